@@ -1,0 +1,28 @@
+# Formatting, clang-tidy, shellcheck and the order of the layers. ONLY=PATH... narrows the C files.
+
+C_FILES := $(sort $(shell find $(LAYERS) tests -name '*.[ch]' -not -path '*/data/*'))
+LINTED := $(if $(filter tests,$(ONLY)),$(C_FILES),$(filter $(addsuffix %,$(ONLY)),$(C_FILES)))
+SHELL_SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci scripts tests)
+
+.PHONY: lint lint-checks format
+
+lint:
+	@scripts/setup test
+	@$(SUBMAKE) -k lint-checks
+
+lint-checks: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(LINTED)))
+	@clang-format-14 --dry-run --Werror $(LINTED)
+	@shellcheck $(SHELL_SCRIPTS)
+	@scripts/check-layers
+
+format:
+	@clang-format-14 -i $(LINTED)
+
+build/lint/%.ok: %.c .clang-tidy
+	@mkdir -p $(@D)
+	@echo "tidy $<"
+	@clang-tidy-14 --quiet $< -- $(DIALECT) $(TEST_INCLUDES) -DTEST_BUILD='"build"' $(WARNINGS) \
+	  -fno-caret-diagnostics -Wp,-MMD,$(@:.ok=.d) -Wp,-MT,$@ -Wp,-MP
+	@touch $@
+
+-include $(shell find build/lint -name '*.d' 2>/dev/null)

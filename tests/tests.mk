@@ -1,0 +1,48 @@
+# Unit tests: each tests/**/test_NAME.c is a cmocka program. It is linked with the other C
+# files of tests/, as needed. NAME_standin.c is a library that stands in for a GPU driver.
+# Command tests: each tests/**/NAME.test is run by lit.
+
+PINNED_CUDA := $(LANESMITH_TOOLS)/cuda-13.0.88
+PINNED_LLVM := /usr/lib/llvm-22
+TEST_INCLUDES := -isystem $(PINNED_CUDA)/include
+export PATH := $(if $(filter test% unit% command%,$(MAKECMDGOALS)),$(PINNED_CUDA)/bin:$(PINNED_LLVM)/bin:)$(PATH)
+
+ONLY ?= tests
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path '*/data/*'))
+UNIT_SOURCES := $(foreach source,$(TEST_SOURCES),$(if $(filter test_%,$(notdir $(source))),$(source)))
+STANDIN_SOURCES := $(filter %_standin.c,$(TEST_SOURCES))
+SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES) $(STANDIN_SOURCES),$(TEST_SOURCES))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter $(addsuffix %,$(ONLY)),$(UNIT_SOURCES)))
+STANDINS := $(patsubst %.c,$(BUILD)/%.so,$(STANDIN_SOURCES))
+SUPPORT := $(BUILD)/libtestsupport.a
+
+.PHONY: test test-sanitized unit-tests command-tests
+
+test:
+	@scripts/setup test
+	@$(SUBMAKE) unit-tests
+	@$(SUBMAKE) command-tests
+
+test-sanitized:
+	@$(SUBMAKE) FLAVOUR=sanitized test
+
+unit-tests: $(UNIT_TESTS) $(STANDINS)
+	@scripts/run-unit-tests $(JOBS) $(UNIT_TESTS)
+
+command-tests: $(BUILD)/lanesmith $(STANDINS)
+	@$(PINNED_LLVM)/bin/lit -j$(JOBS) -sv --no-progress-bar -Dbuild=$(BUILD) $(ONLY)
+
+$(BUILD)/obj/tests/%.o: EXTRA_INCLUDES := $(TEST_INCLUDES) -DTEST_BUILD='"$(BUILD)"'
+
+$(SUPPORT): $(call objects,$(SUPPORT_SOURCES))
+	@rm -f $@
+	@$(AR) qcsT $@ $^
+
+$(BUILD)/tests/%_standin.so: tests/%_standin.c $(BUILD)/flags.txt
+	@mkdir -p $(@D) $(BUILD)/obj/tests/$(*D)
+	@echo "cc $<"
+	@$(COMPILE) $(TEST_INCLUDES) -MMD -MP -MF $(BUILD)/obj/tests/$*_standin.d -shared -fPIC -o $@ $<
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
+	@mkdir -p $(@D)
+	@$(LINK) -o $@ $^ -Wl,--as-needed -lcmocka -lmpfr -lgmp $(LIBS)
