@@ -1,0 +1,154 @@
+#include "core/base/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_all(int fd, const char *path, size_t limit, Text *text, Error *err) {
+    char chunk[1 << 16];
+    for (;;) {
+        ssize_t size = read(fd, chunk, sizeof chunk);
+        if (size == 0)
+            return true;
+        if (size < 0)
+            return FAIL_ERRNO(err, "cannot read %s", path);
+        if (text->size + (size_t)size > limit)
+            return FAIL(err, "%s is larger than the limit of %zu bytes", path, limit);
+        text_append_bytes(text, chunk, (size_t)size);
+    }
+}
+
+bool file_read(Arena *arena, const char *path, size_t limit, Bytes *contents, Error *err) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return FAIL_ERRNO(err, "cannot read %s", path);
+    Text text = {0};
+    bool ok = read_all(fd, path, limit, &text, err);
+    close(fd);
+    if (ok)
+        *contents = text_finish(&text, arena);
+    text_free(&text);
+    return ok;
+}
+
+static bool write_all(int fd, Bytes contents) {
+    for (size_t done = 0; done < contents.size;) {
+        ssize_t size = write(fd, contents.data + done, contents.size - done);
+        if (size < 0 && errno != EINTR)
+            return false;
+        done += size < 0 ? 0 : (size_t)size;
+    }
+    return true;
+}
+
+/* Leaves the cause of a failure in errno. */
+static bool write_new(const char *path, Bytes contents, bool durable) {
+    int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return false;
+    if (write_all(fd, contents) && (!durable || fdatasync(fd) == 0))
+        return close(fd) == 0;
+    int cause = errno;
+    close(fd);
+    errno = cause;
+    return false;
+}
+
+bool file_write(const char *path, Bytes contents, Error *err) {
+    return write_new(path, contents, false) || FAIL_ERRNO(err, "cannot write %s", path);
+}
+
+bool file_replace(const char *path, Bytes contents, Error *err) {
+    Arena arena = {0};
+    const char *draft =
+        arena_printf(&arena, "%s/.%s.%d.tmp", path_folder(&arena, path), path_name(path), getpid());
+    bool ok = write_new(draft, contents, true) && rename(draft, path) == 0;
+    if (!ok) {
+        error_set_errno(err, "cannot write %s", path);
+        unlink(draft);
+    }
+    arena_free(&arena);
+    return ok;
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_program(const char *path) {
+    return access(path, X_OK) == 0 && !folder_exists(path);
+}
+
+bool folder_exists(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool folder_create(const char *path, Error *err) {
+    if (folder_exists(path))
+        return true;
+    Arena arena = {0};
+    const char *parent = path_folder(&arena, path);
+    bool ok = file_exists(parent) || string_equal(parent, path) || folder_create(parent, err);
+    arena_free(&arena);
+    /* Another process may create it at the same moment. */
+    if (ok && mkdir(path, 0777) != 0 && !(errno == EEXIST && folder_exists(path)))
+        return FAIL_ERRNO(err, "cannot create the folder %s", path);
+    return ok;
+}
+
+const char *folder_create_temporary(Arena *arena, Error *err) {
+    const char *root = getenv("TMPDIR");
+    root = root && *root ? root : "/tmp";
+    const char *path = mkdtemp(arena_printf(arena, "%s/lanesmith-XXXXXX", root));
+    if (!path)
+        error_set_errno(err, "cannot create a folder in %s", root);
+    return path;
+}
+
+static int remove_entry(const char *path, UNUSED const struct stat *info, UNUSED int kind,
+                        UNUSED struct FTW *position) {
+    return remove(path);
+}
+
+bool folder_remove(const char *path, Error *err) {
+    if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+        return FAIL_ERRNO(err, "cannot remove %s", path);
+    return true;
+}
+
+bool folder_list(Arena *arena, const char *path, StringList *names, Error *err) {
+    struct dirent **entries;
+    int count = scandir(path, &entries, NULL, alphasort);
+    if (count < 0)
+        return FAIL_ERRNO(err, "cannot list %s", path);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            LIST_PUSH(arena, names, arena_string(arena, entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+    return arena_printf(arena, "%s%s%s", folder, string_ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_folder(Arena *arena, const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return ".";
+    return slash == path ? "/" : arena_substring(arena, path, (size_t)(slash - path));
+}

@@ -1,0 +1,31 @@
+/* file.h: whole files and folders. Errors name the action, the path and the cause. */
+#ifndef LANESMITH_BASE_FILE_H
+#define LANESMITH_BASE_FILE_H
+#include "core/base/error.h"
+#include "core/base/list.h"
+#include "core/base/text.h"
+
+/* Refuses a file of more than `limit` bytes. Works on pipes too. */
+bool file_read(Arena *arena, const char *path, size_t limit, Bytes *contents, Error *err);
+/* For scratch files: a failure can leave a part behind. */
+bool file_write(const char *path, Bytes contents, Error *err);
+/* Writes beside `path`, syncs and renames: readers see the old file or the new. */
+bool file_replace(const char *path, Bytes contents, Error *err);
+bool file_exists(const char *path);
+bool file_is_program(const char *path);
+
+bool folder_exists(const char *path);
+/* Creates missing parents too; an existing folder is fine. */
+bool folder_create(const char *path, Error *err);
+/* Creates a private folder under $TMPDIR. */
+const char *folder_create_temporary(Arena *arena, Error *err);
+/* Removes a file, or a folder with all in it. Follows no links. */
+bool folder_remove(const char *path, Error *err);
+/* Appends the names in a folder, sorted, without those that start with a dot. */
+bool folder_list(Arena *arena, const char *path, StringList *names, Error *err);
+
+RETURNS_NONNULL const char *path_join(Arena *arena, const char *folder, const char *name);
+RETURNS_NONNULL const char *path_name(const char *path);
+RETURNS_NONNULL const char *path_folder(Arena *arena, const char *path);
+
+#endif
