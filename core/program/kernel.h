@@ -1,0 +1,21 @@
+/* kernel.h: a whole test case: a program and the launches to try it on. */
+#ifndef LANESMITH_PROGRAM_KERNEL_H
+#define LANESMITH_PROGRAM_KERNEL_H
+#include "core/program/language.h"
+#include "core/program/launch.h"
+
+typedef struct Kernel {
+    Module *module;
+    LaunchList launches;
+    /* The text that `module` was read from, which compilers then get unchanged.
+     * Empty for a kernel that was generated or edited. */
+    Bytes original;
+} Kernel;
+
+Kernel kernel_copy(Arena *arena, const Kernel *kernel);
+/* The kernel as a file: a `lanesmith:` comment with one of its launches and with
+ * `target` unless that is NULL, then the program. */
+void kernel_print(const Kernel *kernel, uint32_t launch, const char *target,
+                  const PrintOptions *options, Text *out);
+
+#endif

@@ -1,0 +1,34 @@
+/* launch_flags.h: launches as text, on the command line and in a kernel's
+ * `lanesmith:` comment. docs/kernels.md has the grammar. */
+#ifndef LANESMITH_PROGRAM_LAUNCH_FLAGS_H
+#define LANESMITH_PROGRAM_LAUNCH_FLAGS_H
+#include "core/program/launch.h"
+
+/* What some flags said. Zeroed, it says nothing. */
+typedef struct LaunchFlags {
+    Launch launch; /* a dimension that was not given is 0 */
+    bool has_shared;
+    const char *target; /* the comment's -t, or NULL */
+} LaunchFlags;
+
+/* Takes one flag, such as "--arg", and its value. Only the user's own command
+ * line may name a file to read. */
+bool launch_flags_add(Arena *arena, LaunchFlags *flags, const char *flag, const char *value,
+                      bool may_read_files, Error *err);
+/* Reads the `lanesmith:` comment, if `text` has one. */
+bool launch_flags_from_comment(Arena *arena, const char *path, Bytes text, LaunchFlags *flags,
+                               Error *err);
+/* Each setting that `winner` has replaces the one in `flags`. */
+void launch_flags_override(LaunchFlags *flags, const LaunchFlags *winner);
+bool launch_flags_given(const LaunchFlags *flags);
+/* Fills in the defaults and validates. */
+bool launch_from_flags(const LaunchFlags *flags, Launch *launch, Error *err);
+/* Reads a whole line of flags, as launch_print writes it. */
+bool launch_parse(Arena *arena, const char *line, Launch *launch, Error *err);
+void launch_print(const Launch *launch, Text *out);
+
+/* One argument, such as "u32[64]=rand:5". */
+bool arg_parse(Arena *arena, const char *text, bool may_read_files, Arg *arg, Error *err);
+void arg_print(const Arg *arg, Text *out);
+
+#endif

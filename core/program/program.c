@@ -1,0 +1,104 @@
+#include "core/program/program.h"
+
+#include "core/base/text.h"
+
+Module *module_create(Arena *arena, const Language *language, const Arch *arch) {
+    Module *module = ARENA_NEW(arena, Module);
+    *module = (Module){.arena = arena, .language = language, .arch = *arch};
+    return module;
+}
+
+uint32_t module_add_function(Module *module, const char *name) {
+    LIST_PUSH(module->arena, &module->functions, (Function){.name = name});
+    return module->functions.count - 1;
+}
+
+uint32_t module_add_symbol(Module *module, Symbol symbol) {
+    LIST_PUSH(module->arena, &module->symbols, symbol);
+    return module->symbols.count - 1;
+}
+
+uint32_t module_find_function(const Module *module, const char *name) {
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        if (string_equal(module->functions.items[i].name, name))
+            return i;
+    return NO_INDEX;
+}
+
+/* Without a function that is marked as a kernel, as on x86, any with a body will do. */
+static bool can_launch(const Module *module, const Function *function) {
+    if (!function->blocks.count || function->is_kernel)
+        return function->blocks.count > 0;
+    LIST_EACH(other, &module->functions) {
+        if (other->is_kernel)
+            return false;
+    }
+    return true;
+}
+
+uint32_t module_find_kernel(const Module *module, const char *name, Error *err) {
+    Text names = {0};
+    uint32_t found = NO_INDEX, matches = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        const Function *function = &module->functions.items[i];
+        if (!can_launch(module, function))
+            continue;
+        text_printf(&names, "%s%s", names.size ? ", " : "", function->name);
+        if (!name || string_equal(name, function->name)) {
+            found = i;
+            matches++;
+        }
+    }
+    if (!names.size)
+        error_set(err, "the file defines no kernel");
+    else if (!matches)
+        error_set(err, "there is no kernel named '%s'; the file has %s", name, text_string(&names));
+    else if (matches > 1)
+        error_set(err, "choose a kernel with --kernel: %s", text_string(&names));
+    text_free(&names);
+    return matches == 1 ? found : NO_INDEX;
+}
+
+uint32_t module_instr_count(const Module *module) {
+    uint32_t count = 0;
+    LIST_EACH(function, &module->functions) {
+        LIST_EACH(block, &function->blocks) {
+            count += block->instrs.count;
+        }
+    }
+    return count;
+}
+
+uint32_t function_add_variable(Module *module, Function *function, const Type *type,
+                               const char *name) {
+    LIST_PUSH(module->arena, &function->variables, (Variable){name, type});
+    return function->variables.count - 1;
+}
+
+uint32_t function_add_block(Module *module, Function *function, const char *name) {
+    LIST_PUSH(module->arena, &function->blocks, (Block){.name = name});
+    return function->blocks.count - 1;
+}
+
+Instr instr_create(Arena *arena, const Opcode *opcode, const Operand *operands,
+                   uint32_t operand_count, uint32_t result_count) {
+    return (Instr){
+        .opcode = opcode,
+        .operands = arena_copy(arena, operands, operand_count * sizeof *operands),
+        .operand_count = operand_count,
+        .result_count = result_count,
+    };
+}
+
+Operand operand_list(Arena *arena, const Type *type, const Operand *items, uint32_t count) {
+    Operand list = {.kind = OPERAND_LIST, .type = type, .count = count};
+    list.items = arena_copy(arena, items, count * sizeof *items);
+    return list;
+}
+
+Operand operand_address(Arena *arena, Operand base, int64_t offset) {
+    Operand address = operand_list(arena, NULL, &base, 1);
+    address.kind = OPERAND_ADDRESS;
+    address.offset = offset;
+    return address;
+}
