@@ -1,0 +1,23 @@
+/* device_memory.h: global memory for the machine-code emulators: plain bytes,
+ * bounds-checked. Buffers are 256-aligned, as a driver's are. Each one of over
+ * 256 bytes straddles a 4 GiB line, so that a lost address carry faults. */
+#ifndef LANESMITH_EXEC_DEVICE_MEMORY_H
+#define LANESMITH_EXEC_DEVICE_MEMORY_H
+#include "core/exec/outcome.h"
+#include "core/program/launch.h"
+
+typedef struct DeviceMemory DeviceMemory;
+
+/* Copies the launch's buffers. All lives in `arena`. */
+DeviceMemory *device_memory_create(Arena *arena, const Launch *launch, bool log_accesses);
+/* Each buffer's address by argument index, for launch_pack_arg. */
+const uint64_t *device_memory_addresses(const DeviceMemory *memory);
+/* Maps a copy of `bytes`, or zeros for NULL, and returns its address. */
+uint64_t device_memory_map(DeviceMemory *memory, const void *bytes, size_t size, bool writable);
+/* The bytes of an access, which is logged; NULL if any is unmapped or read-only. */
+uint8_t *device_memory_access(DeviceMemory *memory, uint64_t address, const Access *access,
+                              uint32_t thread);
+/* Hands the buffers and the log to `outcome`. */
+void device_memory_finish(DeviceMemory *memory, Outcome *outcome);
+
+#endif

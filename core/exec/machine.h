@@ -1,0 +1,76 @@
+/* machine.h: the abstract GPU under both references: threads, their scheduling,
+ * barriers, and the first violation. memory.h has its memory.
+ * An interpreter supplies resumable threads. Blocks run one after another, so
+ * memory grows with a block and not with the grid. */
+#ifndef LANESMITH_EXEC_MACHINE_H
+#define LANESMITH_EXEC_MACHINE_H
+#include "core/exec/outcome.h"
+#include "core/program/launch.h"
+
+typedef struct Machine Machine;
+
+typedef struct Thread {
+    Dim3 position, block; /* %tid and %ctaid */
+    uint32_t id;          /* over the whole grid */
+    uint32_t index;       /* within the block */
+    uint32_t warp, lane;
+    void *state; /* the interpreter's */
+} Thread;
+
+typedef struct Interpreter {
+    void *context;
+    /* Creates the block's shared objects. `arena` lasts until the block ends. */
+    void (*begin_block)(void *context, Arena *arena);
+    void (*begin_thread)(void *context, Arena *arena, Thread *thread);
+    /* Runs at most `budget` instructions and returns how many. It returns early
+     * once the thread waits, yields or exits, or the machine stops. */
+    uint32_t (*resume)(void *context, Thread *thread, uint32_t budget);
+    /* All the live lanes named by machine_wait_warp have arrived: compute their
+     * results. `lanes` is indexed by lane; `mask` has those that take part. */
+    void (*warp_arrived)(void *context, Thread *const *lanes, uint64_t mask);
+    /* The same for the threads that waited at a barrier. May be NULL. */
+    void (*barrier_arrived)(void *context, Thread *const *threads, uint32_t count);
+} Interpreter;
+
+typedef struct MachineOptions {
+    uint32_t warp_size;
+    uint64_t max_steps; /* over all threads */
+    uint64_t schedule;  /* 0 runs threads in order; else it seeds a shuffled interleaving */
+    bool log_accesses;
+} MachineOptions;
+
+/* Creates an object for each buffer argument. All lives in `arena`. */
+Machine *machine_create(Arena *arena, const Launch *launch, const MachineOptions *options);
+/* Runs every block, unless the machine has stopped already. */
+Outcome machine_run(Machine *machine, const Interpreter *interpreter);
+
+/* Ends the run; the first call wins. The detail reads "line 7, thread 3: ...".
+ * `thread` may be NULL and `line` 0. */
+PRINTF_LIKE(5, 6)
+void machine_stop(Machine *machine, RunStatus status, const Thread *thread, uint32_t line,
+                  const char *format, ...);
+bool machine_stopped(const Machine *machine);
+
+void machine_exit_thread(Machine *machine, Thread *thread);
+
+typedef struct BarrierWait {
+    uint32_t barrier;  /* 0 to 15 */
+    uint32_t expected; /* threads; 0 for every one that has not exited */
+    /* For an aligned barrier, the instruction: a warp that waits at two diverges. NULL otherwise.
+     */
+    const void *site;
+    bool arrive_only;   /* the thread goes on at once */
+    bool orders_memory; /* false for AMD's bare s.barrier, which needs fences around it */
+    uint32_t line;
+} BarrierWait;
+void machine_wait_barrier(Machine *machine, Thread *thread, const BarrierWait *wait);
+
+typedef struct WarpWait {
+    uint64_t mask;      /* lanes that have exited, or never existed, are not waited for */
+    uint64_t key;       /* lanes meet only if their masks and keys are equal */
+    bool orders_memory; /* bar.warp.sync */
+    uint32_t line;
+} WarpWait;
+void machine_wait_warp(Machine *machine, Thread *thread, const WarpWait *wait);
+
+#endif

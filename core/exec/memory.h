@@ -1,0 +1,58 @@
+/* memory.h: the references' checked memory.
+ * Each object has an address range of its own, whatever its space, with gaps
+ * between. Shared and local objects lie below 2^32 and the rest above, so that
+ * converting between generic and specific addresses changes no bits. */
+#ifndef LANESMITH_EXEC_MEMORY_H
+#define LANESMITH_EXEC_MEMORY_H
+#include "core/exec/machine.h"
+#include "core/exec/value.h"
+
+typedef struct ObjectSpec {
+    const char *name; /* for messages; borrowed */
+    Space space;
+    size_t size;
+    uint32_t align;
+    const Thread *owner; /* the only thread that may touch it, or NULL */
+} ObjectSpec;
+
+/* Returns the address of a new, uninitialised object. Shared and owned objects
+ * end with their block. Past the memory limit, it stops the machine. */
+Value memory_create(Machine *machine, const ObjectSpec *spec);
+/* Ends an object's life, as a return does to a stack slot. */
+void memory_release(Machine *machine, uint32_t object);
+/* From now on a store to the object is undefined. */
+void memory_make_read_only(Machine *machine, uint32_t object);
+/* The start, size and space of a live object; false if it has ended. */
+bool memory_extent(const Machine *machine, uint32_t object, uint64_t *start, size_t *size,
+                   Space *space);
+/* A new read-only SPACE_PARAM object that holds the value of a launch's argument. */
+Value memory_create_argument(Machine *machine, uint32_t argument);
+
+typedef struct MemoryObject MemoryObject;
+typedef struct Place {
+    MemoryObject *object;
+    size_t offset;
+} Place;
+
+typedef struct MemoryRequest {
+    Access access;
+    Value address;
+    Space space; /* SPACE_GENERIC matches any */
+    uint32_t align;
+    bool promises_read_only; /* ld.global.nc, !invariant.load: no thread ever writes these bytes */
+} MemoryRequest;
+
+/* Checks the address, bounds, space, alignment and races, and logs the access.
+ * On a violation it stops the machine and returns false. */
+bool memory_access(Machine *machine, const Thread *thread, const MemoryRequest *request,
+                   Place *place);
+void memory_fence(Machine *machine, const Thread *thread, Ordering ordering, Scope scope,
+                  uint32_t line);
+/* The start of an object, unchecked, for its initialiser. */
+Place memory_place(Machine *machine, uint32_t object);
+
+/* Moves 1 to 8 bytes, at `offset` within an access that has been checked. */
+Value place_read(Place place, size_t offset, unsigned size);
+void place_write(Place place, size_t offset, unsigned size, Value value);
+
+#endif

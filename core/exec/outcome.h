@@ -1,0 +1,36 @@
+/* outcome.h: what came of one launch, in a reference or on a runner.
+ * Everything in it lives in the arena that the caller gave. */
+#ifndef LANESMITH_EXEC_OUTCOME_H
+#define LANESMITH_EXEC_OUTCOME_H
+#include "core/exec/access.h"
+
+typedef enum RunStatus {
+    RUN_OK,
+    RUN_UNDEFINED,   /* reference: the kernel has UB, a race or no end */
+    RUN_UNSPECIFIED, /* reference: an unspecified value steered it */
+    RUN_UNSUPPORTED, /* something is not modelled */
+    RUN_HANG,        /* runner */
+    RUN_FAULT,       /* runner */
+} RunStatus;
+
+typedef struct Buffer {
+    uint8_t *bytes;
+    size_t size;    /* 0 if the argument is not a buffer */
+    uint8_t *known; /* a mask of the specified bits, or NULL if all are */
+} Buffer;
+
+typedef struct Outcome {
+    RunStatus status;
+    /* The cause, with line and thread. With RUN_OK: where the first unspecified
+     * output came from, or NULL if there is none. */
+    const char *detail;
+    Buffer *buffers; /* one for each argument; set with RUN_OK */
+    uint32_t buffer_count;
+    AccessLog log;
+    bool used_atomics; /* reference: on a buffer argument */
+    uint64_t steps;    /* instructions executed, summed over threads */
+    uint32_t doubts;   /* emulator: a bit for each doubtful behaviour that the run met */
+    bool diverged;     /* emulator: another order of lane groups was possible */
+} Outcome;
+
+#endif

@@ -1,0 +1,33 @@
+/* value.h: up to 64 bits as a reference sees them, with what is known of them.
+ * Memory keeps all of this for each byte, so it survives a store and a load. */
+#ifndef LANESMITH_EXEC_VALUE_H
+#define LANESMITH_EXEC_VALUE_H
+#include "core/numeric/floating.h"
+
+#define NO_OBJECT 0
+
+typedef struct Value {
+    uint64_t bits;  /* 0 where not known */
+    uint64_t known; /* the bits that every correct compiler must give */
+    uint32_t line;  /* where the bits that are not known came from */
+    /* The object that this address was derived from. Such bits count as known,
+     * but are unspecified once they reach an output. */
+    uint32_t object;
+    uint8_t poison;     /* a bit for each byte that is IR poison */
+    uint8_t unwritten;  /* a bit for each byte that was never initialised */
+    uint8_t nan;        /* a bit for each byte of an element that is some NaN */
+    uint8_t nan_format; /* the FloatFormat of those elements */
+} Value;
+
+/* Bits above a value's width are known zeros. */
+static inline Value value_exact(uint64_t bits) {
+    return (Value){.bits = bits, .known = UINT64_MAX};
+}
+static inline Value value_unspecified(unsigned width, uint32_t line) {
+    return (Value){.known = ~low_mask(width), .line = line};
+}
+static inline bool value_is_known(Value value) {
+    return value.known == UINT64_MAX;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* generator.h: random kernels that have exactly one right answer.
+ * A kernel is free of UB and of unspecified outputs by construction, for any
+ * contents of its input buffers. The same options give the same kernel. */
+#ifndef LANESMITH_GENERATOR_GENERATOR_H
+#define LANESMITH_GENERATOR_GENERATOR_H
+#include "core/program/kernel.h"
+
+/* A bit for each feature; features.h names them. */
+typedef uint64_t FeatureSet;
+
+typedef struct GeneratorOptions {
+    const Language *language;
+    Arch arch;
+    uint64_t seed;
+    uint32_t instructions; /* roughly; 0 to vary it, around 200 */
+    uint32_t launches;     /* how many inputs to try it on; 0 for the default */
+    FeatureSet disabled;
+} GeneratorOptions;
+
+/* The kernel lives in `arena`. `used` may be NULL. */
+Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used);
+
+#endif

@@ -1,0 +1,68 @@
+/* judge.h: reference, compile, run, compare. Every command is a loop around this.
+ * A judge serves one target on one runner. Start-up dominates a compiler's cost,
+ * so give it many kernels at once: it batches them, and bisects a batch that
+ * does not compile. Trouble of the machine's own is an Error, never a verdict. */
+#ifndef LANESMITH_ORACLE_JUDGE_JUDGE_H
+#define LANESMITH_ORACLE_JUDGE_JUDGE_H
+#include "core/program/kernel.h"
+#include "oracle/judge/verdict.h"
+#include "runners/target.h"
+
+typedef struct Judge Judge;
+
+typedef enum RunnerChoice { RUNNER_AUTO, RUNNER_GPU, RUNNER_EMULATOR } RunnerChoice;
+
+/* Zeroed options are the defaults. */
+typedef struct JudgeOptions {
+    RunnerChoice runner;
+    uint32_t gpu_plus_one;     /* Gpu.index + 1; 0 for the first that fits */
+    const char *shared_worker; /* as in RunnerConfig */
+    double run_seconds;        /* --timeout */
+    double compile_seconds;    /* --compile-timeout: CPU time for one kernel */
+    uint64_t max_steps;        /* for the reference */
+} JudgeOptions;
+
+/* What to do beyond the first comparison. */
+typedef enum Scrutiny {
+    /* Replay a mismatch (fresh process; other junk; doubts switched) to grade its evidence. */
+    SCRUTINY_REPLAY = 1 << 0,
+    /* Name the stage at fault, by running the reference on what the stages leave. */
+    SCRUTINY_STAGE = 1 << 1,
+    /* Look for a build of the kernel that agrees. Costs a compilation for each mismatch. */
+    SCRUTINY_CONTROL = 1 << 2,
+    /* Where the emulator agrees, try its other orders of lane groups too. */
+    SCRUTINY_ORDERS = 1 << 3,
+    SCRUTINY_ALL = (1 << 4) - 1,
+} Scrutiny;
+
+typedef struct Judgement {
+    Verdict verdict;
+    Evidence evidence;
+    const char *detail;       /* NULL on plain agreement */
+    const char *stage;        /* at fault: "opt", "llc" or "ptxas"; NULL if unknown or none */
+    const char *control;      /* a target that agrees on the same runner, or NULL */
+    uint32_t launch;          /* the one that shows the verdict; the outcomes are its */
+    Outcome expected, actual; /* `buffers` is NULL in one that did not finish */
+    uint64_t expected_hash, actual_hash;
+} Judgement;
+
+/* Finds the compiler and opens the runner; the error says what is missing. */
+Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err);
+void judge_close(Judge *judge);
+
+/* Fills one judgement for each kernel, in `arena`. `scrutiny` is a set of Scrutiny.
+ * A single kernel is compiled under its own names, from its original text if it has one. */
+bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
+                   unsigned scrutiny, Judgement *judgements, Error *err);
+
+const Target *judge_target(const Judge *judge);
+/* How to print a kernel so that this compiler reads it. */
+PrintOptions judge_print_options(const Judge *judge);
+const char *judge_compiler_version(const Judge *judge);
+const char *judge_compiler_path(const Judge *judge);
+/* "sass", "cuda", "gcn", "hip", "x86" or "ptx"; and its one-line description. */
+const char *judge_runner_name(const Judge *judge);
+const char *judge_runner_description(const Judge *judge);
+bool judge_uses_hardware(const Judge *judge);
+
+#endif

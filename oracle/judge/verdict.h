@@ -1,0 +1,37 @@
+/* verdict.h: what the judge can say of a kernel, and on what evidence. */
+#ifndef LANESMITH_ORACLE_JUDGE_VERDICT_H
+#define LANESMITH_ORACLE_JUDGE_VERDICT_H
+#include <stdbool.h>
+
+typedef enum Verdict {
+    VERDICT_AGREE,
+    VERDICT_MISCOMPILE,
+    VERDICT_ATOMICITY,
+    VERDICT_HANG,
+    VERDICT_FAULT,
+    VERDICT_COMPILER_CRASH,
+    VERDICT_COMPILER_HANG,
+    VERDICT_REJECTED,
+    VERDICT_UNDEFINED,
+    VERDICT_UNSPECIFIED,
+    VERDICT_UNSUPPORTED,
+    VERDICT_COUNT,
+} Verdict;
+
+/* Weakest first. EVIDENCE_NONE: nothing ran. */
+typedef enum Evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_UNCONFIRMED,
+    EVIDENCE_EMULATED,
+    EVIDENCE_HARDWARE,
+    EVIDENCE_COUNT
+} Evidence;
+
+const char *verdict_name(Verdict verdict);
+bool verdict_parse(const char *name, Verdict *verdict);
+bool verdict_blames_compiler(Verdict verdict);
+/* NULL for EVIDENCE_NONE. */
+const char *evidence_name(Evidence evidence);
+bool evidence_parse(const char *name, Evidence *evidence);
+
+#endif

@@ -1,0 +1,37 @@
+/* reference.h: run a kernel by its language's specification.
+ * The answer is exact bits, or the line and thread that deny the kernel a single
+ * right answer. Cost is linear in the instructions executed. */
+#ifndef LANESMITH_ORACLE_REFERENCE_REFERENCE_H
+#define LANESMITH_ORACLE_REFERENCE_REFERENCE_H
+#include "core/exec/outcome.h"
+#include "core/program/launch.h"
+#include "core/program/program.h"
+
+enum { REFERENCE_DEFAULT_STEPS = 50 * 1000 * 1000 };
+
+/* A number that an instruction gave to a variable; one for each element of a vector. */
+typedef struct Observation {
+    const Instr *instr;
+    uint32_t function, variable, element, thread;
+    Uint128 bits;
+    bool exact; /* false for an address, poison, or bits that are not all known */
+} Observation;
+
+/* Zeroed options are the defaults. */
+typedef struct ReferenceOptions {
+    uint64_t max_steps;
+    uint64_t schedule; /* as in MachineOptions */
+    bool log_accesses;
+    void (*observe)(void *context, const Observation *observation);
+    void *context;
+} ReferenceOptions;
+
+/* False only if the launch does not fit the kernel's parameters. */
+typedef bool ReferenceFn(Arena *arena, const Module *module, const Launch *launch,
+                         const ReferenceOptions *options, Outcome *outcome, Error *err);
+
+ReferenceFn reference_run; /* whichever of these two fits the module */
+ReferenceFn ptx_reference_run;
+ReferenceFn ir_reference_run;
+
+#endif

@@ -1,0 +1,25 @@
+/* gpus.h: the GPUs that this process may use.
+ * A short-lived worker asks the driver, so the caller can still fork afterwards. */
+#ifndef LANESMITH_RUNNERS_GPUS_H
+#define LANESMITH_RUNNERS_GPUS_H
+#include "core/base/list.h"
+#include "core/program/arch.h"
+
+typedef struct Gpu {
+    uint32_t index; /* for RunnerConfig.gpu */
+    Arch arch;
+    const char *name;
+    const char *driver;
+} Gpu;
+
+typedef struct GpuList {
+    LIST(Gpu) gpus;
+    const char *problem; /* why there are none, or NULL */
+} GpuList;
+
+/* Asks once per family, and keeps the answer for the life of the process. */
+const GpuList *gpus_find(ArchFamily family);
+/* Whether the GPU executes code that was compiled for `arch`. */
+bool gpu_runs(const Gpu *gpu, const Arch *arch);
+
+#endif

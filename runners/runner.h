@@ -1,0 +1,56 @@
+/* runner.h: one way to execute compiled code: a GPU, this CPU, or an emulator.
+ * A session holds one loaded image at a time, with any number of kernels in it.
+ * What the compiled code does is an Outcome. Trouble of the machine's own (no
+ * driver, a lost GPU, a missing tool) is an Error, and never a finding. */
+#ifndef LANESMITH_RUNNERS_RUNNER_H
+#define LANESMITH_RUNNERS_RUNNER_H
+#include "core/exec/outcome.h"
+#include "core/program/arch.h"
+#include "core/program/launch.h"
+
+typedef struct RunnerConfig {
+    Arch arch;
+    const char *tool_folder;   /* the compiler's: look here first for nvdisasm or ld.lld */
+    uint32_t gpu;              /* among the visible ones */
+    const char *shared_worker; /* the socket of a GPU worker that others use too, or NULL */
+} RunnerConfig;
+
+typedef struct RunRequest {
+    const char *kernel; /* its name in the image */
+    const Launch *launch;
+    double timeout_seconds; /* on hardware */
+    uint64_t max_steps;     /* in an emulator, summed over threads */
+    /* Log accesses, at least to the buffers that are atomically accessed in this
+     * log of the reference's. NULL for no log; GPUs give none. */
+    const AccessLog *watch;
+    uint64_t junk;        /* emulator: seeds whatever the kernel has not written */
+    uint32_t doubts;      /* emulator: take the other reading of these behaviours */
+    uint32_t group_order; /* emulator: which lanes run first; 0 is the default */
+} RunRequest;
+
+typedef struct RunnerSession RunnerSession; /* each runner casts this to its own type */
+
+typedef struct Runner {
+    const char *name; /* "sass", "cuda", "gcn", "hip" or "x86" */
+    bool is_hardware;
+    const char *const *doubt_names; /* by bit, NULL-terminated; NULL for none */
+    uint32_t group_orders;          /* how many there are; 0 if it has no such choice */
+
+    /* Fails, saying why, if this machine cannot run code for the architecture. */
+    RunnerSession *(*open)(const RunnerConfig *config, Error *err);
+    /* Replaces the image: a cubin, or an object as llc wrote it. Keeps its own copy. */
+    bool (*load)(RunnerSession *session, Bytes image, Error *err);
+    bool (*run)(RunnerSession *session, Arena *arena, const RunRequest *request, Outcome *outcome,
+                Error *err);
+    /* One line for reports, such as the GPU and its driver. */
+    const char *(*describe)(const RunnerSession *session);
+    /* Emulator: a loaded kernel's machine code as text. Else NULL. */
+    bool (*listing)(RunnerSession *session, const char *kernel, Text *out, Error *err);
+    /* Hardware: the next run gets a fresh process, with the same image. Else NULL. */
+    void (*restart)(RunnerSession *session);
+    void (*close)(RunnerSession *session);
+} Runner;
+
+extern const Runner sass_runner, cuda_runner, gcn_runner, hip_runner, x86_runner;
+
+#endif

@@ -1,0 +1,40 @@
+/* target.h: what to test: NAME:ARCH:LEVEL[:OPTION]...[@DIR]. docs/targets.md has the grammar.
+ * Parsing runs no program, except that `native` asks for the GPUs. */
+#ifndef LANESMITH_RUNNERS_TARGET_H
+#define LANESMITH_RUNNERS_TARGET_H
+#include "core/program/language.h"
+#include "runners/runner.h"
+
+/* A row of the target table. */
+typedef struct TargetKind {
+    const char *name; /* "ptxas", "amdgpu", "x86" or "nvptx" */
+    const Language *language;
+    ArchFamily family;
+    const char *default_arch;
+    unsigned default_level;
+    const char *triple;     /* NULL unless LLVM compiles it */
+    const Runner *hardware; /* both are NULL where the PTX reference runs the output */
+    const Runner *emulator;
+} TargetKind;
+
+typedef struct Target {
+    const TargetKind *kind;
+    Arch arch;
+    unsigned level;
+    bool noopt, gisel;
+    StringList options;   /* those that start with a dash, for the compiler */
+    const char *location; /* the folder or program after the @, or NULL */
+} Target;
+
+extern const TargetKind target_kinds[];
+extern const size_t target_kind_count;
+
+bool target_parse(Arena *arena, const char *text, Target *target, Error *err);
+/* With every field spelled out, so that target_parse gives it back. */
+const char *target_name(Arena *arena, const Target *target);
+/* The same without the @DIR. */
+const char *target_portable_name(Arena *arena, const Target *target);
+/* The same without compiler options too: what a kernel's comment may hold. */
+const char *target_comment_name(Arena *arena, const Target *target);
+
+#endif
