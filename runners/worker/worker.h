@@ -1,0 +1,16 @@
+/* worker.h: the processes in which compiled code really runs.
+ * A worker is this same program, started by exec as `lanesmith worker KIND ...`, so
+ * every program that opens a hardware runner or asks for GPUs must begin with
+ *     if (argc > 1 && string_equal(argv[1], "worker"))
+ *         return worker_main(argc - 1, argv + 1);
+ * A worker dies with the process that started it. */
+#ifndef LANESMITH_RUNNERS_WORKER_WORKER_H
+#define LANESMITH_RUNNERS_WORKER_WORKER_H
+
+/* argv[0] is "worker". Returns the exit status. */
+int worker_main(int argc, char **argv);
+/* The CPU time of the workers that this process has started, ended or still running.
+ * A shared worker counts for the process that started it. */
+double worker_cpu_seconds(void);
+
+#endif
