@@ -1,7 +1,8 @@
 /* floating.h: bit-exact floating point in integer code, rounded in one place.
  * Values are bit patterns in the low bits of a uint64_t (tf32 takes 19). Every
  * operation rounds once. A NaN result is always float_nan(format): payload
- * rules belong to the target that calls. */
+ * rules belong to the target that calls. ue8m0 has no sign and no zero: a result
+ * drops its sign before it is rounded, and is at least 2^-127 (all bits clear). */
 #ifndef LANESMITH_NUMERIC_FLOATING_H
 #define LANESMITH_NUMERIC_FLOATING_H
 #include "core/base/random.h"
