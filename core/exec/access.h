@@ -59,4 +59,37 @@ typedef struct LoggedAccess {
  * Each thread's are in program order. */
 typedef LIST(LoggedAccess) AccessLog;
 
+/* A log under construction. One that outgrows its limit is emptied for good,
+ * since a part of a log would mislead the judge. */
+typedef struct AccessRecorder {
+    AccessLog log;
+    bool enabled;
+} AccessRecorder;
+
+/* Returns whether the entry is now the log's last. */
+bool access_record(Arena *arena, AccessRecorder *recorder, const LoggedAccess *entry);
+
+static inline bool access_is_atomic(const Access *access) {
+    return access->ordering != ORDER_PLAIN;
+}
+static inline bool access_reads(const Access *access) {
+    return access->kind != ACCESS_STORE && access->kind != ACCESS_FENCE;
+}
+static inline bool access_writes(const Access *access) {
+    return access->kind != ACCESS_LOAD && access->kind != ACCESS_FENCE;
+}
+static inline bool ordering_acquires(Ordering ordering) {
+    return ordering == ORDER_ACQUIRE || ordering >= ORDER_ACQ_REL;
+}
+static inline bool ordering_releases(Ordering ordering) {
+    return ordering >= ORDER_RELEASE;
+}
+
+/* For messages: "store", "atomic load", "compare-and-swap"; "acq_rel"; "block". */
+const char *access_name(const Access *access);
+const char *ordering_name(Ordering ordering);
+const char *scope_name(Scope scope);
+/* "1 byte" or "4 bytes". */
+const char *byte_count_text(Arena *arena, uint64_t count);
+
 #endif

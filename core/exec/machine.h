@@ -30,6 +30,8 @@ typedef struct Interpreter {
     void (*warp_arrived)(void *context, Thread *const *lanes, uint64_t mask);
     /* The same for the threads that waited at a barrier. May be NULL. */
     void (*barrier_arrived)(void *context, Thread *const *threads, uint32_t count);
+    /* The line that a thread will run next, for the step limit's message. May be NULL. */
+    uint32_t (*current_line)(void *context, const Thread *thread);
 } Interpreter;
 
 typedef struct MachineOptions {
@@ -56,8 +58,7 @@ void machine_exit_thread(Machine *machine, Thread *thread);
 typedef struct BarrierWait {
     uint32_t barrier;  /* 0 to 15 */
     uint32_t expected; /* threads; 0 for every one that has not exited */
-    /* For an aligned barrier, the instruction: a warp that waits at two diverges. NULL otherwise.
-     */
+    /* An aligned barrier's instruction, else NULL. A warp that waits at two diverges. */
     const void *site;
     bool arrive_only;   /* the thread goes on at once */
     bool orders_memory; /* false for AMD's bare s.barrier, which needs fences around it */

@@ -32,6 +32,8 @@ typedef struct MemoryObject MemoryObject;
 typedef struct Place {
     MemoryObject *object;
     size_t offset;
+    uint32_t line;   /* of the access */
+    uint32_t logged; /* its position in the log, from 1; or 0 */
 } Place;
 
 typedef struct MemoryRequest {
@@ -51,7 +53,8 @@ void memory_fence(Machine *machine, const Thread *thread, Ordering ordering, Sco
 /* The start of an object, unchecked, for its initialiser. */
 Place memory_place(Machine *machine, uint32_t object);
 
-/* Moves 1 to 8 bytes, at `offset` within an access that has been checked. */
+/* Moves 1 to 8 bytes, at `offset` within an access that has been checked.
+ * Only a whole element stays some NaN; a part of one is merely not known. */
 Value place_read(Place place, size_t offset, unsigned size);
 void place_write(Place place, size_t offset, unsigned size, Value value);
 

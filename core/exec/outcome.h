@@ -27,10 +27,11 @@ typedef struct Outcome {
     Buffer *buffers; /* one for each argument; set with RUN_OK */
     uint32_t buffer_count;
     AccessLog log;
-    bool used_atomics; /* reference: on a buffer argument */
-    uint64_t steps;    /* instructions executed, summed over threads */
-    uint32_t doubts;   /* emulator: a bit for each doubtful behaviour that the run met */
-    bool diverged;     /* emulator: another order of lane groups was possible */
+    bool used_atomics;  /* reference: on a buffer argument */
+    bool order_matters; /* reference: threads met in atomics, so other schedules may differ */
+    uint64_t steps;     /* instructions executed, summed over threads */
+    uint32_t doubts;    /* emulator: a bit for each doubtful behaviour that the run met */
+    bool diverged;      /* emulator: another order of lane groups was possible */
 } Outcome;
 
 #endif
