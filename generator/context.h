@@ -1,0 +1,94 @@
+/* context.h: the state of one kernel's generation, and the services that a dialect calls.
+ *
+ * The pool holds the values that may be used here; each may hold any bits. Whatever is added
+ * reaches the output: the shared code folds in the values that nothing took, and some others.
+ * It also tracks which values are the same in the whole block. A value counts as such unless
+ * a varying one was taken in the same step, so a dialect that makes a value vary by other
+ * means (a lane index, a shuffle) calls pool_taint first. */
+#ifndef LANESMITH_GENERATOR_CONTEXT_H
+#define LANESMITH_GENERATOR_CONTEXT_H
+#include "generator/dialect.h"
+
+typedef struct Pool Pool;
+typedef struct Flow Flow;
+typedef struct Storage Storage;
+typedef struct Cells Cells;
+
+/* Habits that differ from kernel to kernel, in percent. */
+typedef struct Style {
+    uint32_t constants; /* of operands */
+    uint32_t recency;   /* the chance that a search of the pool stops at each newer value */
+    uint32_t refolds;   /* of values that are folded into the output although they have a use */
+    uint32_t uniform;   /* of steps that take only uniform values */
+    uint32_t stores;    /* of folds that get an output word of their own */
+} Style;
+
+struct Generator {
+    Arena *arena;   /* the kernel's */
+    Arena *scratch; /* freed when the kernel is done */
+    Random *random;
+    const Dialect *dialect;
+    void *state; /* the dialect's */
+    Module *module;
+    uint32_t function, block; /* where instructions go */
+    uint32_t emitted;         /* instructions so far; a dialect may add to it for a costly one */
+    FeatureMix mix;
+    FeatureSet used;
+    Style style;
+    Dim3 grid_size, block_size;
+    /* The shared code's own. */
+    Pool *pool;
+    Flow *flow;
+    Storage *storage;
+    Cells *cells;
+};
+
+static inline bool has_feature(const Generator *gen, Feature feature) {
+    return gen->mix.enabled & FEATURE_BIT(feature);
+}
+static inline void note_feature(Generator *gen, Feature feature) {
+    gen->used |= FEATURE_BIT(feature);
+}
+static inline bool chance(Generator *gen, uint32_t percent) {
+    return random_percent(gen->random, percent);
+}
+static inline Function *current_function(const Generator *gen) {
+    return &gen->module->functions.items[gen->function];
+}
+static inline uint32_t block_add(Generator *gen) {
+    return function_add_block(gen->module, current_function(gen), NULL);
+}
+static inline void instr_append(Generator *gen, Instr instr) {
+    LIST_PUSH(gen->arena, &current_function(gen)->blocks.items[gen->block].instrs, instr);
+    gen->emitted++;
+}
+static inline Operand constant_bits(uint32_t bits, Uint128 value) {
+    return operand_constant(type_bits(bits), value);
+}
+
+typedef bool TypeFilter(const Type *type, const void *context);
+
+/* `value` is a variable, of any type that the dialect can digest. */
+void pool_add(Generator *gen, Operand value);
+void pool_taint(Generator *gen);
+/* A variable, most likely a recent one; OPERAND_NONE if the pool has none that fits. */
+Operand pool_take(Generator *gen, const Type *type);
+Operand pool_take_if(Generator *gen, TypeFilter *fits, const void *context);
+/* A variable of that width, converted from another value if need be. */
+Operand pool_integer(Generator *gen, uint32_t bits);
+/* The same, or as often as the style says, a constant. */
+Operand pool_operand(Generator *gen, uint32_t bits);
+Operand pool_condition(Generator *gen);
+/* 16, 32 or 64, as the mix allows. */
+uint32_t draw_width(Generator *gen);
+
+/* Favours 0, 1, all ones, the signed limits, powers of two, masks, and earlier draws. */
+uint64_t edge_integer(Generator *gen, uint32_t bits);
+/* A shift count or bit position from 0 to `width`, favouring the ends and whole bytes. */
+uint32_t edge_position(Generator *gen, uint32_t width);
+
+/* `size` input bytes that hold edge values of `format`, if the launch has such a buffer, and
+ * other input if not. False where the function has no input; take from the pool then. */
+bool float_input(Generator *gen, FloatFormat format, uint32_t size, Place *place);
+
+#endif
