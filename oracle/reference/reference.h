@@ -22,6 +22,7 @@ typedef struct ReferenceOptions {
     uint64_t max_steps;
     uint64_t schedule; /* as in MachineOptions */
     bool log_accesses;
+    bool tolerate_races; /* for a compiler's output, which may race harmlessly */
     void (*observe)(void *context, const Observation *observation);
     void *context;
 } ReferenceOptions;
