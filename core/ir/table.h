@@ -1,0 +1,184 @@
+/* table.h: the one list of IR instructions and intrinsics.
+ * The importer recognises these rows, the printer spells them, the generator
+ * draws from them, and the reference runs their meaning. Rows are static. */
+#ifndef LANESMITH_IR_TABLE_H
+#define LANESMITH_IR_TABLE_H
+#include "core/ir/ir.h"
+
+/* What a row is for. Up to IR_FAMILY_CONVERT, rows have no effect but their result. */
+typedef enum IrFamily {
+    IR_FAMILY_INTEGER,       /* defined for all operands, given no flags and zero immediates */
+    IR_FAMILY_SHIFT,         /* poison from the width up */
+    IR_FAMILY_DIVIDE,        /* undefined for zero, and for INT_MIN / -1 */
+    IR_FAMILY_COMPARE,       /* icmp, fcmp, class tests */
+    IR_FAMILY_CAST,          /* fptosi and fptoui are poison out of range */
+    IR_FAMILY_SELECT,        /* select, freeze */
+    IR_FAMILY_VECTOR,        /* elements, shuffles, aggregates */
+    IR_FAMILY_REDUCE,        /* llvm.vector.reduce */
+    IR_FAMILY_FLOAT,         /* exact, but for the bits of a NaN */
+    IR_FAMILY_FLOAT_PARTIAL, /* unspecified for some operands: minnum, fmuladd, frexp */
+    IR_FAMILY_APPROXIMATE,   /* always unspecified */
+    IR_FAMILY_CONVERT,       /* a target's own conversions */
+    IR_FAMILY_THREAD,        /* ids and sizes */
+    IR_FAMILY_MEMORY,
+    IR_FAMILY_ATOMIC,
+    IR_FAMILY_BARRIER,
+    IR_FAMILY_WARP,
+    IR_FAMILY_MATRIX,
+    IR_FAMILY_CONTROL,
+    IR_FAMILY_HINT, /* assumptions, lifetimes, scheduling */
+    IR_FAMILY_COUNT,
+} IrFamily;
+
+/* How a row is spelt, and what the reference does with it. */
+typedef enum IrForm {
+    /* Spelt as a call if the name starts with "llvm.". `meaning` gives the result. */
+    IR_FORM_PLAIN,
+    IR_FORM_BINARY,
+    IR_FORM_CAST,
+    IR_FORM_AGGREGATE,
+    /* Instructions that the reference runs itself. */
+    IR_FORM_ADDRESS,
+    IR_FORM_ALLOCA,
+    IR_FORM_LOAD,
+    IR_FORM_STORE,
+    IR_FORM_UPDATE,
+    IR_FORM_COMPARE_SWAP,
+    IR_FORM_FENCE,
+    IR_FORM_PHI,
+    IR_FORM_CALL,
+    IR_FORM_BRANCH,
+    IR_FORM_SWITCH,
+    IR_FORM_RETURN,
+    IR_FORM_UNREACHABLE,
+    IR_FORM_OPAQUE,
+    /* Intrinsics that it runs itself. */
+    IR_FORM_COPY,
+    IR_FORM_FILL,
+    IR_FORM_MASKED_LOAD,
+    IR_FORM_MASKED_STORE,
+    IR_FORM_LIFETIME,
+    IR_FORM_ASSUME,
+    IR_FORM_TRAP,
+    IR_FORM_EXIT,
+    IR_FORM_SPACE_TEST,
+    IR_FORM_LAUNCH_POINTER,
+    IR_FORM_MEMORY_BARRIER,
+    IR_FORM_BARRIER,
+    IR_FORM_WARP,
+    IR_FORM_COUNT,
+} IrForm;
+
+/* A set of types: some elements, in some shapes. */
+typedef enum IrTypeSet {
+    IR_I1 = 1 << 0,
+    IR_I8 = 1 << 1,
+    IR_I16 = 1 << 2,
+    IR_I32 = 1 << 3,
+    IR_I64 = 1 << 4,
+    IR_I128 = 1 << 5,
+    IR_HALFWORDS = 1 << 6, /* i48, i80, i96, i112 */
+    IR_ODD_WIDTHS = 1 << 7,
+    IR_F16 = 1 << 8,
+    IR_BF16 = 1 << 9,
+    IR_F32 = 1 << 10,
+    IR_F64 = 1 << 11,
+    IR_POINTER = 1 << 12,
+    IR_SCALAR = 1 << 13,
+    IR_VECTOR = 1 << 14,
+    IR_AGGREGATE = 1 << 15,
+
+    IR_INTEGER = (1 << 8) - 1,
+    IR_FLOAT = IR_F16 | IR_BF16 | IR_F32 | IR_F64,
+    IR_INTEGERS = IR_INTEGER | IR_SCALAR | IR_VECTOR,
+    IR_FLOATS = IR_FLOAT | IR_SCALAR | IR_VECTOR,
+    IR_POINTERS = IR_POINTER | IR_SCALAR | IR_VECTOR,
+    IR_ANY_TYPE = IR_INTEGERS | IR_FLOATS | IR_POINTERS | IR_AGGREGATE,
+} IrTypeSet;
+
+/* A set of architectures. */
+typedef enum IrChips {
+    IR_X86 = 1 << 0,
+    IR_GFX_OTHER = 1 << 1,
+    IR_GFX90A = 1 << 2,
+    IR_GFX942 = 1 << 3,
+    IR_GFX950 = 1 << 4,
+    IR_GFX103 = 1 << 5,
+    IR_GFX11 = 1 << 6,
+    IR_GFX120 = 1 << 7,
+    IR_SM75 = 1 << 8,
+    IR_SM80 = 1 << 9,
+    IR_SM89 = 1 << 10,
+    IR_SM90 = 1 << 11,
+    IR_SM100 = 1 << 12,
+    IR_SM100_SPECIFIC = 1 << 13, /* sm_100 and later, with a suffix */
+
+    IR_CDNA3_UP = IR_GFX942 | IR_GFX950,
+    IR_CDNA = IR_GFX90A | IR_CDNA3_UP,
+    IR_RDNA3_UP = IR_GFX11 | IR_GFX120,
+    IR_RDNA = IR_GFX103 | IR_RDNA3_UP,
+    IR_AMD = IR_GFX_OTHER | IR_CDNA | IR_RDNA,
+    IR_SM100_UP = IR_SM100 | IR_SM100_SPECIFIC,
+    IR_SM90_UP = IR_SM90 | IR_SM100_UP,
+    IR_SM89_UP = IR_SM89 | IR_SM90_UP,
+    IR_SM80_UP = IR_SM80 | IR_SM89_UP,
+    IR_NVIDIA = IR_SM75 | IR_SM80_UP,
+    IR_ALL_CHIPS = IR_X86 | IR_AMD | IR_NVIDIA,
+} IrChips;
+
+typedef struct IrMeaning IrMeaning;
+
+typedef struct IrOp {
+    Opcode opcode; /* an intrinsic's name lacks its type suffixes */
+    /* "result(sources)", or NULL where the count or types of the sources vary.
+     * T, U and V are overloaded types; E is T's element, and B is i1 in T's shape.
+     * Others are spelt as in an intrinsic's suffix (i32, v2f16, p4), or {a,b}.
+     * "i32:4" is an immediate below 4. A final < or > says that T is narrower or
+     * wider than U, and = that they are as large; else they have as many elements. */
+    const char *signature;
+    const IrMeaning *meaning;
+    uint32_t variant; /* for the meaning */
+    IrFamily family;
+    IrChips chips;
+    IrTypeSet types;       /* that T may be; 0 if the row has no T */
+    IrTypeSet other_types; /* that U may be */
+    IrFlags flags;         /* those that it permits */
+    IrForm form;
+    uint32_t since;       /* the first LLVM that has it; 0 for 19 or earlier */
+    const char *old_name; /* what serves before that, or NULL */
+} IrOp;
+
+enum { IR_MAX_SOURCES = 8 };
+
+typedef struct IrSignature {
+    const Type *result;
+    const Type *sources[IR_MAX_SOURCES];
+    uint32_t immediate_limits[IR_MAX_SOURCES]; /* a constant below this; 0 for any value */
+    uint32_t source_count;
+} IrSignature;
+
+uint32_t ir_op_count(void);
+RETURNS_NONNULL const IrOp *ir_op_at(uint32_t index);
+/* NULL if no row has that name. One hash look-up. */
+const IrOp *ir_op_find(const char *name);
+/* For a name that the table is known to have. */
+RETURNS_NONNULL const IrOp *ir_op(const char *name);
+static inline const IrOp *ir_op_of(const Instr *instr) {
+    return (const IrOp *)instr->opcode;
+}
+
+bool ir_op_is_intrinsic(const IrOp *op);
+/* Whether that LLVM (0 for the newest) compiles the row for `arch`. */
+bool ir_op_available(const IrOp *op, const Arch *arch, uint32_t llvm_major);
+bool ir_type_in(const Type *type, IrTypeSet set);
+
+/* The row's types for a choice of T and U, each NULL if it has none; V is then i64.
+ * False if the row does not permit that choice, or has no signature. */
+bool ir_op_signature(const IrOp *op, const Type *t, const Type *u, IrSignature *signature);
+
+enum { IR_OVERLOADS = 3 };
+/* Finds T, U and V, or NULL, from the types of a use. `result` may be NULL. */
+void ir_op_overloads(const IrOp *op, const Type *result, const Operand *sources,
+                     const Type *overloads[IR_OVERLOADS]);
+
+#endif
