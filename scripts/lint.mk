@@ -1,6 +1,6 @@
 # Formatting, clang-tidy, shellcheck and the order of the layers. ONLY=PATH... narrows the C files.
 
-C_FILES := $(sort $(shell find $(LAYERS) tests -name '*.[ch]' -not -path '*/data/*'))
+C_FILES := $(sort $(shell find $(LAYERS) tests \( -name '*.[ch]' -o -name '*.cpp' \) -not -path '*/data/*'))
 LINTED := $(if $(filter tests,$(ONLY)),$(C_FILES),$(filter $(addsuffix %,$(ONLY)),$(C_FILES)))
 SHELL_SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci scripts tests)
 

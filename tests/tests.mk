@@ -1,5 +1,6 @@
 # Unit tests: each tests/**/test_NAME.c is a cmocka program. It is linked with the other C
 # files of tests/, as needed. NAME_standin.c is a library that stands in for a GPU driver.
+# NAME.cpp wraps a C++ header for the one test that lists it below.
 # Command tests: each tests/**/NAME.test is run by lit.
 
 PINNED_CUDA := $(LANESMITH_TOOLS)/cuda-13.0.88
@@ -38,6 +39,13 @@ $(SUPPORT): $(call objects,$(SUPPORT_SOURCES))
 	@rm -f $@
 	@$(AR) qcsT $@ $^
 
+$(BUILD)/tests/core/numeric/test_float_cuda: $(BUILD)/obj/tests/core/numeric/cuda_conversions.o
+
+$(BUILD)/obj/tests/%.o: tests/%.cpp $(BUILD)/flags.txt
+	@mkdir -p $(@D)
+	@echo "c++ $<"
+	@$(CXX) -I. $(TEST_INCLUDES) -Wall -Wextra -Werror -fno-exceptions $(CFLAGS) -MMD -MP -c -o $@ $<
+
 $(BUILD)/tests/%_standin.so: tests/%_standin.c $(BUILD)/flags.txt
 	@mkdir -p $(@D) $(BUILD)/obj/tests/$(*D)
 	@echo "cc $<"
@@ -45,4 +53,4 @@ $(BUILD)/tests/%_standin.so: tests/%_standin.c $(BUILD)/flags.txt
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
-	@$(LINK) -o $@ $^ -Wl,--as-needed -lcmocka -lmpfr -lgmp $(LIBS)
+	@$(LINK) -o $@ $(filter %.o,$^) $(filter-out %.o,$^) -Wl,--as-needed -lcmocka -lmpfr -lgmp $(LIBS)
