@@ -99,7 +99,8 @@ static uint64_t draw_not_finite(FloatFormat format, Random *random) {
     uint64_t infinity = float_infinity(format);
     if (infinity == float_nan(format) || random_percent(random, 50))
         return infinity;
-    return infinity | MAX_OF(draw_mantissa(format, random), 1);
+    uint64_t payload = draw_mantissa(format, random);
+    return infinity | MAX_OF(payload, 1);
 }
 
 static const struct {

@@ -166,6 +166,7 @@ static Rounded expect(const Operation *operation, const Sample *sample, FloatMod
     MPFR_DECL_INIT(b, DBL_MANT_DIG);
     MPFR_DECL_INIT(c, DBL_MANT_DIG);
     mpfr_ptr operands[MODEL_OPERANDS] = {a, b, c};
+    REQUIRE(operation->operand_count <= MODEL_OPERANDS);
     for (unsigned i = 0; i < operation->operand_count; i++)
         mpfr_set_d(operands[i], model_operand(sample->from, sample->operands[i], mode.flush_inputs),
                    MPFR_RNDZ);
@@ -189,6 +190,7 @@ void model_check(const Operation *operation, const Sample *sample) {
         return;
     }
     bool has_subnormal = false;
+    REQUIRE(operation->operand_count <= MODEL_OPERANDS);
     for (unsigned i = 0; i < operation->operand_count; i++)
         has_subnormal |=
             model_is_subnormal(sample->from, model_value(sample->from, sample->operands[i]));
