@@ -1,0 +1,159 @@
+#include "core/exec/contents.h"
+
+#include <string.h>
+
+enum { PAGE_BYTES = 128, WORD_BYTES = sizeof(uint64_t) };
+
+typedef enum ByteTag { TAG_EXACT, TAG_UNWRITTEN, TAG_DETAILED } ByteTag;
+
+struct ByteDetail {
+    uint32_t line, object;
+    uint8_t known;
+    bool poison : 1, unwritten : 1;
+    uint8_t nan_format;
+    uint8_t nan_position; /* within an element that is some NaN, from 1; else 0 */
+};
+
+Contents contents_create(Arena *arena, size_t capacity) {
+    /* The padding lets every access move a whole word. */
+    return (Contents){.capacity = capacity,
+                      .bytes = ARENA_ARRAY(arena, uint8_t, capacity + WORD_BYTES),
+                      .tags = ARENA_ARRAY(arena, uint8_t, capacity + WORD_BYTES)};
+}
+
+void contents_forget(Contents *contents, size_t size) {
+    memset(contents->tags, TAG_UNWRITTEN, size);
+}
+
+static uint64_t load_word(const uint8_t *at) {
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return word;
+}
+
+static void store_masked(uint8_t *at, uint64_t bits, uint64_t mask) {
+    uint64_t word = (load_word(at) & ~mask) | (bits & mask);
+    memcpy(at, &word, sizeof word);
+}
+
+static ByteDetail detail_at(const Contents *contents, size_t offset) {
+    if (contents->tags[offset] == TAG_DETAILED)
+        return contents->pages[offset / PAGE_BYTES][offset % PAGE_BYTES];
+    bool exact = contents->tags[offset] == TAG_EXACT;
+    return (ByteDetail){.known = exact ? UINT8_MAX : 0, .unwritten = !exact};
+}
+
+static void set_detail(Arena *arena, Contents *contents, size_t offset, ByteDetail detail) {
+    if (!contents->pages)
+        contents->pages = ARENA_ARRAY(arena, ByteDetail *, contents->capacity / PAGE_BYTES + 1);
+    ByteDetail **page = &contents->pages[offset / PAGE_BYTES];
+    if (!*page)
+        *page = ARENA_ARRAY(arena, ByteDetail, MIN_OF(contents->capacity, PAGE_BYTES));
+    (*page)[offset % PAGE_BYTES] = detail;
+    contents->tags[offset] = TAG_DETAILED;
+}
+
+static unsigned element_bytes(uint8_t format) {
+    unsigned bytes = 1;
+    while (bytes * 8 < float_width((FloatFormat)format))
+        bytes *= 2;
+    return bytes;
+}
+
+/* Of the bytes marked in a value of `size` bytes, those that make up whole elements. */
+static uint8_t whole_elements(uint8_t marked, uint8_t format, unsigned size) {
+    unsigned step = element_bytes(format);
+    uint64_t whole = 0;
+    for (unsigned at = 0; at + step <= size; at += step)
+        if (bit_field(marked, at, step) == low_mask(step))
+            whole |= low_mask(step) << at;
+    return (uint8_t)whole;
+}
+
+static Value read_details(const Contents *contents, size_t offset, unsigned size, uint32_t line) {
+    Value value = value_unspecified(size * 8, 0);
+    uint32_t address_line = 0;
+    for (unsigned i = 0; i < size; i++) {
+        ByteDetail detail = detail_at(contents, offset + i);
+        if (detail.object && !value.object) {
+            value.object = detail.object;
+            address_line = detail.line;
+        } else if (detail.object && detail.object != value.object) {
+            detail.known = 0; /* a value can be derived from only one object */
+        }
+        value.known |= (uint64_t)detail.known << i * 8;
+        value.poison |= (uint8_t)(detail.poison << i);
+        value.unwritten |= (uint8_t)(detail.unwritten << i);
+        if (detail.known != UINT8_MAX && !value.line)
+            value.line = detail.line ? detail.line : line;
+        if (detail.nan_position && (!value.nan || value.nan_format == detail.nan_format) &&
+            detail.nan_position == i % element_bytes(detail.nan_format) + 1) {
+            value.nan |= (uint8_t)(1U << i);
+            value.nan_format = detail.nan_format;
+        }
+    }
+    if (value.nan)
+        value.nan = whole_elements(value.nan, value.nan_format, size);
+    if (!value.line)
+        value.line = address_line;
+    value.bits = load_word(contents->bytes + offset) & value.known & low_mask(size * 8);
+    return value;
+}
+
+Value contents_read(const Contents *contents, size_t offset, unsigned size, uint32_t line) {
+    uint64_t mask = low_mask(size * 8);
+    if (load_word(contents->tags + offset) & mask)
+        return read_details(contents, offset, size, line);
+    return value_exact(load_word(contents->bytes + offset) & mask);
+}
+
+void contents_write(Arena *arena, Contents *contents, size_t offset, unsigned size, Value value,
+                    uint32_t line) {
+    uint64_t mask = low_mask(size * 8);
+    store_masked(contents->bytes + offset, value.bits, mask);
+    store_masked(contents->tags + offset, TAG_EXACT, mask);
+    if (!(~value.known & mask) && !value.object && !(value.poison | value.unwritten | value.nan))
+        return;
+    uint8_t nan = value.nan ? whole_elements(value.nan, value.nan_format, size) : 0;
+    for (unsigned i = 0; i < size; i++) {
+        ByteDetail detail = {.line = value.line ? value.line : line,
+                             .object = value.object,
+                             .known = (uint8_t)bit_field(value.known, i * 8, 8),
+                             .poison = bit_field(value.poison, i, 1),
+                             .unwritten = bit_field(value.unwritten, i, 1)};
+        if (detail.poison || detail.unwritten)
+            detail.known = 0;
+        if (bit_field(nan, i, 1)) {
+            detail.nan_format = value.nan_format;
+            detail.nan_position = (uint8_t)(i % element_bytes(value.nan_format) + 1);
+        }
+        if (detail.known != UINT8_MAX || detail.object || detail.nan_position)
+            set_detail(arena, contents, offset + i, detail);
+    }
+}
+
+static const char *describe(ByteDetail detail) {
+    if (detail.poison)
+        return "poison";
+    if (detail.unwritten)
+        return "an uninitialised value";
+    if (detail.nan_position)
+        return "a NaN with unspecified bits";
+    return detail.object ? "an address" : "an unspecified value";
+}
+
+Buffer contents_finish(Arena *arena, Contents *contents, size_t size, LooseByte *first) {
+    Buffer buffer = {.bytes = contents->bytes, .size = size};
+    for (size_t offset = 0; contents->pages && offset < size; offset++) {
+        if (contents->tags[offset] == TAG_EXACT)
+            continue;
+        ByteDetail detail = detail_at(contents, offset);
+        if (!buffer.known) {
+            buffer.known = memset(ARENA_ARRAY(arena, uint8_t, size), UINT8_MAX, size);
+            *first = (LooseByte){offset, describe(detail), detail.line};
+        }
+        buffer.known[offset] = detail.object || detail.nan_position ? 0 : detail.known;
+        buffer.bytes[offset] &= buffer.known[offset];
+    }
+    return buffer;
+}

@@ -1,0 +1,85 @@
+/* machine_state.h: the inside of a Machine, for the files that implement it:
+ * machine.c schedules, rendezvous.c has barriers and warp waits, memory.c checks accesses. */
+#ifndef LANESMITH_EXEC_MACHINE_STATE_H
+#define LANESMITH_EXEC_MACHINE_STATE_H
+#include "core/base/random.h"
+#include "core/exec/object.h"
+
+enum { BARRIER_COUNT = 16, MAX_WARP_SIZE = 64 };
+
+typedef enum ThreadStatus {
+    THREAD_READY,
+    THREAD_AT_BARRIER,
+    THREAD_IN_WARP_WAIT,
+    THREAD_EXITED
+} ThreadStatus;
+
+typedef struct ScheduledThread {
+    Thread thread;
+    ThreadStatus status;
+    BarrierWait barrier_wait;
+    WarpWait warp_wait;
+    uint64_t polled; /* the address of its last atomic read */
+    bool polling;    /* it has read that address twice running, and may be spinning */
+} ScheduledThread;
+
+typedef struct Warp {
+    uint64_t live, waiting; /* lanes; `waiting` in machine_wait_warp */
+} Warp;
+
+/* The lanes of one warp that have come to a barrier. */
+typedef struct WarpArrival {
+    uint64_t lanes, waiting;
+    bool complete;     /* every live lane has come */
+    BarrierWait first; /* how the first one came */
+    uint32_t first_thread;
+    VectorClock *clock;
+} WarpArrival;
+
+typedef struct Barrier {
+    WarpArrival *warps; /* NULL until it is first used */
+    uint32_t started_warps, complete_warps;
+    uint32_t expected;
+} Barrier;
+
+/* A ring of the ready threads' indices. */
+typedef struct ReadyQueue {
+    uint32_t *indices;
+    uint32_t head, count;
+} ReadyQueue;
+
+struct Machine {
+    Arena *arena;
+    const Launch *launch;
+    MachineOptions options;
+    const Interpreter *interpreter;
+    Outcome outcome;
+    Random random;
+
+    /* The running block. */
+    uint32_t thread_count, warp_count, live_warps;
+    ScheduledThread *threads;
+    Warp *warps;
+    Barrier barriers[BARRIER_COUNT];
+    ReadyQueue ready;
+    Thread **woken; /* room for a barrier's threads */
+
+    ObjectTable objects;
+    MemoryObject **buffers; /* by argument; NULL for one that is no buffer */
+    Causality causality;
+    RaceChecker races;
+    AccessRecorder recorder;
+};
+
+void machine_make_ready(Machine *machine, ScheduledThread *scheduled);
+
+/* Acts on a thread's wait or exit, once the interpreter has put it down. */
+void rendezvous_settle(Machine *machine, ScheduledThread *scheduled);
+/* No thread is ready: reports any that still waits, and clears the barriers. */
+void rendezvous_end_block(Machine *machine);
+
+void memory_create_buffers(Machine *machine);
+void memory_end_block(Machine *machine);
+void memory_finish_buffers(Machine *machine);
+
+#endif

@@ -1,0 +1,52 @@
+/* race.h: finds two accesses that conflict and that nothing orders.
+ * It judges by happens-before, not by what the schedule happened to do, and keeps
+ * every access that a later one could race with. Bytes that are private or only
+ * read cost a few comparisons for each access. */
+#ifndef LANESMITH_EXEC_RACE_H
+#define LANESMITH_EXEC_RACE_H
+#include "core/exec/causality.h"
+#include "core/exec/memory.h"
+
+typedef struct AccessGroup AccessGroup;
+typedef struct Crowd Crowd;
+typedef struct AtomicCell AtomicCell;
+
+/* Zeroed but for its first three fields, it is ready. */
+typedef struct RaceChecker {
+    Arena *arena;
+    Causality *causality;
+    uint32_t warp_size;
+    bool atomics_met; /* two threads have used one atomic cell, and one of them wrote it */
+    AccessGroup *spare_groups;
+    Crowd *spare_crowds;
+    AtomicCell *spare_cells;
+} RaceChecker;
+
+/* The past of one object, in granules of 8 bytes. Zeroed but for `capacity`, it is empty. */
+typedef struct History {
+    size_t capacity; /* in bytes */
+    AccessGroup **groups;
+    AtomicCell **cells;
+} History;
+
+typedef enum RaceCause {
+    RACE_UNORDERED,
+    RACE_ATOMIC_SIZES,  /* two atomics overlap, but not exactly */
+    RACE_ATOMIC_SCOPES, /* the scope of one atomic leaves out the other's thread */
+    RACE_BROKEN_PROMISE,
+} RaceCause;
+
+/* The earlier access of a race. */
+typedef struct Race {
+    RaceCause cause;
+    uint32_t thread, line;
+    bool writes, atomic;
+} Race;
+
+/* Adds an access to the history; or returns false, and fills `race`. */
+bool race_check(RaceChecker *checker, History *history, const Thread *thread,
+                const MemoryRequest *request, size_t offset, Race *race);
+/* Empties the history of an object of `size` bytes. */
+void race_forget(RaceChecker *checker, History *history, size_t size);
+
+#endif
