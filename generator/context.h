@@ -37,6 +37,7 @@ struct Generator {
     Style style;
     Dim3 grid_size, block_size;
     /* The shared code's own. */
+    uint64_t echoes[4]; /* constants drawn lately */
     Pool *pool;
     Flow *flow;
     Storage *storage;

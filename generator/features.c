@@ -1,6 +1,6 @@
 #include "generator/features.h"
 
-enum { HEAVIEST_SHIFT = 3 };
+enum { HEAVIEST_SHIFT = 3, SHARED_ATOMICS_PERCENT = 25 };
 
 typedef struct FeatureRow {
     const char *name;
@@ -49,8 +49,8 @@ static const FeatureRow rows[FEATURE_COUNT] = {
     [FEATURE_UNALIGNED] = {"unaligned", 30, 1, "IR accesses below their natural alignment"},
     [FEATURE_PRIVATE_ATOMICS] = {"private-atomics", 12, 3, "atomics that no other thread sees"},
     [FEATURE_ATOMICS] = {"atomics", 31, 3, "contended atomics, in order-free patterns"},
-    [FEATURE_BARRIERS] = {"barriers", 12, 2, "barriers, and exchanges through shared memory"},
-    [FEATURE_WARP] = {"warp", 20, 6, "shuffles, votes and warp reductions"},
+    [FEATURE_BARRIERS] = {"barriers", 7, 2, "barriers, and exchanges through shared memory"},
+    [FEATURE_WARP] = {"warp", 18, 6, "shuffles, votes and warp reductions"},
     [FEATURE_MATRIX] = {"matrix", 4, 1, "matrix products of exact inputs"},
     [FEATURE_BLOCKS] = {"blocks", 20, 1, "several blocks, and more than one dimension"},
     [FEATURE_PARTIAL_WARPS] = {"partial-warps", 25, 1, "cooperation in a warp that is not full"},
@@ -69,6 +69,14 @@ FeatureMix feature_mix_draw(Random *random, FeatureSet allowed) {
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
         if (random_percent(random, rows[feature].percent) && (allowed & FEATURE_BIT(feature)))
             enable(&mix, random, feature);
+    /* Atomics in shared memory need barriers around them. */
+    if ((mix.enabled & FEATURE_BIT(FEATURE_ATOMICS)) && (allowed & FEATURE_BIT(FEATURE_BARRIERS)) &&
+        random_percent(random, SHARED_ATOMICS_PERCENT))
+        enable(&mix, random, FEATURE_BARRIERS);
+    if (mix.enabled & FEATURE_BIT(FEATURE_MATRIX)) {
+        mix.enabled &= ~FEATURE_BIT(FEATURE_PARTIAL_WARPS);
+        mix.weights[FEATURE_PARTIAL_WARPS] = 0;
+    }
     while ((allowed & FEATURES_STRAIGHT_LINE) && !(mix.enabled & FEATURES_STRAIGHT_LINE)) {
         Feature feature = random_below(random, FEATURE_COUNT);
         if (allowed & FEATURES_STRAIGHT_LINE & FEATURE_BIT(feature))

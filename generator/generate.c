@@ -1,0 +1,96 @@
+#include "generator/generator.h"
+
+#include <assert.h>
+
+#include "generator/flow.h"
+#include "generator/pool.h"
+#include "generator/storage.h"
+
+enum {
+    DEFAULT_LAUNCHES = 2,
+    FEWEST_INSTRUCTIONS = 100,
+    MOST_INSTRUCTIONS = 300,
+    STATEMENTS_PERCENT = 92, /* the rest is what a function still owes when its statements end */
+    HELPER_SHARE = 10,       /* a helper's statements get one part in so many */
+};
+
+static const Dialect *const dialects[] = {&ptx_dialect};
+
+static const Dialect *dialect_of(const Language *language) {
+    uint32_t index = 0;
+    while (index + 1 < COUNT_OF(dialects) && dialects[index]->language != language)
+        index++;
+    assert(dialects[index]->language == language);
+    return dialects[index];
+}
+
+static Style draw_style(Random *random) {
+    static const uint32_t uniform_shares[] = {0, 5, 10, 10, 25, 70};
+    Style style;
+    style.constants = random_between(random, 10, 45);
+    style.recency = random_between(random, 30, 80);
+    style.refolds = random_between(random, 5, 40);
+    style.uniform = RANDOM_PICK(random, uniform_shares);
+    style.stores = random_below(random, 60);
+    return style;
+}
+
+static void generate_helper(Generator *gen, Helpers *helpers, uint32_t instructions) {
+    Helper *helper = &helpers->items[helpers->count];
+    Signature *signature = &helper->signature;
+    *signature = (Signature){.name = arena_printf(gen->arena, "helper%u", helpers->count),
+                             .result = type_bits(MAX_OF(draw_width(gen), 32)),
+                             .params = {type_pointer(SPACE_GLOBAL), type_bits(32)},
+                             .param_count = 2};
+    for (uint32_t more = random_below(gen->random, 3); more > 0; more--)
+        signature->params[signature->param_count++] = type_bits(draw_width(gen));
+    flow_begin_function(gen, signature, helpers);
+    Operand row = gen->dialect->parameter(gen, 0, NO_INDEX, signature->params[0]);
+    step_begin_varying(gen);
+    for (uint32_t i = 1; i < signature->param_count; i++)
+        pool_add(gen, gen->dialect->parameter(gen, i, NO_INDEX, signature->params[i]));
+    storage_begin_helper(gen, row);
+    flow_finish_function(gen, gen->emitted + instructions);
+    helper->function = gen->function;
+    helpers->count++;
+}
+
+static void generate_functions(Generator *gen, const Arguments *arguments, uint32_t instructions) {
+    Helpers helpers = {0};
+    if (has_feature(gen, FEATURE_CALLS))
+        for (uint32_t count = chance(gen, 25) ? MAX_HELPERS : 1; count > 0; count--)
+            generate_helper(gen, &helpers, instructions / HELPER_SHARE);
+    flow_begin_function(gen, &arguments->signature, &helpers);
+    storage_begin_kernel(gen, arguments);
+    if (has_feature(gen, FEATURE_PROMISES) && !has_feature(gen, FEATURE_REGISTER_LIMIT) &&
+        thread_count(gen) > 1 && chance(gen, 50))
+        current_function(gen)->max_threads = dim3_volume(gen->block_size);
+    flow_finish_function(gen, (uint32_t)((uint64_t)instructions * STATEMENTS_PERCENT / 100));
+}
+
+Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used) {
+    Arena scratch = {0};
+    Random random = random_seeded(options->seed);
+    const Dialect *dialect = dialect_of(options->language);
+    FeatureSet supported = dialect->features(&options->arch);
+    Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
+    gen.module = module_create(arena, options->language, &options->arch);
+    gen.mix = feature_mix_draw(&random, supported & ~options->disabled);
+    gen.style = draw_style(&random);
+    geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));
+    dialect->begin_module(&gen);
+
+    uint32_t instructions = random_between(&random, FEWEST_INSTRUCTIONS, MOST_INSTRUCTIONS);
+    Arguments arguments = arguments_draw(&gen);
+    generate_functions(&gen, &arguments,
+                       options->instructions ? options->instructions : instructions);
+
+    Kernel kernel = {.module = gen.module};
+    uint32_t launches = options->launches ? options->launches : DEFAULT_LAUNCHES;
+    for (uint32_t ordinal = 0; ordinal < launches; ordinal++)
+        LIST_PUSH(arena, &kernel.launches, launch_draw(&gen, &arguments, ordinal));
+    if (used)
+        *used = gen.used;
+    arena_free(&scratch);
+    return kernel;
+}
