@@ -39,6 +39,9 @@ typedef struct MachineOptions {
     uint64_t max_steps; /* over all threads */
     uint64_t schedule;  /* 0 runs threads in order; else it seeds a shuffled interleaving */
     bool log_accesses;
+    /* For a compiler's output, which seeds a compare-and-swap with a plain load, and updates
+     * a small cell through the word around it, even past the end of the object. */
+    bool tolerate_races;
 } MachineOptions;
 
 /* Creates an object for each buffer argument. All lives in `arena`. */

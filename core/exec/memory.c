@@ -7,6 +7,7 @@
 
 /* What drivers give to buffers. Parameters get as much, as the kernel declares their alignment. */
 enum { ARGUMENT_ALIGNMENT = 256 };
+enum { WORD_BYTES = 4 };
 
 void memory_create_buffers(Machine *machine) {
     const Launch *launch = machine->launch;
@@ -195,20 +196,35 @@ static bool find_object(Attempt *attempt) {
     return false;
 }
 
-static bool check_object(const Attempt *attempt) {
+static bool is_word_around_cell(const Attempt *attempt) {
+    const Access *access = &attempt->request->access;
+    return attempt->machine->options.tolerate_races && access->size == WORD_BYTES &&
+           access_reads(access) && attempt->offset % WORD_BYTES == 0 &&
+           attempt->offset < attempt->object->size;
+}
+
+static bool check_extent(const Attempt *attempt) {
     const MemoryObject *object = attempt->object;
     const MemoryRequest *request = attempt->request;
     if (attempt->offset > object->size || request->access.size > object->size - attempt->offset)
         refuse(attempt, RUN_UNDEFINED, ", which has %s",
                byte_count_text(attempt->machine->arena, object->size));
-    else if (request->space != SPACE_GENERIC && request->space != object->space)
-        refuse(attempt, RUN_UNDEFINED, ", which is in %s memory, not %s", space_name(object->space),
-               space_name(request->space));
     else if (request->align && (attempt->offset & (request->align - 1)))
         refuse(attempt, RUN_UNDEFINED, " is not aligned to %u bytes", request->align);
     else if (request->align > object->align) /* a compiler may place it at any such multiple */
         refuse(attempt, RUN_UNDEFINED, " needs alignment %u, but the variable has only %u",
                request->align, object->align);
+    else
+        return true;
+    return false;
+}
+
+static bool check_rights(const Attempt *attempt) {
+    const MemoryObject *object = attempt->object;
+    const MemoryRequest *request = attempt->request;
+    if (request->space != SPACE_GENERIC && request->space != object->space)
+        refuse(attempt, RUN_UNDEFINED, ", which is in %s memory, not %s", space_name(object->space),
+               space_name(request->space));
     else if (object->owner != NO_OWNER && object->owner != attempt->thread->id)
         refuse(attempt, RUN_UNDEFINED, ", which belongs to thread %u", object->owner);
     else if (object->read_only && access_writes(&request->access))
@@ -228,6 +244,7 @@ static bool check_races(const Attempt *attempt) {
     MemoryObject *object = attempt->object;
     Race race;
     if (object->owner != NO_OWNER || object->read_only ||
+        attempt->machine->options.tolerate_races ||
         race_check(&attempt->machine->races, &object->history, attempt->thread, attempt->request,
                    attempt->offset, &race))
         return true;
@@ -250,7 +267,8 @@ static void note_atomic(const Attempt *attempt) {
 bool memory_access(Machine *machine, const Thread *thread, const MemoryRequest *request,
                    Place *place) {
     Attempt attempt = {.machine = machine, .thread = thread, .request = request};
-    if (!find_object(&attempt) || !check_object(&attempt) || !check_races(&attempt))
+    if (!find_object(&attempt) || !(is_word_around_cell(&attempt) || check_extent(&attempt)) ||
+        !check_rights(&attempt) || !check_races(&attempt))
         return false;
     const Access *access = &request->access;
     if (access_is_atomic(access))
