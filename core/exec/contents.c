@@ -142,7 +142,7 @@ static const char *describe(ByteDetail detail) {
     return detail.object ? "an address" : "an unspecified value";
 }
 
-Buffer contents_finish(Arena *arena, Contents *contents, size_t size, LooseByte *first) {
+Buffer contents_finish(Arena *arena, Contents *contents, size_t size, LooseBytes *loose) {
     Buffer buffer = {.bytes = contents->bytes, .size = size};
     for (size_t offset = 0; contents->pages && offset < size; offset++) {
         if (contents->tags[offset] == TAG_EXACT)
@@ -150,8 +150,9 @@ Buffer contents_finish(Arena *arena, Contents *contents, size_t size, LooseByte 
         ByteDetail detail = detail_at(contents, offset);
         if (!buffer.known) {
             buffer.known = memset(ARENA_ARRAY(arena, uint8_t, size), UINT8_MAX, size);
-            *first = (LooseByte){offset, describe(detail), detail.line};
+            *loose = (LooseBytes){false, offset, describe(detail), detail.line};
         }
+        loose->any_poison |= detail.poison;
         buffer.known[offset] = detail.object || detail.nan_position ? 0 : detail.known;
         buffer.bytes[offset] &= buffer.known[offset];
     }

@@ -24,15 +24,16 @@ Value contents_read(const Contents *contents, size_t offset, unsigned size, uint
 void contents_write(Arena *arena, Contents *contents, size_t offset, unsigned size, Value value,
                     uint32_t line);
 
-/* The first byte of an output that a compiler need not give exactly. */
-typedef struct LooseByte {
-    size_t offset;
+/* The bytes of an output that a compiler need not give exactly. */
+typedef struct LooseBytes {
+    bool any_poison;
+    size_t offset;    /* this and the rest are about the first one */
     const char *what; /* "poison", "an address", ... */
     uint32_t line;
-} LooseByte;
+} LooseBytes;
 
 /* Turns the contents into an output, whose bits are 0 where they are not known.
- * `first` is filled if the buffer has a mask. */
-Buffer contents_finish(Arena *arena, Contents *contents, size_t size, LooseByte *first);
+ * `loose` is filled if the buffer has a mask. */
+Buffer contents_finish(Arena *arena, Contents *contents, size_t size, LooseBytes *loose);
 
 #endif

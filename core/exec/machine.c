@@ -84,6 +84,7 @@ static void stop_at_step_limit(Machine *machine, const Thread *thread) {
     const Interpreter *interpreter = machine->interpreter;
     uint32_t line =
         interpreter->current_line ? interpreter->current_line(interpreter->context, thread) : 0;
+    machine->outcome.out_of_steps = true;
     machine_stop(machine, RUN_UNDEFINED, thread, line,
                  "the kernel has not ended within the step limit of %" PRIu64 " instructions",
                  machine->options.max_steps);

@@ -35,13 +35,14 @@ void memory_finish_buffers(Machine *machine) {
         MemoryObject *object = machine->buffers[i];
         if (!object)
             continue;
-        LooseByte first = {0};
+        LooseBytes loose = {0};
         outcome->buffers[i] =
-            contents_finish(machine->arena, &object->contents, object->size, &first);
+            contents_finish(machine->arena, &object->contents, object->size, &loose);
+        outcome->output_poison |= loose.any_poison;
         if (outcome->buffers[i].known && !outcome->detail)
             outcome->detail =
                 arena_printf(machine->arena, "line %u: %s reaches offset %zu of argument %u",
-                             first.line, first.what, first.offset, i);
+                             loose.line, loose.what, loose.offset, i);
     }
 }
 

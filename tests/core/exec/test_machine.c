@@ -51,6 +51,7 @@ TEST(the_step_limit_names_a_line_and_a_thread) {
                                  (MachineOptions){.max_steps = 5000});
     assert_int_equal(outcome.status, RUN_UNDEFINED);
     assert_int_equal(outcome.steps, 5000);
+    assert_true(outcome.out_of_steps);
     assert_string_equal(
         outcome.detail,
         "line 1, thread 3: the kernel has not ended within the step limit of 5000 instructions");

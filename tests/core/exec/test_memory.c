@@ -165,6 +165,11 @@ TEST(outputs_mask_what_is_not_known) {
     assert_memory_equal(outcome.buffers[1].bytes, ((uint8_t[13]){0x20, 0x33}), 13);
     assert_string_equal(outcome.detail,
                         "line 4: an unspecified value reaches offset 0 of argument 1");
+    assert_false(outcome.output_poison);
+
+    start();
+    place_write(checked(buffer(0), 4), 0, 1, (Value){.known = ~UINT64_C(0xff), .poison = 1});
+    assert_true(finish().output_poison);
 }
 
 TEST(the_log_has_buffer_accesses_fences_and_atomics) {
