@@ -12,8 +12,9 @@ typedef struct GeneratorOptions {
     const Language *language;
     Arch arch;
     uint64_t seed;
-    uint32_t instructions; /* roughly; 0 to vary it, around 200 */
-    uint32_t launches;     /* how many inputs to try it on; 0 for the default */
+    uint32_t instructions;   /* roughly; 0 to vary it, around 200 */
+    uint32_t launches;       /* how many inputs to try it on; 0 for the default */
+    uint32_t compiler_major; /* the LLVM that will read IR; 0 for the newest */
     FeatureSet disabled;
 } GeneratorOptions;
 

@@ -20,6 +20,7 @@ typedef struct TargetKind {
 typedef struct Target {
     const TargetKind *kind;
     Arch arch;
+    bool arch_given; /* otherwise a file or a GPU may choose it */
     unsigned level;
     bool noopt, gisel;
     StringList options;   /* those that start with a dash, for the compiler */
@@ -30,6 +31,12 @@ extern const TargetKind target_kinds[];
 extern const size_t target_kind_count;
 
 bool target_parse(Arena *arena, const char *text, Target *target, Error *err);
+/* The target's defaults, for that architecture if it is not NULL. */
+Target target_default(const TargetKind *kind, const Arch *arch);
+/* The kind that a file of this language and family is for. */
+const TargetKind *target_kind_for(const Language *language, ArchFamily family);
+/* Unless an architecture was given, takes that of the first GPU, if there is one. */
+void target_prefer_gpu(Target *target);
 /* With every field spelled out, so that target_parse gives it back. */
 const char *target_name(Arena *arena, const Target *target);
 /* The same without the @DIR. */

@@ -1,0 +1,156 @@
+#include "runners/target.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/ir/ir.h"
+#include "core/ptx/ptx.h"
+#include "runners/gpus.h"
+
+/* clang-format off */
+const TargetKind target_kinds[] = {
+    /* name    language       family       default      level triple                 hardware      emulator */
+    {"ptxas",  &ptx_language, ARCH_NVIDIA, "sm_90",     3, NULL,                       &cuda_runner, &sass_runner},
+    {"amdgpu", &ir_language,  ARCH_AMD,    "gfx950",    2, "amdgcn-amd-amdhsa",        &hip_runner,  &gcn_runner},
+    {"x86",    &ir_language,  ARCH_X86,    "x86-64-v3", 2, "x86_64-unknown-linux-gnu", &x86_runner,  NULL},
+    {"nvptx",  &ir_language,  ARCH_NVIDIA, "sm_90",     2, "nvptx64-nvidia-cuda",      NULL,         NULL},
+};
+/* clang-format on */
+const size_t target_kind_count = COUNT_OF(target_kinds);
+
+Target target_default(const TargetKind *kind, const Arch *arch) {
+    Target target = {.kind = kind, .level = kind->default_level, .arch_given = arch != NULL};
+    Error err;
+    if (arch)
+        target.arch = *arch;
+    else
+        arch_parse(kind->family, kind->default_arch, &target.arch, &err);
+    return target;
+}
+
+const TargetKind *target_kind_for(const Language *language, ArchFamily family) {
+    size_t i = 0;
+    while (target_kinds[i].language != language || target_kinds[i].family != family) {
+        i++;
+        assert(i < COUNT_OF(target_kinds));
+    }
+    return &target_kinds[i];
+}
+
+void target_prefer_gpu(Target *target) {
+    if (target->arch_given || target->kind->family == ARCH_X86 || !target->kind->hardware)
+        return;
+    const GpuList *found = gpus_find(target->kind->family);
+    if (found->gpus.count)
+        target->arch = found->gpus.items[0].arch;
+}
+
+/* A level, never -mcpu=native: a finding must mean the same on the next machine. */
+static const char *host_x86_level(void) {
+    if (!__builtin_cpu_supports("sse4.2") || !__builtin_cpu_supports("popcnt"))
+        return "x86-64";
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
+        !__builtin_cpu_supports("bmi2"))
+        return "x86-64-v2";
+    if (!__builtin_cpu_supports("avx512bw") || !__builtin_cpu_supports("avx512dq") ||
+        !__builtin_cpu_supports("avx512vl"))
+        return "x86-64-v3";
+    return "x86-64-v4";
+}
+
+static bool parse_arch(const char *field, Target *target, Error *err) {
+    ArchFamily family = target->kind->family;
+    target->arch_given = true;
+    if (!string_equal(field, "native"))
+        return arch_parse(family, field, &target->arch, err);
+    if (family == ARCH_X86)
+        return arch_parse(family, host_x86_level(), &target->arch, err);
+    const GpuList *found = gpus_find(family);
+    if (!found->gpus.count)
+        return FAIL(err, "'native' needs a GPU: %s", found->problem);
+    target->arch = found->gpus.items[0].arch;
+    return true;
+}
+
+/* What rocminfo prints after the name. Code for "any" setting suits both. */
+static bool is_amd_feature(const char *field) {
+    static const char *const features[] = {"sramecc+", "sramecc-", "xnack+", "xnack-"};
+    for (size_t i = 0; i < COUNT_OF(features); i++)
+        if (string_equal(field, features[i]))
+            return true;
+    return false;
+}
+
+static bool parse_field(Arena *arena, const char *field, bool first, Target *target, Error *err) {
+    bool is_llvm = target->kind->triple != NULL;
+    if (!*field || (target->kind->family == ARCH_AMD && is_amd_feature(field)))
+        return true;
+    if (field[0] == 'O' && field[1] >= '0' && field[1] <= '3' && !field[2])
+        target->level = (unsigned)(field[1] - '0');
+    else if (is_llvm && string_equal(field, "noopt"))
+        target->noopt = true;
+    else if (is_llvm && string_equal(field, "gisel"))
+        target->gisel = true;
+    else if (*field == '-')
+        LIST_PUSH(arena, &target->options, field);
+    else if (first)
+        return parse_arch(field, target, err);
+    else
+        return FAIL(err,
+                    "'%s' is neither a level (O0 to O3)%s nor an option that starts with a dash",
+                    field, is_llvm ? ", noopt, gisel" : "");
+    return true;
+}
+
+static bool parse_location(Arena *arena, const char *location, Target *target, Error *err) {
+    const char *home = getenv("HOME");
+    if (!*location)
+        return FAIL(err, "a folder must follow the @");
+    bool from_home = home && (string_equal(location, "~") || string_starts_with(location, "~/"));
+    target->location = from_home ? arena_printf(arena, "%s%s", home, location + 1) : location;
+    return true;
+}
+
+static bool parse_fields(Arena *arena, const char *text, Target *target, Error *err) {
+    char *location = arena_string(arena, text);
+    char *fields = strsep(&location, "@");
+    const char *name = strsep(&fields, ":");
+    const TargetKind *kind = NULL;
+    for (size_t i = 0; i < COUNT_OF(target_kinds); i++)
+        if (string_equal(name, target_kinds[i].name))
+            kind = &target_kinds[i];
+    if (!kind)
+        return FAIL(err, "it must start with ptxas, amdgpu, x86 or nvptx, as in ptxas:sm_90:O3");
+    *target = target_default(kind, NULL);
+    for (bool first = true; fields; first = false)
+        if (!parse_field(arena, strsep(&fields, ":"), first, target, err))
+            return false;
+    return !location || parse_location(arena, location, target, err);
+}
+
+bool target_parse(Arena *arena, const char *text, Target *target, Error *err) {
+    if (parse_fields(arena, text, target, err))
+        return true;
+    error_prefix(err, "target '%.200s': ", text);
+    return false;
+}
+
+const char *target_comment_name(Arena *arena, const Target *target) {
+    return arena_printf(arena, "%s:%s:O%u%s%s", target->kind->name, target->arch.name,
+                        target->level, target->noopt ? ":noopt" : "",
+                        target->gisel ? ":gisel" : "");
+}
+
+const char *target_portable_name(Arena *arena, const Target *target) {
+    const char *name = target_comment_name(arena, target);
+    LIST_EACH(option, &target->options) {
+        name = arena_printf(arena, "%s:%s", name, *option);
+    }
+    return name;
+}
+
+const char *target_name(Arena *arena, const Target *target) {
+    const char *name = target_portable_name(arena, target);
+    return target->location ? arena_printf(arena, "%s@%s", name, target->location) : name;
+}
