@@ -1,0 +1,11 @@
+/* decode.h: from a file as people save it to the plain text that they meant.
+ * Lines keep their numbers, and a clean file keeps its bytes. */
+#ifndef LANESMITH_SOURCE_DECODE_H
+#define LANESMITH_SOURCE_DECODE_H
+#include "core/base/text.h"
+
+/* Undoes UTF-16, a byte-order mark, CR line ends, non-breaking and zero-width
+ * spaces, and a Markdown fence with the prose around it. */
+Bytes source_decode(Arena *arena, Bytes raw);
+
+#endif
