@@ -6,7 +6,7 @@
 #define LANESMITH_ORACLE_JUDGE_JUDGE_H
 #include "core/program/kernel.h"
 #include "oracle/judge/verdict.h"
-#include "runners/target.h"
+#include "runners/pipeline.h"
 
 typedef struct Judge Judge;
 
@@ -46,7 +46,8 @@ typedef struct Judgement {
     uint64_t expected_hash, actual_hash;
 } Judgement;
 
-/* Finds the compiler and opens the runner; the error says what is missing. */
+/* Finds the compiler and opens the runner; the error says what is missing.
+ * The strings of `target` must outlive the judge. */
 Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err);
 void judge_close(Judge *judge);
 
@@ -54,6 +55,14 @@ void judge_close(Judge *judge);
  * A single kernel is compiled under its own names, from its original text if it has one. */
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
                    unsigned scrutiny, Judgement *judgements, Error *err);
+
+/* The stages that compile `language` for the judge's target. */
+bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeline *pipeline,
+                    Error *err);
+/* The kernel's text as the compiler gets it when it is judged alone. */
+Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel);
+/* The kernel's machine code, or llc's PTX, as text. Fails on a runner that has no listing. */
+bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err);
 
 const Target *judge_target(const Judge *judge);
 /* How to print a kernel so that this compiler reads it. */

@@ -1,0 +1,62 @@
+/* From two outcomes to a verdict. */
+#include "oracle/judge/atomicity.h"
+#include "oracle/judge/outputs.h"
+#include "oracle/judge/trial.h"
+
+static const char *describe_difference(Arena *arena, const Launch *launch, const Outcome *expected,
+                                       const Outcome *actual, OutputPosition first,
+                                       uint32_t count) {
+    const char *detail = arena_printf(
+        arena, "argument %u[%u] is %s and should be %s", first.argument, first.element,
+        output_text(arena, launch, actual, first), output_text(arena, launch, expected, first));
+    return count > 1 ? arena_printf(arena, "%s; %u elements differ", detail, count) : detail;
+}
+
+static Comparison compare_unspecified(Arena *arena, const Launch *launch, const Outcome *expected) {
+    const char *left_out = outputs_describe_unspecified(arena, launch, expected);
+    const char *origin = expected->detail ? expected->detail : "unspecified";
+    if (!left_out)
+        return (Comparison){VERDICT_AGREE, NULL};
+    if (outputs_have_specified_change(launch, expected))
+        return (Comparison){
+            VERDICT_AGREE,
+            arena_printf(arena, "left out of the comparison: %s (%s)", left_out, origin)};
+    return (Comparison){
+        VERDICT_UNSPECIFIED,
+        arena_printf(arena, "%s; nothing that it writes is specified: %s", origin, left_out)};
+}
+
+static AtomicityModel atomicity_model(const Judge *judge, bool interpreted) {
+    if (interpreted)
+        return ATOMICITY_PTX;
+    return judge->target.arch.family == ARCH_X86 ? ATOMICITY_X86 : ATOMICITY_GPU_CODE;
+}
+
+Comparison compare_outcomes(const Judge *judge, Arena *arena, const Launch *launch,
+                            const Outcome *expected, const Outcome *actual, bool interpreted) {
+    if (actual->status == RUN_HANG || actual->status == RUN_FAULT)
+        return (Comparison){actual->status == RUN_HANG ? VERDICT_HANG : VERDICT_FAULT,
+                            actual->detail};
+    if (actual->status != RUN_OK)
+        return (Comparison){VERDICT_UNSUPPORTED, actual->detail};
+
+    if (outputs_hash(actual, expected) != outputs_hash(expected, expected) ||
+        !outputs_as_specified(expected, actual)) {
+        OutputPosition first = {0};
+        uint32_t count = outputs_count_differences(launch, expected, actual, &first);
+        if (count)
+            return (Comparison){VERDICT_MISCOMPILE,
+                                describe_difference(arena, launch, expected, actual, first, count)};
+        return (Comparison){VERDICT_UNSUPPORTED,
+                            arena_printf(arena,
+                                         "the compiled code leaves an output unspecified: %s",
+                                         actual->detail ? actual->detail : "origin unknown")};
+    }
+    if (expected->used_atomics && actual->log.count) {
+        const char *violation = atomicity_violation(arena, &expected->log, &actual->log,
+                                                    atomicity_model(judge, interpreted));
+        if (violation)
+            return (Comparison){VERDICT_ATOMICITY, violation};
+    }
+    return compare_unspecified(arena, launch, expected);
+}

@@ -1,0 +1,196 @@
+/* Running a compiled kernel, and replaying a mismatch to see how far it can be trusted. */
+#include "oracle/judge/outputs.h"
+#include "oracle/judge/ptx_runner.h"
+#include "oracle/judge/trial.h"
+
+enum {
+    /* One instruction can become a loop of thousands, as i128 division does at -O0.
+     * So a run that passes the first limit is tried again with PATIENCE times as much. */
+    STEPS_PER_REFERENCE_STEP = 50,
+    STEPS_PER_THREAD = 4000,
+    PATIENCE = 40,
+    OTHER_JUNKS = 3,
+};
+
+typedef struct Run {
+    Comparison comparison;
+    Outcome actual;
+} Run;
+
+static RunRequest request_for(const Judge *judge, Arena *arena, const Trial *trial,
+                              uint32_t index) {
+    const Launch *launch = &trial->kernel->launches.items[index];
+    const Outcome *expected = &trial->expected[index];
+    uint64_t threads = (uint64_t)dim3_volume(launch->grid) * dim3_volume(launch->block);
+    return (RunRequest){
+        .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[index]),
+        .launch = launch,
+        .timeout_seconds = judge->options.run_seconds,
+        .max_steps = expected->steps * STEPS_PER_REFERENCE_STEP + threads * STEPS_PER_THREAD,
+        .watch = expected->used_atomics ? &expected->log : NULL,
+    };
+}
+
+static bool run_once(Judge *judge, Arena *arena, const Outcome *expected, const RunRequest *request,
+                     Run *run, Error *err) {
+    Arena scratch = {0};
+    Outcome actual;
+    bool ok = judge->runner->run(judge->session, &scratch, request, &actual, err);
+    if (ok) {
+        run->comparison = compare_outcomes(judge, &scratch, request->launch, expected, &actual,
+                                           judge->runner == &ptx_runner);
+        if (run->comparison.detail)
+            run->comparison.detail = arena_string(arena, run->comparison.detail);
+        run->actual = outcome_keep(arena, &actual);
+    }
+    arena_free(&scratch);
+    return ok;
+}
+
+/* Leaves in `request` a step limit that suits replays. */
+static bool run_patiently(Judge *judge, Arena *arena, const Outcome *expected, RunRequest *request,
+                          Run *run, Error *err) {
+    if (!run_once(judge, arena, expected, request, run, err))
+        return false;
+    if (run->comparison.verdict != VERDICT_HANG || judge->runner->is_hardware)
+        return true;
+    RunRequest patient = *request;
+    patient.max_steps *= PATIENCE;
+    if (!run_once(judge, arena, expected, &patient, run, err))
+        return false;
+    if (run->comparison.verdict != VERDICT_HANG)
+        *request = patient;
+    return true;
+}
+
+static void record(const Judge *judge, const Trial *trial, uint32_t launch, const Run *run) {
+    const Outcome *expected = &trial->expected[launch];
+    Evidence evidence = judge->runner->is_hardware ? EVIDENCE_HARDWARE : EVIDENCE_EMULATED;
+    *trial->judgement = (Judgement){
+        .verdict = run->comparison.verdict,
+        .evidence = run->comparison.verdict == VERDICT_UNSUPPORTED ? EVIDENCE_NONE : evidence,
+        .detail = run->comparison.detail,
+        .launch = launch,
+        .expected = *expected,
+        .actual = run->actual,
+        .expected_hash = outputs_hash(expected, expected),
+        .actual_hash = outputs_hash(&run->actual, expected),
+    };
+}
+
+typedef struct Replay {
+    RunRequest request;
+    const char *change; /* completes "it vanishes ..." */
+} Replay;
+typedef LIST(Replay) ReplayList;
+
+static ReplayList plan_emulator_replays(const Runner *runner, Arena *arena, RunRequest request,
+                                        uint32_t doubts) {
+    ReplayList replays = {0};
+    for (uint32_t junk = 1; junk <= OTHER_JUNKS; junk++) {
+        Replay replay = {request, "with other junk in unwritten registers and memory"};
+        replay.request.junk = junk;
+        LIST_PUSH(arena, &replays, replay);
+    }
+    for (uint32_t bit = 0; runner->doubt_names && runner->doubt_names[bit]; bit++) {
+        request.doubts = UINT32_C(1) << bit;
+        if (doubts & request.doubts)
+            LIST_PUSH(
+                arena, &replays,
+                (Replay){request,
+                         arena_printf(arena, "under another reading of a doubtful behaviour: %s",
+                                      runner->doubt_names[bit])});
+    }
+    request.doubts = doubts;
+    if (count_ones(doubts) > 1)
+        LIST_PUSH(arena, &replays,
+                  (Replay){request, "under the other reading of every doubtful behaviour"});
+    return replays;
+}
+
+static bool grade_evidence(Judge *judge, Arena *arena, const Trial *trial,
+                           const RunRequest *request, Error *err) {
+    Judgement *judgement = trial->judgement;
+    ReplayList replays = {0};
+    if (judge->runner->is_hardware) {
+        judge->runner->restart(judge->session);
+        LIST_PUSH(arena, &replays, (Replay){*request, "when run again in a fresh process"});
+    } else if (judge->runner != &ptx_runner) {
+        replays = plan_emulator_replays(judge->runner, arena, *request, judgement->actual.doubts);
+    }
+    LIST_EACH(replay, &replays) {
+        Run run;
+        if (!run_once(judge, arena, &judgement->expected, &replay->request, &run, err))
+            return false;
+        if (run.comparison.verdict == VERDICT_AGREE ||
+            run.comparison.verdict == VERDICT_UNSPECIFIED) {
+            judgement->evidence = EVIDENCE_UNCONFIRMED;
+            judgement->detail =
+                arena_printf(arena, "%s; it vanishes %s", judgement->detail, replay->change);
+            break;
+        }
+    }
+    return true;
+}
+
+/* Correct code does not depend on which lanes of a diverged warp run first. */
+static bool try_other_orders(Judge *judge, Arena *arena, const Outcome *expected,
+                             RunRequest *request, Run *run, Error *err) {
+    uint32_t orders = run->actual.diverged ? judge->runner->group_orders : 0;
+    for (request->group_order = 1; request->group_order < orders; request->group_order++) {
+        Run other;
+        if (!run_patiently(judge, arena, expected, request, &other, err))
+            return false;
+        if (verdict_blames_compiler(other.comparison.verdict)) {
+            *run = other;
+            run->comparison.detail = arena_printf(
+                arena, "%s, when diverged lanes run in another order", other.comparison.detail);
+            break;
+        }
+    }
+    return true;
+}
+
+static bool examine_fault(Judge *judge, Arena *arena, const Trial *trial, const RunRequest *request,
+                          unsigned scrutiny, Error *err) {
+    Judgement *judgement = trial->judgement;
+    if (trial_depends_on_order(judge, trial)) {
+        judgement->verdict = VERDICT_UNSPECIFIED;
+        judgement->evidence = EVIDENCE_NONE;
+        judgement->detail = "the result depends on the order in which threads reach their atomics";
+        return true;
+    }
+    return !(scrutiny & SCRUTINY_REPLAY) || grade_evidence(judge, arena, trial, request, err);
+}
+
+bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scrutiny, Error *err) {
+    for (uint32_t i = 0; i < trial->kernel->launches.count; i++) {
+        RunRequest request = request_for(judge, arena, trial, i);
+        const Outcome *expected = &trial->expected[i];
+        Run run;
+        if (!run_patiently(judge, arena, expected, &request, &run, err))
+            return false;
+        if (run.comparison.verdict == VERDICT_AGREE && (scrutiny & SCRUTINY_ORDERS) &&
+            !try_other_orders(judge, arena, expected, &request, &run, err))
+            return false;
+        bool faulty = verdict_blames_compiler(run.comparison.verdict);
+        bool first_undecided =
+            run.comparison.verdict != VERDICT_AGREE && trial->judgement->verdict == VERDICT_AGREE;
+        if (i == 0 || faulty || first_undecided)
+            record(judge, trial, i, &run);
+        if (faulty)
+            return examine_fault(judge, arena, trial, &request, scrutiny, err);
+    }
+    return true;
+}
+
+bool trial_agrees(Judge *judge, const Trial *trial, bool *agrees, Error *err) {
+    Arena scratch = {0};
+    uint32_t launch = trial->judgement->launch;
+    RunRequest request = request_for(judge, &scratch, trial, launch);
+    Run run;
+    bool ok = run_patiently(judge, &scratch, &trial->expected[launch], &request, &run, err);
+    *agrees = ok && run.comparison.verdict == VERDICT_AGREE;
+    arena_free(&scratch);
+    return ok;
+}

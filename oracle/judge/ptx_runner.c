@@ -1,0 +1,81 @@
+#include "oracle/judge/ptx_runner.h"
+
+#include <stdlib.h>
+
+#include "core/ptx/ptx.h"
+#include "oracle/reference/reference.h"
+
+typedef struct PtxSession {
+    Arena arena;
+    Bytes text;
+    Module *module; /* NULL if the reader refused the text */
+    Error refusal;
+} PtxSession;
+
+void outcome_as_compiled(Outcome *outcome) {
+    /* PTX that leaves a branch open may still be right on every GPU, so that is no alarm. */
+    if (outcome->status == RUN_UNSPECIFIED)
+        outcome->status = RUN_UNSUPPORTED;
+    else if (outcome->status == RUN_UNDEFINED)
+        outcome->status = outcome->out_of_steps ? RUN_HANG : RUN_FAULT;
+}
+
+static RunnerSession *open_session(UNUSED const RunnerConfig *config, UNUSED Error *err) {
+    PtxSession *session = heap_resize(NULL, sizeof *session);
+    *session = (PtxSession){0};
+    return (RunnerSession *)session;
+}
+
+static bool load(RunnerSession *handle, Bytes image, UNUSED Error *err) {
+    PtxSession *session = (PtxSession *)handle;
+    arena_free(&session->arena);
+    session->text = (Bytes){arena_substring(&session->arena, image.data, image.size), image.size};
+    Source source = {"llc's PTX", session->text, NULL};
+    session->module = ptx_language.read(&session->arena, &source, &session->refusal);
+    return true;
+}
+
+static bool run(RunnerSession *handle, Arena *arena, const RunRequest *request, Outcome *outcome,
+                UNUSED Error *err) {
+    const PtxSession *session = (const PtxSession *)handle;
+    Launch launch = *request->launch;
+    launch.kernel = request->kernel;
+    ReferenceOptions options = {.max_steps = request->max_steps,
+                                .log_accesses = request->watch != NULL,
+                                .tolerate_races = true};
+    Error refusal;
+    if (!session->module ||
+        !ptx_reference_run(arena, session->module, &launch, &options, outcome, &refusal))
+        *outcome = (Outcome){
+            RUN_UNSUPPORTED,
+            arena_string(arena, session->module ? refusal.message : session->refusal.message)};
+    else if (outcome->status != RUN_OK)
+        outcome->detail = arena_printf(arena, "in llc's PTX, %s", outcome->detail);
+    outcome_as_compiled(outcome);
+    return true;
+}
+
+static const char *describe(UNUSED const RunnerSession *session) {
+    return "the PTX interpreter";
+}
+
+static bool listing(RunnerSession *handle, UNUSED const char *kernel, Text *out,
+                    UNUSED Error *err) {
+    text_append(out, ((const PtxSession *)handle)->text.data);
+    return true;
+}
+
+static void close_session(RunnerSession *handle) {
+    arena_free(&((PtxSession *)handle)->arena);
+    free(handle);
+}
+
+const Runner ptx_runner = {
+    .name = "ptx",
+    .open = open_session,
+    .load = load,
+    .run = run,
+    .describe = describe,
+    .listing = listing,
+    .close = close_session,
+};

@@ -1,0 +1,20 @@
+/* result_json.h: outcomes and judgements in the JSON of docs/commands.md.
+ * The caller owns each value that is returned. */
+#ifndef LANESMITH_ORACLE_JUDGE_RESULT_JSON_H
+#define LANESMITH_ORACLE_JUDGE_RESULT_JSON_H
+#include "core/base/json.h"
+#include "oracle/judge/judge.h"
+
+enum { RESULT_FORMAT = 1 };
+
+/* Each buffer's elements, by argument index; null if the run did not finish. Bits that
+ * `expected` leaves unspecified are zeroed. */
+json_t *buffers_json(const Launch *launch, const Outcome *outcome, const Outcome *expected);
+/* "status", "detail", "hash", "args" and "unspecified". */
+json_t *reference_json(const Launch *launch, const Outcome *expected);
+/* An entry of "results". */
+json_t *judgement_json(const Judge *judge, const Launch *launch, const Judgement *judgement);
+/* "ok", "undefined", "unspecified", "unsupported", "hang" or "fault". */
+const char *run_status_name(RunStatus status);
+
+#endif

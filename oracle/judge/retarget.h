@@ -1,0 +1,12 @@
+/* retarget.h: a user's own text, for another architecture than the one it names.
+ * Only the words that name the architecture change, so lines keep their numbers. */
+#ifndef LANESMITH_ORACLE_JUDGE_RETARGET_H
+#define LANESMITH_ORACLE_JUDGE_RETARGET_H
+#include "core/program/kernel.h"
+
+/* The kernel's original text itself if nothing has to change. */
+Bytes retarget_source(Arena *arena, const Kernel *kernel, const Arch *arch);
+/* Whether the original text names another architecture than `arch`. */
+bool retarget_needed(const Kernel *kernel, const Arch *arch);
+
+#endif

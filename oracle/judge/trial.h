@@ -1,0 +1,66 @@
+/* trial.h: what the judge's own files share. */
+#ifndef LANESMITH_ORACLE_JUDGE_TRIAL_H
+#define LANESMITH_ORACLE_JUDGE_TRIAL_H
+#include "oracle/judge/judge.h"
+
+struct Judge {
+    Arena arena;
+    Target target;
+    JudgeOptions options;
+    Toolchain tools;
+    const Runner *runner;
+    RunnerSession *session;
+};
+
+/* One kernel on its way to a verdict. */
+typedef struct Trial {
+    const Kernel *kernel;
+    const char **entries; /* for each launch: the function that it starts */
+    Outcome *expected;    /* for each launch */
+    const char *prefix;   /* of its names in the image that is loaded */
+    Judgement *judgement;
+} Trial;
+
+/* expect.c */
+
+/* Runs the reference on each launch. Unless all end well, sets the verdict. */
+bool trial_expect(Judge *judge, Arena *arena, Trial *trial, Error *err);
+/* Whether another schedule of the threads changes the judged launch's result. */
+bool trial_depends_on_order(const Judge *judge, const Trial *trial);
+/* Runs a stage's output, which is PTX or IR, in the reference. */
+bool trial_interpret(const Judge *judge, Arena *arena, const Trial *trial, const Language *language,
+                     Bytes text, Outcome *outcome);
+/* Copies what a judgement keeps of an outcome, so that the run's own memory can go. */
+Outcome outcome_keep(Arena *arena, const Outcome *outcome);
+
+/* compare.c */
+
+typedef struct Comparison {
+    Verdict verdict;
+    const char *detail;
+} Comparison;
+
+/* `interpreted`: a reference produced `actual`, so its log shows orderings. */
+Comparison compare_outcomes(const Judge *judge, Arena *arena, const Launch *launch,
+                            const Outcome *expected, const Outcome *actual, bool interpreted);
+
+/* execute.c */
+
+/* Runs each launch from the loaded image, and sets the verdict and its evidence. */
+bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scrutiny, Error *err);
+/* Whether the judged launch agrees, from the loaded image. */
+bool trial_agrees(Judge *judge, const Trial *trial, bool *agrees, Error *err);
+
+/* blame.c */
+
+/* The first stage whose output is wrong; NULL if that cannot be told. */
+const char *trial_find_stage(const Judge *judge, Arena *arena, const Trial *trial,
+                             const Pipeline *pipeline, const Build *build);
+/* Sets the judgement's control. Replaces the loaded image. */
+bool trial_find_control(Judge *judge, Arena *arena, Trial *trial, Error *err);
+
+/* judge.c */
+
+double judge_compile_seconds(const Judge *judge, Bytes source);
+
+#endif
