@@ -1,0 +1,83 @@
+#include <stdio.h>
+
+#include "cli/judges.h"
+#include "core/base/json.h"
+#include "core/program/launch_flags.h"
+#include "generator/generator.h"
+#include "oracle/judge/result_json.h"
+
+enum { MAX_INSTRUCTIONS = 20000 };
+
+typedef struct GenSettings {
+    TargetList targets;
+    OptionalNumber seed;
+    uint32_t instructions;
+    bool json;
+} GenSettings;
+
+static const Option options[] = {
+    {"--target", 't', "TARGET", option_target, offsetof(GenSettings, targets),
+     "decides the language and the architecture (ptxas:sm_90:O3)"},
+    {"--seed", 0, "N", option_number, offsetof(GenSettings, seed),
+     "the same seed gives the same kernel (0)"},
+    {"--instructions", 0, "N", option_count, offsetof(GenSettings, instructions),
+     "roughly how many (it varies, around 200)"},
+    {"--json", 0, NULL, option_flag, offsetof(GenSettings, json),
+     "the kernel and its launch as one JSON object"},
+    {NULL},
+};
+
+/* IR is written for the LLVM that will read it; with none installed, for the newest. */
+static bool find_llvm_major(Arena *arena, const Target *target, uint32_t *major, Error *err) {
+    Toolchain tools = {0};
+    bool found = !target->kind->triple ||
+                 toolchain_complete(arena, target, target->kind->language, &tools, err);
+    *major = tools.llc.major;
+    return found || !target->location;
+}
+
+static void print_json(const Kernel *kernel, const char *target, const char *text) {
+    Text launch = {0};
+    launch_print(kernel->launches.items, &launch);
+    json_print_line(json_pack("{s:i, s:s, s:s, s:i, s:s}", "format", RESULT_FORMAT, "target",
+                              target, "launch", text_string(&launch), "instructions",
+                              (int)module_instr_count(kernel->module), "kernel", text),
+                    stdout);
+    text_free(&launch);
+}
+
+static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *operands, Error *err) {
+    const GenSettings *settings = untyped;
+    if (settings->targets.count > 1 || settings->instructions > MAX_INSTRUCTIONS) {
+        error_set(err, "gen takes one target, and at most %d instructions", MAX_INSTRUCTIONS);
+        return STATUS_ERROR;
+    }
+    Target target =
+        settings->targets.count ? settings->targets.items[0] : target_default(target_kinds, NULL);
+    GeneratorOptions wanted = {.language = target.kind->language,
+                               .arch = target.arch,
+                               .seed = settings->seed.value,
+                               .instructions = settings->instructions};
+    if (!find_llvm_major(arena, &target, &wanted.compiler_major, err))
+        return STATUS_ERROR;
+    Kernel kernel = generate_kernel(arena, &wanted, NULL);
+    Text text = {0};
+    const char *name = target_comment_name(arena, &target);
+    kernel_print(&kernel, 0, name, &(PrintOptions){&target.arch, wanted.compiler_major}, &text);
+    if (settings->json)
+        print_json(&kernel, name, text_string(&text));
+    else
+        fputs(text_string(&text), stdout);
+    text_free(&text);
+    return STATUS_DONE;
+}
+
+const Command gen_command = {
+    .name = "gen",
+    .operands = "",
+    .summary = "Print one generated kernel, with its launch line.",
+    .example = "lanesmith gen -t ptxas:sm_90:O3 --seed 7 > kernel.ptx",
+    .groups = {{options, 0}},
+    .settings_size = sizeof(GenSettings),
+    .run = gen,
+};

@@ -1,0 +1,74 @@
+#include "cli/input.h"
+
+static bool option_launch(Arena *arena, const Option *option, const char *value, void *field,
+                          Error *err) {
+    return launch_flags_add(arena, field, option->name, value, true, err);
+}
+
+const Option launch_options[] = {
+    {"--grid", 0, "X[,Y,Z]", option_launch, offsetof(InputSettings, flags), "blocks"},
+    {"--block", 0, "X[,Y,Z]", option_launch, offsetof(InputSettings, flags), "threads in a block"},
+    {"--shared", 0, "BYTES", option_launch, offsetof(InputSettings, flags),
+     "dynamic shared memory"},
+    {"--kernel", 0, "NAME", option_launch, offsetof(InputSettings, flags),
+     "where a file has several"},
+    {"--arg", 0, "ARG", option_launch, offsetof(InputSettings, flags),
+     "one per parameter: u32=7, u32x64, u32x64=rand:5, ptr=0+16, ..."},
+    {"--launch-from", 0, "FILE", option_string, offsetof(InputSettings, launch_from),
+     "take the `lanesmith:` comment from another file"},
+    {NULL},
+};
+
+static bool choose_launch(Arena *arena, const LaunchFlags *flags, Kernel *kernel, Error *err) {
+    Launch launch;
+    if (!launch_from_flags(flags, &launch, err))
+        return false;
+    uint32_t entry = module_find_kernel(kernel->module, launch.kernel, err);
+    if (entry == NO_INDEX)
+        return false;
+    if (!launch.args.count && kernel->module->functions.items[entry].params.count)
+        return FAIL(err, "give one --arg for each parameter, here or in a `lanesmith:` comment");
+    kernel->launches = (LaunchList){0};
+    LIST_PUSH(arena, &kernel->launches, launch);
+    return true;
+}
+
+static bool choose_target(Arena *arena, const LaunchFlags *flags, Input *input, Error *err) {
+    const Module *module = input->kernel.module;
+    input->target =
+        target_default(target_kind_for(module->language, module->arch.family), &module->arch);
+    return !flags->target || target_parse(arena, flags->target, &input->target, err);
+}
+
+bool input_load(Arena *arena, const char *path, const InputSettings *settings, Input *input,
+                Error *err) {
+    KernelFile file;
+    if (!kernel_file_load(arena, path, &file, err))
+        return false;
+    LaunchFlags flags = file.flags, borrowed;
+    if (settings->launch_from) {
+        if (!kernel_file_load_flags(arena, settings->launch_from, &borrowed, err))
+            return false;
+        launch_flags_override(&flags, &borrowed);
+    }
+    launch_flags_override(&flags, &settings->flags);
+    *input = (Input){.path = path, .kernel = file.kernel};
+    if (choose_launch(arena, &flags, &input->kernel, err) &&
+        choose_target(arena, &flags, input, err))
+        return true;
+    error_prefix(err, "%s: ", path);
+    return false;
+}
+
+TargetList input_targets(Arena *arena, const Input *input, const JudgeSettings *settings) {
+    TargetList targets = {0};
+    LIST_EACH(given, &settings->targets) {
+        Target target = *given;
+        if (!target.arch_given && target.arch.family == input->target.arch.family)
+            target.arch = input->target.arch;
+        LIST_PUSH(arena, &targets, target);
+    }
+    if (!targets.count)
+        LIST_PUSH(arena, &targets, input->target);
+    return targets;
+}

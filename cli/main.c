@@ -1,0 +1,63 @@
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "core/base/version.h"
+#include "runners/worker/worker.h"
+
+extern const Command doctor_command;
+extern const Command gen_command;
+extern const Command run_command;
+extern const Command check_command;
+
+static const Command *const commands[] = {
+    &doctor_command,
+    &gen_command,
+    &run_command,
+    &check_command,
+};
+
+static void print_usage(FILE *stream) {
+    fputs("lanesmith finds miscompiles in ptxas and LLVM.\n\nUsage: lanesmith COMMAND "
+          "[OPTION]...\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nlanesmith COMMAND --help has the options and an example.\n", stream);
+}
+
+static ExitStatus dispatch(char **arguments, Error *err) {
+    const char *name = arguments[0];
+    if (string_equal(name, "help") && arguments[1])
+        return dispatch((char *[]){arguments[1], (char[]){"--help"}, NULL}, err);
+    if (string_equal(name, "--help") || string_equal(name, "-h") || string_equal(name, "help")) {
+        print_usage(stdout);
+        return STATUS_DONE;
+    }
+    if (string_equal(name, "--version")) {
+        puts("lanesmith " LANESMITH_VERSION);
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (string_equal(name, commands[i]->name))
+            return command_run(commands[i], arguments + 1, err);
+    error_set(err, "there is no command '%s'; see lanesmith --help", name);
+    return STATUS_ERROR;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_ERROR;
+    }
+    if (string_equal(argv[1], "worker"))
+        return worker_main(argc - 1, argv + 1);
+    Error err = {""};
+    ExitStatus status = dispatch(argv + 1, &err);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        error_set_errno(&err, "cannot write the results");
+        status = STATUS_ERROR;
+    }
+    if (status == STATUS_ERROR && err.message[0])
+        fprintf(stderr, "lanesmith: %s\n", err.message);
+    return (int)status;
+}

@@ -1,0 +1,119 @@
+#include "cli/results.h"
+
+#include <stdio.h>
+
+#include "oracle/judge/result_json.h"
+#include "oracle/judge/retarget.h"
+
+static bool judge_repeatedly(Arena *arena, const Input *input, uint32_t repeat, Result *result,
+                             Error *err) {
+    for (; result->runs < repeat; result->runs++) {
+        /* Only a judgement that may be kept needs lasting memory, or the costlier scrutiny. */
+        Arena scratch = {0};
+        Judgement judgement;
+        bool may_keep = !result->faulty_runs;
+        bool ok = judge_kernels(result->judge, may_keep ? arena : &scratch, &input->kernel, 1,
+                                may_keep ? SCRUTINY_ALL : SCRUTINY_ORDERS, &judgement, err);
+        arena_free(&scratch);
+        if (!ok)
+            return false;
+        if (may_keep)
+            result->judgement = judgement;
+        result->faulty_runs += verdict_blames_compiler(judgement.verdict);
+    }
+    return true;
+}
+
+bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
+                     const Input *input, uint32_t repeat, ResultList *results, Error *err) {
+    TargetList targets = input_targets(arena, input, settings);
+    JudgeList judges = {0};
+    LIST_EACH(target, &targets) {
+        if (!judge_pool_get(pool, arena, settings, target, &judges, err))
+            return false;
+    }
+    LIST_EACH(judge, &judges) {
+        Result result = {.judge = *judge};
+        if (!judge_repeatedly(arena, input, MAX_OF(repeat, 1), &result, err)) {
+            error_prefix(err, "%s: ", input->path);
+            return false;
+        }
+        LIST_PUSH(arena, results, result);
+    }
+    return true;
+}
+
+ExitStatus status_worse(ExitStatus a, ExitStatus b) {
+    static const ExitStatus worst_first[] = {STATUS_ERROR, STATUS_COMPILER_FAULT, STATUS_UNDECIDED};
+    for (size_t i = 0; i < COUNT_OF(worst_first); i++)
+        if (a == worst_first[i] || b == worst_first[i])
+            return worst_first[i];
+    return STATUS_DONE;
+}
+
+ExitStatus results_status(const ResultList *results) {
+    ExitStatus status = STATUS_DONE;
+    LIST_EACH(result, results) {
+        Verdict verdict = result->judgement.verdict;
+        if (verdict != VERDICT_AGREE)
+            status = status_worse(status, verdict_blames_compiler(verdict) ? STATUS_COMPILER_FAULT
+                                                                           : STATUS_UNDECIDED);
+    }
+    return status;
+}
+
+static const char *retargeted_from(const Input *input, const Result *result) {
+    bool retargeted = retarget_needed(&input->kernel, &judge_target(result->judge)->arch);
+    return retargeted ? input->kernel.module->arch.name : NULL;
+}
+
+void results_print_json(const Input *input, const Outcome *expected, const ResultList *results) {
+    const Launch *launch = input->kernel.launches.items;
+    json_t *list = json_array();
+    LIST_EACH(result, results) {
+        json_t *entry = judgement_json(result->judge, launch, &result->judgement);
+        json_object_set_new(entry, "retargeted_from", json_text(retargeted_from(input, result)));
+        json_object_set_new(entry, "runs", json_integer(result->runs));
+        json_object_set_new(entry, "faulty_runs", json_integer(result->faulty_runs));
+        json_array_append_new(list, entry);
+    }
+    Text line = {0};
+    launch_print(launch, &line);
+    json_print_line(json_pack("{s:i, s:o, s:o, s:i, s:o, s:o}", "format", RESULT_FORMAT, "file",
+                              json_text(input->path), "launch", json_text(text_string(&line)),
+                              "instructions", (int)module_instr_count(input->kernel.module),
+                              "reference", reference_json(launch, expected), "results", list),
+                    stdout);
+    text_free(&line);
+}
+
+void result_print(const Input *input, const Result *result) {
+    Arena scratch = {0};
+    const Judgement *judgement = &result->judgement;
+    const Judge *judge = result->judge;
+    printf("%s: %s on %s (%s", input->path, verdict_name(judgement->verdict),
+           target_name(&scratch, judge_target(judge)), judge_compiler_version(judge));
+    if (judgement->evidence != EVIDENCE_NONE)
+        printf(", %s", evidence_name(judgement->evidence));
+    printf(")\n");
+    const struct {
+        const char *label, *text;
+    } lines[] = {
+        {"", judgement->detail},
+        {"stage:   ", judgement->stage},
+        {"control: ",
+         judgement->control ? arena_printf(&scratch, "%s agrees", judgement->control) : NULL},
+        {"ran on:  ", judge_uses_hardware(judge) && judgement->actual.buffers
+                          ? judge_runner_description(judge)
+                          : NULL},
+        {"runs:    ", result->runs > 1 ? arena_printf(&scratch, "%u of %u failed",
+                                                      result->faulty_runs, result->runs)
+                                       : NULL},
+        {"retargeted from ", retargeted_from(input, result)},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        if (lines[i].text)
+            printf("  %s%s\n", lines[i].label, lines[i].text);
+    fflush(stdout);
+    arena_free(&scratch);
+}

@@ -1,0 +1,24 @@
+/* results.h: one file judged on each of its targets, and how that is shown. */
+#ifndef LANESMITH_CLI_RESULTS_H
+#define LANESMITH_CLI_RESULTS_H
+#include "cli/input.h"
+
+typedef struct Result {
+    Judge *judge;
+    Judgement judgement;
+    uint32_t runs, faulty_runs;
+} Result;
+
+typedef LIST(Result) ResultList;
+
+/* With `repeat` above 1, each result is that of the first faulty run, if there is one. */
+bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
+                     const Input *input, uint32_t repeat, ResultList *results, Error *err);
+ExitStatus results_status(const ResultList *results);
+/* A fault of the compiler's outranks what is undecided, and an error outranks both. */
+ExitStatus status_worse(ExitStatus a, ExitStatus b);
+
+void results_print_json(const Input *input, const Outcome *expected, const ResultList *results);
+void result_print(const Input *input, const Result *result);
+
+#endif

@@ -1,0 +1,134 @@
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "cli/results.h"
+#include "oracle/judge/outputs.h"
+#include "oracle/judge/result_json.h"
+#include "oracle/reference/reference.h"
+
+enum { LINE_BITS = 256 };
+
+typedef struct RunSettings {
+    JudgeSettings judge;
+    InputSettings input;
+    bool json, listing;
+} RunSettings;
+
+static const Option options[] = {
+    {"--listing", 0, NULL, option_flag, offsetof(RunSettings, listing),
+     "print the target's machine code instead"},
+    {"--json", 0, NULL, option_flag, offsetof(RunSettings, json), "print the same JSON as check"},
+    {NULL},
+};
+
+static void print_buffers(Arena *arena, const Launch *launch, const Outcome *outcome,
+                          const Outcome *expected) {
+    for (OutputPosition at = {0}; at.argument < launch->args.count; at.argument++) {
+        const Arg *arg = &launch->args.items[at.argument];
+        if (arg->kind != ARG_BUFFER)
+            continue;
+        printf("argument %u:", at.argument);
+        for (at.element = 0; at.element < arg->count; at.element++) {
+            if (at.element % MIN_OF(LINE_BITS / arg->type->bits, 16) == 0)
+                printf("\n%6u:", at.element);
+            if (output_is_specified(launch, expected, at))
+                printf(" %s", output_text(arena, launch, outcome, at));
+            else
+                printf(" %.*s", (int)arg->type->bits / 4 + 2, "??????????????????");
+        }
+        putchar('\n');
+    }
+    if (expected->detail)
+        printf("? is unspecified: %s\n", expected->detail);
+    printf("hash: %016" PRIx64 "\n", outputs_hash(outcome, expected));
+}
+
+static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input *input,
+                                Error *err) {
+    const Launch *launch = input->kernel.launches.items;
+    ReferenceOptions limits = {.max_steps = settings->judge.options.max_steps};
+    Outcome outcome;
+    input->kernel.module->arch = input->target.arch;
+    if (!reference_run(arena, input->kernel.module, launch, &limits, &outcome, err)) {
+        error_prefix(err, "%s: ", input->path);
+        return STATUS_ERROR;
+    }
+    outcome.buffers = outcome.status == RUN_OK ? outcome.buffers : NULL;
+    if (settings->json)
+        results_print_json(input, &outcome, &(ResultList){0});
+    else if (outcome.status == RUN_OK)
+        print_buffers(arena, launch, &outcome, &outcome);
+    else
+        printf("%s: %s: %s\n", input->path, run_status_name(outcome.status), outcome.detail);
+    return outcome.status == RUN_OK ? STATUS_DONE : STATUS_UNDECIDED;
+}
+
+static ExitStatus run_compiled(Arena *arena, JudgePool *pool, const RunSettings *settings,
+                               const Input *input, Error *err) {
+    ResultList results = {0};
+    if (!results_collect(arena, pool, &settings->judge, input, 1, &results, err))
+        return STATUS_ERROR;
+    if (settings->json)
+        results_print_json(input, &results.items[0].judgement.expected, &results);
+    ExitStatus status = STATUS_DONE;
+    LIST_EACH(result, &results) {
+        const Judgement *judgement = &result->judgement;
+        if (!judgement->actual.buffers)
+            status = STATUS_UNDECIDED;
+        if (settings->json)
+            continue;
+        result_print(input, result);
+        if (judgement->actual.buffers)
+            print_buffers(arena, input->kernel.launches.items, &judgement->actual,
+                          &judgement->expected);
+    }
+    return status;
+}
+
+static ExitStatus print_listings(Arena *arena, JudgePool *pool, const RunSettings *settings,
+                                 const Input *input, Error *err) {
+    JudgeSettings emulated = {.targets = settings->judge.targets,
+                              .options = settings->judge.options};
+    emulated.options.runner = RUNNER_EMULATOR;
+    TargetList targets = input_targets(arena, input, &emulated);
+    LIST_EACH(target, &targets) {
+        JudgeList judges = {0};
+        Text listing = {0};
+        bool ok = judge_pool_get(pool, arena, &emulated, target, &judges, err) &&
+                  judge_listing(judges.items[0], arena, &input->kernel, &listing, err);
+        fputs(text_string(&listing), stdout);
+        text_free(&listing);
+        if (!ok)
+            return STATUS_ERROR;
+    }
+    return STATUS_DONE;
+}
+
+static ExitStatus run(Arena *arena, void *untyped, const StringList *paths, Error *err) {
+    const RunSettings *settings = untyped;
+    Input input;
+    if (!input_load(arena, paths->items[0], &settings->input, &input, err))
+        return STATUS_ERROR;
+    if (!settings->listing && !settings->judge.targets.count &&
+        settings->judge.options.runner == RUNNER_AUTO)
+        return run_reference(arena, settings, &input, err);
+    JudgePool pool = {0};
+    ExitStatus status =
+        (settings->listing ? print_listings : run_compiled)(arena, &pool, settings, &input, err);
+    judge_pool_close(&pool);
+    return status;
+}
+
+const Command run_command = {
+    .name = "run",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Print a kernel's buffers and their hash; the reference's if no target is given.",
+    .example = "lanesmith run kernel.ptx --block 4 --arg u32x4=1,2,3,4 --arg u32x4",
+    .groups = {{judge_options, offsetof(RunSettings, judge)},
+               {launch_options, offsetof(RunSettings, input)},
+               {options, 0}},
+    .settings_size = sizeof(RunSettings),
+    .run = run,
+};
