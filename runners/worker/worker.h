@@ -9,8 +9,8 @@
 
 /* argv[0] is "worker". Returns the exit status. */
 int worker_main(int argc, char **argv);
-/* The CPU time of the workers that this process has started, ended or still running.
- * A shared worker counts for the process that started it. */
+/* The CPU time that workers have used for this process: its own, ended or still running,
+ * and its part of a shared worker's. It starts from zero after a fork. */
 double worker_cpu_seconds(void);
 
 #endif

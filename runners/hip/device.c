@@ -1,0 +1,115 @@
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/file.h"
+#include "runners/hip/api.h"
+#include "runners/worker/gpu_device.h"
+
+/* A version is 10,000,000 * major + 100,000 * minor + patch. */
+enum { VERSION_MAJOR = 10000000, VERSION_MINOR = 100000 };
+enum { CODE_OBJECT_6_ABI = 4, FIRST_TO_LOAD_CODE_OBJECT_6 = 6 * VERSION_MAJOR + 3 * VERSION_MINOR };
+
+static const Driver driver;
+static HipCalls hip;
+static size_t arch_name_offset;
+static int runtime_version;
+
+static void *as_pointer(DeviceAddress address) {
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): never dereferenced */
+}
+
+static DriverResult allocate(DeviceAddress *address, size_t size) {
+    void *pointer = NULL;
+    DriverResult result = hip.allocate(&pointer, size);
+    *address = (uintptr_t)pointer;
+    return result;
+}
+
+static DriverResult release(DeviceAddress address) {
+    return hip.release(as_pointer(address));
+}
+
+static DriverResult upload(DeviceAddress to, const void *from, size_t size) {
+    return hip.copy(as_pointer(to), from, size, HIP_COPY_TO_DEVICE);
+}
+
+static DriverResult download(void *to, DeviceAddress from, size_t size) {
+    return hip.copy(to, as_pointer(from), size, HIP_COPY_TO_HOST);
+}
+
+static const char *const *library_names(Arena *arena) {
+    static const char *const files[] = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                        "libamdhip64.so"};
+    const char *root = getenv("ROCM_PATH");
+    const char *folder = path_join(arena, root && *root ? root : "/opt/rocm", "lib");
+    StringList names = {0};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        LIST_PUSH(arena, &names, files[i]);
+        LIST_PUSH(arena, &names, path_join(arena, folder, files[i]));
+    }
+    LIST_PUSH(arena, &names, NULL);
+    return names.items;
+}
+
+static bool open_library(Arena *arena, Error *err) {
+#define SYMBOL(name, field) {#name, &hip.field},
+    static const DriverSymbol symbols[] = {HIP_SYMBOLS(SYMBOL)};
+    /* A launch that blocks could not be timed out. */
+    unsetenv("HIP_LAUNCH_BLOCKING");
+    unsetenv("AMD_SERIALIZE_KERNEL");
+    hip.common = (DriverCalls){
+        .allocate = allocate, .release = release, .upload = upload, .download = download};
+    void *library = driver_open_library("LANESMITH_HIP_LIBRARY", library_names(arena), err);
+    if (!library || !driver_bind(library, symbols, COUNT_OF(symbols), err))
+        return false;
+    arch_name_offset = HIP_NEW_ARCH_NAME_OFFSET;
+    if (driver_bind(library, &(DriverSymbol){HIP_NEW_PROPERTIES_SYMBOL, &hip.properties}, 1, err))
+        return true;
+    arch_name_offset = HIP_OLD_ARCH_NAME_OFFSET;
+    return driver_bind(library, &(DriverSymbol){HIP_OLD_PROPERTIES_SYMBOL, &hip.properties}, 1,
+                       err);
+}
+
+static const char *result_name(DriverResult result) {
+    return hip.result_name(result);
+}
+
+static bool identify(Arena *arena, uint32_t index, Gpu *gpu, Error *err) {
+    char *properties = arena_alloc(arena, HIP_PROPERTIES_ROOM, 1);
+    if (hip.runtime_version(&runtime_version) ||
+        hip.properties((HipProperties *)properties, (int)index))
+        return FAIL(err, "AMD GPU %u does not answer", index);
+    /* In gfx942:sramecc+:xnack-, the settings do not matter: llc's code suits all of them. */
+    char *arch = arena_substring(arena, properties + arch_name_offset, HIP_NAME_BYTES);
+    arch[strcspn(arch, ":")] = '\0';
+    *gpu = (Gpu){.index = index, .name = arena_substring(arena, properties, HIP_NAME_BYTES)};
+    gpu->driver = arena_printf(arena, "HIP %d.%d", runtime_version / VERSION_MAJOR,
+                               runtime_version % VERSION_MAJOR / VERSION_MINOR);
+    return arch_parse(ARCH_AMD, arch, &gpu->arch, err) ||
+           FAIL(err, "%s does not say what architecture AMD GPU %u has", gpu->driver, index);
+}
+
+static bool select_gpu(uint32_t index, Error *err) {
+    return driver_check(&driver, hip.set_device((int)index), "use the GPU", err);
+}
+
+static bool vet_image(Bytes image, Error *err) {
+    return image.data[EI_ABIVERSION] < CODE_OBJECT_6_ABI ||
+           runtime_version >= FIRST_TO_LOAD_CODE_OBJECT_6 ||
+           FAIL(err, "code object version 6 needs ROCm 6.3: give llc "
+                     "--amdhsa-code-object-version=5");
+}
+
+static const Driver driver = {
+    .vendor = "AMD",
+    .calls = &hip.common,
+    .open = open_library,
+    .result_name = result_name,
+    .identify = identify,
+    .select = select_gpu,
+    .vet_image = vet_image,
+    .aborts_on_faults = true,
+};
+
+const Device hip_device = GPU_DEVICE("hip", &driver);

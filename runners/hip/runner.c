@@ -1,0 +1,53 @@
+#include "runners/worker/convert.h"
+#include "runners/worker/known_answer.h"
+#include "runners/worker/session.h"
+
+static const char known_answer_ir[] =
+    "declare i32 @llvm.amdgcn.workitem.id.x()\n"
+    "define amdgpu_kernel void @" KNOWN_ANSWER_KERNEL "(\n"
+    "    ptr addrspace(1) %in, ptr addrspace(1) %out, i32 %factor) {\n"
+    "  %thread = call i32 @llvm.amdgcn.workitem.id.x()\n"
+    "  %from = getelementptr i32, ptr addrspace(1) %in, i32 %thread\n"
+    "  %to = getelementptr i32, ptr addrspace(1) %out, i32 %thread\n"
+    "  %value = load i32, ptr addrspace(1) %from\n"
+    "  %product = mul i32 %value, %factor\n"
+    "  %sum = add i32 %product, %thread\n"
+    "  store i32 %sum, ptr addrspace(1) %to\n"
+    "  ret void\n"
+    "}\n";
+
+/* llc's object is not loadable, and without --no-undefined a missing symbol links silently. */
+static bool link_object(Arena *arena, const char *folder, Bytes object, Bytes *image, Error *err) {
+    const char *const options[] = {"-shared", "--no-undefined", "--threads=1", NULL};
+    Conversion linker = {"ld.lld", folder, options, "link the code object"};
+    return convert(arena, &linker, object, image, err);
+}
+
+static bool build_known_answer(Arena *arena, const RunnerConfig *config, Bytes *image, Error *err) {
+    const char *const options[] = {"-mtriple=amdgcn-amd-amdhsa",
+                                   arena_printf(arena, "-mcpu=%s", config->arch.name),
+                                   "--amdhsa-code-object-version=5",
+                                   "-O0",
+                                   "-filetype=obj",
+                                   NULL};
+    Conversion llc = {"llc", config->tool_folder, options, "compile the known-answer kernel"};
+    Bytes object;
+    return convert(arena, &llc, bytes_of_string(known_answer_ir), &object, err) &&
+           link_object(arena, config->tool_folder, object, image, err);
+}
+
+static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
+    return session_open(config, build_known_answer, err);
+}
+
+static bool load(RunnerSession *session, Bytes object, Error *err) {
+    Arena arena = {0};
+    Bytes image;
+    session_forget_image(session);
+    bool loaded = link_object(&arena, session_tool_folder(session), object, &image, err) &&
+                  session_load(session, image, err);
+    arena_free(&arena);
+    return loaded;
+}
+
+const Runner hip_runner = WORKER_RUNNER("hip", open_session, load);

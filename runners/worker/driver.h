@@ -1,0 +1,96 @@
+/* driver.h: what the CUDA and HIP libraries have in common, which is nearly everything:
+ * HIP copied the signatures and result codes. The tests check both against the real headers. */
+#ifndef LANESMITH_RUNNERS_WORKER_DRIVER_H
+#define LANESMITH_RUNNERS_WORKER_DRIVER_H
+#include "core/base/text.h"
+#include "runners/gpus.h"
+
+typedef unsigned DriverResult;
+typedef unsigned long long DeviceAddress;
+typedef struct DriverModule DriverModule;
+typedef struct DriverFunction DriverFunction;
+typedef struct DriverStream DriverStream;
+
+enum {
+    DRIVER_SUCCESS = 0,
+    DRIVER_INVALID_VALUE = 1,
+    DRIVER_OUT_OF_MEMORY = 2,
+    DRIVER_STUB_LIBRARY = 34,
+    DRIVER_DEVICE_UNAVAILABLE = 46,
+    DRIVER_NO_DEVICE = 100,
+    DRIVER_INVALID_DEVICE = 101,
+    DRIVER_INVALID_IMAGE = 200,
+    DRIVER_NO_BINARY_FOR_GPU = 209,
+    DRIVER_NOT_FOUND = 500,
+    DRIVER_NOT_READY = 600,
+    DRIVER_ILLEGAL_ADDRESS = 700,
+    DRIVER_OUT_OF_RESOURCES = 701,
+    DRIVER_LAUNCH_TIMEOUT = 702,
+    DRIVER_ASSERT = 710,
+    DRIVER_STACK_ERROR = 714,
+    DRIVER_ILLEGAL_INSTRUCTION = 715,
+    DRIVER_MISALIGNED_ADDRESS = 716,
+    DRIVER_INVALID_ADDRESS_SPACE = 717,
+    DRIVER_INVALID_PC = 718,
+    DRIVER_LAUNCH_FAILED = 719,
+    DRIVER_TENSOR_MEMORY_LEAK = 721,
+    DRIVER_SYSTEM_NOT_READY = 802,
+    DRIVER_SYSTEM_MISMATCH = 803,
+    DRIVER_COMPAT_NOT_SUPPORTED = 804,
+};
+enum { DRIVER_FUNCTION_MAX_THREADS = 0 };
+
+typedef struct DriverCalls {
+    DriverResult (*init)(unsigned flags);
+    DriverResult (*count_devices)(int *count);
+    DriverResult (*load_module)(DriverModule **module, const void *image);
+    DriverResult (*unload_module)(DriverModule *module);
+    DriverResult (*find_function)(DriverFunction **function, DriverModule *module,
+                                  const char *name);
+    DriverResult (*function_attribute)(int *value, unsigned attribute, DriverFunction *function);
+    DriverResult (*allocate)(DeviceAddress *address, size_t size);
+    DriverResult (*release)(DeviceAddress address);
+    DriverResult (*upload)(DeviceAddress to, const void *from, size_t size);
+    DriverResult (*download)(void *to, DeviceAddress from, size_t size);
+    DriverResult (*launch)(DriverFunction *function, unsigned grid_x, unsigned grid_y,
+                           unsigned grid_z, unsigned block_x, unsigned block_y, unsigned block_z,
+                           unsigned shared_bytes, DriverStream *stream, void **parameters,
+                           void **extra);
+    DriverResult (*query)(DriverStream *stream);
+    DriverResult (*synchronize)(DriverStream *stream);
+} DriverCalls;
+
+/* One vendor's library. */
+typedef struct Driver {
+    const char *vendor;
+    const DriverCalls *calls;
+    /* Loads the library and fills in the calls. */
+    bool (*open)(Arena *arena, Error *err);
+    const char *(*result_name)(DriverResult result);
+    bool (*identify)(Arena *arena, uint32_t index, Gpu *gpu, Error *err);
+    bool (*select)(uint32_t index, Error *err);
+    /* Refuses an image that this driver must not be given. */
+    bool (*vet_image)(Bytes image, Error *err);
+    /* The last two may be NULL. */
+    bool (*allow_shared_bytes)(DriverFunction *function, uint32_t size, Error *err);
+    void (*deselect)(void);
+    bool aborts_on_faults;
+} Driver;
+
+typedef struct DriverSymbol {
+    const char *name;
+    void *pointer; /* to the function pointer to fill */
+} DriverSymbol;
+
+/* Opens the library that `variable` names, else the first of `names` (NULL-terminated). */
+void *driver_open_library(const char *variable, const char *const *names, Error *err);
+bool driver_bind(void *library, const DriverSymbol *symbols, size_t count, Error *err);
+
+/* Turns a result into an error that starts "cannot ACTION". After a result that may have
+ * spoilt the process, it abandons the worker instead of returning. */
+bool driver_check(const Driver *driver, DriverResult result, const char *action, Error *err);
+/* For while a kernel is in flight. Returns only on success: any other result ends the run if
+ * it is the kernel's doing, and else abandons the worker. */
+void driver_check_kernel(const Driver *driver, DriverResult result, const char *action);
+
+#endif

@@ -1,0 +1,12 @@
+/* signals.h: turns the signals of a running kernel into a fault, a hang, or a run that
+ * this machine cannot support. Each of those ends the worker. */
+#ifndef LANESMITH_RUNNERS_X86_SIGNALS_H
+#define LANESMITH_RUNNERS_X86_SIGNALS_H
+#include "core/base/error.h"
+
+bool signals_start(Error *err);
+/* Between these two, a signal is the kernel's doing. */
+void signals_enter_kernel(double cpu_seconds);
+void signals_leave_kernel(void);
+
+#endif
