@@ -1,0 +1,200 @@
+/* The whole runner on what ptxas makes of real kernels. Each set is compiled as one module,
+ * since starting nvdisasm costs more than all else. */
+#include <stdlib.h>
+
+#include "core/base/file.h"
+#include "core/base/process.h"
+#include "core/program/launch_flags.h"
+#include "runners/runner.h"
+#include "runners/sass/decode/scan.h"
+#include "tests/support/test.h"
+
+#define FORMAT(...) arena_printf(test_arena(), __VA_ARGS__)
+
+typedef struct Sample {
+    const char *name;
+    Launch launch;
+    const char *right, *wrong; /* the words of the last buffer */
+} Sample;
+
+typedef LIST(Sample) SampleList;
+
+static void run_tool(const char *const *argv) {
+    Error err;
+    ProcessResult result;
+    REQUIRE_OK(process_run(test_arena(), &(ProcessSpec){argv}, &result, &err), err);
+    if (!process_succeeded(&result))
+        fail_msg("%s: %s", argv[0], result.errors.data);
+}
+
+static const char *write_source(const char *name, Text *text) {
+    Error err;
+    const char *path = path_join(test_arena(), test_folder(), name);
+    REQUIRE_OK(file_write(path, text_finish(text, test_arena()), &err), err);
+    return path;
+}
+
+static RunnerSession *open_session(const char *architecture) {
+    Error err;
+    RunnerConfig config = {0};
+    REQUIRE_OK(arch_parse(ARCH_NVIDIA, architecture, &config.arch, &err), err);
+    RunnerSession *session = sass_runner.open(&config, &err);
+    REQUIRE_OK(session, err);
+    return session;
+}
+
+static RunnerSession *compile(const char *ptx, const char *architecture, const char *option) {
+    Error err;
+    const char *cubin = FORMAT("%s.cubin", ptx);
+    run_tool((const char *[]){"ptxas", "-arch", architecture, option, "-o", cubin, ptx, NULL});
+    RunnerSession *session = open_session(architecture);
+    REQUIRE_OK(sass_runner.load(session, test_read_file(cubin), &err), err);
+    return session;
+}
+
+static const char *last_buffer(RunnerSession *session, const char *kernel, const Launch *launch) {
+    Error err;
+    Outcome outcome;
+    RunRequest request = {kernel, launch};
+    REQUIRE_OK(sass_runner.run(session, test_arena(), &request, &outcome, &err), err);
+    if (outcome.status != RUN_OK)
+        return outcome.detail;
+    const Buffer *buffer = &outcome.buffers[outcome.buffer_count - 1];
+    Text text = {0};
+    for (size_t at = 0; at < buffer->size; at += 4) {
+        uint32_t word;
+        memcpy(&word, buffer->bytes + at, sizeof word);
+        text_printf(&text, "%s0x%08x", at ? "," : "", word);
+    }
+    return text_finish(&text, test_arena()).data;
+}
+
+static void check_samples(const SampleList *samples, const char *ptx, const char *architecture,
+                          const char *option, bool expects_wrong) {
+    RunnerSession *session = compile(ptx, architecture, option);
+    for (uint32_t i = 0; i < samples->count; i++) {
+        const Sample *sample = &samples->items[i];
+        const char *words = last_buffer(session, FORMAT("k%u", i), &sample->launch);
+        if (!string_equal(words, expects_wrong ? sample->wrong : sample->right))
+            fail_msg("%s for %s %s: %s", sample->name, architecture, option, words);
+    }
+    sass_runner.close(session);
+}
+
+static Launch launch_of(const char *path) {
+    Error err;
+    LaunchFlags flags = {0};
+    Launch launch;
+    REQUIRE_OK(launch_flags_from_comment(test_arena(), path, test_read_file(path), &flags, &err) &&
+                   launch_from_flags(&flags, &launch, &err),
+               err);
+    return launch;
+}
+
+static const char *line_after(const char *text, const char *prefix) {
+    const char *start = strstr(text, prefix);
+    REQUIRE(start);
+    start += strlen(prefix);
+    return arena_substring(test_arena(), start, strcspn(start, "\n"));
+}
+
+/* Between them these need each of the rules that values from a real GPU support. */
+TEST(reproduces_known_miscompiles) {
+    static const char *const names[] = {"bfe-start-32",           "bfi-length-32",
+                                        "carry-from-shifted-out", "lop3-repeated-input",
+                                        "madhi-unrolled-loop",    "packed-add-low-half",
+                                        "rotate-negated-input",   "sat-merged-constants",
+                                        "set-mask-below-zero",    "two-entry-loop-counter"};
+    SampleList samples = {0};
+    Text module = {0};
+    text_append(&module, ".version 8.8\n.target sm_90\n.address_size 64\n");
+    for (uint32_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = FORMAT("crashes/ptxas/%s.ptx", names[i]);
+        const char *text = test_read_file(path).data, *entry = strstr(text, ".entry");
+        REQUIRE(entry && strchr(entry, '('));
+        text_printf(&module, ".entry k%u%s", i, strchr(entry, '('));
+        LIST_PUSH(test_arena(), &samples,
+                  (Sample){path, launch_of(path), line_after(text, "right: 1="),
+                           line_after(text, "wrong: 1=")});
+    }
+    const char *ptx = write_source("known.ptx", &module);
+    check_samples(&samples, ptx, "sm_90", "-O3", true);
+    check_samples(&samples, ptx, "sm_90", "-O0", false);
+}
+
+TEST(runs_ordinary_cuda_kernels) {
+    char *folder = realpath("tests/data/ordinary", NULL);
+    SampleList samples = {0};
+    Text source = {0};
+    for (Bytes rest = test_read_file("tests/data/ordinary/expected.tsv"); rest.size > 0;) {
+        Bytes line = scan_until(&rest, '\n');
+        Bytes name = scan_until(&line, '\t');
+        const char *words = memmem(line.data, line.size, "0x", 2);
+        if (!words)
+            continue;
+        const char *path = FORMAT("%s/%.*s", folder, (int)name.size, name.data);
+        text_printf(&source, "#define kernel k%u\n#include \"%s\"\n#undef kernel\n", samples.count,
+                    path);
+        LIST_PUSH(test_arena(), &samples, (Sample){path, launch_of(path), line_after(words, "")});
+    }
+    free(folder);
+    assert_true(samples.count > 0);
+    const char *cuda = write_source("ordinary.cu", &source), *ptx = FORMAT("%s.ptx", cuda);
+    run_tool((const char *[]){"nvcc", "-arch=sm_90", "-ptx", "-o", ptx, cuda, NULL});
+    check_samples(&samples, ptx, "sm_90", "-O3", false);
+    check_samples(&samples, ptx, "sm_103", "-O0", false);
+    check_samples(&samples, ptx, "sm_120", "-O3", false);
+    run_tool((const char *[]){"nvcc", "-arch=sm_90", "-G", "-ptx", "-o", ptx, cuda, NULL});
+    check_samples(&samples, ptx, "sm_90", "-g", false);
+}
+
+TEST(provides_what_a_driver_does) {
+    const char *path = "tests/runners/sass/data/module.ptx";
+    Text copy = {0};
+    text_append(&copy, test_read_file(path).data);
+    SampleList samples = {0};
+    LIST_PUSH(test_arena(), &samples,
+              (Sample){path, launch_of(path), line_after(copy.data, "right: ")});
+    const char *ptx = write_source("module.ptx", &copy);
+    check_samples(&samples, ptx, "sm_80", "-O0", false);
+    check_samples(&samples, ptx, "sm_90", "-g", false);
+    check_samples(&samples, ptx, "sm_103", "-O3", false);
+}
+
+TEST(lists_a_kernel_and_names_a_missing_one) {
+    Error err;
+    Text text = {0};
+    text_append(&text, ".version 8.8\n.target sm_90\n.address_size 64\n"
+                       ".entry first() { trap; }\n.entry second() { ret; }\n");
+    RunnerSession *session = compile(write_source("two.ptx", &text), "sm_90", "-O3");
+    REQUIRE_OK(sass_runner.listing(session, "second", &text, &err), err);
+    assert_contains(text.data, "EXIT");
+    assert_null(strstr(text.data, "first"));
+    assert_false(sass_runner.listing(session, "third", &text, &err));
+    assert_string_equal(err.message, "the cubin has no kernel named third");
+    Launch launch = test_launch("--block 1 --arg u32=1");
+    assert_contains(last_buffer(session, "second", &launch), "describes 0 parameters");
+    assert_false(sass_runner.load(session, bytes_of_string("not a cubin"), &err));
+    assert_false(sass_runner.listing(session, "second", &text, &err));
+    text_free(&text);
+    sass_runner.close(session);
+}
+
+TEST(refuses_an_architecture_that_it_does_not_model) {
+    Error err;
+    RunnerConfig config = {0};
+    REQUIRE_OK(arch_parse(ARCH_NVIDIA, "sm_75", &config.arch, &err), err);
+    assert_null(sass_runner.open(&config, &err));
+    assert_contains(err.message, "not sm_75");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reproduces_known_miscompiles),
+        cmocka_unit_test(runs_ordinary_cuda_kernels),
+        cmocka_unit_test(provides_what_a_driver_does),
+        cmocka_unit_test(lists_a_kernel_and_names_a_missing_one),
+        cmocka_unit_test(refuses_an_architecture_that_it_does_not_model),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
