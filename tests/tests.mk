@@ -12,7 +12,9 @@ ONLY ?= tests
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path '*/data/*'))
 UNIT_SOURCES := $(foreach source,$(TEST_SOURCES),$(if $(filter test_%,$(notdir $(source))),$(source)))
 STANDIN_SOURCES := $(filter %_standin.c,$(TEST_SOURCES))
-SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES) $(STANDIN_SOURCES),$(TEST_SOURCES))
+STANDIN_FOLDER := tests/runners/standin
+FAKE_GPU_SOURCES := $(wildcard $(STANDIN_FOLDER)/fake_*.c)
+SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES) $(STANDIN_FOLDER)/%,$(TEST_SOURCES))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter $(addsuffix %,$(ONLY)),$(UNIT_SOURCES)))
 STANDINS := $(patsubst %.c,$(BUILD)/%.so,$(STANDIN_SOURCES))
 SUPPORT := $(BUILD)/libtestsupport.a
@@ -46,10 +48,11 @@ $(BUILD)/obj/tests/%.o: tests/%.cpp $(BUILD)/flags.txt
 	@echo "c++ $<"
 	@$(CXX) -I. $(TEST_INCLUDES) -Wall -Wextra -Werror -fno-exceptions $(CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/tests/%_standin.so: tests/%_standin.c $(BUILD)/flags.txt
-	@mkdir -p $(@D) $(BUILD)/obj/tests/$(*D)
-	@echo "cc $<"
-	@$(COMPILE) $(TEST_INCLUDES) -MMD -MP -MF $(BUILD)/obj/tests/$*_standin.d -shared -fPIC -o $@ $<
+$(BUILD)/obj/$(STANDIN_FOLDER)/%.o: EXTRA_INCLUDES := $(TEST_INCLUDES) -fPIC
+
+$(BUILD)/tests/%_standin.so: $(BUILD)/obj/tests/%_standin.o $(call objects,$(FAKE_GPU_SOURCES))
+	@mkdir -p $(@D)
+	@$(LINK) -shared -o $@ $^
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)

@@ -1,0 +1,84 @@
+/* With the same tags for the handles, the compiler can compare our prototypes with HIP's. */
+#define __HIP_PLATFORM_AMD__
+#define hipDeviceProp_t HipProperties
+#define ihipModule_t DriverModule
+#define ihipModuleSymbol_t DriverFunction
+#define ihipStream_t DriverStream
+#include <hip/hip_runtime_api.h>
+#include <stdlib.h>
+
+#include "runners/hip/api.h"
+#include "tests/runners/worker/same_api.h"
+#include "tests/runners/worker/standins.h"
+
+#define SAME_CALL(name, field) SAME_PROTOTYPE(name, HipCalls, field);
+HIP_SYMBOLS(SAME_CALL)
+SAME_PROTOTYPE(hipGetDeviceProperties, HipCalls, properties);
+
+SAME_VALUE(HIP_OLD_ARCH_NAME_OFFSET, offsetof(HipProperties, gcnArchName));
+SAME_VALUE(0, offsetof(HipProperties, name));
+SAME_VALUE(HIP_NAME_BYTES, sizeof(((HipProperties *)0)->name));
+SAME_VALUE(HIP_COPY_TO_DEVICE, hipMemcpyHostToDevice);
+SAME_VALUE(HIP_COPY_TO_HOST, hipMemcpyDeviceToHost);
+SAME_VALUE(DRIVER_FUNCTION_MAX_THREADS, HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+SAME_VALUE(DRIVER_SUCCESS, hipSuccess);
+SAME_VALUE(DRIVER_INVALID_VALUE, hipErrorInvalidValue);
+SAME_VALUE(DRIVER_OUT_OF_MEMORY, hipErrorOutOfMemory);
+SAME_VALUE(DRIVER_NO_DEVICE, hipErrorNoDevice);
+SAME_VALUE(DRIVER_INVALID_DEVICE, hipErrorInvalidDevice);
+SAME_VALUE(DRIVER_INVALID_IMAGE, hipErrorInvalidImage);
+SAME_VALUE(DRIVER_NO_BINARY_FOR_GPU, hipErrorNoBinaryForGpu);
+SAME_VALUE(DRIVER_NOT_FOUND, hipErrorNotFound);
+SAME_VALUE(DRIVER_NOT_READY, hipErrorNotReady);
+SAME_VALUE(DRIVER_ILLEGAL_ADDRESS, hipErrorIllegalAddress);
+SAME_VALUE(DRIVER_OUT_OF_RESOURCES, hipErrorLaunchOutOfResources);
+SAME_VALUE(DRIVER_LAUNCH_TIMEOUT, hipErrorLaunchTimeOut);
+SAME_VALUE(DRIVER_ASSERT, hipErrorAssert);
+SAME_VALUE(DRIVER_LAUNCH_FAILED, hipErrorLaunchFailure);
+
+TEST(an_undefined_symbol_fails_the_link) {
+    standins_reset();
+    Opened gpu = vendor_open(&amd, NULL);
+    const char *source = "declare void @absent()\n"
+                         "define amdgpu_kernel void @scale() {\n call void @absent()\n ret void\n}";
+    assert_contains(must_fail_to_load(gpu, vendor_compile(&amd, source, NULL)),
+                    "undefined symbol: absent");
+    assert_contains(must_fail_to_run(gpu, "scale", SCALE_LAUNCH), "no image is loaded");
+    close_opened(gpu);
+}
+
+TEST(code_object_version_6_needs_a_runtime_that_knows_it) {
+    Bytes image = vendor_compile(&amd, "define amdgpu_kernel void @scale() { ret void }",
+                                 "--amdhsa-code-object-version=6");
+    standins_reset();
+    setenv("STANDIN_VERSION", "60241134", true);
+    Opened gpu = must_open(&hip_runner, vendor_config(&amd));
+    assert_contains(hip_runner.describe(gpu.session), "(gfx942), HIP 6.2");
+    assert_contains(must_fail_to_load(gpu, image), "needs ROCm 6.3");
+    close_opened(gpu);
+    setenv("STANDIN_VERSION", "60342131", true);
+    gpu = must_open(&hip_runner, vendor_config(&amd));
+    must_load(gpu, image);
+    assert_scales(gpu);
+    close_opened(gpu);
+}
+
+TEST(opens_for_instinct_and_radeon_chips) {
+    static const char *const archs[] = {"gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1201"};
+    for (size_t i = 0; i < COUNT_OF(archs); i++) {
+        standins_reset();
+        setenv("STANDIN_GPUS", archs[i], true);
+        close_opened(must_open(&hip_runner, config_for(ARCH_AMD, archs[i])));
+        assert_int_equal(standins_count("check"), 1);
+    }
+}
+
+int main(int argc, char **argv) {
+    serve_if_worker(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_undefined_symbol_fails_the_link),
+        cmocka_unit_test(code_object_version_6_needs_a_runtime_that_knows_it),
+        cmocka_unit_test(opens_for_instinct_and_radeon_chips),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
