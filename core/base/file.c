@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -64,10 +65,16 @@ bool file_write(const char *path, Bytes contents, Error *err) {
     return write_new(path, contents, false) || FAIL_ERRNO(err, "cannot write %s", path);
 }
 
+const char *file_draft_suffix(Arena *arena) {
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    return arena_printf(arena, "%s.%d.tmp", host, getpid());
+}
+
 bool file_replace(const char *path, Bytes contents, Error *err) {
     Arena arena = {0};
-    const char *draft =
-        arena_printf(&arena, "%s/.%s.%d.tmp", path_folder(&arena, path), path_name(path), getpid());
+    const char *draft = arena_printf(&arena, "%s/.%s.%s", path_folder(&arena, path),
+                                     path_name(path), file_draft_suffix(&arena));
     bool ok = write_new(draft, contents, true) && rename(draft, path) == 0;
     if (!ok) {
         error_set_errno(err, "cannot write %s", path);
@@ -121,6 +128,19 @@ bool folder_remove(const char *path, Error *err) {
     if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
         return FAIL_ERRNO(err, "cannot remove %s", path);
     return true;
+}
+
+void folder_remove_drafts(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    Arena arena = {0};
+    Error ignored;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (entry->d_name[0] == '.' && string_ends_with(entry->d_name, ".tmp"))
+            folder_remove(path_join(&arena, path, entry->d_name), &ignored);
+    closedir(folder);
+    arena_free(&arena);
 }
 
 bool folder_list(Arena *arena, const char *path, StringList *names, Error *err) {

@@ -11,6 +11,8 @@ bool file_read(Arena *arena, const char *path, size_t limit, Bytes *contents, Er
 bool file_write(const char *path, Bytes contents, Error *err);
 /* Writes beside `path`, syncs and renames: readers see the old file or the new. */
 bool file_replace(const char *path, Bytes contents, Error *err);
+/* "HOST.PID.tmp": a draft's name ends so, and is unique even on a shared filesystem. */
+const char *file_draft_suffix(Arena *arena);
 bool file_exists(const char *path);
 bool file_is_program(const char *path);
 
@@ -21,6 +23,8 @@ bool folder_create(const char *path, Error *err);
 const char *folder_create_temporary(Arena *arena, Error *err);
 /* Removes a file, or a folder with all in it. Follows no links. */
 bool folder_remove(const char *path, Error *err);
+/* Removes the drafts that killed writers left in a folder that nobody else writes. */
+void folder_remove_drafts(const char *path);
 /* Appends the names in a folder, sorted, without those that start with a dot. */
 bool folder_list(Arena *arena, const char *path, StringList *names, Error *err);
 

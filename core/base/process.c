@@ -33,7 +33,7 @@ typedef struct Child {
     bool overran;
 } Child;
 
-static double tool_seconds;
+static double tool_seconds, function_seconds;
 
 static void close_fd(int *fd) {
     if (*fd >= 0)
@@ -161,8 +161,7 @@ static void reap(const ProcessSpec *spec, const Child *child, ProcessResult *res
         result->end = PROCESS_OVER_CPU;
     else if (child->overran)
         result->end = PROCESS_OVER_WALL;
-    if (!spec->function)
-        tool_seconds += result->cpu_seconds;
+    *(spec->function ? &function_seconds : &tool_seconds) += result->cpu_seconds;
 }
 
 static bool supervise(Arena *arena, const ProcessSpec *spec, Child *child, ProcessResult *result,
@@ -215,6 +214,10 @@ const char *process_describe_end(Arena *arena, const ProcessResult *result) {
 
 double process_tool_seconds(void) {
     return tool_seconds;
+}
+
+double process_function_seconds(void) {
+    return function_seconds;
 }
 
 const char *process_find(Arena *arena, const char *name) {

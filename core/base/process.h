@@ -40,6 +40,8 @@ bool process_succeeded(const ProcessResult *result);
 const char *process_describe_end(Arena *arena, const ProcessResult *result);
 /* CPU time of all the programs that process_run has started, functions excluded. */
 double process_tool_seconds(void);
+/* CPU time of the functions that it has run. */
+double process_function_seconds(void);
 /* The first program of that name on PATH, or NULL. */
 const char *process_find(Arena *arena, const char *name);
 

@@ -139,12 +139,6 @@ static bool check_kernel_fits(const Judge *judge, const Kernel *kernel, const La
     return kernel->launches.count || FAIL(err, "the kernel has no launch");
 }
 
-static bool ran_wrongly(const Judgement *judgement) {
-    Verdict verdict = judgement->verdict;
-    return verdict_blames_compiler(verdict) && verdict != VERDICT_COMPILER_CRASH &&
-           verdict != VERDICT_COMPILER_HANG;
-}
-
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
                    unsigned scrutiny, Judgement *judgements, Error *err) {
     if (!count)
@@ -168,7 +162,8 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
         if (!judge_trials(&batch, trials + start, MIN_OF(defined - start, MAX_BATCH), err))
             return false;
     for (Trial *trial = trials; (scrutiny & SCRUTINY_CONTROL) && trial < trials + defined; trial++)
-        if (ran_wrongly(trial->judgement) && !trial_find_control(judge, arena, trial, err))
+        if (verdict_blames_code(trial->judgement->verdict) &&
+            !trial_find_control(judge, arena, trial, err))
             return false;
     return true;
 }

@@ -77,6 +77,21 @@ Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err)
     return NULL;
 }
 
+bool judges_open(Arena *arena, const Target *target, const JudgeOptions *options, bool both,
+                 JudgeList *judges, Error *err) {
+    bool has_two = both && target->kind->hardware && target->kind->emulator;
+    const RunnerChoice choices[] = {has_two ? RUNNER_GPU : options->runner, RUNNER_EMULATOR};
+    for (size_t i = 0; i < (has_two ? 2 : 1); i++) {
+        JudgeOptions chosen = *options;
+        chosen.runner = choices[i];
+        Judge *judge = judge_open(target, &chosen, err);
+        if (!judge)
+            return false;
+        LIST_PUSH(arena, judges, judge);
+    }
+    return true;
+}
+
 void judge_close(Judge *judge) {
     if (!judge)
         return;

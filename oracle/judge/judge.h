@@ -9,6 +9,7 @@
 #include "runners/pipeline.h"
 
 typedef struct Judge Judge;
+typedef LIST(Judge *) JudgeList;
 
 typedef enum RunnerChoice { RUNNER_AUTO, RUNNER_GPU, RUNNER_EMULATOR } RunnerChoice;
 
@@ -49,6 +50,10 @@ typedef struct Judgement {
 /* Finds the compiler and opens the runner; the error says what is missing.
  * The strings of `target` must outlive the judge. */
 Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err);
+/* Appends the target's judge. With `both`, where it has a GPU runner and an emulator,
+ * appends one for each, the GPU's first. Close those appended even on failure. */
+bool judges_open(Arena *arena, const Target *target, const JudgeOptions *options, bool both,
+                 JudgeList *judges, Error *err);
 void judge_close(Judge *judge);
 
 /* Fills one judgement for each kernel, in `arena`. `scrutiny` is a set of Scrutiny.

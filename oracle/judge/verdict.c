@@ -43,6 +43,11 @@ bool verdict_blames_compiler(Verdict verdict) {
     return verdicts[verdict].blames_compiler;
 }
 
+bool verdict_blames_code(Verdict verdict) {
+    return verdict_blames_compiler(verdict) && verdict != VERDICT_COMPILER_CRASH &&
+           verdict != VERDICT_COMPILER_HANG;
+}
+
 const char *evidence_name(Evidence evidence) {
     return evidence_names[evidence];
 }

@@ -30,6 +30,8 @@ typedef enum Evidence {
 const char *verdict_name(Verdict verdict);
 bool verdict_parse(const char *name, Verdict *verdict);
 bool verdict_blames_compiler(Verdict verdict);
+/* Of those, the ones where the kernel compiled and then ran wrongly. */
+bool verdict_blames_code(Verdict verdict);
 /* NULL for EVIDENCE_NONE. */
 const char *evidence_name(Evidence evidence);
 bool evidence_parse(const char *name, Evidence *evidence);
