@@ -1,0 +1,115 @@
+#include "campaign/store/finding.h"
+
+#include <errno.h>
+#include <string.h>
+#include <time.h>
+
+#include "campaign/store/plan.h"
+#include "core/base/file.h"
+#include "core/base/version.h"
+#include "core/program/launch_flags.h"
+#include "oracle/judge/result_json.h"
+
+#define FINDING_FILE "finding.json"
+
+static json_t *finding_json(Arena *arena, const Finding *finding, const char *kernel_name) {
+    const Launch *launch = &finding->kernel->launches.items[finding->judgement->launch];
+    Text line = {0};
+    launch_print(launch, &line);
+    return json_pack("{s:i, s:s, s:s, s:o, s:o, s:o, s:I, s:s, s:s, s:I, s:o, s:o}", "format",
+                     CAMPAIGN_FORMAT, "lanesmith", LANESMITH_VERSION, "id", finding->id, "target",
+                     json_text(target_portable_name(arena, judge_target(finding->judge))),
+                     "compiler_path", json_text(judge_compiler_path(finding->judge)), "seed",
+                     json_wide(finding->seed), "found_at", (json_int_t)time(NULL), "kernel",
+                     kernel_name, "launch", text_finish(&line, arena).data, "instructions",
+                     (json_int_t)module_instr_count(finding->kernel->module), "reference",
+                     reference_json(launch, &finding->judgement->expected), "result",
+                     judgement_json(finding->judge, launch, finding->judgement));
+}
+
+static bool write_draft(Arena *arena, const char *draft, const Finding *finding, Error *err) {
+    const char *name =
+        arena_printf(arena, "kernel%s", finding->kernel->module->language->extension);
+    PrintOptions options = judge_print_options(finding->judge);
+    Text text = {0};
+    kernel_print(finding->kernel, finding->judgement->launch,
+                 target_comment_name(arena, judge_target(finding->judge)), &options, &text);
+    Bytes contents = text_finish(&text, arena);
+    return folder_create(draft, err) &&
+           file_replace(path_join(arena, draft, name), contents, err) &&
+           json_write_file(path_join(arena, draft, FINDING_FILE),
+                           finding_json(arena, finding, name), err);
+}
+
+static bool publish(Arena *arena, const char *folder, const char *shard_folder,
+                    const Finding *finding, Error *err) {
+    const char *draft =
+        arena_printf(arena, "%s/.finding.%s", shard_folder, file_draft_suffix(arena));
+    bool ok = folder_create(path_folder(arena, folder), err) &&
+              write_draft(arena, draft, finding, err) &&
+              (rename(draft, folder) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
+               FAIL_ERRNO(err, "cannot create %s", folder));
+    Error ignored;
+    folder_remove(draft, &ignored);
+    return ok;
+}
+
+bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_folder,
+                  const Finding *finding, FindingSummary *summary, Error *err) {
+    const char *relative = path_join(arena, "findings", finding->id);
+    const char *folder = path_join(arena, campaign_folder, relative);
+    StoredFinding stored;
+    if ((!is_finding_folder(arena, folder) &&
+         !publish(arena, folder, shard_folder, finding, err)) ||
+        !finding_read(arena, folder, &stored, err))
+        return false;
+    *summary = (FindingSummary){
+        .id = finding->id,
+        .target = stored.target,
+        .compiler = stored.compiler,
+        .detail = stored.detail,
+        .kernel = path_join(arena, relative, path_name(stored.kernel_path)),
+        .verdict = stored.verdict,
+        .evidence = stored.evidence,
+        .hits = 1,
+        .instructions = stored.instructions,
+        .found_at = stored.found_at,
+    };
+    return true;
+}
+
+bool is_finding_folder(Arena *arena, const char *path) {
+    return file_exists(path_join(arena, path, FINDING_FILE));
+}
+
+static bool finding_from_json(Arena *arena, const char *folder, const json_t *contents,
+                              StoredFinding *finding) {
+    const json_t *result = json_object_get(contents, "result");
+    const char *kernel = json_member_text(arena, contents, "kernel");
+    const char *verdict = json_member_text(arena, result, "verdict");
+    const char *evidence = json_member_text(arena, result, "evidence");
+    if (!kernel || strchr(kernel, '/'))
+        return false;
+    *finding = (StoredFinding){
+        .kernel_path = path_join(arena, folder, kernel),
+        .target = json_member_text(arena, contents, "target"),
+        .compiler = json_member_text(arena, result, "compiler"),
+        .compiler_path = json_member_text(arena, contents, "compiler_path"),
+        .detail = json_member_text(arena, result, "detail"),
+        .instructions = json_member_count(contents, "instructions"),
+        .found_at = json_member_count(contents, "found_at"),
+    };
+    return finding->target && finding->compiler && verdict &&
+           verdict_parse(verdict, &finding->verdict) && evidence &&
+           evidence_parse(evidence, &finding->evidence);
+}
+
+bool finding_read(Arena *arena, const char *folder, StoredFinding *finding, Error *err) {
+    const char *path = path_join(arena, folder, FINDING_FILE);
+    json_t *contents = json_read_file(path, err);
+    bool ok = contents && check_format(contents, path, err) &&
+              (finding_from_json(arena, folder, contents, finding) ||
+               FAIL(err, "%s is damaged: it lacks its kernel, target or result", path));
+    json_decref(contents);
+    return ok;
+}

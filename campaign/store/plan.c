@@ -1,0 +1,117 @@
+#include "campaign/store/plan.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "core/base/file.h"
+#include "core/base/random.h"
+
+#define PLAN_FILE "campaign.json"
+
+bool check_format(const json_t *contents, const char *path, Error *err) {
+    uint64_t format = json_member_count(contents, "format");
+    if (format > CAMPAIGN_FORMAT)
+        return FAIL(err,
+                    "%s has format %" PRIu64
+                    ", and this lanesmith reads up to %d: use a newer release",
+                    path, format, CAMPAIGN_FORMAT);
+    return format || FAIL(err, "%s is not a file of lanesmith's: it has no \"format\"", path);
+}
+
+static bool plan_from_json(Arena *arena, const json_t *contents, Plan *plan) {
+    uint64_t shards = json_member_count(contents, "shards");
+    *plan = (Plan){.shard_count = (uint32_t)shards};
+    const json_t *target;
+    JSON_EACH(target, json_object_get(contents, "targets")) {
+        if (!json_is_string(target))
+            return false;
+        LIST_PUSH(arena, &plan->targets, arena_string(arena, json_string_value(target)));
+    }
+    return json_member_wide(contents, "seed", &plan->seed) && shards && shards <= UINT32_MAX &&
+           plan->targets.count;
+}
+
+bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err) {
+    const char *path = path_join(arena, folder, PLAN_FILE);
+    if (!file_exists(path))
+        return FAIL(err, "%s is not a campaign's folder: it has no " PLAN_FILE, folder);
+    json_t *contents = json_read_file(path, err);
+    bool ok = contents && check_format(contents, path, err) &&
+              (plan_from_json(arena, contents, plan) ||
+               FAIL(err, "%s lacks its seed, shards or targets", path));
+    json_decref(contents);
+    return ok;
+}
+
+/* Shards may start at the same moment: a link, unlike a rename, lets only the first win. */
+static bool write_if_absent(Arena *arena, const char *folder, const Plan *plan, Error *err) {
+    const char *path = path_join(arena, folder, PLAN_FILE);
+    StringList names = {0};
+    if (!folder_create(folder, err) || !folder_list(arena, folder, &names, err))
+        return false;
+    if (file_exists(path))
+        return true;
+    if (names.count)
+        return FAIL(err, "%s is neither empty nor a campaign's folder; choose another with -o",
+                    folder);
+    json_t *targets = json_array();
+    LIST_EACH(target, &plan->targets) {
+        json_array_append_new(targets, json_text(*target));
+    }
+    const char *draft = arena_printf(arena, "%s/.plan.%s", folder, file_draft_suffix(arena));
+    if (!json_write_file(draft,
+                         json_pack("{s:i, s:o, s:I, s:o}", "format", CAMPAIGN_FORMAT, "seed",
+                                   json_wide(plan->seed), "shards", (json_int_t)plan->shard_count,
+                                   "targets", targets),
+                         err))
+        return false;
+    bool ok = link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0 ||
+              FAIL_ERRNO(err, "cannot write %s", path);
+    unlink(draft);
+    return ok;
+}
+
+static const char *describe(Arena *arena, const Plan *plan) {
+    Text text = {0};
+    LIST_EACH(target, &plan->targets) {
+        text_append(&text, "-t ");
+        text_append_shell_word(&text, *target);
+        text_append_char(&text, ' ');
+    }
+    text_printf(&text, "--seed %" PRIu64, plan->seed);
+    if (plan->shard_count > 1)
+        text_printf(&text, " --shard I/%u", plan->shard_count);
+    return text_finish(&text, arena).data;
+}
+
+bool plan_establish(Arena *arena, const char *folder, Plan *plan, bool seed_given, Error *err) {
+    Plan stored;
+    if (!write_if_absent(arena, folder, plan, err) || !plan_read(arena, folder, &stored, err))
+        return false;
+    if (!seed_given)
+        plan->seed = stored.seed;
+    const char *settings = describe(arena, &stored);
+    return string_equal(settings, describe(arena, plan)) ||
+           FAIL(err,
+                "%s holds a campaign with other settings (%s); repeat those to resume it, or "
+                "choose another folder with -o",
+                folder, settings);
+}
+
+static uint64_t stream_count(const Plan *plan) {
+    return (uint64_t)plan->shard_count * plan->targets.count;
+}
+
+static uint64_t first_kernel(const Plan *plan, Stream stream) {
+    return (uint64_t)stream.shard * plan->targets.count + stream.target;
+}
+
+uint64_t plan_kernel_seed(const Plan *plan, Stream stream, uint64_t position) {
+    return random_mix(plan->seed, first_kernel(plan, stream) + position * stream_count(plan));
+}
+
+uint64_t plan_stream_length(const Plan *plan, Stream stream, uint64_t kernels) {
+    uint64_t first = first_kernel(plan, stream);
+    return kernels > first ? (kernels - first - 1) / stream_count(plan) + 1 : 0;
+}

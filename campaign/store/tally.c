@@ -1,0 +1,113 @@
+#include "campaign/store/tally.h"
+
+#include <string.h>
+
+#include "core/base/text.h"
+
+/* Reasons quote compilers, so there is no end to them; the rest are lumped together. */
+enum { MAX_REASONS = 200 };
+#define OTHER_REASONS "other reasons"
+
+static const char *keep(Tally *tally, const char *text) {
+    return text ? arena_string(&tally->arena, text) : NULL;
+}
+
+static void add_counts(Series *sum, const Series *series) {
+    sum->kernels += series->kernels;
+    sum->instructions += series->instructions;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        sum->verdicts[verdict] += series->verdicts[verdict];
+}
+
+void tally_add_series(Tally *tally, const Series *series) {
+    LIST_EACH(old, &tally->series) {
+        if (string_equal(old->target, series->target) &&
+            string_equal(old->compiler, series->compiler) &&
+            string_equal(old->runner, series->runner) &&
+            old->is_second_opinion == series->is_second_opinion) {
+            add_counts(old, series);
+            return;
+        }
+    }
+    Series copy = *series;
+    copy.target = keep(tally, series->target);
+    copy.compiler = keep(tally, series->compiler);
+    copy.runner = keep(tally, series->runner);
+    LIST_PUSH(&tally->arena, &tally->series, copy);
+}
+
+void tally_add_finding(Tally *tally, const FindingSummary *finding) {
+    uint32_t index;
+    if (map_find(&tally->findings_by_id, finding->id, strlen(finding->id), &index)) {
+        FindingSummary *old = &tally->findings.items[index];
+        old->hits += finding->hits;
+        old->found_at = MIN_OF(old->found_at, finding->found_at);
+        return;
+    }
+    FindingSummary copy = *finding;
+    const char **strings[] = {&copy.id,     &copy.target, &copy.compiler,
+                              &copy.detail, &copy.known,  &copy.kernel};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        *strings[i] = keep(tally, *strings[i]);
+    map_put(&tally->arena, &tally->findings_by_id, copy.id, strlen(copy.id), tally->findings.count);
+    LIST_PUSH(&tally->arena, &tally->findings, copy);
+}
+
+void tally_add_undecided(Tally *tally, const Undecided *undecided) {
+    LIST_EACH(old, &tally->undecided) {
+        if (old->verdict == undecided->verdict && string_equal(old->reason, undecided->reason) &&
+            string_equal(old->target, undecided->target)) {
+            old->count += undecided->count;
+            return;
+        }
+    }
+    Undecided copy = *undecided;
+    if (tally->undecided.count >= MAX_REASONS && !string_equal(copy.reason, OTHER_REASONS)) {
+        copy.reason = OTHER_REASONS;
+        tally_add_undecided(tally, &copy);
+        return;
+    }
+    copy.target = keep(tally, copy.target);
+    copy.reason = keep(tally, copy.reason);
+    LIST_PUSH(&tally->arena, &tally->undecided, copy);
+}
+
+void tally_add(Tally *tally, const Tally *other) {
+    tally->cpu.total += other->cpu.total;
+    tally->cpu.tools += other->cpu.tools;
+    tally->cpu.triage += other->cpu.triage;
+    LIST_EACH(series, &other->series) {
+        tally_add_series(tally, series);
+    }
+    LIST_EACH(finding, &other->findings) {
+        tally_add_finding(tally, finding);
+    }
+    LIST_EACH(undecided, &other->undecided) {
+        tally_add_undecided(tally, undecided);
+    }
+}
+
+void tally_free(Tally *tally) {
+    arena_free(&tally->arena);
+    *tally = (Tally){0};
+}
+
+Series tally_total(const Tally *tally) {
+    Series total = {0};
+    LIST_EACH(series, &tally->series) {
+        if (!series->is_second_opinion)
+            add_counts(&total, series);
+    }
+    return total;
+}
+
+uint64_t series_faults(const Series *series) {
+    uint64_t faults = 0;
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        faults += verdict_blames_compiler(verdict) ? series->verdicts[verdict] : 0;
+    return faults;
+}
+
+uint64_t series_undecided(const Series *series) {
+    return series->kernels - series->verdicts[VERDICT_AGREE] - series_faults(series);
+}
