@@ -1,5 +1,8 @@
 #include "cli/input.h"
 
+#include "campaign/store/finding.h"
+#include "core/base/file.h"
+
 static bool option_launch(Arena *arena, const Option *option, const char *value, void *field,
                           Error *err) {
     return launch_flags_add(arena, field, option->name, value, true, err);
@@ -40,10 +43,30 @@ static bool choose_target(Arena *arena, const LaunchFlags *flags, Input *input, 
     return !flags->target || target_parse(arena, flags->target, &input->target, err);
 }
 
+/* A finding brings its kernel. Its compiler and options are a file's word, so they are only shown.
+ */
+static bool open_finding(Arena *arena, Input *input, const char **kernel_path, Error *err) {
+    StoredFinding finding;
+    if (!is_finding_folder(arena, input->path))
+        return FAIL(err, "%s is a folder, and not a finding's: it has no finding.json",
+                    input->path);
+    if (!finding_read(arena, input->path, &finding, err))
+        return false;
+    *kernel_path = finding.kernel_path;
+    input->provenance = arena_printf(
+        arena, "%s on %s, with version %s at %s", verdict_name(finding.verdict), finding.target,
+        finding.compiler, finding.compiler_path ? finding.compiler_path : "an unknown path");
+    return true;
+}
+
 bool input_load(Arena *arena, const char *path, const InputSettings *settings, Input *input,
                 Error *err) {
     KernelFile file;
-    if (!kernel_file_load(arena, path, &file, err))
+    const char *kernel_path = path;
+    *input = (Input){.path = path};
+    if (folder_exists(path) && !open_finding(arena, input, &kernel_path, err))
+        return false;
+    if (!kernel_file_load(arena, kernel_path, &file, err))
         return false;
     LaunchFlags flags = file.flags, borrowed;
     if (settings->launch_from) {
@@ -52,7 +75,7 @@ bool input_load(Arena *arena, const char *path, const InputSettings *settings, I
         launch_flags_override(&flags, &borrowed);
     }
     launch_flags_override(&flags, &settings->flags);
-    *input = (Input){.path = path, .kernel = file.kernel};
+    input->kernel = file.kernel;
     if (choose_launch(arena, &flags, &input->kernel, err) &&
         choose_target(arena, &flags, input, err))
         return true;

@@ -14,8 +14,9 @@ extern const Option launch_options[];
 
 typedef struct Input {
     const char *path;
-    Kernel kernel; /* with at least one launch */
-    Target target; /* what the file asks for, or else what suits it */
+    Kernel kernel;          /* with at least one launch */
+    Target target;          /* what the file asks for, or else what suits it */
+    const char *provenance; /* for a finding: what it was found as; else NULL */
 } Input;
 
 bool input_load(Arena *arena, const char *path, const InputSettings *settings, Input *input,

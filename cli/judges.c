@@ -18,7 +18,7 @@ static bool option_runner(UNUSED Arena *arena, UNUSED const Option *option, cons
     } choices[] = {{"auto", RUNNER_AUTO, false},
                    {"gpu", RUNNER_GPU, false},
                    {"emulator", RUNNER_EMULATOR, false},
-                   {"both", RUNNER_GPU, true}};
+                   {"both", RUNNER_AUTO, true}};
     JudgeSettings *settings = field;
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         if (string_equal(value, choices[i].name)) {
@@ -51,37 +51,30 @@ const Option judge_options[] = {
     {NULL},
 };
 
-static Judge *find_or_open(JudgePool *pool, const Target *target, const JudgeOptions *options,
-                           Error *err) {
-    const char *name = target_name(&pool->arena, target);
-    const char *key = arena_printf(&pool->arena, "%d %s", options->runner, name);
-    for (uint32_t i = 0; i < pool->keys.count; i++)
-        if (string_equal(pool->keys.items[i], key))
-            return pool->judges.items[i];
-    Target lasting;
-    Judge *judge =
-        target_parse(&pool->arena, name, &lasting, err) ? judge_open(&lasting, options, err) : NULL;
-    if (judge) {
-        LIST_PUSH(&pool->arena, &pool->keys, key);
-        LIST_PUSH(&pool->arena, &pool->judges, judge);
+static bool append_matching(const JudgePool *pool, Arena *arena, const char *name,
+                            JudgeList *judges) {
+    uint32_t before = judges->count;
+    LIST_EACH(judge, &pool->judges) {
+        if (string_equal(target_name(arena, judge_target(*judge)), name))
+            LIST_PUSH(arena, judges, *judge);
     }
-    return judge;
+    return judges->count > before;
 }
 
 bool judge_pool_get(JudgePool *pool, Arena *arena, const JudgeSettings *settings,
                     const Target *target, JudgeList *judges, Error *err) {
-    JudgeOptions options = settings->options;
-    bool has_two = target->kind->hardware && target->kind->emulator;
-    RunnerChoice choices[] = {settings->both_runners && !has_two ? RUNNER_AUTO : options.runner,
-                              RUNNER_EMULATOR};
-    for (size_t i = 0; i < (settings->both_runners && has_two ? 2 : 1); i++) {
-        options.runner = choices[i];
-        Judge *judge = find_or_open(pool, target, &options, err);
-        if (!judge)
-            return false;
-        LIST_PUSH(arena, judges, judge);
-    }
-    return true;
+    const char *name = target_name(arena, target);
+    if (append_matching(pool, arena, name, judges))
+        return true;
+    Target lasting;
+    uint32_t before = pool->judges.count;
+    if (target_parse(&pool->arena, name, &lasting, err) &&
+        judges_open(&pool->arena, &lasting, &settings->options, settings->both_runners,
+                    &pool->judges, err))
+        return append_matching(pool, arena, name, judges);
+    while (pool->judges.count > before)
+        judge_close(pool->judges.items[--pool->judges.count]);
+    return false;
 }
 
 void judge_pool_close(JudgePool *pool) {

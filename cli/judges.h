@@ -5,7 +5,6 @@
 #include "oracle/judge/judge.h"
 
 typedef LIST(Target) TargetList;
-typedef LIST(Judge *) JudgeList;
 
 typedef struct JudgeSettings {
     TargetList targets;
@@ -18,10 +17,10 @@ extern const Option judge_options[];
 /* Adds to a TargetList. */
 OptionParser option_target;
 
-/* Keeps each judge that it opens, so that many files share it. Zeroed, it is empty. */
+/* Keeps the judges that it opens with one JudgeSettings, so that many files share them. Zeroed, it
+ * is empty. */
 typedef struct JudgePool {
     Arena arena;
-    StringList keys;
     JudgeList judges;
 } JudgePool;
 

@@ -8,12 +8,11 @@ extern const Command doctor_command;
 extern const Command gen_command;
 extern const Command run_command;
 extern const Command check_command;
+extern const Command fuzz_command;
+extern const Command status_command;
 
 static const Command *const commands[] = {
-    &doctor_command,
-    &gen_command,
-    &run_command,
-    &check_command,
+    &doctor_command, &gen_command, &run_command, &check_command, &fuzz_command, &status_command,
 };
 
 static void print_usage(FILE *stream) {

@@ -109,6 +109,7 @@ void result_print(const Input *input, const Result *result) {
         {"runs:    ", result->runs > 1 ? arena_printf(&scratch, "%u of %u failed",
                                                       result->faulty_runs, result->runs)
                                        : NULL},
+        {"found as ", input->provenance},
         {"retargeted from ", retargeted_from(input, result)},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)

@@ -1,0 +1,137 @@
+#include "campaign/run/campaign.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "campaign/run/agenda.h"
+#include "campaign/run/crew.h"
+#include "campaign/view/progress.h"
+#include "core/base/clock.h"
+#include "core/base/stop.h"
+
+enum {
+    /* Jobs that fail in a row, for each worker, before the trouble counts as lasting. */
+    PATIENCE_WITH_FAILURES = 3,
+    PATIENCE_WITH_DEATHS = 12,
+    /* How long after the time is up a job may still finish. */
+    OVERTIME_SECONDS = 5,
+};
+static const double tick_seconds = 0.2;
+
+typedef struct Supervisor {
+    const CampaignOptions *options;
+    Shard *shard;
+    Agenda agenda;
+    Crew crew;
+    Progress progress;
+    double deadline;
+    double clock_at_commit, cpu_at_commit;
+    uint32_t failures_in_a_row;
+} Supervisor;
+
+static bool commit(Supervisor *supervisor, Error *err) {
+    Shard *shard = supervisor->shard;
+    double now = clock_now(), cpu = clock_cpu();
+    shard->seconds += now - supervisor->clock_at_commit;
+    shard->tally.cpu.total += cpu - supervisor->cpu_at_commit;
+    supervisor->clock_at_commit = now;
+    supervisor->cpu_at_commit = cpu;
+    return shard_commit(shard, err);
+}
+
+static bool accept_job(Supervisor *supervisor, const JobReport *report, Error *err) {
+    Shard *shard = supervisor->shard;
+    supervisor->failures_in_a_row = 0;
+    agenda_complete(&supervisor->agenda, &report->job, report->seconds);
+    ranges_add(&shard->arena, &shard->done[report->job.target], report->job.positions);
+    tally_add(&shard->tally, &report->tally);
+    return commit(supervisor, err);
+}
+
+static bool retry_job(Supervisor *supervisor, const JobReport *report, Error *err) {
+    uint32_t patience = report->end == JOB_LOST ? PATIENCE_WITH_DEATHS : PATIENCE_WITH_FAILURES;
+    if (++supervisor->failures_in_a_row >= patience * supervisor->crew.size)
+        return FAIL(err, "%s", report->problem.message);
+    progress_note(&supervisor->progress, "%s; trying again", report->problem.message);
+    agenda_put_back(&supervisor->agenda, &report->job);
+    return true;
+}
+
+/* A kernel that kills a worker all by itself shows a bug of ours, and must not end the night. */
+static bool set_aside(Supervisor *supervisor, JobReport *report, Error *err) {
+    const CampaignOptions *options = supervisor->options;
+    const char *target = options->plan.targets.items[report->job.target];
+    uint64_t seed = plan_kernel_seed(&options->plan, (Stream){options->shard, report->job.target},
+                                     report->job.positions.start);
+    progress_note(&supervisor->progress,
+                  "%s on the kernel of seed %" PRIu64 " for %s; please report this to lanesmith",
+                  report->problem.message, seed, target);
+    Series series = {target, "unknown", "none", .kernels = 1, .verdicts[VERDICT_UNSUPPORTED] = 1};
+    tally_add_series(&report->tally, &series);
+    tally_add_undecided(&report->tally, &(Undecided){target, report->problem.message,
+                                                     VERDICT_UNSUPPORTED, 1, seed});
+    uint32_t failures = supervisor->failures_in_a_row;
+    bool ok = accept_job(supervisor, report, err);
+    supervisor->failures_in_a_row = failures + 1;
+    return ok && (failures < PATIENCE_WITH_DEATHS * supervisor->crew.size ||
+                  FAIL(err, "%s", report->problem.message));
+}
+
+static bool handle_report(Supervisor *supervisor, JobReport *report, Error *err) {
+    if (report->end == JOB_DONE)
+        return accept_job(supervisor, report, err);
+    if (stop_requested())
+        return true;
+    if (report->end == JOB_LOST && report->crashed && range_length(report->job.positions) == 1)
+        return set_aside(supervisor, report, err);
+    return retry_job(supervisor, report, err);
+}
+
+static bool keep_crew_busy(Supervisor *supervisor, Error *err) {
+    Job job;
+    double seconds_left = supervisor->deadline - clock_now();
+    while (seconds_left > 0 && crew_busy_count(&supervisor->crew) < supervisor->crew.size &&
+           agenda_take(&supervisor->agenda, seconds_left, &job))
+        if (!crew_assign(&supervisor->crew, &job, err))
+            return false;
+    return true;
+}
+
+static bool supervise(Supervisor *supervisor, Error *err) {
+    while (!stop_requested() && clock_now() < supervisor->deadline + OVERTIME_SECONDS) {
+        if (!keep_crew_busy(supervisor, err))
+            return false;
+        if (!crew_busy_count(&supervisor->crew))
+            break;
+        JobReport report;
+        if (crew_wait(&supervisor->crew, tick_seconds, &report)) {
+            bool ok = handle_report(supervisor, &report, err);
+            tally_free(&report.tally);
+            if (!ok)
+                return false;
+        }
+        progress_show(&supervisor->progress, &supervisor->shard->tally);
+    }
+    return true;
+}
+
+bool campaign_run(const CampaignOptions *options, Error *err) {
+    Shard shard;
+    bool ok = shard_open(&shard, options->folder, &options->plan, options->shard, err);
+    if (ok) {
+        Supervisor supervisor = {
+            .options = options,
+            .shard = &shard,
+            .agenda = agenda_create(&shard.arena, options, &shard),
+            .crew = crew_create(&shard.arena, options, shard.folder),
+            .progress = progress_start(&shard.tally, options->seconds),
+            .deadline = options->seconds > 0 ? clock_now() + options->seconds : HUGE_VAL,
+            .clock_at_commit = clock_now(),
+        };
+        ok = commit(&supervisor, err) && supervise(&supervisor, err);
+        crew_dismiss(&supervisor.crew);
+        progress_end(&supervisor.progress);
+    }
+    shard_close(&shard);
+    return ok;
+}

@@ -1,0 +1,24 @@
+/* campaign.h: run one shard of a campaign, from where it last stopped.
+ * A supervisor hands ranges of kernels to worker processes, and alone commits
+ * their tallies. It ends at a limit, on a requested stop, or on lasting trouble. */
+#ifndef LANESMITH_CAMPAIGN_RUN_CAMPAIGN_H
+#define LANESMITH_CAMPAIGN_RUN_CAMPAIGN_H
+#include "campaign/store/plan.h"
+#include "oracle/judge/judge.h"
+
+typedef struct CampaignOptions {
+    const char *folder;
+    Plan plan;
+    const Target *targets; /* one for each of the plan's */
+    JudgeOptions judge;
+    bool both_runners;
+    uint32_t shard;
+    uint32_t workers;
+    uint64_t kernels; /* over all shards and resumes; 0 for no limit */
+    double seconds;   /* for this run; 0 for no limit */
+} CampaignOptions;
+
+/* Shows its progress on standard error. Whatever the result, all that was committed stays. */
+bool campaign_run(const CampaignOptions *options, Error *err);
+
+#endif

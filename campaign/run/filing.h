@@ -1,0 +1,17 @@
+/* filing.h: what becomes of a kernel that did not agree. */
+#ifndef LANESMITH_CAMPAIGN_RUN_FILING_H
+#define LANESMITH_CAMPAIGN_RUN_FILING_H
+#include "campaign/run/job.h"
+
+typedef struct Suspect {
+    Judge *judge;
+    const Kernel *kernel;
+    uint64_t seed;
+    Judgement judgement; /* from its batch */
+} Suspect;
+
+/* A fault is judged again alone, which may change the verdict, and is then saved as
+ * a finding. What stays undecided is counted under its reason. */
+bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally *tally, Error *err);
+
+#endif

@@ -1,0 +1,21 @@
+/* progress.h: a running campaign on standard error: redrawn in place on a
+ * terminal, and as a plain line now and then anywhere else. */
+#ifndef LANESMITH_CAMPAIGN_VIEW_PROGRESS_H
+#define LANESMITH_CAMPAIGN_VIEW_PROGRESS_H
+#include "campaign/store/tally.h"
+
+typedef struct Progress {
+    bool is_terminal, is_drawn;
+    double started_at, shown_at;
+    double seconds; /* that the run will last; 0 if it has no limit */
+    uint64_t kernels_at_start;
+} Progress;
+
+Progress progress_start(const Tally *tally, double seconds);
+/* Call it as often as you like. */
+void progress_show(Progress *progress, const Tally *tally);
+/* A line that stays. */
+PRINTF_LIKE(2, 3) void progress_note(Progress *progress, const char *format, ...);
+void progress_end(Progress *progress);
+
+#endif

@@ -1,0 +1,131 @@
+#include "campaign/view/summary.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/base/file.h"
+
+enum { MOST_REASONS = 5, DETAIL_WIDTH = 110 };
+
+const char *duration_text(Arena *arena, double seconds) {
+    uint64_t whole = seconds > 0 && seconds < 1e12 ? (uint64_t)(seconds + 0.5) : 0;
+    if (whole < 60)
+        return arena_printf(arena, "%" PRIu64 "s", whole);
+    if (whole < 3600)
+        return arena_printf(arena, "%" PRIu64 "m%02" PRIu64 "s", whole / 60, whole % 60);
+    return arena_printf(arena, "%" PRIu64 "h%02" PRIu64 "m", whole / 3600, whole / 60 % 60);
+}
+
+static int compare_findings(const void *left, const void *right) {
+    const FindingSummary *a = left, *b = right;
+    const uint64_t keys[][2] = {
+        {a->known != NULL, b->known != NULL},
+        {a->evidence == EVIDENCE_UNCONFIRMED, b->evidence == EVIDENCE_UNCONFIRMED},
+        {a->verdict, b->verdict},
+        {b->evidence, a->evidence},
+        {a->instructions, b->instructions},
+    };
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return keys[i][0] < keys[i][1] ? -1 : 1;
+    return strcmp(a->id, b->id);
+}
+
+static int commonest_first(const void *left, const void *right) {
+    const Undecided *a = left, *b = right;
+    return a->count == b->count ? strcmp(a->reason, b->reason)
+                                : (a->count < b->count) - (a->count > b->count);
+}
+
+void rank_findings(Tally *tally) {
+    if (tally->findings.count)
+        qsort(tally->findings.items, tally->findings.count, sizeof(FindingSummary),
+              compare_findings);
+    if (tally->undecided.count)
+        qsort(tally->undecided.items, tally->undecided.count, sizeof(Undecided), commonest_first);
+    for (uint32_t i = 0; i < tally->findings.count; i++) {
+        const char *id = tally->findings.items[i].id;
+        map_put(&tally->arena, &tally->findings_by_id, id, strlen(id), i);
+    }
+}
+
+static void print_series(const Series *series, Text *out) {
+    text_printf(out, "  %s (%s, %s): ", series->target, series->compiler, series->runner);
+    const char *separator = "";
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        if (!series->verdicts[verdict])
+            continue;
+        text_printf(out, "%s%" PRIu64 " %s", separator, series->verdicts[verdict],
+                    verdict_name(verdict));
+        separator = ", ";
+    }
+    text_append_char(out, '\n');
+}
+
+static void print_findings(Arena *arena, const Tally *tally, const char *folder, uint32_t most,
+                           Text *out) {
+    uint32_t count = tally->findings.count, shown = MIN_OF(count, most);
+    if (!count) {
+        text_append(out, "\nNo findings.\n");
+        return;
+    }
+    const char *findings = path_join(arena, folder, "findings");
+    text_printf(out, "\n%u finding%s in %s%s\n", count, count == 1 ? "" : "s", findings,
+                shown < count ? arena_printf(arena, "; the first %u:", shown) : ":");
+    for (const FindingSummary *finding = tally->findings.items;
+         finding < tally->findings.items + shown; finding++) {
+        text_printf(out, "  %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
+                    evidence_name(finding->evidence), finding->instructions);
+        if (finding->hits > 1)
+            text_printf(out, ", %" PRIu64 " hits", finding->hits);
+        if (finding->known)
+            text_printf(out, ", known as %s", finding->known);
+        text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding->detail ? finding->detail : "");
+    }
+    text_append(out, "\nTo reproduce one: ");
+    text_append_command(
+        out, (const char *const[]){"lanesmith", "check",
+                                   path_join(arena, findings, tally->findings.items[0].id), NULL});
+    text_append_char(out, '\n');
+}
+
+static void print_undecided(const Tally *tally, Text *out) {
+    for (uint32_t i = 0; i < MIN_OF(tally->undecided.count, MOST_REASONS); i++) {
+        const Undecided *undecided = &tally->undecided.items[i];
+        text_printf(out, "%s  %" PRIu64 " %s on %s: %.*s\n", i ? "" : "\nUndecided:\n",
+                    undecided->count, verdict_name(undecided->verdict), undecided->target,
+                    DETAIL_WIDTH, undecided->reason);
+    }
+}
+
+void summary_print(const CampaignStatus *status, const char *folder, uint32_t most_findings,
+                   FILE *stream) {
+    Arena scratch = {0};
+    Text out = {0};
+    const Tally *tally = &status->tally;
+    text_printf(&out, "%" PRIu64 " kernels in %s (%.0f CPU-seconds", tally_total(tally).kernels,
+                duration_text(&scratch, status->seconds), tally->cpu.total);
+    if (tally->cpu.total > 0)
+        text_printf(&out, ", %.0f%% in compilers and disassemblers",
+                    100 * tally->cpu.tools / tally->cpu.total);
+    text_printf(&out, ")%s\n",
+                status->shards > 1 ? arena_printf(&scratch, " on %u shards", status->shards) : "");
+    LIST_EACH(series, &tally->series) {
+        print_series(series, &out);
+    }
+    print_undecided(tally, &out);
+    print_findings(&scratch, tally, folder, most_findings, &out);
+    /* The folder may be a stranger's, and its text must not drive the terminal. */
+    for (const char *c = text_string(&out); *c; c++)
+        fputc((unsigned char)*c < ' ' && *c != '\n' ? ' ' : *c, stream);
+    text_free(&out);
+    arena_free(&scratch);
+}
+
+json_t *summary_json(const CampaignStatus *status) {
+    json_t *summary = json_pack("{s:i, s:I, s:f}", "format", CAMPAIGN_FORMAT, "shards",
+                                (json_int_t)status->shards, "seconds", status->seconds);
+    tally_to_json(&status->tally, summary);
+    return summary;
+}

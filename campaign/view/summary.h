@@ -1,0 +1,17 @@
+/* summary.h: a campaign's results, for people and for scripts. */
+#ifndef LANESMITH_CAMPAIGN_VIEW_SUMMARY_H
+#define LANESMITH_CAMPAIGN_VIEW_SUMMARY_H
+#include "campaign/store/shard.h"
+
+/* Puts the findings in the order that a user should read them: new before known,
+ * wrong values before crashes, hardware before emulated, then the smallest first. */
+void rank_findings(Tally *tally);
+/* `folder` is the campaign's, as the user named it. */
+void summary_print(const CampaignStatus *status, const char *folder, uint32_t most_findings,
+                   FILE *stream);
+json_t *summary_json(const CampaignStatus *status);
+
+/* "45s", "2m05s" or "8h03m". */
+const char *duration_text(Arena *arena, double seconds);
+
+#endif

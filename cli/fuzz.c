@@ -1,0 +1,168 @@
+#include <inttypes.h>
+#include <sched.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "campaign/run/campaign.h"
+#include "cli/judges.h"
+#include "cli/status.h"
+#include "core/base/random.h"
+#include "core/base/stop.h"
+#include "runners/gpus.h"
+
+enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024 };
+
+typedef struct ShardChoice {
+    uint32_t index, count;
+} ShardChoice;
+
+typedef struct FuzzSettings {
+    JudgeSettings judge;
+    const char *folder;
+    double seconds;
+    uint32_t kernels, workers;
+    OptionalNumber seed;
+    ShardChoice shard;
+    bool json;
+} FuzzSettings;
+
+static bool option_shard(Arena *arena, UNUSED const Option *option, const char *value, void *field,
+                         Error *err) {
+    char *rest = arena_string(arena, value);
+    uint64_t index, count;
+    if (!string_to_u64(strsep(&rest, "/"), &index) || !rest || !string_to_u64(rest, &count) ||
+        index >= count || count > INT32_MAX)
+        return FAIL(err, "--shard takes I/N with I from 0 to N-1, not '%s'", value);
+    *(ShardChoice *)field = (ShardChoice){(uint32_t)index, (uint32_t)count};
+    return true;
+}
+
+static const Option options[] = {
+    {"--output", 'o', "DIR", option_string, offsetof(FuzzSettings, folder),
+     "the campaign's folder, to start or resume (a new one in lanesmith-out/)"},
+    {"--time", 0, "TIME", option_seconds, offsetof(FuzzSettings, seconds),
+     "stop after this long, such as 2m or 8h"},
+    {"--kernels", 0, "N", option_count, offsetof(FuzzSettings, kernels),
+     "stop at this total, across resumes and shards"},
+    {"--seed", 0, "N", option_number, offsetof(FuzzSettings, seed),
+     "the same seed gives the same kernels (a random one)"},
+    {"--jobs", 'j', "N", option_count, offsetof(FuzzSettings, workers),
+     "workers (one for each core)"},
+    {"--shard", 0, "I/N", option_shard, offsetof(FuzzSettings, shard),
+     "do only part I of N, counting from 0"},
+    {"--json", 0, NULL, option_flag, offsetof(FuzzSettings, json), "end with the JSON of `status`"},
+    {NULL},
+};
+
+static void warn_of_unused_gpu(const Judge *judge, const JudgeSettings *settings) {
+    const Target *target = judge_target(judge);
+    if (judge_uses_hardware(judge) || !target->kind->emulator || settings->both_runners)
+        return;
+    const GpuList *found = gpus_find(target->arch.family);
+    if (found->gpus.count)
+        fprintf(stderr, "lanesmith: warning: %s goes unused; -t %s:native runs on it\n",
+                found->gpus.items[0].name, target->kind->name);
+}
+
+static bool announce(Arena *arena, const JudgeSettings *settings, const Target *target,
+                     Error *err) {
+    JudgePool pool = {0};
+    JudgeList judges = {0};
+    bool ok = judge_pool_get(&pool, arena, settings, target, &judges, err);
+    LIST_EACH(judge, &judges) {
+        fprintf(stderr, "%s: %s (%s), run by %s\n", target_portable_name(arena, target),
+                judge_compiler_path(*judge), judge_compiler_version(*judge),
+                judge_runner_description(*judge));
+        warn_of_unused_gpu(*judge, settings);
+    }
+    judge_pool_close(&pool);
+    return ok;
+}
+
+/* With none given, every target that this machine can serve. */
+static bool choose_targets(Arena *arena, const JudgeSettings *settings, TargetList *targets,
+                           Error *err) {
+    bool given = settings->targets.count > 0;
+    for (size_t i = 0; i < (given ? settings->targets.count : target_kind_count); i++) {
+        Target target = given ? settings->targets.items[i] : target_default(&target_kinds[i], NULL);
+        target_prefer_gpu(&target);
+        Error problem;
+        if (announce(arena, settings, &target, &problem))
+            LIST_PUSH(arena, targets, target);
+        else if (given)
+            return FAIL(err, "%s", problem.message);
+        else
+            fprintf(stderr, "%s is left out: %s\n", target.kind->name, problem.message);
+    }
+    return targets->count || FAIL(err, "no target is usable here; see lanesmith doctor");
+}
+
+static uint32_t usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
+}
+
+static const char *fresh_folder(Arena *arena) {
+    char stamp[sizeof "yyyymmdd-hhmmss"];
+    time_t now = time(NULL);
+    strftime(stamp, sizeof stamp, "%Y%m%d-%H%M%S", localtime(&now));
+    return arena_printf(arena, "lanesmith-out/%s-%d", stamp, getpid());
+}
+
+static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions *campaign,
+                    Error *err) {
+    if (settings->shard.count && !settings->folder)
+        return FAIL(err, "--shard needs -o DIR, the folder that the shards share");
+    if (settings->workers > MAX_WORKERS)
+        return FAIL(err, "-j is at most %d", MAX_WORKERS);
+    TargetList targets = {0};
+    if (!choose_targets(arena, &settings->judge, &targets, err))
+        return false;
+    uint64_t any_seed = (uint32_t)random_mix((uint64_t)time(NULL), (uint64_t)getpid());
+    *campaign = (CampaignOptions){
+        .folder = settings->folder ? settings->folder : fresh_folder(arena),
+        .plan = {settings->seed.given ? settings->seed.value : any_seed,
+                 MAX_OF(settings->shard.count, 1)},
+        .targets = targets.items,
+        .judge = settings->judge.options,
+        .both_runners = settings->judge.both_runners,
+        .shard = settings->shard.index,
+        .workers = settings->workers ? settings->workers : usable_cores(),
+        .kernels = settings->kernels,
+        .seconds = settings->seconds,
+    };
+    LIST_EACH(target, &targets) {
+        LIST_PUSH(arena, &campaign->plan.targets, target_portable_name(arena, target));
+    }
+    return plan_establish(arena, campaign->folder, &campaign->plan, settings->seed.given, err);
+}
+
+static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *operands, Error *err) {
+    const FuzzSettings *settings = untyped;
+    CampaignOptions campaign;
+    stop_catch_signals();
+    if (!prepare(arena, settings, &campaign, err))
+        return STATUS_ERROR;
+    fprintf(stderr, "Campaign in %s, with seed %" PRIu64 " and %u worker%s%s\n", campaign.folder,
+            campaign.plan.seed, campaign.workers, campaign.workers == 1 ? "" : "s",
+            campaign.seconds > 0 || campaign.kernels ? "" : "; Ctrl-C stops it");
+    Series total;
+    if (!campaign_run(&campaign, err) ||
+        !print_campaign_status(campaign.folder, settings->json, MOST_FINDINGS, &total, err))
+        return STATUS_ERROR;
+    return 2 * series_undecided(&total) > total.kernels ? STATUS_UNDECIDED : STATUS_DONE;
+}
+
+const Command fuzz_command = {
+    .name = "fuzz",
+    .operands = "",
+    .summary = "Run a campaign: generate kernels, judge them, and save each finding.",
+    .notes =
+        "Without -t it runs every usable target. The same command on the same folder resumes.\n"
+        "Exit status: 0 done, with findings or without; 2 trouble; 3 most kernels were undecided.",
+    .example = "lanesmith fuzz -t ptxas:sm_90:O3 -o night --time 8h",
+    .groups = {{judge_options, offsetof(FuzzSettings, judge)}, {options, 0}},
+    .settings_size = sizeof(FuzzSettings),
+    .run = fuzz,
+};
