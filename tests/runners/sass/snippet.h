@@ -7,7 +7,7 @@
 #include "runners/sass/machine/emulator.h"
 #include "tests/support/test.h"
 
-enum { SNIPPET_SHARED_BYTES = 1024 };
+enum { SNIPPET_SHARED_BYTES = 2048 };
 
 typedef struct SnippetCase {
     const char *code;
