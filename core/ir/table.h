@@ -7,19 +7,20 @@
 
 /* What a row is for. Up to IR_FAMILY_CONVERT, rows have no effect but their result. */
 typedef enum IrFamily {
-    IR_FAMILY_INTEGER,       /* defined for all operands, given no flags and zero immediates */
-    IR_FAMILY_SHIFT,         /* poison from the width up */
-    IR_FAMILY_DIVIDE,        /* undefined for zero, and for INT_MIN / -1 */
-    IR_FAMILY_COMPARE,       /* icmp, fcmp, class tests */
-    IR_FAMILY_CAST,          /* fptosi and fptoui are poison out of range */
-    IR_FAMILY_SELECT,        /* select, freeze */
-    IR_FAMILY_VECTOR,        /* elements, shuffles, aggregates */
-    IR_FAMILY_REDUCE,        /* llvm.vector.reduce */
-    IR_FAMILY_FLOAT,         /* exact, but for the bits of a NaN */
-    IR_FAMILY_FLOAT_PARTIAL, /* unspecified for some operands: minnum, fmuladd, frexp */
-    IR_FAMILY_APPROXIMATE,   /* always unspecified */
-    IR_FAMILY_CONVERT,       /* a target's own conversions */
-    IR_FAMILY_THREAD,        /* ids and sizes */
+    IR_FAMILY_INTEGER,         /* defined for all operands, given no flags and zero immediates */
+    IR_FAMILY_INTEGER_PARTIAL, /* unspecified for some operands */
+    IR_FAMILY_SHIFT,           /* poison from the width up */
+    IR_FAMILY_DIVIDE,          /* undefined for zero, and for INT_MIN / -1 */
+    IR_FAMILY_COMPARE,         /* icmp, fcmp, class tests */
+    IR_FAMILY_CAST,            /* fptosi and fptoui are poison out of range */
+    IR_FAMILY_SELECT,          /* select, freeze */
+    IR_FAMILY_VECTOR,          /* elements, shuffles, aggregates */
+    IR_FAMILY_REDUCE,          /* llvm.vector.reduce */
+    IR_FAMILY_FLOAT,           /* exact, but for the bits of a NaN */
+    IR_FAMILY_FLOAT_PARTIAL,   /* unspecified for some operands: minnum, fmuladd, frexp */
+    IR_FAMILY_APPROXIMATE,     /* always unspecified */
+    IR_FAMILY_CONVERT,         /* a target's own conversions */
+    IR_FAMILY_THREAD,          /* ids and sizes */
     IR_FAMILY_MEMORY,
     IR_FAMILY_ATOMIC,
     IR_FAMILY_BARRIER,
@@ -134,7 +135,8 @@ typedef struct IrOp {
      * T, U and V are overloaded types; E is T's element, and B is i1 in T's shape.
      * Others are spelt as in an intrinsic's suffix (i32, v2f16, p4), or {a,b}.
      * "i32:4" is an immediate below 4. A final < or > says that T is narrower or
-     * wider than U, and = that they are as large; else they have as many elements. */
+     * wider than U, = that they are as large, and * that they are unrelated.
+     * But for the last two, they have as many elements. */
     const char *signature;
     const IrMeaning *meaning;
     uint32_t variant; /* for the meaning */

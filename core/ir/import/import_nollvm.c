@@ -1,0 +1,9 @@
+#include "core/ir/import/import.h"
+
+Module *ir_import(UNUSED Arena *arena, const Source *source, Error *err) {
+    error_set(err,
+              "%s: this lanesmith was built without LLVM, so it cannot read LLVM IR; install "
+              "llvm-22-dev and run `make`",
+              source->path);
+    return NULL;
+}

@@ -1,0 +1,377 @@
+/* Integer arithmetic and comparisons, with their reductions and atomic forms. */
+#include "core/ir/ops/ops.h"
+
+/* In a variant, beside SIGNED. */
+enum { ADD = 0, SUBTRACT = 4, MULTIPLY = 8, SHIFT = 12, OPERATION_MASK = 12, REMAINDER = 16 };
+enum { RIGHT = 2 };
+enum { IF_LESS = 2, IF_EQUAL = 4, IF_GREATER = 8 };
+
+/* Addresses above this belong to buffers and globals, which are at least this well aligned. */
+#define FIRST_GLOBAL_ADDRESS (UINT64_C(1) << 32)
+enum { GLOBAL_ALIGNMENT = 16 };
+
+static bool is_negative(const IrStep *step, Uint128 a) {
+    return a & ir_sign_bit(step->width);
+}
+
+static Uint128 magnitude(const IrStep *step, Uint128 a) {
+    return (is_negative(step, a) ? -a : a) & low_mask128(step->width);
+}
+
+static bool is_less(const IrStep *step, Uint128 a, Uint128 b) {
+    Uint128 bias = step->variant & SIGNED ? ir_sign_bit(step->width) : 0;
+    return (a ^ bias) < (b ^ bias);
+}
+
+static Uint128 shift_right(Uint128 a, unsigned count, unsigned width, bool is_signed) {
+    Uint128 fill = is_signed && a & ir_sign_bit(width) ? low_mask128(width) : 0;
+    return (a ^ fill) >> count ^ fill;
+}
+
+static Uint128 wrapping(const IrStep *step, Uint128 a, Uint128 b) {
+    switch (step->variant & OPERATION_MASK) {
+    case ADD: return a + b;
+    case SUBTRACT: return a - b;
+    case MULTIPLY: return a * b;
+    default: return a << (b % IR_MAX_WIDTH);
+    }
+}
+
+static bool product_exceeds(Uint128 a, Uint128 b, Uint128 limit) {
+    return (a | b) >> 64 ? a && b > limit / a : a * b > limit;
+}
+
+static bool overflows(const IrStep *step, Uint128 a, Uint128 b, bool is_signed) {
+    Uint128 mask = low_mask128(step->width), result = wrapping(step, a, b) & mask;
+    switch (step->variant & OPERATION_MASK) {
+    case ADD: return is_signed ? is_negative(step, (a ^ result) & (b ^ result)) : result < a;
+    case SUBTRACT: return is_signed ? is_negative(step, (a ^ b) & (a ^ result)) : a < b;
+    case MULTIPLY:
+        return is_signed ? product_exceeds(magnitude(step, a), magnitude(step, b),
+                                           (mask >> 1) + is_negative(step, a ^ b))
+                         : product_exceeds(a, b, mask);
+    default: return shift_right(result, b % IR_MAX_WIDTH, step->width, is_signed) != a;
+    }
+}
+
+static bool shifts_too_far(const IrStep *step, Uint128 count) {
+    return (step->variant & OPERATION_MASK) == SHIFT && count >= step->width;
+}
+
+static Uint128 eval_wrapping(IrStep *step, const Uint128 *in) {
+    bool broken = shifts_too_far(step, in[1]) ||
+                  (step->flags & IR_NUW && overflows(step, in[0], in[1], false)) ||
+                  (step->flags & IR_NSW && overflows(step, in[0], in[1], true));
+    return ir_poison_if(step, broken, wrapping(step, in[0], in[1]));
+}
+
+/* Bits below the lowest unknown one are not disturbed, and offsets within an object are known. */
+static IrValue refine_wrapping(IrStep *step, const IrValue *const *in) {
+    IrValue result = ir_compute(step, in);
+    if (result.unknown && !(result.marks & IR_MARKS_POISON)) {
+        Uint128 unknown = in[0]->unknown | in[1]->unknown;
+        result.unknown &= unknown | -unknown;
+        result.bits =
+            wrapping(step, in[0]->bits, in[1]->bits) & ~result.unknown & low_mask128(step->width);
+    }
+    if (step->variant == SUBTRACT && in[0]->object == in[1]->object)
+        result.object = NO_OBJECT;
+    return result;
+}
+
+static Uint128 eval_with_overflow(IrStep *step, const Uint128 *in) {
+    return step->field ? overflows(step, in[0], in[1], step->variant & SIGNED)
+                       : wrapping(step, in[0], in[1]);
+}
+
+static Uint128 eval_saturating(IrStep *step, const Uint128 *in) {
+    Uint128 result = wrapping(step, in[0], in[1]), sign = ir_sign_bit(step->width);
+    if (overflows(step, in[0], in[1], step->variant & SIGNED)) {
+        if (step->variant & SIGNED)
+            result = is_negative(step, in[0]) ? sign : sign - 1;
+        else
+            result = step->variant == SUBTRACT ? 0 : ~(Uint128)0;
+    }
+    return ir_poison_if(step, shifts_too_far(step, in[1]), result);
+}
+
+static Uint128 eval_shift_right(IrStep *step, const Uint128 *in) {
+    unsigned count = in[1] % IR_MAX_WIDTH;
+    bool broken = in[1] >= step->width || (step->flags & IR_EXACT && in[0] & low_mask128(count));
+    return ir_poison_if(step, broken, shift_right(in[0], count, step->width, step->variant));
+}
+
+static Uint128 eval_funnel_shift(IrStep *step, const Uint128 *in) {
+    unsigned count = (unsigned)(in[2] % step->width);
+    if (!count)
+        return in[step->variant == RIGHT];
+    unsigned left = step->variant == RIGHT ? step->width - count : count;
+    return in[0] << left | in[1] >> (step->width - left);
+}
+
+/* For rows that only move bits, as their last operand says: unknown bits move too. */
+static IrValue refine_move(IrStep *step, const IrValue *const *in) {
+    IrValue result = ir_compute(step, in);
+    uint32_t data_count = MAX_OF(step->arity - 1, 1);
+    if (!result.unknown || result.marks & IR_MARKS_POISON ||
+        (step->arity > 1 && in[data_count]->unknown))
+        return result;
+    Uint128 bits[IR_MAX_SOURCES], unknown[IR_MAX_SOURCES], mask = low_mask128(step->width);
+    for (uint32_t i = 0; i < step->arity; i++) {
+        bits[i] = in[i]->bits;
+        unknown[i] = i < data_count ? in[i]->unknown : in[i]->bits;
+    }
+    result.bits = step->meaning->bits(step, bits) & mask;
+    result.unknown = step->meaning->bits(step, unknown) & mask;
+    return result;
+}
+
+static Uint128 eval_divide(IrStep *step, const Uint128 *in) {
+    bool is_signed = step->variant & SIGNED;
+    if (!in[1])
+        return ir_undefined(step, "division by zero");
+    if (is_signed && in[0] == ir_sign_bit(step->width) && in[1] == low_mask128(step->width))
+        return ir_undefined(step, "signed division overflows");
+    Uint128 a = is_signed ? magnitude(step, in[0]) : in[0];
+    Uint128 b = is_signed ? magnitude(step, in[1]) : in[1];
+    Uint128 quotient = a / b, remainder = a - quotient * b;
+    if (step->variant & REMAINDER)
+        return is_signed && is_negative(step, in[0]) ? -remainder : remainder;
+    return ir_poison_if(step, step->flags & IR_EXACT && remainder,
+                        is_signed && is_negative(step, in[0] ^ in[1]) ? -quotient : quotient);
+}
+
+/* A poison operand counts as the worst value that it could be. */
+static IrValue refine_divide(IrStep *step, const IrValue *const *in) {
+    for (uint32_t i = 0; i < 2; i++) {
+        bool matters = i || (step->variant & SIGNED && in[1]->bits == low_mask128(step->width));
+        if (matters && in[i]->marks & IR_MARKS_POISON) {
+            step->world->status = in[i]->marks & IR_MARK_POISON ? RUN_UNDEFINED : RUN_UNSPECIFIED;
+            step->world->cause = i ? "division by poison" : "division of poison by -1";
+        }
+    }
+    return ir_compute(step, in);
+}
+
+static Uint128 eval_and(UNUSED IrStep *step, const Uint128 *in) {
+    return in[0] & in[1];
+}
+
+static Uint128 eval_or(IrStep *step, const Uint128 *in) {
+    return ir_poison_if(step, step->flags & IR_DISJOINT && in[0] & in[1], in[0] | in[1]);
+}
+
+static Uint128 eval_xor(UNUSED IrStep *step, const Uint128 *in) {
+    return in[0] ^ in[1];
+}
+
+static Uint128 eval_nand(UNUSED IrStep *step, const Uint128 *in) {
+    return ~(in[0] & in[1]);
+}
+
+static IrValue refine_and(IrStep *step, const IrValue *const *in) {
+    IrValue result = ir_compute(step, in);
+    if (in[0]->bits >= FIRST_GLOBAL_ADDRESS && in[1]->bits < GLOBAL_ALIGNMENT && ir_is_exact(in[1]))
+        result.object = NO_OBJECT;
+    return result;
+}
+
+static IrValue refine_xor(IrStep *step, const IrValue *const *in) {
+    IrValue result = ir_compute(step, in);
+    if (!(result.marks & IR_MARKS_POISON)) {
+        result.unknown = in[0]->unknown | in[1]->unknown;
+        result.bits = (in[0]->bits ^ in[1]->bits) & ~result.unknown;
+    }
+    return result;
+}
+
+static Uint128 eval_compare(IrStep *step, const Uint128 *in) {
+    unsigned order = is_less(step, in[0], in[1]) ? IF_LESS : IF_GREATER;
+    return ir_poison_if(step, step->flags & IR_SAMESIGN && is_negative(step, in[0] ^ in[1]),
+                        (step->variant & (in[0] == in[1] ? IF_EQUAL : order)) != 0);
+}
+
+/* Distinct objects have distinct addresses, none of them null. All else about them may vary. */
+static bool depends_on_layout(const IrStep *step, const IrValue *const *in, bool is_equality) {
+    if (in[0]->object == in[1]->object)
+        return false;
+    return !is_equality || type_scalar(ir_sources(step->instr)->type)->kind != TYPE_POINTER;
+}
+
+static IrValue refine_compare(IrStep *step, const IrValue *const *in) {
+    IrValue result = ir_compute(step, in);
+    bool is_equality = step->variant == IF_EQUAL || step->variant == (IF_LESS | IF_GREATER);
+    Uint128 unknown = in[0]->unknown | in[1]->unknown;
+    result.object = NO_OBJECT;
+    if (is_equality && unknown && !(result.marks & IR_MARKS_POISON))
+        result = (in[0]->bits ^ in[1]->bits) & ~unknown ? ir_exact(step->variant != IF_EQUAL)
+                                                        : ir_spoilt(in, 2, 1, step->line);
+    if (!result.unknown && depends_on_layout(step, in, is_equality)) {
+        step->world->layout_was_compared = true;
+        result.bits ^= step->world->flip_layout;
+    }
+    return result;
+}
+
+static Uint128 eval_three_way(IrStep *step, const Uint128 *in) {
+    return is_less(step, in[0], in[1]) ? ~(Uint128)0 : in[0] != in[1];
+}
+
+static Uint128 eval_extreme(IrStep *step, const Uint128 *in) {
+    return in[is_less(step, in[0], in[1]) == ((step->variant & GREATEST) != 0)];
+}
+
+static Uint128 eval_absolute(IrStep *step, const Uint128 *in) {
+    return ir_poison_if(step, in[1] && in[0] == ir_sign_bit(step->width), magnitude(step, in[0]));
+}
+
+static Uint128 eval_count_ones(UNUSED IrStep *step, const Uint128 *in) {
+    return count_ones((uint64_t)in[0]) + count_ones((uint64_t)(in[0] >> 64));
+}
+
+static Uint128 reversed(Uint128 bits, unsigned width) {
+    Uint128 high = reverse_bits((uint64_t)bits, 64), low = reverse_bits((uint64_t)(bits >> 64), 64);
+    return (high << 64 | low) >> (IR_MAX_WIDTH - width);
+}
+
+static Uint128 eval_count_zeros(IrStep *step, const Uint128 *in) {
+    Uint128 bits = step->variant == RIGHT ? in[0] : reversed(in[0], step->width);
+    Uint128 zeros = ~bits & (bits - 1) & low_mask128(step->width);
+    return ir_poison_if(step, in[1] && !in[0], eval_count_ones(step, &zeros));
+}
+
+static Uint128 eval_reverse_bits(IrStep *step, const Uint128 *in) {
+    return reversed(in[0], step->width);
+}
+
+static Uint128 eval_reverse_bytes(IrStep *step, const Uint128 *in) {
+    Uint128 result = 0;
+    for (unsigned at = 0; at < step->width; at += 8)
+        result = result << 8 | (uint8_t)(in[0] >> at);
+    return result;
+}
+
+static Uint128 eval_increment(UNUSED IrStep *step, const Uint128 *in) {
+    return in[0] >= in[1] ? 0 : in[0] + 1;
+}
+
+static Uint128 eval_decrement(UNUSED IrStep *step, const Uint128 *in) {
+    return !in[0] || in[0] > in[1] ? in[1] : in[0] - 1;
+}
+
+static Uint128 eval_subtract_if_enough(UNUSED IrStep *step, const Uint128 *in) {
+    return in[0] >= in[1] ? in[0] - in[1] : in[0];
+}
+
+/* The traits are those of a reduction, or none. */
+#define WRAPPING(traits) MEANING(eval_wrapping, traits, refine_wrapping)
+#define AND(traits) MEANING(eval_and, IR_MONOTONE | (traits), refine_and)
+#define OR(traits) MEANING(eval_or, IR_MONOTONE | (traits))
+#define XOR(traits) MEANING(eval_xor, traits, refine_xor)
+#define MOVING(function) MEANING(function, 0, refine_move)
+#define DIVIDING MEANING(eval_divide, 0, refine_divide)
+
+#define BINARY(name, meaning, variant, family, flags)                                              \
+    ROW(name, "T(T,T)", meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, flags,             \
+        IR_FORM_BINARY)
+#define COMPARE(predicate, variant)                                                                \
+    ROW("icmp " predicate, "B(T,T)", MEANING(eval_compare, IR_MONOTONE, refine_compare), variant,  \
+        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, IR_FORM_BINARY)
+#define INTRINSIC(name, signature, meaning, variant, family)                                       \
+    ROW("llvm." name, signature, meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS)
+#define OVERFLOW(name, variant)                                                                    \
+    INTRINSIC(name ".with.overflow", "{T,B}(T,T)", MEANING(eval_with_overflow), variant, INTEGER)
+#define THREE_WAY(name, variant)                                                                   \
+    ROW("llvm." name, "T(U,U)", MEANING(eval_three_way), variant, INTEGER, IR_ALL_CHIPS,           \
+        IR_INTEGERS & ~IR_I1, IR_INTEGERS)
+#define REDUCTION(name, meaning, variant)                                                          \
+    ROW("llvm.vector.reduce." name, "E(T)", meaning, variant, REDUCE, IR_ALL_CHIPS,                \
+        IR_INTEGER | IR_VECTOR)
+#define ATOMIC(name, meaning, variant, since)                                                      \
+    ROW("atomicrmw " name, "T(U,T)", meaning, variant, ATOMIC, IR_ALL_CHIPS,                       \
+        SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128), SCALAR(IR_POINTER), ATOMIC_FLAGS,      \
+        IR_FORM_UPDATE, since)
+
+static const IrOp rows[] = {
+    BINARY("add", WRAPPING(0), ADD, INTEGER, IR_NUW | IR_NSW),
+    BINARY("sub", WRAPPING(0), SUBTRACT, INTEGER, IR_NUW | IR_NSW),
+    BINARY("mul", WRAPPING(0), MULTIPLY, INTEGER, IR_NUW | IR_NSW),
+    BINARY("and", AND(0), 0, INTEGER, 0),
+    BINARY("or", OR(0), 0, INTEGER, IR_DISJOINT),
+    BINARY("xor", XOR(0), 0, INTEGER, 0),
+    BINARY("shl", MOVING(eval_wrapping), SHIFT, SHIFT, IR_NUW | IR_NSW),
+    BINARY("lshr", MOVING(eval_shift_right), UNSIGNED, SHIFT, IR_EXACT),
+    BINARY("ashr", MOVING(eval_shift_right), SIGNED, SHIFT, IR_EXACT),
+    BINARY("udiv", DIVIDING, UNSIGNED, DIVIDE, IR_EXACT),
+    BINARY("sdiv", DIVIDING, SIGNED, DIVIDE, IR_EXACT),
+    BINARY("urem", DIVIDING, REMAINDER, DIVIDE, 0),
+    BINARY("srem", DIVIDING, REMAINDER | SIGNED, DIVIDE, 0),
+
+    COMPARE("eq", IF_EQUAL),
+    COMPARE("ne", IF_LESS | IF_GREATER),
+    COMPARE("ugt", IF_GREATER),
+    COMPARE("uge", IF_GREATER | IF_EQUAL),
+    COMPARE("ult", IF_LESS),
+    COMPARE("ule", IF_LESS | IF_EQUAL),
+    COMPARE("sgt", SIGNED | IF_GREATER),
+    COMPARE("sge", SIGNED | IF_GREATER | IF_EQUAL),
+    COMPARE("slt", SIGNED | IF_LESS),
+    COMPARE("sle", SIGNED | IF_LESS | IF_EQUAL),
+    THREE_WAY("scmp", SIGNED),
+    THREE_WAY("ucmp", UNSIGNED),
+
+    INTRINSIC("smin", "T(T,T)", MEANING(eval_extreme), SIGNED | LEAST, INTEGER),
+    INTRINSIC("smax", "T(T,T)", MEANING(eval_extreme), SIGNED | GREATEST, INTEGER),
+    INTRINSIC("umin", "T(T,T)", MEANING(eval_extreme), LEAST, INTEGER),
+    INTRINSIC("umax", "T(T,T)", MEANING(eval_extreme), GREATEST, INTEGER),
+    INTRINSIC("abs", "T(T,i1:2)", MEANING(eval_absolute), 0, INTEGER),
+    INTRINSIC("ctpop", "T(T)", MEANING(eval_count_ones), 0, INTEGER),
+    INTRINSIC("ctlz", "T(T,i1:2)", MEANING(eval_count_zeros), 0, INTEGER),
+    INTRINSIC("cttz", "T(T,i1:2)", MEANING(eval_count_zeros), RIGHT, INTEGER),
+    INTRINSIC("bitreverse", "T(T)", MOVING(eval_reverse_bits), 0, INTEGER),
+    ROW("llvm.bswap", "T(T)", MOVING(eval_reverse_bytes), 0, INTEGER, IR_ALL_CHIPS,
+        IR_INTEGERS & ~(IR_I1 | IR_I8 | IR_ODD_WIDTHS)),
+    INTRINSIC("fshl", "T(T,T,T)", MOVING(eval_funnel_shift), 0, INTEGER),
+    INTRINSIC("fshr", "T(T,T,T)", MOVING(eval_funnel_shift), RIGHT, INTEGER),
+    INTRINSIC("uadd.sat", "T(T,T)", MEANING(eval_saturating), ADD, INTEGER),
+    INTRINSIC("sadd.sat", "T(T,T)", MEANING(eval_saturating), SIGNED | ADD, INTEGER),
+    INTRINSIC("usub.sat", "T(T,T)", MEANING(eval_saturating), SUBTRACT, INTEGER),
+    INTRINSIC("ssub.sat", "T(T,T)", MEANING(eval_saturating), SIGNED | SUBTRACT, INTEGER),
+    INTRINSIC("ushl.sat", "T(T,T)", MEANING(eval_saturating), SHIFT, SHIFT),
+    INTRINSIC("sshl.sat", "T(T,T)", MEANING(eval_saturating), SIGNED | SHIFT, SHIFT),
+    OVERFLOW("uadd", ADD),
+    OVERFLOW("sadd", SIGNED | ADD),
+    OVERFLOW("usub", SUBTRACT),
+    OVERFLOW("ssub", SIGNED | SUBTRACT),
+    OVERFLOW("umul", MULTIPLY),
+    OVERFLOW("smul", SIGNED | MULTIPLY),
+    ROW("llvm.ptrmask", "T(T,U)", MEANING(eval_and), 0, MEMORY, IR_ALL_CHIPS, IR_POINTERS,
+        IR_I32 | IR_I64 | IR_SCALAR | IR_VECTOR),
+
+    REDUCTION("add", WRAPPING(IR_FOLDS), ADD),
+    REDUCTION("mul", WRAPPING(IR_FOLDS), MULTIPLY),
+    REDUCTION("and", AND(IR_FOLDS), 0),
+    REDUCTION("or", OR(IR_FOLDS), 0),
+    REDUCTION("xor", XOR(IR_FOLDS), 0),
+    REDUCTION("smin", MEANING(eval_extreme, IR_FOLDS), SIGNED | LEAST),
+    REDUCTION("smax", MEANING(eval_extreme, IR_FOLDS), SIGNED | GREATEST),
+    REDUCTION("umin", MEANING(eval_extreme, IR_FOLDS), LEAST),
+    REDUCTION("umax", MEANING(eval_extreme, IR_FOLDS), GREATEST),
+
+    ATOMIC("add", WRAPPING(0), ADD, 0),
+    ATOMIC("sub", WRAPPING(0), SUBTRACT, 0),
+    ATOMIC("and", AND(0), 0, 0),
+    ATOMIC("nand", MEANING(eval_nand, IR_MONOTONE), 0, 0),
+    ATOMIC("or", OR(0), 0, 0),
+    ATOMIC("xor", XOR(0), 0, 0),
+    ATOMIC("min", MEANING(eval_extreme), SIGNED | LEAST, 0),
+    ATOMIC("max", MEANING(eval_extreme), SIGNED | GREATEST, 0),
+    ATOMIC("umin", MEANING(eval_extreme), LEAST, 0),
+    ATOMIC("umax", MEANING(eval_extreme), GREATEST, 0),
+    ATOMIC("uinc_wrap", MEANING(eval_increment), 0, 0),
+    ATOMIC("udec_wrap", MEANING(eval_decrement), 0, 0),
+    ATOMIC("usub_cond", MEANING(eval_subtract_if_enough), 0, 20),
+    ATOMIC("usub_sat", MEANING(eval_saturating), SUBTRACT, 20),
+};
+
+const IrOpGroup ir_integer_ops = {rows, COUNT_OF(rows)};

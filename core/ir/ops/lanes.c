@@ -1,0 +1,60 @@
+/* What both targets' warp operations are made of. */
+#include <string.h>
+
+#include "core/ir/ops/ops.h"
+
+void ir_read_lane(IrStep *step, const IrWarp *warp, uint64_t lane, uint32_t source) {
+    if (warp_has(warp, lane))
+        memcpy(step->results, warp->sources[lane][source],
+               step->shapes[source].count * sizeof *step->results);
+    else
+        ir_leave_unspecified(step);
+}
+
+IrValue ir_ballot(const IrStep *step, const IrWarp *warp, uint32_t source, unsigned width) {
+    IrValue votes = {0};
+    for (uint32_t lane = 0; lane < MIN_OF(width, IR_MAX_LANES); lane++) {
+        if (!warp_has(warp, lane))
+            continue;
+        const IrValue *vote = warp->sources[lane][source];
+        if (vote->marks & IR_MARKS_POISON)
+            return ir_unknown(width, vote->line, IR_MARK_PERHAPS_POISON);
+        if (ir_is_exact(vote))
+            votes.bits |= vote->bits << lane;
+        else
+            ir_blur(&votes, (Uint128)1 << lane, vote->unknown ? vote->line : step->line);
+    }
+    return votes;
+}
+
+static uint64_t combine(Reduction reduction, uint64_t a, uint64_t b, unsigned width) {
+    switch (reduction) {
+    case REDUCE_ADD: return (a + b) & low_mask(width);
+    case REDUCE_AND: return a & b;
+    case REDUCE_OR: return a | b;
+    case REDUCE_XOR: return a ^ b;
+    case REDUCE_MIN: return sign_extend(a, width) < sign_extend(b, width) ? a : b;
+    case REDUCE_MAX: return sign_extend(a, width) > sign_extend(b, width) ? a : b;
+    case REDUCE_UMIN: return MIN_OF(a, b);
+    default: return MAX_OF(a, b);
+    }
+}
+
+static void eval_reduce(IrStep *step, const IrWarp *warp, uint32_t own) {
+    uint64_t total = (uint64_t)step->sources[0]->bits;
+    for (uint32_t lane = 0; lane < IR_MAX_LANES; lane++) {
+        if (!warp_has(warp, lane))
+            continue;
+        const IrValue *value = warp->sources[lane][0];
+        if (!ir_is_exact(value)) {
+            *step->results = ir_spoilt(&value, 1, step->width, step->line);
+            return;
+        }
+        if (lane != own)
+            total =
+                combine(step->variant & REDUCTION_MASK, total, (uint64_t)value->bits, step->width);
+    }
+    *step->results = ir_exact(total);
+}
+
+const IrMeaning ir_reduce_lanes_meaning = {.lane = eval_reduce};

@@ -1,0 +1,238 @@
+/* Both targets' conversions to and from formats of 16 bits or fewer, and tf32. */
+#include <string.h>
+
+#include "core/ir/ops/ops.h"
+
+/* A variant is the format that the row's integers hold, with these. */
+enum {
+    FORMAT_MASK = 15,
+    SCALED = 1 << 4, /* by the last source that is a scalar f32 */
+    RELU = 1 << 5,
+    SATURATE = 1 << 6,
+    ROUNDING_SHIFT = 8,
+    TOWARD_ZERO = ROUND_TOWARD_ZERO << ROUNDING_SHIFT,
+    TIES_AWAY = ROUND_NEAREST_AWAY << ROUNDING_SHIFT,
+};
+enum { TF32_PADDING = 13 };
+
+typedef struct Conversion {
+    FloatFormat to, from;
+    const IrValue *scale; /* or NULL */
+    bool divides;         /* by the scale */
+} Conversion;
+
+static FloatFormat packed_format(const IrStep *step) {
+    return ir_fp8_flavour(step->world->arch, (FloatFormat)(step->variant & FORMAT_MASK));
+}
+
+FloatFormat ir_fp8_flavour(const Arch *arch, FloatFormat format) {
+    enum { GFX940 = 0x940, GFX950 = 0x950 };
+    if (arch->family != ARCH_AMD || arch->number < GFX940 || arch->number >= GFX950)
+        return format;
+    if (format == FLOAT_E4M3)
+        return FLOAT_E4M3_FNUZ;
+    return format == FLOAT_E5M2 ? FLOAT_E5M2_FNUZ : format;
+}
+
+static IrValue converted_nan(const IrStep *step, FloatFormat to) {
+    bool has_nan = float_is_nan(to, float_nan(to));
+    if (to == FLOAT_E4M3_FNUZ || to == FLOAT_E5M2_FNUZ || (!has_nan && step->variant & SATURATE))
+        return ir_exact(float_nan(to));
+    if (!has_nan || to == FLOAT_TF32)
+        return ir_unknown(float_width(to), step->line, 0);
+    return ir_some_nan(to, false, step->line);
+}
+
+static IrValue convert(const IrStep *step, const Conversion *how, const IrValue *value) {
+    const IrValue *in[] = {value, how->scale ? how->scale : value};
+    IrValue spoilt = ir_spoilt(in, COUNT_OF(in), float_width(how->to), step->line);
+    int scale = 0;
+    if (how->scale) {
+        uint64_t bits = (uint64_t)how->scale->bits;
+        if (!ir_is_exact(how->scale) || float_classify(FLOAT_F32, bits) != FLOAT_NORMAL)
+            return spoilt;
+        scale = (int)bit_field(bits, float_mantissa_bits(FLOAT_F32), 8) - float_bias(FLOAT_F32);
+    }
+    /* The NaN of FNUZ is one pattern, which unknown bits could spoil. */
+    bool has_one_nan = float_nan(how->from) == float_sign_bit(how->from);
+    if (ir_is_nan(value, how->from) && !(has_one_nan && value->unknown))
+        return converted_nan(step, how->to);
+    if (!ir_is_exact(value))
+        return spoilt;
+    FloatMode mode = {.rounding = (Rounding)(step->variant >> ROUNDING_SHIFT),
+                      .saturate_finite = step->variant & SATURATE};
+    uint64_t bits = float_convert_scaled(how->to, how->from, mode, (uint64_t)value->bits,
+                                         how->divides ? -scale : scale);
+    if (float_is_nan(how->to, bits))
+        return converted_nan(step, how->to);
+    if (!(step->variant & RELU))
+        return ir_exact(bits);
+    /* The manual does not say what .relu makes of -0. */
+    IrValue result = ir_exact(float_relu(how->to, bits));
+    ir_blur(&result, bits == float_sign_bit(how->to) ? bits : 0, step->line);
+    return result;
+}
+
+/* AMD's rows end with the scale, if any, and then an immediate that selects a part, if any. */
+static bool has_selector(const IrStep *step) {
+    return step->source_count > 1 && !step->shapes[step->source_count - 1].is_float;
+}
+
+static size_t selected_part(const IrStep *step) {
+    return has_selector(step) ? (size_t)step->sources[step->source_count - 1]->bits : 0;
+}
+
+static const IrValue *scale_of(const IrStep *step) {
+    uint32_t position = step->source_count - 1 - has_selector(step);
+    return step->variant & SCALED ? step->sources[position] : NULL;
+}
+
+static void eval_amd_unpack(IrStep *step) {
+    Conversion how = {step->result.format, packed_format(step), scale_of(step), false};
+    unsigned width = float_width(how.from);
+    size_t first = selected_part(step) * step->result.count;
+    if ((first + step->result.count) * width > (size_t)step->width * step->shapes[0].count) {
+        ir_leave_unspecified(step);
+        return;
+    }
+    for (uint32_t i = 0; i < step->result.count; i++) {
+        IrValue part = ir_gather_bits(step->sources[0], step->width, (first + i) * width, width);
+        step->results[i] = convert(step, &how, &part);
+    }
+}
+
+/* The floats go into one part of the source that has the result's type, if there is one. */
+static void eval_amd_pack(IrStep *step) {
+    Conversion how = {packed_format(step), 0, scale_of(step), true};
+    unsigned width = float_width(how.to);
+    uint32_t end = step->source_count - has_selector(step) - (how.scale != NULL);
+    size_t at = selected_part(step) * 2 * width;
+    ir_leave_unspecified(step);
+    if (at >= (size_t)step->result.width * step->result.count)
+        return;
+    for (uint32_t source = 0; source < end; source++)
+        if (!step->shapes[source].is_float)
+            memmove(step->results, step->sources[source], step->result.count * sizeof(IrValue));
+    for (uint32_t source = 0; source < end; source++) {
+        how.from = step->shapes[source].format;
+        for (uint32_t i = 0; step->shapes[source].is_float && i < step->shapes[source].count; i++) {
+            IrValue part = convert(step, &how, &step->sources[source][i]);
+            ir_scatter_bits(step->results, step->result.width, at, width, &part);
+            at += width;
+        }
+    }
+}
+
+/* One element from each source. NVIDIA puts the first in the highest; AMD in the lowest. */
+static void eval_to_floats(IrStep *step) {
+    Conversion how = {step->result.format, step->format, NULL, false};
+    bool reversed = ir_op_of(step->instr)->chips & IR_NVIDIA;
+    for (uint32_t i = 0; i < step->source_count; i++)
+        step->results[reversed ? step->source_count - 1 - i : i] =
+            convert(step, &how, step->sources[i]);
+}
+
+static void eval_to_tf32(IrStep *step) {
+    Conversion how = {FLOAT_TF32, FLOAT_F32, NULL, false};
+    IrValue part = convert(step, &how, step->sources[0]);
+    *step->results = ir_unknown(step->result.width, step->line, 0);
+    ir_scatter_bits(step->results, step->result.width, TF32_PADDING, float_width(how.to), &part);
+}
+
+/* NVIDIA gives six-bit values a byte each. */
+static unsigned nvidia_stride(FloatFormat format) {
+    return (unsigned)align_up(float_width(format), 4);
+}
+
+static void eval_nvidia_pack(IrStep *step) {
+    Conversion how = {packed_format(step), step->format, NULL, false};
+    *step->results = ir_exact(0);
+    for (size_t i = 0; i < 2; i++) {
+        IrValue part = convert(
+            step, &how, step->source_count == 1 ? &step->sources[0][i] : step->sources[1 - i]);
+        ir_scatter_bits(step->results, step->result.width, i * nvidia_stride(how.to),
+                        float_width(how.to), &part);
+    }
+}
+
+static void eval_nvidia_unpack(IrStep *step) {
+    Conversion how = {step->result.format, packed_format(step), NULL, false};
+    for (size_t i = 0; i < 2; i++) {
+        IrValue part = ir_gather_bits(step->sources[0], step->width, i * nvidia_stride(how.from),
+                                      float_width(how.from));
+        step->results[i] = convert(step, &how, &part);
+    }
+}
+
+#define AMD_FP8(name, format)                                                                      \
+    AMDGPU("cvt.f32." name, "f32(i32,i32:4)", WHOLE(eval_amd_unpack), format, CONVERT,             \
+           IR_CDNA3_UP | IR_GFX120),                                                               \
+        AMDGPU("cvt.pk.f32." name, "v2f32(i32,i1:2)", WHOLE(eval_amd_unpack), format, CONVERT,     \
+               IR_CDNA3_UP | IR_GFX120),                                                           \
+        AMDGPU("cvt.pk." name ".f32", "i32(f32,f32,i32,i1:2)", WHOLE(eval_amd_pack), format,       \
+               CONVERT, IR_CDNA3_UP | IR_GFX120)
+#define SCALING(name, signature, function, format)                                                 \
+    AMDGPU("cvt.scalef32." name, signature, WHOLE(function), (format) | SCALED, CONVERT,           \
+           IR_GFX950, .since = 20)
+#define SCALED_PAIR(name, format, wide, floats, word, selector)                                    \
+    SCALING("pk." wide "." name, "v2" wide "(i32,f32," selector ")", eval_amd_unpack, format),     \
+        SCALING("pk." name "." wide, word "(" word "," floats ",f32," selector ")", eval_amd_pack, \
+                format)
+#define SCALED_PAIRS(name, format, word, selector)                                                 \
+    SCALED_PAIR(name, format, "f32", "f32,f32", word, selector),                                   \
+        SCALED_PAIR(name, format, "f16", "v2f16", word, selector),                                 \
+        SCALED_PAIR(name, format, "bf16", "v2bf16", word, selector)
+#define SCALED_FP6(name, format)                                                                   \
+    SCALING("pk32.f32." name, "v32f32(v6i32,f32)", eval_amd_unpack, format),                       \
+        SCALING("pk32.f16." name, "v32f16(v6i32,f32)", eval_amd_unpack, format),                   \
+        SCALING("pk32.bf16." name, "v32bf16(v6i32,f32)", eval_amd_unpack, format),                 \
+        SCALING("pk32." name ".f16", "v6i32(v32f16,f32)", eval_amd_pack, format),                  \
+        SCALING("pk32." name ".bf16", "v6i32(v32bf16,f32)", eval_amd_pack, format)
+
+#define WITH_RELU(name, suffix, signature, function, variant, chips, llvm)                         \
+    NVVM(name suffix, signature, WHOLE(function), variant, CONVERT, chips, .since = llvm),         \
+        NVVM(name ".relu" suffix, signature, WHOLE(function), (variant) | RELU, CONVERT, chips,    \
+             .since = llvm)
+#define TWO_ROUNDINGS(name, suffix, signature, function, variant, ...)                             \
+    WITH_RELU(name ".rn", suffix, signature, function, variant, __VA_ARGS__),                      \
+        WITH_RELU(name ".rz", suffix, signature, function, (variant) | TOWARD_ZERO, __VA_ARGS__)
+#define TO_FLOATS(name, signature, llvm)                                                           \
+    TWO_ROUNDINGS(name, "", signature, eval_to_floats, 0, IR_SM80_UP, llvm),                       \
+        TWO_ROUNDINGS(name, ".satfinite", signature, eval_to_floats, SATURATE, IR_SM80_UP, 22)
+#define NVIDIA_PAIRS(name, suffix, format, ...)                                                    \
+    WITH_RELU("ff.to." name ".rn", suffix, "i16(f32,f32)", eval_nvidia_pack, (format) | SATURATE,  \
+              __VA_ARGS__),                                                                        \
+        WITH_RELU(name ".to.f16x2.rn", "", "v2f16(i16)", eval_nvidia_unpack, format, __VA_ARGS__)
+#define NVIDIA_FP8(name, format)                                                                   \
+    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, 0),                                                 \
+        WITH_RELU("f16x2.to." name ".rn", "", "i16(v2f16)", eval_nvidia_pack, (format) | SATURATE, \
+                  IR_SM89_UP, 0)
+
+static const IrOp rows[] = {
+    AMDGPU("cvt.pkrtz", "v2f16(f32,f32)", WHOLE(eval_to_floats), TOWARD_ZERO, CONVERT, IR_AMD),
+    AMD_FP8("fp8", FLOAT_E4M3),
+    AMD_FP8("bf8", FLOAT_E5M2),
+    SCALING("f32.fp8", "f32(i32,f32,i32:4)", eval_amd_unpack, FLOAT_E4M3),
+    SCALING("f32.bf8", "f32(i32,f32,i32:4)", eval_amd_unpack, FLOAT_E5M2),
+    SCALED_PAIRS("fp8", FLOAT_E4M3, "v2i16", "i1:2"),
+    SCALED_PAIRS("bf8", FLOAT_E5M2, "v2i16", "i1:2"),
+    SCALED_PAIRS("fp4", FLOAT_E2M1, "i32", "i32:4"),
+    SCALED_FP6("fp6", FLOAT_E2M3),
+    SCALED_FP6("bf6", FLOAT_E3M2),
+
+    TO_FLOATS("f2bf16", "bf16(f32)", 0),
+    TO_FLOATS("f2f16", "f16(f32)", 22),
+    TO_FLOATS("ff2bf16x2", "v2bf16(f32,f32)", 0),
+    TO_FLOATS("ff2f16x2", "v2f16(f32,f32)", 0),
+    NVVM("f2tf32.rna", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY, CONVERT, IR_SM80_UP),
+    NVVM("f2tf32.rna.satfinite", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY | SATURATE, CONVERT,
+         IR_SM80_UP, .since = 20),
+    TWO_ROUNDINGS("f2tf32", "", "i32(f32)", eval_to_tf32, 0, IR_SM90_UP, 20),
+    NVIDIA_FP8("e4m3x2", FLOAT_E4M3),
+    NVIDIA_FP8("e5m2x2", FLOAT_E5M2),
+    NVIDIA_PAIRS("e2m3x2", ".satfinite", FLOAT_E2M3, IR_SM100_SPECIFIC, 21),
+    NVIDIA_PAIRS("e3m2x2", ".satfinite", FLOAT_E3M2, IR_SM100_SPECIFIC, 21),
+    NVIDIA_PAIRS("e2m1x2", ".satfinite", FLOAT_E2M1, IR_SM100_SPECIFIC, 21),
+};
+
+const IrOpGroup ir_narrow_float_ops = {rows, COUNT_OF(rows)};

@@ -1,0 +1,228 @@
+/* NVPTX's own arithmetic. Meanings follow the PTX instructions that the intrinsics name. */
+#include "core/ir/ops/ops.h"
+
+enum { WORD = 32, COUNT_MASK = WORD - 1 };
+/* In a variant, beside SIGNED. */
+enum { SECOND_SIGNED = 2, CLAMP = 4, RIGHT = 8, FLUSH = 16, ROUNDING_SHIFT = 5, KIND_SHIFT = 8 };
+enum { ADD, MULTIPLY, DIVIDE, FMA, ROOT, RECIPROCAL, NARROW };
+
+static Int128 number(const IrStep *step, Uint128 bits) {
+    return step->variant & SIGNED ? sign_extend128(bits, step->width) : (Int128)bits;
+}
+
+static Uint128 eval_multiply_high(IrStep *step, const Uint128 *in) {
+    return (Uint128)number(step, in[0]) * (Uint128)number(step, in[1]) >> step->width;
+}
+
+static Uint128 eval_multiply24(IrStep *step, const Uint128 *in) {
+    bool fits = number(step, in[0]) == integer_field(in[0], 0, 24, step->variant) &&
+                number(step, in[1]) == integer_field(in[1], 0, 24, step->variant);
+    return ir_unspecified_if(step, !fits, in[0] * in[1]);
+}
+
+static Uint128 eval_difference(IrStep *step, const Uint128 *in) {
+    Int128 difference = number(step, in[0]) - number(step, in[1]);
+    return (Uint128)(difference < 0 ? -difference : difference) + in[2];
+}
+
+static Uint128 eval_permute(UNUSED IrStep *step, const Uint128 *in) {
+    enum { BYTE_MASK = 7, REPLICATE_SIGN = 8 };
+    Uint128 result = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned selector = (unsigned)(in[2] >> i * 4);
+        Uint128 byte = (uint8_t)((in[1] << WORD | in[0]) >> (selector & BYTE_MASK) * 8);
+        result |= (selector & REPLICATE_SIGN ? (byte >> 7) * UINT8_MAX : byte) << i * 8;
+    }
+    return result;
+}
+
+static Uint128 eval_dot4(IrStep *step, const Uint128 *in) {
+    int64_t sum =
+        dot_product(in[0], step->variant & SIGNED, in[1], step->variant & SECOND_SIGNED, 8);
+    return (uint64_t)in[2] + (uint64_t)sum;
+}
+
+static Uint128 eval_dot2(IrStep *step, const Uint128 *in) {
+    int64_t sum = 0;
+    for (unsigned i = 0; i < 2; i++)
+        sum += integer_field(in[0], i * 16, 16, step->variant & SIGNED) *
+               integer_field(in[1], (in[2] ? 16 : 0) + i * 8, 8, step->variant & SECOND_SIGNED);
+    return (uint64_t)in[3] + (uint64_t)sum;
+}
+
+static unsigned bit_count(const IrStep *step, Uint128 count) {
+    return (unsigned)(step->variant & CLAMP ? MIN_OF(count, WORD) : count & COUNT_MASK);
+}
+
+static Uint128 eval_funnel_shift(IrStep *step, const Uint128 *in) {
+    unsigned count = bit_count(step, in[2]);
+    return (in[0] << WORD | in[1]) >> (step->variant & RIGHT ? count : WORD - count);
+}
+
+static Uint128 eval_bit_mask(IrStep *step, const Uint128 *in) {
+    return low_mask128(bit_count(step, in[1])) << bit_count(step, in[0]);
+}
+
+static Uint128 eval_extend(IrStep *step, const Uint128 *in) {
+    unsigned count = bit_count(step, in[1]);
+    return count ? (Uint128)integer_field(in[0], 0, count, step->variant & SIGNED) : 0;
+}
+
+static Uint128 eval_find_leading(IrStep *step, const Uint128 *in) {
+    uint64_t bits = (uint64_t)(number(step, in[0]) < 0 ? ~number(step, in[0]) : (Int128)in[0]);
+    unsigned zeros = count_leading_zeros(bits, step->width);
+    if (!bits)
+        return UINT32_MAX;
+    return in[1] ? zeros : step->width - 1 - zeros;
+}
+
+static FloatMode mode_of(const IrStep *step) {
+    return (FloatMode){.rounding = (Rounding)bit_field(step->variant, ROUNDING_SHIFT, 3),
+                       .flush_inputs = step->variant & FLUSH};
+}
+
+static uint64_t calculate(const IrStep *step, FloatMode mode, const Uint128 *in) {
+    FloatFormat format = step->format;
+    uint64_t a = (uint64_t)in[0];
+    switch (step->variant >> KIND_SHIFT) {
+    case ADD: return float_add(format, mode, a, (uint64_t)in[1]);
+    case MULTIPLY: return float_mul(format, mode, a, (uint64_t)in[1]);
+    case DIVIDE: return float_div(format, mode, a, (uint64_t)in[1]);
+    case FMA: return float_fma(format, mode, a, (uint64_t)in[1], (uint64_t)in[2]);
+    case ROOT: return float_sqrt(format, mode, a);
+    case RECIPROCAL: return float_div(format, mode, float_one(format), a);
+    default: return float_convert(step->result.format, format, mode, a);
+    }
+}
+
+/* The manual does not say whether .ftz flushes before or after rounding. */
+static Uint128 eval_arithmetic(IrStep *step, const Uint128 *in) {
+    FloatMode mode = mode_of(step);
+    if (!mode.flush_inputs)
+        return calculate(step, mode, in);
+    mode.flush_result = FLUSH_BEFORE_ROUNDING;
+    uint64_t early = calculate(step, mode, in);
+    mode.flush_result = FLUSH_AFTER_ROUNDING;
+    return ir_unspecified_if(step, early != calculate(step, mode, in), early);
+}
+
+static Uint128 eval_from_integer(IrStep *step, const Uint128 *in) {
+    return float_from_integer(step->result.format, mode_of(step), (Uint128)number(step, in[0]),
+                              step->variant & SIGNED);
+}
+
+static Uint128 eval_to_integer(IrStep *step, const Uint128 *in) {
+    unsigned width = step->result.width;
+    if (float_is_nan(step->format, (uint64_t)in[0]))
+        return step->width > WORD || width > WORD ? ir_sign_bit(width) : 0;
+    return float_to_integer(step->format, mode_of(step), (uint64_t)in[0], width,
+                            step->variant & SIGNED)
+        .bits;
+}
+
+static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
+    return ir_unspecified_if(step, in[0] == float_sign_bit(step->format),
+                             float_clamp_unit(step->format, (uint64_t)in[0]));
+}
+
+#define INTEGER(name, signature, function, variant, llvm)                                          \
+    NVVM(name, signature, MEANING(function), variant, INTEGER, IR_NVIDIA, .since = llvm)
+#define TWO(type) type "(" type "," type ")"
+#define THREE(type) type "(" type "," type "," type ")"
+#define BOTH_SIGNS(name, signed_name, unsigned_name, signature, function)                          \
+    INTEGER(name signed_name, signature, function, SIGNED, 0),                                     \
+        INTEGER(name unsigned_name, signature, function, UNSIGNED, 0)
+#define DOTS(name, signature, function)                                                            \
+    INTEGER(name ".u.u", signature, function, 0, 20),                                              \
+        INTEGER(name ".s.u", signature, function, SIGNED, 20),                                     \
+        INTEGER(name ".u.s", signature, function, SECOND_SIGNED, 20),                              \
+        INTEGER(name ".s.s", signature, function, SIGNED | SECOND_SIGNED, 20)
+#define CLAMP_AND_WRAP(name, function, variant)                                                    \
+    INTEGER(name ".clamp", TWO("i32"), function, (variant) | CLAMP, 21),                           \
+        INTEGER(name ".wrap", TWO("i32"), function, variant, 21)
+
+#define ROUNDED(name, signature, function, variant, rounding, family)                              \
+    NVVM(name, signature, MEANING(function, IR_MATH), (variant) | (rounding) << ROUNDING_SHIFT,    \
+         family, IR_NVIDIA)
+#define ROUNDINGS(name, suffix, signature, function, variant, family)                              \
+    ROUNDED(name ".rn" suffix, signature, function, variant, ROUND_NEAREST_EVEN, family),          \
+        ROUNDED(name ".rz" suffix, signature, function, variant, ROUND_TOWARD_ZERO, family),       \
+        ROUNDED(name ".rm" suffix, signature, function, variant, ROUND_DOWN, family),              \
+        ROUNDED(name ".rp" suffix, signature, function, variant, ROUND_UP, family)
+#define ONE(type) type "(" type ")"
+#define ARITHMETIC(name, shape, kind)                                                              \
+    ROUNDINGS(name, ".f", shape("f32"), eval_arithmetic, (kind) << KIND_SHIFT, FLOAT),             \
+        ROUNDINGS(name, ".d", shape("f64"), eval_arithmetic, (kind) << KIND_SHIFT, FLOAT),         \
+        ROUNDINGS(name, ".ftz.f", shape("f32"), eval_arithmetic, (kind) << KIND_SHIFT | FLUSH,     \
+                  FLOAT_PARTIAL)
+#define CONVERSIONS(name, type, variant)                                                           \
+    ROUNDINGS(name "2f", "", "f32(" type ")", eval_from_integer, variant, CONVERT),                \
+        ROUNDINGS(name "2d", "", "f64(" type ")", eval_from_integer, variant, CONVERT),            \
+        ROUNDINGS("f2" name, "", type "(f32)", eval_to_integer, variant, CONVERT),                 \
+        ROUNDINGS("f2" name, ".ftz", type "(f32)", eval_to_integer, (variant) | FLUSH, CONVERT),   \
+        ROUNDINGS("d2" name, "", type "(f64)", eval_to_integer, variant, CONVERT)
+#define BOTH_FORMATS(name, shape, meaning, variant, family)                                        \
+    NVVM(name ".f", shape("f32"), meaning, variant, family, IR_NVIDIA),                            \
+        NVVM(name ".d", shape("f64"), meaning, variant, family, IR_NVIDIA)
+#define APPROXIMATE(name, shape)                                                                   \
+    NVVM(name ".approx.f", shape("f32"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA),      \
+        NVVM(name ".approx.ftz.f", shape("f32"), &ir_approximate_meaning, 0, APPROXIMATE,          \
+             IR_NVIDIA)
+
+static const IrOp rows[] = {
+    BOTH_SIGNS("mulhi", ".s", ".us", TWO("i16"), eval_multiply_high),
+    BOTH_SIGNS("mulhi", ".i", ".ui", TWO("i32"), eval_multiply_high),
+    BOTH_SIGNS("mulhi", ".ll", ".ull", TWO("i64"), eval_multiply_high),
+    BOTH_SIGNS("sad", ".s", ".us", THREE("i16"), eval_difference),
+    BOTH_SIGNS("sad", ".i", ".ui", THREE("i32"), eval_difference),
+    BOTH_SIGNS("sad", ".ll", ".ull", THREE("i64"), eval_difference),
+    NVVM("mul24.i", TWO("i32"), MEANING(eval_multiply24), SIGNED, INTEGER_PARTIAL, IR_NVIDIA),
+    NVVM("mul24.ui", TWO("i32"), MEANING(eval_multiply24), UNSIGNED, INTEGER_PARTIAL, IR_NVIDIA),
+    INTEGER("prmt", THREE("i32"), eval_permute, 0, 0),
+    DOTS("idp4a", THREE("i32"), eval_dot4),
+    DOTS("idp2a", "i32(i32,i32,i1:2,i32)", eval_dot2),
+    CLAMP_AND_WRAP("bmsk", eval_bit_mask, 0),
+    CLAMP_AND_WRAP("sext", eval_extend, SIGNED),
+    CLAMP_AND_WRAP("zext", eval_extend, UNSIGNED),
+    NVVM("fshl.clamp", THREE("T"), MEANING(eval_funnel_shift), CLAMP, INTEGER, IR_NVIDIA,
+         SCALAR(IR_I32), .since = 20),
+    NVVM("fshr.clamp", THREE("T"), MEANING(eval_funnel_shift), CLAMP | RIGHT, INTEGER, IR_NVIDIA,
+         SCALAR(IR_I32), .since = 20),
+    NVVM("flo.u", "i32(T,i1:2)", MEANING(eval_find_leading), UNSIGNED, INTEGER, IR_NVIDIA,
+         SCALAR(IR_I32 | IR_I64), .since = 20),
+    NVVM("flo.s", "i32(T,i1:2)", MEANING(eval_find_leading), SIGNED, INTEGER, IR_NVIDIA,
+         SCALAR(IR_I32 | IR_I64), .since = 20),
+
+    ARITHMETIC("add", TWO, ADD),
+    ARITHMETIC("mul", TWO, MULTIPLY),
+    ARITHMETIC("div", TWO, DIVIDE),
+    ARITHMETIC("fma", THREE, FMA),
+    ARITHMETIC("sqrt", ONE, ROOT),
+    ARITHMETIC("rcp", ONE, RECIPROCAL),
+    ROUNDINGS("d2f", "", "f32(f64)", eval_arithmetic, NARROW << KIND_SHIFT, CONVERT),
+    CONVERSIONS("i", "i32", SIGNED),
+    CONVERSIONS("ui", "i32", UNSIGNED),
+    CONVERSIONS("ll", "i64", SIGNED),
+    CONVERSIONS("ull", "i64", UNSIGNED),
+
+    /* opt turns these two into llvm.minnum and llvm.maxnum. */
+    BOTH_FORMATS("fmin", TWO, &ir_minnum_meaning, LEAST, FLOAT_PARTIAL),
+    BOTH_FORMATS("fmax", TWO, &ir_minnum_meaning, GREATEST, FLOAT_PARTIAL),
+    BOTH_FORMATS("floor", ONE, &ir_round_meaning, ROUND_DOWN, FLOAT),
+    BOTH_FORMATS("ceil", ONE, &ir_round_meaning, ROUND_UP, FLOAT),
+    BOTH_FORMATS("trunc", ONE, &ir_round_meaning, ROUND_TOWARD_ZERO, FLOAT),
+    NVVM("saturate.f", ONE("f32"), MEANING(eval_saturate, IR_MATH), 0, FLOAT_PARTIAL, IR_NVIDIA),
+    APPROXIMATE("div", TWO),
+    APPROXIMATE("sqrt", ONE),
+    APPROXIMATE("rsqrt", ONE),
+    APPROXIMATE("lg2", ONE),
+    APPROXIMATE("sin", ONE),
+    APPROXIMATE("cos", ONE),
+    NVVM("rcp.approx.ftz.f", ONE("f32"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA),
+    NVVM("ex2.approx", ONE("T"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA, IR_FLOATS,
+         .since = 22),
+    NVVM("ex2.approx.ftz", ONE("T"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA, IR_FLOATS,
+         .since = 22),
+};
+
+const IrOpGroup ir_nvvm_ops = {rows, COUNT_OF(rows)};

@@ -1,0 +1,94 @@
+/* NVPTX's operations across the lanes of a warp. Meanings follow the PTX manual. */
+#include "core/ir/ops/ops.h"
+
+enum { WARP_SIZE = 32, LANE_MASK = WARP_SIZE - 1, KIND_MASK = 3 };
+enum { SHUFFLE_UP, SHUFFLE_DOWN, SHUFFLE_BUTTERFLY, SHUFFLE_INDEX };
+enum { VOTE_ALL, VOTE_ANY, VOTE_UNIFORM, VOTE_BALLOT };
+
+static void eval_shuffle(IrStep *step, const IrWarp *warp, uint32_t own) {
+    if (!ir_is_exact(step->sources[2]) || !ir_is_exact(step->sources[3])) {
+        ir_leave_unspecified(step);
+        return;
+    }
+    int lane = (int)own, operand = (int)(step->sources[2]->bits & LANE_MASK);
+    int segment = (int)(step->sources[3]->bits >> 8 & LANE_MASK);
+    int limit = (lane & segment) | ((int)(step->sources[3]->bits & LANE_MASK) & ~segment);
+    const int choices[] = {
+        [SHUFFLE_UP] = lane - operand,
+        [SHUFFLE_DOWN] = lane + operand,
+        [SHUFFLE_BUTTERFLY] = lane ^ operand,
+        [SHUFFLE_INDEX] = (lane & segment) | (operand & ~segment),
+    };
+    int from = choices[step->variant & KIND_MASK];
+    bool in_range = (step->variant & KIND_MASK) == SHUFFLE_UP ? from >= limit : from <= limit;
+    ir_read_lane(step, warp, in_range ? (uint32_t)from : own, 1);
+    if (step->field_count > 1)
+        step->results[1] = ir_exact(in_range);
+}
+
+static void eval_vote(IrStep *step, const IrWarp *warp, UNUSED uint32_t lane) {
+    IrValue votes = ir_ballot(step, warp, 1, WARP_SIZE);
+    bool all = votes.bits == warp->mask, any = votes.bits;
+    const bool answers[] = {[VOTE_ALL] = all, [VOTE_ANY] = any, [VOTE_UNIFORM] = all || !any};
+    if ((step->variant & KIND_MASK) == VOTE_BALLOT)
+        *step->results = votes;
+    else if (votes.unknown)
+        *step->results = ir_unknown(1, votes.line, votes.marks);
+    else
+        *step->results = ir_exact(answers[step->variant & KIND_MASK]);
+}
+
+static void eval_match(IrStep *step, const IrWarp *warp, UNUSED uint32_t own) {
+    uint64_t same = 0;
+    for (uint32_t lane = 0; lane < WARP_SIZE; lane++) {
+        if (!warp_has(warp, lane))
+            continue;
+        if (!ir_is_exact(warp->sources[lane][1])) {
+            ir_leave_unspecified(step);
+            return;
+        }
+        same |= (uint64_t)(warp->sources[lane][1]->bits == step->sources[1]->bits) << lane;
+    }
+    bool needs_all = step->field_count > 1;
+    step->results[0] = ir_exact(needs_all && same != warp->mask ? 0 : same);
+    if (needs_all)
+        step->results[1] = ir_exact(same == warp->mask);
+}
+
+#define SYNC(name, signature, meaning, variant)                                                    \
+    NVVM(name, signature, meaning, (variant) | IR_WARP_MASK_FIRST, WARP, IR_NVIDIA,                \
+         .form = IR_FORM_WARP)
+#define SHUFFLES_OF(name, type, kind)                                                              \
+    SYNC("shfl.sync." name "." type, type "(i32," type ",i32,i32)", LANE(eval_shuffle), kind),     \
+        SYNC("shfl.sync." name "." type "p", "{" type ",i1}(i32," type ",i32,i32)",                \
+             LANE(eval_shuffle), kind)
+#define SHUFFLES(name, kind) SHUFFLES_OF(name, "i32", kind), SHUFFLES_OF(name, "f32", kind)
+#define REDUCTION(name, variant)                                                                   \
+    NVVM("redux.sync." name, "i32(i32,i32)", &ir_reduce_lanes_meaning,                             \
+         (variant) | IR_WARP_MASK_LAST, WARP, IR_SM80_UP, .form = IR_FORM_WARP)
+
+static const IrOp rows[] = {
+    SHUFFLES("up", SHUFFLE_UP),
+    SHUFFLES("down", SHUFFLE_DOWN),
+    SHUFFLES("bfly", SHUFFLE_BUTTERFLY),
+    SHUFFLES("idx", SHUFFLE_INDEX),
+    SYNC("vote.all.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_ALL),
+    SYNC("vote.any.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_ANY),
+    SYNC("vote.uni.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_UNIFORM),
+    SYNC("vote.ballot.sync", "i32(i32,i1)", LANE(eval_vote), VOTE_BALLOT),
+    SYNC("match.any.sync.i32", "i32(i32,i32)", LANE(eval_match), 0),
+    SYNC("match.any.sync.i64", "i32(i32,i64)", LANE(eval_match), 0),
+    SYNC("match.all.sync.i32p", "{i32,i1}(i32,i32)", LANE(eval_match), 0),
+    SYNC("match.all.sync.i64p", "{i32,i1}(i32,i64)", LANE(eval_match), 0),
+    SYNC("bar.warp.sync", "void(i32)", NULL, IR_WARP_ORDERS),
+    REDUCTION("add", REDUCE_ADD),
+    REDUCTION("and", REDUCE_AND),
+    REDUCTION("or", REDUCE_OR),
+    REDUCTION("xor", REDUCE_XOR),
+    REDUCTION("min", REDUCE_MIN),
+    REDUCTION("max", REDUCE_MAX),
+    REDUCTION("umin", REDUCE_UMIN),
+    REDUCTION("umax", REDUCE_UMAX),
+};
+
+const IrOpGroup ir_nvvm_warp_ops = {rows, COUNT_OF(rows)};

@@ -1,0 +1,360 @@
+/* Prints one instruction, and declares the intrinsic that it calls. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/ir/builder.h"
+#include "core/ir/printer.h"
+
+/* The first LLVM with each change of syntax. */
+enum {
+    FIRST_SAMESIGN = 20,
+    FIRST_FAST_CASTS = 20,
+    FIRST_BARE_LIFETIMES = 22,
+    FIRST_ALIGNED_MASKED = 22
+};
+
+#define RESULT_FLAGS (IR_NOUNDEF | IR_NONNULL | ~(IR_FLAG(IR_NOFPCLASS_SHIFT) - 1))
+
+static void print_flags(IrPrinter *printer, const Instr *instr) {
+    IrFlags flags = instr->flags;
+    if (printer->llvm < FIRST_SAMESIGN)
+        flags &= ~IR_SAMESIGN;
+    if (printer->llvm < FIRST_FAST_CASTS && ir_op_of(instr)->form == IR_FORM_CAST)
+        flags &= ~IR_FAST_MATH;
+    ir_print_words(printer, ir_instr_words, flags);
+}
+
+/* Flags go between the words of a name such as "icmp ult". */
+static void print_opcode(IrPrinter *printer, const Instr *instr) {
+    const char *name = instr->opcode->name;
+    size_t length = strcspn(name, " ");
+    IrForm form = ir_op_of(instr)->form;
+    text_append_bytes(printer->out, name, length);
+    ir_put(printer, " ");
+    if ((form == IR_FORM_LOAD || form == IR_FORM_STORE) && instr->choices[IR_CHOICE_ORDERING])
+        ir_put(printer, "atomic ");
+    print_flags(printer, instr);
+    if (name[length]) {
+        ir_put(printer, name + length + 1);
+        ir_put(printer, " ");
+    }
+}
+
+static void print_list(IrPrinter *printer, const Operand *values, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        ir_put(printer, i ? ", " : "");
+        ir_print_typed(printer, &values[i]);
+    }
+}
+
+static void print_ordering(IrPrinter *printer, const Instr *instr, const char *space) {
+    if (instr->choices[IR_CHOICE_ORDERING] == ORDER_PLAIN)
+        return;
+    const char *scope = ir_scope_word(printer->family, (Scope)instr->choices[IR_CHOICE_SCOPE]);
+    bool one_space = instr->flags & IR_ONE_ADDRESS_SPACE && printer->family == ARCH_AMD;
+    ir_put(printer, space);
+    if (*scope || one_space)
+        text_printf(printer->out, "syncscope(\"%s%s%s\") ", scope, *scope && one_space ? "-" : "",
+                    one_space ? "one-as" : "");
+    ir_put(printer, ir_ordering_word((Ordering)instr->choices[IR_CHOICE_ORDERING]));
+    if (ir_op_of(instr)->form == IR_FORM_COMPARE_SWAP)
+        text_printf(printer->out, " %s",
+                    ir_ordering_word((Ordering)instr->choices[IR_CHOICE_FAILURE_ORDERING]));
+}
+
+static void print_access(IrPrinter *printer, const Instr *instr) {
+    IrForm form = ir_op_of(instr)->form;
+    const Type *result = ir_result_type(instr);
+    const Operand *sources = ir_sources(instr);
+    bool is_single =
+        form == IR_FORM_ALLOCA && sources->kind == OPERAND_CONSTANT && sources->bits == 1;
+    if (form == IR_FORM_LOAD || form == IR_FORM_ALLOCA) {
+        ir_print_type(printer, form == IR_FORM_LOAD ? result : instr->types[0]);
+        ir_put(printer, is_single ? "" : ", ");
+    }
+    print_list(printer, sources, is_single ? 0 : ir_source_count(instr));
+    print_ordering(printer, instr, " ");
+    ir_put(printer, ", align ");
+    ir_print_number(printer, ir_alignment(instr, IR_CHOICE_ALIGN));
+    if (form == IR_FORM_ALLOCA && ir_address_space(printer->family, result->space))
+        text_printf(printer->out, ", addrspace(%u)",
+                    ir_address_space(printer->family, result->space));
+    for (const IrWord *word = ir_metadata_words; word->word; word++)
+        if (instr->flags & word->flag)
+            text_printf(printer->out, ", !%s !{}", word->word);
+    if (instr->flags & IR_NONTEMPORAL)
+        ir_put(printer, ", !nontemporal !{i32 1}");
+}
+
+static void print_binary(IrPrinter *printer, const Instr *instr) {
+    ir_print_typed(printer, ir_sources(instr));
+    ir_put(printer, ", ");
+    ir_print_value(printer, ir_sources(instr) + 1);
+}
+
+static void print_cast(IrPrinter *printer, const Instr *instr) {
+    ir_print_typed(printer, ir_sources(instr));
+    ir_put(printer, " to ");
+    ir_print_type(printer, ir_result_type(instr));
+}
+
+static void print_aggregate(IrPrinter *printer, const Instr *instr) {
+    uint32_t values = instr->opcode == &ir_op("insertvalue")->opcode ? 2 : 1;
+    print_list(printer, ir_sources(instr), values);
+    for (uint32_t i = values; i < ir_source_count(instr); i++) {
+        ir_put(printer, ", ");
+        ir_print_number(printer, ir_sources(instr)[i].bits);
+    }
+}
+
+static void print_address(IrPrinter *printer, const Instr *instr) {
+    ir_print_type(printer, instr->types[0]);
+    ir_put(printer, ", ");
+    print_list(printer, ir_sources(instr), ir_source_count(instr));
+}
+
+static void print_fence(IrPrinter *printer, const Instr *instr) {
+    print_ordering(printer, instr, "");
+}
+
+static void print_phi(IrPrinter *printer, const Instr *instr) {
+    ir_print_type(printer, ir_result_type(instr));
+    for (uint32_t i = 0; i < ir_source_count(instr); i++) {
+        ir_put(printer, i ? ", " : " ");
+        ir_put(printer, i % 2 ? "" : "[ ");
+        ir_print_value(printer, &ir_sources(instr)[i]);
+        ir_put(printer, i % 2 ? " ]" : "");
+    }
+}
+
+static void print_switch(IrPrinter *printer, const Instr *instr) {
+    print_list(printer, ir_sources(instr), 2);
+    ir_put(printer, " [");
+    for (uint32_t i = 2; i < ir_source_count(instr); i += 2) {
+        ir_put(printer, " ");
+        print_list(printer, ir_sources(instr) + i, 2);
+    }
+    ir_put(printer, " ]");
+}
+
+static void print_return(IrPrinter *printer, const Instr *instr) {
+    ir_put(printer, ir_source_count(instr) ? "" : "void");
+    print_list(printer, ir_sources(instr), ir_source_count(instr));
+}
+
+static void print_opaque(IrPrinter *printer, const Instr *instr) {
+    for (const char *at = instr->text; *at;) {
+        char *end = NULL;
+        unsigned long source = *at == '%' ? strtoul(at + 1, &end, 10) : 0;
+        if (end > at + 1 && source < ir_source_count(instr)) {
+            ir_print_value(printer, &ir_sources(instr)[source]);
+            at = end;
+        } else {
+            text_append_char(printer->out, *at++);
+        }
+    }
+}
+
+static void print_suffix(IrPrinter *printer, const Type *type) {
+    if (type->kind == TYPE_VECTOR) {
+        ir_put(printer, "v");
+        ir_print_number(printer, type->count);
+        type = type->element;
+    }
+    if (type->kind == TYPE_POINTER) {
+        ir_put(printer, "p");
+        ir_print_number(printer, ir_address_space(printer->family, type->space));
+    } else {
+        ir_put(printer, type->kind != TYPE_FLOAT ? "i" : type->format == FLOAT_BF16 ? "bf" : "f");
+        ir_print_number(printer, type->bits);
+    }
+}
+
+/* An intrinsic's arguments, as the LLVM that will read them takes them. */
+typedef struct Arguments {
+    Param items[IR_MAX_SOURCES];
+    uint32_t count;
+} Arguments;
+
+static void insert_argument(Arguments *arguments, uint32_t at, Operand value) {
+    list_open_gap(arguments->items, arguments->count++, at, sizeof(Param));
+    arguments->items[at] = (Param){.value = value};
+}
+
+static IrFlags argument_flags(const Operand *argument) {
+    return (IrFlags)argument->selector << IR_ARGUMENT_SHIFT;
+}
+
+static void gather_arguments(const IrPrinter *printer, const Instr *instr, Arguments *arguments) {
+    IrForm form = ir_op_of(instr)->form;
+    uint32_t align = (uint32_t)ir_alignment(instr, IR_CHOICE_ALIGN);
+    arguments->count = ir_source_count(instr);
+    for (uint32_t i = 0; i < arguments->count; i++)
+        arguments->items[i] =
+            (Param){.value = ir_sources(instr)[i], .flags = argument_flags(&ir_sources(instr)[i])};
+    if (form == IR_FORM_COPY || form == IR_FORM_FILL)
+        arguments->items[0].align = align;
+    if (form == IR_FORM_COPY)
+        arguments->items[1].align = (uint32_t)ir_alignment(instr, IR_CHOICE_SOURCE_ALIGN);
+    if (form == IR_FORM_LIFETIME && printer->llvm < FIRST_BARE_LIFETIMES)
+        insert_argument(arguments, 0, ir_integer(64, UINT64_MAX));
+    if (form == IR_FORM_MASKED_LOAD || form == IR_FORM_MASKED_STORE) {
+        uint32_t pointer = form == IR_FORM_MASKED_STORE;
+        if (printer->llvm < FIRST_ALIGNED_MASKED)
+            insert_argument(arguments, pointer + 1, ir_integer(32, align));
+        else
+            arguments->items[pointer].align = align;
+    }
+}
+
+static void print_argument(IrPrinter *printer, const Param *argument, uint32_t position) {
+    ir_put(printer, position ? ", " : "");
+    ir_print_type(printer, argument->value.type);
+    ir_put(printer, " ");
+    ir_print_attributes(printer, argument);
+    ir_print_value(printer, &argument->value);
+}
+
+bool ir_needs_declaration(IrPrinter *printer, const char *name, size_t length) {
+    uint32_t unused;
+    if (map_find(&printer->declared, name, length, &unused))
+        return false;
+    map_put(&printer->scratch, &printer->declared, arena_substring(&printer->scratch, name, length),
+            length, 0);
+    return true;
+}
+
+static void declare_intrinsic(IrPrinter *printer, const Instr *instr, Bytes name,
+                              const Arguments *arguments) {
+    if (!ir_needs_declaration(printer, name.data, name.size))
+        return;
+    Text *body = printer->out;
+    printer->out = &printer->declarations;
+    ir_put(printer, "declare ");
+    ir_print_type(printer, ir_result_type(instr));
+    text_printf(printer->out, " @%.*s(", (int)name.size, name.data);
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        ir_put(printer, i ? ", " : "");
+        ir_print_type(printer, arguments->items[i].value.type);
+    }
+    ir_put(printer, ")\n");
+    printer->out = body;
+}
+
+static void print_call_start(IrPrinter *printer, const Instr *instr, const Function *callee) {
+    Param result = {.flags = instr->flags & RESULT_FLAGS};
+    if (callee && callee->results.count)
+        result.flags |= callee->results.items->flags & (IR_SIGNEXT | IR_ZEROEXT | IR_INREG);
+    ir_put(printer, "call ");
+    print_flags(printer, instr);
+    ir_put(printer, (callee ? callee->flags : instr->flags) & IR_FASTCC ? "fastcc " : "");
+    ir_print_attributes(printer, &result);
+    ir_print_type(printer, ir_result_type(instr));
+}
+
+static void print_intrinsic(IrPrinter *printer, const Instr *instr) {
+    const IrOp *op = ir_op_of(instr);
+    const Type *overloads[IR_OVERLOADS];
+    Arguments arguments;
+    ir_op_overloads(op, ir_result_type(instr), ir_sources(instr), overloads);
+    gather_arguments(printer, instr, &arguments);
+    print_call_start(printer, instr, NULL);
+    ir_put(printer, " @");
+    size_t start = printer->out->size;
+    ir_put(printer, printer->llvm < op->since && op->old_name ? op->old_name : op->opcode.name);
+    for (size_t i = 0; i < IR_OVERLOADS && overloads[i]; i++) {
+        ir_put(printer, ".");
+        print_suffix(printer, overloads[i]);
+    }
+    declare_intrinsic(printer, instr,
+                      (Bytes){printer->out->data + start, printer->out->size - start}, &arguments);
+    ir_put(printer, "(");
+    for (uint32_t i = 0; i < arguments.count; i++)
+        print_argument(printer, &arguments.items[i], i);
+    ir_put(printer, ")");
+}
+
+static void print_variadic_type(IrPrinter *printer, const Function *callee) {
+    ir_put(printer, " (");
+    LIST_EACH(param, &callee->params) {
+        ir_print_type(printer, param->value.type);
+        ir_put(printer, ", ");
+    }
+    ir_put(printer, "...)");
+}
+
+/* A call repeats those of the callee's attributes that change how values are passed. */
+static void print_call(IrPrinter *printer, const Instr *instr) {
+    const Operand *sources = ir_sources(instr);
+    const Function *callee = sources->kind == OPERAND_FUNCTION
+                                 ? &printer->module->functions.items[sources->index]
+                                 : NULL;
+    print_call_start(printer, instr, callee);
+    if (callee && callee->flags & IR_VARIADIC)
+        print_variadic_type(printer, callee);
+    ir_put(printer, " ");
+    ir_print_value(printer, sources);
+    ir_put(printer, "(");
+    for (uint32_t i = 0; i + 1 < ir_source_count(instr); i++) {
+        Param argument = {.value = sources[i + 1], .flags = argument_flags(&sources[i + 1])};
+        if (callee && i < callee->params.count) {
+            const Param *param = &callee->params.items[i];
+            argument.flags |= param->flags & ~(RESULT_FLAGS | IR_NOALIAS);
+            argument.pointee = param->pointee;
+            argument.align = param->pointee ? param->align : 0;
+        }
+        print_argument(printer, &argument, i);
+    }
+    ir_put(printer, instr->flags & IR_CONVERGENT ? ") convergent" : ")");
+}
+
+static void print_operands(IrPrinter *printer, const Instr *instr) {
+    static void (*const printers[IR_FORM_COUNT])(IrPrinter *, const Instr *) = {
+        [IR_FORM_BINARY] = print_binary,
+        [IR_FORM_CAST] = print_cast,
+        [IR_FORM_AGGREGATE] = print_aggregate,
+        [IR_FORM_ADDRESS] = print_address,
+        [IR_FORM_ALLOCA] = print_access,
+        [IR_FORM_LOAD] = print_access,
+        [IR_FORM_STORE] = print_access,
+        [IR_FORM_UPDATE] = print_access,
+        [IR_FORM_COMPARE_SWAP] = print_access,
+        [IR_FORM_FENCE] = print_fence,
+        [IR_FORM_PHI] = print_phi,
+        [IR_FORM_SWITCH] = print_switch,
+        [IR_FORM_RETURN] = print_return,
+    };
+    if (printers[ir_op_of(instr)->form])
+        printers[ir_op_of(instr)->form](printer, instr);
+    else
+        print_list(printer, ir_sources(instr), ir_source_count(instr));
+}
+
+void ir_print_instr(IrPrinter *printer, const Instr *instr) {
+    const IrOp *op = ir_op_of(instr);
+    if (instr->result_count) {
+        ir_print_value(printer, instr->operands);
+        ir_put(printer, " = ");
+    }
+    if (op->form == IR_FORM_OPAQUE) {
+        print_opaque(printer, instr);
+    } else if (op->form == IR_FORM_UNREACHABLE) {
+        ir_put(printer, op->opcode.name);
+    } else if (op->form == IR_FORM_CALL) {
+        print_call(printer, instr);
+    } else if (ir_op_is_intrinsic(op)) {
+        print_intrinsic(printer, instr);
+    } else {
+        print_opcode(printer, instr);
+        print_operands(printer, instr);
+    }
+    const Operand *range = ir_range(instr);
+    if (range) {
+        ir_put(printer, ", !range !{");
+        print_list(printer, range->items, range->count);
+        ir_put(printer, "}");
+    }
+    if (instr->flags & IR_FPMATH)
+        ir_put(printer, ", !fpmath !{float 2.5}");
+}

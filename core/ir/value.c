@@ -1,0 +1,99 @@
+#include "core/ir/value.h"
+
+#include "core/base/attributes.h"
+
+enum { CONTAGIOUS_MARKS = IR_MARK_UNDEF | IR_MARKS_POISON };
+
+void ir_blur(IrValue *value, Uint128 mask, uint32_t line) {
+    if (!value->unknown)
+        value->line = line;
+    value->unknown |= mask;
+    value->bits &= ~mask;
+}
+
+IrValue ir_either(const IrValue *a, const IrValue *b, unsigned width, uint32_t line) {
+    uint8_t both = a->marks & b->marks, any = a->marks | b->marks;
+    if (both & IR_MARK_POISON)
+        return *a;
+    if (any & IR_MARKS_POISON)
+        return ir_unknown(width, line, IR_MARK_PERHAPS_POISON);
+    if (a->object != b->object)
+        return ir_unknown(width, line, any & IR_MARK_UNDEF);
+    IrValue either = *a;
+    either.marks = any & IR_MARK_UNDEF;
+    if (a->format == b->format)
+        either.marks |= both & IR_MARK_NAN;
+    ir_blur(&either, b->unknown | (a->bits ^ b->bits), line);
+    return either;
+}
+
+uint64_t ir_quiet_bit(FloatFormat format) {
+    return UINT64_C(1) << (float_mantissa_bits(format) - 1);
+}
+
+IrValue ir_some_nan(FloatFormat format, bool is_quiet, uint32_t line) {
+    uint64_t ones = float_infinity(format) | (is_quiet ? ir_quiet_bit(format) : 0);
+    return (IrValue){.bits = ones,
+                     .unknown = low_mask(float_width(format)) & ~ones,
+                     .line = line,
+                     .marks = IR_MARK_NAN,
+                     .format = (uint8_t)format};
+}
+
+bool ir_is_nan(const IrValue *value, FloatFormat format) {
+    return (value->marks & IR_MARK_NAN && value->format == format) ||
+           float_is_nan(format, (uint64_t)value->bits);
+}
+
+uint32_t ir_float_class(FloatFormat format, uint64_t bits) {
+    static const uint8_t positions[][2] = {
+        /* positive, negative */
+        [FLOAT_SIGNALLING_NAN] = {0, 0}, [FLOAT_QUIET_NAN] = {1, 1}, [FLOAT_INFINITE] = {9, 2},
+        [FLOAT_NORMAL] = {8, 3},         [FLOAT_SUBNORMAL] = {7, 4}, [FLOAT_ZERO] = {6, 5},
+    };
+    return 1U << positions[float_classify(format, bits)][(bits & float_sign_bit(format)) != 0];
+}
+
+/* Copies `width` bits of `from`, and what is wrong with them. */
+static void move_bits(IrValue *to, unsigned to_start, const IrValue *from, unsigned from_start,
+                      unsigned width) {
+    Uint128 mask = low_mask128(width), unknown = from->unknown >> from_start & mask;
+    if (unknown) {
+        to->line = from->line;
+        to->marks |= from->marks & CONTAGIOUS_MARKS;
+    }
+    to->bits = (to->bits & ~(mask << to_start)) | (from->bits >> from_start & mask) << to_start;
+    to->unknown = (to->unknown & ~(mask << to_start)) | unknown << to_start;
+    if (from->object != NO_OBJECT)
+        to->object = from->object;
+}
+
+IrValue ir_gather_bits(const IrValue *elements, unsigned element_width, size_t start,
+                       unsigned width) {
+    if (width == element_width && start % width == 0)
+        return elements[start / width];
+    IrValue whole = {0};
+    for (unsigned done = 0, taken; done < width; done += taken) {
+        unsigned offset = (unsigned)((start + done) % element_width);
+        taken = MIN_OF(width - done, element_width - offset);
+        move_bits(&whole, done, &elements[(start + done) / element_width], offset, taken);
+    }
+    if (whole.marks & IR_MARKS_POISON)
+        return ir_unknown(width, whole.line, whole.marks & IR_MARKS_POISON);
+    return whole;
+}
+
+void ir_scatter_bits(IrValue *elements, unsigned element_width, size_t start, unsigned width,
+                     const IrValue *part) {
+    if (width == element_width && start % width == 0) {
+        elements[start / width] = *part;
+        return;
+    }
+    for (unsigned done = 0, taken; done < width; done += taken) {
+        unsigned offset = (unsigned)((start + done) % element_width);
+        IrValue *element = &elements[(start + done) / element_width];
+        taken = MIN_OF(width - done, element_width - offset);
+        move_bits(element, offset, part, done, taken);
+        element->marks &= IR_MARK_UNDEF;
+    }
+}

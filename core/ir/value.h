@@ -1,0 +1,62 @@
+/* value.h: one number or pointer of up to 128 bits, with what is known of it.
+ * Vectors and aggregates are runs of these, so each element has its own state. */
+#ifndef LANESMITH_IR_VALUE_H
+#define LANESMITH_IR_VALUE_H
+#include "core/exec/value.h"
+
+enum { IR_MAX_WIDTH = 128 };
+
+typedef enum IrMark {
+    IR_MARK_UNDEF = 1 << 0,          /* the unknown bits are undef, not merely unspecified */
+    IR_MARK_POISON = 1 << 1,         /* no bit is known */
+    IR_MARK_PERHAPS_POISON = 1 << 2, /* poison for some choice of unspecified bits; none is known */
+    IR_MARK_NAN = 1 << 3,            /* some NaN of `format` */
+    IR_MARK_PRODUCT = 1 << 4,        /* `factors`, in `format`, may be fused into its user */
+    IR_MARK_ROOT = 1 << 5,           /* a square root that may be fused into a division */
+    IR_MARKS_POISON = IR_MARK_POISON | IR_MARK_PERHAPS_POISON,
+} IrMark;
+
+typedef struct IrValue {
+    Uint128 bits; /* 0 where unknown */
+    Uint128 unknown;
+    uint64_t factors[2];
+    uint32_t line;   /* where the unknown bits came from */
+    uint32_t object; /* as in Value */
+    uint8_t marks;
+    uint8_t format;
+} IrValue;
+
+static inline IrValue ir_exact(Uint128 bits) {
+    return (IrValue){.bits = bits};
+}
+static inline IrValue ir_unknown(unsigned width, uint32_t line, IrMark marks) {
+    return (IrValue){.unknown = low_mask128(width), .line = line, .marks = (uint8_t)marks};
+}
+/* Known in every bit, and not derived from an address. */
+static inline bool ir_is_exact(const IrValue *value) {
+    return !value->unknown && value->object == NO_OBJECT;
+}
+static inline Uint128 ir_sign_bit(unsigned width) {
+    return low_mask128(width) ^ (low_mask128(width) >> 1);
+}
+
+/* Makes the bits of `mask` unknown. */
+void ir_blur(IrValue *value, Uint128 mask, uint32_t line);
+/* What is known of a value that may be either. */
+IrValue ir_either(const IrValue *a, const IrValue *b, unsigned width, uint32_t line);
+
+IrValue ir_some_nan(FloatFormat format, bool is_quiet, uint32_t line);
+/* Whether it is a NaN whatever its unknown bits are. */
+bool ir_is_nan(const IrValue *value, FloatFormat format);
+uint64_t ir_quiet_bit(FloatFormat format);
+/* The bit of llvm.is.fpclass's mask that `bits` falls under. */
+uint32_t ir_float_class(FloatFormat format, uint64_t bits);
+
+/* `width` bits, from bit `start` of elements that lie end to end. */
+IrValue ir_gather_bits(const IrValue *elements, unsigned element_width, size_t start,
+                       unsigned width);
+/* Overwrites those bits with `part`. The rest of a poison element stays unknown. */
+void ir_scatter_bits(IrValue *elements, unsigned element_width, size_t start, unsigned width,
+                     const IrValue *part);
+
+#endif
