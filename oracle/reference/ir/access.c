@@ -1,0 +1,295 @@
+/* Stack slots, loads, stores, atomics, and the intrinsics that touch memory. */
+#include "oracle/reference/ir/interpreter.h"
+
+/* One copy is one step, so the bytes copied and filled have a limit of their own. */
+#define MAX_BULK_BYTES (UINT64_C(1) << 30)
+
+static uint32_t find_index(const IndexList *list, uint32_t item) {
+    for (uint32_t i = 0; i < list->count; i++)
+        if (list->items[i] == item)
+            return i;
+    return NO_INDEX;
+}
+
+static void forget_death(Run *run, uint32_t object) {
+    IndexList *dead = &run_thread(run)->dead_objects;
+    uint32_t at = find_index(dead, object);
+    if (at != NO_INDEX)
+        dead->items[at] = dead->items[--dead->count];
+}
+
+static bool count_bulk(Run *run, Uint128 size, uint32_t line) {
+    run->bulk_bytes += (uint64_t)MIN_OF(size, MAX_BULK_BYTES);
+    return run->bulk_bytes < MAX_BULK_BYTES ||
+           ir_stop(run, RUN_UNSUPPORTED, line, "the kernel copies or fills over 1 GiB in all");
+}
+
+/* Outside its lifetime a stack slot reads as poison, and may not be written. */
+static bool set_lifetime(Run *run, uint32_t object, bool is_alive, uint32_t line) {
+    uint64_t start;
+    size_t size;
+    Space space;
+    if (!memory_extent(run->machine, object, &start, &size, &space) || space != SPACE_LOCAL)
+        return true;
+    IrValue byte = ir_unknown(8, line, is_alive ? IR_MARK_UNDEF : IR_MARK_POISON);
+    ir_fill_bytes(memory_place(run->machine, object), 0, size, &byte);
+    forget_death(run, object);
+    if (!is_alive)
+        LIST_PUSH(&run->arena, &run_thread(run)->dead_objects, object);
+    return count_bulk(run, size, line);
+}
+
+static IrValue create_slot(Run *run, Frame *frame, Uint128 size, uint32_t align) {
+    ObjectSpec spec = {"a stack slot", SPACE_LOCAL, (size_t)MIN_OF(size, IR_HUGE_SIZE), align,
+                       run->world.thread};
+    IrValue address = ir_from_memory(memory_create(run->machine, &spec), 64);
+    LIST_PUSH(&run->arena, &frame->objects, address.object);
+    return address;
+}
+
+void ir_release_stack(Run *run, Frame *frame) {
+    LIST_EACH(object, &frame->objects) {
+        forget_death(run, *object);
+        memory_release(run->machine, *object);
+    }
+    frame->objects.count = 0;
+}
+
+bool ir_run_alloca(Run *run, Action *action, Frame *frame) {
+    const IrStep *step = &action->step;
+    if (!ir_require_exact(run, step->sources[0], step->line, "alloca is sized by"))
+        return false;
+    Uint128 size = MIN_OF(step->sources[0]->bits, IR_HUGE_SIZE) *
+                   ir_allocation_size(run->family, step->instr->types[0]);
+    *step->results =
+        create_slot(run, frame, size, (uint32_t)ir_alignment(step->instr, IR_CHOICE_ALIGN));
+    return !machine_stopped(run->machine) &&
+           (!action->starts_dead || set_lifetime(run, step->results->object, false, step->line));
+}
+
+bool ir_run_lifetime(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    return set_lifetime(run, step->sources[0]->object, step->variant == IR_LIFETIME_START,
+                        step->line);
+}
+
+/* An access through one of the step's sources. */
+static MemoryRequest request_for(const Run *run, const IrStep *step, AccessKind kind,
+                                 uint32_t source, uint64_t size) {
+    const Instr *instr = step->instr;
+    Space space = type_scalar(ir_sources(instr)[source].type)->space;
+    bool is_generic = space == SPACE_GENERIC || run->family == ARCH_X86;
+    return (MemoryRequest){
+        .access = {kind, (Ordering)instr->choices[IR_CHOICE_ORDERING],
+                   (Scope)instr->choices[IR_CHOICE_SCOPE], (uint32_t)MIN_OF(size, UINT32_MAX),
+                   step->line},
+        .address = ir_to_memory(step->sources[source], 0),
+        .space = is_generic ? SPACE_GENERIC : ir_object_space(run, space),
+        .align = (uint32_t)ir_alignment(instr, IR_CHOICE_ALIGN),
+        .promises_read_only = step->flags & IR_INVARIANT,
+    };
+}
+
+static bool access_memory(Run *run, const MemoryRequest *request, Place *place) {
+    if (!memory_access(run->machine, run->world.thread, request, place))
+        return false;
+    const ThreadState *thread = run_thread(run);
+    uint32_t object = request->address.object, line = request->access.where;
+    if (!access_writes(&request->access) || object == NO_OBJECT)
+        return true;
+    if (find_index(&thread->dead_objects, object) != NO_INDEX)
+        return ir_stop(run, RUN_UNDEFINED, line, "a stack slot is written outside its lifetime");
+    return object != thread->frame->aliased ||
+           ir_stop(run, RUN_UNSUPPORTED, line,
+                   "a noalias parameter points into the same object as another, and that object "
+                   "is written; whether they overlap is not checked");
+}
+
+bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointer, uint32_t line) {
+    uint64_t size = ir_allocation_size(run->family, param->pointee);
+    MemoryRequest request = {
+        .access = {.kind = ACCESS_LOAD, .size = (uint32_t)MIN_OF(size, UINT32_MAX), .where = line},
+        .address = ir_to_memory(pointer, 0)};
+    Place from;
+    if (!access_memory(run, &request, &from) || !count_bulk(run, size, line))
+        return false;
+    uint32_t align = ir_type_alignment(run->family, param->pointee);
+    *pointer = create_slot(run, frame, size, MAX_OF(param->align, align));
+    ir_copy_bytes(memory_place(run->machine, pointer->object), from, size, false);
+    return !machine_stopped(run->machine);
+}
+
+static void remember_product(Run *run, uint64_t address, const IrValue *value) {
+    uint32_t index = run->products.count;
+    if (!map_find(&run->products_by_address, (const char *)&address, sizeof address, &index)) {
+        LIST_PUSH(&run->arena, &run->products, (StoredProduct){0});
+        map_put(&run->arena, &run->products_by_address,
+                arena_copy(&run->arena, &address, sizeof address), sizeof address, index);
+    }
+    run->products.items[index] = (StoredProduct){*value, run->world.thread->id};
+}
+
+static void recall_product(const Run *run, uint64_t address, IrValue *value) {
+    uint32_t index;
+    if (!map_find(&run->products_by_address, (const char *)&address, sizeof address, &index))
+        return;
+    const StoredProduct *stored = &run->products.items[index];
+    if (stored->thread == run->world.thread->id && stored->value.bits == value->bits &&
+        ir_is_exact(value))
+        *value = stored->value;
+}
+
+bool ir_run_load(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    const Type *type = ir_result_type(step->instr);
+    MemoryRequest request =
+        request_for(run, step, ACCESS_LOAD, 0, ir_store_size(run->family, type));
+    Place place;
+    if (!access_memory(run, &request, &place))
+        return false;
+    ir_read_typed(run, place, 0, type, step->results);
+    for (size_t i = 0; run->products.count && step->result.is_float && i < step->result.count; i++)
+        recall_product(run, request.address.bits + i * step->result.width / 8, &step->results[i]);
+    return true;
+}
+
+bool ir_run_store(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    const Type *type = ir_sources(step->instr)->type;
+    uint64_t size = ir_store_size(run->family, type);
+    MemoryRequest request = request_for(run, step, ACCESS_STORE, 1, size);
+    Place place;
+    if (!access_memory(run, &request, &place))
+        return false;
+    if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
+        IrValue padding = ir_unknown(8, step->line, IR_MARK_UNDEF);
+        ir_fill_bytes(place, 0, size, &padding);
+    }
+    ir_write_typed(run, place, 0, type, step->sources[0]);
+    for (size_t i = 0; step->shapes[0].is_float && i < step->shapes[0].count; i++)
+        if (step->sources[0][i].marks & (IR_MARK_PRODUCT | IR_MARK_ROOT))
+            remember_product(run, request.address.bits + i * step->width / 8, &step->sources[0][i]);
+    return true;
+}
+
+bool ir_run_update(Run *run, Action *action, UNUSED Frame *frame) {
+    enum { MAX_ATOMIC_ELEMENTS = 16 };
+    IrStep *step = &action->step;
+    const Type *type = ir_result_type(step->instr);
+    MemoryRequest request =
+        request_for(run, step, ACCESS_UPDATE, 0, ir_store_size(run->family, type));
+    Place place;
+    IrValue updated[MAX_ATOMIC_ELEMENTS];
+    if (step->result.count > MAX_ATOMIC_ELEMENTS)
+        return ir_stop(run, RUN_UNSUPPORTED, step->line, "atomicrmw of so long a vector");
+    if (!access_memory(run, &request, &place))
+        return false;
+    ir_read_typed(run, place, 0, type, step->results);
+    step->sources[0] = step->results;
+    step->results = updated;
+    ir_evaluate(step);
+    ir_write_typed(run, place, 0, type, updated);
+    return true;
+}
+
+bool ir_run_compare_swap(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    const Type *type = ir_sources(step->instr)[1].type;
+    MemoryRequest request =
+        request_for(run, step, ACCESS_COMPARE_SWAP, 0, ir_store_size(run->family, type));
+    Place place;
+    if (!access_memory(run, &request, &place))
+        return false;
+    const IrValue *old = step->results, *expected = step->sources[1];
+    ir_read_typed(run, place, 0, type, step->results);
+    bool differ = (old->bits ^ expected->bits) & ~(old->unknown | expected->unknown);
+    if (!differ && (old->unknown || expected->unknown))
+        return ir_require_exact(run, old->unknown ? old : expected, step->line, "cmpxchg compares");
+    step->results[1] = ir_exact(!differ);
+    if (!differ)
+        ir_write_typed(run, place, 0, type, step->sources[2]);
+    return true;
+}
+
+bool ir_run_fence(Run *run, Action *action, UNUSED Frame *frame) {
+    const uint8_t *choices = action->step.instr->choices;
+    bool is_membar = action->form == IR_FORM_MEMORY_BARRIER;
+    memory_fence(run->machine, run->world.thread,
+                 is_membar ? ORDER_SEQ_CST : (Ordering)choices[IR_CHOICE_ORDERING],
+                 (Scope)(is_membar ? action->step.variant : choices[IR_CHOICE_SCOPE]),
+                 action->step.line);
+    return true;
+}
+
+bool ir_run_copy(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    if (!ir_require_exact(run, step->sources[2], step->line, "a copy is sized by"))
+        return false;
+    uint64_t size = (uint64_t)step->sources[2]->bits;
+    MemoryRequest store = request_for(run, step, ACCESS_STORE, 0, size);
+    MemoryRequest load = request_for(run, step, ACCESS_LOAD, 1, size);
+    load.align = (uint32_t)ir_alignment(step->instr, IR_CHOICE_SOURCE_ALIGN);
+    Place to, from;
+    if (!size)
+        return true;
+    if (!access_memory(run, &load, &from) || !access_memory(run, &store, &to))
+        return false;
+    size_t distance = MAX_OF(to.offset, from.offset) - MIN_OF(to.offset, from.offset);
+    if (step->variant != IR_MAY_OVERLAP && to.object == from.object && distance && distance < size)
+        return ir_stop(run, RUN_UNDEFINED, step->line, "memcpy's source and destination overlap");
+    ir_copy_bytes(to, from, size, to.offset > from.offset);
+    return count_bulk(run, size, step->line);
+}
+
+bool ir_run_fill(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    if (!ir_require_exact(run, step->sources[2], step->line, "memset is sized by"))
+        return false;
+    uint64_t size = (uint64_t)step->sources[2]->bits;
+    MemoryRequest request = request_for(run, step, ACCESS_STORE, 0, size);
+    Place place;
+    if (!size)
+        return true;
+    if (!access_memory(run, &request, &place))
+        return false;
+    ir_fill_bytes(place, 0, size, step->sources[1]);
+    return count_bulk(run, size, step->line);
+}
+
+/* Loads, stores, gathers and scatters: one access for each element that the mask enables. */
+bool ir_run_masked(Run *run, Action *action, UNUSED Frame *frame) {
+    const IrStep *step = &action->step;
+    bool stores = action->form == IR_FORM_MASKED_STORE;
+    uint32_t pointer = stores, data = stores ? 0 : 2;
+    const Operand *operands = ir_sources(step->instr);
+    const Type *element = operands[data].type->element;
+    uint32_t size = step->shapes[data].width / 8;
+    if (step->shapes[data].width % 8)
+        return ir_stop(run, RUN_UNSUPPORTED, step->line, "a masked access to parts of bytes");
+    for (uint32_t i = 0; i < step->shapes[data].count; i++) {
+        const IrValue *enabled = &step->sources[pointer + 1][i];
+        if (!ir_require_exact(run, enabled, step->line, "an access is masked by"))
+            return false;
+        if (!stores)
+            step->results[i] = step->sources[data][i];
+        if (!enabled->bits)
+            continue;
+        MemoryRequest request =
+            request_for(run, step, stores ? ACCESS_STORE : ACCESS_LOAD, pointer, size);
+        if (operands[pointer].type->kind == TYPE_VECTOR) {
+            request.address = ir_to_memory(&step->sources[pointer][i], 0);
+        } else {
+            uint32_t offset = i * size, both = request.align | offset;
+            request.address.bits += offset;
+            request.align = both & -both;
+        }
+        Place place;
+        if (!access_memory(run, &request, &place))
+            return false;
+        if (stores)
+            ir_write_typed(run, place, 0, element, &step->sources[data][i]);
+        else
+            ir_read_typed(run, place, 0, element, &step->results[i]);
+    }
+    return true;
+}

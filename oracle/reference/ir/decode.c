@@ -1,0 +1,194 @@
+/* Turns functions into Actions: slots for variables, values for constants, sizes for indices. */
+#include "oracle/reference/ir/interpreter.h"
+
+enum { MAX_SLOTS = 1 << 22 };
+
+#define VALUE_PROMISES (IR_NOUNDEF | IR_NONNULL | ~(IR_FLAG(IR_NOFPCLASS_SHIFT) - 1))
+
+typedef struct Decoder {
+    Run *run;
+    Routine *routine;
+    uint32_t flushed_formats;
+    Action **definitions; /* of each variable so far */
+} Decoder;
+
+void ir_reach_global(Run *run, uint32_t global) {
+    if (!run->is_reached[global])
+        LIST_PUSH(&run->arena, &run->reached, global);
+    run->is_reached[global] = true;
+}
+
+/* A bit for each format whose subnormals the function's attributes let the target flush. */
+static uint32_t find_flushed_formats(const Function *function) {
+    uint32_t formats = 0;
+    LIST_EACH(attribute, &function->attributes) {
+        if (!string_starts_with(*attribute, "\"denormal-fp-math") ||
+            string_ends_with(*attribute, "\"ieee\"") ||
+            string_ends_with(*attribute, "\"ieee,ieee\""))
+            continue;
+        formats |= string_starts_with(*attribute, "\"denormal-fp-math-f32\"")
+                       ? 1U << FLOAT_F32 | 1U << FLOAT_BF16
+                       : UINT32_MAX;
+    }
+    return formats;
+}
+
+/* A type that is not modelled gets no slots. */
+static Location take_slots(Decoder *decoder, const Type *type) {
+    IrShape shape;
+    Routine *routine = decoder->routine;
+    if (!type || !ir_shape_of(decoder->run->family, type, &shape) ||
+        routine->slot_count + shape.count > MAX_SLOTS)
+        return (Location){0};
+    routine->slot_count += shape.count;
+    return (Location){.slot = routine->slot_count - shape.count, .count = shape.count};
+}
+
+static const char *describe_type(Run *run, const Type *type) {
+    type = type_scalar(type);
+    if (type->kind == TYPE_OPAQUE)
+        return arena_printf(&run->arena, "the type %s", type->text);
+    if (type->kind == TYPE_BITS && type->bits > IR_MAX_WIDTH)
+        return arena_printf(&run->arena, "the type i%u", type->bits);
+    return "a value of so large or unusual a type";
+}
+
+/* Returns what is not modelled, or NULL. */
+static const char *locate(Decoder *decoder, const Operand *operand, Location *location) {
+    Run *run = decoder->run;
+    IrShape shape;
+    if (operand->kind == OPERAND_BLOCK)
+        return NULL;
+    if (!ir_shape_of(run->family, operand->type, &shape))
+        return describe_type(run, operand->type);
+    if (operand->kind == OPERAND_VARIABLE) {
+        *location = decoder->routine->variables[operand->index];
+        return location->count == shape.count ? NULL : "a function with so many values";
+    }
+    IrValue *values = ARENA_ARRAY(&run->arena, IrValue, shape.count + !shape.count);
+    *location = (Location){.constant = values, .count = shape.count};
+    return ir_flatten_constant(run, operand, values);
+}
+
+static bool has_layout(const Type *type) {
+    for (uint32_t i = 0; type->fields && i < type->count; i++)
+        if (!has_layout(type->fields[i]))
+            return false;
+    return type->element ? has_layout(type->element) : type->kind != TYPE_OPAQUE;
+}
+
+static void decode_address(Run *run, Action *action, const Instr *instr) {
+    const Type *type = instr->types[0];
+    action->terms = ARENA_ARRAY(&run->arena, AddressTerm, action->source_count);
+    for (uint32_t i = 1; i < action->source_count; i++) {
+        const Operand *index = &ir_sources(instr)[i];
+        AddressTerm *term = &action->terms[i];
+        term->width = type_scalar(index->type)->bits;
+        term->is_field = i > 1 && type->kind == TYPE_STRUCT;
+        if (term->is_field) {
+            uint32_t field = (uint32_t)action->sources[i].constant->bits;
+            term->size = ir_field_offset(run->family, type, field);
+            type = type->fields[field];
+        } else {
+            type = i > 1 ? type->element : type;
+            term->size = ir_allocation_size(run->family, type);
+        }
+    }
+}
+
+static const char *decode_operands(Decoder *decoder, Action *action, const Instr *instr) {
+    Run *run = decoder->run;
+    if (action->form == IR_FORM_OPAQUE)
+        return arena_printf(&run->arena, "`%s`", instr->text);
+    if (instr->types[0] && !has_layout(instr->types[0]))
+        return describe_type(run, instr->types[0]);
+    for (uint32_t i = 0; i < instr->result_count + action->source_count; i++) {
+        Location result = {0};
+        bool is_result = i < instr->result_count;
+        const char *problem =
+            locate(decoder, &instr->operands[i],
+                   is_result ? &result : &action->sources[i - instr->result_count]);
+        if (problem)
+            return problem;
+        action->result = is_result ? result.slot : action->result;
+    }
+    const IrOp *op = ir_op_of(instr);
+    if (op->chips != IR_ALL_CHIPS && !ir_op_available(op, &run->module->arch, 0))
+        return arena_printf(&run->arena, "%s on %s", op->opcode.name, run->module->arch.name);
+    return NULL;
+}
+
+static void decode_instr(Decoder *decoder, Action *action, const Instr *instr) {
+    Run *run = decoder->run;
+    const IrOp *op = ir_op_of(instr);
+    action->form = op->form;
+    action->source_count = ir_source_count(instr);
+    action->sources = ARENA_ARRAY(&run->arena, Location, action->source_count);
+    action->unsupported = decode_operands(decoder, action, instr);
+    if (action->unsupported || !ir_step_prepare(&action->step, &run->world, instr)) {
+        action->form = IR_FORM_OPAQUE;
+        action->step = (IrStep){.instr = instr, .line = instr->line};
+        return;
+    }
+    action->step.flushed_formats =
+        instr->flags & IR_IGNORE_DENORMAL_MODE ? UINT32_MAX : decoder->flushed_formats;
+    bool passes_floats_on = !op->meaning || op->meaning->whole;
+    action->has_promises = instr->flags & VALUE_PROMISES || ir_range(instr) ||
+                           (passes_floats_on && instr->flags & IR_FAST_MATH);
+    if (instr->result_count)
+        decoder->definitions[instr->operands[0].index] = action;
+    if (op->form == IR_FORM_ADDRESS)
+        decode_address(run, action, instr);
+    if (op->form == IR_FORM_PHI)
+        action->incoming = take_slots(decoder, ir_result_type(instr)).slot;
+    const Operand *first = ir_sources(instr);
+    if (op->form == IR_FORM_LIFETIME && op->variant == IR_LIFETIME_START &&
+        first->kind == OPERAND_VARIABLE && decoder->definitions[first->index])
+        decoder->definitions[first->index]->starts_dead = true;
+}
+
+static void decode_function(Run *run, Routine *routine) {
+    const Function *function = routine->function;
+    Arena *arena = &run->arena;
+    Decoder decoder = {run, routine, find_flushed_formats(function),
+                       ARENA_ARRAY(arena, Action *, function->variables.count)};
+    routine->variables = ARENA_ARRAY(arena, Location, function->variables.count);
+    for (uint32_t i = 0; i < function->variables.count; i++)
+        routine->variables[i] = take_slots(&decoder, function->variables.items[i].type);
+    routine->block_starts = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
+    uint32_t count = 0;
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
+        routine->block_starts[block] = count;
+        count += function->blocks.items[block].instrs.count;
+    }
+    Action *action = routine->actions = ARENA_ARRAY(arena, Action, count + 1);
+    for (uint32_t block = 0; block < function->blocks.count; block++) {
+        LIST_EACH(instr, &function->blocks.items[block].instrs) {
+            action->block = block;
+            decode_instr(&decoder, action++, instr);
+        }
+    }
+    *action = (Action){.form = IR_FORM_OPAQUE, .unsupported = "a block without a terminator"};
+}
+
+void ir_decode_reachable(Run *run, uint32_t kernel) {
+    const Module *module = run->module;
+    uint32_t symbols = module->symbols.count, globals = symbols + module->functions.count;
+    run->routines = ARENA_ARRAY(&run->arena, Routine, module->functions.count);
+    run->is_reached = ARENA_ARRAY(&run->arena, bool, globals);
+    run->addresses = ARENA_ARRAY(&run->arena, IrValue, globals);
+    run->kernel = &run->routines[kernel];
+    ir_reach_global(run, symbols + kernel);
+    for (uint32_t i = 0; i < run->reached.count; i++) {
+        uint32_t global = run->reached.items[i];
+        if (global < symbols) {
+            ir_reach_initialiser(run, &module->symbols.items[global].initialiser);
+            continue;
+        }
+        Routine *routine = &run->routines[global - symbols];
+        routine->index = global - symbols;
+        routine->function = &module->functions.items[routine->index];
+        if (routine->function->blocks.count)
+            decode_function(run, routine);
+    }
+}

@@ -1,0 +1,170 @@
+/* interpreter.h: what the parts of the IR reference share.
+ * The functions that the kernel can reach are decoded once into Actions. A thread
+ * is a stack of Frames, each holding one IrValue for every element of every
+ * variable. A function that returns false has stopped the machine. */
+#ifndef LANESMITH_ORACLE_REFERENCE_IR_INTERPRETER_H
+#define LANESMITH_ORACLE_REFERENCE_IR_INTERPRETER_H
+#include "core/base/map.h"
+#include "core/exec/memory.h"
+#include "core/ir/layout.h"
+#include "core/ir/meaning.h"
+#include "oracle/reference/reference.h"
+
+/* Where an operand's elements are. */
+typedef struct Location {
+    const IrValue *constant; /* NULL: in the frame, from `slot` on */
+    uint32_t slot, count;
+} Location;
+
+/* One index of a getelementptr. */
+typedef struct AddressTerm {
+    uint64_t size; /* what the index is multiplied by, or a field's offset */
+    uint32_t width;
+    bool is_field;
+} AddressTerm;
+
+typedef struct Action {
+    IrForm form;
+    uint32_t result; /* its slot */
+    Location *sources;
+    uint32_t source_count;
+    uint32_t block;
+    bool has_promises;       /* about its result */
+    bool starts_dead;        /* an alloca that waits for llvm.lifetime.start */
+    uint32_t incoming;       /* the slot where a branch leaves a phi's next value */
+    const char *unsupported; /* what it needs that is not modelled, or NULL */
+    AddressTerm *terms;
+    IrStep step;
+} Action;
+
+typedef struct Frame Frame;
+
+typedef struct Routine {
+    const Function *function;
+    uint32_t index;
+    Action *actions;        /* NULL if it has no body or is not reached */
+    uint32_t *block_starts; /* indices of `actions` */
+    Location *variables;
+    uint32_t slot_count;
+    Frame *spare_frames;
+} Routine;
+
+struct Frame {
+    Routine *routine;
+    Frame *caller; /* or the next spare frame */
+    Action *next;
+    IrValue *values;
+    IndexList objects; /* its stack slots */
+    uint32_t depth;
+    uint32_t aliased; /* an object that a noalias parameter shares with another */
+};
+
+typedef struct ThreadState {
+    Frame *frame;
+    Action *waiting;
+    IndexList dead_objects; /* stack slots outside their lifetimes */
+} ThreadState;
+
+/* A constant that holds the address of a global: a symbol, or after those a function. */
+typedef struct Relocation {
+    IrValue *value;
+    uint32_t global, width;
+    int64_t offset;
+} Relocation;
+
+/* A product in memory, which a compiler may still fuse into the user of its next load. */
+typedef struct StoredProduct {
+    IrValue value;
+    uint32_t thread;
+} StoredProduct;
+
+typedef struct Run {
+    Arena arena;
+    const Module *module;
+    ArchFamily family;
+    const ReferenceOptions *options;
+    Machine *machine;
+    Thread *thread; /* the current one, which `world` also names */
+    IrWorld world;
+    Routine *routines, *kernel;
+    IndexList reached; /* globals */
+    bool *is_reached;
+    IrValue *addresses; /* of the globals */
+    LIST(Relocation) relocations;
+    IrValue launch_pointers[IR_DISPATCH_PACKET + 1];
+    Location *arguments;
+    LIST(StoredProduct) products;
+    Map products_by_address;
+    IrWarp *warp;
+    uint64_t frame_bytes, bulk_bytes;
+} Run;
+
+static inline ThreadState *run_thread(const Run *run) {
+    return run->world.thread->state;
+}
+static inline const IrValue *frame_values(const Frame *frame, const Location *location) {
+    return location->constant ? location->constant : frame->values + location->slot;
+}
+/* Points the action's step at its sources and results in `frame`. */
+static inline void bind_step(Action *action, const Frame *frame) {
+    for (uint32_t i = 0; i < action->step.source_count; i++)
+        action->step.sources[i] = frame_values(frame, &action->sources[i]);
+    action->step.results = frame->values + action->result;
+}
+
+/* decode.c: decodes the kernel and all that it can reach. */
+void ir_decode_reachable(Run *run, uint32_t kernel);
+void ir_reach_global(Run *run, uint32_t global);
+
+/* globals.c */
+/* Fills `values` with a constant's elements. Returns what is not modelled, or NULL. */
+const char *ir_flatten_constant(Run *run, const Operand *constant, IrValue *values);
+void ir_reach_initialiser(Run *run, const Operand *initialiser);
+void ir_create_globals(Run *run);
+void ir_create_shared_globals(Run *run);
+IrValue ir_launch_pointer(Run *run, uint32_t which);
+/* The space that memory.h keeps such objects in. */
+Space ir_object_space(const Run *run, Space space);
+
+/* transfer.c: values of any type, to and from checked memory. */
+IrValue ir_from_memory(Value value, unsigned width);
+Value ir_to_memory(const IrValue *value, unsigned first_bit);
+/* Both return the number of elements. */
+uint32_t ir_read_typed(const Run *run, Place place, size_t offset, const Type *type,
+                       IrValue *values);
+uint32_t ir_write_typed(const Run *run, Place place, size_t offset, const Type *type,
+                        const IrValue *values);
+void ir_fill_bytes(Place place, size_t offset, size_t size, const IrValue *byte);
+void ir_copy_bytes(Place to, Place from, size_t size, bool backwards);
+
+/* promise.c */
+/* Stops the machine with a message about the current thread. */
+PRINTF_LIKE(4, 5)
+bool ir_stop(const Run *run, RunStatus status, uint32_t line, const char *format, ...);
+/* Stops the machine unless `value` is exact. `use` completes "... poison". */
+bool ir_require_exact(const Run *run, const IrValue *value, uint32_t line, const char *use);
+/* Turns the elements that break a promise into poison, and checks noundef. */
+bool ir_keep_promises(const Run *run, const Param *promises, IrValue *values, uint32_t line);
+/* Applies an instruction's promises to its result, and reports that to the observer. */
+bool ir_finish_action(const Run *run, const Action *action, const Frame *frame);
+
+/* Each runs one form, with its step bound. False also when the thread waits or exits. */
+typedef bool ActionFn(Run *run, Action *action, Frame *frame);
+/* address.c */
+ActionFn ir_run_address, ir_run_space_test;
+/* access.c */
+ActionFn ir_run_alloca, ir_run_lifetime, ir_run_load, ir_run_store, ir_run_update,
+    ir_run_compare_swap, ir_run_fence, ir_run_copy, ir_run_fill, ir_run_masked;
+/* A stack slot of `frame` with a copy of what a byval parameter points to. */
+bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointer, uint32_t line);
+void ir_release_stack(Run *run, Frame *frame);
+/* cooperate.c */
+ActionFn ir_run_barrier, ir_run_warp;
+void ir_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);
+void ir_barrier_arrived(void *context, Thread *const *threads, uint32_t count);
+/* control.c */
+uint32_t ir_resume(void *context, Thread *thread, uint32_t budget);
+/* Stops the machine if the step just evaluated asked for that. */
+bool ir_check_step(Run *run, const IrStep *step);
+
+#endif

@@ -1,0 +1,129 @@
+/* Checks what attributes and metadata promise about values. */
+#include "oracle/reference/ir/interpreter.h"
+
+bool ir_stop(const Run *run, RunStatus status, uint32_t line, const char *format, ...) {
+    Arena scratch = {0};
+    va_list args;
+    va_start(args, format);
+    machine_stop(run->machine, status, run->world.thread, line, "%s",
+                 arena_vprintf(&scratch, format, args));
+    va_end(args);
+    arena_free(&scratch);
+    return false;
+}
+
+bool ir_require_exact(const Run *run, const IrValue *value, uint32_t line, const char *use) {
+    if (ir_is_exact(value))
+        return true;
+    const char *what = value->unknown ? "an unspecified value" : "an address";
+    bool is_undefined = value->unknown && value->marks & (IR_MARK_POISON | IR_MARK_UNDEF);
+    if (is_undefined)
+        what = value->marks & IR_MARK_POISON ? "poison" : "an uninitialised value";
+    RunStatus status = is_undefined ? RUN_UNDEFINED : RUN_UNSPECIFIED;
+    if (value->unknown && value->line)
+        return ir_stop(run, status, line, "%s %s from line %u", use, what, value->line);
+    return ir_stop(run, status, line, "%s %s", use, what);
+}
+
+typedef enum Answer { ANSWER_KEPT, ANSWER_OPEN, ANSWER_BROKEN } Answer;
+
+static Answer check_range(const Operand *range, const IrValue *value, unsigned width) {
+    Uint128 mask = low_mask128(width);
+    for (uint32_t i = 0; i + 1 < range->count; i += 2) {
+        Uint128 low = range->items[i].bits, size = (range->items[i + 1].bits - low) & mask;
+        Uint128 least = (value->bits - low) & mask;
+        if (least < size && value->unknown < size - least)
+            return ANSWER_KEPT;
+    }
+    return value->unknown ? ANSWER_OPEN : ANSWER_BROKEN;
+}
+
+static Answer check_classes(uint32_t excluded, const IrValue *value, FloatFormat format) {
+    enum { NAN_CLASSES = 3 };
+    uint64_t bits = (uint64_t)value->bits;
+    uint32_t classes =
+        ir_float_class(format, bits) | ir_float_class(format, bits | (uint64_t)value->unknown);
+    if (value->unknown & ~(Uint128)float_sign_bit(format))
+        classes = ir_is_nan(value, format) ? NAN_CLASSES : UINT32_MAX;
+    if (value->bits & ir_quiet_bit(format) && classes == NAN_CLASSES)
+        classes = ir_float_class(format, float_nan(format));
+    if (!(classes & excluded))
+        return ANSWER_KEPT;
+    return classes & ~excluded ? ANSWER_OPEN : ANSWER_BROKEN;
+}
+
+static Answer check_pointer(const Param *promises, const IrValue *value) {
+    bool must_exist = promises->flags & IR_NONNULL;
+    if (value->unknown)
+        return must_exist || promises->align > 1 ? ANSWER_OPEN : ANSWER_KEPT;
+    bool is_misaligned = promises->align && value->bits & (promises->align - 1);
+    return is_misaligned || (must_exist && !value->bits) ? ANSWER_BROKEN : ANSWER_KEPT;
+}
+
+static void keep_element(const Run *run, const Param *promises, const Type *type, IrValue *value,
+                         uint32_t line) {
+    unsigned width = ir_bit_width(run->family, type);
+    uint32_t excluded = (uint32_t)(promises->flags >> IR_NOFPCLASS_SHIFT);
+    Answer answer = ANSWER_KEPT;
+    if (type->kind == TYPE_FLOAT && promises->flags & IR_FAST_MATH)
+        ir_apply_fast_math(value, type->format, promises->flags, line);
+    if (value->marks & IR_MARKS_POISON)
+        return;
+    if (type->kind == TYPE_POINTER)
+        answer = check_pointer(promises, value);
+    else if (type->kind == TYPE_FLOAT && excluded)
+        answer = check_classes(excluded, value, type->format);
+    else if (promises->range.kind == OPERAND_LIST)
+        answer = check_range(&promises->range, value, width);
+    if (answer == ANSWER_BROKEN)
+        *value = ir_unknown(width, line, IR_MARK_POISON);
+    else if (answer == ANSWER_OPEN)
+        *value =
+            ir_unknown(width, value->line, IR_MARK_PERHAPS_POISON | (value->marks & IR_MARK_UNDEF));
+}
+
+static IrValue *keep_each(const Run *run, const Param *promises, const Type *type, IrValue *values,
+                          uint32_t line) {
+    if (!type->fields && !type->element) {
+        keep_element(run, promises, type, values, line);
+        return values + 1;
+    }
+    for (uint32_t i = 0; i < type->count; i++)
+        values =
+            keep_each(run, promises, type->fields ? type->fields[i] : type->element, values, line);
+    return values;
+}
+
+bool ir_keep_promises(const Run *run, const Param *promises, IrValue *values, uint32_t line) {
+    const IrValue *end = keep_each(run, promises, promises->value.type, values, line);
+    for (; promises->flags & IR_NOUNDEF && values < end; values++)
+        if (values->unknown && values->marks & (IR_MARK_UNDEF | IR_MARKS_POISON))
+            return ir_require_exact(run, values, line, "noundef is promised of");
+    return true;
+}
+
+bool ir_finish_action(const Run *run, const Action *action, const Frame *frame) {
+    const Instr *instr = action->step.instr;
+    IrValue *results = frame->values + action->result;
+    if (!instr->result_count)
+        return true;
+    if (action->has_promises) {
+        const Operand *range = ir_range(instr);
+        Param promises = {.value = instr->operands[0],
+                          .flags = instr->flags,
+                          .range = range ? *range : (Operand){0}};
+        if (!ir_keep_promises(run, &promises, results, instr->line))
+            return false;
+    }
+    for (uint32_t i = 0; run->options->observe && i < action->step.result.count; i++) {
+        Observation observation = {.instr = instr,
+                                   .function = frame->routine->index,
+                                   .variable = instr->operands[0].index,
+                                   .element = i,
+                                   .thread = run->world.thread->id,
+                                   .bits = results[i].bits,
+                                   .exact = ir_is_exact(&results[i])};
+        run->options->observe(run->options->context, &observation);
+    }
+    return true;
+}

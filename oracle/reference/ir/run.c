@@ -1,0 +1,139 @@
+/* Binds a launch to an IR kernel, and runs it on the abstract machine. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "oracle/reference/ir/interpreter.h"
+
+static bool check_argument(ArchFamily family, const Param *param, const Arg *arg, uint32_t index,
+                           Error *err) {
+    const Type *type = param->flags & (IR_BYVAL | IR_BYREF) ? param->pointee : param->value.type;
+    bool is_pointer = arg->kind != ARG_SCALAR && arg->kind != ARG_STRUCT;
+    uint64_t size = ir_allocation_size(family, type);
+    if (type->kind == TYPE_POINTER && !is_pointer)
+        return FAIL(err, "parameter %u is a pointer; give it a buffer, such as u32[64]", index);
+    if (arg_size(arg) != size && arg_size(arg) != ir_store_size(family, type))
+        return FAIL(err, "parameter %u takes %" PRIu64 " bytes, but its argument has %zu", index,
+                    size, arg_size(arg));
+    return true;
+}
+
+static bool check_launch(const Module *module, const Function *kernel, const Launch *launch,
+                         Error *err) {
+    if (launch->args.count != kernel->params.count)
+        return FAIL(err, "%s has %u parameters, but the launch has %u arguments", kernel->name,
+                    kernel->params.count, launch->args.count);
+    if (module->arch.family != ARCH_X86 && kernel->max_threads &&
+        dim3_volume(launch->block) > kernel->max_threads)
+        return FAIL(err, "%s allows %u threads in a block, but the launch has %u", kernel->name,
+                    kernel->max_threads, dim3_volume(launch->block));
+    for (uint32_t i = 0; i < launch->args.count; i++)
+        if (!check_argument(module->arch.family, &kernel->params.items[i], &launch->args.items[i],
+                            i, err))
+            return false;
+    return true;
+}
+
+static Location bind_argument(Run *run, const Param *param, uint32_t index) {
+    uint32_t count = run->kernel->variables[param->value.index].count;
+    IrValue *values = ARENA_ARRAY(&run->arena, IrValue, count + 1);
+    Value address = memory_create_argument(run->machine, index);
+    Place place = memory_place(run->machine, address.object);
+    if (param->flags & (IR_BYVAL | IR_BYREF)) {
+        ObjectSpec spec = {"a parameter", SPACE_GLOBAL,
+                           ir_allocation_size(run->family, param->pointee),
+                           MAX_OF(param->align, ir_type_alignment(run->family, param->pointee))};
+        *values = ir_from_memory(memory_create(run->machine, &spec), 64);
+        ir_copy_bytes(memory_place(run->machine, values->object), place,
+                      arg_size(&run->world.launch->args.items[index]), false);
+        memory_make_read_only(run->machine, values->object);
+    } else if (count) {
+        ir_read_typed(run, place, 0, param->value.type, values);
+    } else {
+        ir_stop(run, RUN_UNSUPPORTED, run->kernel->function->line,
+                "the type of parameter %u is not modelled", index);
+    }
+    return (Location){.constant = values, .count = count};
+}
+
+static void begin_block(void *context, UNUSED Arena *arena) {
+    ir_create_shared_globals(context);
+}
+
+static void begin_thread(UNUSED void *context, Arena *arena, Thread *thread) {
+    thread->state = ARENA_NEW(arena, ThreadState);
+}
+
+static uint32_t current_line(UNUSED void *context, const Thread *thread) {
+    const ThreadState *state = thread->state;
+    return state && state->frame ? state->frame->next->step.line : 0;
+}
+
+/* `run` has its module, options and world. */
+static Outcome run_once(Arena *arena, Run *run, uint32_t kernel) {
+    const ReferenceOptions *options = run->options;
+    const Launch *launch = run->world.launch;
+    bool are_calls = run->family == ARCH_X86 && dim3_volume(launch->grid) > 1;
+    MachineOptions machine_options = {
+        .warp_size = run->module->arch.warp_size,
+        .max_steps = options->max_steps ? options->max_steps : REFERENCE_DEFAULT_STEPS,
+        .schedule = run->family == ARCH_X86 ? 0 : options->schedule,
+        .log_accesses = options->log_accesses,
+        .tolerate_races = options->tolerate_races || are_calls,
+    };
+    run->machine = machine_create(arena, launch, &machine_options);
+    ir_decode_reachable(run, kernel);
+    ir_create_globals(run);
+    run->arguments = ARENA_ARRAY(&run->arena, Location, launch->args.count);
+    for (uint32_t i = 0; i < launch->args.count; i++)
+        run->arguments[i] = bind_argument(run, &run->kernel->function->params.items[i], i);
+    Interpreter interpreter = {.context = run,
+                               .begin_block = begin_block,
+                               .begin_thread = begin_thread,
+                               .resume = ir_resume,
+                               .warp_arrived = ir_warp_arrived,
+                               .barrier_arrived = ir_barrier_arrived,
+                               .current_line = current_line};
+    Outcome outcome = machine_run(run->machine, &interpreter);
+    arena_free(&run->arena);
+    return outcome;
+}
+
+static bool same_buffers(const Outcome *a, const Outcome *b) {
+    for (uint32_t i = 0; i < a->buffer_count; i++)
+        if (a->buffers[i].size &&
+            memcmp(a->buffers[i].bytes, b->buffers[i].bytes, a->buffers[i].size) != 0)
+            return false;
+    return true;
+}
+
+bool ir_reference_run(Arena *arena, const Module *module, const Launch *launch,
+                      const ReferenceOptions *options, Outcome *outcome, Error *err) {
+    uint32_t kernel = module_find_kernel(module, launch->kernel, err);
+    if (kernel == NO_INDEX || !check_launch(module, &module->functions.items[kernel], launch, err))
+        return false;
+    ReferenceOptions chosen = options ? *options : (ReferenceOptions){0};
+    /* x86 calls the function once for each thread, in order, just as blocks run. */
+    Launch calls = *launch;
+    calls.grid = (Dim3){dim3_volume(launch->grid) * dim3_volume(launch->block), 1, 1};
+    calls.block = (Dim3){1, 1, 1};
+    const Run fresh = {
+        .module = module,
+        .family = module->arch.family,
+        .options = &chosen,
+        .world = {&module->arch, module->arch.family == ARCH_X86 ? &calls : launch},
+    };
+    Run run = fresh;
+    *outcome = run_once(arena, &run, kernel);
+    if (outcome->status != RUN_OK || !run.world.layout_was_compared)
+        return true;
+    /* A vectorised loop's overlap test may go either way, and must give the same result. */
+    run = fresh;
+    run.world.flip_layout = true;
+    chosen.observe = NULL;
+    Outcome flipped = run_once(arena, &run, kernel);
+    if (flipped.status != RUN_OK || !same_buffers(outcome, &flipped)) {
+        outcome->status = RUN_UNSPECIFIED;
+        outcome->detail = "the result depends on where objects lie in memory";
+    }
+    return true;
+}
