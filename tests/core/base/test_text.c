@@ -1,0 +1,53 @@
+#include "core/base/json.h"
+#include "core/base/process.h"
+#include "tests/support/test.h"
+
+TEST(quoted_words_reach_a_shell_unchanged) {
+    static const char *const words[] = {"plain",  "",  "two words", "it's",  "$(false)",
+                                        "u32[4]", "~", "a\nb",      "`x`;\\"};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        Text script = {0};
+        text_append_command(&script, (const char *const[]){"printf", "<%s>", words[i], NULL});
+        ProcessSpec spec = {.argv = (const char *const[]){"sh", "-c", text_string(&script), NULL}};
+        ProcessResult result;
+        Error err;
+        REQUIRE_OK(process_run(test_arena(), &spec, &result, &err), err);
+        assert_string_equal(result.output.data, arena_printf(test_arena(), "<%s>", words[i]));
+        text_free(&script);
+    }
+}
+
+TEST(numbers_are_read_whole_or_not_at_all) {
+    static const char *const bad[] = {"",   "0x", "-1",  "+1",
+                                      " 1", "1 ", "1e3", "18446744073709551616"};
+    uint64_t value;
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_false(string_to_u64(bad[i], &value));
+    assert_true(string_to_u64("010", &value));
+    assert_int_equal(value, 10);
+    assert_true(string_to_u64("0xffffffffffffffff", &value));
+    assert_int_equal(value, UINT64_MAX);
+}
+
+TEST(an_error_points_at_its_place) {
+    const char *text = "one\n\ttwo \033three\nfour";
+    Error err;
+    error_set_at(&err, "k.ptx", text, text + 10, "bad %s", "word");
+    assert_string_equal(err.message, "k.ptx:2:7: bad word\n   two  three\n        ^");
+}
+
+TEST(json_keeps_text_that_is_not_utf8) {
+    json_t *value = json_text("caf\xe9.ptx");
+    assert_string_equal(json_string_value(value), "caf?.ptx");
+    json_decref(value);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(quoted_words_reach_a_shell_unchanged),
+        cmocka_unit_test(numbers_are_read_whole_or_not_at_all),
+        cmocka_unit_test(an_error_points_at_its_place),
+        cmocka_unit_test(json_keeps_text_that_is_not_utf8),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
