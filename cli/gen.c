@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "campaign/store/plan.h"
 #include "cli/judges.h"
 #include "core/base/json.h"
 #include "core/program/launch_flags.h"
@@ -10,7 +11,7 @@ enum { MAX_INSTRUCTIONS = 20000 };
 
 typedef struct GenSettings {
     TargetList targets;
-    OptionalNumber seed;
+    OptionalNumber seed, index;
     uint32_t instructions;
     bool json;
 } GenSettings;
@@ -20,6 +21,8 @@ static const Option options[] = {
      "decides the language and the architecture (ptxas:sm_90:O3)"},
     {"--seed", 0, "N", option_number, offsetof(GenSettings, seed),
      "the same seed gives the same kernel (0)"},
+    {"--index", 0, "I", option_number, offsetof(GenSettings, index),
+     "kernel I, from 0, of the campaign that has that seed"},
     {"--instructions", 0, "N", option_count, offsetof(GenSettings, instructions),
      "roughly how many (it varies, around 200)"},
     {"--json", 0, NULL, option_flag, offsetof(GenSettings, json),
@@ -58,6 +61,8 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
                                .arch = target.arch,
                                .seed = settings->seed.value,
                                .instructions = settings->instructions};
+    if (settings->index.given)
+        wanted.seed = campaign_kernel_seed(settings->seed.value, settings->index.value);
     if (!find_llvm_major(arena, &target, &wanted.compiler_major, err))
         return STATUS_ERROR;
     Kernel kernel = generate_kernel(arena, &wanted, NULL);

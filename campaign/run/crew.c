@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +24,12 @@ Crew crew_create(Arena *arena, const CampaignOptions *options, const char *shard
                   options->workers};
 }
 
+static uint64_t peak_bytes(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    return (uint64_t)usage.ru_maxrss * 1024;
+}
+
 static void serve(const Crew *crew, int socket) {
     FILE *answers = fdopen(socket, "w");
     Workbench bench = workbench_create(crew->options, crew->shard_folder);
@@ -33,6 +40,7 @@ static void serve(const Crew *crew, int socket) {
         Error err;
         json_t *answer = json_object();
         ok = job_run(&bench, &job, &tally, &err);
+        tally.worker_peak_bytes = peak_bytes();
         if (ok)
             tally_to_json(&tally, answer);
         else

@@ -107,8 +107,13 @@ static uint64_t first_kernel(const Plan *plan, Stream stream) {
     return (uint64_t)stream.shard * plan->targets.count + stream.target;
 }
 
+uint64_t campaign_kernel_seed(uint64_t campaign_seed, uint64_t number) {
+    return random_mix(campaign_seed, number);
+}
+
 uint64_t plan_kernel_seed(const Plan *plan, Stream stream, uint64_t position) {
-    return random_mix(plan->seed, first_kernel(plan, stream) + position * stream_count(plan));
+    return campaign_kernel_seed(plan->seed,
+                                first_kernel(plan, stream) + position * stream_count(plan));
 }
 
 uint64_t plan_stream_length(const Plan *plan, Stream stream, uint64_t kernels) {

@@ -26,7 +26,8 @@ typedef struct Stream {
     uint32_t shard, target;
 } Stream;
 
-/* The seed that gives the kernel at that position to `lanesmith gen`. */
+/* The generator's seed for a campaign's kernel, by its number or by its place in a stream. */
+uint64_t campaign_kernel_seed(uint64_t campaign_seed, uint64_t number);
 uint64_t plan_kernel_seed(const Plan *plan, Stream stream, uint64_t position);
 /* How many of the campaign's first `kernels` fall to the stream. */
 uint64_t plan_stream_length(const Plan *plan, Stream stream, uint64_t kernels);

@@ -76,6 +76,7 @@ void tally_add(Tally *tally, const Tally *other) {
     tally->cpu.total += other->cpu.total;
     tally->cpu.tools += other->cpu.tools;
     tally->cpu.triage += other->cpu.triage;
+    tally->worker_peak_bytes = MAX_OF(tally->worker_peak_bytes, other->worker_peak_bytes);
     LIST_EACH(series, &other->series) {
         tally_add_series(tally, series);
     }

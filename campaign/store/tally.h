@@ -44,6 +44,7 @@ typedef struct Undecided {
 typedef struct Tally {
     Arena arena;
     CpuSeconds cpu;
+    uint64_t worker_peak_bytes; /* the most that one worker held, its compilers aside */
     LIST(Series) series;
     LIST(FindingSummary) findings;
     LIST(Undecided) undecided;

@@ -49,6 +49,8 @@ void tally_to_json(const Tally *tally, json_t *object) {
     json_object_set_new(object, "cpu_seconds",
                         json_pack("{s:f, s:f, s:f}", "total", tally->cpu.total, "tools",
                                   tally->cpu.tools, "triage", tally->cpu.triage));
+    json_object_set_new(object, "worker_peak_bytes",
+                        json_integer((json_int_t)tally->worker_peak_bytes));
     json_t *all_series = json_array(), *findings = json_array(), *all_undecided = json_array();
     LIST_EACH(series, &tally->series) {
         json_array_append_new(all_series, series_json(series));
@@ -143,6 +145,8 @@ bool tally_add_json(Tally *tally, const json_t *object) {
                 return false;
         }
     }
+    uint64_t peak = json_member_count(object, "worker_peak_bytes");
+    tally->worker_peak_bytes = MAX_OF(tally->worker_peak_bytes, peak);
     const json_t *cpu = json_object_get(object, "cpu_seconds");
     tally->cpu.total += json_number_value(json_object_get(cpu, "total"));
     tally->cpu.tools += json_number_value(json_object_get(cpu, "tools"));
