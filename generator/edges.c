@@ -9,7 +9,7 @@ uint32_t edge_position(Generator *gen, uint32_t width) {
     case 1: return random_below(gen->random, MIN_OF(width, 2) + 1);
     case 2: return (width + 1) / 2;
     case 3: return 8 * random_below(gen->random, width / 8 + 1);
-    case 4: return MIN_OF(width, 8 * random_below(gen->random, width / 8 + 1) + 7);
+    case 4: return width < 8 ? width : 8 * random_below(gen->random, width / 8) + 7;
     default: return random_below(gen->random, width + 1);
     }
 }

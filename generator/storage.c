@@ -63,7 +63,8 @@ static Place draw_place(Generator *gen, const Region *region, uint32_t size) {
     }
     if (size > 1 && has_feature(gen, FEATURE_UNALIGNED) && chance(gen, 30)) {
         note_feature(gen, FEATURE_UNALIGNED);
-        place.align = MAX_OF(size >> random_between(gen->random, 1, 3), 1);
+        uint32_t align = size >> random_between(gen->random, 1, 3);
+        place.align = MAX_OF(align, 1);
     }
     place.offset = place.align * random_below(gen->random, (region->size - span) / place.align + 1);
     if (!region->common)
