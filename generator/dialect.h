@@ -169,6 +169,6 @@ typedef struct Dialect {
     void (*cooperate)(Generator *gen, Feature feature);
 } Dialect;
 
-extern const Dialect ptx_dialect;
+extern const Dialect ptx_dialect, ir_dialect;
 
 #endif

@@ -14,7 +14,7 @@ enum {
     HELPER_SHARE = 10,       /* a helper's statements get one part in so many */
 };
 
-static const Dialect *const dialects[] = {&ptx_dialect};
+static const Dialect *const dialects[] = {&ptx_dialect, &ir_dialect};
 
 static const Dialect *dialect_of(const Language *language) {
     uint32_t index = 0;
@@ -39,7 +39,7 @@ static void generate_helper(Generator *gen, Helpers *helpers, uint32_t instructi
     Helper *helper = &helpers->items[helpers->count];
     Signature *signature = &helper->signature;
     *signature = (Signature){.name = arena_printf(gen->arena, "helper%u", helpers->count),
-                             .result = type_bits(MAX_OF(draw_width(gen), 32)),
+                             .result = type_bits(draw_width(gen) == 64 ? 64 : 32),
                              .params = {type_pointer(SPACE_GLOBAL), type_bits(32)},
                              .param_count = 2};
     for (uint32_t more = random_below(gen->random, 3); more > 0; more--)
@@ -75,6 +75,7 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     FeatureSet supported = dialect->features(&options->arch);
     Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
     gen.module = module_create(arena, options->language, &options->arch);
+    gen.compiler_major = options->compiler_major;
     gen.mix = feature_mix_draw(&random, supported & ~options->disabled);
     gen.style = draw_style(&random);
     geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));

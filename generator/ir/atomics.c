@@ -1,0 +1,175 @@
+#include "generator/ir/atomics.h"
+
+#include "generator/ir/memory.h"
+#include "generator/ir/values.h"
+
+enum {
+    RELAXED_PERCENT = 50,
+    /* NVPTX drops the ordering of every atomicrmw, which would hide all its other faults. */
+    LOST_ORDERING_PERCENT = 1,
+    FENCE_PERCENT = 5,
+    FIRST_WITH_NVPTX_ORDERINGS = 21,
+    FIRST_WITH_NVPTX_128_BITS = 22,
+    HOPPER = 90,
+};
+
+static const char *const rows[ATOMIC_OP_COUNT] = {
+    [ATOMIC_ADD] = "atomicrmw add",
+    [ATOMIC_SUB] = "atomicrmw sub",
+    [ATOMIC_AND] = "atomicrmw and",
+    [ATOMIC_OR] = "atomicrmw or",
+    [ATOMIC_XOR] = "atomicrmw xor",
+    [ATOMIC_SIGNED_MIN] = "atomicrmw min",
+    [ATOMIC_SIGNED_MAX] = "atomicrmw max",
+    [ATOMIC_UNSIGNED_MIN] = "atomicrmw umin",
+    [ATOMIC_UNSIGNED_MAX] = "atomicrmw umax",
+    [ATOMIC_INCREMENT] = "atomicrmw uinc_wrap",
+    [ATOMIC_DECREMENT] = "atomicrmw udec_wrap",
+    [ATOMIC_SUB_SATURATING] = "atomicrmw usub_sat",
+    [ATOMIC_FLOAT_ADD] = "atomicrmw fadd",
+    [ATOMIC_FLOAT_SUB] = "atomicrmw fsub",
+    [ATOMIC_FLOAT_MIN] = "atomicrmw fmin",
+    [ATOMIC_FLOAT_MAX] = "atomicrmw fmax",
+    [ATOMIC_EXCHANGE] = "atomicrmw xchg",
+    [ATOMIC_COMPARE_EXCHANGE] = "cmpxchg",
+    [ATOMIC_NAND] = "atomicrmw nand",
+    [ATOMIC_SUB_IF_ENOUGH] = "atomicrmw usub_cond",
+    [ATOMIC_LOAD] = "load",
+    [ATOMIC_STORE] = "store",
+};
+
+static uint32_t widest_atomic(const Generator *gen) {
+    const Arch *arch = &gen->module->arch;
+    bool has_128 = arch->family == ARCH_X86
+                       ? arch->number != 1
+                       : arch->family == ARCH_NVIDIA && arch->number >= HOPPER &&
+                             ir_llvm_since(gen, FIRST_WITH_NVPTX_128_BITS);
+    return has_128 ? 128 : 64;
+}
+
+bool ir_has_atomic(const Generator *gen, AtomicOp op, const Type *type, UNUSED Space space) {
+    return ir_has_row(gen, ir_op(rows[op])) && type->bits <= widest_atomic(gen);
+}
+
+static bool has_orderings(const Generator *gen) {
+    return ir_target(gen) != ARCH_NVIDIA || ir_llvm_since(gen, FIRST_WITH_NVPTX_ORDERINGS);
+}
+
+static Ordering draw_ordering(Generator *gen, AtomicOp op) {
+    static const Ordering loads[] = {ORDER_UNORDERED, ORDER_ACQUIRE, ORDER_SEQ_CST};
+    static const Ordering stores[] = {ORDER_UNORDERED, ORDER_RELEASE, ORDER_SEQ_CST};
+    static const Ordering updates[] = {ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST};
+    if (!has_orderings(gen) || chance(gen, RELAXED_PERCENT))
+        return ORDER_RELAXED;
+    if (op == ATOMIC_LOAD)
+        return RANDOM_PICK(gen->random, loads);
+    if (op == ATOMIC_STORE)
+        return RANDOM_PICK(gen->random, stores);
+    if (ir_target(gen) == ARCH_NVIDIA && op != ATOMIC_COMPARE_EXCHANGE &&
+        !chance(gen, LOST_ORDERING_PERCENT))
+        return ORDER_RELAXED;
+    return RANDOM_PICK(gen->random, updates);
+}
+
+static Scope draw_scope(Generator *gen, Sharing sharing) {
+    static const Scope scopes[] = {SCOPE_SYSTEM, SCOPE_DEVICE, SCOPE_DEVICE,
+                                   SCOPE_BLOCK,  SCOPE_WARP,   SCOPE_THREAD};
+    static const uint32_t enough[] = {
+        [SHARING_GRID] = 3, [SHARING_BLOCK] = 4, [SHARING_THREAD] = 6};
+    if (ir_target(gen) == ARCH_X86)
+        return SCOPE_SYSTEM;
+    if (ir_target(gen) == ARCH_NVIDIA)
+        sharing = has_orderings(gen) ? MAX_OF(sharing, SHARING_BLOCK) : SHARING_GRID;
+    return scopes[random_below(gen->random, enough[sharing])];
+}
+
+/* Every buffer is ordinary device memory, and float operands are whole numbers. */
+static IrFlags draw_promises(Generator *gen, const IrOp *op) {
+    IrFlags flags = chance(gen, 3) ? IR_VOLATILE : 0;
+    if (ir_target(gen) == ARCH_AMD && chance(gen, 60))
+        flags |= IR_NO_FINE_GRAINED_MEMORY | IR_NO_REMOTE_MEMORY | IR_IGNORE_DENORMAL_MODE;
+    if (ir_target(gen) == ARCH_AMD && chance(gen, 15))
+        flags |= IR_ONE_ADDRESS_SPACE;
+    return flags & op->flags;
+}
+
+static const IrOp *draw_row(Generator *gen, AtomicOp op) {
+    const IrOp *row = ir_op(rows[op]);
+    if ((op != ATOMIC_FLOAT_MIN && op != ATOMIC_FLOAT_MAX) || chance(gen, 70))
+        return row;
+    const IrOp *twin = ir_op(op == ATOMIC_FLOAT_MIN ? "atomicrmw fminimum" : "atomicrmw fmaximum");
+    return ir_has_row(gen, twin) ? twin : row;
+}
+
+/* An operation that only moves bits may as well move them as a float. */
+static const Type *draw_moved_type(Generator *gen, const Type *type) {
+    if (!(gen->mix.enabled & FEATURES_FLOATS))
+        return type;
+    const Type *real = ir_draw_float_type(gen);
+    return real->bits == type->bits ? real : type;
+}
+
+static Operand compare_and_swap(Generator *gen, const Atomic *atomic, Operand pointer,
+                                IrFlags flags, Scope scope) {
+    Ordering success = draw_ordering(gen, atomic->op);
+    Ordering failure = draw_ordering(gen, ATOMIC_LOAD);
+    Operand pair = ir_compare_swap(ir_next(gen), flags, pointer, atomic->expected, atomic->value,
+                                   success, MAX_OF(failure, ORDER_RELAXED), scope);
+    if (!atomic->wants_old)
+        return (Operand){0};
+    Operand old = ir_extract_value(ir_next(gen), pair, 0);
+    if (chance(gen, 60))
+        return old;
+    /* The same value, by way of the flag. */
+    Operand swapped = ir_extract_value(ir_next(gen), pair, 1);
+    return IR_MAKE(gen, "select", swapped, atomic->expected, old);
+}
+
+Operand ir_atomic(Generator *gen, const Atomic *atomic) {
+    AtomicOp op = atomic->op;
+    const IrOp *row = draw_row(gen, op);
+    Scope scope = draw_scope(gen, atomic->sharing);
+    IrFlags flags = draw_promises(gen, row);
+    Operand pointer = ir_address_of(gen, &atomic->place), old = {0};
+    if (has_orderings(gen) && chance(gen, FENCE_PERCENT))
+        ir_fence(ir_next(gen), random_between(gen->random, ORDER_ACQUIRE, ORDER_SEQ_CST), scope);
+    if (op == ATOMIC_COMPARE_EXCHANGE)
+        return compare_and_swap(gen, atomic, pointer, flags, scope);
+    bool moves = op == ATOMIC_LOAD || op == ATOMIC_STORE || op == ATOMIC_EXCHANGE;
+    const Type *type = moves ? draw_moved_type(gen, atomic->type) : atomic->type;
+    Operand value = op == ATOMIC_LOAD ? old : ir_reinterpret(gen, atomic->value, type);
+    Ordering ordering = draw_ordering(gen, op);
+    if (op == ATOMIC_LOAD)
+        old = ir_load(ir_next(gen), flags, type, pointer, atomic->place.align);
+    else if (op == ATOMIC_STORE)
+        ir_store(ir_next(gen), flags, value, pointer, atomic->place.align);
+    else
+        old = ir_atomic_update(ir_next(gen), row, flags, pointer, value, ordering, scope);
+    ir_make_atomic(ir_here(gen), ordering, scope);
+    if (!atomic->wants_old)
+        return (Operand){0};
+    ir_learn(gen, old)->settled = true;
+    return ir_reinterpret(gen, old, atomic->type);
+}
+
+Operand ir_whole_float(Generator *gen, const Type *type, Operand whole) {
+    static const int32_t zeros[IR_MOST_LANES];
+    Operand real = ir_convert(gen, whole, type_scalar(type), chance(gen, 50));
+    if (type->kind != TYPE_VECTOR)
+        return real;
+    Operand first = IR_MAKE(gen, "insertelement", ir_poison(type), real, ir_integer(32, 0));
+    return ir_make_shuffle(gen, first, ir_poison(type), zeros, type->count);
+}
+
+void ir_maybe_make_atomic(Generator *gen, const Place *place, const Type *type, bool is_store) {
+    bool is_native = ir_target(gen) == ARCH_X86;
+    Feature feature =
+        is_native && has_feature(gen, FEATURE_ATOMICS) ? FEATURE_ATOMICS : FEATURE_PRIVATE_ATOMICS;
+    if (!has_feature(gen, feature) || place->space != SPACE_GLOBAL || type->kind == TYPE_VECTOR ||
+        type->bits != 8 * place->align || type->bits > widest_atomic(gen) ||
+        !chance(gen, is_native ? 40 : 10))
+        return;
+    note_feature(gen, feature);
+    Ordering ordering = draw_ordering(gen, is_store ? ATOMIC_STORE : ATOMIC_LOAD);
+    ir_make_atomic(ir_here(gen), ordering, draw_scope(gen, SHARING_THREAD));
+}

@@ -1,0 +1,81 @@
+#include "generator/ir/emit.h"
+
+enum { PROMISE_PERCENT = 70, RANGE_PERCENT = 30, FIRST_WITH_CAST_FLAGS = 20 };
+
+IrBuilder *ir_here(const Generator *gen) {
+    IrBuilder *builder = &ir_state(gen)->builder;
+    *builder = (IrBuilder){gen->module, gen->function, gen->block};
+    return builder;
+}
+
+IrBuilder *ir_next(Generator *gen) {
+    gen->emitted++;
+    return ir_here(gen);
+}
+
+bool ir_wants_promise(Generator *gen) {
+    if (!has_feature(gen, FEATURE_PROMISES) || !chance(gen, PROMISE_PERCENT))
+        return false;
+    note_feature(gen, FEATURE_PROMISES);
+    return true;
+}
+
+Facts ir_facts(const Generator *gen, Operand value) {
+    const IrState *state = ir_state(gen);
+    if (value.kind != OPERAND_VARIABLE)
+        return facts_of_constant(&value);
+    return value.index < state->facts.count ? state->facts.items[value.index] : (Facts){0};
+}
+
+Facts *ir_learn(Generator *gen, Operand variable) {
+    IrState *state = ir_state(gen);
+    while (state->facts.count <= variable.index)
+        LIST_PUSH(gen->scratch, &state->facts, (Facts){0});
+    return &state->facts.items[variable.index];
+}
+
+static void promise_range(Generator *gen, Operand result, Facts facts) {
+    const Type *element = type_scalar(result.type);
+    if (element->kind == TYPE_BITS && facts.zeros >> (element->bits - 1) &&
+        chance(gen, RANGE_PERCENT) && ir_wants_promise(gen))
+        ir_promise_range(ir_here(gen), 0, facts_maximum(facts, element->bits) + 1);
+}
+
+Operand ir_deduce(Generator *gen, Operand result) {
+    if (result.kind != OPERAND_VARIABLE)
+        return result;
+    Instr *instr = ir_last(ir_here(gen));
+    const IrOp *op = ir_op_of(instr);
+    Facts sources[IR_MAX_SOURCES] = {0};
+    for (uint32_t i = 0; i < ir_source_count(instr); i++)
+        sources[i] = ir_facts(gen, ir_sources(instr)[i]);
+    IrFlags promises;
+    Facts facts = facts_of_result(instr, sources, &promises);
+    if (!ir_llvm_since(gen, FIRST_WITH_CAST_FLAGS))
+        promises &= ~(IR_SAMESIGN | (op->form == IR_FORM_CAST ? IR_FAST_MATH : 0));
+    if (promises && ir_wants_promise(gen))
+        instr->flags |= promises;
+    /* NVPTX negates with an instruction that makes a NaN of its own. */
+    if (ir_target(gen) == ARCH_NVIDIA && op->family == IR_FAMILY_FLOAT)
+        facts.settled = facts.finite;
+    if (ir_op_is_intrinsic(op))
+        promise_range(gen, result, facts);
+    *ir_learn(gen, result) = facts;
+    return result;
+}
+
+Operand ir_make(Generator *gen, const char *name, const Operand *sources, uint32_t count) {
+    return ir_deduce(gen, ir_apply(ir_next(gen), ir_op(name), 0, sources, count));
+}
+
+Operand ir_make_with(Generator *gen, const char *name, Operand value, Uint128 number) {
+    return IR_MAKE(gen, name, value, ir_number(gen, value.type, number));
+}
+
+Operand ir_make_cast(Generator *gen, const char *name, Operand value, const Type *to) {
+    return ir_deduce(gen, ir_cast(ir_next(gen), name, 0, value, to));
+}
+
+Operand ir_make_shuffle(Generator *gen, Operand a, Operand b, const int32_t *mask, uint32_t count) {
+    return ir_deduce(gen, ir_shuffle(ir_next(gen), a, b, mask, count));
+}

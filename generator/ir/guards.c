@@ -1,0 +1,337 @@
+#include "generator/ir/guards.h"
+
+#include <string.h>
+
+/* What a source must be. */
+typedef enum Domain {
+    ANY = '.',
+    SHIFT_COUNT = 'c',
+    DIVISOR = 'd',
+    SIGNED_DIVISOR = 'D',
+    LANE = 'l', /* of the first source */
+    UNSIGNED_24 = 'm',
+    SIGNED_24 = 'M',
+    SMALL = 's',   /* a whole number from 1 to 8 */
+    SETTLED = 'e', /* a float whose NaNs have specified bits */
+    NUMBER = 'n',  /* not a NaN */
+    QUIET = 'q',   /* not a signalling NaN */
+    NONZERO = 'z', /* nor a NaN */
+    FINITE = 'f',
+    WHOLE = 'w',
+    IN_RANGE = 'r', /* of the result, without a sign or with one */
+    IN_SIGNED_RANGE = 'R',
+    SCALE = 'x', /* a normal number near 1 */
+    ZERO = '0',
+    IF_NONZERO = 'p', /* an immediate that may be set if the first source is not 0 */
+    IF_NOT_LEAST = 'P',
+    /* These only make the interesting values likely. */
+    POSITION = 'b',
+    BYTE_SELECTORS = 'y',
+    EXPONENT = 'E',
+} Domain;
+
+/* The first row whose name starts so. */
+static const struct {
+    const char *prefix, *domains;
+} known_rows[] = {
+    {"udiv", ".d"},
+    {"urem", ".d"},
+    {"sdiv", ".D"},
+    {"srem", ".D"},
+    {"bitcast", "e"},
+    {"fptoui", "r"},
+    {"fptosi", "R"},
+    {"extractelement", ".l"},
+    {"insertelement", "..l"},
+    {"llvm.abs", ".P"},
+    {"llvm.ctlz", ".p"},
+    {"llvm.cttz", ".p"},
+    {"llvm.fsh", "..b"},
+    {"llvm.copysign", ".e"},
+    {"llvm.is.fpclass", "e"},
+    {"llvm.fmuladd", "ww."},
+    {"llvm.minnum", "qz"},
+    {"llvm.maxnum", "qz"},
+    {"llvm.ldexp", ".E"},
+    {"llvm.frexp", "f"},
+    {"llvm.lr", "R"},
+    {"llvm.llr", "R"},
+    {"llvm.vector.reduce.fminimum", ""},
+    {"llvm.vector.reduce.fmaximum", ""},
+    {"llvm.vector.reduce.fmin", "z"},
+    {"llvm.vector.reduce.fmax", "z"},
+    {"llvm.amdgcn.perm", "..y"},
+    {"llvm.amdgcn.ubfe", ".bb"},
+    {"llvm.amdgcn.sbfe", ".bb"},
+    {"llvm.amdgcn.sudot", ".....0"},
+    {"llvm.amdgcn.class", "e"},
+    {"llvm.amdgcn.fmed3", "znz"},
+    {"llvm.amdgcn.fdot2", "www0"},
+    {"llvm.amdgcn.cvt.pk.u8.f32", "w"},
+    {"llvm.nvvm.mul24.i", "MM"},
+    {"llvm.nvvm.mul24.ui", "mm"},
+    {"llvm.nvvm.bmsk", "bb"},
+    {"llvm.nvvm.fsh", "..b"},
+    {"llvm.nvvm.fmin", "qz"},
+    {"llvm.nvvm.fmax", "qz"},
+    {"llvm.nvvm.saturate", "z"},
+    {"llvm.nvvm.add", ""},
+    {"llvm.nvvm.sqrt", ""},
+};
+
+static const char *known_domains(const IrOp *op) {
+    const char *name = op->opcode.name;
+    for (uint32_t i = 0; i < COUNT_OF(known_rows); i++)
+        if (*name == *known_rows[i].prefix && string_starts_with(name, known_rows[i].prefix))
+            return known_rows[i].domains;
+    return NULL;
+}
+
+/* Conversions into a format that an integer holds leave a NaN's bits open. */
+static Domain conversion_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
+    uint32_t last = signature->source_count - 1;
+    last -= signature->immediate_limits[last] != 0;
+    if (source == last && strstr(op->opcode.name, ".scalef32."))
+        return SCALE;
+    return ir_is_float(signature->sources[source]) && !ir_is_float(signature->result) ? NUMBER
+                                                                                      : ANY;
+}
+
+static Domain usual_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
+    if (signature->immediate_limits[source])
+        return op->chips == IR_ALL_CHIPS ? ZERO : ANY;
+    switch (op->family) {
+    case IR_FAMILY_SHIFT: return source ? SHIFT_COUNT : ANY;
+    case IR_FAMILY_CONVERT: return conversion_domain(op, signature, source);
+    case IR_FAMILY_DIVIDE:
+    case IR_FAMILY_INTEGER_PARTIAL:
+    case IR_FAMILY_FLOAT_PARTIAL: return SMALL;
+    default: return ANY;
+    }
+}
+
+/* Each element of a constant, changed by `fix`. */
+static Operand map_constant(Generator *gen, Operand constant, uint32_t limit,
+                            Uint128 (*fix)(Uint128 bits, uint32_t limit)) {
+    if (constant.kind == OPERAND_CONSTANT)
+        return operand_constant(constant.type, fix(constant.bits, limit));
+    Uint128 bits[IR_MOST_LANES];
+    for (uint32_t i = 0; i < constant.count; i++)
+        bits[i] = fix(constant.items[i].bits, limit);
+    return ir_elements(gen->arena, constant.type, bits);
+}
+
+static Uint128 wrap_at(Uint128 bits, uint32_t limit) {
+    return bits % limit;
+}
+
+static Uint128 harmless_divisor(Uint128 bits, uint32_t width) {
+    return bits && bits != low_mask128(width) ? bits : 1;
+}
+
+static Operand keep_below(Generator *gen, Operand value, uint32_t limit) {
+    if (facts_maximum(ir_facts(gen, value), ir_element_bits(value.type)) < limit)
+        return value;
+    if (value.kind != OPERAND_VARIABLE)
+        return map_constant(gen, value, limit, wrap_at);
+    if (chance(gen, 10))
+        return ir_make_with(gen, "llvm.umin", value, limit - 1);
+    return ir_make_with(gen, "and", value, limit - 1);
+}
+
+static Operand keep_nonzero(Generator *gen, Operand value) {
+    if (ir_facts(gen, value).nonzero)
+        return value;
+    if (chance(gen, 70))
+        return ir_make_with(gen, chance(gen, 50) ? "or" : "llvm.umax", value, 1);
+    Operand is_zero = ir_make_with(gen, "icmp eq", value, 0);
+    return IR_MAKE(gen, "select", is_zero, ir_number(gen, value.type, 1), value);
+}
+
+/* The width is at least 2. */
+static Operand keep_divisor(Generator *gen, Operand divisor, const Operand *signed_dividend) {
+    uint32_t width = ir_element_bits(divisor.type);
+    if (divisor.kind != OPERAND_VARIABLE)
+        return map_constant(gen, divisor, width, harmless_divisor);
+    if (!signed_dividend || ir_facts(gen, *signed_dividend).spare_signs ||
+        ir_facts(gen, divisor).zeros >> (width - 1))
+        return keep_nonzero(gen, divisor);
+    Operand is_risky = ir_make_with(gen, "icmp ule", ir_make_with(gen, "add", divisor, 1), 1);
+    return IR_MAKE(gen, "select", is_risky, ir_number(gen, divisor.type, 1), divisor);
+}
+
+static Operand keep_low_bits(Generator *gen, Operand value, uint32_t bits, bool is_signed) {
+    if (!is_signed)
+        return ir_make_with(gen, "and", value, low_mask128(bits));
+    uint32_t count = ir_element_bits(value.type) - bits;
+    return ir_make_with(gen, "ashr", ir_make_with(gen, "shl", value, count), count);
+}
+
+/* `value` where `tested` compares so with `bound`, and 1.5 elsewhere. */
+static Operand keep_where(Generator *gen, Operand value, const char *test, Operand tested,
+                          uint64_t bound) {
+    Operand passes = ir_make_with(gen, test, tested, bound);
+    value = IR_MAKE(gen, "select", passes, value, ir_real(gen, value.type, 1.5));
+    ir_learn(gen, value)->settled = true;
+    return value;
+}
+
+/* Below 2^exponent in magnitude, or finite if the format ends sooner. */
+static Operand keep_magnitude(Generator *gen, Operand value, uint32_t exponent, bool is_signed) {
+    FloatFormat format = type_scalar(value.type)->format;
+    Facts facts = ir_facts(gen, value);
+    if (is_signed && facts.finite && facts.exponent < (int32_t)exponent)
+        return value;
+    Operand magnitude = IR_MAKE(gen, "llvm.fabs", value);
+    uint64_t bound = float_ldexp(format, FLOAT_IEEE, float_one(format), exponent);
+    Operand passes = ir_make_with(gen, "fcmp olt", magnitude, bound);
+    value = IR_MAKE(gen, "select", passes, is_signed ? value : magnitude,
+                    ir_number(gen, value.type, 0));
+    *ir_learn(gen, value) = (Facts){.exponent = (int32_t)exponent,
+                                    .finite = (int32_t)exponent <= float_bias(format),
+                                    .settled = true};
+    return value;
+}
+
+static Operand keep_quiet(Generator *gen, Operand value) {
+    if (ir_facts(gen, value).finite)
+        return value;
+    Operand quiet = ir_number(gen, value.type, float_nan(type_scalar(value.type)->format));
+    return IR_MAKE(gen, "select", ir_make_with(gen, "fcmp uno", value, 0), quiet, value);
+}
+
+static Operand draw_small(Generator *gen, const Type *type) {
+    Operand bits = ir_take(gen, ir_is_float(type) ? ir_shaped(type_bits(32), type) : type);
+    bits = ir_make_with(gen, "add", ir_make_with(gen, "and", bits, 7), 1);
+    return ir_convert(gen, bits, type, false);
+}
+
+static Operand draw_scale(Generator *gen, const Type *type) {
+    enum { LEAST = 0x3c000000, SPAN = 0x07ffffff, EXPONENTS = 0x07800000 };
+    if (chance(gen, 50))
+        return ir_number(gen, type, LEAST + (random_next(gen->random) & EXPONENTS));
+    Operand bits = ir_make_with(gen, "and", pool_integer(gen, 32), SPAN);
+    return ir_reinterpret(gen, ir_make_with(gen, "add", bits, LEAST), type);
+}
+
+static Operand draw_positions(Generator *gen, const Type *type, uint32_t limit) {
+    Uint128 bits[IR_MOST_LANES] = {edge_position(gen, limit)};
+    if (type->kind != TYPE_VECTOR || chance(gen, 60))
+        return ir_number(gen, type, bits[0]);
+    for (uint32_t i = 1; i < type->count; i++)
+        bits[i] = edge_position(gen, limit);
+    return ir_elements(gen->arena, type, bits);
+}
+
+static Operand draw_byte_selectors(Generator *gen) {
+    enum { MEANINGFUL = 14 };
+    uint32_t selectors = 0;
+    for (uint32_t i = 0; i < sizeof selectors; i++)
+        selectors = selectors << 8 | random_below(gen->random, MEANINGFUL);
+    return ir_integer(32, selectors);
+}
+
+/* A source that the caller did not give; `fit` has yet to see it. */
+static Operand draw_source(Generator *gen, Domain domain, const Type *type, bool may_be_constant) {
+    bool is_constant = chance(gen, 65);
+    if (is_constant && (domain == SHIFT_COUNT || domain == POSITION))
+        return draw_positions(gen, type, ir_element_bits(type) - (domain == SHIFT_COUNT));
+    if (is_constant && domain == BYTE_SELECTORS)
+        return draw_byte_selectors(gen);
+    if (domain == LANE && (is_constant || chance(gen, 60)))
+        return ir_number(gen, type, random_next(gen->random));
+    if (domain == EXPONENT && is_constant)
+        return ir_number(gen, type, (Uint128)sign_extend(random_next(gen->random), 6));
+    if (domain == EXPONENT && chance(gen, 70))
+        return keep_low_bits(gen, ir_take(gen, type), random_between(gen->random, 4, 12), true);
+    return may_be_constant ? ir_take_operand(gen, type) : ir_take(gen, type);
+}
+
+static Operand fit(Generator *gen, Domain domain, Operand value, const Operand *first,
+                   const Type *result) {
+    enum { BEYOND_ALL_EXPONENTS = 1024 };
+    Facts facts = ir_facts(gen, value);
+    uint32_t result_bits = ir_element_bits(result);
+    switch (domain) {
+    case SHIFT_COUNT: return keep_below(gen, value, ir_element_bits(value.type));
+    case LANE: return keep_below(gen, value, first->type->count);
+    case DIVISOR: return keep_divisor(gen, value, NULL);
+    case SIGNED_DIVISOR: return keep_divisor(gen, value, first);
+    case UNSIGNED_24:
+    case SIGNED_24: return keep_low_bits(gen, value, 24, domain == SIGNED_24);
+    case SETTLED: return ir_settle(gen, value);
+    case QUIET: return keep_quiet(gen, value);
+    case NUMBER: return facts.finite ? value : keep_where(gen, value, "fcmp ord", value, 0);
+    case NONZERO: return facts.nonzero ? value : keep_where(gen, value, "fcmp one", value, 0);
+    case FINITE: return keep_magnitude(gen, value, BEYOND_ALL_EXPONENTS, true);
+    case IN_RANGE: return keep_magnitude(gen, value, result_bits, false);
+    /* One bit to spare, for the rows that round away from zero. */
+    case IN_SIGNED_RANGE: return keep_magnitude(gen, value, MAX_OF(result_bits, 2) - 2, true);
+    default: return value;
+    }
+}
+
+static Operand draw_immediate(Generator *gen, Domain domain, const Type *type, uint32_t limit,
+                              Facts first) {
+    if (domain == ANY)
+        return operand_constant(type, random_below(gen->random, limit));
+    bool holds = domain == IF_NONZERO ? first.nonzero : domain == IF_NOT_LEAST && first.spare_signs;
+    return operand_constant(type, holds && ir_wants_promise(gen));
+}
+
+/* Bits of a conversion's result that the manuals leave open are cleared. */
+static Operand clear_open_bits(Generator *gen, const char *name, Operand result) {
+    static const struct {
+        const char *part;
+        uint32_t with_relu, plain;
+    } masks[] = {
+        {"2tf32", 0x7fffe000, 0xffffe000},
+        {".to.e2m1", 0x77},
+        {".to.e2m3", 0x1f1f},
+        {".to.e3m2", 0x1f1f},
+        {".to.e", 0x7f7f},
+    };
+    enum { E4M3_NAN = 0x7f };
+    bool has_relu = strstr(name, ".relu");
+    if (ir_is_float(result.type))
+        return has_relu ? IR_MAKE(gen, "llvm.fabs", result) : result;
+    for (uint32_t i = 0; i < COUNT_OF(masks); i++) {
+        uint32_t mask = has_relu ? masks[i].with_relu : masks[i].plain;
+        if (mask && strstr(name, masks[i].part))
+            return ir_make_with(gen, "and", result, mask);
+    }
+    if (!strstr(name, ".pk.fp8."))
+        return result;
+    /* An overflow gives a NaN of either sign. */
+    Operand bytes = ir_reinterpret(gen, result, type_vector(type_bits(8), 4));
+    Operand magnitudes = ir_make_with(gen, "and", bytes, E4M3_NAN);
+    Operand is_nan = ir_make_with(gen, "icmp eq", magnitudes, E4M3_NAN);
+    return ir_reinterpret(gen, IR_MAKE(gen, "select", is_nan, magnitudes, bytes), result.type);
+}
+
+Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *signature,
+                         const Operand *given, uint32_t count) {
+    const char *known = known_domains(op);
+    Operand sources[IR_MAX_SOURCES] = {0};
+    uint32_t variable = chance(gen, 80) ? 0 : random_below(gen->random, IR_MAX_SOURCES);
+    for (uint32_t i = 0; i < signature->source_count; i++) {
+        const Type *type = signature->sources[i];
+        uint32_t limit = signature->immediate_limits[i];
+        Domain domain = !known ? usual_domain(op, signature, i) : *known ? (Domain)*known++ : ANY;
+        if (limit) {
+            sources[i] = draw_immediate(gen, domain, type, limit, ir_facts(gen, sources[0]));
+        } else if (domain == WHOLE) {
+            sources[i] = ir_take_whole(gen, type);
+        } else if (domain == SMALL || domain == SCALE) {
+            sources[i] = (domain == SMALL ? draw_small : draw_scale)(gen, type);
+        } else {
+            Operand value =
+                i < count ? ir_coerce(gen, given[i], type)
+                          : draw_source(gen, domain, type, i != variable % signature->source_count);
+            sources[i] = fit(gen, domain, value, sources, signature->result);
+        }
+    }
+    Operand result = ir_deduce(
+        gen, ir_emit(ir_next(gen), op, 0, signature->result, sources, signature->source_count));
+    return op->family == IR_FAMILY_CONVERT ? clear_open_bits(gen, op->opcode.name, result) : result;
+}

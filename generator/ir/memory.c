@@ -1,0 +1,175 @@
+#include "generator/ir/memory.h"
+
+#include <string.h>
+
+#include "generator/ir/atomics.h"
+#include "generator/ir/values.h"
+
+enum {
+    ARRAY_ALIGNMENT = 16,
+    WIDEST_ACCESS = 16,
+    GENERIC_PERCENT = 3,
+    HINT_PERCENT = 2,
+    PART_PERCENT = 12,
+    INTRINSIC_PERCENT = 6,
+};
+
+static Operand element_address(Generator *gen, const Type *element, Operand pointer,
+                               Operand index) {
+    IrFlags flags = ir_wants_promise(gen) ? IR_INBOUNDS | (chance(gen, 50) ? IR_NUW : 0) : 0;
+    return ir_gep(ir_next(gen), flags, element, pointer, &index, 1);
+}
+
+Operand ir_address_of(Generator *gen, const Place *place) {
+    Operand pointer = place->pointer;
+    if (place->offset)
+        pointer = element_address(gen, type_bits(8), pointer, ir_integer(32, place->offset));
+    const Type *generic = type_pointer(SPACE_GENERIC);
+    if (ir_target(gen) != ARCH_X86 && pointer.type != generic && place->space != SPACE_CONSTANT &&
+        chance(gen, GENERIC_PERCENT))
+        pointer = ir_cast(ir_next(gen), "addrspacecast", 0, pointer, generic);
+    return pointer;
+}
+
+Operand ir_declare_array(Generator *gen, Space space, uint32_t size, const uint8_t *bytes) {
+    uint32_t width = 1U << random_below(gen->random, 4);
+    const Type *type = type_array(type_bits(8 * width), size / width);
+    if (space == SPACE_LOCAL)
+        return ir_alloca(ir_next(gen), type, ARRAY_ALIGNMENT);
+    const char *name =
+        arena_printf(gen->arena, "%s%u", space_name(space), gen->module->symbols.count);
+    if (!bytes)
+        return ir_add_global(gen->module, name, space, ir_poison(type), ARRAY_ALIGNMENT, 0);
+    Uint128 *elements = ARENA_ARRAY(gen->scratch, Uint128, type->count);
+    for (size_t i = 0; i < type->count; i++)
+        memcpy(&elements[i], bytes + i * width, width);
+    return ir_add_global(gen->module, name, space, ir_elements(gen->arena, type, elements),
+                         ARRAY_ALIGNMENT, IR_CONSTANT);
+}
+
+Operand ir_advance(Generator *gen, Operand pointer, UNUSED Space space, Operand index,
+                   uint32_t stride) {
+    if (chance(gen, 20))
+        index = ir_convert(gen, index, type_bits(64), chance(gen, 50));
+    const Type *element = stride <= 8 ? type_bits(8 * stride) : type_array(type_bits(8), stride);
+    return element_address(gen, element, pointer, index);
+}
+
+static IrFlags draw_hints(Generator *gen) {
+    if (!chance(gen, HINT_PERCENT))
+        return 0;
+    return chance(gen, 50) ? IR_VOLATILE : IR_NONTEMPORAL;
+}
+
+static Operand load(Generator *gen, const Place *place, const Type *type) {
+    Operand pointer = ir_address_of(gen, place);
+    IrFlags flags = draw_hints(gen);
+    if (place->immutable && !flags && chance(gen, 25) && ir_wants_promise(gen))
+        flags = IR_INVARIANT | IR_NOUNDEF;
+    Operand value = ir_load(ir_next(gen), flags, type, pointer, place->align);
+    if (!flags)
+        ir_maybe_make_atomic(gen, place, type, false);
+    ir_learn(gen, value)->settled = true;
+    return value;
+}
+
+static void store(Generator *gen, const Place *place, Operand value) {
+    Operand pointer = ir_address_of(gen, place);
+    IrFlags flags = draw_hints(gen);
+    ir_store(ir_next(gen), flags, value, pointer, place->align);
+    if (!flags)
+        ir_maybe_make_atomic(gen, place, value.type, true);
+}
+
+Operand ir_load_input(Generator *gen, const Type *type) {
+    /* No launch has a buffer of tf32, so that asks for the integers. */
+    FloatFormat format = ir_is_float(type) ? type_scalar(type)->format : FLOAT_TF32;
+    uint32_t size = 1;
+    while (8 * size < type->bits)
+        size *= 2;
+    Place place;
+    if (ir_element_bits(type) % 8 || size > WIDEST_ACCESS ||
+        !float_input(gen, format, size, &place))
+        return (Operand){0};
+    return load(gen, &place, type);
+}
+
+Operand ir_load_integer(Generator *gen, const Place *place) {
+    return load(gen, place, type_bits(8 * place->size));
+}
+
+void ir_store_integer(Generator *gen, const Place *place, Operand value) {
+    store(gen, place, value);
+}
+
+/* Three quarters of a place make an i24, a <3 x i16> or the like. */
+static const Type *draw_type_in(Generator *gen, uint32_t size) {
+    if (size >= 4 && has_feature(gen, FEATURE_ODD_WIDTHS) && chance(gen, PART_PERCENT))
+        size = size / 4 * 3;
+    return ir_draw_type_of_size(gen, 8 * size);
+}
+
+static bool wants_mask(Generator *gen, const Place *place, const Type *type) {
+    return type->kind == TYPE_VECTOR && type->count <= 4 && has_feature(gen, FEATURE_PACKED) &&
+           place->align == place->size && chance(gen, INTRINSIC_PERCENT);
+}
+
+static Operand access_masked(Generator *gen, const char *name, const Place *place,
+                             const Type *result, const Operand *sources) {
+    Operand value = ir_emit(ir_next(gen), ir_op(name), 0, result, sources, 3);
+    ir_last(ir_here(gen))->choices[IR_CHOICE_ALIGN] =
+        (uint8_t)count_trailing_zeros(place->align, 0);
+    return value;
+}
+
+void ir_load_any(Generator *gen, const Place *place) {
+    const Type *type = draw_type_in(gen, place->size);
+    if (!wants_mask(gen, place, type)) {
+        ir_give(gen, load(gen, place, type));
+        return;
+    }
+    Operand pointer = ir_address_of(gen, place);
+    Operand mask = ir_take(gen, ir_shaped(type_bits(1), type));
+    Operand otherwise = ir_take_operand(gen, type);
+    ir_give(gen, access_masked(gen, "llvm.masked.load", place, type,
+                               (Operand[]){pointer, mask, otherwise}));
+}
+
+static void fill(Generator *gen, const Place *place) {
+    Operand byte = ir_take_operand(gen, type_bits(8));
+    Operand pointer = ir_address_of(gen, place);
+    ir_emit(ir_next(gen), ir_op(chance(gen, 75) ? "llvm.memset" : "llvm.memset.inline"), 0,
+            type_void(), (Operand[]){pointer, byte, ir_integer(32, place->size), ir_integer(1, 0)},
+            4);
+}
+
+/* From the input, which no store overlaps. */
+static bool copy_into(Generator *gen, const Place *place) {
+    static const char *const names[] = {"llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove"};
+    Place source;
+    if (!float_input(gen, FLOAT_TF32, place->size, &source))
+        return false;
+    Operand from = ir_address_of(gen, &source);
+    Operand to = ir_address_of(gen, place);
+    ir_emit(ir_next(gen), ir_op(RANDOM_PICK(gen->random, names)), 0, type_void(),
+            (Operand[]){to, from, ir_integer(64, place->size), ir_integer(1, 0)}, 4);
+    return true;
+}
+
+/* It writes every byte, because the shared code initialises arrays with it. */
+void ir_store_any(Generator *gen, const Place *place) {
+    if (chance(gen, INTRINSIC_PERCENT)) {
+        if (chance(gen, 50) || !copy_into(gen, place))
+            fill(gen, place);
+        return;
+    }
+    const Type *type = ir_draw_type_of_size(gen, 8 * place->size);
+    Operand value = ir_settle(gen, ir_take_operand(gen, type));
+    if (place->space != SPACE_GLOBAL || !wants_mask(gen, place, type)) {
+        store(gen, place, value);
+        return;
+    }
+    Operand pointer = ir_address_of(gen, place);
+    Operand mask = ir_take(gen, ir_shaped(type_bits(1), type));
+    access_masked(gen, "llvm.masked.store", place, type_void(), (Operand[]){value, pointer, mask});
+}
