@@ -5,25 +5,6 @@
 #include "oracle/judge/result_json.h"
 #include "oracle/judge/retarget.h"
 
-static bool judge_repeatedly(Arena *arena, const Input *input, uint32_t repeat, Result *result,
-                             Error *err) {
-    for (; result->runs < repeat; result->runs++) {
-        /* Only a judgement that may be kept needs lasting memory, or the costlier scrutiny. */
-        Arena scratch = {0};
-        Judgement judgement;
-        bool may_keep = !result->faulty_runs;
-        bool ok = judge_kernels(result->judge, may_keep ? arena : &scratch, &input->kernel, 1,
-                                may_keep ? SCRUTINY_ALL : SCRUTINY_ORDERS, &judgement, err);
-        arena_free(&scratch);
-        if (!ok)
-            return false;
-        if (may_keep)
-            result->judgement = judgement;
-        result->faulty_runs += verdict_blames_compiler(judgement.verdict);
-    }
-    return true;
-}
-
 bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
                      const Input *input, uint32_t repeat, ResultList *results, Error *err) {
     TargetList targets = input_targets(arena, input, settings);
@@ -34,7 +15,8 @@ bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *setting
     }
     LIST_EACH(judge, &judges) {
         Result result = {.judge = *judge};
-        if (!judge_repeatedly(arena, input, MAX_OF(repeat, 1), &result, err)) {
+        if (!judge_repeatedly(*judge, arena, &input->kernel, repeat, SCRUTINY_ALL,
+                              &result.judgement, &result.reruns, err)) {
             error_prefix(err, "%s: ", input->path);
             return false;
         }
@@ -73,8 +55,8 @@ void results_print_json(const Input *input, const Outcome *expected, const Resul
     LIST_EACH(result, results) {
         json_t *entry = judgement_json(result->judge, launch, &result->judgement);
         json_object_set_new(entry, "retargeted_from", json_text(retargeted_from(input, result)));
-        json_object_set_new(entry, "runs", json_integer(result->runs));
-        json_object_set_new(entry, "faulty_runs", json_integer(result->faulty_runs));
+        json_object_set_new(entry, "runs", json_integer(result->reruns.runs));
+        json_object_set_new(entry, "faulty_runs", json_integer(result->reruns.faulty));
         json_array_append_new(list, entry);
     }
     Text line = {0};
@@ -106,9 +88,10 @@ void result_print(const Input *input, const Result *result) {
         {"ran on:  ", judge_uses_hardware(judge) && judgement->actual.buffers
                           ? judge_runner_description(judge)
                           : NULL},
-        {"runs:    ", result->runs > 1 ? arena_printf(&scratch, "%u of %u failed",
-                                                      result->faulty_runs, result->runs)
-                                       : NULL},
+        {"runs:    ",
+         result->reruns.runs > 1
+             ? arena_printf(&scratch, "%u of %u failed", result->reruns.faulty, result->reruns.runs)
+             : NULL},
         {"found as ", input->provenance},
         {"retargeted from ", retargeted_from(input, result)},
     };

@@ -2,11 +2,12 @@
 #ifndef LANESMITH_CLI_RESULTS_H
 #define LANESMITH_CLI_RESULTS_H
 #include "cli/input.h"
+#include "oracle/judge/repeat.h"
 
 typedef struct Result {
     Judge *judge;
     Judgement judgement;
-    uint32_t runs, faulty_runs;
+    Reruns reruns;
 } Result;
 
 typedef LIST(Result) ResultList;

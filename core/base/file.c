@@ -88,6 +88,11 @@ bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+bool file_is_link(const char *path) {
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISLNK(info.st_mode);
+}
+
 bool file_is_program(const char *path) {
     return access(path, X_OK) == 0 && !folder_exists(path);
 }
@@ -128,6 +133,17 @@ bool folder_remove(const char *path, Error *err) {
     if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
         return FAIL_ERRNO(err, "cannot remove %s", path);
     return true;
+}
+
+bool folder_publish(const char *draft, const char *path, Error *err) {
+    Arena arena = {0};
+    Error ignored;
+    bool ok = folder_create(path_folder(&arena, path), err) &&
+              (rename(draft, path) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
+               FAIL_ERRNO(err, "cannot create %s", path));
+    folder_remove(draft, &ignored);
+    arena_free(&arena);
+    return ok;
 }
 
 void folder_remove_drafts(const char *path) {

@@ -14,6 +14,7 @@ bool file_replace(const char *path, Bytes contents, Error *err);
 /* "HOST.PID.tmp": a draft's name ends so, and is unique even on a shared filesystem. */
 const char *file_draft_suffix(Arena *arena);
 bool file_exists(const char *path);
+bool file_is_link(const char *path);
 bool file_is_program(const char *path);
 
 bool folder_exists(const char *path);
@@ -23,6 +24,9 @@ bool folder_create(const char *path, Error *err);
 const char *folder_create_temporary(Arena *arena, Error *err);
 /* Removes a file, or a folder with all in it. Follows no links. */
 bool folder_remove(const char *path, Error *err);
+/* Renames a finished draft to `path`. If another got there first, that one stays and the draft
+ * goes. */
+bool folder_publish(const char *draft, const char *path, Error *err);
 /* Removes the drafts that killed writers left in a folder that nobody else writes. */
 void folder_remove_drafts(const char *path);
 /* Appends the names in a folder, sorted, without those that start with a dot. */
