@@ -6,6 +6,7 @@
 
 #include "campaign/run/campaign.h"
 #include "cli/judges.h"
+#include "cli/shard_choice.h"
 #include "cli/status.h"
 #include "core/base/random.h"
 #include "core/base/stop.h"
@@ -13,28 +14,25 @@
 
 enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024 };
 
-typedef struct ShardChoice {
-    uint32_t index, count;
-} ShardChoice;
-
 typedef struct FuzzSettings {
     JudgeSettings judge;
     const char *folder;
-    double seconds;
-    uint32_t kernels, workers;
+    double seconds, total_seconds, stall_seconds;
+    uint32_t kernels, workers, repeat;
+    IndexList gpus;
     OptionalNumber seed;
     ShardChoice shard;
     bool json;
 } FuzzSettings;
 
-static bool option_shard(Arena *arena, UNUSED const Option *option, const char *value, void *field,
-                         Error *err) {
-    char *rest = arena_string(arena, value);
-    uint64_t index, count;
-    if (!string_to_u64(strsep(&rest, "/"), &index) || !rest || !string_to_u64(rest, &count) ||
-        index >= count || count > INT32_MAX)
-        return FAIL(err, "--shard takes I/N with I from 0 to N-1, not '%s'", value);
-    *(ShardChoice *)field = (ShardChoice){(uint32_t)index, (uint32_t)count};
+static bool option_gpus(Arena *arena, UNUSED const Option *option, const char *value, void *field,
+                        Error *err) {
+    for (char *rest = arena_string(arena, value); rest;) {
+        uint64_t index;
+        if (!string_to_u64(strsep(&rest, ","), &index) || index > INT32_MAX)
+            return FAIL(err, "--gpus takes numbers such as 0,2, not '%s'", value);
+        LIST_PUSH(arena, (IndexList *)field, (uint32_t)index);
+    }
     return true;
 }
 
@@ -43,6 +41,8 @@ static const Option options[] = {
      "the campaign's folder, to start or resume (a new one in lanesmith-out/)"},
     {"--time", 0, "TIME", option_seconds, offsetof(FuzzSettings, seconds),
      "stop after this long, such as 2m or 8h"},
+    {"--total-time", 0, "TIME", option_seconds, offsetof(FuzzSettings, total_seconds),
+     "the same, counting the shard's earlier runs too"},
     {"--kernels", 0, "N", option_count, offsetof(FuzzSettings, kernels),
      "stop at this total, across resumes and shards"},
     {"--seed", 0, "N", option_number, offsetof(FuzzSettings, seed),
@@ -50,7 +50,13 @@ static const Option options[] = {
     {"--jobs", 'j', "N", option_count, offsetof(FuzzSettings, workers),
      "workers (one for each core)"},
     {"--shard", 0, "I/N", option_shard, offsetof(FuzzSettings, shard),
-     "do only part I of N, counting from 0"},
+     "do only part I of N, from 0 (taken from a Slurm array)"},
+    {"--gpus", 0, "N,...", option_gpus, offsetof(FuzzSettings, gpus),
+     "which of the visible GPUs to use (all)"},
+    {"--repeat", 0, "N", option_count, offsetof(FuzzSettings, repeat),
+     "reruns of each divergence (3 on a GPU, else 1)"},
+    {"--stall-after", 0, "TIME", option_seconds, offsetof(FuzzSettings, stall_seconds),
+     "warn of a worker that finishes nothing for this long (5m)"},
     {"--json", 0, NULL, option_flag, offsetof(FuzzSettings, json), "end with the JSON of `status`"},
     {NULL},
 };
@@ -112,25 +118,34 @@ static const char *fresh_folder(Arena *arena) {
 
 static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions *campaign,
                     Error *err) {
-    if (settings->shard.count && !settings->folder)
-        return FAIL(err, "--shard needs -o DIR, the folder that the shards share");
+    ShardChoice shard = settings->shard;
+    if (!shard_from_slurm(&shard, err))
+        return false;
+    if (shard.count && !settings->folder)
+        return FAIL(err, "a shard needs -o DIR, the folder that the shards share");
     if (settings->workers > MAX_WORKERS)
         return FAIL(err, "-j is at most %d", MAX_WORKERS);
+    JudgeSettings on_first_gpu = settings->judge;
+    on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
     TargetList targets = {0};
-    if (!choose_targets(arena, &settings->judge, &targets, err))
+    if (!choose_targets(arena, &on_first_gpu, &targets, err))
         return false;
     uint64_t any_seed = (uint32_t)random_mix((uint64_t)time(NULL), (uint64_t)getpid());
     *campaign = (CampaignOptions){
         .folder = settings->folder ? settings->folder : fresh_folder(arena),
-        .plan = {settings->seed.given ? settings->seed.value : any_seed,
-                 MAX_OF(settings->shard.count, 1)},
+        .plan = {.seed = settings->seed.given ? settings->seed.value : any_seed,
+                 .shard_count = MAX_OF(shard.count, 1)},
         .targets = targets.items,
         .judge = settings->judge.options,
         .both_runners = settings->judge.both_runners,
-        .shard = settings->shard.index,
+        .gpus = settings->gpus,
+        .repeat = settings->repeat,
+        .shard = shard.index,
         .workers = settings->workers ? settings->workers : usable_cores(),
         .kernels = settings->kernels,
         .seconds = settings->seconds,
+        .total_seconds = settings->total_seconds,
+        .stall_seconds = settings->stall_seconds,
     };
     LIST_EACH(target, &targets) {
         LIST_PUSH(arena, &campaign->plan.targets, target_portable_name(arena, target));
@@ -146,7 +161,9 @@ static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *ope
         return STATUS_ERROR;
     fprintf(stderr, "Campaign in %s, with seed %" PRIu64 " and %u worker%s%s\n", campaign.folder,
             campaign.plan.seed, campaign.workers, campaign.workers == 1 ? "" : "s",
-            campaign.seconds > 0 || campaign.kernels ? "" : "; Ctrl-C stops it");
+            campaign.seconds > 0 || campaign.total_seconds > 0 || campaign.kernels
+                ? ""
+                : "; Ctrl-C stops it");
     Series total;
     if (!campaign_run(&campaign, err) ||
         !print_campaign_status(campaign.folder, settings->json, MOST_FINDINGS, &total, err))

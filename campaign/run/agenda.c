@@ -35,7 +35,7 @@ bool agenda_take(Agenda *agenda, double seconds_left, Job *job) {
         Range gap = ranges_first_gap(&target->taken, target->length);
         if (range_length(gap) && (!chosen || target->taken_count < chosen->taken_count)) {
             chosen = target;
-            *job = (Job){i, gap};
+            *job = (Job){i, gap, NO_INDEX};
         }
     }
     if (!chosen)

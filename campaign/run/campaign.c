@@ -15,6 +15,8 @@ enum {
     PATIENCE_WITH_DEATHS = 12,
     /* How long after the time is up a job may still finish. */
     OVERTIME_SECONDS = 5,
+    DEFAULT_STALL_SECONDS = 300,
+    STALLS_BEFORE_KILL = 3,
 };
 static const double tick_seconds = 0.2;
 
@@ -22,11 +24,13 @@ typedef struct Supervisor {
     const CampaignOptions *options;
     Shard *shard;
     Agenda agenda;
+    Roster *roster;
     Crew crew;
     Progress progress;
     double deadline;
     double clock_at_commit, cpu_at_commit;
     uint32_t failures_in_a_row;
+    Error last_problem;
 } Supervisor;
 
 static bool commit(Supervisor *supervisor, Error *err) {
@@ -77,7 +81,27 @@ static bool set_aside(Supervisor *supervisor, JobReport *report, Error *err) {
                   FAIL(err, "%s", report->problem.message));
 }
 
+/* Whether the report shows a GPU to be lost, which then takes the blame for the failures so far. */
+static bool account_for_gpu(Supervisor *supervisor, const JobReport *report) {
+    if (report->job.gpu == NO_INDEX)
+        return false;
+    RosterGpu *slot = &supervisor->roster->slots.items[report->job.gpu];
+    slot->jobs--;
+    if (roster_gpu_is_lost(slot))
+        return true;
+    slot->failures_in_a_row =
+        report->end == JOB_FAILED && !stop_requested() ? slot->failures_in_a_row + 1 : 0;
+    if (!roster_gpu_is_lost(slot))
+        return false;
+    progress_note(&supervisor->progress, "giving up on GPU %u", slot->gpu->index);
+    return true;
+}
+
 static bool handle_report(Supervisor *supervisor, JobReport *report, Error *err) {
+    if (account_for_gpu(supervisor, report))
+        supervisor->failures_in_a_row = 0;
+    if (report->end == JOB_FAILED)
+        supervisor->last_problem = report->problem;
     if (report->end == JOB_DONE)
         return accept_job(supervisor, report, err);
     if (stop_requested())
@@ -87,12 +111,43 @@ static bool handle_report(Supervisor *supervisor, JobReport *report, Error *err)
     return retry_job(supervisor, report, err);
 }
 
+static bool choose_gpu(Supervisor *supervisor, Job *job, Error *err) {
+    const Target *target = &supervisor->options->targets[job->target];
+    if (!roster_serves(supervisor->roster, target))
+        return true;
+    job->gpu = roster_pick(supervisor->roster, target, NO_INDEX);
+    if (job->gpu == NO_INDEX)
+        return FAIL(err, "no GPU is left for %s: %s", target->arch.name,
+                    supervisor->last_problem.message);
+    supervisor->roster->slots.items[job->gpu].jobs++;
+    return true;
+}
+
+static void watch_for_stalls(Supervisor *supervisor) {
+    const CampaignOptions *options = supervisor->options;
+    double limit = options->stall_seconds > 0 ? options->stall_seconds : DEFAULT_STALL_SECONDS;
+    for (CrewMember *member = supervisor->crew.members;
+         member < supervisor->crew.members + supervisor->crew.size; member++) {
+        double age = clock_now() - member->started_at;
+        if (member->busy && age > limit && !member->reported_stall) {
+            member->reported_stall = true;
+            progress_note(&supervisor->progress,
+                          "stalled: worker %d has finished nothing of %s for %.0f s, and is "
+                          "replaced at %.0f s",
+                          member->pid, options->plan.targets.items[member->job.target], age,
+                          limit * STALLS_BEFORE_KILL);
+        }
+        if (member->busy && age > limit * STALLS_BEFORE_KILL)
+            crew_kill(member);
+    }
+}
+
 static bool keep_crew_busy(Supervisor *supervisor, Error *err) {
     Job job;
     double seconds_left = supervisor->deadline - clock_now();
     while (seconds_left > 0 && crew_busy_count(&supervisor->crew) < supervisor->crew.size &&
            agenda_take(&supervisor->agenda, seconds_left, &job))
-        if (!crew_assign(&supervisor->crew, &job, err))
+        if (!choose_gpu(supervisor, &job, err) || !crew_assign(&supervisor->crew, &job, err))
             return false;
     return true;
 }
@@ -110,28 +165,43 @@ static bool supervise(Supervisor *supervisor, Error *err) {
             if (!ok)
                 return false;
         }
+        watch_for_stalls(supervisor);
         progress_show(&supervisor->progress, &supervisor->shard->tally);
     }
     return true;
 }
 
+static double seconds_to_run(const CampaignOptions *options, const Shard *shard) {
+    double of_total =
+        options->total_seconds > 0 ? options->total_seconds - shard->seconds : HUGE_VAL;
+    return options->seconds > 0 ? MIN_OF(options->seconds, of_total) : of_total;
+}
+
 bool campaign_run(const CampaignOptions *options, Error *err) {
+    Arena arena = {0};
     Shard shard;
-    bool ok = shard_open(&shard, options->folder, &options->plan, options->shard, err);
+    Roster roster = {0};
+    bool ok = shard_open(&shard, options->folder, arena_printf(&arena, "%u", options->shard),
+                         options->plan.targets.count, err) &&
+              roster_start(&arena, options, &roster, err);
     if (ok) {
+        double seconds = seconds_to_run(options, &shard);
         Supervisor supervisor = {
             .options = options,
             .shard = &shard,
-            .agenda = agenda_create(&shard.arena, options, &shard),
-            .crew = crew_create(&shard.arena, options, shard.folder),
-            .progress = progress_start(&shard.tally, options->seconds),
-            .deadline = options->seconds > 0 ? clock_now() + options->seconds : HUGE_VAL,
+            .agenda = agenda_create(&arena, options, &shard),
+            .roster = &roster,
+            .crew = crew_create(&arena, options, &roster, shard.folder),
+            .progress = progress_start(&shard.tally, isinf(seconds) ? 0 : seconds),
+            .deadline = clock_now() + seconds,
             .clock_at_commit = clock_now(),
         };
         ok = commit(&supervisor, err) && supervise(&supervisor, err);
         crew_dismiss(&supervisor.crew);
         progress_end(&supervisor.progress);
     }
+    roster_stop(&roster);
     shard_close(&shard);
+    arena_free(&arena);
     return ok;
 }

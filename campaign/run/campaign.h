@@ -12,10 +12,14 @@ typedef struct CampaignOptions {
     const Target *targets; /* one for each of the plan's */
     JudgeOptions judge;
     bool both_runners;
+    IndexList gpus;  /* those that may be used; empty for all */
+    uint32_t repeat; /* how often to rerun a divergence; 0 for the default */
     uint32_t shard;
     uint32_t workers;
-    uint64_t kernels; /* over all shards and resumes; 0 for no limit */
-    double seconds;   /* for this run; 0 for no limit */
+    uint64_t kernels;     /* over all shards and resumes; 0 for no limit */
+    double seconds;       /* for this run; 0 for no limit */
+    double total_seconds; /* for this shard over all resumes; 0 for no limit */
+    double stall_seconds; /* a job this old is reported, and later killed; 0 for the default */
 } CampaignOptions;
 
 /* Shows its progress on standard error. Whatever the result, all that was committed stays. */

@@ -19,8 +19,9 @@
 enum { KEPT_HEAP_BYTES = 64 << 20, REAP_INTERVAL_MICROSECONDS = 5000 };
 static const double grace_seconds = 1;
 
-Crew crew_create(Arena *arena, const CampaignOptions *options, const char *shard_folder) {
-    return (Crew){options, shard_folder, ARENA_ARRAY(arena, CrewMember, options->workers),
+Crew crew_create(Arena *arena, const CampaignOptions *options, const Roster *roster,
+                 const char *shard_folder) {
+    return (Crew){options, shard_folder, roster, ARENA_ARRAY(arena, CrewMember, options->workers),
                   options->workers};
 }
 
@@ -32,7 +33,8 @@ static uint64_t peak_bytes(void) {
 
 static void serve(const Crew *crew, int socket) {
     FILE *answers = fdopen(socket, "w");
-    Workbench bench = workbench_create(crew->options, crew->shard_folder);
+    Arena arena = {0};
+    Workbench bench = workbench_create(&arena, crew->options, crew->roster, crew->shard_folder);
     Job job;
     for (bool ok = answers != NULL;
          ok && !stop_requested() && recv(socket, &job, sizeof job, MSG_WAITALL) == sizeof job;) {
@@ -49,6 +51,7 @@ static void serve(const Crew *crew, int socket) {
         tally_free(&tally);
     }
     workbench_close(&bench);
+    arena_free(&arena);
 }
 
 static _Noreturn void become_worker(const Crew *crew, int socket, pid_t supervisor) {
@@ -116,6 +119,7 @@ bool crew_assign(Crew *crew, const Job *job, Error *err) {
     member->busy = true;
     member->job = *job;
     member->started_at = clock_now();
+    member->reported_stall = false;
     /* If the worker has died, crew_wait finds its socket closed. */
     send(member->socket, job, sizeof *job, MSG_NOSIGNAL);
     return true;
@@ -165,6 +169,10 @@ bool crew_wait(Crew *crew, double seconds, JobReport *report) {
         ended = waits[i].revents && receive(&crew->members[i], report);
     arena_free(&scratch);
     return ended;
+}
+
+void crew_kill(const CrewMember *member) {
+    kill(member->pid, SIGKILL);
 }
 
 void crew_dismiss(Crew *crew) {

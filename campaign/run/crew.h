@@ -12,12 +12,14 @@ typedef struct CrewMember {
     bool busy;
     Job job;
     double started_at;
+    bool reported_stall;
     Text answer;
 } CrewMember;
 
 typedef struct Crew {
     const CampaignOptions *options;
     const char *shard_folder;
+    const Roster *roster;
     CrewMember *members;
     uint32_t size;
 } Crew;
@@ -37,12 +39,15 @@ typedef struct JobReport {
     Error problem;
 } JobReport;
 
-Crew crew_create(Arena *arena, const CampaignOptions *options, const char *shard_folder);
+Crew crew_create(Arena *arena, const CampaignOptions *options, const Roster *roster,
+                 const char *shard_folder);
 uint32_t crew_busy_count(const Crew *crew);
 /* Some member must be idle. */
 bool crew_assign(Crew *crew, const Job *job, Error *err);
 /* Waits up to `seconds` for a job to end; false if none has. */
 bool crew_wait(Crew *crew, double seconds, JobReport *report);
+/* crew_wait then reports its job as lost. */
+void crew_kill(const CrewMember *member);
 /* Ends every worker within a second or so. Their unfinished jobs are dropped. */
 void crew_dismiss(Crew *crew);
 

@@ -6,6 +6,7 @@
 
 #include <xxhash.h>
 
+#include "campaign/run/confirm.h"
 #include "campaign/store/finding.h"
 
 enum { REASON_LENGTH = 160 };
@@ -33,31 +34,15 @@ static const char *finding_id(Arena *arena, const Suspect *suspect) {
                         XXH3_64bits(identity, strlen(identity)) >> 16);
 }
 
-/* The saved file must reproduce by itself, and a kernel's code can differ in a batch. */
-static bool judge_alone(Arena *arena, Suspect *suspect, Kernel *alone, Error *err) {
-    Judgement in_batch = suspect->judgement;
-    *alone = (Kernel){.module = suspect->kernel->module};
-    LIST_PUSH(arena, &alone->launches, suspect->kernel->launches.items[in_batch.launch]);
-    suspect->judgement.launch = 0;
-    if (!verdict_blames_code(in_batch.verdict))
-        return true; /* a compiler's failure, which was narrowed to this kernel already */
-    if (!judge_kernels(suspect->judge, arena, alone, 1, SCRUTINY_REPLAY | SCRUTINY_STAGE,
-                       &suspect->judgement, err))
-        return false;
-    if (suspect->judgement.verdict == VERDICT_AGREE) {
-        suspect->judgement.verdict = VERDICT_UNSUPPORTED;
-        suspect->judgement.detail =
-            arena_printf(arena, "a %s in its batch did not repeat when it was compiled alone",
-                         verdict_name(in_batch.verdict));
-    }
-    return true;
-}
-
 bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally *tally,
                   Error *err) {
     const Judgement *judgement = &suspect->judgement;
-    Kernel alone;
-    if (verdict_blames_compiler(judgement->verdict) && !judge_alone(arena, suspect, &alone, err))
+    Kernel alone = {.module = suspect->kernel->module};
+    LIST_PUSH(arena, &alone.launches, suspect->kernel->launches.items[judgement->launch]);
+    Confirmation confirmation = {0};
+    if (verdict_blames_compiler(judgement->verdict) &&
+        !confirm_alone(bench, suspect->judge, arena, &alone, &suspect->judgement, &confirmation,
+                       err))
         return false;
     if (!verdict_blames_compiler(judgement->verdict)) {
         const char *target = target_portable_name(arena, judge_target(suspect->judge));
@@ -65,8 +50,8 @@ bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally 
                                                 judgement->verdict, 1, suspect->seed});
         return true;
     }
-    Finding finding = {finding_id(arena, suspect), suspect->seed, &alone, suspect->judge,
-                       judgement};
+    Finding finding = {
+        finding_id(arena, suspect), suspect->seed, &alone, suspect->judge, judgement, confirmation};
     FindingSummary summary;
     if (!finding_save(arena, bench->options->folder, bench->shard_folder, &finding, &summary, err))
         return false;

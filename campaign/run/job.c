@@ -13,19 +13,46 @@ typedef struct Batch {
     uint64_t instructions;
 } Batch;
 
-Workbench workbench_create(const CampaignOptions *options, const char *shard_folder) {
-    Workbench bench = {.options = options, .shard_folder = shard_folder};
-    bench.judges = ARENA_ARRAY(&bench.arena, JudgeList, options->plan.targets.count);
+static uint32_t judge_list_count(const Workbench *bench) {
+    return bench->options->plan.targets.count * (bench->roster->slots.count + 1);
+}
+
+Workbench workbench_create(Arena *arena, const CampaignOptions *options, const Roster *roster,
+                           const char *shard_folder) {
+    Workbench bench = {
+        .options = options, .shard_folder = shard_folder, .roster = roster, .arena = arena};
+    bench.judges = ARENA_ARRAY(arena, JudgeList, judge_list_count(&bench));
     return bench;
 }
 
-void workbench_close(Workbench *bench) {
-    for (uint32_t target = 0; target < bench->options->plan.targets.count; target++) {
-        LIST_EACH(judge, &bench->judges[target]) {
-            judge_close(*judge);
-        }
+static void close_judges(JudgeList *judges) {
+    while (judges->count)
+        judge_close(judges->items[--judges->count]);
+}
+
+const JudgeList *workbench_judges(const Workbench *bench, uint32_t target, uint32_t gpu,
+                                  Error *err) {
+    const CampaignOptions *options = bench->options;
+    JudgeList *judges =
+        &bench->judges[(gpu == NO_INDEX ? 0 : gpu + 1) * options->plan.targets.count + target];
+    JudgeOptions chosen = options->judge;
+    if (gpu != NO_INDEX) {
+        const RosterGpu *slot = &bench->roster->slots.items[gpu];
+        chosen.gpu_plus_one = slot->gpu->index + 1;
+        chosen.shared_worker = shared_worker_socket(slot->worker);
+    } else if (chosen.runner == RUNNER_AUTO) {
+        chosen.runner = RUNNER_EMULATOR;
     }
-    arena_free(&bench->arena);
+    if (judges->count || judges_open(bench->arena, &options->targets[target], &chosen,
+                                     options->both_runners, judges, err))
+        return judges;
+    close_judges(judges);
+    return NULL;
+}
+
+void workbench_close(Workbench *bench) {
+    for (uint32_t i = 0; i < judge_list_count(bench); i++)
+        close_judges(&bench->judges[i]);
 }
 
 static double cpu_used(void) {
@@ -76,11 +103,10 @@ static bool judge_batch(const Workbench *bench, Arena *arena, const Batch *batch
 }
 
 bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err) {
-    const CampaignOptions *options = bench->options;
+    bench->job = *job;
     double start = cpu_used(), tools_start = process_tool_seconds();
-    JudgeList *judges = &bench->judges[job->target];
-    if (!judges->count && !judges_open(&bench->arena, &options->targets[job->target],
-                                       &options->judge, options->both_runners, judges, err))
+    const JudgeList *judges = workbench_judges(bench, job->target, job->gpu, err);
+    if (!judges)
         return false;
     Arena scratch = {0};
     Batch batch = generate_batch(bench, &scratch, job, judges->items[0]);

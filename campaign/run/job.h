@@ -1,24 +1,31 @@
 /* job.h: a worker's unit of work: generate some kernels, judge them, file what diverges. */
 #ifndef LANESMITH_CAMPAIGN_RUN_JOB_H
 #define LANESMITH_CAMPAIGN_RUN_JOB_H
-#include "campaign/run/campaign.h"
+#include "campaign/run/roster.h"
 #include "campaign/store/ranges.h"
 #include "campaign/store/tally.h"
 
 typedef struct Job {
     uint32_t target;
     Range positions; /* in that target's stream */
+    uint32_t gpu;    /* a slot of the roster, or NO_INDEX */
 } Job;
 
 /* What a worker keeps between jobs. */
 typedef struct Workbench {
     const CampaignOptions *options;
     const char *shard_folder;
-    Arena arena;
-    JudgeList *judges; /* for each target, opened when first needed */
+    const Roster *roster;
+    Arena *arena;
+    JudgeList *judges; /* for each target and GPU */
+    Job job;           /* the one in hand */
 } Workbench;
 
-Workbench workbench_create(const CampaignOptions *options, const char *shard_folder);
+Workbench workbench_create(Arena *arena, const CampaignOptions *options, const Roster *roster,
+                           const char *shard_folder);
+/* Opens them when first needed; NULL on failure. */
+const JudgeList *workbench_judges(const Workbench *bench, uint32_t target, uint32_t gpu,
+                                  Error *err);
 void workbench_close(Workbench *bench);
 bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err);
 

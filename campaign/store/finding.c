@@ -1,6 +1,5 @@
 #include "campaign/store/finding.h"
 
-#include <errno.h>
 #include <string.h>
 #include <time.h>
 
@@ -12,11 +11,33 @@
 
 #define FINDING_FILE "finding.json"
 
+static json_t *reruns_json(const char *gpu, Reruns reruns) {
+    return json_pack("{s:o, s:I, s:I}", "gpu", json_text(gpu), "runs", (json_int_t)reruns.runs,
+                     "failed", (json_int_t)reruns.faulty);
+}
+
+static json_t *confirmation_json(const Confirmation *confirmation) {
+    json_t *list = json_array();
+    if (confirmation->reruns.runs)
+        json_array_append_new(list, reruns_json(confirmation->gpu, confirmation->reruns));
+    if (confirmation->second_gpu)
+        json_array_append_new(list,
+                              reruns_json(confirmation->second_gpu, confirmation->second_reruns));
+    return list;
+}
+
+static const char *find_suspect_gpu(Arena *arena, const json_t *reruns) {
+    const json_t *second = json_array_get(reruns, 1);
+    return second && !json_member_count(second, "failed")
+               ? json_member_text(arena, json_array_get(reruns, 0), "gpu")
+               : NULL;
+}
+
 static json_t *finding_json(Arena *arena, const Finding *finding, const char *kernel_name) {
     const Launch *launch = &finding->kernel->launches.items[finding->judgement->launch];
     Text line = {0};
     launch_print(launch, &line);
-    return json_pack("{s:i, s:s, s:s, s:o, s:o, s:o, s:I, s:s, s:s, s:I, s:o, s:o}", "format",
+    return json_pack("{s:i, s:s, s:s, s:o, s:o, s:o, s:I, s:s, s:s, s:I, s:o, s:o, s:o}", "format",
                      CAMPAIGN_FORMAT, "lanesmith", LANESMITH_VERSION, "id", finding->id, "target",
                      json_text(target_portable_name(arena, judge_target(finding->judge))),
                      "compiler_path", json_text(judge_compiler_path(finding->judge)), "seed",
@@ -24,7 +45,8 @@ static json_t *finding_json(Arena *arena, const Finding *finding, const char *ke
                      kernel_name, "launch", text_finish(&line, arena).data, "instructions",
                      (json_int_t)module_instr_count(finding->kernel->module), "reference",
                      reference_json(launch, &finding->judgement->expected), "result",
-                     judgement_json(finding->judge, launch, finding->judgement));
+                     judgement_json(finding->judge, launch, finding->judgement), "reruns",
+                     confirmation_json(&finding->confirmation));
 }
 
 static bool write_draft(Arena *arena, const char *draft, const Finding *finding, Error *err) {
@@ -45,13 +67,7 @@ static bool publish(Arena *arena, const char *folder, const char *shard_folder,
                     const Finding *finding, Error *err) {
     const char *draft =
         arena_printf(arena, "%s/.finding.%s", shard_folder, file_draft_suffix(arena));
-    bool ok = folder_create(path_folder(arena, folder), err) &&
-              write_draft(arena, draft, finding, err) &&
-              (rename(draft, folder) == 0 || errno == ENOTEMPTY || errno == EEXIST ||
-               FAIL_ERRNO(err, "cannot create %s", folder));
-    Error ignored;
-    folder_remove(draft, &ignored);
-    return ok;
+    return write_draft(arena, draft, finding, err) && folder_publish(draft, folder, err);
 }
 
 bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_folder,
@@ -68,6 +84,7 @@ bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_f
         .target = stored.target,
         .compiler = stored.compiler,
         .detail = stored.detail,
+        .suspect_gpu = stored.suspect_gpu,
         .kernel = path_join(arena, relative, path_name(stored.kernel_path)),
         .verdict = stored.verdict,
         .evidence = stored.evidence,
@@ -96,6 +113,7 @@ static bool finding_from_json(Arena *arena, const char *folder, const json_t *co
         .compiler = json_member_text(arena, result, "compiler"),
         .compiler_path = json_member_text(arena, contents, "compiler_path"),
         .detail = json_member_text(arena, result, "detail"),
+        .suspect_gpu = find_suspect_gpu(arena, json_object_get(contents, "reruns")),
         .instructions = json_member_count(contents, "instructions"),
         .found_at = json_member_count(contents, "found_at"),
     };

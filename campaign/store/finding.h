@@ -3,7 +3,13 @@
 #ifndef LANESMITH_CAMPAIGN_STORE_FINDING_H
 #define LANESMITH_CAMPAIGN_STORE_FINDING_H
 #include "campaign/store/tally.h"
-#include "oracle/judge/judge.h"
+#include "oracle/judge/repeat.h"
+
+/* How a kernel fared when it was judged alone. */
+typedef struct Confirmation {
+    Reruns reruns, second_reruns;
+    const char *gpu, *second_gpu; /* with their drivers; NULL where none was used */
+} Confirmation;
 
 typedef struct Finding {
     const char *id;
@@ -11,6 +17,7 @@ typedef struct Finding {
     const Kernel *kernel;
     const Judge *judge;
     const Judgement *judgement;
+    Confirmation confirmation;
 } Finding;
 
 /* Drafts go in `shard_folder`. `summary` describes the folder as it then is, with one hit. */
@@ -23,6 +30,7 @@ typedef struct StoredFinding {
     const char *target;
     const char *compiler, *compiler_path; /* to show, never to run */
     const char *detail;
+    const char *suspect_gpu;
     Verdict verdict;
     Evidence evidence;
     uint64_t instructions, found_at;

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -21,14 +22,15 @@ bool check_format(const json_t *contents, const char *path, Error *err) {
 
 static bool plan_from_json(Arena *arena, const json_t *contents, Plan *plan) {
     uint64_t shards = json_member_count(contents, "shards");
-    *plan = (Plan){.shard_count = (uint32_t)shards};
+    *plan = (Plan){.id = json_member_text(arena, contents, "id"), .shard_count = (uint32_t)shards};
     const json_t *target;
     JSON_EACH(target, json_object_get(contents, "targets")) {
         if (!json_is_string(target))
             return false;
         LIST_PUSH(arena, &plan->targets, arena_string(arena, json_string_value(target)));
     }
-    return json_member_wide(contents, "seed", &plan->seed) && shards && shards <= UINT32_MAX &&
+    return plan->id && *plan->id && !plan->id[strspn(plan->id, "0123456789abcdef")] &&
+           json_member_wide(contents, "seed", &plan->seed) && shards && shards <= UINT32_MAX &&
            plan->targets.count;
 }
 
@@ -39,13 +41,13 @@ bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err) {
     json_t *contents = json_read_file(path, err);
     bool ok = contents && check_format(contents, path, err) &&
               (plan_from_json(arena, contents, plan) ||
-               FAIL(err, "%s lacks its seed, shards or targets", path));
+               FAIL(err, "%s lacks its id, seed, shards or targets", path));
     json_decref(contents);
     return ok;
 }
 
 /* Shards may start at the same moment: a link, unlike a rename, lets only the first win. */
-static bool write_if_absent(Arena *arena, const char *folder, const Plan *plan, Error *err) {
+bool plan_write_if_absent(Arena *arena, const char *folder, const Plan *plan, Error *err) {
     const char *path = path_join(arena, folder, PLAN_FILE);
     StringList names = {0};
     if (!folder_create(folder, err) || !folder_list(arena, folder, &names, err))
@@ -61,9 +63,9 @@ static bool write_if_absent(Arena *arena, const char *folder, const Plan *plan, 
     }
     const char *draft = arena_printf(arena, "%s/.plan.%s", folder, file_draft_suffix(arena));
     if (!json_write_file(draft,
-                         json_pack("{s:i, s:o, s:I, s:o}", "format", CAMPAIGN_FORMAT, "seed",
-                                   json_wide(plan->seed), "shards", (json_int_t)plan->shard_count,
-                                   "targets", targets),
+                         json_pack("{s:i, s:s, s:o, s:I, s:o}", "format", CAMPAIGN_FORMAT, "id",
+                                   plan->id, "seed", json_wide(plan->seed), "shards",
+                                   (json_int_t)plan->shard_count, "targets", targets),
                          err))
         return false;
     bool ok = link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0 ||
@@ -87,8 +89,13 @@ static const char *describe(Arena *arena, const Plan *plan) {
 
 bool plan_establish(Arena *arena, const char *folder, Plan *plan, bool seed_given, Error *err) {
     Plan stored;
-    if (!write_if_absent(arena, folder, plan, err) || !plan_read(arena, folder, &stored, err))
+    uint64_t id;
+    if (getentropy(&id, sizeof id) != 0)
+        return FAIL_ERRNO(err, "cannot choose an id for the campaign");
+    plan->id = arena_printf(arena, "%016" PRIx64, id);
+    if (!plan_write_if_absent(arena, folder, plan, err) || !plan_read(arena, folder, &stored, err))
         return false;
+    plan->id = stored.id;
     if (!seed_given)
         plan->seed = stored.seed;
     const char *settings = describe(arena, &stored);

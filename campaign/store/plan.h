@@ -10,12 +10,15 @@
 enum { CAMPAIGN_FORMAT = 1 };
 
 typedef struct Plan {
+    const char *id; /* random, in hexadecimal: tells its shards from those merged in */
     uint64_t seed;
     uint32_t shard_count;
     StringList targets; /* without their @DIR */
 } Plan;
 
 bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err);
+/* Refuses a folder that holds other things. */
+bool plan_write_if_absent(Arena *arena, const char *folder, const Plan *plan, Error *err);
 /* Starts a campaign in `folder`, or checks that the one there has this plan.
  * Unless `seed_given`, the stored seed replaces the plan's. */
 bool plan_establish(Arena *arena, const char *folder, Plan *plan, bool seed_given, Error *err);

@@ -9,19 +9,9 @@
 
 #define STATE_FILE "state.json"
 
-static bool read_state(const char *path, Tally *tally, double *seconds, json_t **state,
-                       Error *err) {
-    *state = json_read_file(path, err);
-    if (!*state || !check_format(*state, path, err))
-        return false;
-    *seconds = json_number_value(json_object_get(*state, "seconds"));
-    return tally_add_json(tally, *state) ||
-           FAIL(err, "%s is damaged: its counters are malformed", path);
-}
-
 static bool read_done(Shard *shard, const json_t *done) {
-    if (json_array_size(done) != shard->target_count)
-        return false;
+    shard->target_count = (uint32_t)json_array_size(done);
+    shard->done = ARENA_ARRAY(&shard->arena, RangeSet, shard->target_count);
     for (uint32_t target = 0; target < shard->target_count; target++) {
         json_t *range;
         JSON_EACH(range, json_array_get(done, target)) {
@@ -38,36 +28,57 @@ static bool read_done(Shard *shard, const json_t *done) {
 /* A POSIX lock works over NFS, ends with its process, and is not inherited by workers. */
 static bool take_lock(Shard *shard, Error *err) {
     const char *path = path_join(&shard->arena, shard->folder, "lock");
-    shard->lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (shard->lock < 0)
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0)
         return FAIL_ERRNO(err, "cannot open %s", path);
-    if (fcntl(shard->lock, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET}) == 0)
+    if (fcntl(lock, F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET}) == 0) {
+        shard->lock = lock;
         return true;
+    }
     if (errno == EACCES || errno == EAGAIN)
-        return FAIL(err, "another campaign is writing %s; give this one another --shard or -o",
-                    shard->folder);
-    return FAIL_ERRNO(err, "cannot lock %s", path);
+        error_set(err, "another campaign is writing %s; give this one another --shard or -o",
+                  shard->folder);
+    else
+        error_set_errno(err, "cannot lock %s", path);
+    close(lock);
+    return false;
 }
 
-bool shard_open(Shard *shard, const char *campaign_folder, const Plan *plan, uint32_t index,
-                Error *err) {
-    *shard = (Shard){.lock = -1, .target_count = plan->targets.count};
-    Arena *arena = &shard->arena;
-    shard->folder =
-        arena_printf(arena, "%s/%u", path_join(arena, campaign_folder, "shards"), index);
-    shard->done = ARENA_ARRAY(arena, RangeSet, shard->target_count);
-    if (!folder_create(shard->folder, err) || !take_lock(shard, err))
-        return false;
-    folder_remove_drafts(shard->folder);
-    const char *path = path_join(arena, shard->folder, STATE_FILE);
+static bool read_state(Shard *shard, Error *err) {
+    const char *path = path_join(&shard->arena, shard->folder, STATE_FILE);
     if (!file_exists(path))
         return true;
-    json_t *state;
-    bool ok = read_state(path, &shard->tally, &shard->seconds, &state, err) &&
-              (read_done(shard, json_object_get(state, "done")) ||
-               FAIL(err, "%s is damaged: \"done\" is malformed", path));
+    json_t *state = json_read_file(path, err);
+    shard->seconds = json_number_value(json_object_get(state, "seconds"));
+    bool ok = state && check_format(state, path, err) &&
+              ((tally_add_json(&shard->tally, state) &&
+                read_done(shard, json_object_get(state, "done"))) ||
+               FAIL(err, "%s is damaged: its counters are malformed", path));
     json_decref(state);
     return ok;
+}
+
+static void locate(Shard *shard, const char *campaign_folder, const char *name) {
+    *shard = (Shard){.lock = -1};
+    shard->folder =
+        path_join(&shard->arena, path_join(&shard->arena, campaign_folder, "shards"), name);
+}
+
+bool shard_read(Shard *shard, const char *campaign_folder, const char *name, Error *err) {
+    locate(shard, campaign_folder, name);
+    return read_state(shard, err);
+}
+
+bool shard_open(Shard *shard, const char *campaign_folder, const char *name, uint32_t target_count,
+                Error *err) {
+    locate(shard, campaign_folder, name);
+    shard->target_count = target_count;
+    shard->done = ARENA_ARRAY(&shard->arena, RangeSet, target_count);
+    if (!folder_create(shard->folder, err) || !take_lock(shard, err) || !read_state(shard, err))
+        return false;
+    folder_remove_drafts(shard->folder);
+    return shard->target_count == target_count ||
+           FAIL(err, "%s is damaged: it is for another number of targets", shard->folder);
 }
 
 bool shard_commit(const Shard *shard, Error *err) {
@@ -98,33 +109,26 @@ void shard_close(Shard *shard) {
     arena_free(&shard->arena);
 }
 
-static bool read_shards(Arena *arena, const char *folder, CampaignStatus *status, Error *err) {
-    Plan plan;
-    StringList names = {0};
+bool campaign_list_shards(Arena *arena, const char *folder, StringList *names, Error *err) {
     const char *shards = path_join(arena, folder, "shards");
-    if (!plan_read(arena, folder, &plan, err) ||
-        (folder_exists(shards) && !folder_list(arena, shards, &names, err)))
-        return false;
-    LIST_EACH(name, &names) {
-        const char *path = arena_printf(arena, "%s/%s/" STATE_FILE, shards, *name);
-        if (!file_exists(path))
-            continue;
-        json_t *state;
-        double seconds = 0;
-        bool ok = read_state(path, &status->tally, &seconds, &state, err);
-        json_decref(state);
-        if (!ok)
-            return false;
-        status->shards++;
-        status->seconds = MAX_OF(status->seconds, seconds);
-    }
-    return true;
+    return !folder_exists(shards) || folder_list(arena, shards, names, err);
 }
 
 bool campaign_read_status(const char *folder, CampaignStatus *status, Error *err) {
     Arena scratch = {0};
     *status = (CampaignStatus){0};
-    bool ok = read_shards(&scratch, folder, status, err);
+    Plan plan;
+    StringList names = {0};
+    bool ok = plan_read(&scratch, folder, &plan, err) &&
+              campaign_list_shards(&scratch, folder, &names, err);
+    for (uint32_t i = 0; ok && i < names.count; i++) {
+        Shard shard;
+        ok = shard_read(&shard, folder, names.items[i], err);
+        tally_add(&status->tally, &shard.tally);
+        status->shards += shard.target_count > 0;
+        status->seconds = MAX_OF(status->seconds, shard.seconds);
+        shard_close(&shard);
+    }
     arena_free(&scratch);
     return ok;
 }

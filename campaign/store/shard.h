@@ -18,8 +18,10 @@ typedef struct Shard {
 } Shard;
 
 /* Locks the shard against other campaigns, and reads its state if it has one. */
-bool shard_open(Shard *shard, const char *campaign_folder, const Plan *plan, uint32_t index,
+bool shard_open(Shard *shard, const char *campaign_folder, const char *name, uint32_t target_count,
                 Error *err);
+/* Only reads it; one that has no state is empty. Close a shard even after a failure. */
+bool shard_read(Shard *shard, const char *campaign_folder, const char *name, Error *err);
 /* Writes the state as it is in memory. */
 bool shard_commit(const Shard *shard, Error *err);
 void shard_close(Shard *shard);
@@ -31,6 +33,7 @@ typedef struct CampaignStatus {
     double seconds;  /* of the one that has run longest */
 } CampaignStatus;
 
+bool campaign_list_shards(Arena *arena, const char *folder, StringList *names, Error *err);
 /* Takes no lock, so it works while the campaign runs. The caller frees the tally. */
 bool campaign_read_status(const char *folder, CampaignStatus *status, Error *err);
 

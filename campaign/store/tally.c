@@ -45,8 +45,8 @@ void tally_add_finding(Tally *tally, const FindingSummary *finding) {
         return;
     }
     FindingSummary copy = *finding;
-    const char **strings[] = {&copy.id,     &copy.target, &copy.compiler,
-                              &copy.detail, &copy.known,  &copy.kernel};
+    const char **strings[] = {&copy.id,    &copy.target,      &copy.compiler, &copy.detail,
+                              &copy.known, &copy.suspect_gpu, &copy.kernel};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep(tally, *strings[i]);
     map_put(&tally->arena, &tally->findings_by_id, copy.id, strlen(copy.id), tally->findings.count);

@@ -24,8 +24,9 @@ typedef struct Series {
 typedef struct FindingSummary {
     const char *id; /* its folder under findings/ */
     const char *target, *compiler, *detail;
-    const char *known;  /* the entry of crashes/ that it matches, or NULL */
-    const char *kernel; /* its smallest file, relative to the campaign's folder */
+    const char *known;       /* the entry of crashes/ that it matches, or NULL */
+    const char *suspect_gpu; /* the one card that it fails on, while another agrees; or NULL */
+    const char *kernel;      /* its smallest file, relative to the campaign's folder */
     Verdict verdict;
     Evidence evidence;
     uint64_t hits, instructions;

@@ -1,44 +1,83 @@
 #include "campaign/view/progress.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "campaign/view/summary.h"
 #include "core/base/clock.h"
 
 enum { REDRAW_SECONDS = 1, FIRST_MINUTE_LOG_SECONDS = 10, LOG_SECONDS = 60 };
-#define CLEAR_LINE "\r\033[K"
+enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24 };
 
 Progress progress_start(const Tally *tally, double seconds) {
     double now = clock_now();
-    return (Progress){isatty(STDERR_FILENO), false, now, now, seconds, tally_total(tally).kernels};
+    return (Progress){isatty(STDERR_FILENO), 0, now, now, seconds, tally_total(tally).kernels};
 }
 
 void progress_end(Progress *progress) {
-    if (progress->is_drawn)
-        fputs(CLEAR_LINE, stderr);
-    progress->is_drawn = false;
+    if (progress->lines_drawn)
+        fprintf(stderr, "\033[%uF\033[J", progress->lines_drawn);
+    progress->lines_drawn = 0;
+}
+
+static void describe_pace(Arena *arena, const Progress *progress, const Series *total, Text *out) {
+    double elapsed = clock_now() - progress->started_at;
+    text_append(out, duration_text(arena, elapsed));
+    if (progress->seconds > 0)
+        text_printf(out, ", %s left", duration_text(arena, progress->seconds - elapsed));
+    text_printf(out, ": %" PRIu64 " kernels (%.0f/s), %" PRIu64 " diverged, %" PRIu64 " undecided",
+                total->kernels, (double)(total->kernels - progress->kernels_at_start) / elapsed,
+                series_faults(total), series_undecided(total));
+}
+
+static void describe_findings(Arena *arena, const Tally *tally, Text *out) {
+    uint64_t newest = 0;
+    LIST_EACH(finding, &tally->findings) {
+        newest = MAX_OF(newest, finding->found_at);
+    }
+    text_printf(out, "%u finding%s", tally->findings.count, tally->findings.count == 1 ? "" : "s");
+    if (newest)
+        text_printf(out, ", the last %s ago",
+                    duration_text(arena, (double)time(NULL) - (double)newest));
+}
+
+/* Lines are cut to the window: one that wrapped or scrolled away could not be erased. */
+static void draw(Progress *progress, const char *text) {
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    size_t columns = window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
+    uint32_t rows = window.ws_row ? window.ws_row : DEFAULT_ROWS;
+    progress_end(progress);
+    for (; *text && progress->lines_drawn + 1 < rows; progress->lines_drawn++) {
+        size_t length = strcspn(text, "\n");
+        fprintf(stderr, "%.*s\n", (int)MIN_OF(length, columns - 1), text);
+        text += length + (text[length] == '\n');
+    }
 }
 
 void progress_show(Progress *progress, const Tally *tally) {
-    double now = clock_now(), elapsed = now - progress->started_at;
-    int log_interval = elapsed < LOG_SECONDS ? FIRST_MINUTE_LOG_SECONDS : LOG_SECONDS;
+    double now = clock_now();
+    int log_interval =
+        now - progress->started_at < LOG_SECONDS ? FIRST_MINUTE_LOG_SECONDS : LOG_SECONDS;
     if (now - progress->shown_at < (progress->is_terminal ? REDRAW_SECONDS : log_interval))
         return;
-    progress_end(progress);
     progress->shown_at = now;
-    progress->is_drawn = progress->is_terminal;
     Arena scratch = {0};
+    Text text = {0};
     Series total = tally_total(tally);
-    const char *left = progress->seconds > 0
-                           ? arena_printf(&scratch, ", %s left",
-                                          duration_text(&scratch, progress->seconds - elapsed))
-                           : "";
-    fprintf(stderr,
-            "%s%s: %" PRIu64 " kernels (%.0f/s), %" PRIu64 " diverged, %" PRIu64 " undecided%s",
-            duration_text(&scratch, elapsed), left, total.kernels,
-            (double)(total.kernels - progress->kernels_at_start) / elapsed, series_faults(&total),
-            series_undecided(&total), progress->is_terminal ? "" : "\n");
+    describe_pace(&scratch, progress, &total, &text);
+    text_append(&text, progress->is_terminal ? "\n" : "; ");
+    for (uint32_t i = 0; progress->is_terminal && i < tally->series.count; i++)
+        series_print(&tally->series.items[i], &text);
+    describe_findings(&scratch, tally, &text);
+    if (progress->is_terminal)
+        draw(progress, text_string(&text));
+    else
+        fprintf(stderr, "%s\n", text_string(&text));
+    text_free(&text);
     arena_free(&scratch);
 }
 

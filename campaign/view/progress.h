@@ -5,7 +5,8 @@
 #include "campaign/store/tally.h"
 
 typedef struct Progress {
-    bool is_terminal, is_drawn;
+    bool is_terminal;
+    uint32_t lines_drawn;
     double started_at, shown_at;
     double seconds; /* that the run will last; 0 if it has no limit */
     uint64_t kernels_at_start;

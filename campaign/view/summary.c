@@ -20,6 +20,7 @@ const char *duration_text(Arena *arena, double seconds) {
 static int compare_findings(const void *left, const void *right) {
     const FindingSummary *a = left, *b = right;
     const uint64_t keys[][2] = {
+        {a->suspect_gpu != NULL, b->suspect_gpu != NULL},
         {a->known != NULL, b->known != NULL},
         {a->evidence == EVIDENCE_UNCONFIRMED, b->evidence == EVIDENCE_UNCONFIRMED},
         {a->verdict, b->verdict},
@@ -50,7 +51,7 @@ void rank_findings(Tally *tally) {
     }
 }
 
-static void print_series(const Series *series, Text *out) {
+void series_print(const Series *series, Text *out) {
     text_printf(out, "  %s (%s, %s): ", series->target, series->compiler, series->runner);
     const char *separator = "";
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
@@ -79,6 +80,8 @@ static void print_findings(Arena *arena, const Tally *tally, const char *folder,
                     evidence_name(finding->evidence), finding->instructions);
         if (finding->hits > 1)
             text_printf(out, ", %" PRIu64 " hits", finding->hits);
+        if (finding->suspect_gpu)
+            text_printf(out, ", SUSPECT HARDWARE: it fails only on %s", finding->suspect_gpu);
         if (finding->known)
             text_printf(out, ", known as %s", finding->known);
         text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding->detail ? finding->detail : "");
@@ -112,7 +115,7 @@ void summary_print(const CampaignStatus *status, const char *folder, uint32_t mo
     text_printf(&out, ")%s\n",
                 status->shards > 1 ? arena_printf(&scratch, " on %u shards", status->shards) : "");
     LIST_EACH(series, &tally->series) {
-        print_series(series, &out);
+        series_print(series, &out);
     }
     print_undecided(tally, &out);
     print_findings(&scratch, tally, folder, most_findings, &out);

@@ -2,6 +2,7 @@
 #ifndef LANESMITH_CAMPAIGN_VIEW_SUMMARY_H
 #define LANESMITH_CAMPAIGN_VIEW_SUMMARY_H
 #include "campaign/store/shard.h"
+#include "core/base/text.h"
 
 /* Puts the findings in the order that a user should read them: new before known,
  * wrong values before crashes, hardware before emulated, then the smallest first. */
@@ -11,6 +12,8 @@ void summary_print(const CampaignStatus *status, const char *folder, uint32_t mo
                    FILE *stream);
 json_t *summary_json(const CampaignStatus *status);
 
+/* One indented line. */
+void series_print(const Series *series, Text *out);
 /* "45s", "2m05s" or "8h03m". */
 const char *duration_text(Arena *arena, double seconds);
 
