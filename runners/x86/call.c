@@ -29,12 +29,13 @@ _Static_assert(offsetof(Call, floats) == 48 && offsetof(Call, function) == 112 &
                "the assembly below depends on this layout");
 
 static uint8_t *stack_bottom;
+/* The worker's stack pointer while a kernel runs, and else 0. */
+volatile uintptr_t x86_saved_stack;
 
 /* Relies on no register surviving the kernel, and restores the floating-point modes. */
 void x86_switch_and_call(const Call *call);
+void x86_switch_back(void);
 __asm__(".pushsection .text\n"
-        ".local x86_saved_stack\n"
-        ".comm x86_saved_stack, 8, 8\n"
         ".type x86_switch_and_call, @function\n"
         "x86_switch_and_call:\n"
         "  .irp register, rbx, rbp, r12, r13, r14, r15\n"
@@ -62,7 +63,9 @@ __asm__(".pushsection .text\n"
         "  mov 32(%r11), %r8\n"
         "  mov 40(%r11), %r9\n"
         "  call *112(%r11)\n"
+        "x86_switch_back:\n"
         "  mov x86_saved_stack(%rip), %rsp\n"
+        "  movq $0, x86_saved_stack(%rip)\n"
         "  cld\n"
         "  fninit\n"
         "  ldmxcsr (%rsp)\n"
@@ -126,6 +129,11 @@ void call_kernel(const Call *call) {
     memset(call->stack_pointer - JUNK_BYTES, JUNK, JUNK_BYTES);
     memcpy(call->stack_pointer, call->stack_arguments.data, call->stack_arguments.size);
     x86_switch_and_call(call);
+}
+
+void call_cut_short(greg_t *registers) {
+    if (x86_saved_stack)
+        registers[REG_RIP] = (greg_t)(uintptr_t)x86_switch_back;
 }
 
 bool call_overflowed_stack(uintptr_t address) {

@@ -53,6 +53,7 @@ static bool run(UNUSED DeviceImage *image, Arena *arena, const Job *job, Outcome
     for (uint32_t thread = 0; thread < threads; thread++) {
         trace_enter_thread(thread);
         call_kernel(call);
+        signals_check();
     }
     signals_leave_kernel();
     *outcome = (Outcome){.buffers = buffers, .buffer_count = launch->args.count};

@@ -5,8 +5,10 @@
 #include "core/base/error.h"
 
 bool signals_start(Error *err);
-/* Between these two, a signal is the kernel's doing. */
+/* From entering to leaving, a signal is the kernel's doing. */
 void signals_enter_kernel(double cpu_seconds);
+/* Ends the run if a signal has cut the kernel short. */
+void signals_check(void);
 void signals_leave_kernel(void);
 
 #endif

@@ -16,7 +16,9 @@ enum { HANDLER_STACK_BYTES = 1 << 18, PLACE_BYTES = 48, LONGEST_LIMIT_SECONDS = 
 
 static const int handled_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGPROF};
 
-static volatile sig_atomic_t is_in_kernel;
+static volatile sig_atomic_t is_in_kernel, was_cut_short;
+static siginfo_t last_signal;
+static uintptr_t last_program_counter;
 static double limit_seconds;
 
 static _Noreturn void end_with_bad_access(uintptr_t address, const char *place) {
@@ -60,13 +62,18 @@ static _Noreturn void end_run(const siginfo_t *info, uintptr_t program_counter) 
     }
 }
 
-/* Kernels hold no lock of libc's, and nothing resumes after an ending, so formatting is safe. */
+void signals_check(void) {
+    if (was_cut_short)
+        end_run(&last_signal, last_program_counter);
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
     bool was_sent = info->si_code <= 0;
     if (number == SIGPROF && (!is_in_kernel || was_sent || trace_has_advanced()))
         return;
-    if (!is_in_kernel || was_sent) {
+    /* Once a kernel has been cut short, any fault is the worker's own. */
+    if (!is_in_kernel || was_sent || (was_cut_short && number != SIGPROF && number != SIGTRAP)) {
         Error err;
         if (number == SIGSYS)
             error_set(&err, "the x86 worker made system call %d, which its sandbox forbids",
@@ -78,7 +85,12 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if ((number == SIGSEGV && trace_handle_fault((uintptr_t)info->si_addr, registers)) ||
         (number == SIGTRAP && trace_handle_step(registers)))
         return;
-    end_run(info, (uintptr_t)registers[REG_RIP]);
+    if (!was_cut_short) {
+        last_signal = *info;
+        last_program_counter = (uintptr_t)registers[REG_RIP];
+    }
+    was_cut_short = true;
+    call_cut_short(registers);
 }
 
 bool signals_start(Error *err) {
