@@ -13,6 +13,7 @@ typedef struct RunnerConfig {
     const char *tool_folder;   /* the compiler's: look here first for nvdisasm or ld.lld */
     uint32_t gpu;              /* among the visible ones */
     const char *shared_worker; /* the socket of a GPU worker that others use too, or NULL */
+    const char *compiler;      /* its path, or NULL; it builds a GPU's known-answer kernel */
 } RunnerConfig;
 
 typedef struct RunRequest {

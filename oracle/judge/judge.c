@@ -44,6 +44,7 @@ static bool choose_runner(Judge *judge, Error *err) {
         .arch = judge->target.arch,
         .tool_folder = path_folder(&judge->arena, judge_compiler_path(judge)),
         .shared_worker = judge->options.shared_worker,
+        .compiler = judge_compiler_path(judge),
     };
     if (!kind->hardware && choice == RUNNER_GPU)
         return FAIL(err, "%s has no GPU runner; check the IR with -t ptxas to run it on one",

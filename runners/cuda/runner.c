@@ -23,10 +23,12 @@ static const char known_answer_ptx[] =
     "    ret;\n"
     "}\n";
 
-static bool build_known_answer(Arena *arena, const RunnerConfig *config, Bytes *image, Error *err) {
+static bool build_known_answer(Arena *arena, const RunnerConfig *config, KnownAnswerBuild *built,
+                               Error *err) {
     const char *const options[] = {"-O0", "-arch", config->arch.name, NULL};
-    Conversion ptxas = {"ptxas", config->tool_folder, options, "compile the known-answer kernel"};
-    return convert(arena, &ptxas, bytes_of_string(known_answer_ptx), image, err);
+    Conversion ptxas = {"ptxas", config->tool_folder, options, "compile the known-answer kernel",
+                        config->compiler};
+    return convert(arena, &ptxas, bytes_of_string(known_answer_ptx), &built->image, err);
 }
 
 static RunnerSession *open_session(const RunnerConfig *config, Error *err) {

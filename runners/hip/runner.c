@@ -1,3 +1,4 @@
+#include "core/base/tool.h"
 #include "runners/worker/convert.h"
 #include "runners/worker/known_answer.h"
 #include "runners/worker/session.h"
@@ -17,23 +18,43 @@ static const char known_answer_ir[] =
     "}\n";
 
 /* llc's object is not loadable, and without --no-undefined a missing symbol links silently. */
-static bool link_object(Arena *arena, const char *folder, Bytes object, Bytes *image, Error *err) {
+static bool link_object(Arena *arena, const char *path, Bytes object, Bytes *image, Error *err) {
     const char *const options[] = {"-shared", "--no-undefined", "--threads=1", NULL};
-    Conversion linker = {"ld.lld", folder, options, "link the code object"};
+    Conversion linker = {"ld.lld", NULL, options, "link the code object", path};
     return convert(arena, &linker, object, image, err);
 }
 
-static bool build_known_answer(Arena *arena, const RunnerConfig *config, Bytes *image, Error *err) {
+/* The one on PATH may be too old for this code object version, so each is tried. */
+static bool choose_linker(Arena *arena, const char *folder, Bytes object, KnownAnswerBuild *built,
+                          Error *err) {
+    built->linker = tool_find(arena, "ld.lld", folder, err);
+    if (!built->linker)
+        return false;
+    if (link_object(arena, built->linker, object, &built->image, err))
+        return true;
+    StringList others = tool_candidates(arena, "ld.lld");
+    LIST_EACH(other, &others) {
+        Error ignored;
+        built->linker = *other;
+        if (link_object(arena, built->linker, object, &built->image, &ignored))
+            return true;
+    }
+    return false;
+}
+
+static bool build_known_answer(Arena *arena, const RunnerConfig *config, KnownAnswerBuild *built,
+                               Error *err) {
     const char *const options[] = {"-mtriple=amdgcn-amd-amdhsa",
                                    arena_printf(arena, "-mcpu=%s", config->arch.name),
                                    "--amdhsa-code-object-version=5",
                                    "-O0",
                                    "-filetype=obj",
                                    NULL};
-    Conversion llc = {"llc", config->tool_folder, options, "compile the known-answer kernel"};
+    Conversion llc = {"llc", config->tool_folder, options, "compile the known-answer kernel",
+                      config->compiler};
     Bytes object;
     return convert(arena, &llc, bytes_of_string(known_answer_ir), &object, err) &&
-           link_object(arena, config->tool_folder, object, image, err);
+           choose_linker(arena, config->tool_folder, object, built, err);
 }
 
 static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
@@ -44,7 +65,7 @@ static bool load(RunnerSession *session, Bytes object, Error *err) {
     Arena arena = {0};
     Bytes image;
     session_forget_image(session);
-    bool loaded = link_object(&arena, session_tool_folder(session), object, &image, err) &&
+    bool loaded = link_object(&arena, session_linker(session), object, &image, err) &&
                   session_load(session, image, err);
     arena_free(&arena);
     return loaded;

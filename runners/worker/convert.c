@@ -10,7 +10,9 @@ enum { CPU_SECONDS = 60, MAX_OUTPUT_BYTES = 1 << 29 };
 
 static bool convert_in(Arena *arena, const char *scratch, const Conversion *conversion, Bytes input,
                        Bytes *output, Error *err) {
-    const char *tool = tool_find(arena, conversion->tool, conversion->folder, err);
+    const char *tool = conversion->path
+                           ? conversion->path
+                           : tool_find(arena, conversion->tool, conversion->folder, err);
     if (!tool)
         return false;
     const char *input_path = path_join(arena, scratch, "input");

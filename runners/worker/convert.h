@@ -9,6 +9,7 @@ typedef struct Conversion {
     const char *folder;         /* as for tool_find */
     const char *const *options; /* NULL-terminated; `INPUT -o OUTPUT` follow */
     const char *purpose;        /* for errors: "link the code object" */
+    const char *path;           /* of the tool, or NULL to look for it */
 } Conversion;
 
 bool convert(Arena *arena, const Conversion *conversion, Bytes input, Bytes *output, Error *err);

@@ -13,7 +13,8 @@ typedef struct Session {
     int broker; /* the shared worker's socket, or -1 to use the next two */
     Supervisor supervisor;
     Client client;
-    const char *tool_folder, *description;
+    KnownAnswerBuild known_answer;
+    const char *description;
     bool has_image, wants_fresh_worker;
 } Session;
 
@@ -44,7 +45,7 @@ static bool ask(Session *session, Arena *arena, MessageKind kind, Bytes payload,
 static bool introduce(Session *session, const RunnerConfig *config, BuildKnownAnswer *build,
                       Error *err) {
     Arena *arena = &session->arena;
-    Bytes answer, known_answer;
+    Bytes answer;
     GpuList found = {0};
     if (!ask(session, arena, MESSAGE_IDENTIFY, (Bytes){0}, &answer, err) ||
         !payload_to_gpus(arena, answer, &found, err))
@@ -59,8 +60,8 @@ static bool introduce(Session *session, const RunnerConfig *config, BuildKnownAn
     if (!gpu_runs(gpu, &config->arch))
         return FAIL(err, "GPU %u (%s) is %s, and cannot run code for %s", gpu->index, gpu->name,
                     gpu->arch.name, config->arch.name);
-    return build(arena, config, &known_answer, err) &&
-           ask(session, arena, MESSAGE_CHECK, known_answer, &answer, err);
+    return build(arena, config, &session->known_answer, err) &&
+           ask(session, arena, MESSAGE_CHECK, session->known_answer.image, &answer, err);
 }
 
 RunnerSession *session_open(const RunnerConfig *config, BuildKnownAnswer *build, Error *err) {
@@ -71,8 +72,6 @@ RunnerSession *session_open(const RunnerConfig *config, BuildKnownAnswer *build,
         .broker = -1,
         .supervisor = {device_for(config->arch.family), {config->arch, config->gpu}},
     };
-    if (config->tool_folder)
-        session->tool_folder = arena_string(&session->arena, config->tool_folder);
     bool shares = config->shared_worker && build;
     if (shares)
         session->broker = broker_connect(config->shared_worker, err);
@@ -82,8 +81,8 @@ RunnerSession *session_open(const RunnerConfig *config, BuildKnownAnswer *build,
     return NULL;
 }
 
-const char *session_tool_folder(const RunnerSession *session) {
-    return ((const Session *)session)->tool_folder;
+const char *session_linker(const RunnerSession *session) {
+    return ((const Session *)session)->known_answer.linker;
 }
 
 void session_forget_image(RunnerSession *session) {

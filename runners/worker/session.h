@@ -4,13 +4,17 @@
 #define LANESMITH_RUNNERS_WORKER_SESSION_H
 #include "runners/runner.h"
 
-/* Compiles known_answer.h's kernel to an image that the driver can load. */
-typedef bool BuildKnownAnswer(Arena *arena, const RunnerConfig *config, Bytes *image, Error *err);
+typedef struct KnownAnswerBuild {
+    Bytes image;        /* of known_answer.h's kernel, ready for the driver */
+    const char *linker; /* the program that linked it, or NULL if it needs none */
+} KnownAnswerBuild;
+
+typedef bool BuildKnownAnswer(Arena *arena, const RunnerConfig *config, KnownAnswerBuild *built,
+                              Error *err);
 
 /* `build` is NULL for the CPU. */
 RunnerSession *session_open(const RunnerConfig *config, BuildKnownAnswer *build, Error *err);
-/* The configuration's, or NULL. */
-const char *session_tool_folder(const RunnerSession *session);
+const char *session_linker(const RunnerSession *session);
 /* Runs fail from now until the next load that succeeds. */
 void session_forget_image(RunnerSession *session);
 bool session_load(RunnerSession *session, Bytes image, Error *err);

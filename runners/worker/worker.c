@@ -25,20 +25,20 @@ typedef struct Server {
     LIST(Slot) slots;
 } Server;
 
-static Slot *find_slot(const Server *server, uint32_t number) {
-    LIST_EACH(slot, &server->slots) {
-        if (slot->number == number)
-            return slot;
-    }
-    return NULL;
+/* The count of slots if there is none of that number. */
+static uint32_t find_slot(const Server *server, uint32_t number) {
+    uint32_t at = 0;
+    while (at < server->slots.count && server->slots.items[at].number != number)
+        at++;
+    return at;
 }
 
 static void unload(Server *server, uint32_t number) {
-    Slot *slot = find_slot(server, number);
-    if (!slot)
+    uint32_t at = find_slot(server, number);
+    if (at >= server->slots.count)
         return;
-    server->device->unload(slot->image);
-    *slot = server->slots.items[--server->slots.count];
+    server->device->unload(server->slots.items[at].image);
+    LIST_REMOVE(&server->slots, at);
 }
 
 static bool load(Server *server, const Message *request, Error *err) {
@@ -70,13 +70,13 @@ static bool start(Server *server, Arena *arena, const Message *request, Bytes *a
 
 static bool run(const Server *server, Arena *arena, const Message *request, Bytes *answer,
                 Error *err) {
-    const Slot *slot = find_slot(server, request->slot);
-    if (!slot)
+    uint32_t at = find_slot(server, request->slot);
+    if (at >= server->slots.count)
         return FAIL(err, "no image is loaded");
     Job job;
     Outcome outcome = {0};
     if (!payload_to_job(arena, request->payload, &job, err) ||
-        !server->device->run(slot->image, arena, &job, &outcome, err))
+        !server->device->run(server->slots.items[at].image, arena, &job, &outcome, err))
         return false;
     *answer = payload_of_outcome(arena, &outcome);
     return true;

@@ -6,7 +6,9 @@
 #define ihipStream_t DriverStream
 #include <hip/hip_runtime_api.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
+#include "core/base/file.h"
 #include "runners/hip/api.h"
 #include "tests/runners/worker/same_api.h"
 #include "tests/runners/worker/standins.h"
@@ -73,12 +75,37 @@ TEST(opens_for_instinct_and_radeon_chips) {
     }
 }
 
+TEST(prefers_the_newer_properties_and_reads_their_layout) {
+    standins_reset();
+    setenv("LANESMITH_HIP_LIBRARY", TEST_BUILD "/tests/runners/standin/hip6_standin.so", true);
+    Opened gpu = must_open(&hip_runner, vendor_config(&amd));
+    assert_contains(hip_runner.describe(gpu.session),
+                    "new lanesmith stand-in, not a real GPU (gfx942)");
+    close_opened(gpu);
+}
+
+TEST(passes_over_a_linker_that_is_too_old) {
+    standins_reset();
+    Error err;
+    RunnerConfig config = vendor_config(&amd);
+    config.tool_folder = test_folder();
+    const char *linker = path_join(test_arena(), config.tool_folder, "ld.lld");
+    REQUIRE_OK(file_write(linker, bytes_of_string("#!/bin/sh\nexit 1\n"), &err), err);
+    REQUIRE(chmod(linker, S_IRWXU) == 0);
+    Opened gpu = must_open(&hip_runner, config);
+    must_load(gpu, vendor_image(&amd, false));
+    assert_scales(gpu);
+    close_opened(gpu);
+}
+
 int main(int argc, char **argv) {
     serve_if_worker(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_undefined_symbol_fails_the_link),
         cmocka_unit_test(code_object_version_6_needs_a_runtime_that_knows_it),
         cmocka_unit_test(opens_for_instinct_and_radeon_chips),
+        cmocka_unit_test(prefers_the_newer_properties_and_reads_their_layout),
+        cmocka_unit_test(passes_over_a_linker_that_is_too_old),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
