@@ -17,6 +17,7 @@ FAKE_GPU_SOURCES := $(wildcard $(STANDIN_FOLDER)/fake_*.c)
 SUPPORT_SOURCES := $(filter-out $(UNIT_SOURCES) $(STANDIN_FOLDER)/%,$(TEST_SOURCES))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(filter $(addsuffix %,$(ONLY)),$(UNIT_SOURCES)))
 STANDINS := $(patsubst %.c,$(BUILD)/%.so,$(STANDIN_SOURCES))
+STANDIN_EMULATOR := $(BUILD)/$(STANDIN_FOLDER)/standin_emulator
 SUPPORT := $(BUILD)/libtestsupport.a
 
 .PHONY: test test-sanitized unit-tests command-tests
@@ -32,7 +33,7 @@ test-sanitized:
 unit-tests: $(UNIT_TESTS) $(STANDINS)
 	@scripts/run-unit-tests $(JOBS) $(UNIT_TESTS)
 
-command-tests: $(BUILD)/lanesmith $(STANDINS)
+command-tests: $(BUILD)/lanesmith $(STANDINS) $(STANDIN_EMULATOR)
 	@$(PINNED_LLVM)/bin/lit -j$(JOBS) -sv --no-progress-bar -Dbuild=$(BUILD) $(ONLY)
 
 $(BUILD)/obj/tests/%.o: EXTRA_INCLUDES := $(TEST_INCLUDES) -DTEST_BUILD='"$(BUILD)"'
