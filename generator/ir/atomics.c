@@ -5,8 +5,8 @@
 
 enum {
     RELAXED_PERCENT = 50,
-    /* NVPTX drops the ordering of every atomicrmw, which would hide all its other faults. */
-    LOST_ORDERING_PERCENT = 1,
+    /* For constructs that LLVM gets wrong every time, which would hide all its other faults. */
+    KNOWN_FAULT_PERCENT = 1,
     FENCE_PERCENT = 5,
     FIRST_WITH_NVPTX_ORDERINGS = 21,
     FIRST_WITH_NVPTX_128_BITS = 22,
@@ -65,8 +65,9 @@ static Ordering draw_ordering(Generator *gen, AtomicOp op) {
         return RANDOM_PICK(gen->random, loads);
     if (op == ATOMIC_STORE)
         return RANDOM_PICK(gen->random, stores);
+    /* NVPTX drops the ordering of an atomicrmw. */
     if (ir_target(gen) == ARCH_NVIDIA && op != ATOMIC_COMPARE_EXCHANGE &&
-        !chance(gen, LOST_ORDERING_PERCENT))
+        !chance(gen, KNOWN_FAULT_PERCENT))
         return ORDER_RELAXED;
     return RANDOM_PICK(gen->random, updates);
 }
@@ -168,6 +169,9 @@ void ir_maybe_make_atomic(Generator *gen, const Place *place, const Type *type, 
     if (!has_feature(gen, feature) || place->space != SPACE_GLOBAL || type->kind == TYPE_VECTOR ||
         type->bits != 8 * place->align || type->bits > widest_atomic(gen) ||
         !chance(gen, is_native ? 40 : 10))
+        return;
+    /* NVPTX crashes on an atomic load of what it knows to be read-only. */
+    if (ir_target(gen) == ARCH_NVIDIA && place->immutable && !chance(gen, KNOWN_FAULT_PERCENT))
         return;
     note_feature(gen, feature);
     Ordering ordering = draw_ordering(gen, is_store ? ATOMIC_STORE : ATOMIC_LOAD);

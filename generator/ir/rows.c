@@ -159,24 +159,31 @@ const IrOp *ir_draw_row(Generator *gen, Feature feature) {
 }
 
 enum { ON_NVIDIA = 1 << ARCH_NVIDIA, ON_AMD = 1 << ARCH_AMD, ON_X86 = 1 << ARCH_X86 };
-enum { ON_GPUS = ON_NVIDIA | ON_AMD, ON_ALL = ON_GPUS | ON_X86 };
+enum { ON_ALL = ON_NVIDIA | ON_AMD | ON_X86 };
 
-/* What a backend cannot compile at all: rows, with T or U in a set of elements. */
+#define SHAPES (IR_SCALAR | IR_VECTOR)
+
+/* What a backend cannot compile at all: rows, with T or U in a set of types. */
 static const struct {
     const char *parts;
     unsigned targets;
-    IrTypeSet elements;
-    uint32_t fixed_in; /* the first LLVM that can; 0 if none is known to */
+    IrTypeSet types;
+    uint32_t fixed_in; /* an LLVM that can; 0 if none is known to */
 } gaps[] = {
-    {"div rem", ON_ALL, IR_I1},
-    {"llvm.ldexp", ON_ALL, IR_INTEGER & ~IR_I32},
-    {"llvm.frexp", ON_ALL, IR_I16},
-    {"llvm.lr llvm.llr", ON_NVIDIA, IR_FLOAT},
+    {"div rem", ON_ALL, IR_I1 | SHAPES},
+    {"fptoui fptosi uitofp sitofp", ON_AMD, IR_I1 | SHAPES},
+    {"frem llvm.lr llvm.llr", ON_AMD, IR_BF16 | SHAPES},
+    {"llvm.ldexp", ON_ALL, IR_INTEGERS & ~IR_I32},
+    {"llvm.frexp", ON_ALL, IR_I16 | SHAPES},
+    {"llvm.frexp", ON_ALL, IR_F16 | IR_BF16 | IR_VECTOR},
+    {"llvm.frexp", ON_X86, IR_FLOAT | IR_VECTOR, 22},
+    {"llvm.lr llvm.llr", ON_NVIDIA, IR_FLOATS},
+    {"llvm.lr llvm.llr", ON_AMD, IR_FLOATS, 22},
+    {"llvm.lr llvm.llr", ON_X86, IR_F16 | IR_BF16 | SHAPES, 22},
+    {"canonicalize", ON_NVIDIA | ON_X86, IR_FLOATS, 22},
+    {"canonicalize", ON_NVIDIA | ON_X86, IR_FLOAT | IR_VECTOR},
+    {"canonicalize", ON_NVIDIA, IR_BF16 | IR_SCALAR},
 };
-
-static bool has_elements(const Type *type, IrTypeSet elements) {
-    return type && ir_type_in(type, elements | IR_SCALAR | IR_VECTOR);
-}
 
 /* Division and conversion above 64 bits become loops, or calls that a GPU cannot link. */
 static bool is_too_wide(const Generator *gen, const IrOp *op, const Type *t, const Type *u) {
@@ -193,7 +200,7 @@ bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const
         return false;
     for (uint32_t i = 0; i < COUNT_OF(gaps); i++)
         if (gaps[i].targets >> ir_target(gen) & 1 &&
-            (has_elements(t, gaps[i].elements) || has_elements(u, gaps[i].elements)) &&
+            ((t && ir_type_in(t, gaps[i].types)) || (u && ir_type_in(u, gaps[i].types))) &&
             !(gaps[i].fixed_in && ir_llvm_since(gen, gaps[i].fixed_in)) &&
             has_any_part(op->opcode.name, gaps[i].parts))
             return false;
