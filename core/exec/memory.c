@@ -97,6 +97,11 @@ bool memory_extent(const Machine *machine, uint32_t object, uint64_t *start, siz
     return true;
 }
 
+uint32_t memory_alignment(const Machine *machine, uint32_t object) {
+    const MemoryObject *found = live_object(machine, object);
+    return found ? found->align : 1;
+}
+
 Place memory_place(Machine *machine, uint32_t object) {
     return (Place){.object = live_object(machine, object)};
 }

@@ -25,6 +25,8 @@ void memory_make_read_only(Machine *machine, uint32_t object);
 /* The start, size and space of a live object; false if it has ended. */
 bool memory_extent(const Machine *machine, uint32_t object, uint64_t *start, size_t *size,
                    Space *space);
+/* The alignment that an object is sure to have; 1 if it has ended. */
+uint32_t memory_alignment(const Machine *machine, uint32_t object);
 /* A new read-only SPACE_PARAM object that holds the value of a launch's argument. */
 Value memory_create_argument(Machine *machine, uint32_t argument);
 

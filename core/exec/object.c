@@ -46,7 +46,7 @@ MemoryObject *object_create(ObjectTable *table, const ObjectSpec *spec) {
     MemoryObject *object = table->spare[half][bits];
     if (object) {
         table->spare[half][bits] = object->next_spare;
-        object->id += 1U << OBJECT_SLOT_BITS;
+        object->id = (object->id + (1U << OBJECT_SLOT_BITS)) & INT32_MAX;
     } else {
         size_t capacity = (size_t)1 << bits;
         if (table->bytes_used + capacity > (size_t)1 << OBJECT_LIMIT_BITS ||

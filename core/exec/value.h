@@ -11,7 +11,7 @@ typedef struct Value {
     uint64_t known; /* the bits that every correct compiler must give */
     uint32_t line;  /* where the bits that are not known came from */
     /* The object that this address was derived from. Such bits count as known,
-     * but are unspecified once they reach an output. */
+     * but are unspecified once they reach an output. No object's id has the top bit set. */
     uint32_t object;
     uint8_t poison;     /* a bit for each byte that is IR poison */
     uint8_t unwritten;  /* a bit for each byte that was never initialised */
