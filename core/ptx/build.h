@@ -19,7 +19,7 @@ typedef LIST(Instr) PtxForms;
 
 /* None if the table lacks it. As in ptxas, only the order of the types matters. */
 PtxForms ptx_forms_spelled(const char *spelling, size_t length);
-/* Whether there are as many operands as the form takes, each a list or not as it should be. */
+/* Whether there are as many operands as the form takes, with lists of the right lengths. */
 bool ptx_form_takes(const Instr *form, const Operand *operands, uint32_t count);
 
 #endif

@@ -8,9 +8,9 @@
  * and is read by ld.param. A .func's parameters and results are such symbols, or
  * variables. A caller's .param arguments are symbols that the caller declares.
  *
- * A symbol's type is a number, a vector or an array of those; an extern shared array
- * of no elements is the dynamic shared memory. An initialiser is a constant, an
- * address, or a list of them that may be shorter than the array.
+ * A symbol's type is a number or an array of numbers; an extern shared array of no
+ * elements is the dynamic shared memory. An initialiser is a constant, an address, or
+ * a list of them that may be shorter than the array.
  *
  * Function.max_threads is .maxntid and max_registers is .maxnreg.
  *
@@ -21,7 +21,9 @@
  *     bra L                      BLOCK
  *     brx.idx i, table           i, LIST(BLOCK, ...)
  *     call (r), f, (a, b)        LIST(r), FUNCTION, LIST(a, b); the lists may be empty
+ *     call (r), p, (a), proto    LIST(r), variable, LIST(a); the printer makes a prototype
  *
+ * Debugging information (.loc, .file and .section) is read and left out.
  * An instruction that no row of table.h models has EFFECT_UNKNOWN. Its `text` is the
  * statement with PTX_HOLE in place of each name, and those names are its operands. */
 #ifndef LANESMITH_PTX_PTX_H
@@ -38,7 +40,18 @@ typedef enum PtxLinkage {
     PTX_EXTERN = 1 << 1,
     PTX_WEAK_LINKAGE = 1 << 2,
     PTX_COMMON = 1 << 3,
+    PTX_MANAGED = 1 << 4,
 } PtxLinkage;
+
+/* Module.flags. */
+enum { PTX_INDEPENDENT_TEXTURES = 1 << 0 };
+
+/* Param.flags of a kernel's .ptr parameter, plus the Space that it points to. */
+enum { PTX_POINTER_PARAM = 1 << 8 };
+
+/* Operand.selector of an address in an initialiser: generic(a), and 0xff00(a) as
+ * PTX_ONE_BYTE + 1. */
+enum { PTX_BYTE_INDEX = 7, PTX_ONE_BYTE = 1 << 3, PTX_AS_GENERIC = 1 << 4 };
 
 /* The index of an OPERAND_SPECIAL; only mov and cvt read one. Special registers whose
  * values vary from run to run, such as %clock, are OPERAND_TEXT. */
@@ -67,5 +80,12 @@ typedef enum PtxSpecial {
 static inline Operand ptx_special(PtxSpecial special) {
     return (Operand){.kind = OPERAND_SPECIAL, .index = special, .type = type_unsigned(32)};
 }
+
+/* As in "%tid.x". */
+const char *ptx_special_name(PtxSpecial special);
+/* The type of a symbol, or of its elements. */
+const Type *ptx_symbol_element(const Symbol *symbol);
+/* The bytes that a symbol takes. */
+uint64_t ptx_symbol_size(const Symbol *symbol);
 
 #endif

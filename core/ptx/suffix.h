@@ -9,7 +9,7 @@
  * ptx_choice relies on the order within each paragraph. */
 // clang-format off
 #define PTX_SUFFIXES(X) \
-    X(PRED, "pred") X(B8, "b8") X(B16, "b16") X(B32, "b32") X(B64, "b64") X(B128, "b128", 0, 83) \
+    X(PRED, "pred") X(B8, "b8") X(B16, "b16") X(B32, "b32") X(B64, "b64") X(B128, "b128", 0, 84) \
     X(U2, "u2") X(U4, "u4") X(U8, "u8") X(U16, "u16") X(U32, "u32") X(U64, "u64") \
     X(S2, "s2") X(S4, "s4") X(S8, "s8") X(S16, "s16") X(S32, "s32") X(S64, "s64") \
     X(F16, "f16") X(BF16, "bf16", 80, 70) X(TF32, "tf32", 80, 70) X(F32, "f32") X(F64, "f64") \
@@ -53,7 +53,8 @@
     \
     X(ALL, "all") X(ANY, "any") X(UNI, "uni") X(BALLOT, "ballot") \
     \
-    X(SAT, "sat") X(SATFINITE, "satfinite") X(FTZ, "ftz") X(NOFTZ, "noftz") X(RELU, "relu") \
+    X(SAT, "sat") X(SATFINITE, "satfinite", 0, 81) X(FTZ, "ftz") X(NOFTZ, "noftz") \
+    X(RELU, "relu", 80, 70) X(MMIO, "mmio", 0, 82) \
     X(APPROX, "approx") X(FULL, "full") X(KEEP_NAN, "NaN", 80, 70) X(XORSIGN, "xorsign") \
     X(ABS, "abs") X(WIDE, "wide") X(CC, "cc") X(CLAMP, "clamp") X(WRAP, "wrap") \
     X(LEFT, "l") X(RIGHT, "r") X(SHIFTAMT, "shiftamt") X(PACK, "pack") X(PO, "po") \
@@ -76,6 +77,9 @@ typedef enum PtxSuffix { PTX_NO_SUFFIX, PTX_SUFFIXES(PTX_SUFFIX_NAME) PTX_SUFFIX
 
 /* Without the dot. */
 const char *ptx_suffix_spelling(PtxSuffix suffix);
+/* What the suffix asks for wherever it stands; 0 for nothing. */
+uint32_t ptx_suffix_least_sm(PtxSuffix suffix);
+uint32_t ptx_suffix_least_version(PtxSuffix suffix);
 /* PTX_NO_SUFFIX if the word is not one. */
 PtxSuffix ptx_suffix_find(const char *word, size_t length);
 /* NULL if the suffix is a modifier. Packed types are vectors. */
@@ -92,6 +96,12 @@ static inline PtxSuffix ptx_choice(const Instr *instr, PtxSuffix first, PtxSuffi
 static inline bool ptx_has(const Instr *instr, PtxSuffix suffix) {
     return ptx_choice(instr, suffix, suffix) != PTX_NO_SUFFIX;
 }
+/* The size of a register that holds the type: tf32 takes 32 bits, and e2m3x2 takes 16. */
+static inline uint32_t ptx_register_bits(const Type *type) {
+    return type->bits == 1 ? 1 : 1u << (32 - count_leading_zeros(MAX_OF(type->bits, 8) - 1, 32));
+}
+/* SPACE_GENERIC for any suffix but a space. */
+Space ptx_suffix_space(PtxSuffix suffix);
 /* SPACE_GENERIC if it names none. */
 Space ptx_space(const Instr *instr);
 /* The N of .vN or .xN, else 1. */

@@ -35,7 +35,6 @@ typedef enum PtxFamily {
 typedef enum PtxAction {
     PTX_DO_COMPUTE, /* the results are a function of the sources and the carry */
     PTX_DO_NOTHING,
-    PTX_DO_TEST_SPACE,
     PTX_DO_LOAD,
     PTX_DO_STORE,
     PTX_DO_ATOMIC, /* `eval` gets the old value first, and gives the new one */
@@ -73,7 +72,7 @@ typedef enum PtxRole {
 /* What must hold of a source for the result to be specified. */
 typedef enum PtxDomain {
     PTX_ANY_VALUE,
-    PTX_IN_RANGE,    /* `low` to `high`; for a register, 0 to 2^n - 1 */
+    PTX_IN_RANGE,    /* `low` to `high`; in a register, only the bits of `high` are set */
     PTX_DIVISOR,     /* not 0; if signed, not -1 when the dividend is the least number */
     PTX_FITS_24,     /* 24 bits, extended as the type says */
     PTX_NOT_NAN,     /* in any element */
@@ -128,11 +127,14 @@ typedef struct PtxOp {
     const char *suffixes;
     const PtxShape *shape;
     PtxFamily family;
-    PtxSince since;
     PtxEval *eval;
+    PtxSince since;
 } PtxOp;
 
-enum { PTX_MAX_OPERANDS = 6, PTX_LEAST_VERSION = 63 };
+enum { PTX_MAX_OPERANDS = 7, PTX_LEAST_VERSION = 63 };
+
+/* No rows, but opcodes all the same: for what is not modelled, and for a .pragma in a body. */
+extern const PtxOp ptx_unknown_op, ptx_pragma_op;
 
 uint32_t ptx_op_count(void);
 RETURNS_NONNULL const PtxOp *ptx_op_at(uint32_t index);
@@ -149,8 +151,9 @@ Instr ptx_form_at(const PtxOp *op, uint32_t index);
 /* A form that is available; the row must be. */
 Instr ptx_form_draw(const PtxOp *op, const Arch *arch, Random *random);
 bool ptx_form_available(const Instr *form, const Arch *arch);
-/* The least .version that has the form on that architecture. */
-uint32_t ptx_form_version(const Instr *form, const Arch *arch);
+/* The least .version that has the form, and the least that has the architecture. */
+uint32_t ptx_form_version(const Instr *form);
+uint32_t ptx_arch_version(const Arch *arch);
 Effects ptx_effects(const Instr *form);
 
 /* The first form->result_count of them are results. */

@@ -32,8 +32,7 @@ static Bytes replace_directive(Arena *arena, Bytes text, const char *directive, 
 }
 
 static Bytes retarget_ptx(Arena *arena, const Kernel *kernel, const Arch *arch) {
-    Instr simplest = ptx_build(arena, "ret", NULL, 0);
-    uint32_t version = MAX_OF(kernel->module->version, ptx_form_version(&simplest, arch));
+    uint32_t version = MAX_OF(kernel->module->version, ptx_arch_version(arch));
     Bytes text = replace_directive(arena, kernel->original, ".target", arch->name);
     return replace_directive(arena, text, ".version",
                              arena_printf(arena, "%u.%u", version / 10, version % 10));

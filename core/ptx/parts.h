@@ -1,0 +1,32 @@
+/* parts.h: cut values up and put them together, keeping what is known of each bit.
+ * In a register, Value.unwritten only says whether the unknown bits were never initialised. */
+#ifndef LANESMITH_PTX_PARTS_H
+#define LANESMITH_PTX_PARTS_H
+#include "core/exec/value.h"
+
+/* Besides naming an object, Value.object can say that a value is minus its address, or that
+ * it depends on addresses in some other way. Neither is ever stored in memory. */
+#define PTX_NEGATED_OBJECT (UINT32_C(1) << 31)
+#define PTX_MIXED_OBJECTS UINT32_MAX
+
+/* In Value.line: a rounded product that ptxas may still fuse into a sum. */
+#define PTX_FUSABLE (UINT32_C(1) << 31)
+
+static inline uint32_t ptx_origin(Value value) {
+    return value.line & ~PTX_FUSABLE;
+}
+/* The same number wherever and however the kernel runs. */
+static inline bool ptx_is_plain(Value value) {
+    return value_is_known(value) && value.object == NO_OBJECT;
+}
+
+/* `width` bits from bit `start`; those past bit 63 are zeros. */
+Value ptx_slice(Value value, unsigned start, unsigned width);
+/* `high` shifted up by `at` bits, over `low`, which has no more bits than that. */
+Value ptx_join(Value low, Value high, unsigned at);
+/* A value of `from` bits, widened to `to`. */
+Value ptx_extend(Value value, unsigned from, unsigned to, bool is_signed);
+/* One or the other, for a reason that is open since `line`. */
+Value ptx_either(Value a, Value b, uint32_t line);
+
+#endif

@@ -1,0 +1,165 @@
+/* Loads, stores, atomics and fences. */
+#include "oracle/reference/ptx/run.h"
+
+enum { WORD_BYTES = sizeof(uint64_t) };
+
+static Space space_of(const Run *run, Value address) {
+    uint64_t start;
+    size_t size;
+    Space space = SPACE_GLOBAL;
+    memory_extent(run->machine, address.object, &start, &size, &space);
+    return space;
+}
+
+static bool refuse(Run *run, const Thread *thread, const MemoryRequest *request,
+                   const char *cause) {
+    machine_stop(run->machine, RUN_UNDEFINED, thread, request->access.where, "%s", cause);
+    return false;
+}
+
+bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Place *place) {
+    Value *address = &request->address;
+    address->line = ptx_origin(*address);
+    if (address->object & PTX_NEGATED_OBJECT) /* the object is found by its place instead */
+        address->object = NO_OBJECT;
+    uint64_t window = value_is_known(*address) ? address->bits >> PTX_WINDOW_AT : 0;
+    bool in_window = window > SPACE_GLOBAL && window < SPACE_COUNT;
+    if (request->space == SPACE_GENERIC) {
+        request->space = in_window ? (Space)window : SPACE_GLOBAL;
+        address->bits -= ptx_window(request->space);
+    } else if (in_window) {
+        return refuse(run, thread, request, "the address is generic, and needs cvta.to");
+    } else if (request->space == SPACE_PARAM && space_of(run, *address) == SPACE_LOCAL) {
+        request->space = SPACE_LOCAL;
+    }
+    bool updates = request->access.kind != ACCESS_LOAD && request->access.kind != ACCESS_STORE;
+    if (updates && request->space != SPACE_GLOBAL && request->space != SPACE_SHARED)
+        return refuse(run, thread, request, "an atomic needs global or shared memory");
+    return memory_access(run->machine, thread, request, place);
+}
+
+void ptx_store_value(Place place, size_t offset, unsigned size, Value value) {
+    value.line = ptx_origin(value);
+    if (value.object & PTX_NEGATED_OBJECT)
+        value = value_unspecified(8 * size, place.line);
+    /* Memory forgets all of a byte that is marked as unwritten. */
+    uint8_t unwritten = 0;
+    for (unsigned byte = 0; value.unwritten && byte < size; byte++)
+        unwritten |= (uint8_t)(!bit_field(value.known, 8 * byte, 8) << byte);
+    value.unwritten = unwritten;
+    place_write(place, offset, size, value);
+}
+
+/* In pieces so small that no two addresses or kinds of NaN share one. */
+static void copy_piece(Place to, Place from, size_t offset, unsigned size) {
+    Value value = place_read(from, offset, size);
+    if (size == 1 || ptx_is_plain(value) || value.nan == low_mask(size)) {
+        place_write(to, offset, size, value);
+        return;
+    }
+    unsigned first = 1u << (31 - count_leading_zeros(size - 1, 32));
+    copy_piece(to, from, offset, first);
+    copy_piece(to, from, offset + first, size - first);
+}
+
+void ptx_copy_bytes(Place to, Place from, size_t size) {
+    for (size_t at = 0; at < size; at += WORD_BYTES)
+        copy_piece(to, from, at, (unsigned)MIN_OF(size - at, WORD_BYTES));
+}
+
+/* A plain vector is one access. An atomic one is an access for each item, since no more than
+ * that is indivisible. */
+static uint32_t access_count(const Op *op) {
+    return op->memory.access.ordering == ORDER_PLAIN ? 1 : op->memory.items;
+}
+
+static bool reach_part(Run *run, const Thread *thread, const Op *op, Value address, uint32_t part,
+                       MemoryRequest *request, Place *place) {
+    uint32_t whole = op->memory.access.size * op->memory.items;
+    *request = (MemoryRequest){op->memory.access, address, op->memory.space,
+                               .promises_read_only = op->memory.read_only};
+    request->access.size = whole / access_count(op);
+    request->align = part == 0 ? whole : request->access.size;
+    request->address.bits += (uint64_t)part * request->access.size;
+    return ptx_reach_memory(run, thread, request, place);
+}
+
+static unsigned word_size(const Op *op) {
+    return MIN_OF(op->memory.access.size, WORD_BYTES);
+}
+
+bool ptx_do_load(Run *run, Thread *thread, const Op *op) {
+    Value address = read_slot(run, state_of(thread)->frame, &op->sources[0], op);
+    Value results[PTX_MAX_RESULTS], *next = results;
+    for (uint32_t part = 0; part < access_count(op); part++) {
+        MemoryRequest request;
+        Place place;
+        if (!reach_part(run, thread, op, address, part, &request, &place))
+            return false;
+        for (size_t at = 0; at < request.access.size; at += word_size(op))
+            *next++ = place_read(place, at, word_size(op));
+    }
+    ptx_write_results(run, thread, op, results);
+    return true;
+}
+
+bool ptx_do_store(Run *run, Thread *thread, const Op *op) {
+    const Frame *frame = state_of(thread)->frame;
+    Value address = read_slot(run, frame, &op->sources[0], op);
+    const Slot *next = &op->sources[1];
+    for (uint32_t part = 0; part < access_count(op); part++) {
+        MemoryRequest request;
+        Place place;
+        if (!reach_part(run, thread, op, address, part, &request, &place))
+            return false;
+        for (size_t at = 0; at < request.access.size; at += word_size(op))
+            ptx_store_value(place, at, word_size(op), read_slot(run, frame, next++, op));
+    }
+    return true;
+}
+
+static bool same_values(const Value *a, const Value *b, uint32_t count) {
+    bool same = true;
+    for (uint32_t i = 0; i < count; i++)
+        same &= a[i].bits == b[i].bits && a[i].known == b[i].known && a[i].object == b[i].object;
+    return same;
+}
+
+bool ptx_do_atomic(Run *run, Thread *thread, const Op *op) {
+    const Frame *frame = state_of(thread)->frame;
+    Value address = read_slot(run, frame, &op->sources[0], op), olds[PTX_MAX_RESULTS];
+    unsigned size = word_size(op);
+    uint32_t words = op->memory.access.size / size,
+             share = (op->source_count - 1) / op->memory.items;
+    for (uint32_t item = 0; item < op->memory.items; item++) {
+        MemoryRequest request;
+        Place place;
+        if (!reach_part(run, thread, op, address, item, &request, &place))
+            return false;
+        Value sources[PTX_MAX_SOURCES], updated[2];
+        for (uint32_t i = 0; i < words; i++)
+            olds[item * words + i] = sources[i] = place_read(place, (size_t)i * size, size);
+        for (uint32_t i = 0; i < share; i++)
+            sources[words + i] = read_slot(run, frame, &op->sources[1 + item * share + i], op);
+        PtxStep step = {.width = 8 * size,
+                        .source_count = words + share,
+                        .result_count = words,
+                        .originals = sources,
+                        .results = updated,
+                        .space = request.space};
+        ptx_evaluate(run, op, &step);
+        bool failed = request.access.kind == ACCESS_COMPARE_SWAP &&
+                      same_values(updated, sources, words) &&
+                      !same_values(sources + words, sources, words);
+        for (uint32_t i = 0; !failed && i < words; i++)
+            ptx_store_value(place, (size_t)i * size, size, updated[i]);
+    }
+    ptx_write_results(run, thread, op, olds);
+    return true;
+}
+
+bool ptx_do_fence(Run *run, Thread *thread, const Op *op) {
+    const Access *access = &op->memory.access;
+    memory_fence(run->machine, thread, access->ordering, access->scope, access->where);
+    return true;
+}

@@ -1,0 +1,153 @@
+/* The PTX reference's entry point: check the launch, link the kernel, and run the machine. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "oracle/reference/ptx/run.h"
+
+static void begin_block(void *context, Arena *arena) {
+    Run *run = context;
+    run->block_arena = arena;
+    ptx_create_shared_symbols(run);
+}
+
+static void begin_thread(UNUSED void *context, Arena *arena, Thread *thread) {
+    thread->state = ARENA_NEW(arena, ThreadState);
+}
+
+static uint32_t current_line(UNUSED void *context, const Thread *thread) {
+    const Frame *frame = state_of(thread)->frame;
+    return frame ? frame->next->instr->line : 0;
+}
+
+/* Looking the name up first spares a batch's kernels from being listed on every run. */
+static uint32_t find_kernel(const Module *module, const char *name, Error *err) {
+    uint32_t index = name ? module_find_function(module, name) : NO_INDEX;
+    if (index == NO_INDEX || !module->functions.items[index].blocks.count)
+        index = module_find_kernel(module, name, err);
+    if (index == NO_INDEX || module->functions.items[index].is_kernel)
+        return index;
+    error_set(err, "%s is a .func; only an .entry can be launched",
+              module->functions.items[index].name);
+    return NO_INDEX;
+}
+
+static bool check_arguments(const Module *module, const Function *kernel, const Launch *launch,
+                            Error *err) {
+    if (kernel->params.count != launch->args.count)
+        return FAIL(err, "%s has %u parameter%s, but the launch gives %u", kernel->name,
+                    kernel->params.count, kernel->params.count == 1 ? "" : "s", launch->args.count);
+    for (uint32_t i = 0; i < launch->args.count; i++) {
+        const Operand *param = &kernel->params.items[i].value;
+        if (param->kind != OPERAND_SYMBOL)
+            return FAIL(err, "parameter %u of %s must be a .param", i, kernel->name);
+        uint64_t size = ptx_symbol_size(&module->symbols.items[param->index]);
+        if (size != arg_size(&launch->args.items[i]))
+            return FAIL(err, "parameter %u of %s has %" PRIu64 " bytes, but its argument has %zu",
+                        i, kernel->name, size, arg_size(&launch->args.items[i]));
+    }
+    return true;
+}
+
+static bool meets_requirement(const char *sizes, Dim3 block) {
+    const uint32_t actual[] = {block.x, block.y, block.z};
+    bool meets = true;
+    for (size_t axis = 0; axis < COUNT_OF(actual); axis++) {
+        char *end;
+        unsigned long required = strtoul(sizes, &end, 0);
+        meets &= actual[axis] == (end == sizes ? 1 : required);
+        sizes = end + strspn(end, ",");
+    }
+    return meets;
+}
+
+static void check_block_size(Machine *machine, const Function *kernel, Dim3 block) {
+    static const char required[] = ".reqntid";
+    if (kernel->max_threads && dim3_volume(block) > kernel->max_threads)
+        machine_stop(machine, RUN_UNDEFINED, NULL, kernel->line,
+                     "a block of %u threads exceeds .maxntid %u", dim3_volume(block),
+                     kernel->max_threads);
+    LIST_EACH(attribute, &kernel->attributes) {
+        if (string_starts_with(*attribute, required) &&
+            !meets_requirement(*attribute + strlen(required), block))
+            machine_stop(machine, RUN_UNDEFINED, NULL, kernel->line,
+                         "a block of %u, %u, %u threads does not meet %s", block.x, block.y,
+                         block.z, *attribute);
+    }
+}
+
+/* `run` holds only what the caller chose. */
+static Outcome run_once(Arena *arena, Run *run, uint32_t kernel) {
+    const ReferenceOptions *options = run->options;
+    MachineOptions machine_options = {
+        .warp_size = PTX_WARP_SIZE,
+        .max_steps = options->max_steps ? options->max_steps : REFERENCE_DEFAULT_STEPS,
+        .schedule = options->schedule,
+        .log_accesses = options->log_accesses,
+        .tolerate_races = options->tolerate_races,
+    };
+    Interpreter interpreter = {
+        .context = run,
+        .begin_block = begin_block,
+        .begin_thread = begin_thread,
+        .resume = ptx_resume_thread,
+        .warp_arrived = ptx_warp_arrived,
+        .barrier_arrived = ptx_barrier_arrived,
+        .current_line = current_line,
+    };
+    Arena scratch = {0};
+    run->arena = &scratch;
+    run->machine = machine_create(arena, run->launch, &machine_options);
+    check_block_size(run->machine, &run->module->functions.items[kernel], run->launch->block);
+    ptx_link_kernel(run, kernel);
+    Outcome outcome = machine_run(run->machine, &interpreter);
+    arena_free(&scratch);
+    run->arena = NULL;
+    return outcome;
+}
+
+/* Leaves specified only the bits on which both runs agree. */
+static void keep_common_bits(Arena *arena, Outcome *outcome, const Outcome *other) {
+    for (uint32_t i = 0; i < outcome->buffer_count; i++) {
+        Buffer *ours = &outcome->buffers[i];
+        const Buffer *theirs = &other->buffers[i];
+        for (size_t at = 0; at < ours->size; at++) {
+            uint8_t open = (uint8_t)((ours->bytes[at] ^ theirs->bytes[at]) |
+                                     (theirs->known ? ~theirs->known[at] : 0));
+            if (!open)
+                continue;
+            if (!ours->known)
+                ours->known =
+                    memset(ARENA_ARRAY(arena, uint8_t, ours->size), UINT8_MAX, ours->size);
+            ours->known[at] &= (uint8_t)~open;
+            ours->bytes[at] &= ours->known[at];
+            if (!outcome->detail)
+                outcome->detail = arena_printf(
+                    arena, "the lane that elect.sync picks decides offset %zu of argument %u", at,
+                    i);
+        }
+    }
+}
+
+bool ptx_reference_run(Arena *arena, const Module *module, const Launch *launch,
+                       const ReferenceOptions *options, Outcome *outcome, Error *err) {
+    static const ReferenceOptions defaults = {0};
+    uint32_t kernel = find_kernel(module, launch->kernel, err);
+    if (kernel == NO_INDEX ||
+        !check_arguments(module, &module->functions.items[kernel], launch, err))
+        return false;
+    Run run = {.module = module, .launch = launch, .options = options ? options : &defaults};
+    *outcome = run_once(arena, &run, kernel);
+    if (!run.elected || outcome->status != RUN_OK)
+        return true;
+    /* The manual does not say which lane is elected, so the other end of the warp gets a turn. */
+    ReferenceOptions unobserved = *run.options;
+    unobserved.observe = NULL;
+    run = (Run){.module = module, .launch = launch, .options = &unobserved, .elects_last = true};
+    Outcome other = run_once(arena, &run, kernel);
+    if (other.status == RUN_OK)
+        keep_common_bits(arena, outcome, &other);
+    else
+        *outcome = other;
+    return true;
+}

@@ -1,0 +1,110 @@
+/* From registers to a row's `eval`, and back. */
+#include "oracle/reference/ptx/run.h"
+
+Value ptx_adjust_source(Value value, const Slot *slot, uint32_t line) {
+    if (!value.known && !value.line && !slot->in_pool && !value.nan) {
+        value = value_unspecified(slot->width, line);
+        value.unwritten = UINT8_MAX;
+    }
+    if (value_is_known(value))
+        value.bits += (uint64_t)slot->offset;
+    else if (slot->offset)
+        value.known = value.bits = 0;
+    value = ptx_slice(value, 0, slot->width);
+    return slot->negated ? ptx_negate(value) : value;
+}
+
+void ptx_read_sources(const Run *run, const Frame *frame, const Op *op, Value *sources) {
+    for (uint32_t i = 0; i < op->source_count; i++)
+        sources[i] = read_slot(run, frame, &op->sources[i], op);
+}
+
+uint32_t ptx_observe_register(const Run *run, const Thread *thread, const Op *op,
+                              const Operand *variable, const Slot *slot) {
+    const Frame *frame = state_of(thread)->frame;
+    const Function *function = frame->code->function;
+    bool is_wide = function->variables.items[variable->index].type->bits > 64;
+    Value low = frame->slots[slot->index];
+    Value high = is_wide ? frame->slots[slot->index + 1] : value_exact(0);
+    Observation observation = {
+        .instr = op->instr,
+        .function = (uint32_t)(function - run->module->functions.items),
+        .variable = variable->index,
+        .thread = thread->id,
+        .bits = (Uint128)high.bits << 64 | low.bits,
+        .exact = ptx_is_plain(low) && ptx_is_plain(high),
+    };
+    run->options->observe(run->options->context, &observation);
+    return is_wide ? 2 : 1;
+}
+
+static void observe_results(const Run *run, const Thread *thread, const Op *op) {
+    const Slot *slot = op->results;
+    for (uint32_t result = 0; result < op->instr->result_count; result++) {
+        const Operand *operand = &op->instr->operands[result];
+        bool is_list = operand->kind == OPERAND_LIST;
+        for (uint32_t i = 0; i < (is_list ? operand->count : 1); i++) {
+            const Operand *item = is_list ? &operand->items[i] : operand;
+            slot += item->kind == OPERAND_VARIABLE
+                        ? ptx_observe_register(run, thread, op, item, slot)
+                        : 1;
+        }
+    }
+}
+
+void ptx_write_results(const Run *run, const Thread *thread, const Op *op, const Value *results) {
+    Value *registers = state_of(thread)->frame->slots;
+    for (uint32_t i = 0; i < op->result_count; i++) {
+        const Slot *slot = &op->results[i];
+        registers[slot->index] = slot->adjusts ? ptx_extend(results[i], slot->width,
+                                                            slot->register_bits, slot->is_signed)
+                                               : results[i];
+    }
+    if (run->options->observe)
+        observe_results(run, thread, op);
+}
+
+/* Only the bits below an object's alignment are the same wherever it is put. */
+static Value as_number(const Run *run, Value address, const Op *op, uint32_t source) {
+    uint64_t below = address.object == PTX_MIXED_OBJECTS
+                         ? 0
+                         : memory_alignment(run->machine, address.object & ~PTX_NEGATED_OBJECT) - 1;
+    unsigned width = op->action == PTX_DO_ATOMIC ? op->sources[1].width : op->sources[source].width;
+    uint64_t known = address.known & (below | ~low_mask(width));
+    return (Value){.bits = address.bits & known, .known = known, .line = op->instr->line};
+}
+
+void ptx_evaluate(const Run *run, const Op *op, PtxStep *step) {
+    Value numbers[PTX_MAX_SOURCES];
+    const Value *originals = step->sources = step->originals;
+    uint64_t known = UINT64_MAX;
+    uint32_t objects = NO_OBJECT;
+    for (uint32_t i = 0; i < step->source_count; i++) {
+        known &= originals[i].known;
+        objects |= originals[i].object;
+    }
+    if (objects) {
+        for (uint32_t i = 0; i < step->source_count; i++)
+            numbers[i] = originals[i].object ? as_number(run, originals[i], op, i) : originals[i];
+        step->sources = numbers;
+    }
+    step->instr = op->instr;
+    step->type = op->instr->types[0];
+    step->exact = known == UINT64_MAX && !objects;
+    step->results[0] = op->eval(step);
+    step->sources = originals;
+}
+
+bool ptx_require_plain(Run *run, const Thread *thread, const Op *op, Value value, const char *use) {
+    if (ptx_is_plain(value))
+        return true;
+    const char *what = value.object      ? "an address"
+                       : value.unwritten ? "an uninitialised value"
+                       : value.nan       ? "the bits of a NaN"
+                                         : "an unspecified value";
+    const char *origin =
+        ptx_origin(value) ? arena_printf(run->arena, " from line %u", ptx_origin(value)) : "";
+    machine_stop(run->machine, value.unwritten ? RUN_UNDEFINED : RUN_UNSPECIFIED, thread,
+                 op->instr->line, "%s depends on %s%s", use, what, origin);
+    return false;
+}

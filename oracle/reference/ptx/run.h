@@ -1,0 +1,117 @@
+/* run.h: the state of one run of the PTX reference, and its parts. Private to it. */
+#ifndef LANESMITH_ORACLE_REFERENCE_PTX_RUN_H
+#define LANESMITH_ORACLE_REFERENCE_PTX_RUN_H
+#include "core/base/map.h"
+#include "core/exec/memory.h"
+#include "oracle/reference/ptx/code.h"
+#include "oracle/reference/reference.h"
+
+/* A zeroed slot is a register that has not been written. */
+struct Frame {
+    Code *code;
+    const Op *next;
+    Frame *caller; /* or the next spare frame */
+    PtxCarry carry;
+    Value slots[];
+};
+
+/* A cp.async that has not been waited for. */
+typedef struct PendingCopy {
+    const Op *op;
+    Value to, from;
+    uint32_t size, read_size, group;
+} PendingCopy;
+
+typedef struct ThreadState {
+    Frame *frame; /* NULL until it first runs */
+    uint32_t depth;
+    const Op *waiting; /* at a barrier or for its warp */
+    Value *offered;    /* the sources of that instruction */
+    LIST(PendingCopy) copies;
+    uint32_t copy_groups; /* committed so far */
+} ThreadState;
+
+/* A symbol or a function that the kernel can reach. Its address is in the pool. */
+typedef struct Reached {
+    uint32_t slot;
+    const Symbol *symbol;
+    Code *code;
+} Reached;
+
+typedef struct Run {
+    Arena *arena; /* lasts as long as the run */
+    Arena *block_arena;
+    const Module *module;
+    const Launch *launch;
+    const ReferenceOptions *options;
+    Machine *machine;
+    Code *kernel;
+    LIST(Value) pool;
+    LIST(Reached) reached;
+    Map reached_by_address; /* of the Symbol or Function */
+    Map reached_by_object;  /* functions only */
+    size_t frame_bytes;
+    bool elects_last; /* which lane elect.sync picks */
+    bool elected;
+} Run;
+
+/* False once the thread waits or exits, or the machine stops. */
+typedef bool ActionFn(Run *run, Thread *thread, const Op *op);
+
+static inline ThreadState *state_of(const Thread *thread) {
+    return thread->state;
+}
+
+/* symbols.c */
+/* The pool slot with the address of a module's symbol or function. */
+uint32_t ptx_reach(Run *run, const Operand *operand);
+/* Creates and decodes all that the kernel can reach, and nothing else. */
+void ptx_link_kernel(Run *run, uint32_t kernel);
+void ptx_create_shared_symbols(Run *run);
+Value ptx_create_symbol(Run *run, const Symbol *symbol, const Thread *owner);
+/* NULL unless the value is the address of a function. */
+Code *ptx_code_at(const Run *run, Value address);
+
+/* decode.c */
+void ptx_decode_function(Run *run, Code *code);
+
+/* registers.c */
+Value ptx_adjust_source(Value value, const Slot *slot, uint32_t line);
+static inline Value read_slot(const Run *run, const Frame *frame, const Slot *slot, const Op *op) {
+    Value value = (slot->in_pool ? run->pool.items : frame->slots)[slot->index];
+    return slot->adjusts || !value.known ? ptx_adjust_source(value, slot, op->instr->line) : value;
+}
+void ptx_read_sources(const Run *run, const Frame *frame, const Op *op, Value *sources);
+void ptx_write_results(const Run *run, const Thread *thread, const Op *op, const Value *results);
+/* Tells ReferenceOptions.observe of a register. Returns the number of its slots. */
+uint32_t ptx_observe_register(const Run *run, const Thread *thread, const Op *op,
+                              const Operand *variable, const Slot *slot);
+/* Calls the row's `eval`. `step` needs its originals, results, width and counts. */
+void ptx_evaluate(const Run *run, const Op *op, PtxStep *step);
+/* Stops the machine unless the value is the same number in every run. */
+bool ptx_require_plain(Run *run, const Thread *thread, const Op *op, Value value, const char *use);
+
+/* calls.c */
+bool ptx_enter_kernel(Run *run, Thread *thread);
+ActionFn ptx_do_call, ptx_do_return, ptx_do_exit;
+
+/* memory.c */
+/* Checks an access through an address in `space`, which may be generic. */
+bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Place *place);
+/* Writes a register's value; what only a register can hold becomes unspecified. */
+void ptx_store_value(Place place, size_t offset, unsigned size, Value value);
+void ptx_copy_bytes(Place to, Place from, size_t size);
+ActionFn ptx_do_load, ptx_do_store, ptx_do_atomic, ptx_do_fence;
+
+/* copies.c */
+ActionFn ptx_do_copy_async, ptx_do_commit_copies, ptx_do_wait_copies;
+
+/* cooperation.c */
+ActionFn ptx_do_barrier, ptx_do_warp;
+void ptx_barrier_arrived(void *context, Thread *const *threads, uint32_t count);
+void ptx_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);
+
+/* interpret.c */
+uint32_t ptx_resume_thread(void *context, Thread *thread, uint32_t budget);
+
+#endif
