@@ -15,6 +15,7 @@ static uint64_t loose_in_tf32(const Instr *form) {
 #define NUMBER REGISTER(SECOND, .domain = PTX_NOT_NAN)
 static const PtxShape convert = {
     {RESULT(FIRST, .may_be_wider = true), SOURCE(SECOND, .may_be_wider = true)}};
+static const PtxShape strict = {{RESULT(FIRST), SOURCE(SECOND)}};
 static const PtxShape resize = {{RESULT(FIRST, .may_be_wider = true),
                                  SOURCE(SECOND, .may_be_wider = true, .may_be_named = true)}};
 static const PtxShape pack_two = {{RESULT(U32), SOURCE(SECOND), SOURCE(SECOND)}};
@@ -157,11 +158,11 @@ const PtxOp ptx_convert_rows[] = {
     ROW("cvt", WHOLE " ftz? sat? " ANY_INT " f32", convert, FLOAT, eval_to_integer),
     ROW("cvt", WHOLE " sat? " ANY_INT " f64", convert, FLOAT, eval_to_integer),
     ROW("cvt", WHOLE " sat? " ANY_INT " f16", convert, LOW_PRECISION, eval_to_integer),
-    ROW("cvt", WHOLE " " INTS " bf16", convert, LOW_PRECISION, eval_to_integer, SM(90, 78)),
+    ROW("cvt", WHOLE " " INTS " bf16", strict, LOW_PRECISION, eval_to_integer, SM(90, 78)),
     ROW("cvt", ROUNDED " ftz? sat? f32 " ANY_INT, convert, FLOAT, eval_from_integer),
     ROW("cvt", ROUNDED " sat? f64 " ANY_INT, convert, FLOAT, eval_from_integer),
     ROW("cvt", ROUNDED " sat? f16 " ANY_INT, convert, LOW_PRECISION, eval_from_integer),
-    ROW("cvt", ROUNDED " bf16 " INTS, convert, LOW_PRECISION, eval_from_integer, SM(90, 78)),
+    ROW("cvt", ROUNDED " bf16 " INTS, strict, LOW_PRECISION, eval_from_integer, SM(90, 78)),
 
     ROW("cvt", WHOLE "? ftz? sat? f32 f32", to_float, FLOAT, eval_between_floats),
     ROW("cvt", WHOLE "? sat? f64 f64", to_float, FLOAT, eval_between_floats),
