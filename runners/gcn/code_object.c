@@ -1,0 +1,181 @@
+#include "runners/gcn/code_object.h"
+
+#include <elf.h>
+#include <string.h>
+
+#include "core/numeric/integer.h"
+
+enum { MAX_IMAGE_BYTES = 1 << 28, SECTION_ALIGNMENT = 256 };
+
+#define NOT_LOADED UINT64_MAX
+
+typedef enum Segment { SEGMENT_CODE, SEGMENT_CONSTANTS, SEGMENT_VARIABLES, SEGMENT_NONE } Segment;
+
+typedef struct RelocationKind {
+    unsigned size, shift;
+    bool relative;
+    bool indirect; /* names the symbol's slot in the table of addresses (the GOT) */
+} RelocationKind;
+
+/* By type, from "Relocation Records" in LLVM's AMDGPUUsage. */
+static const RelocationKind relocation_kinds[] = {
+    [1] = {4, 0},
+    [2] = {4, 32},
+    [3] = {8, 0},
+    [4] = {4, 0, .relative = true},
+    [5] = {8, 0, .relative = true},
+    [6] = {4, 0},
+    [7] = {4, 0, .relative = true, .indirect = true},
+    [8] = {4, 0, .relative = true, .indirect = true},
+    [9] = {4, 32, .relative = true, .indirect = true},
+    [10] = {4, 0, .relative = true},
+    [11] = {4, 32, .relative = true},
+};
+
+static Segment segment_of(const ElfSection *section) {
+    if (!(section->flags & SHF_ALLOC) || section->type == SHT_NOTE)
+        return SEGMENT_NONE;
+    if (section->flags & SHF_EXECINSTR)
+        return SEGMENT_CODE;
+    return section->flags & SHF_WRITE ? SEGMENT_VARIABLES : SEGMENT_CONSTANTS;
+}
+
+static bool place_segment(CodeObject *object, Segment segment, Error *err) {
+    for (uint32_t i = 0; i < object->file.sections.count; i++) {
+        const ElfSection *section = &object->file.sections.items[i];
+        if (segment_of(section) != segment)
+            continue;
+        if (MAX_OF(section->size, section->alignment) > MAX_IMAGE_BYTES ||
+            object->size + section->size > MAX_IMAGE_BYTES)
+            return FAIL(err, "the code object needs more than %d MiB", MAX_IMAGE_BYTES >> 20);
+        object->section_offsets[i] = align_up(object->size, MAX_OF(section->alignment, 1));
+        object->size = align_up(object->section_offsets[i] + section->size, SECTION_ALIGNMENT);
+    }
+    return true;
+}
+
+/* The table of addresses follows the code, with a slot for each symbol. */
+static uint64_t slot_offset(const CodeObject *object, uint32_t symbol) {
+    return object->code_end + symbol * sizeof(uint64_t);
+}
+
+static bool lay_out(Arena *arena, CodeObject *object, Error *err) {
+    uint32_t count = object->file.sections.count;
+    object->section_offsets = ARENA_ARRAY(arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        object->section_offsets[i] = NOT_LOADED;
+    if (!place_segment(object, SEGMENT_CODE, err))
+        return false;
+    object->code_end = object->size;
+    object->size = slot_offset(object, object->file.symbols.count);
+    if (!place_segment(object, SEGMENT_CONSTANTS, err))
+        return false;
+    object->constants_end = object->size;
+    if (!place_segment(object, SEGMENT_VARIABLES, err))
+        return false;
+
+    object->image = ARENA_ARRAY(arena, uint8_t, object->size);
+    for (uint32_t i = 0; i < count; i++) {
+        const ElfSection *section = &object->file.sections.items[i];
+        if (object->section_offsets[i] != NOT_LOADED && section->bytes)
+            memcpy(object->image + object->section_offsets[i], section->bytes, section->size);
+    }
+    return true;
+}
+
+static uint64_t symbol_address(const CodeObject *object, const ElfSymbol *symbol) {
+    uint64_t section_offset = object->section_offsets[symbol->section];
+    if (section_offset == NOT_LOADED)
+        return UNDEFINED_SYMBOLS_ADDRESS + (uint64_t)(symbol - object->file.symbols.items);
+    return IMAGE_ADDRESS + section_offset + symbol->value;
+}
+
+static bool relocate(CodeObject *object, uint32_t section_index, const ElfRelocation *relocation,
+                     Error *err) {
+    const ElfSection *section = &object->file.sections.items[section_index];
+    if (relocation->type >= COUNT_OF(relocation_kinds) || !relocation->has_addend)
+        return FAIL(err, "%s has a relocation of unknown type %u", section->name, relocation->type);
+    const RelocationKind *kind = &relocation_kinds[relocation->type];
+    if (relocation->offset > section->size || kind->size > section->size - relocation->offset)
+        return FAIL(err, "a relocation lies outside %s", section->name);
+
+    uint64_t place = object->section_offsets[section_index] + relocation->offset;
+    uint64_t value = symbol_address(object, &object->file.symbols.items[relocation->symbol]);
+    if (kind->indirect) {
+        memcpy(object->image + slot_offset(object, relocation->symbol), &value, sizeof value);
+        value = IMAGE_ADDRESS + slot_offset(object, relocation->symbol);
+    }
+    value += (uint64_t)relocation->addend;
+    if (kind->relative)
+        value -= IMAGE_ADDRESS + place;
+    value >>= kind->shift;
+    memcpy(object->image + place, &value, kind->size);
+    return true;
+}
+
+bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Error *err) {
+    *object = (CodeObject){0};
+    if (!elf_file_read(arena, contents, &object->file, err))
+        return false;
+    if (object->file.machine != EM_AMDGPU)
+        return FAIL(err, "the image is not an AMDGPU code object");
+    if (!lay_out(arena, object, err))
+        return false;
+    for (uint32_t i = 0; i < object->file.sections.count; i++) {
+        LIST_EACH(relocation, &object->file.sections.items[i].relocations) {
+            if (object->section_offsets[i] != NOT_LOADED && !relocate(object, i, relocation, err))
+                return false;
+        }
+    }
+    LIST_EACH(symbol, &object->file.symbols) {
+        if (symbol->type == STT_FUNC && symbol->section)
+            LIST_PUSH(arena, &object->functions,
+                      (CodeSymbol){symbol->name, symbol_address(object, symbol), symbol->size});
+    }
+    const ElfSection *notes = elf_file_section(&object->file, ".note");
+    if (!notes || !notes->bytes)
+        return FAIL(err, "the code object has no metadata; compile for amdgcn-amd-amdhsa");
+    return gcn_metadata_read(arena, (Bytes){(const char *)notes->bytes, notes->size},
+                             &object->kernels, err);
+}
+
+static bool read_descriptor(const CodeObject *object, LoadedKernel *kernel, Error *err) {
+    Bytes name = kernel->metadata->name;
+    Text symbol_name = {0};
+    text_printf(&symbol_name, "%.*s.kd", (int)name.size, name.data);
+    const ElfSymbol *symbol = elf_file_symbol(&object->file, text_string(&symbol_name));
+    text_free(&symbol_name);
+
+    uint64_t offset = symbol ? symbol_address(object, symbol) - IMAGE_ADDRESS : NOT_LOADED;
+    if (offset > object->size || object->size - offset < sizeof kernel->descriptor)
+        return FAIL(err, "kernel %.*s has no descriptor", (int)name.size, name.data);
+    memcpy(&kernel->descriptor, object->image + offset, sizeof kernel->descriptor);
+    kernel->entry = IMAGE_ADDRESS + offset + (uint64_t)kernel->descriptor.entry_offset;
+    return true;
+}
+
+bool gcn_code_object_kernel(const CodeObject *object, const char *name, LoadedKernel *kernel,
+                            Error *err) {
+    LIST_EACH(metadata, &object->kernels) {
+        if (name ? gcn_metadata_text_is(metadata->name, name) : object->kernels.count == 1) {
+            kernel->metadata = metadata;
+            return read_descriptor(object, kernel, err);
+        }
+    }
+    if (!name)
+        return FAIL(err, "the code object has %u kernels; name one", object->kernels.count);
+    return FAIL(err, "the code object has no kernel named %s", name);
+}
+
+const CodeSymbol *gcn_function_at(const CodeObject *object, uint64_t address) {
+    LIST_EACH(function, &object->functions) {
+        if (address - function->address < function->size)
+            return function;
+    }
+    return NULL;
+}
+
+const char *gcn_undefined_symbol_at(const CodeObject *object, uint64_t address) {
+    uint64_t index = address - UNDEFINED_SYMBOLS_ADDRESS;
+    return index < object->file.symbols.count ? object->file.symbols.items[index].name : NULL;
+}

@@ -1,0 +1,62 @@
+/* code_object.h: a relocatable object as llc wrote it, laid out and linked in memory.
+ * The image always lies at IMAGE_ADDRESS: code, constants, then variables.
+ * Everything lives in the arena, and no run changes it. */
+#ifndef LANESMITH_RUNNERS_GCN_CODE_OBJECT_H
+#define LANESMITH_RUNNERS_GCN_CODE_OBJECT_H
+#include "runners/elf/elf.h"
+#include "runners/gcn/metadata.h"
+
+#define IMAGE_ADDRESS UINT64_C(0x00007a0000000000)
+/* A symbol that the object does not define is at this address plus its index. */
+#define UNDEFINED_SYMBOLS_ADDRESS UINT64_C(0x00007b0000000000)
+
+/* The "Kernel Descriptor" of LLVM's AMDGPUUsage, as it lies in the file. */
+typedef struct KernelDescriptor {
+    uint32_t shared_bytes, scratch_bytes, argument_bytes;
+    uint32_t reserved0;
+    int64_t entry_offset;
+    uint32_t reserved1[5];
+    uint32_t resources3, resources1, resources2;
+    uint16_t properties, preloaded_arguments;
+    uint32_t reserved2;
+} KernelDescriptor;
+
+typedef struct LoadedKernel {
+    const KernelMetadata *metadata;
+    KernelDescriptor descriptor;
+    uint64_t entry; /* an address */
+} LoadedKernel;
+
+typedef struct CodeSymbol {
+    const char *name;
+    uint64_t address, size;
+} CodeSymbol;
+
+typedef struct CodeObject {
+    ElfFile file;
+    uint8_t *image;
+    size_t code_end, constants_end, size; /* offsets in the image */
+    uint64_t *section_offsets;
+    LIST(CodeSymbol) functions;
+    KernelMetadataList kernels;
+} CodeObject;
+
+/* Then `scratch_bytes` is not all of the stack: there is recursion or an alloca of unknown size. */
+static inline bool gcn_has_dynamic_stack(const LoadedKernel *kernel) {
+    enum { USES_DYNAMIC_STACK = 1 << 11 };
+    return kernel->descriptor.properties & USES_DYNAMIC_STACK;
+}
+
+static inline bool gcn_is_code(const CodeObject *object, uint64_t address) {
+    return address - IMAGE_ADDRESS < object->code_end && address % sizeof(uint32_t) == 0;
+}
+
+bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Error *err);
+/* A NULL name stands for the only kernel. */
+bool gcn_code_object_kernel(const CodeObject *object, const char *name, LoadedKernel *kernel,
+                            Error *err);
+/* Each gives NULL if there is none at the address. */
+const CodeSymbol *gcn_function_at(const CodeObject *object, uint64_t address);
+const char *gcn_undefined_symbol_at(const CodeObject *object, uint64_t address);
+
+#endif

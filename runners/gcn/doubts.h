@@ -1,0 +1,29 @@
+/* doubts.h: behaviours that the manuals leave open or get wrong. Each is named for the reading
+ * that the emulator takes only on request. docs/gcn.md gives both readings and the reasons. */
+#ifndef LANESMITH_RUNNERS_GCN_DOUBTS_H
+#define LANESMITH_RUNNERS_GCN_DOUBTS_H
+
+typedef enum Doubt {
+    DOUBT_RECIPROCAL_UP,
+    DOUBT_RECIPROCAL_DOWN,
+    DOUBT_APPROXIMATION_UP,
+    DOUBT_APPROXIMATION_DOWN,
+    DOUBT_COARSE_F64,
+    DOUBT_HIGH_HALF_KEPT,
+    DOUBT_HIGH_HALF_CLEARED,
+    DOUBT_NAN_BITS,
+    DOUBT_MIX_ROUNDS_ONCE,
+    DOUBT_SUM_ROUNDS_EACH_STEP,
+    DOUBT_CLAMP_KEEPS_MINUS_ZERO,
+    DOUBT_MEDIAN_ORDERS_ZEROS,
+    DOUBT_SCALED_FP8_SATURATES,
+    DOUBT_PACKED_CONSTANT_REPEATS,
+    DOUBT_FIELD_WIDTH_WRAPS,
+    DOUBT_SCALAR_ADDRESS_SUMMED,
+    DOUBT_LANES_DESCEND,
+    DOUBT_DPP_READS_INACTIVE,
+    DOUBT_DPP_BROADCAST_READS_SELF,
+    DOUBT_COUNT
+} Doubt;
+
+#endif
