@@ -43,11 +43,14 @@ static bool commit(Supervisor *supervisor, Error *err) {
     return shard_commit(shard, err);
 }
 
-static bool accept_job(Supervisor *supervisor, const JobReport *report, Error *err) {
+static bool accept_job(Supervisor *supervisor, JobReport *report, Error *err) {
     Shard *shard = supervisor->shard;
     supervisor->failures_in_a_row = 0;
     agenda_complete(&supervisor->agenda, &report->job, report->seconds);
     ranges_add(&shard->arena, &shard->done[report->job.target], report->job.positions);
+    LIST_EACH(finding, &report->tally.findings) {
+        finding->found_after = shard->seconds + clock_now() - supervisor->clock_at_commit;
+    }
     tally_add(&shard->tally, &report->tally);
     return commit(supervisor, err);
 }

@@ -34,6 +34,10 @@ static bool plan_from_json(Arena *arena, const json_t *contents, Plan *plan) {
            plan->targets.count;
 }
 
+bool is_campaign_folder(Arena *arena, const char *path) {
+    return file_exists(path_join(arena, path, PLAN_FILE));
+}
+
 bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err) {
     const char *path = path_join(arena, folder, PLAN_FILE);
     if (!file_exists(path))

@@ -16,6 +16,7 @@ typedef struct Plan {
     StringList targets; /* without their @DIR */
 } Plan;
 
+bool is_campaign_folder(Arena *arena, const char *path);
 bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err);
 /* Refuses a folder that holds other things. */
 bool plan_write_if_absent(Arena *arena, const char *folder, const Plan *plan, Error *err);

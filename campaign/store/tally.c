@@ -42,6 +42,7 @@ void tally_add_finding(Tally *tally, const FindingSummary *finding) {
         FindingSummary *old = &tally->findings.items[index];
         old->hits += finding->hits;
         old->found_at = MIN_OF(old->found_at, finding->found_at);
+        old->found_after = MIN_OF(old->found_after, finding->found_after);
         return;
     }
     FindingSummary copy = *finding;

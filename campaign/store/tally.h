@@ -30,7 +30,8 @@ typedef struct FindingSummary {
     Verdict verdict;
     Evidence evidence;
     uint64_t hits, instructions;
-    uint64_t found_at; /* in seconds since 1970 */
+    uint64_t found_at;  /* in seconds since 1970 */
+    double found_after; /* in seconds that its shard had run */
 } FindingSummary;
 
 /* Kernels that got no decision for the same reason. */

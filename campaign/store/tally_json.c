@@ -28,14 +28,14 @@ static json_t *series_json(const Series *series) {
 }
 
 static json_t *finding_json(const FindingSummary *finding) {
-    return json_pack("{s:s, s:o, s:o, s:s, s:o, s:I, s:o, s:s, s:I, s:o, s:I, s:o}", "id",
-                     finding->id, "target", json_text(finding->target), "compiler",
-                     json_text(finding->compiler), "verdict", verdict_name(finding->verdict),
-                     "evidence", json_text(evidence_name(finding->evidence)), "hits",
-                     (json_int_t)finding->hits, "known", json_text(finding->known), "kernel",
-                     finding->kernel, "instructions", (json_int_t)finding->instructions, "detail",
-                     json_text(finding->detail), "found_at", (json_int_t)finding->found_at,
-                     "suspect_gpu", json_text(finding->suspect_gpu));
+    return json_pack(
+        "{s:s, s:o, s:o, s:s, s:o, s:I, s:o, s:s, s:I, s:o, s:I, s:f, s:o}", "id", finding->id,
+        "target", json_text(finding->target), "compiler", json_text(finding->compiler), "verdict",
+        verdict_name(finding->verdict), "evidence", json_text(evidence_name(finding->evidence)),
+        "hits", (json_int_t)finding->hits, "known", json_text(finding->known), "kernel",
+        finding->kernel, "instructions", (json_int_t)finding->instructions, "detail",
+        json_text(finding->detail), "found_at", (json_int_t)finding->found_at, "found_after",
+        finding->found_after, "suspect_gpu", json_text(finding->suspect_gpu));
 }
 
 static json_t *undecided_json(const Undecided *undecided) {
@@ -112,6 +112,7 @@ static bool add_finding(Tally *tally, const json_t *object) {
         .hits = json_member_count(object, "hits"),
         .instructions = json_member_count(object, "instructions"),
         .found_at = json_member_count(object, "found_at"),
+        .found_after = json_number_value(json_object_get(object, "found_after")),
     };
     const char *evidence = text_at(object, "evidence");
     if (!stays_inside(finding.id) || !stays_inside(finding.kernel) || !finding.target ||

@@ -1,0 +1,125 @@
+#include "campaign/view/html.h"
+
+#include <inttypes.h>
+
+#include "campaign/view/summary.h"
+#include "core/base/version.h"
+
+enum { MOST_FINDINGS = 500 };
+
+static const char page_head[] =
+    "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width\">\n"
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+    "'unsafe-inline'\">\n"
+    "<style>\n"
+    ":root{color-scheme:light dark;--rule:#8884;--faint:#777;--accent:#2a78c5;--wrong:#d1362f}\n"
+    "body{font:15px/1.45 system-ui,sans-serif;max-width:62em;margin:2em auto;padding:0 1em}\n"
+    "h1{margin:0}h2{margin:1.4em 0 .4em;font-size:1.15em}.faint{color:var(--faint)}\n"
+    "table{border-collapse:collapse}td,th{padding:.2em 1.2em .2em 0;text-align:left}\n"
+    "th{border-bottom:1px solid var(--rule)}.number{text-align:right}\n"
+    "details{border-top:1px solid var(--rule);padding:.4em 0}summary{cursor:pointer}\n"
+    "pre{background:#8881;padding:.7em;overflow:auto;max-height:28em;font-size:13px}\n"
+    ".tag{border:1px solid var(--rule);border-radius:1em;padding:0 .6em;font-size:13px}\n"
+    ".wrong{color:var(--wrong)}.new{color:var(--accent);border-color:var(--accent)}\n"
+    "svg{width:100%}svg text{font-size:12px;fill:var(--faint)}svg line{stroke:var(--rule)}\n"
+    "svg path{fill:none;stroke:var(--accent);stroke-width:2}\n"
+    "</style>\n";
+
+void html_text(Text *out, const char *text) {
+    static const char *const entities[128] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;"};
+    for (const unsigned char *c = (const unsigned char *)(text ? text : ""); *c; c++) {
+        if (*c < COUNT_OF(entities) && entities[*c])
+            text_append(out, entities[*c]);
+        else
+            text_append_bytes(out, c, 1);
+    }
+}
+
+static void text_cell(Text *out, const char *text) {
+    text_append(out, "<td>");
+    html_text(out, text);
+}
+
+static void number_cell(Text *out, uint64_t number) {
+    text_printf(out, "<td class=\"number\">%" PRIu64, number);
+}
+
+static void series_table(const Tally *tally, Text *out) {
+    bool seen[VERDICT_COUNT] = {false};
+    LIST_EACH(series, &tally->series) {
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            seen[verdict] = seen[verdict] || series->verdicts[verdict];
+    }
+    text_append(out, "<h2>Verdicts</h2>\n<table><tr><th>Target<th>Compiler<th>Runner");
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (seen[verdict])
+            text_printf(out, "<th class=\"number\">%s", verdict_name(verdict));
+    LIST_EACH(series, &tally->series) {
+        text_append(out, "\n<tr>");
+        text_cell(out, series->target);
+        text_cell(out, series->compiler);
+        text_cell(out, series->runner);
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            if (seen[verdict])
+                number_cell(out, series->verdicts[verdict]);
+    }
+    text_append(out, "\n</table>\n");
+}
+
+static void findings_section(const Tally *tally, const char *folder, Text *out) {
+    text_append(out, tally->findings.count ? "<h2>Findings</h2>\n" : "<h2>No findings</h2>\n");
+    for (uint32_t i = 0; i < MIN_OF(tally->findings.count, MOST_FINDINGS); i++) {
+        const FindingSummary *finding = &tally->findings.items[i];
+        if (finding->suspect_gpu && (i == 0 || !finding[-1].suspect_gpu))
+            text_append(out, "<h2>Suspect hardware</h2>\n");
+        text_append(out, i ? "<details>" : "<details open>");
+        html_finding(finding, folder, out);
+        text_append(out, "</details>\n");
+    }
+    if (tally->findings.count > MOST_FINDINGS)
+        text_printf(out, "<p>%u more rank lower; <code>lanesmith status --all</code> lists them.\n",
+                    tally->findings.count - MOST_FINDINGS);
+}
+
+static void undecided_section(const Tally *tally, Text *out) {
+    text_append(out, "<h2>Unsupported and undecided</h2>\n");
+    text_append(
+        out,
+        tally->undecided.count
+            ? "<table><tr><th class=\"number\">Kernels<th>Target<th>Verdict<th>Reason<th>One seed"
+            : "<p>Nothing.\n");
+    LIST_EACH(undecided, &tally->undecided) {
+        text_append(out, "\n<tr>");
+        number_cell(out, undecided->count);
+        text_cell(out, undecided->target);
+        text_cell(out, verdict_name(undecided->verdict));
+        text_cell(out, undecided->reason);
+        number_cell(out, undecided->seed);
+    }
+    text_append(out, tally->undecided.count ? "\n</table>\n" : "");
+}
+
+void html_report(const CampaignStatus *status, const char *folder, Text *out) {
+    Arena scratch = {0};
+    const Tally *tally = &status->tally;
+    Series total = tally_total(tally);
+    text_append(out, page_head);
+    text_append(out, "<title>lanesmith: ");
+    html_text(out, folder);
+    text_append(out, "</title></head><body>\n<h1>Campaign ");
+    html_text(out, folder);
+    text_printf(out,
+                "</h1>\n<p class=\"faint\">%" PRIu64 " kernels in %s (%s of CPU time); %" PRIu64
+                " diverged, in %u findings. Made by lanesmith " LANESMITH_VERSION ".\n",
+                total.kernels, duration_text(&scratch, status->seconds),
+                duration_text(&scratch, tally->cpu.total), series_faults(&total),
+                tally->findings.count);
+    series_table(tally, out);
+    html_plot(status, out);
+    findings_section(tally, folder, out);
+    undecided_section(tally, out);
+    text_append(out, "</body></html>\n");
+    arena_free(&scratch);
+}

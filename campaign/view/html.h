@@ -1,0 +1,16 @@
+/* html.h: a campaign as one self-contained page, with no script and nothing to fetch.
+ * Everything that came from a kernel, a compiler or the folder is escaped. */
+#ifndef LANESMITH_CAMPAIGN_VIEW_HTML_H
+#define LANESMITH_CAMPAIGN_VIEW_HTML_H
+#include "campaign/store/shard.h"
+#include "core/base/text.h"
+
+/* The findings must be ranked already. */
+void html_report(const CampaignStatus *status, const char *folder, Text *out);
+
+/* The page's parts. */
+void html_text(Text *out, const char *text);
+void html_plot(const CampaignStatus *status, Text *out);
+void html_finding(const FindingSummary *finding, const char *folder, Text *out);
+
+#endif

@@ -1,0 +1,90 @@
+/* One finding in the report; html.h declares it. */
+#include <inttypes.h>
+
+#include "campaign/view/html.h"
+#include "core/base/file.h"
+
+enum { MOST_VALUES = 6, MAX_KERNEL_BYTES = 1 << 20 };
+
+static void tag(Text *out, const char *classes, const char *text) {
+    text_printf(out, " <span class=\"tag%s\">", classes);
+    html_text(out, text);
+    text_append(out, "</span>");
+}
+
+static void heading(const FindingSummary *finding, Text *out) {
+    text_printf(out, "<summary><b>%s</b> on ", verdict_name(finding->verdict));
+    html_text(out, finding->target);
+    tag(out, finding->known ? "" : " new", finding->known ? finding->known : "new");
+    tag(out, "", evidence_name(finding->evidence));
+    text_printf(out,
+                " <span class=\"faint\">%" PRIu64 " hit%s, %" PRIu64
+                " instructions</span></summary>\n<p>",
+                finding->hits, finding->hits == 1 ? "" : "s", finding->instructions);
+    html_text(out, finding->detail);
+    if (finding->suspect_gpu) {
+        text_append(out, "<p>It fails only on ");
+        html_text(out, finding->suspect_gpu);
+    }
+}
+
+static void value_row(const char *argument, size_t index, const char *right, const char *wrong,
+                      Text *out) {
+    text_append(out, "<tr><td>argument ");
+    html_text(out, argument);
+    text_printf(out, "[%zu]<td><code>", index);
+    html_text(out, right);
+    text_append(out, "</code><td><code class=\"wrong\">");
+    html_text(out, wrong);
+    text_append(out, "</code>\n");
+}
+
+static void values_table(const json_t *contents, Text *out) {
+    json_t *expected = json_object_get(json_object_get(contents, "reference"), "args"), *elements;
+    const json_t *actual = json_object_get(json_object_get(contents, "result"), "args");
+    const char *argument;
+    uint32_t differing = 0;
+    json_object_foreach(expected, argument, elements) {
+        const json_t *right;
+        JSON_EACH(right, elements) {
+            const json_t *wrong = json_array_get(json_object_get(actual, argument), right_at);
+            if (!wrong || json_equal(right, wrong))
+                continue;
+            if (differing++ == 0)
+                text_append(out, "<table><tr><th>Element<th>Expected<th>Actual\n");
+            if (differing <= MOST_VALUES)
+                value_row(argument, right_at, json_string_value(right), json_string_value(wrong),
+                          out);
+        }
+    }
+    if (differing > MOST_VALUES)
+        text_printf(out, "<tr><td class=\"faint\">and %u more\n", differing - MOST_VALUES);
+    text_append(out, differing ? "</table>\n" : "");
+}
+
+/* A finding whose files are gone still gets its place, with the reason. */
+void html_finding(const FindingSummary *finding, const char *folder, Text *out) {
+    Arena scratch = {0};
+    Error err;
+    const char *own_folder =
+        path_join(&scratch, path_join(&scratch, folder, "findings"), finding->id);
+    const char *kernel_path = path_join(&scratch, folder, finding->kernel);
+    heading(finding, out);
+    json_t *contents = json_read_file(path_join(&scratch, own_folder, "finding.json"), &err);
+    values_table(contents, out);
+    json_decref(contents);
+
+    Text command = {0};
+    text_append_command(&command, (const char *const[]){"lanesmith", "check", own_folder, NULL});
+    text_append(out, "<p>With version ");
+    html_text(out, finding->compiler);
+    text_append(out, ": <code>");
+    html_text(out, text_finish(&command, &scratch).data);
+    text_append(out, "</code>\n<pre>");
+    Bytes kernel;
+    bool readable = (!file_is_link(kernel_path) || FAIL(&err, "%s is a link", kernel_path)) &&
+                    file_read(&scratch, kernel_path, MAX_KERNEL_BYTES, &kernel, &err);
+    html_text(out, readable ? kernel.data : err.message);
+    text_append(out, "</pre>\n");
+    arena_free(&scratch);
+}
