@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/results.h"
+#include "cli/collection.h"
 
 typedef enum Bisect { BISECT_OFF, BISECT_FOR_BREAKAGE, BISECT_FOR_FIX } Bisect;
 
@@ -56,19 +56,77 @@ static ExitStatus status_for_expectation(const ResultList *results, Verdict expe
     return STATUS_DONE;
 }
 
-static ExitStatus check_file(Arena *arena, JudgePool *pool, const CheckSettings *settings,
-                             const char *path, Error *err) {
+typedef struct Checker {
+    const CheckSettings *settings;
+    JudgePool pool;
+    const char *folder; /* the collection in hand, or NULL */
+    ResultTable table;
+} Checker;
+
+/* In a collection, a target applies to the entries of its own kind. */
+static bool choose_judges(const Checker *checker, Arena *arena, const Input *input,
+                          JudgeSettings *chosen) {
+    const TargetList *given = &checker->settings->judge.targets;
+    *chosen = checker->settings->judge;
+    chosen->targets = (TargetList){0};
+    LIST_EACH(target, given) {
+        if (!checker->folder || target->kind == input->target.kind)
+            LIST_PUSH(arena, &chosen->targets, *target);
+    }
+    return chosen->targets.count || !given->count;
+}
+
+static ExitStatus check_input(Checker *checker, Arena *arena, const char *path, Error *err) {
+    const CheckSettings *settings = checker->settings;
     Input input;
+    JudgeSettings judges;
     ResultList results = {0};
-    if (!input_load(arena, path, &settings->input, &input, err) ||
-        !results_collect(arena, pool, &settings->judge, &input, settings->repeat, &results, err))
+    if (!input_load(arena, path, &settings->input, &input, err))
         return STATUS_ERROR;
-    if (settings->json)
+    if (choose_judges(checker, arena, &input, &judges) &&
+        !results_collect(arena, &checker->pool, &judges, &input, settings->repeat, &results, err))
+        return STATUS_ERROR;
+    if (settings->json && results.count)
         results_print_json(&input, &results.items[0].judgement.expected, &results);
-    for (uint32_t i = 0; !settings->json && i < results.count; i++)
+    if (!settings->json && checker->folder)
+        table_add_row(&checker->table, checker->folder, &input, &results);
+    for (uint32_t i = 0; !settings->json && !checker->folder && i < results.count; i++)
         result_print(&input, &results.items[i]);
     return settings->expect.given ? status_for_expectation(&results, settings->expect.verdict)
                                   : results_status(&results);
+}
+
+static ExitStatus check_path(Checker *checker, const char *path);
+
+static ExitStatus check_collection(Checker *checker, Arena *arena, const char *folder, Error *err) {
+    StringList paths = {0};
+    if (!collection_list(arena, folder, &paths, err))
+        return STATUS_ERROR;
+    checker->folder = folder;
+    checker->table = (ResultTable){0};
+    LIST_EACH(target, &checker->settings->judge.targets) {
+        checker->table.names_targets |= target->level_given;
+    }
+    ExitStatus worst = STATUS_DONE;
+    LIST_EACH(path, &paths) {
+        worst = status_worse(worst, check_path(checker, *path));
+    }
+    table_finish(&checker->table);
+    checker->folder = NULL;
+    return worst;
+}
+
+/* Prints its own errors, so that one bad file does not cost the others. */
+static ExitStatus check_path(Checker *checker, const char *path) {
+    Arena scratch = {0};
+    Error err = {""};
+    ExitStatus status = !checker->folder && is_collection(&scratch, path)
+                            ? check_collection(checker, &scratch, path, &err)
+                            : check_input(checker, &scratch, path, &err);
+    if (status == STATUS_ERROR && err.message[0])
+        fprintf(stderr, "lanesmith: %s\n", err.message);
+    arena_free(&scratch);
+    return status;
 }
 
 static ExitStatus status_for_bisect(ExitStatus status, Bisect bisect) {
@@ -84,18 +142,12 @@ static ExitStatus check(UNUSED Arena *arena, void *untyped, const StringList *pa
         error_set(err, "--expect and --bisect each decide the exit status; give one");
         return STATUS_ERROR;
     }
-    JudgePool pool = {0};
+    Checker checker = {settings};
     ExitStatus worst = STATUS_DONE;
     LIST_EACH(path, paths) {
-        Arena scratch = {0};
-        Error problem;
-        ExitStatus status = check_file(&scratch, &pool, settings, *path, &problem);
-        arena_free(&scratch);
-        if (status == STATUS_ERROR)
-            fprintf(stderr, "lanesmith: %s\n", problem.message);
-        worst = status_worse(worst, status);
+        worst = status_worse(worst, check_path(&checker, *path));
     }
-    judge_pool_close(&pool);
+    judge_pool_close(&checker.pool);
     return settings->bisect ? status_for_bisect(worst, settings->bisect) : worst;
 }
 
@@ -105,7 +157,9 @@ const Command check_command = {
     .least_operands = 1,
     .most_operands = UINT32_MAX,
     .summary = "Compile and run kernels, and compare them with the reference.",
-    .notes = "Exit status: 0 all agree, 1 a compiler's fault, 2 bad input or a missing tool, 3 "
+    .notes = "FILE may be a finding's folder. A campaign's folder, or one like crashes/, gives a "
+             "table.\n"
+             "Exit status: 0 all agree, 1 a compiler's fault, 2 bad input or a missing tool, 3 "
              "undecided.",
     .example =
         "lanesmith check kernel.ptx -t ptxas:sm_90:O3 --block 32 --arg u32x32=rand:1 --arg u32x32",

@@ -89,6 +89,11 @@ TargetList input_targets(Arena *arena, const Input *input, const JudgeSettings *
         Target target = *given;
         if (!target.arch_given && target.arch.family == input->target.arch.family)
             target.arch = input->target.arch;
+        if (!target.level_given && target.kind == input->target.kind) {
+            target.level = input->target.level;
+            target.noopt = input->target.noopt;
+            target.gisel = input->target.gisel;
+        }
         LIST_PUSH(arena, &targets, target);
     }
     if (!targets.count)

@@ -21,7 +21,7 @@ typedef struct Input {
 
 bool input_load(Arena *arena, const char *path, const InputSettings *settings, Input *input,
                 Error *err);
-/* The targets given, or the input's own. One that names no architecture takes the input's. */
+/* The targets given, or the input's own. What one leaves out, it takes from the input's. */
 TargetList input_targets(Arena *arena, const Input *input, const JudgeSettings *settings);
 
 #endif

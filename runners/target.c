@@ -86,6 +86,8 @@ static bool parse_field(Arena *arena, const char *field, bool first, Target *tar
     bool is_llvm = target->kind->triple != NULL;
     if (!*field || (target->kind->family == ARCH_AMD && is_amd_feature(field)))
         return true;
+    if (*field == 'O' || string_equal(field, "noopt") || string_equal(field, "gisel"))
+        target->level_given = true;
     if (field[0] == 'O' && field[1] >= '0' && field[1] <= '3' && !field[2])
         target->level = (unsigned)(field[1] - '0');
     else if (is_llvm && string_equal(field, "noopt"))
