@@ -65,6 +65,7 @@ typedef uint64_t IrFlags;
 #define IR_SRET IR_FLAG(32)
 /* The top ten bits are the mask of nofpclass. */
 enum { IR_ARGUMENT_SHIFT = 24, IR_NOFPCLASS_SHIFT = 54 };
+#define IR_VALUE_PROMISES (IR_NOUNDEF | IR_NONNULL | ~(IR_FLAG(IR_NOFPCLASS_SHIFT) - 1))
 
 /* Functions and symbols. A symbol without an initialiser is external. */
 #define IR_INTERNAL IR_FLAG(33)

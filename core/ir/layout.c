@@ -20,10 +20,10 @@ unsigned ir_address_space(ArchFamily family, Space space) {
     return family == ARCH_X86 ? 0 : address_spaces[space];
 }
 
-bool ir_space_of(ArchFamily family, unsigned address_space, Space *space) {
+bool ir_space_of(unsigned address_space, Space *space) {
     for (Space candidate = 0; candidate < SPACE_COUNT; candidate++) {
         if (address_spaces[candidate] == address_space) {
-            *space = family == ARCH_X86 ? SPACE_GENERIC : candidate;
+            *space = candidate;
             return true;
         }
     }

@@ -9,7 +9,7 @@ const char *ir_triple(ArchFamily family);
 /* The number in `addrspace(N)`. On x86 every space is 0. */
 unsigned ir_address_space(ArchFamily family, Space space);
 /* False for an address space that is not modelled. */
-bool ir_space_of(ArchFamily family, unsigned address_space, Space *space);
+bool ir_space_of(unsigned address_space, Space *space);
 /* The space of the pointer that an alloca gives: local on AMDGPU, else generic. */
 Space ir_stack_space(ArchFamily family);
 

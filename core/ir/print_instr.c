@@ -14,8 +14,6 @@ enum {
     FIRST_ALIGNED_MASKED = 22
 };
 
-#define RESULT_FLAGS (IR_NOUNDEF | IR_NONNULL | ~(IR_FLAG(IR_NOFPCLASS_SHIFT) - 1))
-
 static void print_flags(IrPrinter *printer, const Instr *instr) {
     IrFlags flags = instr->flags;
     if (printer->llvm < FIRST_SAMESIGN)
@@ -28,6 +26,8 @@ static void print_flags(IrPrinter *printer, const Instr *instr) {
 /* Flags go between the words of a name such as "icmp ult". */
 static void print_opcode(IrPrinter *printer, const Instr *instr) {
     const char *name = instr->opcode->name;
+    if (printer->family == ARCH_X86 && string_equal(name, "addrspacecast"))
+        name = "bitcast";
     size_t length = strcspn(name, " ");
     IrForm form = ir_op_of(instr)->form;
     text_append_bytes(printer->out, name, length);
@@ -243,7 +243,7 @@ static void declare_intrinsic(IrPrinter *printer, const Instr *instr, Bytes name
 }
 
 static void print_call_start(IrPrinter *printer, const Instr *instr, const Function *callee) {
-    Param result = {.flags = instr->flags & RESULT_FLAGS};
+    Param result = {.flags = instr->flags & IR_VALUE_PROMISES};
     if (callee && callee->results.count)
         result.flags |= callee->results.items->flags & (IR_SIGNEXT | IR_ZEROEXT | IR_INREG);
     ir_put(printer, "call ");
@@ -300,7 +300,7 @@ static void print_call(IrPrinter *printer, const Instr *instr) {
         Param argument = {.value = sources[i + 1], .flags = argument_flags(&sources[i + 1])};
         if (callee && i < callee->params.count) {
             const Param *param = &callee->params.items[i];
-            argument.flags |= param->flags & ~(RESULT_FLAGS | IR_NOALIAS);
+            argument.flags |= param->flags & ~(IR_VALUE_PROMISES | IR_NOALIAS);
             argument.pointee = param->pointee;
             argument.align = param->pointee ? param->align : 0;
         }

@@ -40,7 +40,7 @@ static const Type *read_type(Reader *reader) {
     case 'i': return type_bits(number);
     case 'b': return type_float(FLOAT_BF16);
     case 'f': return type_float(number == 16 ? FLOAT_F16 : number == 32 ? FLOAT_F32 : FLOAT_F64);
-    case 'p': ir_space_of(ARCH_AMD, number, &space); return type_pointer(space);
+    case 'p': ir_space_of(number, &space); return type_pointer(space);
     case 'v':
         if (number)
             return type_vector(read_type(reader), number);

@@ -1,6 +1,232 @@
+/* Has LLVM parse and verify a module, and imports its target and globals. */
 #include "core/ir/import/import.h"
 
-Module *ir_import(UNUSED Arena *arena, const Source *source, Error *err) {
-    error_set(err, "%s: reading LLVM IR is not implemented", source->path);
-    return NULL;
+#include <stdio.h>
+#include <string.h>
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/IRReader.h>
+#include <llvm-c/Target.h>
+
+#include "core/base/process.h"
+#include "core/ir/import/importer.h"
+
+#define BITCODE_MAGIC "BC\xc0\xde"
+
+enum { REHEARSAL_CPU_SECONDS = 60, REFUSED_STATUS = 2 };
+
+typedef struct Family {
+    const char *triple_start, *default_arch;
+    unsigned kernel_convention;
+} Family;
+
+static const Family families[] = {
+    [ARCH_NVIDIA] = {"nvptx64", "sm_90", LLVMPTXKernelCallConv},
+    [ARCH_AMD] = {"amdgcn", "gfx950", LLVMAMDGPUKERNELCallConv},
+    [ARCH_X86] = {"x86_64", "x86-64-v3", LLVMCCallConv},
+};
+
+static bool has_convention(LLVMModuleRef source, unsigned convention) {
+    LLVMValueRef function = LLVMGetFirstFunction(source);
+    while (function && LLVMGetFunctionCallConv(function) != convention)
+        function = LLVMGetNextFunction(function);
+    return function;
+}
+
+static bool find_family(LLVMModuleRef source, const Arch *given, ArchFamily *family, Error *err) {
+    const char *triple = LLVMGetTarget(source);
+    if (!*triple && given) {
+        *family = given->family;
+        return true;
+    }
+    for (*family = 0; *family < COUNT_OF(families); ++*family)
+        if (*triple ? string_starts_with(triple, families[*family].triple_start)
+                    : *family == ARCH_X86 ||
+                          has_convention(source, families[*family].kernel_convention))
+            return true;
+    return FAIL(err, "the triple '%s' is not amdgcn, nvptx64 or x86_64", triple);
+}
+
+static const char *find_cpu(Arena *arena, LLVMModuleRef source) {
+    static const char key[] = "target-cpu";
+    for (LLVMValueRef function = LLVMGetFirstFunction(source); function;
+         function = LLVMGetNextFunction(function)) {
+        LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+            function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, key, sizeof key - 1);
+        unsigned length = 0;
+        const char *cpu = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
+        if (length)
+            return arena_substring(arena, cpu, length);
+    }
+    return "";
+}
+
+static bool check_layout(LLVMModuleRef source, ArchFamily family, Error *err) {
+    LLVMTargetDataRef layout = LLVMGetModuleDataLayout(source);
+    bool is_usual = LLVMByteOrder(layout) == LLVMLittleEndian;
+    for (Space space = 0; space < SPACE_COUNT; space++)
+        is_usual &= LLVMPointerSizeForAS(layout, ir_address_space(family, space)) * 8 ==
+                    ir_bit_width(family, type_pointer(space));
+    return is_usual || !*LLVMGetDataLayoutStr(source) ||
+           FAIL(err, "the datalayout has another byte order or pointer size than %s",
+                ir_triple(family));
+}
+
+static bool find_arch(Arena *arena, LLVMModuleRef source, const Arch *given, Arch *arch,
+                      Error *err) {
+    ArchFamily family;
+    Error unknown_cpu;
+    if (!find_family(source, given, &family, err) || !check_layout(source, family, err))
+        return false;
+    if (arch_parse(family, find_cpu(arena, source), arch, &unknown_cpu))
+        return true;
+    bool is_given = given && given->family == family;
+    return arch_parse(family, is_given ? given->name : families[family].default_arch, arch, err);
+}
+
+static void declare_symbol(Importer *importer, LLVMValueRef global) {
+    Module *module = importer->module;
+    const char *name = import_name(importer, global);
+    const Type *pointer = import_type(importer, LLVMTypeOf(global));
+    if ((name && string_starts_with(name, "llvm.")) || pointer->kind != TYPE_POINTER)
+        return;
+    Symbol symbol = {
+        .name = name ? name : arena_printf(module->arena, "global.%u", module->symbols.count),
+        .type = import_type(importer, LLVMGlobalGetValueType(global)),
+        .space = pointer->space,
+        .align = LLVMGetAlignment(global),
+        .function = NO_INDEX,
+        .flags = (import_is_internal(global) ? IR_INTERNAL : 0) |
+                 (LLVMIsGlobalConstant(global) ? IR_CONSTANT : 0),
+    };
+    import_remember(importer, global, module_add_symbol(module, symbol));
+}
+
+static void import_globals(Importer *importer, LLVMModuleRef source) {
+    Module *module = importer->module;
+    for (LLVMValueRef global = LLVMGetFirstGlobal(source); global;
+         global = LLVMGetNextGlobal(global))
+        declare_symbol(importer, global);
+    for (LLVMValueRef function = LLVMGetFirstFunction(source); function;
+         function = LLVMGetNextFunction(function)) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        uint32_t index = import_declare(importer, function);
+        /* x86 has no mark for a kernel. */
+        if (module->arch.family == ARCH_X86 && !import_is_internal(function) &&
+            !LLVMGetFirstUse(function))
+            module->functions.items[index].is_kernel = true;
+    }
+    for (LLVMValueRef global = LLVMGetFirstGlobal(source); global;
+         global = LLVMGetNextGlobal(global)) {
+        uint32_t index = import_recall(importer, global);
+        if (index != NO_INDEX && !LLVMIsDeclaration(global))
+            module->symbols.items[index].initialiser =
+                import_value(importer, LLVMGetInitializer(global));
+    }
+    for (LLVMValueRef function = LLVMGetFirstFunction(source); function;
+         function = LLVMGetNextFunction(function))
+        if (!LLVMIsDeclaration(function))
+            import_body(importer, function);
+}
+
+static bool is_bitcode(const Source *source) {
+    return string_starts_with(source->text.data, BITCODE_MAGIC);
+}
+
+static Module *import_module(Arena *arena, const Source *source, LLVMModuleRef parsed, Error *err) {
+    Arch arch;
+    if (!find_arch(arena, parsed, source->arch, &arch, err)) {
+        error_prefix(err, "%s: ", source->path);
+        return NULL;
+    }
+    Importer importer = {.context = LLVMGetModuleContext(parsed),
+                         .module = module_create(arena, &ir_language, &arch),
+                         .builder.function = NO_INDEX,
+                         .lines = {is_bitcode(source) ? "" : source->text.data, 1}};
+    import_globals(&importer, parsed);
+    arena_free(&importer.scratch);
+    if (importer.problem)
+        error_set(err, "%s: %s", source->path, importer.problem);
+    return importer.problem ? NULL : importer.module;
+}
+
+/* The verifier gives a cause, and then the instructions at fault. The last is the user. */
+static bool verify(const Source *source, LLVMModuleRef parsed, Error *err) {
+    char *message = NULL;
+    bool is_valid = !LLVMVerifyModule(parsed, LLVMReturnStatusAction, &message);
+    int cause = (int)strcspn(message, "\n");
+    const char *place = NULL;
+    for (const char *line = message + cause;
+         !is_bitcode(source) && string_starts_with(line, "\n ");) {
+        line += strspn(line, "\n ");
+        size_t length = strcspn(line, "\n");
+        const char *found = memmem(source->text.data, source->text.size, line, length);
+        place = found ? found : place;
+        line += length;
+    }
+    if (place)
+        error_set_at(err, source->path, source->text.data, place, "invalid IR: %.*s", cause,
+                     message);
+    else if (!is_valid)
+        error_set(err, "%s: invalid IR: %s", source->path, message);
+    LLVMDisposeMessage(message);
+    return is_valid;
+}
+
+static void ignore_diagnostic(UNUSED LLVMDiagnosticInfoRef diagnostic, UNUSED void *context) {
+}
+
+static Module *parse(Arena *arena, const Source *source, bool must_verify, Error *err) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
+    LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
+        source->text.data, source->text.size, source->path);
+    LLVMModuleRef parsed = NULL;
+    char *message = NULL;
+    Module *module = NULL;
+    if (LLVMParseIRInContext2(context, buffer, &parsed, &message))
+        error_set(err, "%s", message);
+    else if (!must_verify || verify(source, parsed, err))
+        module = import_module(arena, source, parsed, err);
+    LLVMDisposeMessage(message);
+    LLVMDisposeMemoryBuffer(buffer);
+    LLVMContextDispose(context);
+    return module;
+}
+
+static int rehearse(void *context) {
+    Arena arena = {0};
+    Error err;
+    bool is_readable = parse(&arena, context, true, &err);
+    arena_free(&arena);
+    if (!is_readable)
+        fputs(err.message, stderr);
+    return is_readable ? 0 : REFUSED_STATUS;
+}
+
+/* LLVM can abort on bad input. So a child reads it first, and only then this process. */
+Module *ir_import(Arena *arena, const Source *source, Error *err) {
+    Arena scratch = {0};
+    Source own = *source;
+    ProcessSpec spec = {.argv = (const char *const[]){"LLVM's parser", NULL},
+                        .cpu_seconds = REHEARSAL_CPU_SECONDS,
+                        .function = rehearse,
+                        .context = &own};
+    ProcessResult result;
+    bool has_run = process_run(&scratch, &spec, &result, err);
+    bool is_readable = has_run && process_succeeded(&result);
+    if (has_run && !is_readable) {
+        int length = (int)result.errors.size;
+        while (length && result.errors.data[length - 1] == '\n')
+            length--;
+        if (result.end == PROCESS_EXITED && result.code == REFUSED_STATUS)
+            error_set(err, "%.*s", length, result.errors.data);
+        else
+            error_set(err, "%s: LLVM's parser ended with %s%s%.*s", source->path,
+                      process_describe_end(&scratch, &result), length ? ": " : "", length,
+                      result.errors.data);
+    }
+    arena_free(&scratch);
+    return is_readable ? parse(arena, source, false, err) : NULL;
 }

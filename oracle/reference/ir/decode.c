@@ -3,8 +3,6 @@
 
 enum { MAX_SLOTS = 1 << 22 };
 
-#define VALUE_PROMISES (IR_NOUNDEF | IR_NONNULL | ~(IR_FLAG(IR_NOFPCLASS_SHIFT) - 1))
-
 typedef struct Decoder {
     Run *run;
     Routine *routine;
@@ -133,7 +131,7 @@ static void decode_instr(Decoder *decoder, Action *action, const Instr *instr) {
     action->step.flushed_formats =
         instr->flags & IR_IGNORE_DENORMAL_MODE ? UINT32_MAX : decoder->flushed_formats;
     bool passes_floats_on = !op->meaning || op->meaning->whole;
-    action->has_promises = instr->flags & VALUE_PROMISES || ir_range(instr) ||
+    action->has_promises = instr->flags & IR_VALUE_PROMISES || ir_range(instr) ||
                            (passes_floats_on && instr->flags & IR_FAST_MATH);
     if (instr->result_count)
         decoder->definitions[instr->operands[0].index] = action;
