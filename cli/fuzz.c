@@ -12,13 +12,13 @@
 #include "core/base/stop.h"
 #include "runners/gpus.h"
 
-enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024 };
+enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024, MAX_BATCH = 4096 };
 
 typedef struct FuzzSettings {
     JudgeSettings judge;
     const char *folder;
     double seconds, total_seconds, stall_seconds;
-    uint32_t kernels, workers, repeat;
+    uint32_t kernels, workers, batch, repeat;
     IndexList gpus;
     OptionalNumber seed;
     ShardChoice shard;
@@ -49,6 +49,8 @@ static const Option options[] = {
      "the same seed gives the same kernels (a random one)"},
     {"--jobs", 'j', "N", option_count, offsetof(FuzzSettings, workers),
      "workers (one for each core)"},
+    {"--batch", 0, "N", option_count, offsetof(FuzzSettings, batch),
+     "the most kernels that a worker takes at once (256)"},
     {"--shard", 0, "I/N", option_shard, offsetof(FuzzSettings, shard),
      "do only part I of N, from 0 (taken from a Slurm array)"},
     {"--gpus", 0, "N,...", option_gpus, offsetof(FuzzSettings, gpus),
@@ -123,8 +125,8 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         return false;
     if (shard.count && !settings->folder)
         return FAIL(err, "a shard needs -o DIR, the folder that the shards share");
-    if (settings->workers > MAX_WORKERS)
-        return FAIL(err, "-j is at most %d", MAX_WORKERS);
+    if (settings->workers > MAX_WORKERS || settings->batch > MAX_BATCH)
+        return FAIL(err, "-j is at most %d, and --batch %d", MAX_WORKERS, MAX_BATCH);
     JudgeSettings on_first_gpu = settings->judge;
     on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
     TargetList targets = {0};
@@ -139,6 +141,7 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         .judge = settings->judge.options,
         .both_runners = settings->judge.both_runners,
         .gpus = settings->gpus,
+        .batch = settings->batch,
         .repeat = settings->repeat,
         .shard = shard.index,
         .workers = settings->workers ? settings->workers : usable_cores(),

@@ -23,4 +23,9 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["LANESMITH_CUDA_LIBRARY"] = "/nonexistent/libcuda.so.1"
 config.environment["LANESMITH_HIP_LIBRARY"] = "/nonexistent/libamdhip64.so"
 
-config.substitutions += [("%{root}", root), ("%{build}", build)]
+config.substitutions += [
+    ("%{root}", root),
+    ("%{build}", build),
+    ("%{faulty}", os.path.join(root, "tests", "support", "bin", "faulty-ptxas")),
+    ("%{cuda-standin}", os.path.join(build, "tests", "runners", "standin", "cuda_standin.so")),
+]

@@ -6,12 +6,12 @@ enum { FIRST_JOB = 64, LARGEST_JOB = 256, SMALLEST_TIMED_JOB = 16 };
 
 Agenda agenda_create(Arena *arena, const CampaignOptions *options, const Shard *shard) {
     Agenda agenda = {arena, ARENA_ARRAY(arena, TargetAgenda, shard->target_count),
-                     shard->target_count};
+                     shard->target_count, options->batch ? options->batch : LARGEST_JOB};
     for (uint32_t i = 0; i < agenda.target_count; i++) {
         TargetAgenda *target = &agenda.targets[i];
         target->length = plan_stream_length(&options->plan, (Stream){options->shard, i},
                                             options->kernels ? options->kernels : INT64_MAX);
-        target->next_size = FIRST_JOB;
+        target->next_size = MIN_OF(FIRST_JOB, agenda.largest_job);
         LIST_EACH(range, &shard->done[i]) {
             ranges_add(arena, &target->taken, *range);
             target->taken_count += range_length(*range);
@@ -21,8 +21,8 @@ Agenda agenda_create(Arena *arena, const CampaignOptions *options, const Shard *
 }
 
 static uint64_t job_size(const TargetAgenda *target, double seconds_left) {
-    double fitting =
-        target->seconds_per_kernel > 0 ? seconds_left / target->seconds_per_kernel : LARGEST_JOB;
+    double fitting = target->seconds_per_kernel > 0 ? seconds_left / target->seconds_per_kernel
+                                                    : target->next_size;
     return fitting < target->next_size
                ? MIN_OF(target->next_size, MAX_OF((uint64_t)fitting, SMALLEST_TIMED_JOB))
                : target->next_size;
@@ -50,7 +50,7 @@ bool agenda_take(Agenda *agenda, double seconds_left, Job *job) {
 void agenda_complete(Agenda *agenda, const Job *job, double seconds) {
     TargetAgenda *target = &agenda->targets[job->target];
     target->seconds_per_kernel = seconds / (double)range_length(job->positions);
-    target->next_size = MIN_OF(target->next_size * 4, LARGEST_JOB);
+    target->next_size = MIN_OF(target->next_size * 4, agenda->largest_job);
 }
 
 void agenda_put_back(Agenda *agenda, const Job *job) {

@@ -16,6 +16,7 @@ typedef struct Agenda {
     Arena *arena;
     TargetAgenda *targets;
     uint32_t target_count;
+    uint32_t largest_job;
 } Agenda;
 
 Agenda agenda_create(Arena *arena, const CampaignOptions *options, const Shard *shard);

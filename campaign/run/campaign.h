@@ -16,6 +16,7 @@ typedef struct CampaignOptions {
     uint32_t repeat; /* how often to rerun a divergence; 0 for the default */
     uint32_t shard;
     uint32_t workers;
+    uint32_t batch;       /* the most kernels in a job; 0 for the default */
     uint64_t kernels;     /* over all shards and resumes; 0 for no limit */
     double seconds;       /* for this run; 0 for no limit */
     double total_seconds; /* for this shard over all resumes; 0 for no limit */
