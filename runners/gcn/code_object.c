@@ -59,11 +59,7 @@ static uint64_t slot_offset(const CodeObject *object, uint32_t symbol) {
     return object->code_end + symbol * sizeof(uint64_t);
 }
 
-static bool lay_out(Arena *arena, CodeObject *object, Error *err) {
-    uint32_t count = object->file.sections.count;
-    object->section_offsets = ARENA_ARRAY(arena, uint64_t, count);
-    for (uint32_t i = 0; i < count; i++)
-        object->section_offsets[i] = NOT_LOADED;
+static bool place_unlinked(CodeObject *object, Error *err) {
     if (!place_segment(object, SEGMENT_CODE, err))
         return false;
     object->code_end = object->size;
@@ -71,7 +67,39 @@ static bool lay_out(Arena *arena, CodeObject *object, Error *err) {
     if (!place_segment(object, SEGMENT_CONSTANTS, err))
         return false;
     object->constants_end = object->size;
-    if (!place_segment(object, SEGMENT_VARIABLES, err))
+    return place_segment(object, SEGMENT_VARIABLES, err);
+}
+
+/* ld.lld has chosen the addresses, with all that is writable last. */
+static bool place_linked(CodeObject *object, Error *err) {
+    for (uint32_t i = 0; i < object->file.sections.count; i++) {
+        const ElfSection *section = &object->file.sections.items[i];
+        Segment segment = segment_of(section);
+        if (segment == SEGMENT_NONE)
+            continue;
+        if (MAX_OF(section->address, section->size) > MAX_IMAGE_BYTES)
+            return FAIL(err, "the code object needs more than %d MiB", MAX_IMAGE_BYTES >> 20);
+        size_t end = align_up(section->address + section->size, SECTION_ALIGNMENT);
+        object->section_offsets[i] = section->address;
+        object->size = MAX_OF(object->size, end);
+        if (segment == SEGMENT_CODE)
+            object->code_end = MAX_OF(object->code_end, end);
+        if (segment != SEGMENT_VARIABLES)
+            object->constants_end = MAX_OF(object->constants_end, end);
+    }
+    LIST_EACH(symbol, &object->file.symbols) {
+        symbol->value -= object->file.sections.items[symbol->section].address;
+    }
+    return true;
+}
+
+static bool lay_out(Arena *arena, CodeObject *object, Error *err) {
+    uint32_t count = object->file.sections.count;
+    object->section_offsets = ARENA_ARRAY(arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        object->section_offsets[i] = NOT_LOADED;
+    bool is_linked = elf_file_section(&object->file, ".dynamic") != NULL;
+    if (!(is_linked ? place_linked(object, err) : place_unlinked(object, err)))
         return false;
 
     object->image = ARENA_ARRAY(arena, uint8_t, object->size);
@@ -113,13 +141,36 @@ static bool relocate(CodeObject *object, uint32_t section_index, const ElfReloca
     return true;
 }
 
+/* What the linker leaves to the loader: whole addresses, of a symbol or within the image. */
+static bool relocate_linked(CodeObject *object, Error *err) {
+    enum { ABSOLUTE_64 = 3, RELATIVE_64 = 13 };
+    const ElfSection *table = elf_file_section(&object->file, ".rela.dyn");
+    const ElfSection *symbols = elf_file_section(&object->file, ".dynsym");
+    if (!table || !table->bytes || !symbols || !symbols->bytes)
+        return true;
+    Elf64_Rela entry;
+    for (size_t at = 0; at + sizeof entry <= table->size; at += sizeof entry) {
+        memcpy(&entry, table->bytes + at, sizeof entry);
+        Elf64_Sym symbol;
+        uint64_t type = ELF64_R_TYPE(entry.r_info), index = ELF64_R_SYM(entry.r_info);
+        if ((type != ABSOLUTE_64 && type != RELATIVE_64) ||
+            index >= symbols->size / sizeof symbol || entry.r_offset >= object->size ||
+            object->size - entry.r_offset < sizeof(uint64_t))
+            return FAIL(err, "the code object has a dynamic relocation that cannot be applied");
+        memcpy(&symbol, symbols->bytes + index * sizeof symbol, sizeof symbol);
+        uint64_t value = IMAGE_ADDRESS + symbol.st_value + (uint64_t)entry.r_addend;
+        memcpy(object->image + entry.r_offset, &value, sizeof value);
+    }
+    return true;
+}
+
 bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Error *err) {
     *object = (CodeObject){0};
     if (!elf_file_read(arena, contents, &object->file, err))
         return false;
     if (object->file.machine != EM_AMDGPU)
         return FAIL(err, "the image is not an AMDGPU code object");
-    if (!lay_out(arena, object, err))
+    if (!lay_out(arena, object, err) || !relocate_linked(object, err))
         return false;
     for (uint32_t i = 0; i < object->file.sections.count; i++) {
         LIST_EACH(relocation, &object->file.sections.items[i].relocations) {

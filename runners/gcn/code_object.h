@@ -1,5 +1,6 @@
 /* code_object.h: a relocatable object as llc wrote it, laid out and linked in memory.
- * The image always lies at IMAGE_ADDRESS: code, constants, then variables.
+ * The image always lies at IMAGE_ADDRESS: code, constants, then variables. An object that
+ * ld.lld has linked keeps its own layout, which puts the constants first.
  * Everything lives in the arena, and no run changes it. */
 #ifndef LANESMITH_RUNNERS_GCN_CODE_OBJECT_H
 #define LANESMITH_RUNNERS_GCN_CODE_OBJECT_H
