@@ -37,6 +37,7 @@ struct Generator {
     FeatureSet used;
     Style style;
     Dim3 grid_size, block_size;
+    bool moves_32_bytes; /* set by begin_module if load_any and store_any can, in global memory */
     /* The shared code's own. */
     uint64_t echoes[4]; /* constants drawn lately */
     Pool *pool;
@@ -72,6 +73,8 @@ typedef bool TypeFilter(const Type *type, const void *context);
 
 /* `value` is a variable, of any type that the dialect can digest. */
 void pool_add(Generator *gen, Operand value);
+/* Adds a value that need not reach the output. */
+void pool_offer(Generator *gen, Operand value);
 void pool_taint(Generator *gen);
 /* A variable, most likely a recent one; OPERAND_NONE if the pool has none that fits. */
 Operand pool_take(Generator *gen, const Type *type);

@@ -47,15 +47,16 @@ typedef struct Signature {
     uint32_t param_count;
 } Signature;
 
-/* Initialised bytes that the thread may access now: `size` of them at `pointer` + `offset`. */
+/* Bytes that the thread may access now: `size` of them at `pointer` + `offset`. */
 typedef struct Place {
     Operand pointer; /* from parameter, declare or advance */
     Space space;
     uint32_t offset;
-    uint32_t size;  /* 1, 2, 4, 8 or 16 */
+    uint32_t size;  /* a power of two, up to 16 unless Generator.moves_32_bytes */
     uint32_t align; /* of the address; below `size` only with FEATURE_UNALIGNED */
     bool immutable; /* nothing writes them while the kernel runs */
     bool uniform;   /* the whole block is here, with the same address */
+    bool uninitialised; /* this store is their first, so it must not be skipped */
 } Place;
 
 typedef enum AtomicOp {

@@ -92,9 +92,17 @@ static const Carried *draw_carried(Generator *gen) {
     return &gen->flow->carried[random_below(gen->random, gen->flow->carried_count)];
 }
 
-static void write_carried(Generator *gen, const Carried *carried) {
+/* Combining keeps alive what earlier iterations and branches put there. */
+static void update_carried(Generator *gen, const Carried *carried) {
+    static const IntegerOp combiners[] = {INTEGER_ADD, INTEGER_SUB, INTEGER_XOR};
+    const Dialect *dialect = gen->dialect;
     begin_step_for(gen, carried);
-    gen->dialect->write_slot(gen, carried->slot, pool_operand(gen, carried->bits));
+    Operand value = pool_operand(gen, carried->bits);
+    if (chance(gen, 40)) {
+        Operand old = dialect->read_slot(gen, carried->slot);
+        value = dialect->binary(gen, RANDOM_PICK(gen->random, combiners), old, value);
+    }
+    dialect->write_slot(gen, carried->slot, value);
 }
 
 static void run_structure(Generator *gen, const Statement *statement, uint32_t end) {
@@ -163,7 +171,7 @@ void flow_nested_body(Generator *gen, uint32_t end) {
     fill_scope(gen, scope, gen->emitted + random_between(gen->random, 1, longest));
     for (uint32_t count = random_between(gen->random, 1, 2); count > 0; count--) {
         if (!carried->uniform || gen->flow->uniform)
-            write_carried(gen, carried);
+            update_carried(gen, carried);
         const Carried *other = draw_carried(gen);
         if (other == carried)
             break;
@@ -197,7 +205,8 @@ static void add_carried(Generator *gen) {
         carried->bits = draw_width(gen);
         carried->slot = gen->dialect->add_slot(gen, type_bits(carried->bits));
         carried->uniform = i > 0 && flow->uniform && chance(gen, 20);
-        write_carried(gen, carried);
+        begin_step_for(gen, carried);
+        gen->dialect->write_slot(gen, carried->slot, pool_operand(gen, carried->bits));
     }
 }
 
@@ -219,9 +228,9 @@ void flow_return(Generator *gen) {
     dialect->leave(gen, dialect->binary(gen, INTEGER_XOR, narrow, wide));
 }
 
-/* A launch that is shaped for cooperation should not go to waste. */
-static void use_cooperation(Generator *gen, uint32_t end) {
-    FeatureSet wanted = FEATURES_LOCKSTEP | FEATURE_BIT(FEATURE_ATOMICS);
+/* Neither a helper nor a launch that is shaped for cooperation should go to waste. */
+static void use_what_is_prepared(Generator *gen, uint32_t end) {
+    FeatureSet wanted = FEATURES_LOCKSTEP | FEATURE_BIT(FEATURE_ATOMICS) | FEATURE_BIT(FEATURE_CALLS);
     for (uint32_t i = 0; i < COUNT_OF(statements); i++)
         if ((wanted & ~gen->used & FEATURE_BIT(statements[i].feature)) &&
             statement_weight(gen, &statements[i]))
@@ -232,7 +241,7 @@ void flow_finish_function(Generator *gen, uint32_t end) {
     const Flow *flow = gen->flow;
     add_carried(gen);
     fill_scope(gen, 0, end);
-    use_cooperation(gen, end);
+    use_what_is_prepared(gen, end);
     step_begin_varying(gen);
     for (uint32_t i = 0; i < flow->carried_count; i++)
         pool_hold(gen, gen->dialect->read_slot(gen, flow->carried[i].slot));

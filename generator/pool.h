@@ -16,8 +16,6 @@ bool step_wants_uniform(const Generator *gen);
 /* Whether it has taken nothing that varies. */
 bool step_is_uniform(const Generator *gen);
 
-/* Adds a value that need not reach the output. */
-void pool_offer(Generator *gen, Operand value);
 /* Adds a value that is folded in whether or not something takes it. */
 void pool_hold(Generator *gen, Operand value);
 

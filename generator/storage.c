@@ -139,6 +139,7 @@ static void receive(Generator *gen, const Argument *argument) {
 static void fill(Generator *gen, const Region *region) {
     for (uint32_t offset = 0; offset < region->size; offset += WIDEST_ACCESS) {
         Place place = place_in(region, offset, WIDEST_ACCESS);
+        place.uninitialised = true;
         step_begin(gen);
         gen->dialect->store_any(gen, &place);
     }
@@ -314,7 +315,9 @@ void storage_access(Generator *gen, Feature feature) {
         step_begin(gen);
         if (chance(gen, 40))
             size = draw_size(gen);
-        Place place = draw_place(gen, region, size);
+        bool moves_all =
+            gen->moves_32_bytes && region == &gen->storage->regions[REGION_SCRATCH] && chance(gen, 8);
+        Place place = draw_place(gen, region, moves_all ? SCRATCH_BYTES : size);
         if (region->immutable || chance(gen, 50))
             gen->dialect->load_any(gen, &place);
         else

@@ -1,0 +1,50 @@
+/* catalogue.h: the instruction table, sorted by what the generator asks for.
+ * It is built on first use for each architecture, and lasts as long as the process. */
+#ifndef LANESMITH_GENERATOR_PTX_CATALOGUE_H
+#define LANESMITH_GENERATOR_PTX_CATALOGUE_H
+#include "core/base/map.h"
+#include "core/ptx/table.h"
+#include "generator/context.h"
+
+/* Rows with one opcode. */
+typedef struct Group {
+    LIST(const PtxOp *) rows;
+    uint32_t weight;
+    uint32_t cost; /* about how many plain instructions ptxas compiles in the same time */
+} Group;
+
+typedef LIST(Group) GroupList;
+
+typedef struct FormIndex {
+    const PtxOp *row;
+    uint32_t index;
+} FormIndex;
+
+typedef LIST(FormIndex) FormList;
+
+/* What an access does. It has no padding, since its bytes are a key. */
+typedef struct AccessKind {
+    uint32_t op;       /* an AtomicOp; ATOMIC_LOAD or ATOMIC_STORE for plain accesses too */
+    uint32_t is_plain; /* not atomic */
+    uint32_t space, size;
+    uint32_t format; /* the FloatFormat of a float atomic, else 0 */
+} AccessKind;
+
+typedef struct Catalogue {
+    Arch arch;
+    GroupList groups[FEATURE_COUNT];
+    Map access_kinds;
+    LIST(FormList) accesses;
+    LIST(const PtxOp *) hints;  /* fences and prefetches, which change no value */
+    LIST(const PtxOp *) copies; /* asynchronous */
+} Catalogue;
+
+RETURNS_NONNULL const Catalogue *catalogue_for(const Arch *arch);
+/* NULL if the architecture has none. */
+const FormList *catalogue_accesses(const Catalogue *catalogue, AccessKind kind);
+/* The straight-line or cooperative feature of a form; FEATURE_COUNT if it has none. */
+Feature form_feature(const Instr *form);
+/* The index of its first operand with that role, or NO_INDEX. */
+uint32_t form_find_role(const Instr *form, PtxRole role);
+
+#endif

@@ -1,0 +1,118 @@
+#include "generator/ptx/compute.h"
+
+#include "generator/ptx/operands.h"
+
+enum { ATTEMPTS = 24, REPEAT_PERCENT = 20, SPECIAL_PERCENT = 4, PERCENT_PER_WIDTH_WEIGHT = 6 };
+
+/* FEATURE_NARROW, FEATURE_WIDE, or FEATURE_COUNT for a form that needs neither. */
+static Feature width_feature(const Instr *form) {
+    PtxFamily family = ptx_op_of(form)->family;
+    if (family == PTX_FAMILY_FLOAT || family == PTX_FAMILY_LOW_PRECISION)
+        return FEATURE_COUNT;
+    Feature feature = FEATURE_COUNT;
+    for (uint32_t i = 0; i < ptx_operand_count(form); i++) {
+        PtxOperand spec = ptx_operand(form, i);
+        if (spec.bits > 32)
+            return FEATURE_WIDE;
+        if (spec.bits > 1 && spec.bits < 32 && !spec.may_be_wider)
+            feature = FEATURE_NARROW;
+    }
+    return feature;
+}
+
+static bool suits(Generator *gen, const Instr *form, Feature feature) {
+    if (form_feature(form) != feature)
+        return false;
+    uint64_t result_bits = low_mask(ptx_operand(form, 0).bits);
+    if ((ptx_loose_bits(form) & result_bits) == result_bits)
+        return false;
+    Feature width = width_feature(form);
+    return width == FEATURE_COUNT ||
+           chance(gen, PERCENT_PER_WIDTH_WEIGHT * gen->mix.weights[width]);
+}
+
+static void note_form(Generator *gen, const Instr *form, Feature feature) {
+    note_feature(gen, feature);
+    if (width_feature(form) != FEATURE_COUNT)
+        note_feature(gen, width_feature(form));
+}
+
+static bool draw_suitable(Generator *gen, Feature feature, Instr *form) {
+    PtxState *state = ptx_state(gen);
+    const GroupList *groups = &state->catalogue->groups[feature];
+    if (groups->count == 0)
+        return false;
+    const Group *group = draw_group(gen, groups);
+    for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+        *form = draw_form(gen, group);
+        if (suits(gen, form, feature)) {
+            gen->emitted += group->cost;
+            if (group->cost == 0 && feature != FEATURE_CARRY)
+                RANDOM_PICK(gen->random, state->recent) = *form;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool subtracts(const Instr *form) {
+    return string_starts_with(form->opcode->name, "sub");
+}
+
+/* One guard covers the chain, and it never mixes carries with borrows: ptxas and the manual
+ * disagree on what one means to the other. */
+static void carry_chain(Generator *gen) {
+    enum { LONGEST = 4 };
+    Instr chain[LONGEST];
+    uint32_t length = 0;
+    for (uint32_t attempt = 0; attempt < 2 * ATTEMPTS && length < LONGEST; attempt++) {
+        Instr *form = &chain[length];
+        if (!draw_suitable(gen, FEATURE_CARRY, form))
+            continue;
+        Effects effects = ptx_effects(form);
+        if ((length > 0) != ((effects & EFFECT_READS_CARRY) != 0) ||
+            subtracts(form) != subtracts(&chain[0]))
+            continue;
+        length++;
+        if (!(effects & EFFECT_WRITES_CARRY))
+            break;
+    }
+    Operand guard = draw_guard(gen);
+    for (uint32_t i = 0; i < length; i++) {
+        note_form(gen, &chain[i], FEATURE_CARRY);
+        draft_complete(gen, &(Draft){.form = chain[i], .guard = guard});
+    }
+}
+
+/* ptxas knows the ranges of these, and reasons from them. */
+static void read_special_register(Generator *gen) {
+    PtxSpecial special = random_below(gen->random, PTX_SPECIAL_COUNT);
+    if (special <= PTX_TID_Z || special >= PTX_LANEID)
+        pool_taint(gen);
+    pool_add(gen, EMIT_VALUE(gen, "mov.u32", 32, ptx_special(special)));
+    note_feature(gen, FEATURE_CONVERT);
+}
+
+void ptx_compute(Generator *gen, Feature feature) {
+    if (feature == FEATURE_IDIOMS) {
+        ptx_idiom(gen);
+        return;
+    }
+    if (feature == FEATURE_CARRY) {
+        carry_chain(gen);
+        return;
+    }
+    if (feature == FEATURE_CONVERT && chance(gen, SPECIAL_PERCENT)) {
+        read_special_register(gen);
+        return;
+    }
+    /* Two of a kind in a row are what a compiler tries to merge. */
+    Draft draft = {.form = RANDOM_PICK(gen->random, ptx_state(gen)->recent)};
+    if (draft.form.opcode && chance(gen, REPEAT_PERCENT))
+        feature = form_feature(&draft.form);
+    else if (!draw_suitable(gen, feature, &draft.form))
+        return;
+    note_form(gen, &draft.form, feature);
+    draft.guard = draw_guard(gen);
+    draft_complete(gen, &draft);
+}

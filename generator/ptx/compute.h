@@ -1,0 +1,11 @@
+/* compute.h: the PTX dialect's straight-line code. */
+#ifndef LANESMITH_GENERATOR_PTX_COMPUTE_H
+#define LANESMITH_GENERATOR_PTX_COMPUTE_H
+#include "generator/context.h"
+
+/* Dialect.compute. */
+void ptx_compute(Generator *gen, Feature feature);
+/* Its part for FEATURE_IDIOMS. */
+void ptx_idiom(Generator *gen);
+
+#endif

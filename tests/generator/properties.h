@@ -1,0 +1,22 @@
+/* properties.h: what holds of generated kernels in any language.
+ * Each check generates `count` kernels, from the seed in `options` upwards. */
+#ifndef LANESMITH_TESTS_GENERATOR_PROPERTIES_H
+#define LANESMITH_TESTS_GENERATOR_PROPERTIES_H
+#include "generator/features.h"
+
+typedef struct Census {
+    uint32_t kernels;
+    uint64_t instructions;
+    uint32_t with_feature[FEATURE_COUNT];
+    uint32_t with_small_floats, with_lockstep;
+} Census;
+
+void check_seed_fixes_kernel(GeneratorOptions options, uint32_t count);
+/* The reference finishes every launch, knows every output bit, and gives the same output under
+ * shuffled schedules. Returns the mean of the steps that a kernel's launches take. */
+uint64_t check_one_right_answer(GeneratorOptions options, uint32_t count);
+/* The printed kernel reads back as one that prints, and runs, the same. */
+void check_round_trip(GeneratorOptions options, uint32_t count);
+Census take_census(GeneratorOptions options, uint32_t count);
+
+#endif
