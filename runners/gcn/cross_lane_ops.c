@@ -122,7 +122,8 @@ static const char *bind_offset(Instruction *instruction, const Statement *statem
 static const Form first_lane_form = {.execute = read_first_lane};
 static const Form read_lane_form = {.execute = read_lane};
 static const Form write_lane_form = {.execute = write_lane};
-static const Form swap_form = {.execute = swap_lanes, .modifiers = WITH(BOUND_CTRL)};
+/* These modifiers act only on inactive lanes. */
+static const Form swap_form = {swap_lanes, WITH(BOUND_CTRL) | WITH(FETCH_INACTIVE)};
 static const Form permute_form = {permute, WITH(OFFSET), bind_offset, .queues = 1 << QUEUE_SHARED};
 static const Form swizzle_form = {swizzle, WITH(OFFSET), .reads_encoding = true,
                                   .queues = 1 << QUEUE_SHARED};

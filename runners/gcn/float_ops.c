@@ -179,6 +179,18 @@ static uint64_t floor_to_integer(Lane *in) {
     return integer_of(in, ROUND_DOWN, in->a);
 }
 
+static uint64_t byte_of(const Lane *in, Rounding rounding) {
+    return (uint64_t)float_to_integer(FLOAT_F32, with_rounding(in->mode, rounding), in->a, 8, false)
+        .bits;
+}
+
+static uint64_t insert_as_byte(Lane *in) {
+    uint64_t byte = gcn_either(in->wave, DOUBT_BYTE_TRUNCATES, byte_of(in, ROUND_NEAREST_EVEN),
+                               byte_of(in, ROUND_TOWARD_ZERO));
+    uint64_t at = in->b % 4 * 8;
+    return (in->c & ~(low_mask(8) << at)) | byte << at;
+}
+
 static const Opcode vector_rows[] = {
     {"v_add_f16", {F16}, {F16, F16}, add},
     {"v_add_f32", {F32}, {F32, F32}, add},
@@ -271,6 +283,7 @@ static const Opcode vector_rows[] = {
     {"v_cvt_i32_f32", {I32}, {F32}, to_integer},
     {"v_cvt_u32_f64", {U32}, {F64}, to_integer},
     {"v_cvt_i32_f64", {I32}, {F64}, to_integer},
+    {"v_cvt_pk_u8_f32", {U32}, {F32, U32, U32}, insert_as_byte},
     {"v_cvt_flr_i32_f32", {I32}, {F32}, floor_to_integer},
 };
 

@@ -146,6 +146,21 @@ static uint64_t sum_differences_quad(Lane *in) {
     return sums;
 }
 
+/* The same with 32-bit sums, which are too wide for the vector form. */
+static void execute_wide_sums(Wave *wave, const Instruction *instruction) {
+    const Operand *sources = instruction->sources;
+    FOR_EACH_LANE(lane, gcn_exec(wave)) {
+        uint64_t windows = gcn_read(wave, &sources[0], lane);
+        uint64_t reference = gcn_read(wave, &sources[1], lane);
+        uint32_t sums[4];
+        for (unsigned i = 0; i < COUNT_OF(sums); i++)
+            sums[i] = (uint32_t)differences(windows >> 8 * i, reference, 8, true) +
+                      gcn_read_word(wave, &sources[2], i, lane);
+        for (unsigned i = 0; i < COUNT_OF(sums); i++)
+            gcn_write_word(wave, &instruction->results[0], i, lane, sums[i]);
+    }
+}
+
 static uint64_t average_bytes(Lane *in) {
     uint64_t averages = 0;
     for (unsigned at = 0; at < 32; at += 8) {
@@ -312,6 +327,8 @@ static const Opcode packed_rows[] = {
 };
 
 void gcn_add_integer_opcodes(OpcodeTable *table) {
+    static const Form wide_sums_form = {.execute = execute_wide_sums};
+    gcn_opcode_add(table, &wide_sums_form, (Opcode){"v_mqsad_u32_u8", {ANY}, {U64, U32, ANY}});
     ADD_OPCODES(table, &gcn_scalar_form, scalar_rows);
     ADD_OPCODES(table, &gcn_vector_form, vector_rows);
     ADD_OPCODES(table, &gcn_packed_form, packed_rows);

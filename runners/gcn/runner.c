@@ -26,6 +26,7 @@ static const char *const doubt_names[DOUBT_COUNT + 1] = {
     [DOUBT_SUM_ROUNDS_EACH_STEP] = "dot products and MFMA round after each term",
     [DOUBT_CLAMP_KEEPS_MINUS_ZERO] = "clamp keeps -0",
     [DOUBT_MEDIAN_ORDERS_ZEROS] = "v_med3 orders -0 below +0",
+    [DOUBT_BYTE_TRUNCATES] = "v_cvt_pk_u8_f32 truncates",
     [DOUBT_SCALED_FP8_SATURATES] = "scaled conversions to fp8 saturate",
     [DOUBT_PACKED_CONSTANT_REPEATS] = "a constant fills both halves of packed f32",
     [DOUBT_FIELD_WIDTH_WRAPS] = "the width of s_bfe wraps",

@@ -32,6 +32,7 @@ static const struct {
     {"row_mask", MODIFIER_ROW_MASK},
     {"bank_mask", MODIFIER_BANK_MASK},
     {"bound_ctrl", MODIFIER_BOUND_CTRL},
+    {"fi", MODIFIER_FETCH_INACTIVE},
     {"quad_perm", MODIFIER_DPP, DPP_QUAD_PERMUTE},
     {"row_shl", MODIFIER_DPP, DPP_ROW_SHIFT_LEFT},
     {"row_shr", MODIFIER_DPP, DPP_ROW_SHIFT_RIGHT},
