@@ -1,6 +1,7 @@
 /* fake_gpu.h: the GPU behind both stand-in drivers. It is no evidence about real hardware.
- * It executes images in lanesmith's own emulators, ends the process when calls come in an
- * order that a driver would not accept, and injects faults. The environment sets it up:
+ * It executes images in lanesmith's own emulators (what they do not model is an illegal
+ * instruction), ends the process when calls come in an order that a driver would not accept,
+ * and injects faults. The environment sets it up:
  *
  *   STANDIN_GPUS     architectures, such as "sm_90,sm_80"; the default is "sm_90,gfx942"
  *   STANDIN_VERSION  the driver's version, as its API gives it

@@ -160,8 +160,10 @@ static int run(Emulation *emulation, const Runner *runner, RunnerSession *sessio
     require(runner->run(session, &emulation->arena, &wanted, &outcome, &err), &err);
     if (outcome.status == RUN_FAULT || outcome.status == RUN_HANG)
         return outcome.status == RUN_FAULT ? DRIVER_ILLEGAL_ADDRESS : DRIVER_LAUNCH_TIMEOUT;
-    if (outcome.status != RUN_OK)
-        require(FAIL(&err, "%s", outcome.detail), &err);
+    if (outcome.status != RUN_OK) {
+        fprintf(stderr, "the stand-in cannot execute this: %s\n", outcome.detail);
+        return DRIVER_ILLEGAL_INSTRUCTION;
+    }
     if (has_buffer)
         memcpy(memory + start, outcome.buffers[emulation->buffer].bytes,
                request->memory_size - start);
