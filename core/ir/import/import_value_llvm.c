@@ -102,6 +102,9 @@ Uint128 import_number(const char **at) {
 /* The value as LLVM prints it, without its type. */
 static const char *value_text(Importer *importer, LLVMValueRef value) {
     const char *text = import_message(importer, LLVMPrintValueToString(value));
+    const char *node = LLVMIsAMDNode(value) ? strstr(text, " = ") : NULL;
+    if (node)
+        return node + strlen(" = ");
     const char *type = import_message(importer, LLVMPrintTypeToString(LLVMTypeOf(value)));
     return string_starts_with(text, type) && text[strlen(type)] ? text + strlen(type) + 1 : text;
 }

@@ -229,8 +229,13 @@ const IrMeaning ir_approximate_meaning = {eval_approximate};
     INTRINSIC(name, signature, &ir_approximate_meaning, 0, APPROXIMATE)
 #define CAST(name, signature, meaning, variant, to, from, flags)                                   \
     ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_FORM_CAST)
-#define TO_INTEGER(name, function, variant, family, types)                                         \
-    ROW("llvm." name, "T(U)", MATH(function), variant, family, IR_ALL_CHIPS, types, IR_FLOATS)
+#define SATURATE(name, sign)                                                                       \
+    ROW("llvm." name, "T(U)", MATH(eval_to_integer), SATURATING | (sign), CAST, IR_ALL_CHIPS,      \
+        IR_INTEGERS, IR_FLOATS)
+/* NVPTX has no library to call for these. */
+#define ROUND_TO_INTEGER(name, rounding, widths)                                                   \
+    ROW("llvm." name, "T(U)", MATH(eval_round_to_integer), rounding, FLOAT_PARTIAL,                \
+        IR_X86 | IR_AMD, SCALAR(widths), SCALAR(IR_FLOAT))
 #define REDUCTION(name, signature, function, traits, variant, family)                              \
     ROW("llvm.vector.reduce." name, signature, MEANING(function, IR_MATH | IR_FOLDS | (traits)),   \
         variant, family, IR_ALL_CHIPS, IR_FLOAT | IR_VECTOR, 0, IR_FAST_MATH)
@@ -307,14 +312,12 @@ static const IrOp rows[] = {
     CAST("fptosi", "T(U)", MATH(eval_to_integer), SIGNED, IR_INTEGERS, IR_FLOATS, 0),
     CAST("uitofp", "T(U)", MEANING(eval_from_integer), UNSIGNED, IR_FLOATS, IR_INTEGERS, IR_NNEG),
     CAST("sitofp", "T(U)", MEANING(eval_from_integer), SIGNED, IR_FLOATS, IR_INTEGERS, 0),
-    TO_INTEGER("fptoui.sat", eval_to_integer, SATURATING, CAST, IR_INTEGERS),
-    TO_INTEGER("fptosi.sat", eval_to_integer, SATURATING | SIGNED, CAST, IR_INTEGERS),
-    TO_INTEGER("lround", eval_round_to_integer, ROUND_NEAREST_AWAY, FLOAT_PARTIAL,
-               SCALAR(IR_I32 | IR_I64)),
-    TO_INTEGER("llround", eval_round_to_integer, ROUND_NEAREST_AWAY, FLOAT_PARTIAL, SCALAR(IR_I64)),
-    TO_INTEGER("lrint", eval_round_to_integer, ROUND_NEAREST_EVEN, FLOAT_PARTIAL,
-               SCALAR(IR_I32 | IR_I64)),
-    TO_INTEGER("llrint", eval_round_to_integer, ROUND_NEAREST_EVEN, FLOAT_PARTIAL, SCALAR(IR_I64)),
+    SATURATE("fptoui.sat", UNSIGNED),
+    SATURATE("fptosi.sat", SIGNED),
+    ROUND_TO_INTEGER("lround", ROUND_NEAREST_AWAY, IR_I32 | IR_I64),
+    ROUND_TO_INTEGER("llround", ROUND_NEAREST_AWAY, IR_I64),
+    ROUND_TO_INTEGER("lrint", ROUND_NEAREST_EVEN, IR_I32 | IR_I64),
+    ROUND_TO_INTEGER("llrint", ROUND_NEAREST_EVEN, IR_I64),
 
     REDUCTION("fadd", "E(E,T)", eval_add, IR_ROUNDS, ADD, REDUCE),
     REDUCTION("fmul", "E(E,T)", eval_multiply, IR_ROUNDS, 0, REDUCE),

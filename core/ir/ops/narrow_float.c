@@ -204,9 +204,9 @@ static void eval_nvidia_unpack(IrStep *step) {
               __VA_ARGS__),                                                                        \
         WITH_RELU(name ".to.f16x2.rn", "", "v2f16(i16)", eval_nvidia_unpack, format, __VA_ARGS__)
 #define NVIDIA_FP8(name, format)                                                                   \
-    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, 0),                                                 \
+    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, 20),                                                \
         WITH_RELU("f16x2.to." name ".rn", "", "i16(v2f16)", eval_nvidia_pack, (format) | SATURATE, \
-                  IR_SM89_UP, 0)
+                  IR_SM89_UP, 20)
 
 static const IrOp rows[] = {
     AMDGPU("cvt.pkrtz", "v2f16(f32,f32)", WHOLE(eval_to_floats), TOWARD_ZERO, CONVERT, IR_AMD),
