@@ -3,9 +3,7 @@
 
 #include "core/ir/printer.h"
 
-/* Before this LLVM, a kernel's limits on NVPTX are annotations instead of attributes. */
-enum { FIRST_NVVM_ATTRIBUTES = 21 };
-
+/* In the old syntax, these hold a kernel's limits on NVPTX. */
 typedef struct Annotations {
     Text text;
     uint32_t count;
@@ -50,7 +48,7 @@ static void print_limits(IrPrinter *printer, Annotations *annotations) {
     bool is_amd = printer->family == ARCH_AMD;
     if (printer->family == ARCH_X86 || !function->blocks.count)
         return;
-    if (!is_amd && printer->llvm < FIRST_NVVM_ATTRIBUTES) {
+    if (!is_amd && ir_prints_old_syntax(printer)) {
         annotate(printer, annotations, "maxntidx", function->max_threads);
         annotate(printer, annotations, "maxnreg", function->max_registers);
         return;

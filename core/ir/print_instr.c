@@ -6,19 +6,11 @@
 #include "core/ir/builder.h"
 #include "core/ir/printer.h"
 
-/* The first LLVM with each change of syntax. */
-enum {
-    FIRST_SAMESIGN = 20,
-    FIRST_FAST_CASTS = 20,
-    FIRST_BARE_LIFETIMES = 22,
-    FIRST_ALIGNED_MASKED = 22
-};
-
 static void print_flags(IrPrinter *printer, const Instr *instr) {
     IrFlags flags = instr->flags;
-    if (printer->llvm < FIRST_SAMESIGN)
+    if (ir_prints_old_syntax(printer))
         flags &= ~IR_SAMESIGN;
-    if (printer->llvm < FIRST_FAST_CASTS && ir_op_of(instr)->form == IR_FORM_CAST)
+    if (ir_prints_old_syntax(printer) && ir_op_of(instr)->form == IR_FORM_CAST)
         flags &= ~IR_FAST_MATH;
     ir_print_words(printer, ir_instr_words, flags);
 }
@@ -197,11 +189,11 @@ static void gather_arguments(const IrPrinter *printer, const Instr *instr, Argum
         arguments->items[0].align = align;
     if (form == IR_FORM_COPY)
         arguments->items[1].align = (uint32_t)ir_alignment(instr, IR_CHOICE_SOURCE_ALIGN);
-    if (form == IR_FORM_LIFETIME && printer->llvm < FIRST_BARE_LIFETIMES)
+    if (form == IR_FORM_LIFETIME && ir_prints_old_syntax(printer))
         insert_argument(arguments, 0, ir_integer(64, UINT64_MAX));
     if (form == IR_FORM_MASKED_LOAD || form == IR_FORM_MASKED_STORE) {
         uint32_t pointer = form == IR_FORM_MASKED_STORE;
-        if (printer->llvm < FIRST_ALIGNED_MASKED)
+        if (ir_prints_old_syntax(printer))
             insert_argument(arguments, pointer + 1, ir_integer(32, align));
         else
             arguments->items[pointer].align = align;

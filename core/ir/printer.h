@@ -40,6 +40,12 @@ void ir_print_batch(const Module *const *modules, uint32_t count, const PrintOpt
 void ir_print_one_instr(const Module *module, const Function *function, const Instr *instr,
                         Text *out);
 
+/* An LLVM before 22 gets the syntax of 19, which later ones upgrade. */
+static inline bool ir_prints_old_syntax(const IrPrinter *printer) {
+    enum { NEW_SYNTAX = 22 };
+    return printer->llvm < NEW_SYNTAX;
+}
+
 static inline void ir_put(IrPrinter *printer, const char *text) {
     text_append(printer->out, text);
 }

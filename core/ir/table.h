@@ -146,7 +146,7 @@ typedef struct IrOp {
     IrTypeSet other_types; /* that U may be */
     IrFlags flags;         /* those that it permits */
     IrForm form;
-    uint32_t since;       /* the first LLVM that has it; 0 for 19 or earlier */
+    uint32_t since;       /* the oldest LLVM known to compile it; 0 for 19 */
     const char *old_name; /* what serves before that, or NULL */
 } IrOp;
 

@@ -183,7 +183,7 @@ static const IrOp rows[] = {
     AMDGPU("mulhi.u24", "i32(i32,i32)", MEANING(eval_multiply24), HIGH, INTEGER, IR_AMD),
     AMDGPU("mulhi.i24", "i32(i32,i32)", MEANING(eval_multiply24), HIGH | SIGNED, INTEGER, IR_AMD),
     AMDGPU("bitop3", "T(T,T,T,i32:256)", MEANING(eval_truth_table), 0, INTEGER, IR_GFX950,
-           SCALAR(IR_I16 | IR_I32), .since = 20),
+           SCALAR(IR_I16 | IR_I32), .since = 22),
 
     DOT("udot2", HALFWORD_DOT, FIELDS_OF(16), IR_CDNA | IR_GFX103),
     DOT("sdot2", HALFWORD_DOT, FIELDS_OF(16) | SIGNED, IR_CDNA | IR_GFX103),
@@ -199,9 +199,9 @@ static const IrOp rows[] = {
     AMDGPU("cvt.pk.i16", "v2i16(i32,i32)", MEANING(eval_pack_halfwords, IR_PACKED), SIGNED, INTEGER,
            IR_AMD),
     AMDGPU("ashr.pk.u8.i32", "i16(i32,i32,i32)", MEANING(eval_shift_and_pack), UNSIGNED, INTEGER,
-           IR_GFX950, .since = 20),
+           IR_GFX950, .since = 22),
     AMDGPU("ashr.pk.i8.i32", "i16(i32,i32,i32)", MEANING(eval_shift_and_pack), SIGNED, INTEGER,
-           IR_GFX950, .since = 20),
+           IR_GFX950, .since = 22),
     AMDGPU("cvt.pk.u8.f32", "i32(f32,i32,i32)", MEANING(eval_insert_byte, IR_MATH), 0,
            FLOAT_PARTIAL, IR_AMD),
 

@@ -135,6 +135,21 @@ static void eval_reverse(IrStep *step) {
         step->results[i] = step->sources[0][step->result.count - 1 - i];
 }
 
+/* The loop vectoriser uses this to find the lane that leaves a loop early. */
+static void eval_first_set(IrStep *step) {
+    const IrValue *elements = step->sources[0];
+    uint32_t count = step->shapes[0].count, first = 0;
+    while (first < count && ir_is_exact(&elements[first]) && !elements[first].bits)
+        first++;
+    if (first == count && step->sources[1]->bits)
+        *step->results = ir_unknown(step->result.width, step->line, IR_MARK_POISON);
+    else if (first < count && !ir_is_exact(&elements[first]))
+        *step->results =
+            ir_spoilt((const IrValue *[]){&elements[first]}, 1, step->result.width, step->line);
+    else
+        *step->results = ir_exact(first);
+}
+
 /* The position of the member that the sources from `first_index` on name. */
 static size_t member_position(const IrStep *step, uint32_t first_index) {
     const Operand *sources = ir_sources(step->instr);
@@ -194,6 +209,8 @@ static const IrOp rows[] = {
         SCALAR(IR_INTEGER)),
     ROW("shufflevector", NULL, WHOLE(eval_shuffle), 0, VECTOR, IR_ALL_CHIPS),
     ROW("llvm.vector.reverse", "T(T)", WHOLE(eval_reverse), 0, VECTOR, IR_ALL_CHIPS, VECTORS),
+    ROW("llvm.experimental.cttz.elts", "T(U,i1:2)*", WHOLE(eval_first_set), 0, INTEGER_PARTIAL,
+        IR_X86, SCALAR(IR_I32 | IR_I64), IR_INTEGER | IR_VECTOR),
     ROW("extractvalue", NULL, WHOLE(eval_extract_value), 0, VECTOR, IR_ALL_CHIPS,
         .form = IR_FORM_AGGREGATE),
     ROW("insertvalue", NULL, WHOLE(eval_insert_value), 0, VECTOR, IR_ALL_CHIPS,

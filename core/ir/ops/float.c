@@ -235,7 +235,7 @@ const IrMeaning ir_approximate_meaning = {eval_approximate};
 /* NVPTX has no library to call for these. */
 #define ROUND_TO_INTEGER(name, rounding, widths)                                                   \
     ROW("llvm." name, "T(U)", MATH(eval_round_to_integer), rounding, FLOAT_PARTIAL,                \
-        IR_X86 | IR_AMD, SCALAR(widths), SCALAR(IR_FLOAT))
+        IR_X86 | IR_AMD, SCALAR(widths), SCALAR(IR_FLOAT), .since = 22)
 #define REDUCTION(name, signature, function, traits, variant, family)                              \
     ROW("llvm.vector.reduce." name, signature, MEANING(function, IR_MATH | IR_FOLDS | (traits)),   \
         variant, family, IR_ALL_CHIPS, IR_FLOAT | IR_VECTOR, 0, IR_FAST_MATH)
@@ -255,14 +255,14 @@ static const IrOp rows[] = {
     INTRINSIC("sqrt", "T(T)", ROUNDED(eval_root, refine_root), 0, FLOAT),
     INTRINSIC("fma", "T(T,T,T)", ROUNDED(eval_fma, NULL), 0, FLOAT),
     INTRINSIC("fmuladd", "T(T,T,T)", ROUNDED(eval_multiply_add, NULL), 0, FLOAT_PARTIAL),
-    INTRINSIC("canonicalize", "T(T)", MATH(eval_same), 0, FLOAT),
+    OPERATION("llvm.canonicalize", "T(T)", MATH(eval_same), 0, FLOAT, .since = 22),
 
     INTRINSIC("minnum", "T(T,T)", &ir_minnum_meaning, LEAST, FLOAT_PARTIAL),
     INTRINSIC("maxnum", "T(T,T)", &ir_minnum_meaning, GREATEST, FLOAT_PARTIAL),
     INTRINSIC("minimum", "T(T,T)", MATH(eval_minimum), LEAST, FLOAT),
     INTRINSIC("maximum", "T(T,T)", MATH(eval_minimum), GREATEST, FLOAT),
-    OPERATION("llvm.minimumnum", "T(T,T)", MATH(eval_minimumnum), LEAST, FLOAT, .since = 20),
-    OPERATION("llvm.maximumnum", "T(T,T)", MATH(eval_minimumnum), GREATEST, FLOAT, .since = 20),
+    OPERATION("llvm.minimumnum", "T(T,T)", MATH(eval_minimumnum), LEAST, FLOAT, .since = 22),
+    OPERATION("llvm.maximumnum", "T(T,T)", MATH(eval_minimumnum), GREATEST, FLOAT, .since = 22),
 
     INTRINSIC("floor", "T(T)", &ir_round_meaning, ROUND_DOWN, FLOAT),
     INTRINSIC("ceil", "T(T)", &ir_round_meaning, ROUND_UP, FLOAT),
@@ -330,8 +330,8 @@ static const IrOp rows[] = {
     ATOMIC("fsub", eval_add, SUBTRACT, 0),
     ATOMIC("fmin", eval_minnum, LEAST, 0),
     ATOMIC("fmax", eval_minnum, GREATEST, 0),
-    ATOMIC("fminimum", eval_minimum, LEAST, 21),
-    ATOMIC("fmaximum", eval_minimum, GREATEST, 21),
+    ATOMIC("fminimum", eval_minimum, LEAST, 22),
+    ATOMIC("fmaximum", eval_minimum, GREATEST, 22),
 };
 
 const IrOpGroup ir_float_ops = {rows, COUNT_OF(rows)};

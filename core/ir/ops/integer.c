@@ -370,8 +370,8 @@ static const IrOp rows[] = {
     ATOMIC("umax", MEANING(eval_extreme), GREATEST, 0),
     ATOMIC("uinc_wrap", MEANING(eval_increment), 0, 0),
     ATOMIC("udec_wrap", MEANING(eval_decrement), 0, 0),
-    ATOMIC("usub_cond", MEANING(eval_subtract_if_enough), 0, 20),
-    ATOMIC("usub_sat", MEANING(eval_saturating), SUBTRACT, 20),
+    ATOMIC("usub_cond", MEANING(eval_subtract_if_enough), 0, 22),
+    ATOMIC("usub_sat", MEANING(eval_saturating), SUBTRACT, 22),
 };
 
 const IrOpGroup ir_integer_ops = {rows, COUNT_OF(rows)};

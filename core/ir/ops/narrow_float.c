@@ -173,7 +173,7 @@ static void eval_nvidia_unpack(IrStep *step) {
                CONVERT, IR_CDNA3_UP | IR_GFX120)
 #define SCALING(name, signature, function, format)                                                 \
     AMDGPU("cvt.scalef32." name, signature, WHOLE(function), (format) | SCALED, CONVERT,           \
-           IR_GFX950, .since = 20)
+           IR_GFX950, .since = 22)
 #define SCALED_PAIR(name, format, wide, floats, word, selector)                                    \
     SCALING("pk." wide "." name, "v2" wide "(i32,f32," selector ")", eval_amd_unpack, format),     \
         SCALING("pk." name "." wide, word "(" word "," floats ",f32," selector ")", eval_amd_pack, \
@@ -204,9 +204,9 @@ static void eval_nvidia_unpack(IrStep *step) {
               __VA_ARGS__),                                                                        \
         WITH_RELU(name ".to.f16x2.rn", "", "v2f16(i16)", eval_nvidia_unpack, format, __VA_ARGS__)
 #define NVIDIA_FP8(name, format)                                                                   \
-    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, 20),                                                \
+    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, 22),                                                \
         WITH_RELU("f16x2.to." name ".rn", "", "i16(v2f16)", eval_nvidia_pack, (format) | SATURATE, \
-                  IR_SM89_UP, 20)
+                  IR_SM89_UP, 22)
 
 static const IrOp rows[] = {
     AMDGPU("cvt.pkrtz", "v2f16(f32,f32)", WHOLE(eval_to_floats), TOWARD_ZERO, CONVERT, IR_AMD),
@@ -226,13 +226,13 @@ static const IrOp rows[] = {
     TO_FLOATS("ff2f16x2", "v2f16(f32,f32)", 0),
     NVVM("f2tf32.rna", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY, CONVERT, IR_SM80_UP),
     NVVM("f2tf32.rna.satfinite", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY | SATURATE, CONVERT,
-         IR_SM80_UP, .since = 20),
-    TWO_ROUNDINGS("f2tf32", "", "i32(f32)", eval_to_tf32, 0, IR_SM90_UP, 20),
+         IR_SM80_UP, .since = 22),
+    TWO_ROUNDINGS("f2tf32", "", "i32(f32)", eval_to_tf32, 0, IR_SM90_UP, 22),
     NVIDIA_FP8("e4m3x2", FLOAT_E4M3),
     NVIDIA_FP8("e5m2x2", FLOAT_E5M2),
-    NVIDIA_PAIRS("e2m3x2", ".satfinite", FLOAT_E2M3, IR_SM100_SPECIFIC, 21),
-    NVIDIA_PAIRS("e3m2x2", ".satfinite", FLOAT_E3M2, IR_SM100_SPECIFIC, 21),
-    NVIDIA_PAIRS("e2m1x2", ".satfinite", FLOAT_E2M1, IR_SM100_SPECIFIC, 21),
+    NVIDIA_PAIRS("e2m3x2", ".satfinite", FLOAT_E2M3, IR_SM100_SPECIFIC, 22),
+    NVIDIA_PAIRS("e3m2x2", ".satfinite", FLOAT_E3M2, IR_SM100_SPECIFIC, 22),
+    NVIDIA_PAIRS("e2m1x2", ".satfinite", FLOAT_E2M1, IR_SM100_SPECIFIC, 22),
 };
 
 const IrOpGroup ir_narrow_float_ops = {rows, COUNT_OF(rows)};

@@ -133,13 +133,13 @@ static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
     INTEGER(name signed_name, signature, function, SIGNED, 0),                                     \
         INTEGER(name unsigned_name, signature, function, UNSIGNED, 0)
 #define DOTS(name, signature, function)                                                            \
-    INTEGER(name ".u.u", signature, function, 0, 20),                                              \
-        INTEGER(name ".s.u", signature, function, SIGNED, 20),                                     \
-        INTEGER(name ".u.s", signature, function, SECOND_SIGNED, 20),                              \
-        INTEGER(name ".s.s", signature, function, SIGNED | SECOND_SIGNED, 20)
+    INTEGER(name ".u.u", signature, function, 0, 22),                                              \
+        INTEGER(name ".s.u", signature, function, SIGNED, 22),                                     \
+        INTEGER(name ".u.s", signature, function, SECOND_SIGNED, 22),                              \
+        INTEGER(name ".s.s", signature, function, SIGNED | SECOND_SIGNED, 22)
 #define CLAMP_AND_WRAP(name, function, variant)                                                    \
-    INTEGER(name ".clamp", TWO("i32"), function, (variant) | CLAMP, 21),                           \
-        INTEGER(name ".wrap", TWO("i32"), function, variant, 21)
+    INTEGER(name ".clamp", TWO("i32"), function, (variant) | CLAMP, 22),                           \
+        INTEGER(name ".wrap", TWO("i32"), function, variant, 22)
 
 #define ROUNDED(name, signature, function, variant, rounding, family)                              \
     NVVM(name, signature, MEANING(function, IR_MATH), (variant) | (rounding) << ROUNDING_SHIFT,    \
@@ -185,13 +185,13 @@ static const IrOp rows[] = {
     CLAMP_AND_WRAP("sext", eval_extend, SIGNED),
     CLAMP_AND_WRAP("zext", eval_extend, UNSIGNED),
     NVVM("fshl.clamp", THREE("T"), MEANING(eval_funnel_shift), CLAMP, INTEGER, IR_NVIDIA,
-         SCALAR(IR_I32), .since = 20),
+         SCALAR(IR_I32), .since = 22),
     NVVM("fshr.clamp", THREE("T"), MEANING(eval_funnel_shift), CLAMP | RIGHT, INTEGER, IR_NVIDIA,
-         SCALAR(IR_I32), .since = 20),
+         SCALAR(IR_I32), .since = 22),
     NVVM("flo.u", "i32(T,i1:2)", MEANING(eval_find_leading), UNSIGNED, INTEGER, IR_NVIDIA,
-         SCALAR(IR_I32 | IR_I64), .since = 20),
+         SCALAR(IR_I32 | IR_I64), .since = 22),
     NVVM("flo.s", "i32(T,i1:2)", MEANING(eval_find_leading), SIGNED, INTEGER, IR_NVIDIA,
-         SCALAR(IR_I32 | IR_I64), .since = 20),
+         SCALAR(IR_I32 | IR_I64), .since = 22),
 
     ARITHMETIC("add", TWO, ADD),
     ARITHMETIC("mul", TWO, MULTIPLY),
