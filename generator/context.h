@@ -76,6 +76,10 @@ void pool_add(Generator *gen, Operand value);
 /* Adds a value that need not reach the output. */
 void pool_offer(Generator *gen, Operand value);
 void pool_taint(Generator *gen);
+/* Until pool_reveal, only the values added in between can be taken, and there is no input.
+ * The first of them must be an integer. */
+void pool_hide(Generator *gen);
+void pool_reveal(Generator *gen);
 /* A variable, most likely a recent one; OPERAND_NONE if the pool has none that fits. */
 Operand pool_take(Generator *gen, const Type *type);
 Operand pool_take_if(Generator *gen, TypeFilter *fits, const void *context);

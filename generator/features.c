@@ -24,6 +24,7 @@ static const FeatureRow rows[FEATURE_COUNT] = {
     [FEATURE_VIDEO] = {"video", 15, 1, "PTX's video instructions"},
     [FEATURE_INTRINSICS] = {"intrinsics", 50, 5, "the target's own IR intrinsics"},
     [FEATURE_IDIOMS] = {"idioms", 65, 8, "small trees of the kind that compilers match"},
+    [FEATURE_CONSTANTS] = {"constants", 70, 5, "runs of PTX that the compiler can evaluate"},
     [FEATURE_AGGREGATES] = {"aggregates", 15, 2, "IR structs and arrays as values"},
     [FEATURE_F32] = {"f32", 22, 12, "single precision"},
     [FEATURE_F64] = {"f64", 10, 6, "double precision"},
@@ -31,19 +32,19 @@ static const FeatureRow rows[FEATURE_COUNT] = {
     [FEATURE_BF16] = {"bf16", 13, 12, "bfloat16"},
     [FEATURE_MINIFLOATS] = {"minifloats", 8, 6, "tf32, fp8, fp6, fp4 and ue8m0"},
     [FEATURE_NARROW] = {"narrow", 45, 4, "integers below 32 bits"},
-    [FEATURE_WIDE] = {"wide", 45, 4, "integers above 32 bits"},
+    [FEATURE_WIDE] = {"wide", 35, 3, "integers above 32 bits"},
     [FEATURE_ODD_WIDTHS] = {"odd-widths", 30, 2, "IR integers of any width"},
     [FEATURE_PREDICATION] = {"predication", 40, 2, "guarded PTX instructions"},
     [FEATURE_PROMISES] = {"promises", 50, 2, "nsw, exact, .uni, .nc and the like, where true"},
     [FEATURE_BRANCHES] = {"branches", 55, 6, "if and else, uniform or divergent"},
     [FEATURE_SWITCHES] = {"switches", 15, 2, "jump tables, with fall-through"},
     [FEATURE_GOTOS] = {"gotos", 15, 2, "forward jumps that do not nest"},
-    [FEATURE_LOOPS] = {"loops", 50, 5, "nested loops, of constant or computed length"},
+    [FEATURE_LOOPS] = {"loops", 45, 4, "nested loops, of constant or computed length"},
     [FEATURE_IRREDUCIBLE] = {"irreducible", 1, 2, "loops with two entries"},
     [FEATURE_EARLY_EXITS] = {"early-exits", 30, 3, "break, continue and return"},
     [FEATURE_CALLS] = {"calls", 12, 3, "calls of helper functions"},
     [FEATURE_GLOBAL_MEMORY] = {"global-memory", 45, 5, "global loads and stores of any width"},
-    [FEATURE_LOCAL_MEMORY] = {"local-memory", 18, 5, "an array on the stack"},
+    [FEATURE_LOCAL_MEMORY] = {"local-memory", 14, 5, "an array on the stack"},
     [FEATURE_CONSTANT_MEMORY] = {"constant-memory", 15, 3, "a constant table"},
     [FEATURE_SHARED_MEMORY] = {"shared-memory", 10, 4, "each thread's own shared memory"},
     [FEATURE_UNALIGNED] = {"unaligned", 30, 1, "IR accesses below their natural alignment"},
@@ -56,12 +57,17 @@ static const FeatureRow rows[FEATURE_COUNT] = {
     [FEATURE_PARTIAL_WARPS] = {"partial-warps", 25, 1, "cooperation in a warp that is not full"},
     [FEATURE_ALIASING] = {"aliasing", 15, 1, "two pointer arguments into one buffer"},
     [FEATURE_STRUCT_PARAMS] = {"struct-params", 12, 1, "arguments passed in a struct"},
-    [FEATURE_REGISTER_LIMIT] = {"register-limit", 5, 1, "more live values than registers"},
+    [FEATURE_REGISTER_LIMIT] = {"register-limit", 3, 1, "more live values than registers"},
 };
 
 static void enable(FeatureMix *mix, Random *random, Feature feature) {
     mix->enabled |= FEATURE_BIT(feature);
     mix->weights[feature] = rows[feature].weight << random_below(random, HEAVIEST_SHIFT);
+}
+
+static void disable(FeatureMix *mix, Feature feature) {
+    mix->enabled &= ~FEATURE_BIT(feature);
+    mix->weights[feature] = 0;
 }
 
 FeatureMix feature_mix_draw(Random *random, FeatureSet allowed) {
@@ -73,9 +79,10 @@ FeatureMix feature_mix_draw(Random *random, FeatureSet allowed) {
     if ((mix.enabled & FEATURE_BIT(FEATURE_ATOMICS)) && (allowed & FEATURE_BIT(FEATURE_BARRIERS)) &&
         random_percent(random, SHARED_ATOMICS_PERCENT))
         enable(&mix, random, FEATURE_BARRIERS);
+    /* One matrix instruction takes a whole warp, and can take more registers than the limit. */
     if (mix.enabled & FEATURE_BIT(FEATURE_MATRIX)) {
-        mix.enabled &= ~FEATURE_BIT(FEATURE_PARTIAL_WARPS);
-        mix.weights[FEATURE_PARTIAL_WARPS] = 0;
+        disable(&mix, FEATURE_PARTIAL_WARPS);
+        disable(&mix, FEATURE_REGISTER_LIMIT);
     }
     while ((allowed & FEATURES_STRAIGHT_LINE) && !(mix.enabled & FEATURES_STRAIGHT_LINE)) {
         Feature feature = random_below(random, FEATURE_COUNT);

@@ -129,7 +129,7 @@ static void run_statement(Generator *gen, const Statement *statement, uint32_t e
 }
 
 static void straight_line(Generator *gen, uint32_t end) {
-    if (chance(gen, 35))
+    if (chance(gen, 28))
         storage_load_input(gen);
     for (uint32_t left = random_between(gen->random, 1, LONGEST_RUN);
          left > 0 && gen->emitted < end; left--) {

@@ -9,7 +9,7 @@
 enum {
     DEFAULT_LAUNCHES = 2,
     FEWEST_INSTRUCTIONS = 100,
-    MOST_INSTRUCTIONS = 300,
+    MOST_INSTRUCTIONS = 280,
     STATEMENTS_PERCENT = 88, /* the rest is what a function still owes when its statements end */
     HELPER_SHARE = 10,       /* a helper's statements get one part in so many */
 };

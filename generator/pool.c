@@ -21,6 +21,7 @@ typedef struct PoolEntry {
 struct Pool {
     LIST(PoolEntry) entries;
     bool uniform_only, tainted; /* of the current step */
+    uint32_t hidden; /* how many of the oldest entries */
     uint32_t sums[2];           /* slots */
 };
 
@@ -53,12 +54,25 @@ bool step_wants_uniform(const Generator *gen) {
     return gen->pool->uniform_only;
 }
 
+bool step_takes_input(const Generator *gen) {
+    return !gen->pool->uniform_only && !gen->pool->hidden;
+}
+
 bool step_is_uniform(const Generator *gen) {
     return !gen->pool->tainted;
 }
 
 void pool_taint(Generator *gen) {
     gen->pool->tainted = true;
+}
+
+void pool_hide(Generator *gen) {
+    gen->pool->hidden = gen->pool->entries.count;
+    gen->pool->uniform_only = false;
+}
+
+void pool_reveal(Generator *gen) {
+    gen->pool->hidden = 0;
 }
 
 static void push(Generator *gen, Operand value, Debt debt) {
@@ -85,7 +99,7 @@ Operand pool_take_if(Generator *gen, TypeFilter *fits, const void *context) {
     bool any_age = chance(gen, ANY_AGE_PERCENT);
     PoolEntry *found = NULL;
     uint32_t seen = 0;
-    for (uint32_t i = pool->entries.count; i-- > 0;) {
+    for (uint32_t i = pool->entries.count; i-- > pool->hidden;) {
         PoolEntry *entry = &pool->entries.items[i];
         if ((pool->uniform_only && !entry->uniform) || !fits(entry->value.type, context))
             continue;

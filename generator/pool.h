@@ -13,6 +13,7 @@ void step_begin_uniform(Generator *gen);
 /* Begins a step whose results vary whatever it takes. */
 void step_begin_varying(Generator *gen);
 bool step_wants_uniform(const Generator *gen);
+bool step_takes_input(const Generator *gen);
 /* Whether it has taken nothing that varies. */
 bool step_is_uniform(const Generator *gen);
 

@@ -272,7 +272,7 @@ bool float_input(Generator *gen, FloatFormat format, uint32_t size, Place *place
     const Region *region = &gen->storage->floats[format];
     if (!region->size)
         region = &gen->storage->regions[REGION_INPUT];
-    if (!region->size || step_wants_uniform(gen))
+    if (!region->size || !step_takes_input(gen))
         return false;
     pool_taint(gen);
     *place = place_in(region, size * random_below(gen->random, region->size / size), size);

@@ -23,7 +23,8 @@ static FeatureSet features(const Arch *arch) {
     };
     FeatureSet set =
         FEATURES_ALL & ~(FEATURE_BIT(FEATURE_VIDEO) | FEATURE_BIT(FEATURE_PREDICATION) |
-                         FEATURE_BIT(FEATURE_MATRIX) | FEATURE_BIT(FEATURE_MINIFLOATS));
+                         FEATURE_BIT(FEATURE_MATRIX) | FEATURE_BIT(FEATURE_MINIFLOATS) |
+                         FEATURE_BIT(FEATURE_CONSTANTS));
     for (uint32_t i = 0; i < COUNT_OF(witnesses); i++)
         if (ir_op_available(ir_op(witnesses[i].row), arch, 0))
             set |= FEATURE_BIT(witnesses[i].feature);

@@ -93,7 +93,33 @@ static void read_special_register(Generator *gen) {
     note_feature(gen, FEATURE_CONVERT);
 }
 
+void ptx_compute_plain(Generator *gen) {
+    FeatureSet plain =
+        FEATURES_STRAIGHT_LINE & ~(FEATURE_BIT(FEATURE_IDIOMS) | FEATURE_BIT(FEATURE_CONSTANTS));
+    Feature feature = feature_mix_pick(&gen->mix, gen->random, plain);
+    if (feature != FEATURE_COUNT)
+        ptx_compute(gen, feature);
+}
+
+/* The constant folder is a second implementation of every instruction. Testing it is cheap, as
+ * it leaves no code to schedule, and its results are constants that later passes discover late. */
+static void constant_run(Generator *gen) {
+    note_feature(gen, FEATURE_CONSTANTS);
+    pool_hide(gen);
+    for (uint32_t seeds = 2; seeds > 0; seeds--) {
+        uint32_t bits = draw_width(gen);
+        pool_offer(gen, in_register(gen, constant_bits(bits, edge_integer(gen, bits))));
+    }
+    for (uint32_t steps = random_between(gen->random, 2, 8); steps > 0; steps--)
+        ptx_compute_plain(gen);
+    pool_reveal(gen);
+}
+
 void ptx_compute(Generator *gen, Feature feature) {
+    if (feature == FEATURE_CONSTANTS) {
+        constant_run(gen);
+        return;
+    }
     if (feature == FEATURE_IDIOMS) {
         ptx_idiom(gen);
         return;

@@ -5,6 +5,8 @@
 
 /* Dialect.compute. */
 void ptx_compute(Generator *gen, Feature feature);
+/* The same for some feature of the mix that is made of single instructions. */
+void ptx_compute_plain(Generator *gen);
 /* Its part for FEATURE_IDIOMS. */
 void ptx_idiom(Generator *gen);
 

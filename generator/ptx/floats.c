@@ -88,6 +88,8 @@ static Operand fresh_bits(Generator *gen, const PtxOperand *spec) {
     if (spec->bits >= 16 && chance(gen, 85) &&
         float_input(gen, format_of(spec->type), spec->bits / 8, &place))
         return gen->dialect->load(gen, &place);
+    if (!is_minifloat(spec->type) && chance(gen, 50))
+        return in_register(gen, draw_constant(gen, spec));
     return emit_resize(gen, pool_integer(gen, MAX_OF(spec->bits, 16)), spec->bits, false);
 }
 

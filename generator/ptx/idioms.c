@@ -146,12 +146,9 @@ static Operand bound(Generator *gen, Bindings *bindings, char letter) {
  * its likeliest operand. */
 static void any_step(Generator *gen) {
     enum { EAGER = 85 };
-    FeatureSet plain = FEATURES_STRAIGHT_LINE & ~FEATURE_BIT(FEATURE_IDIOMS);
-    Feature feature = feature_mix_pick(&gen->mix, gen->random, plain);
     uint32_t recency = gen->style.recency;
     gen->style.recency = EAGER;
-    if (feature != FEATURE_COUNT)
-        ptx_compute(gen, feature);
+    ptx_compute_plain(gen);
     gen->style.recency = recency;
 }
 
