@@ -45,6 +45,8 @@ bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr) {
         if (type && !ir_shape_of(family, type, &step->shapes[i]))
             return false;
     }
+    step->is_plain =
+        op->meaning && op->meaning->bits && !(instr->flags & (IR_FAST_MATH | IR_FPMATH));
     step->arity = op->meaning && op->meaning->traits & IR_FOLDS ? 2 : step->source_count;
     if (step->arity > step->source_count)
         step->shapes[1] = step->shapes[0];
@@ -120,18 +122,14 @@ static IrValue loosen(const IrStep *step, const Uint128 *in, Uint128 bits) {
 }
 
 /* Leaves IR_VERDICT_UNDEFINED in the step for the caller to act on. */
-static inline IrValue compute_exact(IrStep *step, const Uint128 *in) {
+static IrValue compute_exact(IrStep *step, const Uint128 *in) {
     const IrShape *shape = &step->fields[step->field];
     step->verdict = IR_VERDICT_EXACT;
     Uint128 bits = step->meaning->bits(step, in) & low_mask128(shape->width);
     if (step->verdict != IR_VERDICT_EXACT)
         return ir_unknown(shape->width, step->line,
                           step->verdict == IR_VERDICT_POISON ? IR_MARK_POISON : 0);
-    if (step->flags & IR_FAST_MATH || step->flushed_formats ||
-        (step->meaning->traits & IR_MATH &&
-         (step->flags || (shape->is_float && float_is_nan(shape->format, (uint64_t)bits)))))
-        return loosen(step, in, bits);
-    return ir_exact(bits);
+    return loosen(step, in, bits);
 }
 
 /* Values to try in place of an operand that is not exact. */
@@ -192,7 +190,7 @@ static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
     return merged;
 }
 
-static inline IrValue compute(IrStep *step, const IrValue *const *in) {
+IrValue ir_compute(IrStep *step, const IrValue *const *in) {
     Uint128 bits[IR_MAX_SOURCES], unknown = step->flags & IR_NSZ;
     uint32_t object = NO_OBJECT;
     for (uint32_t i = step->arity; i-- > 0;) {
@@ -207,19 +205,36 @@ static inline IrValue compute(IrStep *step, const IrValue *const *in) {
     return result;
 }
 
-IrValue ir_compute(IrStep *step, const IrValue *const *in) {
-    return compute(step, in);
+/* Nearly every element has exact operands and an exact result, and takes this short cut. */
+static inline bool evaluate_plainly(IrStep *step, const IrValue *const *in, IrValue *result) {
+    Uint128 bits[IR_MAX_SOURCES];
+    if (!step->is_plain || step->flushed_formats)
+        return false;
+    for (uint32_t i = 0; i < step->arity; i++) {
+        if (!ir_is_exact(in[i]) || in[i]->marks)
+            return false;
+        bits[i] = in[i]->bits;
+    }
+    const IrShape *shape = &step->fields[step->field];
+    step->verdict = IR_VERDICT_EXACT;
+    Uint128 answer = step->meaning->bits(step, bits) & low_mask128(shape->width);
+    if (step->verdict != IR_VERDICT_EXACT ||
+        (shape->is_float && float_is_nan(shape->format, (uint64_t)answer)))
+        return false;
+    *result = ir_exact(answer);
+    return true;
 }
 
-static inline IrValue evaluate_element(IrStep *step, const IrValue *const *in) {
-    return step->meaning->element ? step->meaning->element(step, in) : compute(step, in);
+static inline void evaluate_element(IrStep *step, const IrValue *const *in, IrValue *result) {
+    if (!evaluate_plainly(step, in, result))
+        *result = (step->meaning->element ? step->meaning->element : ir_compute)(step, in);
 }
 
 static void evaluate_fold(IrStep *step) {
     IrValue total = step->sources[0][0];
     for (uint32_t source = 0; source < step->source_count; source++)
         for (uint32_t i = source == 0; i < step->shapes[source].count; i++)
-            total = evaluate_element(step, (const IrValue *[]){&total, &step->sources[source][i]});
+            evaluate_element(step, (const IrValue *[]){&total, &step->sources[source][i]}, &total);
     *step->results = total;
 }
 
@@ -247,7 +262,7 @@ static void evaluate_elements(IrStep *step) {
             const IrValue *in[IR_MAX_SOURCES];
             for (uint32_t i = 0; i < step->source_count; i++)
                 in[i] = step->sources[i] + (step->shapes[i].count > 1 ? element : 0);
-            *result++ = evaluate_element(step, in);
+            evaluate_element(step, in, result++);
         }
     }
 }
@@ -260,7 +275,7 @@ void ir_evaluate(IrStep *step) {
     else if (step->meaning->traits & IR_PACKED)
         evaluate_packed(step);
     else if (step->result.count == 1)
-        *step->results = evaluate_element(step, step->sources);
+        evaluate_element(step, step->sources, step->results);
     else
         evaluate_elements(step);
 }

@@ -41,6 +41,7 @@ typedef struct IrStep {
     IrFlags flags;
     uint32_t variant, line;
     uint32_t flushed_formats; /* a bit for each FloatFormat whose subnormals may be flushed */
+    bool is_plain; /* `bits` alone gives the result of exact operands, unless that is NaN */
     uint32_t source_count;
     uint32_t arity;     /* how many operands `bits` takes */
     uint32_t width;     /* of the first source's elements */

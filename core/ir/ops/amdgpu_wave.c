@@ -40,16 +40,20 @@ static void eval_read_first(IrStep *step, const IrWarp *warp, UNUSED uint32_t la
     ir_read_lane(step, warp, count_trailing_zeros(warp->mask, IR_MAX_LANES), 0);
 }
 
+static uint32_t named_lane(const IrStep *step, const IrWarp *warp) {
+    return is_uniform(step, warp, 1) ? word(step, 1) % step->world->arch->warp_size : NOT_DESCRIBED;
+}
+
 static void eval_read(IrStep *step, const IrWarp *warp, UNUSED uint32_t lane) {
-    ir_read_lane(step, warp, is_uniform(step, warp, 1) ? word(step, 1) : NOT_DESCRIBED, 0);
+    ir_read_lane(step, warp, named_lane(step, warp), 0);
 }
 
 static void eval_write(IrStep *step, const IrWarp *warp, uint32_t lane) {
-    if (!is_uniform(step, warp, 1) || word(step, 1) >= step->world->arch->warp_size ||
-        (lane == word(step, 1) && !is_uniform(step, warp, 0)))
+    uint32_t to = named_lane(step, warp);
+    if (to == NOT_DESCRIBED || (lane == to && !is_uniform(step, warp, 0)))
         ir_leave_unspecified(step);
     else
-        ir_read_lane(step, warp, lane, lane == word(step, 1) ? 0 : 2);
+        ir_read_lane(step, warp, lane, lane == to ? 0 : 2);
 }
 
 static uint32_t addressed_lane(const IrStep *step, const IrValue *address) {
@@ -59,12 +63,9 @@ static uint32_t addressed_lane(const IrStep *step, const IrValue *address) {
     return (uint32_t)(address->bits & used) / sizeof(uint32_t);
 }
 
+/* The hardware reads 0 from an idle lane, but opt takes that lane to hold a uniform value too. */
 static void eval_pull(IrStep *step, const IrWarp *warp, UNUSED uint32_t lane) {
-    uint32_t from = addressed_lane(step, step->sources[0]);
-    if (from == NOT_DESCRIBED)
-        ir_leave_unspecified(step);
-    else
-        read_lane_or_zero(step, warp, from, 1);
+    ir_read_lane(step, warp, addressed_lane(step, step->sources[0]), 1);
 }
 
 /* The manual's prose and pseudocode disagree on which of two senders wins. */

@@ -148,8 +148,11 @@ static IrValue refine_divide(IrStep *step, const IrValue *const *in) {
         if (matters && in[i]->marks & IR_MARKS_POISON) {
             step->world->status = in[i]->marks & IR_MARK_POISON ? RUN_UNDEFINED : RUN_UNSPECIFIED;
             step->world->cause = i ? "division by poison" : "division of poison by -1";
+            return ir_spoilt(in, 2, step->width, step->line);
         }
     }
+    if (in[0]->marks & IR_MARKS_POISON)
+        ir_compute(step, (const IrValue *[]){&(IrValue){0}, in[1]});
     return ir_compute(step, in);
 }
 
