@@ -320,6 +320,12 @@ static void contend_in_shared(Generator *gen) {
     Operand first = constant_bits(32, random_below(gen->random, dim3_volume(gen->block_size)));
     Detour detour =
         detour_begin(gen, dialect->compare(gen, RELATION_EQUAL, storage_block_index(gen), first));
+    /* A compiler may update a narrow cell through the word around it. */
+    if (cell->size < TALLY_BYTES) {
+        Place word = {cell->pointer, cell->space, cell->offset / TALLY_BYTES * TALLY_BYTES,
+                      TALLY_BYTES};
+        transfer_cell(gen, word, zeros);
+    }
     transfer_cell(gen, *cell, contest.initial);
     transfer_cell(gen, contest.tally, zeros);
     detour_end(gen, &detour);

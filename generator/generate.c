@@ -8,6 +8,7 @@
 
 enum {
     DEFAULT_LAUNCHES = 2,
+    SINGLE_THREAD_LAUNCHES = 12, /* each tries the code on one input only */
     FEWEST_INSTRUCTIONS = 100,
     MOST_INSTRUCTIONS = 280,
     STATEMENTS_PERCENT = 88, /* the rest is what a function still owes when its statements end */
@@ -87,7 +88,8 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
                        options->instructions ? options->instructions : instructions);
 
     Kernel kernel = {.module = gen.module};
-    uint32_t launches = options->launches ? options->launches : DEFAULT_LAUNCHES;
+    uint32_t usual = thread_count(&gen) > 1 ? DEFAULT_LAUNCHES : SINGLE_THREAD_LAUNCHES;
+    uint32_t launches = options->launches ? options->launches : usual;
     for (uint32_t ordinal = 0; ordinal < launches; ordinal++)
         LIST_PUSH(arena, &kernel.launches, launch_draw(&gen, &arguments, ordinal));
     if (used)
