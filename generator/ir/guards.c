@@ -20,7 +20,8 @@ typedef enum Domain {
     WHOLE = 'w',
     IN_RANGE = 'r', /* of the result, without a sign or with one */
     IN_SIGNED_RANGE = 'R',
-    SCALE = 'x', /* a normal number near 1 */
+    SCALE = 'x',            /* a normal number near 1 */
+    NO_NEGATIVE_ZERO = 'u', /* nor a value that could round to it, nor a NaN */
     ZERO = '0',
     IF_NONZERO = 'p', /* an immediate that may be set if the first source is not 0 */
     IF_NOT_LEAST = 'P',
@@ -87,12 +88,14 @@ static const char *known_domains(const IrOp *op) {
     return NULL;
 }
 
-/* Conversions into a format that an integer holds leave a NaN's bits open. */
+/* A conversion leaves open the bits of a NaN in an integer, and the sign of -0 after .relu. */
 static Domain conversion_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
     uint32_t last = signature->source_count - 1;
     last -= signature->immediate_limits[last] != 0;
     if (source == last && strstr(op->opcode.name, ".scalef32."))
         return SCALE;
+    if (strstr(op->opcode.name, ".relu"))
+        return NO_NEGATIVE_ZERO;
     return ir_is_float(signature->sources[source]) && !ir_is_float(signature->result) ? NUMBER
                                                                                       : ANY;
 }
@@ -167,13 +170,18 @@ static Operand keep_low_bits(Generator *gen, Operand value, uint32_t bits, bool 
     return ir_make_with(gen, "ashr", ir_make_with(gen, "shl", value, count), count);
 }
 
-/* `value` where `tested` compares so with `bound`, and 1.5 elsewhere. */
-static Operand keep_where(Generator *gen, Operand value, const char *test, Operand tested,
-                          uint64_t bound) {
-    Operand passes = ir_make_with(gen, test, tested, bound);
-    value = IR_MAKE(gen, "select", passes, value, ir_real(gen, value.type, 1.5));
+/* `value` where it compares so with 0, and -1.5 elsewhere. */
+static Operand keep_where(Generator *gen, Operand value, const char *test) {
+    Operand passes = ir_make_with(gen, test, value, 0);
+    value = IR_MAKE(gen, "select", passes, value, ir_real(gen, value.type, -1.5));
     ir_learn(gen, value)->settled = true;
     return value;
+}
+
+static Operand keep_from_negative_zero(Generator *gen, Operand value) {
+    enum { LOW_BIT_OF_ANY_PAIR = 0x0111 };
+    return ir_is_float(value.type) ? keep_where(gen, value, "fcmp ogt")
+                                   : ir_make_with(gen, "or", value, LOW_BIT_OF_ANY_PAIR);
 }
 
 /* Below 2^exponent in magnitude, or finite if the format ends sooner. */
@@ -261,8 +269,9 @@ static Operand fit(Generator *gen, Domain domain, Operand value, const Operand *
     case SIGNED_24: return keep_low_bits(gen, value, 24, domain == SIGNED_24);
     case SETTLED: return ir_settle(gen, value);
     case QUIET: return keep_quiet(gen, value);
-    case NUMBER: return facts.finite ? value : keep_where(gen, value, "fcmp ord", value, 0);
-    case NONZERO: return facts.nonzero ? value : keep_where(gen, value, "fcmp one", value, 0);
+    case NUMBER: return facts.finite ? value : keep_where(gen, value, "fcmp ord");
+    case NONZERO: return facts.nonzero ? value : keep_where(gen, value, "fcmp one");
+    case NO_NEGATIVE_ZERO: return keep_from_negative_zero(gen, value);
     case FINITE: return keep_magnitude(gen, value, BEYOND_ALL_EXPONENTS, true);
     case IN_RANGE: return keep_magnitude(gen, value, result_bits, false);
     /* One bit to spare, for the rows that round away from zero. */
@@ -281,25 +290,9 @@ static Operand draw_immediate(Generator *gen, Domain domain, const Type *type, u
 
 /* Bits of a conversion's result that the manuals leave open are cleared. */
 static Operand clear_open_bits(Generator *gen, const char *name, Operand result) {
-    static const struct {
-        const char *part;
-        uint32_t with_relu, plain;
-    } masks[] = {
-        {"2tf32", 0x7fffe000, 0xffffe000},
-        {".to.e2m1", 0x77},
-        {".to.e2m3", 0x1f1f},
-        {".to.e3m2", 0x1f1f},
-        {".to.e", 0x7f7f},
-    };
-    enum { E4M3_NAN = 0x7f };
-    bool has_relu = strstr(name, ".relu");
-    if (ir_is_float(result.type))
-        return has_relu ? IR_MAKE(gen, "llvm.fabs", result) : result;
-    for (uint32_t i = 0; i < COUNT_OF(masks); i++) {
-        uint32_t mask = has_relu ? masks[i].with_relu : masks[i].plain;
-        if (mask && strstr(name, masks[i].part))
-            return ir_make_with(gen, "and", result, mask);
-    }
+    enum { E4M3_NAN = 0x7f, TF32_PADDING = 13 };
+    if (strstr(name, "2tf32"))
+        return ir_make_with(gen, "and", result, ~low_mask(TF32_PADDING));
     if (!strstr(name, ".pk.fp8."))
         return result;
     /* An overflow gives a NaN of either sign. */

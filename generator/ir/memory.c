@@ -58,7 +58,7 @@ Operand ir_advance(Generator *gen, Operand pointer, UNUSED Space space, Operand 
 static IrFlags draw_hints(Generator *gen) {
     if (!chance(gen, HINT_PERCENT))
         return 0;
-    return chance(gen, 50) ? IR_VOLATILE : IR_NONTEMPORAL;
+    return chance(gen, 75) ? IR_VOLATILE : IR_NONTEMPORAL;
 }
 
 static Operand load(Generator *gen, const Place *place, const Type *type) {
@@ -156,7 +156,6 @@ static bool copy_into(Generator *gen, const Place *place) {
     return true;
 }
 
-/* It writes every byte, because the shared code initialises arrays with it. */
 void ir_store_any(Generator *gen, const Place *place) {
     if (chance(gen, INTRINSIC_PERCENT)) {
         if (chance(gen, 50) || !copy_into(gen, place))
@@ -165,7 +164,7 @@ void ir_store_any(Generator *gen, const Place *place) {
     }
     const Type *type = ir_draw_type_of_size(gen, 8 * place->size);
     Operand value = ir_settle(gen, ir_take_operand(gen, type));
-    if (place->space != SPACE_GLOBAL || !wants_mask(gen, place, type)) {
+    if (place->uninitialised || !wants_mask(gen, place, type)) {
         store(gen, place, value);
         return;
     }

@@ -177,10 +177,6 @@ static const struct {
     {"llvm.frexp", ON_ALL, IR_I16 | SHAPES},
     {"llvm.frexp", ON_ALL, IR_F16 | IR_BF16 | IR_VECTOR},
     {"llvm.frexp", ON_X86, IR_FLOAT | IR_VECTOR, 22},
-    {"llvm.lr llvm.llr", ON_NVIDIA, IR_FLOATS},
-    {"llvm.lr llvm.llr", ON_AMD, IR_FLOATS, 22},
-    {"llvm.lr llvm.llr", ON_X86, IR_F16 | IR_BF16 | SHAPES, 22},
-    {"canonicalize", ON_NVIDIA | ON_X86, IR_FLOATS, 22},
     {"canonicalize", ON_NVIDIA | ON_X86, IR_FLOAT | IR_VECTOR},
     {"canonicalize", ON_NVIDIA, IR_BF16 | IR_SCALAR},
 };

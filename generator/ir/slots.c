@@ -48,6 +48,8 @@ static Operand read_in(Generator *gen, uint32_t slot, uint32_t block) {
 }
 
 Operand ir_slot_read(Generator *gen, uint32_t slot) {
+    /* It may become a phi. */
+    gen->emitted += latest_in(gen, slot, gen->block)->kind == OPERAND_NONE;
     return read_in(gen, slot, gen->block);
 }
 

@@ -1,7 +1,6 @@
 #include "generator/ir/values.h"
 
 #include "generator/ir/memory.h"
-#include "generator/pool.h"
 
 enum {
     FRESH_PERCENT = 6, /* of operands that are made anew although the pool has their type */

@@ -13,6 +13,7 @@ typedef enum LaneSource {
     MEMBERS = 'm',      /* the mask of the warp's lanes */
     PRESENT_LANE = 'l', /* the same in every lane */
     UNIFORM = 'u',
+    ADDRESS = 'a',     /* of a lane that is present */
     PERMUTATION = 'p', /* the address of a lane that no other names */
     DISTANCE = 'd',
     CLAMP = 'c', /* keeps a shuffle to the lanes that are present */
@@ -25,11 +26,25 @@ typedef enum LaneSource {
  * mask on NVIDIA, and is only used in full warps. */
 static const struct {
     const char *part, *sources;
+    bool needs_full_warps;
 } known_rows[] = {
-    {".shfl.sync.up", "m.dC"}, {".shfl.", "m.dc"},    {".redux.", ".m"},   {".match.", "mf"},
-    {".vote.", "m"},           {".bar.warp", "m"},    {".readlane", ".l"}, {".writelane", "ul"},
-    {".ds.permute", "p"},      {".ds.swizzle", ".s"}, {".ds.", ""},        {".dpp", ""},
-    {".readfirstlane", ""},    {".ballot", ""},       {".wave.", ""},
+    {".shfl.sync.up", "m.dC"},
+    {".shfl.", "m.dc"},
+    {".redux.", ".m"},
+    {".match.", "mf"},
+    {".vote.", "m"},
+    {".bar.warp", "m"},
+    {".readlane", ".l"},
+    {".writelane", "ul"},
+    {".ds.bpermute", "a"},
+    {".dpp", ""},
+    {".readfirstlane", ""},
+    {".ballot", ""},
+    {".wave.", ""},
+    {".ds.permute", "p", true},
+    {".ds.swizzle", ".s", true},
+    {".swap", "", true},
+    {".permlane", "..uu", true},
 };
 
 static uint32_t warp_size(const Generator *gen) {
@@ -41,17 +56,17 @@ static uint32_t present_lanes(const Generator *gen) {
     return (dim3_volume(gen->block_size) - 1) % warp_size(gen) + 1;
 }
 
+/* NULL if the row cannot be used in this launch. */
 static const char *sources_of(const Generator *gen, const IrOp *op) {
+    bool is_full = present_lanes(gen) == warp_size(gen);
     for (uint32_t i = 0; i < COUNT_OF(known_rows); i++)
         if (strstr(op->opcode.name, known_rows[i].part))
-            return known_rows[i].sources;
+            return is_full || !known_rows[i].needs_full_warps ? known_rows[i].sources : NULL;
     if (op->family == IR_FAMILY_THREAD)
         return "";
-    if (present_lanes(gen) < warp_size(gen))
+    if (!is_full)
         return NULL;
-    if (ir_target(gen) == ARCH_NVIDIA)
-        return "m";
-    return op->types ? "..uu" : ""; /* the overloaded permlanes have selectors */
+    return ir_target(gen) == ARCH_NVIDIA ? "m" : "";
 }
 
 static Operand member_mask(Generator *gen) {
@@ -74,6 +89,13 @@ static Operand take_present_lane(Generator *gen) {
     if (chance(gen, 60))
         return ir_integer(32, edge_position(gen, present_lanes(gen) - 1));
     return ir_make_with(gen, "and", take_uniform(gen, type_bits(32)), present_lanes(gen) - 1);
+}
+
+static Operand take_address(Generator *gen) {
+    Operand address = pool_operand(gen, 32);
+    if (present_lanes(gen) == warp_size(gen))
+        return address;
+    return ir_make_with(gen, "and", address, sizeof(uint32_t) * (present_lanes(gen) - 1));
 }
 
 static Operand take_permutation(Generator *gen) {
@@ -103,6 +125,7 @@ static Operand take_source(Generator *gen, LaneSource kind, const Type *type, ui
     case MEMBERS: return member_mask(gen);
     case PRESENT_LANE: return take_present_lane(gen);
     case UNIFORM: return take_uniform(gen, type);
+    case ADDRESS: return take_address(gen);
     case PERMUTATION: return take_permutation(gen);
     case DISTANCE:
         return chance(gen, 70) ? ir_integer(32, edge_position(gen, 31)) : pool_integer(gen, 32);
