@@ -17,6 +17,8 @@ extern const Form gcn_mixed_form;
 void gcn_execute_vector(Wave *wave, const Instruction *instruction);
 /* The lane that `lane` takes its first source from, or -1 if there is none. */
 int gcn_dpp_source(Wave *wave, const Dpp *dpp, unsigned lane);
+/* The bits of an operand that has `may_repeat` set. */
+uint64_t gcn_constant_pair(Wave *wave, const Operand *operand);
 /* A NaN as the hardware is taken to make it. `cause` is an operand in the same format. */
 uint64_t gcn_nan(Wave *wave, FloatFormat format, uint64_t cause);
 

@@ -27,11 +27,15 @@ static uint64_t literal_bits(uint64_t printed, OperandType type) {
     return type == I64 ? (uint64_t)sign_extend(printed, 32) : (uint32_t)printed;
 }
 
-static void resolve_constant(Operand *operand) {
+static void resolve_constant(Operand *operand, const Form *form) {
+    const TypeTraits *type = operand_traits(operand);
+    bool is_inline = operand->kind == OPERAND_CONSTANT || operand->kind == OPERAND_INLINE_FLOAT;
+    bool is_packed_16 = type->bits == 16 && form->modifiers & WITH(OP_SEL_HI);
+    operand->may_repeat = is_inline && type->is_pair && !is_packed_16;
     if (operand->kind == OPERAND_LITERAL)
         operand->constant = literal_bits(operand->constant, operand->type);
     else if (operand->kind == OPERAND_INLINE_FLOAT)
-        operand->constant = inline_float_bits(operand->constant, operand_traits(operand));
+        operand->constant = inline_float_bits(operand->constant, type);
     else
         return;
     operand->kind = OPERAND_CONSTANT;
@@ -120,7 +124,7 @@ static const char *understand(Decoder *decoder, const char *text, Instruction *i
         note_registers(instruction, &instruction->results[i]);
     for (unsigned i = 0; i < instruction->source_count; i++) {
         note_registers(instruction, &instruction->sources[i]);
-        resolve_constant(&instruction->sources[i]);
+        resolve_constant(&instruction->sources[i], form);
     }
     return problem;
 }

@@ -83,6 +83,7 @@ typedef struct Operand {
     uint8_t high_shift;   /* where a pair's second element comes from */
     bool sign_extends;    /* the field, to 32 bits */
     bool absolute, negate, negate_high;
+    bool may_repeat; /* an inline constant for a pair, whose high half the manual does not give */
 } Operand;
 
 typedef enum DppKind {

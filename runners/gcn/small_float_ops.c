@@ -61,7 +61,9 @@ static uint64_t convert_element(Wave *wave, const Conversion *conversion, uint64
 static uint64_t read_element(Wave *wave, const Operand *source, FloatFormat format, uint64_t lane,
                              unsigned index) {
     unsigned width = float_width(format);
-    uint64_t bits = gcn_read_bits(wave, source, lane, source->shift + index * width, width);
+    uint64_t bits = source->may_repeat
+                        ? bit_field(gcn_constant_pair(wave, source), index * width, width)
+                        : gcn_read_bits(wave, source, lane, source->shift + index * width, width);
     if (source->absolute)
         bits &= ~float_sign_bit(format);
     return source->negate ? bits ^ float_sign_bit(format) : bits;

@@ -32,6 +32,13 @@ static uint64_t extract(const Extraction *how, uint64_t bits) {
     return (((bits & how->keep) ^ how->flip) ^ how->type_sign) - how->type_sign;
 }
 
+uint64_t gcn_constant_pair(Wave *wave, const Operand *operand) {
+    unsigned width = operand_traits(operand)->bits;
+    uint64_t low = operand->constant & low_mask(width);
+    return gcn_either(wave, DOUBT_PACKED_CONSTANT_REPEATS, operand->constant & low_mask(2 * width),
+                      low << width | low);
+}
+
 static void read_registers(Wave *wave, const Operand *operand, unsigned lanes, LaneValues values) {
     if (operand_is_per_lane(operand)) {
         const uint32_t *low = gcn_row(wave, operand_row(operand));
@@ -40,11 +47,8 @@ static void read_registers(Wave *wave, const Operand *operand, unsigned lanes, L
             values[lane] = low[lane] | (high ? (uint64_t)high[lane] << 32 : 0);
         return;
     }
-    uint64_t bits = gcn_read(wave, operand, 0);
-    const TypeTraits *type = operand_traits(operand);
-    if (operand->kind == OPERAND_CONSTANT && type->is_pair && type->bits == 32 &&
-        (operand->shift || operand->high_shift))
-        bits = gcn_either(wave, DOUBT_PACKED_CONSTANT_REPEATS, bits, bits << 32 | (uint32_t)bits);
+    uint64_t bits =
+        operand->may_repeat ? gcn_constant_pair(wave, operand) : gcn_read(wave, operand, 0);
     for (unsigned lane = 0; lane < lanes; lane++)
         values[lane] = operand->type == MASK ? bits >> lane & 1 : bits;
 }
