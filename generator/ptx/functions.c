@@ -191,7 +191,7 @@ static void absorb_moves(Block *block, const uint32_t *mentions) {
                        previous->operands[0].kind == OPERAND_VARIABLE &&
                        previous->operands[0].index == instr->operands[1].index;
         if (absorbs)
-            previous->operands[0] = instr->operands[0];
+            previous->operands[0].index = instr->operands[0].index;
         else
             block->instrs.items[kept++] = *instr;
     }
