@@ -9,17 +9,26 @@
     RESULT(B32, .select = PTX_SELECT_##mask), PICKED(how, .may_be_negated = false),                \
         PICKED(how, .may_be_negated = false), REGISTER(B32)
 
+/* Without .sat, a number may reach .min or .max that d's type cannot hold; see `scalar`. */
+static uint64_t loose_in_second_step(const Instr *form) {
+    bool fits = ptx_has(form, PTX_SAT) || ptx_choice(form, PTX_EQ, PTX_GE);
+    return !fits && ptx_choice(form, PTX_MIN, PTX_MAX) ? UINT64_MAX : 0;
+}
+
 static const PtxShape plain = {{RESULT(B32), PART, PART}};
-static const PtxShape with_c = {{RESULT(B32), PART, PART, REGISTER(B32)}};
+static const PtxShape with_c = {{RESULT(B32), PART, PART, REGISTER(B32)},
+                                .loose_bits = loose_in_second_step};
 static const PtxShape merged = {
     {RESULT(B32, .select = PTX_SELECT_MERGE), PART, PART, REGISTER(B32)}};
 static const PtxShape negates_product = {{RESULT(B32), SIGNED_PART, SIGNED_PART, REGISTER(B32)}};
 static const PtxShape negates_addend = {
-    {RESULT(B32), PART, PART, REGISTER(B32, .may_be_negated = true)}};
+    {RESULT(B32), PART, PART,
+     REGISTER(B32, .may_be_negated = true, .domain = PTX_IN_RANGE, .high = INT32_MAX)}};
 static const PtxShape two_lanes = {{SIMD(HALF_MASK, HALVES)}};
 static const PtxShape four_lanes = {{SIMD(BYTE_MASK, BYTES)}};
 
 enum { D, A, B, C };
+enum { INTERMEDIATE_BITS = 34 };
 
 /* vset names no type for d, which is unsigned. */
 static bool is_signed(const PtxStep *step, unsigned operand) {
@@ -64,6 +73,10 @@ static Value scalar(const PtxStep *step, VideoRule *rule) {
     if (step->source_count < C)
         return ptx_result(step, (uint64_t)number);
     Int128 c = part_at(source_bits(step, C - 1), 0, 32, is_signed(step, D));
+    /* The manual calls the number signed, and also says that its sign depends on d's type. */
+    if (ptx_choice(step->instr, PTX_MIN, PTX_MAX) &&
+        number != part_at((uint64_t)number, 0, 32, is_signed(step, D)))
+        return ptx_unknown(step);
     switch (ptx_choice(step->instr, PTX_ADD, PTX_MAX)) {
     case PTX_ADD: return ptx_result(step, (uint64_t)(number + c));
     case PTX_MIN: return ptx_result(step, (uint64_t)MIN_OF(number, c));
@@ -119,7 +132,7 @@ MEANING(absdiff, a < b ? b - a : a - b)
 MEANING(min, MIN_OF(a, b))
 MEANING(max, MAX_OF(a, b))
 MEANING(average, (a + b + (a + b >= 0)) >> 1)
-MEANING(shl, (Int128)((Uint128)a << shift_count(step, b)))
+MEANING(shl, sign_extend128((Uint128)a << shift_count(step, b), INTERMEDIATE_BITS))
 MEANING(shr, a >> shift_count(step, b))
 MEANING(set, ptx_order_satisfies(ptx_integer_order(a, b), ptx_choice(step->instr, PTX_EQ, PTX_GE)))
 
@@ -130,6 +143,10 @@ static Value eval_mad(PtxStep *step) {
         is_signed(step, A) || is_signed(step, B) || minus_product || operands[C].negated;
     Int128 product = scalar_source(step, A) * scalar_source(step, B);
     Int128 c = part_at(source_bits(step, C - 1), 0, 32, signed_result);
+    /* In u32 * u32 - c, the manual's prose has c unsigned and its pseudocode signed. */
+    if (operands[C].negated && c < 0 && !is_signed(step, A) && !is_signed(step, B) &&
+        (step_has(step, PTX_SAT) || ptx_choice(step->instr, PTX_SHR7, PTX_SHR15)))
+        return ptx_unknown(step);
     Int128 total = (minus_product ? -product : product) + (operands[C].negated ? -c : c) +
                    step_has(step, PTX_PO);
     total >>= step_has(step, PTX_SHR7) ? 7 : step_has(step, PTX_SHR15) ? 15 : 0;

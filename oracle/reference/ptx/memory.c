@@ -88,6 +88,20 @@ static unsigned word_size(const Op *op) {
     return MIN_OF(op->memory.access.size, WORD_BYTES);
 }
 
+/* A compiler updates a small shared cell by a compare-and-swap loop on the word around it. The
+ * loop ends whatever the other bytes hold, so those that were never written count as zeros. */
+static Value read_word(const Run *run, const MemoryRequest *request, Place place, size_t offset,
+                       unsigned size) {
+    Value value = place_read(place, offset, size);
+    if (!value.unwritten || !run->options->tolerate_races || request->space != SPACE_SHARED ||
+        request->access.size != sizeof(uint32_t) || value.unwritten == low_mask(size))
+        return value;
+    for (unsigned byte = 0; byte < size; byte++)
+        value.known |= value.unwritten >> byte & 1 ? (uint64_t)UINT8_MAX << 8 * byte : 0;
+    value.unwritten = 0;
+    return value;
+}
+
 bool ptx_do_load(Run *run, Thread *thread, const Op *op) {
     Value address = read_slot(run, state_of(thread)->frame, &op->sources[0], op);
     Value results[PTX_MAX_RESULTS], *next = results;
@@ -97,7 +111,7 @@ bool ptx_do_load(Run *run, Thread *thread, const Op *op) {
         if (!reach_part(run, thread, op, address, part, &request, &place))
             return false;
         for (size_t at = 0; at < request.access.size; at += word_size(op))
-            *next++ = place_read(place, at, word_size(op));
+            *next++ = read_word(run, &request, place, at, word_size(op));
     }
     ptx_write_results(run, thread, op, results);
     return true;
@@ -138,7 +152,8 @@ bool ptx_do_atomic(Run *run, Thread *thread, const Op *op) {
             return false;
         Value sources[PTX_MAX_SOURCES], updated[2];
         for (uint32_t i = 0; i < words; i++)
-            olds[item * words + i] = sources[i] = place_read(place, (size_t)i * size, size);
+            olds[item * words + i] = sources[i] =
+                read_word(run, &request, place, (size_t)i * size, size);
         for (uint32_t i = 0; i < share; i++)
             sources[words + i] = read_slot(run, frame, &op->sources[1 + item * share + i], op);
         PtxStep step = {.width = 8 * size,

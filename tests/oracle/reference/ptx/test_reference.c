@@ -76,6 +76,20 @@ TEST(races_can_be_tolerated) {
         RUN_OK);
 }
 
+TEST(a_compilers_loop_on_the_word_around_a_byte_ends) {
+    const char *text =
+        test_ptx_kernel(".shared .u32 word;",
+                        "st.shared.u8 [word], 5; ld.shared.u32 %r0, [word];"
+                        "again: add.u32 %r1, %r0, 1; atom.shared.cas.b32 %r2, [word], %r0, %r1;"
+                        "setp.ne.u32 %p0, %r2, %r0; mov.u32 %r0, %r2; @%p0 bra again;"
+                        "ld.shared.u8 %r0, [word]; st.global.u32 [%out], %r0;");
+    Outcome outcome =
+        run(text, "--block 1 --arg u32[1]", &(ReferenceOptions){.tolerate_races = true});
+    assert_null(outcome.detail);
+    assert_int_equal(outcome.buffers[0].bytes[0], 6);
+    assert_contains(run(text, "--block 1 --arg u32[1]", NULL).detail, "uninitialised");
+}
+
 static void describe(void *context, const Observation *observation) {
     text_printf(context, "%s ", observation->instr->opcode->name);
     if (observation->exact)
@@ -103,6 +117,7 @@ int main(void) {
         cmocka_unit_test(each_block_has_its_own_shared_memory_and_position),
         cmocka_unit_test(accesses_are_logged_with_their_ordering_and_scope),
         cmocka_unit_test(races_can_be_tolerated),
+        cmocka_unit_test(a_compilers_loop_on_the_word_around_a_byte_ends),
         cmocka_unit_test(every_result_is_observed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
