@@ -19,7 +19,7 @@ typedef struct Run {
 
 static RunRequest request_for(const Judge *judge, Arena *arena, const Trial *trial,
                               uint32_t index) {
-    const Launch *launch = &trial->kernel->launches.items[index];
+    const Launch *launch = &trial->launches[index];
     const Outcome *expected = &trial->expected[index];
     uint64_t threads = (uint64_t)dim3_volume(launch->grid) * dim3_volume(launch->block);
     return (RunRequest){

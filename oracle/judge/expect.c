@@ -2,6 +2,7 @@
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/ptx_runner.h"
 #include "oracle/judge/trial.h"
+#include "oracle/judge/x86_call.h"
 #include "oracle/reference/reference.h"
 
 enum { OTHER_SCHEDULES = 8 };
@@ -67,6 +68,8 @@ bool trial_expect(Judge *judge, Arena *arena, Trial *trial, Error *err) {
     ReferenceOptions options = {.log_accesses = synchronises(kernel->module)};
     trial->entries = ARENA_ARRAY(arena, const char *, kernel->launches.count);
     trial->expected = ARENA_ARRAY(arena, Outcome, kernel->launches.count);
+    trial->launches =
+        arena_copy(arena, kernel->launches.items, kernel->launches.count * sizeof(Launch));
     *trial->judgement = (Judgement){VERDICT_AGREE};
     for (uint32_t i = 0; i < kernel->launches.count; i++) {
         const Launch *launch = &kernel->launches.items[i];
@@ -80,6 +83,15 @@ bool trial_expect(Judge *judge, Arena *arena, Trial *trial, Error *err) {
             *trial->judgement =
                 (Judgement){verdict_of_reference(expected->status), .detail = expected->detail,
                             .launch = i, .expected = *expected};
+            return true;
+        }
+        const char *obstacle =
+            judge->target.arch.family == ARCH_X86
+                ? x86_fit_call(arena, &kernel->module->functions.items[entry], &trial->launches[i])
+                : NULL;
+        if (obstacle) {
+            *trial->judgement = (Judgement){VERDICT_UNSUPPORTED, .detail = obstacle, .launch = i,
+                                            .expected = *expected};
             return true;
         }
     }

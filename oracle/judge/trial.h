@@ -16,6 +16,7 @@ struct Judge {
 typedef struct Trial {
     const Kernel *kernel;
     const char **entries; /* for each launch: the function that it starts */
+    Launch *launches;     /* as the runner needs them */
     Outcome *expected;    /* for each launch */
     const char *prefix;   /* of its names in the image that is loaded */
     Judgement *judgement;

@@ -104,7 +104,9 @@ bool ptx_require_plain(Run *run, const Thread *thread, const Op *op, Value value
                                          : "an unspecified value";
     const char *origin =
         ptx_origin(value) ? arena_printf(run->arena, " from line %u", ptx_origin(value)) : "";
-    machine_stop(run->machine, value.unwritten ? RUN_UNDEFINED : RUN_UNSPECIFIED, thread,
+    /* llc's compare-and-swap loops compare whole words, of which some bytes may be unwritten. */
+    bool is_undefined = value.unwritten && !run->options->tolerate_races;
+    machine_stop(run->machine, is_undefined ? RUN_UNDEFINED : RUN_UNSPECIFIED, thread,
                  op->instr->line, "%s depends on %s%s", use, what, origin);
     return false;
 }
