@@ -111,7 +111,7 @@ static bool run_trials(const Batch *batch, const Build *build, Trial *trials, ui
 static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Error *err) {
     Arena scratch = {0};
     Bytes source = print_trials(batch, &scratch, trials, count);
-    double seconds = judge_compile_seconds(batch->judge, source);
+    double seconds = judge_compile_seconds(batch->judge, source) / (trials->in_haste ? HASTE : 1);
     if (count > 1)
         seconds = BATCH_SECONDS + (double)source.size / BATCH_BYTES_PER_SECOND;
     Build build;
@@ -119,7 +119,8 @@ static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Erro
     bool must_split = ok && build.status != BUILD_OK && count > 1;
     uint32_t suspect = must_split ? find_suspect(&scratch, &build, trials, count) : NO_INDEX;
     if (ok && build.status == BUILD_OK)
-        ok = run_trials(batch, &build, trials, count, err);
+        ok = (batch->scrutiny & SCRUTINY_BUILD_ONLY) ||
+             run_trials(batch, &build, trials, count, err);
     else if (ok && !must_split)
         record_failed_build(batch, &build, trials->judgement);
     arena_free(&scratch);
@@ -150,7 +151,9 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
     Trial *trials = ARENA_ARRAY(arena, Trial, count);
     uint32_t defined = 0;
     for (uint32_t i = 0; i < count; i++) {
-        trials[defined] = (Trial){.kernel = &kernels[i], .judgement = &judgements[i]};
+        trials[defined] = (Trial){.kernel = &kernels[i],
+                                  .judgement = &judgements[i],
+                                  .in_haste = scrutiny & SCRUTINY_HASTE};
         if (stop_requested())
             return FAIL(err, "interrupted");
         if (!check_kernel_fits(judge, &kernels[i], language, err) ||

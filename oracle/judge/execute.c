@@ -25,7 +25,7 @@ static RunRequest request_for(const Judge *judge, Arena *arena, const Trial *tri
     return (RunRequest){
         .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[index]),
         .launch = launch,
-        .timeout_seconds = judge->options.run_seconds,
+        .timeout_seconds = judge->options.run_seconds / (trial->in_haste ? HASTE : 1),
         .max_steps = expected->steps * STEPS_PER_REFERENCE_STEP + threads * STEPS_PER_THREAD,
         .watch = expected->used_atomics ? &expected->log : NULL,
     };
@@ -168,7 +168,8 @@ bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scru
         RunRequest request = request_for(judge, arena, trial, i);
         const Outcome *expected = &trial->expected[i];
         Run run;
-        if (!run_patiently(judge, arena, expected, &request, &run, err))
+        if (trial->in_haste ? !run_once(judge, arena, expected, &request, &run, err)
+                            : !run_patiently(judge, arena, expected, &request, &run, err))
             return false;
         if (run.comparison.verdict == VERDICT_AGREE && (scrutiny & SCRUTINY_ORDERS) &&
             !try_other_orders(judge, arena, expected, &request, &run, err))

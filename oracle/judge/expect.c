@@ -7,29 +7,6 @@
 
 enum { OTHER_SCHEDULES = 8 };
 
-Outcome outcome_keep(Arena *arena, const Outcome *outcome) {
-    Outcome kept = *outcome;
-    kept.detail = outcome->detail ? arena_string(arena, outcome->detail) : NULL;
-    kept.log = (AccessLog){0};
-    if (outcome->status != RUN_OK) {
-        kept.buffers = NULL;
-        kept.buffer_count = 0;
-        return kept;
-    }
-    kept.buffers = arena_copy(arena, outcome->buffers, outcome->buffer_count * sizeof(Buffer));
-    for (Buffer *buffer = kept.buffers; buffer < kept.buffers + kept.buffer_count; buffer++) {
-        buffer->bytes = arena_copy(arena, buffer->bytes, buffer->size);
-        if (buffer->known)
-            buffer->known = arena_copy(arena, buffer->known, buffer->size);
-    }
-    if (outcome->used_atomics && outcome->log.count) {
-        kept.log.items =
-            arena_copy(arena, outcome->log.items, outcome->log.count * sizeof(LoggedAccess));
-        kept.log.count = kept.log.capacity = outcome->log.count;
-    }
-    return kept;
-}
-
 /* The target's architecture decides the warp size and what fp8 means. */
 static bool run_for_target(const Judge *judge, Arena *arena, const Module *module,
                            const Launch *launch, ReferenceOptions options, Outcome *outcome,

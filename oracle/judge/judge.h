@@ -34,6 +34,10 @@ typedef enum Scrutiny {
     /* Where the emulator agrees, try its other orders of lane groups too. */
     SCRUTINY_ORDERS = 1 << 3,
     SCRUTINY_ALL = (1 << 4) - 1,
+    /* These two do less, for a reducer that confirms its result in full. Haste calls a hang
+     * after a small part of the usual limits. With the other, what compiles agrees. */
+    SCRUTINY_HASTE = 1 << 4,
+    SCRUTINY_BUILD_ONLY = 1 << 5,
 } Scrutiny;
 
 typedef struct Judgement {

@@ -129,3 +129,26 @@ bool outputs_have_specified_change(const Launch *launch, const Outcome *outcome)
     }
     return false;
 }
+
+Outcome outcome_keep(Arena *arena, const Outcome *outcome) {
+    Outcome kept = *outcome;
+    kept.detail = outcome->detail ? arena_string(arena, outcome->detail) : NULL;
+    kept.log = (AccessLog){0};
+    if (outcome->status != RUN_OK) {
+        kept.buffers = NULL;
+        kept.buffer_count = 0;
+        return kept;
+    }
+    kept.buffers = arena_copy(arena, outcome->buffers, outcome->buffer_count * sizeof(Buffer));
+    for (Buffer *buffer = kept.buffers; buffer < kept.buffers + kept.buffer_count; buffer++) {
+        buffer->bytes = arena_copy(arena, buffer->bytes, buffer->size);
+        if (buffer->known)
+            buffer->known = arena_copy(arena, buffer->known, buffer->size);
+    }
+    if (outcome->used_atomics && outcome->log.count) {
+        kept.log.items =
+            arena_copy(arena, outcome->log.items, outcome->log.count * sizeof(LoggedAccess));
+        kept.log.count = kept.log.capacity = outcome->log.count;
+    }
+    return kept;
+}

@@ -10,6 +10,9 @@ typedef struct OutputPosition {
     uint32_t argument, element;
 } OutputPosition;
 
+/* Copies what a judgement keeps of an outcome, so that the run's own memory can go. */
+Outcome outcome_keep(Arena *arena, const Outcome *outcome);
+
 /* XXH3 of the buffers in order, with the bits that `expected` leaves unspecified zeroed. */
 uint64_t outputs_hash(const Outcome *outcome, const Outcome *expected);
 /* Counts the elements that differ in a bit that both specify, and finds the first. */

@@ -20,7 +20,11 @@ typedef struct Trial {
     Outcome *expected;    /* for each launch */
     const char *prefix;   /* of its names in the image that is loaded */
     Judgement *judgement;
+    bool in_haste;
 } Trial;
+
+/* In haste, time limits are divided by this. */
+enum { HASTE = 10 };
 
 /* expect.c */
 
@@ -31,8 +35,6 @@ bool trial_depends_on_order(const Judge *judge, const Trial *trial);
 /* Runs a stage's output, which is PTX or IR, in the reference. */
 bool trial_interpret(const Judge *judge, Arena *arena, const Trial *trial, const Language *language,
                      Bytes text, Outcome *outcome);
-/* Copies what a judgement keeps of an outcome, so that the run's own memory can go. */
-Outcome outcome_keep(Arena *arena, const Outcome *outcome);
 
 /* compare.c */
 
