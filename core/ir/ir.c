@@ -1,5 +1,6 @@
 #include "core/ir/ir.h"
 
+#include "core/ir/editor.h"
 #include "core/ir/import/import.h"
 #include "core/ir/printer.h"
 
@@ -49,4 +50,5 @@ const Language ir_language = {
     .print_batch = ir_print_batch,
     .print_instr = ir_print_one_instr,
     .effects = effects_of,
+    .editor = &ir_editor,
 };

@@ -15,6 +15,8 @@ typedef struct PrintOptions {
     uint32_t compiler_major; /* the LLVM that will read IR; 0 for the newest */
 } PrintOptions;
 
+typedef struct Editor Editor;
+
 struct Language {
     const char *name;      /* "PTX" */
     const char *extension; /* ".ptx" */
@@ -29,6 +31,7 @@ struct Language {
     void (*print_instr)(const Module *module, const Function *function, const Instr *instr,
                         Text *out);
     Effects (*effects)(const Instr *instr);
+    const Editor *editor;
 };
 
 #define BATCH_PREFIX "k%u_"

@@ -1,5 +1,6 @@
 #include "core/ptx/ptx.h"
 
+#include "core/ptx/editor.h"
 #include "core/ptx/printer/printer.h"
 #include "core/ptx/reader/reader.h"
 #include "core/ptx/table.h"
@@ -13,6 +14,7 @@ const Language ptx_language = {
     .print_batch = ptx_print_batch,
     .print_instr = ptx_print_instr,
     .effects = ptx_effects,
+    .editor = &ptx_editor,
 };
 
 const char *ptx_special_name(PtxSpecial special) {
