@@ -9,6 +9,7 @@ extern const Command gen_command;
 extern const Command run_command;
 extern const Command check_command;
 extern const Command fuzz_command;
+extern const Command reduce_command;
 extern const Command status_command;
 extern const Command report_command;
 extern const Command merge_command;
@@ -16,8 +17,9 @@ extern const Command record_command;
 extern const Command replay_command;
 
 static const Command *const commands[] = {
-    &doctor_command, &gen_command,    &run_command,   &check_command,  &fuzz_command,
-    &status_command, &report_command, &merge_command, &record_command, &replay_command,
+    &doctor_command, &gen_command,    &run_command,    &check_command,
+    &fuzz_command,   &reduce_command, &status_command, &report_command,
+    &merge_command,  &record_command, &replay_command,
 };
 
 static void print_usage(FILE *stream) {

@@ -1,0 +1,257 @@
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/input.h"
+#include "core/base/clock.h"
+#include "core/base/file.h"
+#include "core/base/stop.h"
+#include "core/base/tool.h"
+#include "core/program/launch_flags.h"
+#include "oracle/judge/result_json.h"
+#include "reducer/reduce.h"
+
+typedef struct ReduceSettings {
+    JudgeSettings judge;
+    InputSettings input;
+    const char *output, *test;
+    bool emit_test, json;
+} ReduceSettings;
+
+static const Option options[] = {
+    {"--output", 'o', "OUT", option_string, offsetof(ReduceSettings, output),
+     "where the result goes (NAME.reduced.EXT, here); - for standard output"},
+    {"--test", 0, "COMMAND", option_string, offsetof(ReduceSettings, test),
+     "keep `COMMAND FILE` exiting with 0, instead of keeping the verdict"},
+    {"--emit-test", 0, NULL, option_flag, offsetof(ReduceSettings, emit_test),
+     "only write a test script for llvm-reduce or C-Vise"},
+    {"--json", 0, NULL, option_flag, offsetof(ReduceSettings, json), "print the result as JSON"},
+    {NULL},
+};
+
+typedef struct Session {
+    Arena *arena;
+    const ReduceSettings *settings;
+    Input input;
+    Judge *judge;
+    Judgement judgement;
+    const char *output; /* NULL for standard output */
+    double started_at, shown_at;
+} Session;
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+static const char *default_output(const Session *session) {
+    char *name = arena_string(session->arena, session->input.path);
+    while (strlen(name) > 1 && string_ends_with(name, "/"))
+        name[strlen(name) - 1] = '\0';
+    const char *stem = string_equal(name, "-") ? "stdin" : path_name(name),
+               *dot = strrchr(stem, '.');
+    int length = (int)(dot && !folder_exists(name) ? (size_t)(dot - stem) : strlen(stem));
+    return arena_printf(session->arena, "%.*s.reduced%s", length, stem,
+                        session->input.kernel.module->language->extension);
+}
+
+static bool choose_output(Session *session, Error *err) {
+    const ReduceSettings *settings = session->settings;
+    const char *output = settings->output, *input = session->input.path;
+    if (!output && !settings->emit_test)
+        output = default_output(session);
+    if (!output || string_equal(output, "-"))
+        return !settings->json ||
+               FAIL(err, "--json and the result cannot both go to standard output");
+    session->output = output;
+    bool is_in_finding =
+        file_exists(output) && is_same_file(path_folder(session->arena, output), input);
+    if (is_in_finding || is_same_file(output, input) ||
+        (settings->input.launch_from && is_same_file(output, settings->input.launch_from)))
+        return FAIL(err, "%s is an input, and is never overwritten; give another -o", output);
+    return true;
+}
+
+static bool write_output(const Session *session, Bytes contents, Error *err) {
+    if (session->output)
+        return file_replace(session->output, contents, err);
+    fwrite(contents.data, 1, contents.size, stdout);
+    return true;
+}
+
+static bool judge_input(Session *session, JudgePool *pool, Error *err) {
+    const JudgeSettings *settings = &session->settings->judge;
+    TargetList targets = input_targets(session->arena, &session->input, settings);
+    JudgeList judges = {0};
+    if (targets.count > 1 || settings->both_runners)
+        return FAIL(err, "reduce takes one target and one runner");
+    if (!judge_pool_get(pool, session->arena, settings, targets.items, &judges, err))
+        return false;
+    session->judge = judges.items[0];
+    return judge_kernels(session->judge, session->arena, &session->input.kernel, 1,
+                         SCRUTINY_REPLAY | SCRUTINY_ORDERS, &session->judgement, err);
+}
+
+/* The launch is spelled out, since other reducers strip comments. */
+static bool emit_test(const Session *session, Error *err) {
+    Arena *arena = session->arena;
+    const char *self = tool_self(arena, err);
+    if (!self)
+        return false;
+    const Judge *judge = session->judge;
+    const JudgeOptions *limits = &session->settings->judge.options;
+    const char *verdict = verdict_name(session->judgement.verdict);
+    Text script = {0}, launch = {0};
+    text_printf(&script, "#!/bin/sh\n# Exits with 0 while the file's verdict is %s.\nexec ",
+                verdict);
+    text_append_command(&script,
+                        (const char *const[]){self, "check", "--expect", verdict, "-t",
+                                              target_name(arena, judge_target(judge)), NULL});
+    if (judge_target(judge)->kind->emulator)
+        text_printf(&script, " --runner %s", judge_uses_hardware(judge) ? "gpu" : "emulator");
+    if (limits->run_seconds > 0)
+        text_printf(&script, " --timeout %g", limits->run_seconds);
+    if (limits->compile_seconds > 0)
+        text_printf(&script, " --compile-timeout %g", limits->compile_seconds);
+    launch_print(&session->input.kernel.launches.items[session->judgement.launch], &launch);
+    char *words = arena_string(arena, text_finish(&launch, arena).data);
+    for (char *word; (word = strsep(&words, " "));) {
+        text_append(&script, string_starts_with(word, "--") ? " \\\n    " : " ");
+        text_append_shell_word(&script, word);
+    }
+    /* C-Vise gives no argument: the file is in the current folder, under its own name. */
+    text_append(&script, " \\\n    \"${1:-$(printf %s ");
+    text_append_shell_word(&script, path_name(session->input.path));
+    text_append(&script, ")}\"\n");
+    return write_output(session, text_finish(&script, arena), err) &&
+           (!session->output || chmod(session->output, 0755) == 0 ||
+            FAIL_ERRNO(err, "cannot make %s executable", session->output));
+}
+
+/* Each smaller kernel is saved at once, so that even a kill loses nothing. */
+static bool show_progress(void *context, const Reduction *so_far, bool has_shrunk, Error *err) {
+    enum { QUIET_SECONDS = 10 };
+    Session *session = context;
+    double now = clock_now();
+    if (has_shrunk || now - session->shown_at > QUIET_SECONDS) {
+        fprintf(stderr, "%5.1fs  round %u: %u instructions\n", now - session->started_at,
+                so_far->rounds, module_instr_count(so_far->kernel.module));
+        session->shown_at = now;
+    }
+    return !has_shrunk || !session->output || write_output(session, so_far->text, err);
+}
+
+static void print_json(const Session *session, const Reduction *result) {
+    const Launch *launch = result->kernel.launches.items;
+    Text line = {0};
+    launch_print(launch, &line);
+    json_print_line(
+        json_pack("{s:i, s:o, s:o, s:o, s:i, s:i, s:i, s:i, s:b, s:b, s:o}", "format",
+                  RESULT_FORMAT, "file", json_text(session->input.path), "output",
+                  json_text(session->output), "launch", json_text(text_string(&line)),
+                  "instructions_before", (int)module_instr_count(session->input.kernel.module),
+                  "instructions", (int)module_instr_count(result->kernel.module), "rounds",
+                  (int)result->rounds, "candidates", (int)result->candidates, "vetted",
+                  result->is_vetted, "confirmed", result->is_confirmed, "result",
+                  session->judge ? judgement_json(session->judge, launch, &result->judgement)
+                                 : json_null()),
+        stdout);
+    text_free(&line);
+}
+
+static void print_summary(const Session *session, const Reduction *result) {
+    FILE *stream = session->output ? stdout : stderr;
+    fprintf(stream, "%s: %u instructions, from %u, after %u candidates in %u rounds\n",
+            session->output ? session->output : "the result",
+            module_instr_count(result->kernel.module),
+            module_instr_count(session->input.kernel.module), result->candidates, result->rounds);
+    if (session->judge)
+        fprintf(stream, "  %s on %s (%s, %s)\n  %s\n", verdict_name(result->judgement.verdict),
+                target_name(session->arena, judge_target(session->judge)),
+                judge_compiler_version(session->judge), evidence_name(result->judgement.evidence),
+                result->judgement.detail);
+    if (!result->is_vetted)
+        fputs("  not checked for undefined behaviour: the reference cannot run the original\n",
+              stream);
+    if (!result->is_confirmed)
+        fputs(stop_requested()
+                  ? "  interrupted: this is the smallest so far, not yet judged alone\n"
+                  : "  it does not reproduce once lanesmith has printed it\n",
+              stream);
+}
+
+static ExitStatus reduce_input(Session *session, Error *err) {
+    const Target *target = session->judge ? judge_target(session->judge) : &session->input.target;
+    ReduceOptions wanted = {.judge = session->judge,
+                            .command = session->settings->test,
+                            .target = target_comment_name(session->arena, target),
+                            .progress = show_progress,
+                            .context = session};
+    Reduction result;
+    bool finished =
+        reduce_kernel(session->arena, &session->input.kernel,
+                      session->judge ? &session->judgement : NULL, &wanted, &result, err);
+    if (!finished && !(stop_requested() && result.text.size))
+        return STATUS_ERROR;
+    if (!write_output(session, result.text, err))
+        return STATUS_ERROR;
+    if (session->settings->json)
+        print_json(session, &result);
+    else
+        print_summary(session, &result);
+    return result.is_confirmed ? STATUS_DONE : STATUS_UNDECIDED;
+}
+
+static ExitStatus run_session(Session *session, JudgePool *pool, Error *err) {
+    const ReduceSettings *settings = session->settings;
+    if (settings->test)
+        return reduce_input(session, err);
+    if (!judge_input(session, pool, err))
+        return STATUS_ERROR;
+    const Judgement *judgement = &session->judgement;
+    if (!verdict_blames_compiler(judgement->verdict)) {
+        fprintf(stderr, "lanesmith: %s: nothing to reduce: the verdict on %s is %s%s%s\n",
+                session->input.path, target_name(session->arena, judge_target(session->judge)),
+                verdict_name(judgement->verdict), judgement->detail ? ": " : "",
+                judgement->detail ? judgement->detail : "");
+        return STATUS_UNDECIDED;
+    }
+    if (settings->emit_test)
+        return emit_test(session, err) ? STATUS_DONE : STATUS_ERROR;
+    return reduce_input(session, err);
+}
+
+static ExitStatus reduce(Arena *arena, void *untyped, const StringList *paths, Error *err) {
+    const ReduceSettings *settings = untyped;
+    Session session = {arena, settings, .started_at = clock_now()};
+    if (settings->emit_test && (settings->test || settings->json)) {
+        error_set(err, "--emit-test goes with neither --test nor --json");
+        return STATUS_ERROR;
+    }
+    if (!input_load(arena, paths->items[0], &settings->input, &session.input, err) ||
+        !choose_output(&session, err))
+        return STATUS_ERROR;
+    stop_catch_signals();
+    JudgePool pool = {0};
+    ExitStatus status = run_session(&session, &pool, err);
+    judge_pool_close(&pool);
+    return status;
+}
+
+const Command reduce_command = {
+    .name = "reduce",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Shrink a kernel while the compiler still gets it wrong.",
+    .notes = "Ctrl-C keeps the smallest kernel so far.\n"
+             "Exit status: 0 reduced and confirmed; 2 bad input or a missing tool; 3 no fault to "
+             "keep, or interrupted.",
+    .example = "lanesmith reduce kernel.ptx -t ptxas:sm_90:O3 -o small.ptx",
+    .groups = {{judge_options, offsetof(ReduceSettings, judge)},
+               {launch_options, offsetof(ReduceSettings, input)},
+               {options, 0}},
+    .settings_size = sizeof(ReduceSettings),
+    .run = reduce,
+};

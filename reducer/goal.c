@@ -1,0 +1,125 @@
+#include "reducer/goal.h"
+
+#include "core/base/file.h"
+#include "core/base/process.h"
+#include "oracle/judge/outputs.h"
+#include "oracle/reference/reference.h"
+#include "reducer/signature.h"
+
+/* An edit may lengthen a loop, but one that runs much longer than the original is no use. */
+enum { STEP_GROWTH = 3, SPARE_STEPS = 4000 };
+
+static bool run_reference(const Goal *goal, Arena *arena, const Module *module,
+                          const Launch *launch, Outcome *outcome) {
+    Error ignored;
+    ReferenceOptions options = {.max_steps = goal->max_steps};
+    return launch_validate(launch, &ignored) &&
+           reference_run(arena, module, launch, &options, outcome, &ignored) &&
+           outcome->status == RUN_OK;
+}
+
+static bool has_unspecified_output(const Launch *launch, const Outcome *outcome) {
+    Arena scratch = {0};
+    bool found = outputs_describe_unspecified(&scratch, launch, outcome) != NULL;
+    arena_free(&scratch);
+    return found;
+}
+
+void goal_tighten(Goal *goal, const Kernel *kernel, const Judgement *judgement) {
+    if (!goal->is_vetted || !judgement->expected.buffers)
+        return;
+    goal->may_be_unspecified = has_unspecified_output(kernel->launches.items, &judgement->expected);
+    goal->max_steps = judgement->expected.steps * STEP_GROWTH + SPARE_STEPS;
+}
+
+bool goal_set(Arena *arena, const ReduceOptions *options, const Kernel *kernel,
+              Judgement *judgement, Goal *goal, Error *err) {
+    *goal = (Goal){options, judgement->verdict, judgement->evidence, .is_vetted = true};
+    if (options->command) {
+        bool met;
+        if (!goal_test(goal, arena, kernel, 1, true, judgement, &met, err))
+            return false;
+        if (!met)
+            return FAIL(err, "the test does not exit with 0 for the kernel as it is");
+        goal->is_vetted = judgement->expected.buffers != NULL;
+        goal->max_steps = goal->is_vetted ? 0 : SPARE_STEPS;
+    } else if (judgement->verdict == VERDICT_COMPILER_CRASH) {
+        goal->signature = crash_signature(arena, judgement->detail);
+    }
+    goal_tighten(goal, kernel, judgement);
+    return true;
+}
+
+bool goal_admits(const Goal *goal, const Kernel *kernel) {
+    const ReduceOptions *options = goal->options;
+    bool admits = !options->filter || options->filter(options->context, kernel);
+    for (uint32_t i = 0; admits && goal->is_vetted && i < kernel->launches.count; i++) {
+        Arena scratch = {0};
+        Outcome outcome;
+        const Launch *launch = &kernel->launches.items[i];
+        admits = run_reference(goal, &scratch, kernel->module, launch, &outcome) &&
+                 (goal->may_be_unspecified || !has_unspecified_output(launch, &outcome));
+        arena_free(&scratch);
+    }
+    return admits;
+}
+
+static bool run_command(const Goal *goal, Arena *arena, const char *folder, const Kernel *kernel,
+                        bool *met, Error *err) {
+    const char *path =
+        arena_printf(arena, "%s/kernel%s", folder, kernel->module->language->extension);
+    const char *script = arena_printf(arena, "%s \"$1\"", goal->options->command);
+    ProcessSpec spec = {.argv = (const char *const[]){"/bin/sh", "-c", script, "sh", path, NULL}};
+    ProcessResult result;
+    if (!file_write(path, reduction_text(arena, goal->options, kernel), err) ||
+        !process_run(arena, &spec, &result, err))
+        return false;
+    *met = process_succeeded(&result);
+    return true;
+}
+
+static bool test_by_command(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count,
+                            Judgement *judgements, bool *met, Error *err) {
+    const char *folder = folder_create_temporary(arena, err);
+    bool ok = folder != NULL;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        judgements[i] = (Judgement){VERDICT_MISCOMPILE};
+        ok = run_command(goal, arena, folder, &kernels[i], &met[i], err);
+        if (ok && met[i] &&
+            !run_reference(goal, arena, kernels[i].module, kernels[i].launches.items,
+                           &judgements[i].expected))
+            judgements[i].expected = (Outcome){0};
+    }
+    Error ignored;
+    if (folder)
+        folder_remove(folder, &ignored);
+    return ok;
+}
+
+static unsigned scrutiny_for(const Goal *goal, bool is_final) {
+    bool is_hang = goal->verdict == VERDICT_HANG || goal->verdict == VERDICT_COMPILER_HANG;
+    if (is_final)
+        return SCRUTINY_REPLAY | SCRUTINY_STAGE | SCRUTINY_ORDERS;
+    /* A replay on hardware costs a new process, so only the result gets one. */
+    return SCRUTINY_ORDERS | (goal->evidence == EVIDENCE_EMULATED ? SCRUTINY_REPLAY : 0) |
+           (is_hang ? SCRUTINY_HASTE : 0) |
+           (verdict_blames_code(goal->verdict) ? 0 : SCRUTINY_BUILD_ONLY);
+}
+
+bool goal_test(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count, bool is_final,
+               Judgement *judgements, bool *met, Error *err) {
+    if (goal->options->command)
+        return test_by_command(goal, arena, kernels, count, judgements, met, err);
+    /* Many of these will stop the compiler, and would each take their batch with them. */
+    uint32_t step = verdict_blames_code(goal->verdict) ? count : 1;
+    for (uint32_t i = 0; i < count; i += step)
+        if (!judge_kernels(goal->options->judge, arena, kernels + i, step,
+                           scrutiny_for(goal, is_final), judgements + i, err))
+            return false;
+    for (uint32_t i = 0; i < count; i++)
+        met[i] = judgements[i].verdict == goal->verdict &&
+                 judgements[i].evidence >= goal->evidence &&
+                 (!goal->signature ||
+                  string_equal(goal->signature, crash_signature(arena, judgements[i].detail)));
+    return true;
+}

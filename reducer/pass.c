@@ -1,0 +1,160 @@
+#include "reducer/pass.h"
+
+#include "core/base/map.h"
+
+/* Those that gain most come first. */
+static const Pass *const passes[] = {
+    &sweep_pass,  &slice_pass,   &extract_pass,   &threads_pass,   &expose_pass,
+    &drop_pass,   &flatten_pass, &inline_pass,    &feed_pass,      &bypass_pass,
+    &freeze_pass, &narrow_pass,  &modifiers_pass, &constants_pass, &arguments_pass,
+};
+
+void propose(Proposals *out, uint32_t line, uint32_t variant, uint32_t index, uint32_t delay) {
+    LIST_PUSH(out->arena, &out->list, (Proposal){{out->pass, line, variant, index}, delay});
+}
+
+/* One scan for each variant keeps the program's order within it. */
+static void group_by_variant(Proposals *all, uint32_t first) {
+    uint32_t count = all->list.count - first;
+    const Proposal *mixed = arena_copy(all->arena, all->list.items + first, count * sizeof *mixed);
+    for (uint32_t variant = 0, next = first; next < all->list.count; variant++)
+        for (uint32_t i = 0; i < count; i++)
+            if (mixed[i].edit.variant == variant)
+                all->list.items[next++] = mixed[i];
+}
+
+Proposals passes_propose(const Subject *subject, Arena *arena, bool with_cosmetic) {
+    Proposals all = {arena};
+    const Graph *end = subject->graphs + subject->kernel.module->functions.count;
+    for (; all.pass < COUNT_OF(passes); all.pass++) {
+        const Pass *pass = passes[all.pass];
+        uint32_t first = all.list.count;
+        if (pass->is_cosmetic && !with_cosmetic)
+            continue;
+        if (pass->propose)
+            pass->propose(subject, &all);
+        for (const Graph *graph = subject->graphs; pass->propose_for && graph < end; graph++)
+            for (uint32_t node = 0; node < graph->node_count; node++)
+                pass->propose_for(subject, graph, node, &all);
+        group_by_variant(&all, first);
+    }
+    return all;
+}
+
+const Pass *pass_of(const Edit *edit) {
+    return passes[edit->pass];
+}
+
+bool pass_apply(const Subject *subject, const Edit *edit, Kernel *draft) {
+    Cursor at = {draft->module, subject->entry};
+    return (!edit->line || cursor_find(draft->module, edit->line, &at)) &&
+           pass_of(edit)->apply(subject, edit, draft, &at);
+}
+
+const Uint128 *last_seen(const Subject *subject, const Edit *edit, uint32_t function,
+                         uint32_t variable, uint32_t thread) {
+    const Sighting *seen =
+        subject_sighting(subject, function, variable, thread, UINT32_MAX, edit->line);
+    return seen && seen->exact ? seen->elements : NULL;
+}
+
+const Uint128 *typical_value(const Subject *subject, const Edit *edit, uint32_t function,
+                             uint32_t variable) {
+    const Uint128 *value = last_seen(subject, edit, function, variable, subject->wrong_thread);
+    LIST_EACH(seen, &subject->variables[function][variable].sightings) {
+        if (value)
+            break;
+        value = seen->exact && seen->line == edit->line ? seen->elements : NULL;
+    }
+    return value;
+}
+
+bool node_has_seen_results(const Subject *subject, const Graph *graph, uint32_t node) {
+    const GraphNode *own = &graph->nodes[node];
+    LIST_EACH(result, &own->results) {
+        uint32_t variable = (*result)->index;
+        const Edit edit = {.line = own->instr->line};
+        bool never_ran = !subject->variables[graph->function][variable].sightings.count;
+        if (!module_editor(graph->module)->number_type(graph_variable_type(graph, variable)) ||
+            !(never_ran || typical_value(subject, &edit, graph->function, variable)))
+            return false;
+    }
+    return graph_is_read(graph, node) && !instr_is_guarded(own->instr) &&
+           !(own->effects & EFFECT_BRANCHES);
+}
+
+void replace_results(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at,
+                     MakeValue *make) {
+    Arena scratch = {0};
+    OperandRefs results = instr_results(&scratch, cursor_instr(at));
+    Cursor after = cursor_after(at);
+    cursor_remove(at);
+    after.index--;
+    after.line = PLUMBING_LINE;
+    LIST_EACH(result, &results) {
+        const Type *type = cursor_function(at)->variables.items[(*result)->index].type;
+        Operand variable =
+            operand_variable((*result)->index, module_editor(at->module)->number_type(type));
+        if (subject->graphs[at->function].reads[variable.index])
+            edit_assign(&after, variable, make(subject, edit, draft, &after, variable));
+    }
+    arena_free(&scratch);
+}
+
+typedef enum StoreUse { NO_STORE, UNREAD_STORE, NEEDED_STORE, WRONG_STORE } StoreUse;
+
+static bool **find_loaded_bytes(const Subject *subject, Arena *scratch) {
+    const Launch *launch = subject_launch(subject);
+    bool **loaded = ARENA_ARRAY(scratch, bool *, launch->args.count);
+    for (uint32_t i = 0; i < launch->args.count; i++)
+        loaded[i] = ARENA_ARRAY(scratch, bool, arg_buffer_bytes(&launch->args.items[i]));
+    LIST_EACH(entry, &subject->accesses) {
+        bool is_load = entry->buffer != NO_BUFFER && entry->access.kind == ACCESS_LOAD;
+        for (uint32_t i = 0; is_load && i < entry->access.size; i++)
+            loaded[entry->buffer][entry->offset + i] = true;
+    }
+    return loaded;
+}
+
+/* From a line to its StoreUse. */
+static Map classify_stores(const Subject *subject, Arena *scratch) {
+    Map uses = {0};
+    bool **loaded = find_loaded_bytes(subject, scratch);
+    LIST_EACH(entry, &subject->accesses) {
+        if (entry->buffer == NO_BUFFER || !access_writes(&entry->access))
+            continue;
+        uint32_t use = UNREAD_STORE, before = NO_STORE;
+        for (uint32_t at = entry->offset; at < entry->offset + entry->access.size; at++) {
+            bool is_wrong = entry->buffer == subject->wrong_buffer && at == subject->wrong_offset;
+            use = MAX_OF(use, is_wrong                    ? WRONG_STORE
+                              : loaded[entry->buffer][at] ? NEEDED_STORE
+                                                          : UNREAD_STORE);
+        }
+        const char *key = (const char *)&entry->access.where;
+        map_find(&uses, key, sizeof entry->access.where, &before);
+        map_put(scratch, &uses, key, sizeof entry->access.where, MAX_OF(use, before));
+    }
+    return uses;
+}
+
+void prune_effects(const Subject *subject, Kernel *draft, Pruning pruning, bool keep_wrong_output) {
+    Arena scratch = {0};
+    Map uses = classify_stores(subject, &scratch);
+    for (uint32_t function = 0; function < draft->module->functions.count; function++) {
+        Graph graph = graph_build(&scratch, draft->module, function);
+        for (uint32_t i = graph.node_count; i-- > 0;) {
+            const GraphNode *node = &graph.nodes[i];
+            uint32_t use = NO_STORE;
+            map_find(&uses, (const char *)&node->instr->line, sizeof node->instr->line, &use);
+            bool has_effect =
+                node->effects & (EFFECT_WRITES_MEMORY | EFFECT_SYNCHRONISES | EFFECT_CALLS);
+            bool goes = use == WRONG_STORE ? !keep_wrong_output
+                                           : use == UNREAD_STORE || pruning == PRUNE_EFFECTS;
+            Cursor at = graph_cursor(&graph, i);
+            if (has_effect && goes && node->instr->line != PLUMBING_LINE &&
+                !graph_is_read(&graph, i))
+                cursor_remove(&at);
+        }
+    }
+    arena_free(&scratch);
+}

@@ -1,0 +1,52 @@
+/* Drops flags and modifiers from instructions, and limits and attributes from functions. */
+#include "reducer/pass.h"
+
+enum { MOST_MODIFIERS = 4 };
+enum { LIMITS = MOST_MODIFIERS, ATTRIBUTES, FUNCTION_FLAGS, DIRECTIVES };
+
+static void propose_attributes(const Subject *subject, Proposals *out) {
+    for (uint32_t function = 0; function < subject->kernel.module->functions.count; function++)
+        for (uint32_t variant = LIMITS; variant <= FUNCTION_FLAGS; variant++)
+            propose(out, 0, variant, function, DELAY_LONG);
+    propose(out, 0, DIRECTIVES, 0, DELAY_LONG);
+}
+
+static void propose_modifiers(UNUSED const Subject *subject, const Graph *graph, uint32_t node,
+                              Proposals *out) {
+    for (uint32_t nth = 0; nth < MOST_MODIFIERS; nth++) {
+        Instr instr = instr_copy(out->arena, graph->nodes[node].instr);
+        if (module_editor(graph->module)->drop_modifier(&instr, nth))
+            propose(out, instr.line, nth, 0, DELAY_UNTIL_LAST);
+    }
+}
+
+static void drop_param_attributes(Function *function) {
+    LIST_EACH(param, &function->params) {
+        param->range = (Operand){0};
+        if (!param->pointee && function->is_kernel)
+            param->flags = 0;
+    }
+}
+
+static bool drop_modifier(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+    const Editor *editor = module_editor(draft->module);
+    Function *function = &draft->module->functions.items[edit->index];
+    switch (edit->variant) {
+    case LIMITS: function->max_threads = function->max_registers = 0; return true;
+    case ATTRIBUTES:
+        function->attributes.count = 0;
+        drop_param_attributes(function);
+        return true;
+    case FUNCTION_FLAGS:
+        /* Those of a function that is called, and all of PTX's, say how it is linked. */
+        if (edit->index != subject->entry || !editor->single_assignment)
+            return false;
+        function->flags = 0;
+        return true;
+    case DIRECTIVES: draft->module->directives.count = 0; return true;
+    default: return editor->drop_modifier(cursor_instr(at), edit->variant);
+    }
+}
+
+const Pass modifiers_pass = {PASS_ON_CODE, .propose = propose_attributes,
+                             .propose_for = propose_modifiers, .apply = drop_modifier};

@@ -1,0 +1,39 @@
+/* reduce.h: shrink a kernel while it keeps its verdict.
+ * The reference runs every candidate first, so the compiler sees only kernels with one right
+ * answer. Cost is dominated by the rounds, each of which is one batch for the judge. */
+#ifndef LANESMITH_REDUCER_REDUCE_H
+#define LANESMITH_REDUCER_REDUCE_H
+#include "oracle/judge/judge.h"
+
+typedef struct Reduction {
+    Kernel kernel; /* the smallest so far, with one launch */
+    Bytes text;    /* that kernel as a file */
+    Judgement judgement;
+    bool is_vetted;    /* the reference runs it; only a test command does without */
+    bool is_confirmed; /* `text` was read back and judged alone */
+    uint32_t rounds, candidates;
+} Reduction;
+
+typedef struct ReduceOptions {
+    /* Either the judge's verdict is kept, or a shell command, given a file, keeps exiting with 0.
+     */
+    Judge *judge;
+    const char *command;
+    const char *target; /* for the result's comment; may be NULL */
+    bool is_brief;      /* leaves constants and arguments as they are */
+
+    /* Each may be NULL. `filter` turns down candidates. `progress` is called after each round,
+     * and its failure is the reduction's. */
+    bool (*filter)(void *context, const Kernel *candidate);
+    bool (*progress)(void *context, const Reduction *so_far, bool has_shrunk, Error *err);
+    void *context;
+} ReduceOptions;
+
+/* `judgement` is the kernel's, and blames the compiler; it is NULL with a command.
+ * On failure, as when a stop is requested, `result` still has the smallest kernel found. */
+bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
+                   const ReduceOptions *options, Reduction *result, Error *err);
+/* A kernel as a file, with its launch line. */
+Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *kernel);
+
+#endif

@@ -1,0 +1,37 @@
+/* round.h: the candidates that are compiled together.
+ * A round first combines the edits that were promising in the last. It then tries open edits:
+ * in a small kernel one at a time, and in a large one in groups that halve as they fail. */
+#ifndef LANESMITH_REDUCER_ROUND_H
+#define LANESMITH_REDUCER_ROUND_H
+#include "reducer/draft.h"
+#include "reducer/ledger.h"
+
+/* In instructions, with an allowance for each kernel. */
+typedef struct Pace {
+    uint64_t capacity;
+    uint64_t free_of_charge; /* what costs no more than starting the tools */
+    uint32_t most_candidates;
+} Pace;
+
+typedef struct Candidate {
+    EditList edits;
+    bool is_combination;
+    Size size;
+    uint64_t fingerprint;
+    uint32_t kernel; /* in Round.kernels, where equal candidates share one; NO_INDEX if it failed
+                        before */
+} Candidate;
+
+typedef struct Round {
+    Arena *arena;
+    LIST(Candidate) candidates;
+    LIST(Kernel) kernels;
+    uint64_t cost;
+} Round;
+
+/* A round without candidates ends the reduction. */
+Round round_plan(Arena *arena, const Drafter *drafter, Ledger *ledger, const Pace *pace);
+/* Enters the results in the ledger. Returns the smallest candidate that met the goal, or NULL. */
+const Candidate *round_settle(const Round *round, const bool *met, Ledger *ledger);
+
+#endif

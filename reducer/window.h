@@ -1,0 +1,20 @@
+/* window.h: a few instructions that compute one value, lifted out into a kernel of their own.
+ * Its inputs are what the reference saw there, a thread for each time that the value was
+ * computed; its output is the value. So a loop or a call around the window is left behind. */
+#ifndef LANESMITH_REDUCER_WINDOW_H
+#define LANESMITH_REDUCER_WINDOW_H
+#include "reducer/subject.h"
+
+typedef struct Window {
+    uint32_t function, root; /* a node of that function's graph */
+    uint32_t most_nodes;     /* the nearest to the root come first */
+    uint32_t lane;           /* to keep of each vector, or NO_INDEX for all */
+    uint32_t narrowed_bits;  /* integers of this width lose half of it; 0 for none */
+} Window;
+
+/* Whether the node computes numbers from its operands alone, and has been seen to. */
+bool window_can_start(const Subject *subject, uint32_t function, uint32_t node);
+/* The kernel may have several launches. False if it cannot be built. */
+bool window_lift(const Subject *subject, const Window *window, Arena *arena, Kernel *kernel);
+
+#endif
