@@ -264,6 +264,10 @@ static bool read_atom(const SassScope *scope, Bytes *text, SassOperand *operand)
     } else if (read_numbered(text, "B", SASS_CONVERGENCE_BARRIERS, &operand->value) ||
                read_numbered(text, "SB", SASS_CONVERGENCE_BARRIERS, &operand->value)) {
         operand->kind = SASS_BARRIER;
+    } else if (scan_literal(text, "{")) {
+        operand->kind = SASS_BARRIER; /* a list of scoreboards, which are not modelled */
+        scan_word(text, ",");
+        return scan_literal(text, "}");
     } else if (scan_literal(text, "PR")) {
         operand->kind = SASS_PREDICATE_FILE;
     } else if (scan_literal(text, "UPR")) {

@@ -30,8 +30,6 @@ static const DriverLayout layouts[] = {
 };
 
 static SassSegment map_segment(SassMachine *machine, const void *contents, size_t size) {
-    if (size == 0)
-        return (SassSegment){0};
     uint64_t address = device_memory_map(machine->memory, contents, size, true);
     Access whole = {ACCESS_STORE, .size = (uint32_t)size};
     return (SassSegment){0, address, device_memory_access(machine->memory, address, &whole, 0)};
@@ -40,6 +38,8 @@ static SassSegment map_segment(SassMachine *machine, const void *contents, size_
 static void map_sections(SassMachine *machine, const IndexList *sections) {
     LIST_EACH(index, sections) {
         const ElfSection *section = &machine->cubin->elf.sections.items[*index];
+        if (section->size == 0)
+            continue;
         if (section->size > MAX_SEGMENT_BYTES) {
             sass_stop(machine, RUN_UNSUPPORTED, "section %s is too large", section->name);
             return;

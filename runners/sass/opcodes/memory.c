@@ -146,7 +146,7 @@ const SassOpcode sass_memory_opcodes[] = {
     {"CCTL",      "address?",    "(E) (IVALL) (PF1) (PF2)"},
     {"CCTLL",     "address?",    "(IVALL) (PF1) (PF2)"},
     {"LDGDEPBAR", "",            ""},
-    {"DEPBAR.LE", "barrier i32", ""},
+    {"DEPBAR.LE", "barrier i32 barrier?", ""},
     {0},
 };
 /* clang-format on */

@@ -6,6 +6,10 @@ static void move(SassMachine *machine) {
         machine->lanes[lane].result = machine->lanes[lane].a;
 }
 
+static void own_address(SassMachine *machine, SassLane *lane) {
+    lane->result = machine->pc;
+}
+
 static void select_source(UNUSED SassMachine *machine, SassLane *lane) {
     lane->result = lane->p ? lane->a : lane->b;
 }
@@ -51,6 +55,7 @@ const SassOpcode sass_move_opcodes[] = {
     {"CS2R",  "out special",      "32", {DATA_U64}, .whole_warp = move},
     {"CS2UR", "out special",      "32", {DATA_U64}, .whole_warp = move},
     {"LEPC",  "out label",        "",   {DATA_U64}, .whole_warp = move},
+    {"LEPC",  "out",              "",   {DATA_U64}, own_address},
     {"R2UR",  "PT? out i32",      "",   {DATA_U32}, .whole_warp = move_to_uniform},
     {"SEL",   "out int int pred", "64", {DATA_U32}, select_source},
     {"FSEL",  "out f32 f32 pred", "",   {DATA_F32}, select_source},

@@ -30,6 +30,7 @@ TEST(groups_merge_only_where_they_wait) {
 }
 
 TEST(calls_and_indirect_branches_go_by_lane) {
+    CHECK_SNIPPETS({"LEPC R2; MOV R0, R2", 0x20});
     CHECK_SNIPPETS({"MOV R20, 0x50; MOV R21, RZ; CALL.REL.NOINC `($f); BRA `(.L); $f:; MOV R0, 0x7;"
                     "RET.REL.NODEC R20 `(k); .L:",
                     7},
