@@ -18,7 +18,7 @@
     F(ADD) F(MIN) F(MAX) F(INC) F(DEC) F(EXCH) F(CAS) F(CAST) F(POPC)                              \
     /* warps */                                                                                    \
     F(ALL) F(ANY) F(UP) F(DOWN) F(BFLY) F(SUM) F(MINABS) F(MAXABS) F(ARV) F(CLEAR)                 \
-    F(CONV) F(EXCLUSIVE) F(COLLECTIVE)                                                             \
+    F(DIV) F(CONV) F(EXCLUSIVE) F(COLLECTIVE)                                                      \
     /* matrix shapes */                                                                            \
     F(884) F(8x8x4) F(8816) F(8832) F(1684) F(1688) F(16816) F(16832) F(16864)
 

@@ -129,7 +129,9 @@ static bool fit_decimal(Fitting *fitting, const SassType *type, SassOperand *ope
         fitting->next++;
     }
     operand->kind = SASS_IMMEDIATE;
-    if (!float_is_nan(FLOAT_F64, high) && !float_is_nan(FLOAT_F64, low)) {
+    /* The text lacks a NaN's payload, and spells a narrow source in some wider format. */
+    bool fills_word = type->bits * type->count >= 32;
+    if (fills_word && !float_is_nan(FLOAT_F64, high) && !float_is_nan(FLOAT_F64, low)) {
         operand->value = float_convert(type->format, FLOAT_F64, FLOAT_IEEE, low);
         if (type->count == 2)
             operand->value |= float_convert(type->format, FLOAT_F64, FLOAT_IEEE, high)

@@ -20,7 +20,7 @@ typedef struct SassOperandList {
 /* `text` is a row's, so a mistake in it is a failed assertion. */
 SassShape sass_shape_read(const char *text);
 /* `instruction` has its modifiers already. `encoding` is its 16 bytes, which alone
- * hold a NaN's payload; with NULL, no NaN fits. */
+ * hold the bits of a NaN or of a narrow float; with NULL, neither fits. */
 bool sass_shape_fit(const SassShape *shape, const SassInstruction *instruction,
                     const uint8_t *encoding, const SassOperandList *written,
                     SassOperandList *fitted);

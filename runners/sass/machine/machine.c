@@ -194,8 +194,8 @@ static void write_flag(SassMachine *machine, const SassOperand *operand) {
 
 void sass_execute(SassMachine *machine, uint32_t lanes) {
     const SassInstruction *instruction = machine->instruction;
-    uint32_t guard = machine->warp->predicates[instruction->guard];
-    machine->active = lanes & (instruction->guard_inverted ? ~guard : guard);
+    /* A lane that fails BRA.DIV's guard counts as diverged, and jumps with the rest. */
+    machine->active = instruction->flags[MOD_DIV] ? lanes : lanes & sass_guard(machine);
     if (!machine->active)
         return;
     if (!instruction->opcode) {

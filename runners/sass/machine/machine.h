@@ -141,6 +141,12 @@ static inline bool sass_stopped(const SassMachine *machine) {
     return machine->outcome->status != RUN_OK;
 }
 
+/* The lanes in which the current instruction's guard holds. */
+static inline uint32_t sass_guard(const SassMachine *machine) {
+    uint32_t guard = machine->warp->predicates[machine->instruction->guard];
+    return machine->instruction->guard_inverted ? ~guard : guard;
+}
+
 /* Records that the result depends on a doubt, and says whether to take its second reading. */
 static inline bool sass_doubt(SassMachine *machine, SassDoubt doubt) {
     machine->outcome->doubts |= 1U << doubt;

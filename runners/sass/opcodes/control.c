@@ -16,11 +16,11 @@ static void branch(SassMachine *machine) {
 static void branch_on_divergence(SassMachine *machine) {
     const SassLane *first = first_lane(machine);
     uint64_t mask = source_operand(machine, 0)->is_absent ? UINT32_MAX : first->a;
-    uint32_t lanes = lanes_where_true(machine);
-    bool is_split = lanes != sass_running_group(machine->warp)->lanes;
-    bool is_diverged = is_split || (mask & machine->warp->live & ~lanes);
-    if (lanes && is_diverged != has(machine, MOD_CONV))
-        branch_lanes(machine, is_split && is_diverged ? machine->active : lanes, first->b);
+    uint32_t group = sass_running_group(machine->warp)->lanes;
+    uint32_t present = lanes_where_true(machine) & sass_guard(machine);
+    bool is_diverged = (group | (mask & machine->warp->live)) != present;
+    if (is_diverged == has(machine, MOD_DIV))
+        branch_lanes(machine, group, first->b);
 }
 
 static void jump_to_sum(SassMachine *machine, uint64_t base) {

@@ -100,7 +100,8 @@ static void extreme_of_two(SassMachine *machine, SassLane *lane) {
 }
 
 static void extreme_of_three(SassMachine *machine, SassLane *lane) {
-    lane->a = extreme(machine, lane, 0);
+    extreme_of_two(machine, lane);
+    lane->a = lane->result;
     lane->b = lane->c;
     extreme_of_two(machine, lane);
 }
@@ -181,6 +182,7 @@ const SassOpcode sass_float_opcodes[] = {
     {"FMNMX3",         "out float float float pred", "FTZ NAN",         {DATA_F32}, extreme_of_three},
     {"HMNMX2",         "out halves halves pred",     "FTZ NAN BF16_V2", {DATA_F16x2}, extreme_of_two},
     {"HMNMX2.XORSIGN", "out |float| |float| pred",   "FTZ NAN BF16_V2", {DATA_F16x2}, extreme_of_two},
+    {"VHMNMX",         "out halves halves halves pred", "FTZ NAN BF16_V2", {DATA_F16x2}, extreme_of_three},
 
     {"MUFU",        "out float",      FUNCTIONS " F16 BF16 F16x2 BF16x2", {DATA_F32}, approximate},
     {"MUFU.RCP64H", "out32 f64.high", "", {DATA_F64}, approximate_high_word},

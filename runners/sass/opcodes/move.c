@@ -23,6 +23,13 @@ static void move_to_uniform(SassMachine *machine) {
             first->result = machine->lanes[lane].a;
 }
 
+/* The flag marks the lanes that hold another value. */
+static void test_uniformity(SassMachine *machine) {
+    move_to_uniform(machine);
+    SASS_EACH_LANE(lane, machine->active)
+        machine->lanes[lane].flags[0] = machine->lanes[lane].a != first_lane(machine)->result;
+}
+
 /* background, mask. The predicates go into one byte of the background. */
 static void pack_predicates(SassMachine *machine, SassLane *lane) {
     const uint32_t *predicates = &machine->warp->predicates[operand_at(machine, 1)->index];
@@ -57,6 +64,7 @@ const SassOpcode sass_move_opcodes[] = {
     {"LEPC",  "out label",        "",   {DATA_U64}, .whole_warp = move},
     {"LEPC",  "out",              "",   {DATA_U64}, own_address},
     {"R2UR",  "PT? out i32",      "",   {DATA_U32}, .whole_warp = move_to_uniform},
+    {"R2UR",  "flag out i32",     "",   {DATA_U32}, .whole_warp = test_uniformity},
     {"SEL",   "out int int pred", "64", {DATA_U32}, select_source},
     {"FSEL",  "out f32 f32 pred", "",   {DATA_F32}, select_source},
     {"P2R",   "out predicates i32 i32",  "B1 B2 B3", {DATA_U32}, pack_predicates},
