@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/base/tool.h"
+#include "runners/sass/decode/listing_cache.h"
 #include "runners/sass/machine/emulator.h"
 #include "runners/sass/machine/groups.h"
 #include "runners/sass/opcodes/opcodes.h"
@@ -18,12 +18,15 @@ typedef struct Session {
     Arch arch;
     const char *nvdisasm, *description;
     const SassDecoder *decoder;
+    SassListingCache cache;
     SassCubin *cubin;
+    Bytes skipped_image;    /* the loaded one, if its listing came from the cache */
     const char *unreadable; /* why nvdisasm gave no listing, or NULL */
 } Session;
 
 static void close_session(RunnerSession *handle) {
     Session *session = (Session *)handle;
+    sass_cache_free(&session->cache);
     arena_free(&session->image_arena);
     arena_free(&session->arena);
     free(session);
@@ -49,19 +52,30 @@ static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
     return (RunnerSession *)session;
 }
 
+static void adopt_listing(Session *session, const ElfFile *elf, Bytes text) {
+    session->cubin =
+        sass_cubin_create(&session->image_arena, session->decoder, session->arch.number, elf, text);
+}
+
 /* -c prints only code, and -ndf skips the dataflow analysis, which is most of the cost. */
-static bool disassemble(Session *session, Bytes image, ProcessResult *result, Error *err) {
+static bool disassemble(Session *session, const ElfFile *elf, Bytes image, Error *err) {
     Arena *arena = &session->image_arena;
-    const char *folder = folder_create_temporary(arena, err);
-    if (!folder)
+    const char *const argv[] = {session->nvdisasm, "-c", "-ndf", "/proc/self/fd/0", NULL};
+    ProcessSpec spec = {argv, image, DISASSEMBLY_CPU_SECONDS};
+    ProcessResult result;
+    if (!process_run(arena, &spec, &result, err))
         return false;
-    const char *path = path_join(arena, folder, "image.cubin");
-    ProcessSpec spec = {.argv = (const char *const[]){session->nvdisasm, "-c", "-ndf", path, NULL},
-                        .cpu_seconds = DISASSEMBLY_CPU_SECONDS};
-    bool has_run = file_write(path, image, err) && process_run(arena, &spec, result, err);
-    Error ignored;
-    folder_remove(folder, &ignored);
-    return has_run;
+    adopt_listing(session, elf, result.output);
+    session->skipped_image = (Bytes){0};
+    /* The compiler under test may be to blame, so a failure must not end a campaign. */
+    if (process_succeeded(&result))
+        sass_cache_add(&session->cache, elf, &session->cubin->listing);
+    else
+        session->unreadable =
+            arena_printf(arena, "%s cannot read the cubin (%s): %.*s", session->nvdisasm,
+                         process_describe_end(arena, &result),
+                         (int)strcspn(result.errors.data, "\n"), result.errors.data);
+    return true;
 }
 
 static bool load(RunnerSession *handle, Bytes image, Error *err) {
@@ -70,18 +84,15 @@ static bool load(RunnerSession *handle, Bytes image, Error *err) {
     arena_free(arena);
     session->cubin = NULL;
     session->unreadable = NULL;
+    session->skipped_image = (Bytes){0};
     ElfFile elf;
-    ProcessResult result;
-    if (!elf_file_read(arena, image, &elf, err) || !disassemble(session, image, &result, err))
+    Bytes text;
+    if (!elf_file_read(arena, image, &elf, err))
         return false;
-    /* The compiler under test may be to blame, so this must not end a campaign. */
-    if (!process_succeeded(&result))
-        session->unreadable =
-            arena_printf(arena, "%s cannot read the cubin (%s): %.*s", session->nvdisasm,
-                         process_describe_end(arena, &result),
-                         (int)strcspn(result.errors.data, "\n"), result.errors.data);
-    session->cubin =
-        sass_cubin_create(arena, session->decoder, session->arch.number, &elf, result.output);
+    if (!sass_cache_find(&session->cache, arena, &elf, &text))
+        return disassemble(session, &elf, image, err);
+    adopt_listing(session, &elf, text);
+    session->skipped_image = (Bytes){arena_copy(arena, image.data, image.size), image.size};
     return true;
 }
 
@@ -122,6 +133,10 @@ static void print_section(const SassSection *section, Text *out) {
 static bool listing(RunnerSession *handle, const char *name, Text *out, Error *err) {
     Session *session = (Session *)handle;
     SassKernel kernel;
+    /* A reader should see this image's own names, not those in the cache. */
+    if (session->skipped_image.data &&
+        !disassemble(session, &session->cubin->elf, session->skipped_image, err))
+        return false;
     if (!find_kernel(session, &session->image_arena, name, &kernel, err))
         return false;
     print_section(&session->cubin->listing.sections.items[kernel.section], out);

@@ -43,12 +43,16 @@ static RunnerSession *open_session(const char *architecture) {
     return session;
 }
 
-static RunnerSession *compile(const char *ptx, const char *architecture, const char *option) {
-    Error err;
+static Bytes assemble(const char *ptx, const char *architecture, const char *option) {
     const char *cubin = FORMAT("%s.cubin", ptx);
     run_tool((const char *[]){"ptxas", "-arch", architecture, option, "-o", cubin, ptx, NULL});
+    return test_read_file(cubin);
+}
+
+static RunnerSession *compile(const char *ptx, const char *architecture, const char *option) {
+    Error err;
     RunnerSession *session = open_session(architecture);
-    REQUIRE_OK(sass_runner.load(session, test_read_file(cubin), &err), err);
+    REQUIRE_OK(sass_runner.load(session, assemble(ptx, architecture, option), &err), err);
     return session;
 }
 
@@ -180,6 +184,39 @@ TEST(lists_a_kernel_and_names_a_missing_one) {
     sass_runner.close(session);
 }
 
+/* ptxas leaves the conversion of a constant to the GPU, with the bytes as an immediate. */
+static Bytes unpacking_kernel(const char *name, const char *two_e5m2) {
+    Text text = {0};
+    text_printf(&text,
+                ".version 8.8\n.target sm_90\n.address_size 64\n"
+                ".entry %s(.param .u64 out) { .reg .b16 h; .reg .b32 r; .reg .b64 o;\n"
+                "mov.b16 h, %s; cvt.rn.f16x2.e5m2x2 r, h; ld.param.u64 o, [out];\n"
+                "st.global.b32 [o], r; }\n",
+                name, two_e5m2);
+    return assemble(write_source("unpack.ptx", &text), "sm_90", "-O3");
+}
+
+TEST(disassembles_only_code_that_it_has_not_seen) {
+    Error err;
+    Launch launch = test_launch("--block 1 --arg u32[1]");
+    RunnerSession *session = open_session("sm_90");
+    REQUIRE_OK(sass_runner.load(session, unpacking_kernel("first", "0x3c40"), &err), err);
+    REQUIRE_OK(sass_runner.load(session, unpacking_kernel("other", "0x3c44"), &err), err);
+    assert_string_equal(last_buffer(session, "other", &launch), "0x3c004400");
+
+    Bytes renamed = unpacking_kernel("renamed", "0x3c40");
+    double seconds = process_tool_seconds();
+    REQUIRE_OK(sass_runner.load(session, renamed, &err), err);
+    assert_true(process_tool_seconds() == seconds);
+    assert_string_equal(last_buffer(session, "renamed", &launch), "0x3c004000");
+
+    Text text = {0};
+    REQUIRE_OK(sass_runner.listing(session, "renamed", &text, &err), err);
+    assert_contains(text.data, "renamed:");
+    text_free(&text);
+    sass_runner.close(session);
+}
+
 TEST(refuses_an_architecture_that_it_does_not_model) {
     Error err;
     RunnerConfig config = {0};
@@ -194,6 +231,7 @@ int main(void) {
         cmocka_unit_test(runs_ordinary_cuda_kernels),
         cmocka_unit_test(provides_what_a_driver_does),
         cmocka_unit_test(lists_a_kernel_and_names_a_missing_one),
+        cmocka_unit_test(disassembles_only_code_that_it_has_not_seen),
         cmocka_unit_test(refuses_an_architecture_that_it_does_not_model),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,6 +26,7 @@ TEST(groups_merge_only_where_they_wait) {
         {ODD_LANES "SEL R2, 0xa, 0x5, P0; WARPSYNC.EXCLUSIVE R2;" ACTIVE, 0xa, 1, 4},
         {ODD_LANES "MOV R0, RZ; @P0 BRA `(.L); .L:; BRA.DIV ~URZ, `(.M); MOV R0, 0x1; .M:", 0, 0,
          2},
+        {ODD_LANES "MOV R0, RZ; @!P0 BRA.DIV ~URZ, `(.M); MOV R0, 0x1; .M:", 0, 1, 2},
         {"MOV R0, RZ; BRA.DIV ~URZ, `(.M); MOV R0, 0x1; .M:", 1, 0, 2});
 }
 

@@ -98,6 +98,7 @@ TEST(computes_with_floats) {
                    {"MOV R2, 0xc0400000; FMNMX.XORSIGN R0, |R2|, 2, PT", 0xc0000000},
                    {"MOV R2, 0x7fc00000; FMNMX3 R0, R2, 1, 2, !PT", 0x40000000},
                    {"MOV R2, 0x7e000000; HMNMX2.NAN R0, R2, 1, -1, PT", 0x7fffbc00},
+                   {"MOV R2, 0x44003c00; VHMNMX R0, R2, 2, 2, R2.H0_H0, !PT", 0x44004000},
                    {"MUFU.RCP R0, 3", 0x3eaaaaab}, {"MUFU.RSQ64H R0, 4", 0x3fe00000},
                    {"MUFU.SIN R0, 0.25", 0x3f800000}, {"MUFU.EX2 R0, -130", 0});
 }
@@ -158,6 +159,7 @@ TEST(exchanges_between_lanes) {
                    {"ISETP.GT.AND P0, PT, R1, 0x1, PT; VOTE.ANY R0, PT, P0", 0x1c, 0, 5},
                    {"VOTE.EQ P0, !PT" FLAG, 1, 0, 5},
                    {"LOP3.LUT R2, R1, 0x1, RZ, 0xc0, !PT; MATCH.ANY R0, R2", 0xa, 1, 5},
+                   {"R2UR P0, URZ, R1; VOTE.ANY R0, PT, P0", 0xe, 0, 4},
                    {"MATCH.ALL PT, R0, R1", 0, 0, 2},
                    {"REDUX.SUM UR4, R1; MOV R0, UR4", 496, 7, 32},
                    {"ELECT P0, UR4, PT; VOTE.ANY R0, PT, P0", 1, 0, 32},
