@@ -291,6 +291,9 @@ static void read_suffix(Bytes *text, SassOperand *operand) {
             operand->swizzle = suffixes[i].swizzle;
         }
     }
+    /* Negative, positive: the high float of the pair changes its sign. */
+    if (operand->suffix == SASS_FLOAT_PAIR && scan_literal(text, ".NP"))
+        operand->flipped = UINT64_C(1) << 63;
     scan_literal(text, ".reuse");
 }
 

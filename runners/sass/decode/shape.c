@@ -47,6 +47,7 @@ static const SassOperandClass classes[] = {
     {"i32", SASS_ROLE_SOURCE, INTEGER, DATA_U32},
     {"-i32", SASS_ROLE_SOURCE, INTEGER, DATA_U32, INTEGER_SIGNS},
     {"~i32", SASS_ROLE_SOURCE, INTEGER, DATA_U32, SASS_INVERTED},
+    {"i32.part", SASS_ROLE_SOURCE, INTEGER, DATA_U32, 0, SASS_PART},
     {"i32.kept", SASS_ROLE_SOURCE, INTEGER, DATA_U32, 0, SASS_KEPT_BITS},
     {"i64", SASS_ROLE_SOURCE, INTEGER, DATA_U64},
     {"-i64", SASS_ROLE_SOURCE, INTEGER, DATA_U64, INTEGER_SIGNS},
@@ -151,7 +152,7 @@ static void fit_float_signs(const SassType *type, SassOperand *operand) {
     for (unsigned end = type->bits; end <= (operand->is_wide ? 64 : 32); end += type->bits)
         signs |= UINT64_C(1) << (end - 1);
     operand->cleared = operand->marks & SASS_ABSOLUTE ? signs : 0;
-    operand->flipped = operand->marks & SASS_NEGATED ? signs : 0;
+    operand->flipped ^= operand->marks & SASS_NEGATED ? signs : 0;
 }
 
 static bool fit_written(Fitting *fitting, const SassOperandClass *class, SassOperand *operand) {

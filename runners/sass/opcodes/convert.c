@@ -111,10 +111,11 @@ static void convert_pair(SassMachine *machine, SassLane *lane) {
 const SassOpcode sass_convert_opcodes[] = {
     {"I2I.SAT",  "out int",              "U8 S8 U16 S16 S32", {DATA_S32, DATA_S32}, narrow_integer},
     {"I2IP.SAT", "out int int i32.kept", "U2 S2 U4 S4 U8 S8 U16 S16 S32", {DATA_S32, DATA_S32}, pack_integers},
+    {"I2IP.SAT", "out int int i32.part", "U8 S8 S32", {DATA_S32, DATA_S32}, pack_integers},
     {"I2F",      "out int.part", INTEGERS " " FLOATS " RZ RM RP", {DATA_F32, DATA_S32}, integer_to_float},
     {"I2FP",     "out int",      "F32 U32 S32 RZ",                {DATA_F32, DATA_S32}, integer_to_float},
     {"F2I",      "out float",    INTEGERS " " FLOATS " NTZ" TO_INTEGRAL, {DATA_S32, DATA_F32}, float_to_int},
-    {"F2IP",     "out float float i32", "U8 S8 F32 NTZ TRUNC",    {DATA_U8, DATA_F32}, pack_floats_as_integers},
+    {"F2IP",     "out float float i32.part", "U8 S8 F32 NTZ TRUNC", {DATA_U8, DATA_F32}, pack_floats_as_integers},
     {"FRND",     "out float",    FLOATS TO_INTEGRAL,              {DATA_F32}, round_to_integral},
     {"F2F",      "out float",    FLOATS " RZ RM RP FTZ",          {DATA_F32, DATA_F32}, convert_float},
 

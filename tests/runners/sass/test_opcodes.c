@@ -99,6 +99,7 @@ TEST(computes_with_floats) {
                    {"MOV R2, 0x7fc00000; FMNMX3 R0, R2, 1, 2, !PT", 0x40000000},
                    {"MOV R2, 0x7e000000; HMNMX2.NAN R0, R2, 1, -1, PT", 0x7fffbc00},
                    {"MOV R2, 0x44003c00; VHMNMX R0, R2, 2, 2, R2.H0_H0, !PT", 0x44004000},
+                   {"MOV R4, 0x40000000; FADD2 R2, RZ.F32, R4.F32.NP" HIGH, 0xc0000000},
                    {"MUFU.RCP R0, 3", 0x3eaaaaab}, {"MUFU.RSQ64H R0, 4", 0x3fe00000},
                    {"MUFU.SIN R0, 0.25", 0x3f800000}, {"MUFU.EX2 R0, -130", 0});
 }
@@ -109,6 +110,7 @@ TEST(converts) {
                    {"I2F.F64.S64 R2, -0x2" HIGH, 0xc0000000}, {"F2I.U32.FLOOR.NTZ R0, -0.5", 0},
                    {"F2I.S8.NTZ R0, -300", 0xffffff80}, {"F2I.F64.CEIL R0, 2.5", 3},
                    {"FRND R0, 2.5", 0x40000000}, {"F2F.F16.F32.RZ R0, 100000", 0x7bff},
+                   {"MOV R2, 0x12345678; I2IP.U8.S32.SAT R0, 0x1, 0x2, R2.H1", 0x12340102},
                    {"I2I.U8.S32.SAT R0, -0x5", 0},
                    {"MOV R2, 0xabc; I2IP.S4.S32.SAT R0, 0x9, -0x9, R2.24", 0xabc78},
                    {"F2IP.U8.F32.TRUNC.NTZ R0, 300, 1.5, 0x12345", 0x2345ff01},
