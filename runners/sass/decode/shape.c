@@ -37,7 +37,7 @@ static const SassOperandClass classes[] = {
     {"out32", SASS_ROLE_RESULT, REGISTER, DATA_U32},
     {"out64", SASS_ROLE_RESULT, REGISTER, DATA_U64},
     {"flag", SASS_ROLE_FLAG, PREDICATE},
-    {"pred", SASS_ROLE_CONDITION, PREDICATE | REGISTER, DATA_NONE, SASS_INVERTED, SASS_SIGN},
+    {"pred", SASS_ROLE_CONDITION, PREDICATE | STORED, DATA_NONE, SASS_INVERTED, SASS_SIGN},
     {"PT", SASS_ROLE_DIRECT, PREDICATE, .demand = ONLY_TRUE},
     {"!PT", SASS_ROLE_DIRECT, PREDICATE, DATA_NONE, SASS_INVERTED, .demand = ONLY_FALSE},
 
@@ -97,7 +97,7 @@ static bool class_accepts(const SassOperandClass *class, const SassOperand *oper
         (operand->suffix != SASS_NO_SUFFIX && operand->suffix != class->suffix))
         return false;
     if (class->role == SASS_ROLE_CONDITION)
-        return (operand->kind == SASS_REGISTER) == (operand->suffix == SASS_SIGN);
+        return (operand->kind != SASS_PREDICATE) == (operand->suffix == SASS_SIGN);
     switch (class->demand) {
     case ONLY_TRUE: return operand->index == SASS_TRUE_PREDICATE;
     case ONLY_FALSE: return operand->index == SASS_TRUE_PREDICATE && operand->marks;

@@ -158,6 +158,8 @@ static void read_condition(SassMachine *machine, const SassOperand *operand) {
     uint32_t values = 0;
     if (operand->kind == SASS_PREDICATE) {
         values = machine->warp->predicates[operand->index];
+    } else if (operand->kind == SASS_CONSTANT) {
+        values = read_common(machine, operand) >> 31 ? UINT32_MAX : 0;
     } else {
         const uint32_t *row = sass_read_row(machine, operand->index, 0);
         SASS_EACH_LANE(lane, machine->active)

@@ -62,6 +62,7 @@ TEST(shifts_and_picks_bits) {
                    {"LOP3.LUT P0, RZ, RZ, RZ, RZ, 0x80, PT" FLAG, 1},
                    {"LOP3.LUT.PAND P0, RZ, 0x1, RZ, RZ, 0xf0, !PT" FLAG, 0},
                    {"MOV R2, -0x1; PLOP3.LUT P0, PT, R2.SIGN, !PT, PT, 0x20, 0x0" FLAG, 1},
+                   {"PLOP3.LUT P0, PT, PT, c[0x0] [0x28].SIGN, PT, 0x20, 0x0" FLAG, 1},
                    {"SGXT R0, 0x80, 0x8", 0xffffff80}, {"SGXT R0, -0x1, RZ", 0},
                    {"SGXT.W.U32 R0, -0x1, 0x24", 0xf}, {"BMSK R0, 0x1c, 0x40", 0xf0000000},
                    {"BMSK.W R0, 0x21, 0x22", 6}, {"FLO R0, -0x1", 0xffffffff},
