@@ -30,30 +30,29 @@ static const Type *type_by_rule(const Instr *form, TypeRule rule) {
     }
 }
 
+typedef struct ListShape {
+    const Type *item;
+    uint32_t count;
+} ListShape;
+
 /* A warp shares the elements equally, and each lane packs its share into registers. */
-static void set_fragment(PtxOperand *operand, uint32_t elements) {
-    uint32_t per_register = MAX_OF(32 / operand->type->bits, 1);
-    operand->items = elements / PTX_WARP_SIZE / per_register;
-    if (per_register > 1)
-        operand->type = type_vector(operand->type, per_register);
+static ListShape fragment(const Type *type, uint32_t elements) {
+    uint32_t per_register = MAX_OF(32 / type->bits, 1);
+    return (ListShape){per_register > 1 ? type_vector(type, per_register) : type,
+                       elements / PTX_WARP_SIZE / per_register};
 }
 
-static void apply_list_rule(const Instr *form, ListRule rule, PtxOperand *operand) {
+static ListShape list_by_rule(const Instr *form, ListRule rule, const Type *type) {
     switch (rule) {
-    case NO_LIST: break;
     case VECTOR:
-        operand->items = ptx_choice(form, PTX_V2, PTX_X4) ? ptx_vector_length(form) : 0;
-        break;
-    case HALVES:
-    case QUARTERS:
-        operand->items = rule == HALVES ? 2 : 4;
-        operand->type = type_bits(operand->type->bits / operand->items);
-        break;
+        return (ListShape){type, ptx_choice(form, PTX_V2, PTX_X4) ? ptx_vector_length(form) : 0};
+    case HALVES: return (ListShape){type_bits(type->bits / 2), 2};
+    case QUARTERS: return (ListShape){type_bits(type->bits / 4), 4};
     case MATRIX_A:
-        set_fragment(operand, ptx_matrix_shape(form).rows * ptx_matrix_shape(form).depth);
-        break;
-    case MATRIX_B: set_fragment(operand, ptx_matrix_shape(form).depth * MATRIX_COLUMNS); break;
-    case MATRIX_C: set_fragment(operand, ptx_matrix_shape(form).rows * MATRIX_COLUMNS); break;
+        return fragment(type, ptx_matrix_shape(form).rows * ptx_matrix_shape(form).depth);
+    case MATRIX_B: return fragment(type, ptx_matrix_shape(form).depth * MATRIX_COLUMNS);
+    case MATRIX_C: return fragment(type, ptx_matrix_shape(form).rows * MATRIX_COLUMNS);
+    default: return (ListShape){type};
     }
 }
 
@@ -65,24 +64,22 @@ static bool has_literals(const Type *type) {
 
 PtxOperand ptx_operand(const Instr *form, uint32_t index) {
     const OperandRule *rule = &ptx_op_of(form)->shape->operands[index];
-    PtxOperand operand = {
-        .role = rule->role,
-        .type = type_by_rule(form, rule->type),
+    if (rule->role > PTX_ADDRESS)
+        return (PtxOperand){rule->role};
+    ListShape list = list_by_rule(form, rule->list, type_by_rule(form, rule->type));
+    const Type *type = list.item;
+    bool always_exact = rule->domain == PTX_SMALL_WHOLE && type_is_integer(type_scalar(type));
+    return (PtxOperand){
+        .role = rule->role == PTX_SOURCE && !has_literals(type) ? PTX_REGISTER : rule->role,
+        .type = type,
+        .bits = ptx_register_bits(type),
+        .items = list.count,
+        .may_be_wider = rule->may_be_wider && type_is_integer(type) && type->bits < 64,
         .may_be_negated = rule->may_be_negated,
+        .may_be_named = rule->may_be_named && type_is_integer(type),
         .select = rule->select,
-        .domain = rule->domain,
+        .domain = always_exact ? PTX_ANY_VALUE : rule->domain,
         .low = rule->low,
         .high = rule->high,
     };
-    if (!operand.type)
-        return operand;
-    apply_list_rule(form, rule->list, &operand);
-    operand.bits = ptx_register_bits(operand.type);
-    operand.may_be_wider = rule->may_be_wider && type_is_integer(operand.type) && operand.bits < 64;
-    operand.may_be_named = rule->may_be_named && type_is_integer(operand.type);
-    if (operand.role == PTX_SOURCE && !has_literals(operand.type))
-        operand.role = PTX_REGISTER;
-    if (operand.domain == PTX_SMALL_WHOLE && type_is_integer(type_scalar(operand.type)))
-        operand.domain = PTX_ANY_VALUE;
-    return operand;
 }

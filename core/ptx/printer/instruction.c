@@ -174,7 +174,8 @@ static void write_operands(const Writer *writer, const Instr *instr) {
         text_append(writer->out, i == 0 ? " " : i < instr->result_count ? "|" : ", ");
         if (operand->kind == OPERAND_VARIABLE)
             write_variable(writer, operand);
-        else if (ptx_operand(instr, i).role == PTX_LABELS)
+        else if (ptx_op_action(ptx_op_of(instr)) == PTX_DO_BRANCH_INDEXED &&
+                 operand->kind == OPERAND_LIST)
             text_printf(writer->out, SIDE_LABEL, writer->side_labels);
         else
             ptx_write_operand(writer, operand, ptx_operand(instr, i).type);

@@ -102,7 +102,7 @@ static void note_symbol(Namer *namer, uint32_t index) {
     Writer *writer = namer->writer;
     const Symbol *symbol = &writer->module->symbols.items[index];
     if (symbol->function == NO_INDEX) {
-        take(namer, writer->symbol_names[index]);
+        take(namer, ptx_symbol_name(writer, index));
     } else if (!writer->symbol_names[index]) {
         name_local(namer, &writer->symbol_names[index], symbol->name);
         note_use(namer, &symbol->initialiser);

@@ -111,8 +111,8 @@ static Uint128 calculate(char operation, Int128 a, Int128 b) {
     case '+': return (Uint128)(a + b);
     case '-': return (Uint128)(a - b);
     case '*': return (Uint128)a * (Uint128)b;
-    case '/': return (Uint128)(a / b);
-    default: return (uint64_t)a % (uint64_t)b;
+    case '/': return b ? (Uint128)(a / b) : 0;
+    default: return (uint64_t)b ? (uint64_t)a % (uint64_t)b : 0;
     }
 }
 

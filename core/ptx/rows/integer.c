@@ -35,6 +35,8 @@ static Value negative(Value value) {
 }
 
 static Value eval_add(PtxStep *step) {
+    if (step->exact)
+        return ptx_result(step, source_bits(step, 0) + source_bits(step, 1));
     return sum(step, step->originals[0], step->originals[1]);
 }
 

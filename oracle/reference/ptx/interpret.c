@@ -3,21 +3,6 @@
 
 #include "oracle/reference/ptx/run.h"
 
-static bool do_compute(Run *run, Thread *thread, const Op *op) {
-    Frame *frame = state_of(thread)->frame;
-    Value sources[PTX_MAX_SOURCES], results[PTX_MAX_RESULTS];
-    ptx_read_sources(run, frame, op, sources);
-    PtxStep step = {.width = op->results[0].width,
-                    .source_count = op->source_count,
-                    .result_count = op->result_count,
-                    .originals = sources,
-                    .results = results,
-                    .carry = &frame->carry};
-    ptx_evaluate(run, op, &step);
-    ptx_write_results(run, thread, op, results);
-    return true;
-}
-
 static bool do_nothing(UNUSED Run *run, UNUSED Thread *thread, UNUSED const Op *op) {
     return true;
 }
@@ -57,7 +42,7 @@ static bool do_unknown(Run *run, Thread *thread, const Op *op) {
 }
 
 static ActionFn *const actions[PTX_ACTION_COUNT] = {
-    [PTX_DO_COMPUTE] = do_compute,
+    [PTX_DO_COMPUTE] = ptx_do_compute,
     [PTX_DO_NOTHING] = do_nothing,
     [PTX_DO_LOAD] = ptx_do_load,
     [PTX_DO_STORE] = ptx_do_store,
@@ -110,8 +95,7 @@ uint32_t ptx_resume_thread(void *context, Thread *thread, uint32_t budget) {
             if (!guard.bits)
                 continue;
         }
-        goes_on = op->action == PTX_DO_COMPUTE ? do_compute(run, thread, op)
-                                               : actions[op->action](run, thread, op);
+        goes_on = actions[op->action](run, thread, op);
     }
     return steps;
 }

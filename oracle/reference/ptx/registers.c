@@ -10,7 +10,8 @@ Value ptx_adjust_source(Value value, const Slot *slot, uint32_t line) {
         value.bits += (uint64_t)slot->offset;
     else if (slot->offset)
         value.known = value.bits = 0;
-    value = ptx_slice(value, 0, slot->width);
+    if (slot->width < 64 && (slot->offset || slot->register_bits > slot->width))
+        value = ptx_slice(value, 0, slot->width);
     return slot->negated ? ptx_negate(value) : value;
 }
 
@@ -93,6 +94,24 @@ void ptx_evaluate(const Run *run, const Op *op, PtxStep *step) {
     step->exact = known == UINT64_MAX && !objects;
     step->results[0] = op->eval(step);
     step->sources = originals;
+}
+
+/* Most of a run is spent here. */
+FLATTEN bool ptx_do_compute(Run *run, Thread *thread, const Op *op) {
+    Frame *frame = state_of(thread)->frame;
+    Value sources[PTX_MAX_SOURCES], results[PTX_MAX_RESULTS];
+    ptx_read_sources(run, frame, op, sources);
+    /* Zeroing the fields that only atomics and warps use would take a tenth of the run. */
+    PtxStep step;
+    step.width = op->results[0].width;
+    step.source_count = op->source_count;
+    step.result_count = op->result_count;
+    step.originals = sources;
+    step.results = results;
+    step.carry = &frame->carry;
+    ptx_evaluate(run, op, &step);
+    ptx_write_results(run, thread, op, results);
+    return true;
 }
 
 bool ptx_require_plain(Run *run, const Thread *thread, const Op *op, Value value, const char *use) {

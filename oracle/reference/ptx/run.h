@@ -88,6 +88,7 @@ uint32_t ptx_observe_register(const Run *run, const Thread *thread, const Op *op
                               const Operand *variable, const Slot *slot);
 /* Calls the row's `eval`. `step` needs its originals, results, width and counts. */
 void ptx_evaluate(const Run *run, const Op *op, PtxStep *step);
+ActionFn ptx_do_compute;
 /* Stops the machine unless the value is the same number in every run. */
 bool ptx_require_plain(Run *run, const Thread *thread, const Op *op, Value value, const char *use);
 
