@@ -4,6 +4,9 @@ C_FILES := $(sort $(shell find $(LAYERS) tests \( -name '*.[ch]' -o -name '*.cpp
 LINTED := $(if $(filter tests,$(ONLY)),$(C_FILES),$(filter $(addsuffix %,$(ONLY)),$(C_FILES)))
 SHELL_SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci scripts tests)
 
+# Interpreters have so many paths that the default budget costs several seconds for each function.
+ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=15000
+
 .PHONY: lint lint-checks format
 
 lint:
@@ -22,7 +25,7 @@ build/lint/%.ok: %.c .clang-tidy
 	@mkdir -p $(@D)
 	@echo "tidy $<"
 	@clang-tidy-14 --quiet $< -- $(DIALECT) $(TEST_INCLUDES) -DTEST_BUILD='"build"' $(WARNINGS) \
-	  -fno-caret-diagnostics -Wp,-MMD,$(@:.ok=.d) -Wp,-MT,$@ -Wp,-MP
+	  $(ANALYSER_BUDGET) -fno-caret-diagnostics -Wp,-MMD,$(@:.ok=.d) -Wp,-MT,$@ -Wp,-MP
 	@touch $@
 
 -include $(shell find build/lint -name '*.d' 2>/dev/null)
