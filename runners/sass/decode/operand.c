@@ -9,7 +9,9 @@ static const struct {
     const char *name;
     SassSuffixGroup group;
     SassSwizzle swizzle;
+    uint32_t flipped;
 } suffixes[] = {
+    {".H0_NH1", SASS_HALVES, {16, 0, 16}, UINT32_C(1) << 31},
     {".H0_H0", SASS_HALVES, {16, 0, 0}},
     {".H1_H1", SASS_HALVES, {16, 16, 16}},
     {".H0_H1", SASS_HALVES, {16, 0, 16}},
@@ -289,6 +291,7 @@ static void read_suffix(Bytes *text, SassOperand *operand) {
         if (operand->suffix == SASS_NO_SUFFIX && scan_literal(text, suffixes[i].name)) {
             operand->suffix = suffixes[i].group;
             operand->swizzle = suffixes[i].swizzle;
+            operand->flipped = suffixes[i].flipped;
         }
     }
     /* Negative, positive: the high float of the pair changes its sign. */

@@ -6,6 +6,7 @@ const char *const sass_doubt_names[SASS_DOUBT_COUNT + 1] = {
     [SASS_DOUBT_NAN_PAYLOAD] = "the payload of a NaN",
     [SASS_DOUBT_NAN_TO_INTEGER] = "the integer that a NaN converts to",
     [SASS_DOUBT_FLUSH_TIMING] = "whether FTZ flushes before rounding",
+    [SASS_DOUBT_SUBNORMAL_TO_HALF] = "whether F2F to a half flushes its input",
     [SASS_DOUBT_DIVISION_RANGE] = "the range that FCHK accepts",
     [SASS_DOUBT_SCALED_PRODUCT] = "whether a scaled FMUL rounds twice",
     [SASS_DOUBT_MATRIX_ROUNDING] = "the rounding of a matrix product",

@@ -101,6 +101,7 @@ TEST(computes_with_floats) {
                    {"MOV R2, 0x7e000000; HMNMX2.NAN R0, R2, 1, -1, PT", 0x7fffbc00},
                    {"MOV R2, 0x44003c00; VHMNMX R0, R2, 2, 2, R2.H0_H0, !PT", 0x44004000},
                    {"MOV R4, 0x40000000; FADD2 R2, RZ.F32, R4.F32.NP" HIGH, 0xc0000000},
+                   {"MOV R2, 0x40003c00; HADD2 R0, -R2.H0_NH1, RZ", 0x4000bc00},
                    {"MUFU.RCP R0, 3", 0x3eaaaaab}, {"MUFU.RSQ64H R0, 4", 0x3fe00000},
                    {"MUFU.SIN R0, 0.25", 0x3f800000}, {"MUFU.EX2 R0, -130", 0});
 }
