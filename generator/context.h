@@ -30,7 +30,7 @@ struct Generator {
     const Dialect *dialect;
     void *state; /* the dialect's */
     Module *module;
-    uint32_t compiler_major; /* as in GeneratorOptions */
+    uint32_t compiler_major;  /* as in GeneratorOptions */
     uint32_t function, block; /* where instructions go */
     uint32_t emitted;         /* instructions so far; a dialect may add to it for a costly one */
     FeatureMix mix;

@@ -52,10 +52,10 @@ typedef struct Place {
     Operand pointer; /* from parameter, declare or advance */
     Space space;
     uint32_t offset;
-    uint32_t size;  /* a power of two, up to 16 unless Generator.moves_32_bytes */
-    uint32_t align; /* of the address; below `size` only with FEATURE_UNALIGNED */
-    bool immutable; /* nothing writes them while the kernel runs */
-    bool uniform;   /* the whole block is here, with the same address */
+    uint32_t size;      /* a power of two, up to 16 unless Generator.moves_32_bytes */
+    uint32_t align;     /* of the address; below `size` only with FEATURE_UNALIGNED */
+    bool immutable;     /* nothing writes them while the kernel runs */
+    bool uniform;       /* the whole block is here, with the same address */
     bool uninitialised; /* this store is their first, so it must not be skipped */
 } Place;
 

@@ -230,7 +230,8 @@ void flow_return(Generator *gen) {
 
 /* Neither a helper nor a launch that is shaped for cooperation should go to waste. */
 static void use_what_is_prepared(Generator *gen, uint32_t end) {
-    FeatureSet wanted = FEATURES_LOCKSTEP | FEATURE_BIT(FEATURE_ATOMICS) | FEATURE_BIT(FEATURE_CALLS);
+    FeatureSet wanted =
+        FEATURES_LOCKSTEP | FEATURE_BIT(FEATURE_ATOMICS) | FEATURE_BIT(FEATURE_CALLS);
     for (uint32_t i = 0; i < COUNT_OF(statements); i++)
         if ((wanted & ~gen->used & FEATURE_BIT(statements[i].feature)) &&
             statement_weight(gen, &statements[i]))

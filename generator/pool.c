@@ -21,7 +21,7 @@ typedef struct PoolEntry {
 struct Pool {
     LIST(PoolEntry) entries;
     bool uniform_only, tainted; /* of the current step */
-    uint32_t hidden; /* how many of the oldest entries */
+    uint32_t hidden;            /* how many of the oldest entries */
     uint32_t sums[2];           /* slots */
 };
 

@@ -315,8 +315,8 @@ void storage_access(Generator *gen, Feature feature) {
         step_begin(gen);
         if (chance(gen, 40))
             size = draw_size(gen);
-        bool moves_all =
-            gen->moves_32_bytes && region == &gen->storage->regions[REGION_SCRATCH] && chance(gen, 8);
+        bool moves_all = gen->moves_32_bytes && region == &gen->storage->regions[REGION_SCRATCH] &&
+                         chance(gen, 8);
         Place place = draw_place(gen, region, moves_all ? SCRATCH_BYTES : size);
         if (region->immutable || chance(gen, 50))
             gen->dialect->load_any(gen, &place);

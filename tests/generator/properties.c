@@ -42,7 +42,8 @@ static Outcome run_exactly(Arena *arena, const GeneratorOptions *options, const 
     return outcome;
 }
 
-static void assert_same_output(const GeneratorOptions *options, const Outcome *a, const Outcome *b) {
+static void assert_same_output(const GeneratorOptions *options, const Outcome *a,
+                               const Outcome *b) {
     assert_int_equal(a->buffer_count, b->buffer_count);
     for (uint32_t i = 0; i < a->buffer_count; i++)
         for (size_t at = 0; at < a->buffers[i].size; at++)

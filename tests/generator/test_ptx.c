@@ -87,8 +87,14 @@ static void assert_ptxas_accepts(const GeneratorOptions *options, Bytes text) {
     const char *ptxas = tool_find(arena, "ptxas", NULL, &err);
     REQUIRE_OK(ptxas, err);
     REQUIRE_OK(file_write(path, text, &err), err);
-    const char *argv[] = {ptxas, "-O0", "-arch", options->arch.name,
-                          path,  "-o",  path_join(arena, folder, "batch.cubin"), NULL};
+    const char *argv[] = {ptxas,
+                          "-O0",
+                          "-arch",
+                          options->arch.name,
+                          path,
+                          "-o",
+                          path_join(arena, folder, "batch.cubin"),
+                          NULL};
     REQUIRE_OK(process_run(arena, &(ProcessSpec){.argv = argv}, &result, &err), err);
     if (!process_succeeded(&result))
         fail_msg("%s: %s", options->arch.name, result.errors.data);
