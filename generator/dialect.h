@@ -17,7 +17,6 @@ typedef struct Generator Generator;
 typedef enum IntegerOp {
     INTEGER_ADD,
     INTEGER_SUB,
-    INTEGER_MUL,
     INTEGER_AND,
     INTEGER_OR,
     INTEGER_XOR,
@@ -55,7 +54,6 @@ typedef struct Place {
     uint32_t size;      /* a power of two, up to 16 unless Generator.moves_32_bytes */
     uint32_t align;     /* of the address; below `size` only with FEATURE_UNALIGNED */
     bool immutable;     /* nothing writes them while the kernel runs */
-    bool uniform;       /* the whole block is here, with the same address */
     bool uninitialised; /* this store is their first, so it must not be skipped */
 } Place;
 
@@ -134,7 +132,6 @@ typedef struct Dialect {
     Operand (*binary)(Generator *gen, IntegerOp op, Operand a, Operand b);
     Operand (*multiply_add)(Generator *gen, Operand a, Operand b, Operand c);
     Operand (*compare)(Generator *gen, Relation relation, Operand a, Operand b);
-    Operand (*select)(Generator *gen, Operand condition, Operand if_true, Operand if_false);
     /* To another width, neither being 1. */
     Operand (*resize)(Generator *gen, Operand value, uint32_t bits, bool is_signed);
     /* An exact integer of 32 or 64 bits that tells values apart, with one pattern for all NaNs.

@@ -69,7 +69,6 @@ static Place draw_place(Generator *gen, const Region *region, uint32_t size) {
     place.offset = place.align * random_below(gen->random, (region->size - span) / place.align + 1);
     if (!region->common)
         pool_taint(gen);
-    place.uniform = step_is_uniform(gen) && flow_is_uniform(gen);
     return place;
 }
 

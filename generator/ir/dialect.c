@@ -138,10 +138,10 @@ static void leave(Generator *gen, Operand result) {
 
 static Operand binary(Generator *gen, IntegerOp op, Operand a, Operand b) {
     static const char *const names[] = {
-        [INTEGER_ADD] = "add",        [INTEGER_SUB] = "sub",
-        [INTEGER_MUL] = "mul",        [INTEGER_AND] = "and",
-        [INTEGER_OR] = "or",          [INTEGER_XOR] = "xor",
-        [INTEGER_SHIFT_LEFT] = "shl", [INTEGER_SHIFT_RIGHT] = "lshr",
+        [INTEGER_ADD] = "add",          [INTEGER_SUB] = "sub",
+        [INTEGER_AND] = "and",          [INTEGER_OR] = "or",
+        [INTEGER_XOR] = "xor",          [INTEGER_SHIFT_LEFT] = "shl",
+        [INTEGER_SHIFT_RIGHT] = "lshr",
     };
     return IR_MAKE(gen, names[op], a, b);
 }
@@ -157,10 +157,6 @@ static Operand compare(Generator *gen, Relation relation, Operand a, Operand b) 
         [RELATION_LESS] = "icmp slt",  [RELATION_NOT_LESS] = "icmp sge",
     };
     return IR_MAKE(gen, names[relation], a, b);
-}
-
-static Operand choose(Generator *gen, Operand condition, Operand if_true, Operand if_false) {
-    return IR_MAKE(gen, "select", condition, if_true, if_false);
 }
 
 static Operand resize(Generator *gen, Operand value, uint32_t bits, bool is_signed) {
@@ -186,7 +182,6 @@ const Dialect ir_dialect = {
     .binary = binary,
     .multiply_add = multiply_add,
     .compare = compare,
-    .select = choose,
     .resize = resize,
     .digest = ir_digest,
     .declare = ir_declare_array,

@@ -10,7 +10,8 @@ static Feature width_feature(const Instr *form) {
     if (family == PTX_FAMILY_FLOAT || family == PTX_FAMILY_LOW_PRECISION)
         return FEATURE_COUNT;
     Feature feature = FEATURE_COUNT;
-    for (uint32_t i = 0; i < ptx_operand_count(form); i++) {
+    /* Later sources are no wider and no narrower than the result or the first source. */
+    for (uint32_t i = form->result_count - 1; i <= form->result_count; i++) {
         PtxOperand spec = ptx_operand(form, i);
         if (spec.bits > 32)
             return FEATURE_WIDE;
@@ -21,10 +22,7 @@ static Feature width_feature(const Instr *form) {
 }
 
 static bool suits(Generator *gen, const Instr *form, Feature feature) {
-    if (form_feature(form) != feature)
-        return false;
-    uint64_t result_bits = low_mask(ptx_operand(form, 0).bits);
-    if ((ptx_loose_bits(form) & result_bits) == result_bits)
+    if (form_feature(form) != feature || ptx_loose_bits(form) == UINT64_MAX)
         return false;
     Feature width = width_feature(form);
     return width == FEATURE_COUNT ||
@@ -32,9 +30,10 @@ static bool suits(Generator *gen, const Instr *form, Feature feature) {
 }
 
 static void note_form(Generator *gen, const Instr *form, Feature feature) {
+    Feature width = width_feature(form);
     note_feature(gen, feature);
-    if (width_feature(form) != FEATURE_COUNT)
-        note_feature(gen, width_feature(form));
+    if (width != FEATURE_COUNT)
+        note_feature(gen, width);
 }
 
 static bool draw_suitable(Generator *gen, Feature feature, Instr *form) {

@@ -68,7 +68,6 @@ static bool aim_shuffle(Generator *gen, Draft *draft, Operand mask) {
     }
     if (!ptx_has(&draft->form, PTX_IDX))
         return false;
-    enum { AND_THEN_OR = 0xea }; /* (a & b) | c */
     Operand own = EMIT_VALUE(gen, "mov.u32", 32, ptx_special(PTX_LANEMASK_EQ));
     Operand some =
         EMIT_VALUE(gen, "lop3.b32", 32, pool_integer(gen, 32), mask, own, word(AND_THEN_OR));

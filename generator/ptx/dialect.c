@@ -41,10 +41,9 @@ static void write_slot(Generator *gen, uint32_t slot, Operand value) {
 
 static Operand binary(Generator *gen, IntegerOp op, Operand a, Operand b) {
     static const char *const spellings[] = {
-        [INTEGER_ADD] = "add.s#",        [INTEGER_SUB] = "sub.s#",
-        [INTEGER_MUL] = "mul.lo.s#",     [INTEGER_AND] = "and.b#",
-        [INTEGER_OR] = "or.b#",          [INTEGER_XOR] = "xor.b#",
-        [INTEGER_SHIFT_LEFT] = "shl.b#", [INTEGER_SHIFT_RIGHT] = "shr.u#"};
+        [INTEGER_ADD] = "add.s#",        [INTEGER_SUB] = "sub.s#", [INTEGER_AND] = "and.b#",
+        [INTEGER_OR] = "or.b#",          [INTEGER_XOR] = "xor.b#", [INTEGER_SHIFT_LEFT] = "shl.b#",
+        [INTEGER_SHIFT_RIGHT] = "shr.u#"};
     if (op == INTEGER_SHIFT_LEFT || op == INTEGER_SHIFT_RIGHT)
         b = emit_resize(gen, b, 32, false);
     return EMIT_VALUE(gen, spellings[op], a.type->bits, a, b);
@@ -62,17 +61,13 @@ static Operand compare(Generator *gen, Relation relation, Operand a, Operand b) 
     return EMIT_TO(gen, 1, spellings[relation], a.type->bits, a, b);
 }
 
-static Operand select_value(Generator *gen, Operand condition, Operand if_true, Operand if_false) {
-    return EMIT_VALUE(gen, "selp.b#", if_true.type->bits, if_true, if_false, condition);
-}
-
 static Operand digest(Generator *gen, Operand value) {
     if (is_float(value.type))
         value = float_exact_bits(gen, value);
     uint32_t bits = value.type->bits;
     if (bits == 1) {
         uint64_t if_true = chance(gen, 50) ? 1 : edge_integer(gen, 32) | 1;
-        return select_value(gen, value, word(if_true), word(0));
+        return EMIT_VALUE(gen, "selp.b32", 32, word(if_true), word(0), value);
     }
     if (bits <= 64)
         return emit_resize(gen, value, MAX_OF(bits, 32), chance(gen, 30));
@@ -100,7 +95,6 @@ const Dialect ptx_dialect = {
     .binary = binary,
     .multiply_add = multiply_add,
     .compare = compare,
-    .select = select_value,
     .resize = emit_resize,
     .digest = digest,
     .declare = ptx_declare,

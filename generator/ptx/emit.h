@@ -8,6 +8,7 @@
 #include "generator/ptx/catalogue.h"
 
 enum { RECENT_FORMS = 4 };
+enum { AND_THEN_OR = 0xea }; /* lop3's table for (a & b) | c */
 
 /* How a block ends. Jumps are written last, when it is known which block comes next. */
 typedef struct Ending {

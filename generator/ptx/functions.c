@@ -27,6 +27,7 @@ static const Type *promoted(const Type *type) {
 static Operand param_symbol(Generator *gen, const Type *type) {
     Symbol symbol = {.space = SPACE_PARAM};
     if (type->kind == TYPE_STRUCT) {
+        symbol.align = 1;
         for (uint32_t i = 0; i < type->count; i++)
             symbol.align = MAX_OF(symbol.align, bits_of(type->fields[i]) / 8);
         uint64_t size = align_up(field_offset(type, type->count), symbol.align);

@@ -101,13 +101,13 @@ typedef struct Bindings {
 /* Keeps one alternative of each group. */
 static void choose(Generator *gen, const char *spellings, char *out) {
     while (*spellings) {
-        size_t group = strcspn(spellings, "."), length = 0;
+        size_t group = strcspn(spellings, ".");
         const char *chosen = spellings;
         uint32_t seen = 0;
         for (const char *at = spellings; at < spellings + group; at += strcspn(at, "|.") + 1)
             if (random_below(gen->random, ++seen) == 0)
                 chosen = at;
-        length = strcspn(chosen, "|.");
+        size_t length = strcspn(chosen, "|.");
         memcpy(out, chosen, length);
         out += length;
         spellings += group;

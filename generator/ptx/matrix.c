@@ -5,14 +5,13 @@
 #include "generator/ptx/operands.h"
 #include "generator/storage.h"
 
-enum { MAX_ITEMS = 8, ROW_BYTES_OF_MATRIX = 16, MATRIX_COST = 6 };
+enum { ROW_BYTES_OF_MATRIX = 16, MATRIX_COST = 6 };
 
 /* PTX leaves the order and the rounding of a float product's sums open, so they must be exact.
  * Elements of A are 4 or 6, of B 4 to 7, and of C 5 or 7, with either sign. Any sum of 32
  * products and C is then below 2^11, which even f16 holds, and odd, so never a zero of doubtful
  * sign. */
 static Operand small_whole_numbers(Generator *gen, const PtxOperand *spec, uint32_t source) {
-    enum { AND_THEN_OR = 0xea }; /* (a & b) | c */
     static const struct { double least, greatest; } ranges[] = {{4, 6}, {4, 7}, {5, 7}};
     FloatFormat format = type_scalar(spec->type)->format;
     if (format == FLOAT_TF32)
@@ -31,13 +30,6 @@ static Operand small_whole_numbers(Generator *gen, const PtxOperand *spec, uint3
     return EMIT_VALUE(gen, "or.b64", 64, bits, constant_bits(64, least));
 }
 
-static void publish_exact(Generator *gen, const Draft *draft) {
-    const Operand *result = &draft->operands[0];
-    bool is_list = result->kind == OPERAND_LIST;
-    for (uint32_t i = 0; i < (is_list ? result->count : 1); i++)
-        pool_add(gen, is_list ? result->items[i] : *result);
-}
-
 static void compute_matrix(Generator *gen, Draft *draft) {
     for (uint32_t index = 1; index < ptx_operand_count(&draft->form); index++) {
         PtxOperand spec = ptx_operand(&draft->form, index);
@@ -49,7 +41,7 @@ static void compute_matrix(Generator *gen, Draft *draft) {
         draft->operands[index] = operand_list(gen->arena, NULL, items, spec.items);
     }
     draft_emit(gen, draft);
-    publish_exact(gen, draft);
+    draft_publish_exact(gen, draft);
 }
 
 static void synchronise_warp(Generator *gen) {
@@ -74,7 +66,7 @@ static void move_through_shared(Generator *gen, Draft *draft) {
     draft_emit(gen, draft);
     synchronise_warp(gen);
     if (draft->form.result_count)
-        publish_exact(gen, draft);
+        draft_publish_exact(gen, draft);
     else
         ptx_load_any(gen, &own);
 }

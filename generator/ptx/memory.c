@@ -5,7 +5,7 @@
 #include "generator/ptx/floats.h"
 #include "generator/ptx/operands.h"
 
-enum { ARRAY_ALIGN = 16, MAX_ITEMS = 8, GENERIC_PERCENT = 15, HINT_PERCENT = 4 };
+enum { ARRAY_ALIGN = 16, GENERIC_PERCENT = 15, HINT_PERCENT = 4 };
 
 static const struct {
     const char *stem, *load, *store, *to_generic;
@@ -141,10 +141,7 @@ void ptx_load_any(Generator *gen, const Place *place) {
     Draft draft = draft_access(gen, ATOMIC_LOAD, place);
     draft.guard = draw_guard(gen);
     draft_emit(gen, &draft);
-    const Operand *result = &draft.operands[0];
-    bool is_list = result->kind == OPERAND_LIST;
-    for (uint32_t i = 0; i < (is_list ? result->count : 1); i++)
-        pool_add(gen, is_list ? result->items[i] : *result);
+    draft_publish_exact(gen, &draft);
 }
 
 /* A copy from the input that is awaited at once; false if this store is not to be one. */

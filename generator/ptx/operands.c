@@ -2,7 +2,7 @@
 
 #include "generator/ptx/floats.h"
 
-enum { MAX_ITEMS = 8, MAX_GROUPS = 64, BITS_24 = 24 };
+enum { MAX_GROUPS = 64, BITS_24 = 24 };
 
 /* Operands that a random number would nearly always put out of their interesting range. */
 typedef enum Meaning { MEANS_NUMBER, MEANS_POSITION, MEANS_SELECTOR, MEANS_STEP } Meaning;
@@ -88,7 +88,8 @@ static Operand draw_in_range(Generator *gen, const PtxOperand *spec) {
     return masked(gen, pool_integer(gen, spec->bits), spec->high);
 }
 
-/* Bytes live in wider registers where they may, as in a compiler's output. */
+/* Bytes live in wider registers where they may, as in a compiler's output. ptxas refuses that
+ * in a conversion with bf16. */
 static uint32_t register_bits(Generator *gen, const Instr *form, const PtxOperand *spec) {
     if (!spec->may_be_wider || spec->bits >= 32 || ptx_has(form, PTX_BF16))
         return spec->bits;
@@ -182,7 +183,7 @@ static void publish_item(Generator *gen, const Instr *form, const PtxOperand *sp
         pool_add(gen, item.type->bits == 8 ? emit_resize(gen, item, 32, chance(gen, 50)) : item);
 }
 
-void draft_publish(Generator *gen, const Draft *draft) {
+static void publish(Generator *gen, const Draft *draft) {
     for (uint32_t index = 0; index < draft->form.result_count; index++) {
         PtxOperand spec = ptx_operand(&draft->form, index);
         const Operand *result = &draft->operands[index];
@@ -191,9 +192,16 @@ void draft_publish(Generator *gen, const Draft *draft) {
     }
 }
 
+void draft_publish_exact(Generator *gen, const Draft *draft) {
+    const Operand *result = &draft->operands[0];
+    bool is_list = result->kind == OPERAND_LIST;
+    for (uint32_t i = 0; i < (is_list ? result->count : 1); i++)
+        pool_add(gen, is_list ? result->items[i] : *result);
+}
+
 void draft_complete(Generator *gen, Draft *draft) {
     draft_emit(gen, draft);
-    draft_publish(gen, draft);
+    publish(gen, draft);
 }
 
 Operand draw_guard(Generator *gen) {

@@ -4,6 +4,8 @@
 #define LANESMITH_GENERATOR_PTX_OPERANDS_H
 #include "generator/ptx/emit.h"
 
+enum { MAX_ITEMS = 8 }; /* in one operand's list */
+
 /* A form, and those of its operands that are settled; the others are OPERAND_NONE. */
 typedef struct Draft {
     Instr form;
@@ -14,10 +16,10 @@ typedef struct Draft {
 /* Draws the missing sources, makes the results, and emits the instruction. Under a guard, the
  * results first get other values. */
 void draft_emit(Generator *gen, Draft *draft);
-/* Then adds the results to the pool. */
-void draft_publish(Generator *gen, const Draft *draft);
-/* Both. */
+/* The same, and then the results go into the pool. */
 void draft_complete(Generator *gen, Draft *draft);
+/* After draft_emit: puts a result into the pool that is exact even if its type is a float. */
+void draft_publish_exact(Generator *gen, const Draft *draft);
 
 /* A predicate, perhaps negated, as often as the mix has guards; else OPERAND_NONE. */
 Operand draw_guard(Generator *gen);
