@@ -24,8 +24,7 @@ uint64_t gcn_nan(Wave *wave, FloatFormat format, uint64_t cause);
 
 /* Whether an exact integer result lies outside the type. */
 static inline bool overflows(uint64_t value, const TypeTraits *type) {
-    return value != (type->is_signed ? (uint64_t)sign_extend(value, type->bits)
-                                     : value & low_mask(type->bits));
+    return value != extend_as(type, value);
 }
 
 #endif

@@ -84,28 +84,33 @@ static uint64_t wait_for_counters(Lane *in) {
     return 0;
 }
 
+typedef struct ModeField {
+    unsigned shift;
+    uint32_t mask; /* in place */
+} ModeField;
+
 /* The bits of MODE that a hwreg(...) operand names. */
-static uint32_t mode_field(const Lane *in) {
+static ModeField mode_field(const Lane *in) {
     uint32_t immediate = immediate_of(in->instruction);
-    uint32_t field = (uint32_t)(low_mask((unsigned)bit_field(immediate, 11, 5) + 1)
-                                << bit_field(immediate, 6, 5));
     if (bit_field(immediate, 0, 6) != HARDWARE_REGISTER_MODE)
         gcn_stop(in->wave, RUN_UNSUPPORTED, "a hardware register other than MODE");
-    return field;
+    unsigned shift = (unsigned)bit_field(immediate, 6, 5);
+    unsigned width = (unsigned)bit_field(immediate, 11, 5) + 1;
+    return (ModeField){shift, (uint32_t)(low_mask(width) << shift)};
 }
 
 static uint64_t read_mode(Lane *in) {
-    uint32_t field = mode_field(in);
-    return (in->wave->mode & field) >> count_trailing_zeros(field, 32);
+    ModeField field = mode_field(in);
+    return (in->wave->mode & field.mask) >> field.shift;
 }
 
 static uint64_t write_mode(Lane *in) {
-    uint32_t field = mode_field(in);
-    uint32_t bits = (uint32_t)(in->a << count_trailing_zeros(field, 32)) & field;
-    if (bits & ~(uint32_t)MODE_MODELLED)
-        gcn_stop(in->wave, RUN_UNSUPPORTED, "MODE bits 0x%" PRIx32,
-                 bits & ~(uint32_t)MODE_MODELLED);
-    in->wave->mode = (in->wave->mode & ~field) | bits;
+    ModeField field = mode_field(in);
+    uint32_t bits = (uint32_t)(in->a << field.shift) & field.mask;
+    uint32_t unknown = bits & ~(uint32_t)MODE_MODELLED;
+    if (unknown)
+        gcn_stop(in->wave, RUN_UNSUPPORTED, "MODE bits 0x%" PRIx32, unknown);
+    in->wave->mode = (in->wave->mode & ~field.mask) | bits;
     return 0;
 }
 

@@ -114,17 +114,12 @@ static void swizzle(Wave *wave, const Instruction *instruction) {
     deliver(wave, instruction, values);
 }
 
-static const char *bind_offset(Instruction *instruction, const Statement *statement) {
-    instruction->offsets[0] = statement->modifiers[MODIFIER_OFFSET].number;
-    return NULL;
-}
-
 static const Form first_lane_form = {.execute = read_first_lane};
 static const Form read_lane_form = {.execute = read_lane};
 static const Form write_lane_form = {.execute = write_lane};
 /* These modifiers act only on inactive lanes. */
 static const Form swap_form = {swap_lanes, WITH(BOUND_CTRL) | WITH(FETCH_INACTIVE)};
-static const Form permute_form = {permute, WITH(OFFSET), bind_offset, .queues = 1 << QUEUE_SHARED};
+static const Form permute_form = {permute, WITH(OFFSET), .queues = 1 << QUEUE_SHARED};
 static const Form swizzle_form = {swizzle, WITH(OFFSET), .reads_encoding = true,
                                   .queues = 1 << QUEUE_SHARED};
 

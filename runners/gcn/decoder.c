@@ -117,6 +117,8 @@ static const char *understand(Decoder *decoder, const char *text, Instruction *i
         return name_part(decoder, "modifier",
                          statement.modifiers[count_trailing_zeros(unexpected, 64)].text);
 
+    instruction->offsets[0] = statement.modifiers[MODIFIER_OFFSET].number;
+    instruction->offsets[1] = statement.modifiers[MODIFIER_OFFSET1].number;
     const char *problem = assign_operands(instruction, &statement);
     if (!problem && form->bind)
         problem = form->bind(instruction, &statement);

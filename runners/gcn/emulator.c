@@ -79,7 +79,7 @@ static void step(Emulator *emulator, Wave *wave) {
 
     const Form *form = instruction->opcode->form;
     wave->next_pc = wave->pc + instruction->size;
-    if (!wave->indexing || instruction->opcode->name[0] != 'v')
+    if (!wave->indexing || !string_starts_with(instruction->opcode->name, "v_"))
         form->execute(wave, instruction);
     else if (form == &gcn_vector_form && !(instruction->opcode->flags & ACCUMULATES))
         execute_indexed(wave, instruction);

@@ -179,6 +179,11 @@ static inline const TypeTraits *operand_traits(const Operand *operand) {
     return &gcn_type_traits[operand->type];
 }
 
+/* The low bits that the type takes, extended to 64 as it says. */
+static inline uint64_t extend_as(const TypeTraits *type, uint64_t bits) {
+    return type->is_signed ? (uint64_t)sign_extend(bits, type->bits) : bits & low_mask(type->bits);
+}
+
 /* Numbers the vector registers and then the accumulators. */
 static inline unsigned operand_row(const Operand *operand) {
     return operand->first + (operand->kind == OPERAND_ACCUMULATOR ? REGISTERS_PER_FILE : 0U);

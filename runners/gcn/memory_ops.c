@@ -144,12 +144,10 @@ static void execute_transfer(Wave *wave, const Instruction *instruction) {
     count_transfer(wave, instruction, locations[0]);
 }
 
-static const char *bind_transfer(Instruction *instruction, const Statement *statement) {
+/* Only a buffer store has its data printed before its address. */
+static const char *bind_buffer(Instruction *instruction, UNUSED const Statement *statement) {
     const Transfer *transfer = instruction->opcode->detail;
-    instruction->offsets[0] = statement->modifiers[MODIFIER_OFFSET].number;
-    instruction->offsets[1] = statement->modifiers[MODIFIER_OFFSET1].number;
-    if (transfer->addressing == ADDRESSING_BUFFER && transfer->kind == ACCESS_STORE) {
-        /* Only here is the data printed before the address. */
+    if (transfer->kind == ACCESS_STORE) {
         Operand data = instruction->sources[0];
         instruction->sources[0] = instruction->sources[1];
         instruction->sources[1] = data;
@@ -174,11 +172,6 @@ static void execute_scalar_load(Wave *wave, const Instruction *instruction) {
     gcn_counters_issue_scalar(&wave->counters, result);
 }
 
-static const char *bind_scalar_load(Instruction *instruction, const Statement *statement) {
-    instruction->offsets[0] = statement->modifiers[MODIFIER_OFFSET].number;
-    return NULL;
-}
-
 static void execute_cache_control(Wave *wave, UNUSED const Instruction *instruction) {
     gcn_counters_issue(&wave->counters, QUEUE_MEMORY, NULL);
 }
@@ -186,13 +179,12 @@ static void execute_cache_control(Wave *wave, UNUSED const Instruction *instruct
 #define CACHE_MODIFIERS (WITH(COHERENT) | WITH(CACHE))
 
 static const Form buffer_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET) | WITH(OFFEN),
-                                 bind_transfer, .queues = 1 << QUEUE_MEMORY};
-static const Form flat_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET), bind_transfer,
+                                 bind_buffer, .queues = 1 << QUEUE_MEMORY};
+static const Form flat_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET),
                                .queues = 1 << QUEUE_MEMORY};
-static const Form shared_form = {execute_transfer, WITH(OFFSET) | WITH(OFFSET1), bind_transfer,
+static const Form shared_form = {execute_transfer, WITH(OFFSET) | WITH(OFFSET1),
                                  .queues = 1 << QUEUE_SHARED};
-static const Form scalar_load_form = {execute_scalar_load, CACHE_MODIFIERS | WITH(OFFSET),
-                                      bind_scalar_load};
+static const Form scalar_load_form = {execute_scalar_load, CACHE_MODIFIERS | WITH(OFFSET)};
 static const Form cache_form = {execute_cache_control, CACHE_MODIFIERS};
 
 static const struct {

@@ -1,9 +1,7 @@
 #include "runners/gcn/alu.h"
 
 static uint64_t read_typed(Wave *wave, const Operand *operand) {
-    const TypeTraits *type = operand_traits(operand);
-    uint64_t bits = gcn_read(wave, operand, 0);
-    return type->is_signed ? (uint64_t)sign_extend(bits, type->bits) : bits & low_mask(type->bits);
+    return extend_as(operand_traits(operand), gcn_read(wave, operand, 0));
 }
 
 static void execute_scalar(Wave *wave, const Instruction *instruction) {

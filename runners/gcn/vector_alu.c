@@ -132,17 +132,12 @@ static inline uint64_t evaluate(Lane *lane, const TypeTraits *type) {
     return lane->instruction->clamp ? saturate((int64_t)value, type->bits, type->is_signed) : value;
 }
 
-static uint64_t element(uint64_t pair, unsigned shift, const TypeTraits *type) {
-    uint64_t bits = bit_field(pair, shift, type->bits);
-    return type->is_signed ? (uint64_t)sign_extend(bits, type->bits) : bits;
-}
-
 static uint64_t evaluate_pair(Lane *lane, const TypeTraits *type) {
     uint64_t a = lane->a, b = lane->b, c = lane->c, pair = 0;
     for (unsigned shift = 0; shift <= type->bits; shift += type->bits) {
-        lane->a = element(a, shift, type);
-        lane->b = element(b, shift, type);
-        lane->c = element(c, shift, type);
+        lane->a = extend_as(type, a >> shift);
+        lane->b = extend_as(type, b >> shift);
+        lane->c = extend_as(type, c >> shift);
         pair |= (evaluate(lane, type) & low_mask(type->bits)) << shift;
     }
     return pair;
