@@ -1,5 +1,7 @@
 #include "generator/pool.h"
 
+#include <assert.h>
+
 #include "generator/storage.h"
 
 enum {
@@ -134,6 +136,7 @@ Operand pool_integer(Generator *gen, uint32_t bits) {
     Operand value = chance(gen, CONVERT_PERCENT) ? (Operand){0} : pool_take(gen, type_bits(bits));
     if (value.kind == OPERAND_NONE)
         value = pool_take_if(gen, is_number, NULL);
+    assert(value.type); /* every function starts with an integer parameter */
     if (value.type->bits == bits)
         return value;
     value = gen->dialect->resize(gen, value, bits, chance(gen, 50));
