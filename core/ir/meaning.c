@@ -1,5 +1,7 @@
 #include "core/ir/meaning.h"
 
+#include <assert.h>
+
 #include "core/ir/layout.h"
 
 enum { MAX_ELEMENTS = 1 << 16, MAX_CANDIDATES = 4, MAX_COMBINATIONS = 64 };
@@ -41,8 +43,9 @@ bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr) {
                      .source_count = MIN_OF(ir_source_count(instr), IR_MAX_SOURCES),
                      .field_count = 1};
     for (uint32_t i = 0; i < step->source_count; i++) {
-        const Type *type = op->form == IR_FORM_UPDATE ? result : ir_sources(instr)[i].type;
-        if (type && !ir_shape_of(family, type, &step->shapes[i]))
+        const Operand *source =
+            op->form == IR_FORM_UPDATE ? instr->operands : &ir_sources(instr)[i];
+        if (source->kind != OPERAND_BLOCK && !ir_shape_of(family, source->type, &step->shapes[i]))
             return false;
     }
     step->is_plain =
@@ -232,9 +235,12 @@ static inline void evaluate_element(IrStep *step, const IrValue *const *in, IrVa
 
 static void evaluate_fold(IrStep *step) {
     IrValue total = step->sources[0][0];
-    for (uint32_t source = 0; source < step->source_count; source++)
-        for (uint32_t i = source == 0; i < step->shapes[source].count; i++)
+    for (uint32_t source = 0; source < step->source_count; source++) {
+        for (uint32_t i = source == 0; i < step->shapes[source].count; i++) {
+            assert(step->arity == 2);
             evaluate_element(step, (const IrValue *[]){&total, &step->sources[source][i]}, &total);
+        }
+    }
     *step->results = total;
 }
 
@@ -260,7 +266,7 @@ static void evaluate_elements(IrStep *step) {
         step->field = field;
         for (uint32_t element = 0; element < step->fields[field].count; element++) {
             const IrValue *in[IR_MAX_SOURCES];
-            for (uint32_t i = 0; i < step->source_count; i++)
+            for (uint32_t i = 0; i < step->arity; i++)
                 in[i] = step->sources[i] + (step->shapes[i].count > 1 ? element : 0);
             evaluate_element(step, in, result++);
         }

@@ -27,7 +27,7 @@ static const Type *read_pair(Reader *reader) {
 }
 
 static const Type *read_type(Reader *reader) {
-    const Type *t = reader->overloads[0];
+    const Type *t = reader->overloads[0] ? reader->overloads[0] : type_void();
     char letter = *reader->at++;
     if (letter == 'b')
         reader->at++;

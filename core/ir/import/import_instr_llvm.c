@@ -366,7 +366,7 @@ static void read_opaque(Draft *draft) {
     for (at = equals ? equals + strlen(" = ") : at + strspn(at, " "); *at; at++) {
         if (string_starts_with(at, ", !"))
             break;
-        text_append_char(&text, *at == '\n' ? ' ' : *at);
+        text_append_bytes(&text, *at == '\n' ? " " : at, 1);
         at += string_starts_with(at, "%" MARKER) ? strlen(MARKER) : 0;
     }
     draft->instr.text = text_finish(&text, importer->module->arena).data;

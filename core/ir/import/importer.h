@@ -41,8 +41,8 @@ Uint128 import_number(const char **at);
 
 /* import_function_llvm.c */
 /* The function's index; it is declared on first use. */
-uint32_t import_declare(Importer *importer, LLVMValueRef function);
-void import_body(Importer *importer, LLVMValueRef function);
+uint32_t import_declare(Importer *importer, LLVMValueRef source);
+void import_body(Importer *importer, LLVMValueRef source);
 /* The attributes of a parameter or result, of a function or of a call. */
 Param import_attributes(Importer *importer, LLVMValueRef holder, LLVMAttributeIndex position);
 IrFlags import_function_flags(Importer *importer, LLVMValueRef holder);

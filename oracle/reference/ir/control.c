@@ -1,4 +1,6 @@
 /* The interpreter's loop, with branches, calls and returns. */
+#include <assert.h>
+
 #include "oracle/reference/ir/interpreter.h"
 
 enum { MAX_CALL_DEPTH = 4096, MAX_FRAME_BYTES = 1 << 30 };
@@ -52,7 +54,8 @@ static void note_aliasing(Frame *frame, const Param *param) {
     }
 }
 
-/* `arguments` lie in the current frame. `operands` has their attributes, or is NULL. */
+/* `arguments` lie in the current frame, but for a kernel's. `operands` has their attributes, or is
+ * NULL. */
 static bool enter(Run *run, Routine *routine, const Location *arguments, const Operand *operands,
                   uint32_t line) {
     const Frame *caller = run_thread(run)->frame;
@@ -63,7 +66,8 @@ static bool enter(Run *run, Routine *routine, const Location *arguments, const O
         IrValue *values = param_values(frame, &param);
         if (routine->variables[param.value.index].count != arguments[i].count)
             return ir_stop(run, RUN_UNSUPPORTED, line, "a function with so many values");
-        copy_values(values, frame_values(caller, &arguments[i]), arguments[i].count);
+        copy_values(values, caller ? frame_values(caller, &arguments[i]) : arguments[i].constant,
+                    arguments[i].count);
         param.flags |= operands ? (IrFlags)operands[i].selector << IR_ARGUMENT_SHIFT : 0;
         if (param.flags & IR_BYVAL && !ir_copy_pointee(run, frame, &param, values, line))
             return false;
@@ -255,6 +259,7 @@ uint32_t ir_resume(void *context, Thread *thread, uint32_t budget) {
         return 0;
     bool is_observed = run->options->observe;
     for (uint32_t done = 1; done <= budget; done++) {
+        assert(state->frame);
         Frame *frame = state->frame;
         Action *action = frame->next++;
         bind_step(action, frame);
