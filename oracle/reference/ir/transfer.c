@@ -47,7 +47,7 @@ static IrValue read_number(Place place, size_t offset, unsigned width) {
 }
 
 static void write_number(Place place, size_t offset, unsigned width, const IrValue *value) {
-    for (unsigned at = 0; at < width; at += WORD_BITS)
+    for (unsigned at = 0; at < MIN_OF(width, IR_MAX_WIDTH); at += WORD_BITS)
         place_write(place, offset + at / 8, MIN_OF(width - at, WORD_BITS) / 8,
                     ir_to_memory(value, at));
 }

@@ -68,8 +68,8 @@ TEST(prints_what_was_built) {
     static const char *const lines[] = {
         "@table = internal addrspace(4) constant [2 x i32] [i32 7, i32 -1], align 4\n",
         "define internal fastcc i8 @\"twice it\"(i8 zeroext %v0) noinline {\n",
-        "define amdgpu_kernel void @kernel(ptr addrspace(1) %out) "
-        "\"amdgpu-flat-work-group-size\"=\"1,64\" \"amdgpu-num-vgpr\"=\"32\" {\n",
+        ("define amdgpu_kernel void @kernel(ptr addrspace(1) %out) "
+         "\"amdgpu-flat-work-group-size\"=\"1,64\" \"amdgpu-num-vgpr\"=\"32\" {\n"),
         "= alloca { i32, i1 }, align 4, addrspace(5)\n  br label %b1\n",
         "%v1 = phi i8 [ 1, %b0 ], [ %v2, %b1 ]\n",
         "%v2 = call fastcc i8 @\"twice it\"(i8 zeroext %v1)\n",

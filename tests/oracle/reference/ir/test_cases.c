@@ -57,7 +57,7 @@ static void append_code(Text *out, const char *code, const char *end) {
             text_printf(out, "bitcast (i32 u0x%.8s to float)", code + 1);
             code += strlen("3f800000");
         } else {
-            text_append_char(out, *code == ';' ? '\n' : *code);
+            text_append_bytes(out, *code == ';' ? "\n" : code, 1);
         }
     }
 }
@@ -142,7 +142,7 @@ static Operand prepare_result(IrBuilder *builder, const Case *each) {
     builder->block = function->blocks.count - 1;
     Block *block = &function->blocks.items[builder->block];
     if (is_status(each->expected))
-        return (Operand){.index = NO_INDEX};
+        return (Operand){.type = type_void(), .index = NO_INDEX};
     Operand result = block->instrs.items[block->instrs.count - 2].operands[0];
     if (each->setting.threads == 1) {
         block->instrs.count--;
