@@ -123,9 +123,9 @@ TEST(flags_scopes_and_limits_survive) {
         "(ptr addrspace(4) byref({ i8, i32 }) align 4 %s, ptr noalias %p, float nofpclass(3) %x)",
         "\"amdgpu-flat-work-group-size\"=\"1,256\"",
         "getelementptr inbounds nuw i8, ptr %p, i64 4",
-        "atomicrmw volatile fadd ptr %q, float %x syncscope(\"wavefront-one-as\") acquire, align "
-        "4, "
-        "!amdgpu.no.remote.memory !{}",
+        ("atomicrmw volatile fadd ptr %q, float %x syncscope(\"wavefront-one-as\") acquire, align "
+         "4, "
+         "!amdgpu.no.remote.memory !{}"),
         "call reassoc nnan ninf nsz arcp contract afn noundef float @llvm.sqrt.f32(float %a)",
         "fence syncscope(\"one-as\") seq_cst",
     };
