@@ -169,9 +169,19 @@ static void print_symbol_address(IrPrinter *printer, const Operand *value) {
     }
 }
 
+/* LLVM reads such a list as `zeroinitializer`, so printing it so keeps a round trip exact. */
+static bool is_list_of_zeros(const Operand *value) {
+    if (value->kind != OPERAND_LIST)
+        return false;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (value->items[i].kind != OPERAND_CONSTANT || value->items[i].bits)
+            return false;
+    return true;
+}
+
 void ir_print_value(IrPrinter *printer, const Operand *value) {
     const Function *functions = printer->module->functions.items;
-    switch (value->kind) {
+    switch (is_list_of_zeros(value) ? OPERAND_ZERO : value->kind) {
     case OPERAND_VARIABLE:
         ir_put(printer, "%");
         print_local_name(printer, printer->function->variables.items[value->index].name,
