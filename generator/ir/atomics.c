@@ -2,12 +2,14 @@
 
 #include "generator/ir/memory.h"
 #include "generator/ir/values.h"
+#include "generator/storage.h"
 
 enum {
     RELAXED_PERCENT = 50,
     /* For constructs that LLVM gets wrong every time, which would hide all its other faults. */
     KNOWN_FAULT_PERCENT = 1,
     FENCE_PERCENT = 5,
+    PUBLISH_PERCENT = 25,
     FIRST_WITH_NVPTX_ORDERINGS = 21,
     FIRST_WITH_NVPTX_128_BITS = 22,
     HOPPER = 90,
@@ -102,14 +104,6 @@ static const IrOp *draw_row(Generator *gen, AtomicOp op) {
     return ir_has_row(gen, twin) ? twin : row;
 }
 
-/* An operation that only moves bits may as well move them as a float. */
-static const Type *draw_moved_type(Generator *gen, const Type *type) {
-    if (!(gen->mix.enabled & FEATURES_FLOATS))
-        return type;
-    const Type *real = ir_draw_float_type(gen);
-    return real->bits == type->bits ? real : type;
-}
-
 static Operand compare_and_swap(Generator *gen, const Atomic *atomic, Operand pointer,
                                 IrFlags flags, Scope scope) {
     Ordering success = draw_ordering(gen, atomic->op);
@@ -136,8 +130,9 @@ Operand ir_atomic(Generator *gen, const Atomic *atomic) {
         ir_fence(ir_next(gen), random_between(gen->random, ORDER_ACQUIRE, ORDER_SEQ_CST), scope);
     if (op == ATOMIC_COMPARE_EXCHANGE)
         return compare_and_swap(gen, atomic, pointer, flags, scope);
+    /* An operation that only moves bits may as well move them as a float. */
     bool moves = op == ATOMIC_LOAD || op == ATOMIC_STORE || op == ATOMIC_EXCHANGE;
-    const Type *type = moves ? draw_moved_type(gen, atomic->type) : atomic->type;
+    const Type *type = moves ? ir_draw_type_like(gen, atomic->type) : atomic->type;
     Operand value = op == ATOMIC_LOAD ? old : ir_reinterpret(gen, atomic->value, type);
     Ordering ordering = draw_ordering(gen, op);
     if (op == ATOMIC_LOAD)
@@ -176,4 +171,17 @@ void ir_maybe_make_atomic(Generator *gen, const Place *place, const Type *type, 
     note_feature(gen, feature);
     Ordering ordering = draw_ordering(gen, is_store ? ATOMIC_STORE : ATOMIC_LOAD);
     ir_make_atomic(ir_here(gen), ordering, draw_scope(gen, SHARING_THREAD));
+}
+
+bool ir_maybe_publish(Generator *gen, Operand value) {
+    uint32_t bits = value.type->bits;
+    Place place;
+    if (ir_target(gen) != ARCH_X86 || !has_feature(gen, FEATURE_ATOMICS) || bits < 8 ||
+        bits & (bits - 1) || bits > widest_atomic(gen) || !chance(gen, PUBLISH_PERCENT) ||
+        !storage_private_place(gen, SPACE_GLOBAL, bits / 8, &place))
+        return false;
+    note_feature(gen, FEATURE_ATOMICS);
+    value = ir_reinterpret(gen, value, type_bits(bits));
+    ir_atomic(gen, &(Atomic){ATOMIC_STORE, value.type, place, SHARING_THREAD, value});
+    return true;
 }

@@ -11,5 +11,7 @@ Operand ir_whole_float(Generator *gen, const Type *type, Operand whole);
 /* Now and then, makes the load or store that was emitted last atomic. Its value then comes from
  * ordinary code, whose rewrites may split or widen the access. */
 void ir_maybe_make_atomic(Generator *gen, const Place *place, const Type *type, bool is_store);
+/* Now and then on x86, makes an atomic store the only use of a step's result. */
+bool ir_maybe_publish(Generator *gen, Operand value);
 
 #endif

@@ -1,5 +1,6 @@
 #include "generator/ir/compute.h"
 
+#include "generator/ir/atomics.h"
 #include "generator/ir/slots.h"
 #include "generator/ir/trees.h"
 #include "generator/pool.h"
@@ -122,6 +123,8 @@ void ir_compute_step(Generator *gen, Feature feature) {
         return;
     const Type *type = value.type;
     note_feature(gen, feature);
+    if (ir_maybe_publish(gen, value))
+        return;
     bool is_plain = type->kind == TYPE_BITS && type->bits >= 16 && type->bits % 16 == 0;
     if (!is_plain && type->bits && type->bits <= IR_WIDEST_VECTOR && chance(gen, MERGE_PERCENT))
         value = merge(gen, value);

@@ -47,6 +47,7 @@ static const struct {
     {"llvm.abs", ".P"},
     {"llvm.ctlz", ".p"},
     {"llvm.cttz", ".p"},
+    {"llvm.experimental.cttz", ".0"},
     {"llvm.fsh", "..b"},
     {"llvm.copysign", ".e"},
     {"llvm.is.fpclass", "e"},
@@ -102,7 +103,7 @@ static Domain conversion_domain(const IrOp *op, const IrSignature *signature, ui
 
 static Domain usual_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
     if (signature->immediate_limits[source])
-        return op->chips == IR_ALL_CHIPS ? ZERO : ANY;
+        return op->chips & IR_X86 ? ZERO : ANY;
     switch (op->family) {
     case IR_FAMILY_SHIFT: return source ? SHIFT_COUNT : ANY;
     case IR_FAMILY_CONVERT: return conversion_domain(op, signature, source);

@@ -112,7 +112,7 @@ const Idiom ir_idioms[] = {
     {FEATURE_COMPARE, ANY, "(" LOGIC " (icmp a Any) (icmp a Any))"},
 
     {FEATURE_CONVERT, REGULAR, "Pair"},
-    {FEATURE_CONVERT, WIDE, "Pair"},
+    {FEATURE_CONVERT, IR_I16 | WORD, "(in wide Pair)"},
     {FEATURE_CONVERT, REGULAR, "Part"},
     {FEATURE_CONVERT, ANY, "(extend some (" SUM "|mul|" LOGIC "|" EXTREME " a Any))"},
     {FEATURE_CONVERT, ANY, "(extend wide (" SUM "|mul|shl|" RIGHT " Half Any))"},
@@ -168,10 +168,7 @@ const Idiom ir_idioms[] = {
     {FEATURE_F32, SMALL_FLOATS, "(in f32 (" FLOAT_SUM " (fmul Mixed Mixed) Mixed))"},
     {FEATURE_F32, SMALL_FLOATS, "(in f32 (fma Mixed Mixed a))"},
     {FEATURE_F32, SMALL_FLOATS, "(in f32 (fcmp Mixed Mixed))"},
-    {FEATURE_F32, IR_F16 | IR_BF16 | IR_SCALAR,
-     "(in i32 (or (unsigned i16 (bits root Real)) (shl a 16)))"},
-    {FEATURE_F32, IR_F32 | IR_SCALAR,
-     "(in i64 (or (unsigned i32 (bits root Real)) (shl Half 32)))"},
+    {FEATURE_F32, SMALL_FLOATS | IR_F32, "(in int (in wide Pair))"},
 };
 
 /* A name's earlier rules end sooner; the first names no rule that could lead back to it. */
@@ -212,7 +209,10 @@ const IdiomRule ir_idiom_rules[] = {
     {"Byte", "(" RIGHT " (shl a byte) (sub width 8))"},
     {"Saturated", "(smin (smax (ashr a n) 0) 255)"},
     {"Saturated", "(and (smax (smin (ashr a n) 127) -128) 255)"},
-    {"Pair", "(" JOIN " (unsigned narrow a) (shl (unsigned narrow b) (lshr width 1)))"},
+    {"Bits", "a"},
+    {"Bits", "a"},
+    {"Bits", "(bits real a)"},
+    {"Pair", "(" JOIN " (unsigned narrow Bits) (shl (unsigned narrow Bits) (lshr width 1)))"},
     {"Pair", "(" JOIN " (unsigned narrow Any) (shl Part (lshr width 1)))"},
     {"Products", "a"},
     {"Products", "(mul Byte Byte)"},

@@ -58,7 +58,8 @@ Operand ir_advance(Generator *gen, Operand pointer, UNUSED Space space, Operand 
 static IrFlags draw_hints(Generator *gen) {
     if (!chance(gen, HINT_PERCENT))
         return 0;
-    return chance(gen, 75) ? IR_VOLATILE : IR_NONTEMPORAL;
+    /* x86 often crashes on a nontemporal load of an integer. */
+    return chance(gen, ir_target(gen) == ARCH_X86 ? 2 : 40) ? IR_NONTEMPORAL : IR_VOLATILE;
 }
 
 static Operand load(Generator *gen, const Place *place, const Type *type) {

@@ -21,6 +21,7 @@ static const char *const keywords[] = {
 static const char *const retypes[] = {
     [RETYPE_SAME] = "same", [RETYPE_NARROW] = "narrow", [RETYPE_WIDE] = "wide",
     [RETYPE_SOME] = "some", [RETYPE_INTEGER] = "int",   [RETYPE_ROOT] = "root",
+    [RETYPE_REAL] = "real",
 };
 
 /* The word's index, or `otherwise`. */

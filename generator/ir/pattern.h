@@ -17,7 +17,8 @@
  *   (value x), (flag x)   the fields of a pair
  *   (lane x), (lanes x y) an element, and a shuffle
  * A TYPE is iN or f32; `same`, `narrow` or `wide` (half or twice the width); `some` (narrower);
- * `int` (as wide); or `root`. It keeps the number of elements unless it starts with vN. */
+ * `int`, or `real` if the mix has such a float (as wide); or `root`. It keeps the number of
+ * elements unless it starts with vN. */
 #ifndef LANESMITH_GENERATOR_IR_PATTERN_H
 #define LANESMITH_GENERATOR_IR_PATTERN_H
 #include "core/ir/table.h"
@@ -52,6 +53,7 @@ typedef enum Retype {
     RETYPE_WIDE,
     RETYPE_SOME,
     RETYPE_INTEGER,
+    RETYPE_REAL,
     RETYPE_ROOT,
 } Retype;
 

@@ -19,7 +19,7 @@ static const struct {
     const char *parts;
     uint32_t weight;
 } weights[] = {
-    {"frem .lr .llr false true pk32", 1},
+    {"frem .lr .llr false true pk32 experimental", 1},
     {"fcmp freeze shl.sat scmp ucmp .reduce. nearbyint roundeven canonicalize", 2},
     {"icmp .sat fdiv sqrt ldexp frexp .round .rint .ceil .trunc .floor .minimum .maximum", 4},
     {"fadd fsub fmul llvm.fma fptrunc fpext select element .perm", 36},
@@ -70,8 +70,12 @@ static FeatureSet features_of_signature(const char *signature) {
     return 0;
 }
 
+static bool is_gpu_intrinsic(const IrOp *op) {
+    return !(op->chips & IR_X86);
+}
+
 static Feature integer_feature(const IrOp *op) {
-    if (op->chips != IR_ALL_CHIPS)
+    if (is_gpu_intrinsic(op))
         return FEATURE_INTRINSICS;
     switch (op->family) {
     case IR_FAMILY_SHIFT: return FEATURE_SHIFTS;
@@ -124,8 +128,7 @@ static void add_row(Catalogue *catalogue, const IrOp *op) {
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         if (!(features & FEATURE_BIT(feature)))
             continue;
-        Choices *choices =
-            &(op->chips == IR_ALL_CHIPS ? catalogue->common : catalogue->own)[feature];
+        Choices *choices = &(is_gpu_intrinsic(op) ? catalogue->own : catalogue->common)[feature];
         LIST_PUSH(&catalogue->arena, &choices->rows, op);
         LIST_PUSH(&catalogue->arena, &choices->weights, weight_of_row(op));
     }
@@ -207,7 +210,7 @@ bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const
 static const Type *draw_partner(Generator *gen, const IrOp *op, const Type *first, IrTypeSet set) {
     if (string_ends_with(op->signature, "="))
         return ir_draw_type_of_size(gen, first->bits);
-    if (op->family == IR_FAMILY_VECTOR)
+    if (string_ends_with(op->signature, "*"))
         return type_bits(32);
     const Type *element = type_bits(8U << random_below(gen->random, 4));
     if (!(set & IR_INTEGER))

@@ -124,6 +124,29 @@ static void insert_phi(Generator *gen, IrSlots *slots, const Merge *merge) {
     LIST_INSERT(gen->arena, &current_function(gen)->blocks.items[merge->block].instrs, 0, phi);
 }
 
+/* Numbers the values in the order of their definitions, and applies the replacements. */
+static void renumber(Generator *gen, const IrSlots *slots) {
+    Function *function = current_function(gen);
+    uint32_t *numbers = ARENA_ARRAY(gen->scratch, uint32_t, function->variables.count);
+    function->variables.count = 0;
+    LIST_EACH(param, &function->params)
+        numbers[param->value.index] = function->variables.count++;
+    LIST_EACH(block, &function->blocks)
+        LIST_EACH(instr, &block->instrs)
+            if (instr->result_count)
+                numbers[instr->operands->index] =
+                    function_add_variable(gen->module, function, instr->operands->type, NULL);
+    LIST_EACH(block, &function->blocks)
+        LIST_EACH(instr, &block->instrs)
+            for (Operand *operand = instr->operands;
+                 operand < instr->operands + instr->operand_count; operand++) {
+                if (is_replaced(slots, *operand))
+                    *operand = resolve(slots, *operand);
+                if (operand->kind == OPERAND_VARIABLE)
+                    operand->index = numbers[operand->index];
+            }
+}
+
 void ir_slots_finish(Generator *gen) {
     IrSlots *slots = ir_state(gen)->slots;
     Function *function = current_function(gen);
@@ -138,8 +161,5 @@ void ir_slots_finish(Generator *gen) {
     LIST_EACH(merge, &slots->merges)
         if (!is_replaced(slots, merge->phi))
             insert_phi(gen, slots, merge);
-    LIST_EACH(block, &function->blocks)
-        LIST_EACH(instr, &block->instrs)
-            for (uint32_t i = instr->result_count; i < instr->operand_count; i++)
-                instr->operands[i] = resolve(slots, instr->operands[i]);
+    renumber(gen, slots);
 }

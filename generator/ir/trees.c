@@ -215,6 +215,7 @@ static const Type *retype(Tree *tree, TypeWord word, const Type *type) {
     case RETYPE_WIDE: element = type_bits(MIN_OF(2 * bits, IR_WIDEST_INTEGER)); break;
     case RETYPE_SOME: element = type_bits(MAX_OF(bits * tree->some_bits / 32, 1)); break;
     case RETYPE_INTEGER: element = type_bits(bits); break;
+    case RETYPE_REAL: element = ir_draw_type_like(tree->gen, element); break;
     case RETYPE_ROOT: element = type_scalar(tree->root); break;
     }
     return word.lanes ? type_vector(element, word.lanes) : ir_shaped(element, type);

@@ -48,6 +48,13 @@ const Type *ir_draw_float_type(Generator *gen) {
     return type ? type : type_float(FLOAT_F32);
 }
 
+const Type *ir_draw_type_like(Generator *gen, const Type *integer) {
+    if (!(gen->mix.enabled & FEATURES_FLOATS))
+        return integer;
+    const Type *real = integer->bits == 32 ? type_float(FLOAT_F32) : ir_draw_float_type(gen);
+    return real->bits == integer->bits ? real : integer;
+}
+
 /* GPUs split a vector into its elements, so there a long one costs as much as many steps. */
 const Type *ir_draw_vector_type(Generator *gen, const Type *element) {
     static const uint32_t usual[] = {2, 2, 2, 2, 2, 2, 3, 4, 4, 4};

@@ -111,6 +111,8 @@ Operand ir_coerce(Generator *gen, Operand value, const Type *to) {
         return value;
     if (from->bits == to->bits && chance(gen, 75))
         return ir_reinterpret(gen, value, to);
+    if (ir_is_float(from) && !ir_is_float(to) && chance(gen, 75))
+        return ir_coerce(gen, ir_reinterpret(gen, value, integers_like(from)), to);
     if (has_same_shape(from, to))
         return ir_convert(gen, value, to, chance(gen, 50));
     if (to->kind != TYPE_VECTOR)
@@ -222,7 +224,7 @@ Operand ir_digest(Generator *gen, Operand value) {
     }
     value = ir_reinterpret(gen, value, type_bits(value.type->bits));
     if (value.type->bits <= 64)
-        return ir_convert(gen, value, type_bits(value.type->bits > 32 ? 64 : 32), chance(gen, 30));
+        return ir_convert(gen, value, type_bits(value.type->bits > 32 ? 64 : 32), false);
     Operand high = ir_convert(gen, ir_make_with(gen, "lshr", value, 64), type_bits(64), false);
     return IR_MAKE(gen, "sub", ir_convert(gen, value, type_bits(64), false), high);
 }

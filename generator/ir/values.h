@@ -25,7 +25,7 @@ Operand ir_take_operand(Generator *gen, const Type *type);
 /* Adds a step's result to the pool; an aggregate, field by field. */
 void ir_give(Generator *gen, Operand value);
 
-/* As in Dialect. */
+/* As in Dialect. For an integer it is always the same function, as sums of hashes need. */
 Operand ir_digest(Generator *gen, Operand value);
 
 #endif
