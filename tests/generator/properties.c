@@ -77,6 +77,7 @@ void check_round_trip(GeneratorOptions options, uint32_t count) {
         Bytes text = printed(&arena, &kernel, 0);
         REQUIRE_OK(kernel_file_parse(&arena, "generated", text, &file, &err), err);
         file.kernel.original = (Bytes){0};
+        file.kernel.module->arch = options.arch; /* IR does not name its chip */
         assert_string_equal(text.data, printed(&arena, &file.kernel, 0).data);
         Outcome before = run_exactly(&arena, &options, &kernel, 0, 0);
         Outcome after = run_exactly(&arena, &options, &file.kernel, 0, 0);

@@ -33,10 +33,9 @@ TEST(kernels_have_one_right_answer_and_are_cheap_to_run) {
     assert_in_range(steps / COUNT_OF(arch_names), 1, MOST_STEPS);
 }
 
-/* The text names no chip, so these are the ones that reading assumes. */
 TEST(printed_kernels_read_back) {
-    check_round_trip(options_for("gfx942", 1), 20);
-    check_round_trip(options_for("sm_90", 1), 20);
+    check_round_trip(options_for("gfx950", 1), 20);
+    check_round_trip(options_for("sm_100a", 1), 20);
     check_round_trip(options_for("x86-64-v3", 1), 20);
 }
 
