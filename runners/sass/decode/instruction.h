@@ -11,9 +11,11 @@ enum {
     SASS_MAX_FLAGS = 2,
     SASS_MAX_TYPES = 3,
 
+    SASS_NUMBERED_REGISTERS = 255,
+    SASS_RESUME_PC = 256, /* the pair Rpc, which ptxas borrows for short spills */
     /* Uniform registers and predicates are numbered after the ordinary ones. */
-    SASS_FIRST_UNIFORM = 256,
-    SASS_REGISTER_COUNT = 2 * SASS_FIRST_UNIFORM,
+    SASS_FIRST_UNIFORM = SASS_RESUME_PC + 2,
+    SASS_REGISTER_COUNT = SASS_FIRST_UNIFORM + SASS_NUMBERED_REGISTERS,
     SASS_NO_REGISTER = UINT16_MAX, /* RZ and URZ */
     SASS_TRUE_PREDICATE = 7,       /* PT; UPT is the same */
     SASS_FIRST_UNIFORM_PREDICATE = 8,

@@ -68,12 +68,16 @@ static bool read_numbered(Bytes *text, const char *prefix, uint64_t limit, uint6
 
 static bool read_register(Bytes *text, uint16_t *index) {
     uint64_t number;
-    if (read_numbered(text, "R", SASS_FIRST_UNIFORM - 1, &number))
+    if (read_numbered(text, "R", SASS_NUMBERED_REGISTERS, &number))
         *index = (uint16_t)number;
-    else if (read_numbered(text, "UR", SASS_FIRST_UNIFORM - 1, &number))
+    else if (read_numbered(text, "UR", SASS_NUMBERED_REGISTERS, &number))
         *index = (uint16_t)(SASS_FIRST_UNIFORM + number);
     else if (scan_literal(text, "RZ") || scan_literal(text, "URZ"))
         *index = SASS_NO_REGISTER;
+    else if (scan_literal(text, "Rpc.LO"))
+        *index = SASS_RESUME_PC;
+    else if (scan_literal(text, "Rpc.HI"))
+        *index = SASS_RESUME_PC + 1;
     else
         return false;
     return true;

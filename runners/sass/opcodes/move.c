@@ -57,6 +57,7 @@ static void unpack_predicates(SassMachine *machine) {
 /* clang-format off */
 const SassOpcode sass_move_opcodes[] = {
     {"MOV",   "out int",          "64", {DATA_U32}, .whole_warp = move},
+    {"RPCMOV.32", "out i32",      "",   {DATA_U32}, .whole_warp = move},
     {"S2R",   "out special",      "",   {DATA_U32}, .whole_warp = move},
     {"S2UR",  "out special",      "",   {DATA_U32}, .whole_warp = move},
     {"CS2R",  "out special",      "32", {DATA_U64}, .whole_warp = move},

@@ -134,6 +134,7 @@ TEST(loads_and_stores) {
         {"MOV R2, 0x44332211; STG.E [R62.64], R2; LDGSTS.E.ZFILL [0x400], [R62.64+0x1];"
          "LDS R0, [0x400]",
          0x332211},
+        {"RPCMOV.32 Rpc.LO, R1; RPCMOV.32 Rpc.HI, RZ; RPCMOV.32 R0, Rpc.LO", 1, 1, 2},
         {"LDGSTS.E [0x400], [RZ], !PT; LDS R0, [0x400]", 0},
         {"STG.E [R62.64], R1; LDC.64 R2, c[0x0][0x210]; LDG.E.ENL2.256 R8, R4, [R2.64]; MOV R0, R9",
          5, 0, 8});
