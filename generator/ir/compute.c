@@ -5,7 +5,7 @@
 #include "generator/ir/trees.h"
 #include "generator/pool.h"
 
-enum { TREE_PERCENT = 40, MERGE_PERCENT = 10, MOST_FIELDS = 3 };
+enum { TREE_PERCENT = 60, MERGE_PERCENT = 10, MOST_FIELDS = 3 };
 
 /* The features that work on integers of any shape. */
 #define INTEGER_FEATURES (FEATURE_BIT(FEATURE_PACKED) - 1)
@@ -13,7 +13,7 @@ enum { TREE_PERCENT = 40, MERGE_PERCENT = 10, MOST_FIELDS = 3 };
 static const Type *draw_aggregate_type(Generator *gen, bool may_nest) {
     const Type *fields[MOST_FIELDS];
     uint32_t count = random_between(gen->random, 2, MOST_FIELDS);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < MOST_FIELDS; i++)
         fields[i] = may_nest && chance(gen, 10)
                         ? draw_aggregate_type(gen, false)
                         : ir_draw_type_of_size(gen, 8U << random_below(gen->random, 4));

@@ -251,8 +251,10 @@ static Operand draw_source(Generator *gen, Domain domain, const Type *type, bool
         return ir_number(gen, type, random_next(gen->random));
     if (domain == EXPONENT && is_constant)
         return ir_number(gen, type, (Uint128)sign_extend(random_next(gen->random), 6));
-    if (domain == EXPONENT && chance(gen, 70))
-        return keep_low_bits(gen, ir_take(gen, type), random_between(gen->random, 4, 12), true);
+    if (domain == EXPONENT && chance(gen, 70)) {
+        uint32_t bits = random_between(gen->random, 4, 12);
+        return keep_low_bits(gen, ir_take(gen, type), bits, true);
+    }
     return may_be_constant ? ir_take_operand(gen, type) : ir_take(gen, type);
 }
 

@@ -187,7 +187,7 @@ static const struct {
 /* Division and conversion above 64 bits become loops, or calls that a GPU cannot link. */
 static bool is_too_wide(const Generator *gen, const IrOp *op, const Type *t, const Type *u) {
     bool converts = t && u && ir_is_float(t) != ir_is_float(u) && op != ir_op("bitcast");
-    if (!converts && op->family != IR_FAMILY_DIVIDE)
+    if (!t || (!converts && op->family != IR_FAMILY_DIVIDE))
         return false;
     uint32_t bits = MAX_OF(ir_element_bits(t), u ? ir_element_bits(u) : 0);
     return bits > 64 && (t->kind == TYPE_VECTOR || (converts && ir_target(gen) != ARCH_X86));

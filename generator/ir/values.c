@@ -205,10 +205,10 @@ static Operand weigh_elements(Generator *gen, Operand vector) {
         vector = IR_MAKE(gen, "mul", vector, ir_elements(gen->arena, type, weights));
         return IR_MAKE(gen, "llvm.vector.reduce.add", vector);
     }
-    Operand sum = {0};
-    for (uint32_t i = 0; i < type->count; i++) {
+    Operand sum = IR_MAKE(gen, "extractelement", vector, ir_integer(32, 0));
+    for (uint32_t i = 1; i < type->count; i++) {
         Operand element = IR_MAKE(gen, "extractelement", vector, ir_integer(32, i));
-        sum = i ? IR_MAKE(gen, "xor", ir_make_with(gen, "mul", sum, 3), element) : element;
+        sum = IR_MAKE(gen, "xor", ir_make_with(gen, "mul", sum, 3), element);
     }
     return sum;
 }

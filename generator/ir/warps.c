@@ -95,7 +95,7 @@ static Operand take_address(Generator *gen) {
     Operand address = pool_operand(gen, 32);
     if (present_lanes(gen) == warp_size(gen))
         return address;
-    return ir_make_with(gen, "and", address, sizeof(uint32_t) * (present_lanes(gen) - 1));
+    return ir_make_with(gen, "and", address, (present_lanes(gen) - 1) << 2);
 }
 
 static Operand take_permutation(Generator *gen) {
@@ -120,6 +120,11 @@ static Operand draw_swizzle(Generator *gen) {
     return ir_integer(32, is_quad ? QUAD_MODE | pattern : pattern);
 }
 
+static Operand take_few_values(Generator *gen, const Type *type) {
+    Operand value = ir_take(gen, type);
+    return ir_make_with(gen, "and", value, random_below(gen->random, 8));
+}
+
 static Operand take_source(Generator *gen, LaneSource kind, const Type *type, uint32_t limit) {
     switch (kind) {
     case MEMBERS: return member_mask(gen);
@@ -132,8 +137,7 @@ static Operand take_source(Generator *gen, LaneSource kind, const Type *type, ui
     case CLAMP:
     case CLAMP_UP: return draw_clamp(gen, kind == CLAMP_UP);
     case SWIZZLE: return draw_swizzle(gen);
-    case FEW_VALUES:
-        return ir_make_with(gen, "and", ir_take(gen, type), random_below(gen->random, 8));
+    case FEW_VALUES: return take_few_values(gen, type);
     case ANY: break;
     }
     if (limit)
