@@ -18,6 +18,7 @@ static const Symptom symptoms[] = {
     {"input module cannot be verified", BUILD_BAD_INPUT},
     {"LLVM ERROR: Broken", BUILD_CRASHED},
     {"Assertion `", BUILD_CRASHED},
+    {"Illegal instruction detected", BUILD_CRASHED},
     {"UNREACHABLE executed", BUILD_CRASHED},
     {"LLVM ERROR: ", BUILD_CRASHED},
     {"Running pass '", BUILD_CRASHED},
