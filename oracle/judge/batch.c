@@ -62,13 +62,17 @@ static bool split(const Batch *batch, Trial *trials, uint32_t count, uint32_t su
            judge_trials(batch, trials + first, count - first, err);
 }
 
-static void record_failed_build(const Batch *batch, const Build *build, Judgement *judgement) {
+Verdict verdict_of_failed_build(const Build *build) {
     static const Verdict verdicts[] = {
         [BUILD_REJECTED] = VERDICT_REJECTED,
         [BUILD_CRASHED] = VERDICT_COMPILER_CRASH,
         [BUILD_HUNG] = VERDICT_COMPILER_HANG,
     };
-    judgement->verdict = verdicts[build->status];
+    return verdicts[build->status];
+}
+
+static void record_failed_build(const Batch *batch, const Build *build, Judgement *judgement) {
+    judgement->verdict = verdict_of_failed_build(build);
     judgement->detail = arena_string(batch->arena, build->detail);
     judgement->stage = batch->pipeline.stages[build->stage].compiler.kind->name;
     /* The compiler ran on this CPU, and nothing was emulated. */

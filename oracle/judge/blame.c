@@ -1,6 +1,10 @@
 /* Narrowing a fault down: the stage that brought it in, and a build that lacks it. */
 #include "oracle/judge/trial.h"
 
+static bool brings_in_poison(Verdict verdict, const Outcome *expected, const Outcome *outcome) {
+    return verdict == VERDICT_UNSUPPORTED && outcome->output_poison && !expected->output_poison;
+}
+
 const char *trial_find_stage(const Judge *judge, Arena *arena, const Trial *trial,
                              const Pipeline *pipeline, const Build *build) {
     Judgement *judgement = trial->judgement;
@@ -14,8 +18,7 @@ const char *trial_find_stage(const Judge *judge, Arena *arena, const Trial *tria
         Comparison comparison =
             compare_outcomes(judge, arena, launch, &judgement->expected, &outcome, true);
         bool is_undefined = comparison.verdict == VERDICT_FAULT;
-        bool is_poison = comparison.verdict == VERDICT_UNSUPPORTED && outcome.output_poison &&
-                         !judgement->expected.output_poison;
+        bool is_poison = brings_in_poison(comparison.verdict, &judgement->expected, &outcome);
         if (is_undefined || is_poison) {
             judgement->detail = arena_printf(
                 arena, "%s; %s's output has %s that its input lacks: %s", judgement->detail, name,
@@ -31,6 +34,43 @@ const char *trial_find_stage(const Judge *judge, Arena *arena, const Trial *tria
             return NULL;
     }
     return pipeline->stages[pipeline->count - 1].compiler.kind->name;
+}
+
+static Verdict interpret_output(const Judge *judge, Arena *arena, const Trial *trial,
+                                const Language *language, Bytes text) {
+    Outcome outcome;
+    if (!trial_interpret(judge, arena, trial, language, text, &outcome))
+        return VERDICT_UNSUPPORTED;
+    Comparison comparison = compare_outcomes(judge, arena, trial->kernel->launches.items,
+                                             trial->expected, &outcome, true);
+    return brings_in_poison(comparison.verdict, trial->expected, &outcome) ? VERDICT_MISCOMPILE
+                                                                           : comparison.verdict;
+}
+
+bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *stage, Bytes input,
+                 Verdict *verdict, Build *build, Error *err) {
+    Kernel first_launch = *kernel;
+    first_launch.launches.count = 1;
+    Judgement judgement;
+    Trial trial = {.kernel = &first_launch, .prefix = "", .judgement = &judgement};
+    Pipeline alone = {{*stage}, 1};
+    if (!trial_expect(judge, arena, &trial, err) ||
+        !pipeline_build(arena, &alone, input, judge_compile_seconds(judge, input), build, err))
+        return false;
+    if (judgement.verdict != VERDICT_AGREE)
+        *verdict = judgement.verdict;
+    else if (build->status != BUILD_OK)
+        *verdict = verdict_of_failed_build(build);
+    else if (build->declined.count)
+        *verdict = VERDICT_REJECTED;
+    else if (stage->output)
+        *verdict = interpret_output(judge, arena, &trial, stage->output, build->outputs[0]);
+    else if (judge->runner->load(judge->session, build->outputs[0], err) &&
+             trial_execute(judge, arena, &trial, SCRUTINY_ORDERS, err))
+        *verdict = judgement.verdict;
+    else
+        return false;
+    return true;
 }
 
 typedef struct ControlBuild {

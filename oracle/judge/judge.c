@@ -127,18 +127,25 @@ Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel) {
     return text_finish(&text, arena);
 }
 
+bool judge_build(Judge *judge, Arena *arena, const Kernel *kernel, Pipeline *pipeline, Build *build,
+                 Error *err) {
+    if (!judge_pipeline(judge, arena, kernel->module->language, pipeline, err))
+        return false;
+    Bytes source = judge_source(judge, arena, kernel);
+    return pipeline_build(arena, pipeline, source, judge_compile_seconds(judge, source), build,
+                          err);
+}
+
 bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err) {
     const Module *module = kernel->module;
     uint32_t entry = module_find_kernel(module, kernel->launches.items[0].kernel, err);
-    Pipeline pipeline;
-    if (entry == NO_INDEX || !judge_pipeline(judge, arena, module->language, &pipeline, err))
+    if (entry == NO_INDEX)
         return false;
     if (!judge->runner->listing)
         return FAIL(err, "the %s runner gives no listing", judge->runner->name);
+    Pipeline pipeline;
     Build build;
-    Bytes source = judge_source(judge, arena, kernel);
-    if (!pipeline_build(arena, &pipeline, source, judge_compile_seconds(judge, source), &build,
-                        err))
+    if (!judge_build(judge, arena, kernel, &pipeline, &build, err))
         return false;
     if (build.status != BUILD_OK)
         return FAIL(err, "%s", build.detail);

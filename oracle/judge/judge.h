@@ -70,6 +70,14 @@ bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeli
                     Error *err);
 /* The kernel's text as the compiler gets it when it is judged alone. */
 Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel);
+/* Compiles the kernel alone, and runs nothing. */
+bool judge_build(Judge *judge, Arena *arena, const Kernel *kernel, Pipeline *pipeline, Build *build,
+                 Error *err);
+/* Judges one stage, which may differ from the target's own, on `input`: the kernel as the stages
+ * before it left it. The reference runs an output that is PTX or IR, and the runner any other.
+ * Only the first launch is tried. `build->outputs[0]` is the stage's output. */
+bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *stage, Bytes input,
+                 Verdict *verdict, Build *build, Error *err);
 /* The kernel's machine code, or llc's PTX, as text. Fails on a runner that has no listing. */
 bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err);
 

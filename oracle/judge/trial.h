@@ -62,6 +62,10 @@ const char *trial_find_stage(const Judge *judge, Arena *arena, const Trial *tria
 /* Sets the judgement's control. Replaces the loaded image. */
 bool trial_find_control(Judge *judge, Arena *arena, Trial *trial, Error *err);
 
+/* batch.c */
+
+Verdict verdict_of_failed_build(const Build *build);
+
 /* judge.c */
 
 double judge_compile_seconds(const Judge *judge, Bytes source);
