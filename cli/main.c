@@ -11,6 +11,7 @@ extern const Command check_command;
 extern const Command fuzz_command;
 extern const Command reduce_command;
 extern const Command status_command;
+extern const Command localize_command;
 extern const Command report_command;
 extern const Command merge_command;
 extern const Command record_command;
@@ -18,8 +19,8 @@ extern const Command replay_command;
 
 static const Command *const commands[] = {
     &doctor_command, &gen_command,    &run_command,    &check_command,
-    &fuzz_command,   &reduce_command, &status_command, &report_command,
-    &merge_command,  &record_command, &replay_command,
+    &fuzz_command,   &reduce_command, &status_command, &localize_command,
+    &report_command, &merge_command,  &record_command, &replay_command,
 };
 
 static void print_usage(FILE *stream) {

@@ -1,0 +1,28 @@
+/* examine.h: what `localize` and `report` share: from a FILE operand to its fault. */
+#ifndef LANESMITH_CLI_EXAMINE_H
+#define LANESMITH_CLI_EXAMINE_H
+#include "cli/results.h"
+#include "reducer/localize/localize.h"
+
+typedef struct ExamineSettings {
+    JudgeSettings judge;
+    InputSettings input;
+    bool quick;
+} ExamineSettings;
+
+#define QUICK_HELP "do not try other selectors, options, architectures and versions"
+
+/* Zeroed before use. Close its pool afterwards, even on failure. */
+typedef struct Examination {
+    JudgePool pool;
+    Input input;
+    Result result;
+    Fault fault;
+    Localization localization;
+} Examination;
+
+/* Judges the file and localises its fault. A kernel that shows none is an error. */
+bool examine_file(Arena *arena, const char *path, const ExamineSettings *settings,
+                  Examination *examination, Error *err);
+
+#endif

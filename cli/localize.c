@@ -1,0 +1,77 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/examine.h"
+#include "oracle/judge/result_json.h"
+
+typedef struct LocalizeSettings {
+    ExamineSettings examine;
+    bool json;
+} LocalizeSettings;
+
+static const Option options[] = {
+    {"--quick", 0, NULL, option_flag, offsetof(LocalizeSettings, examine.quick), QUICK_HELP},
+    {"--json", 0, NULL, option_flag, offsetof(LocalizeSettings, json), "print one JSON object"},
+    {NULL},
+};
+
+static void print_part(Arena *arena, const char *heading, const char *body) {
+    if (!body)
+        return;
+    printf("\n%s:\n", heading);
+    for (char *rest = arena_string(arena, body); rest && *rest;) {
+        const char *line = strsep(&rest, "\n");
+        printf("%s%s\n", *line ? "  " : "", line);
+    }
+}
+
+static void print_text(Arena *arena, const Examination *examination) {
+    const Localization *localization = &examination->localization;
+    Change change = change_trim(arena, &localization->change);
+    Result result = examination->result;
+    result.judgement.stage = NULL; /* the culprit has it */
+    result_print(&examination->input, &result);
+    print_part(arena, "Culprit", localization_describe_culprit(arena, localization));
+    print_part(arena, "Before", change.before);
+    print_part(arena, "After", change.after);
+    print_part(arena, "Other builds", localization_describe_variants(arena, localization));
+    print_part(arena, localization_describe_slice(arena, localization),
+               localization_slice_text(arena, localization));
+    print_part(arena, "No machine code to show", localization->slice.problem);
+}
+
+static void print_json(const Examination *examination) {
+    const Fault *fault = &examination->fault;
+    json_t *object = json_pack(
+        "{s:i, s:o, s:o}", "format", RESULT_FORMAT, "file", json_text(examination->input.path),
+        "result", judgement_json(fault->judge, fault->kernel.launches.items, &fault->judgement));
+    json_object_update_new(object, localization_json(&examination->localization));
+    json_print_line(object, stdout);
+}
+
+static ExitStatus localize(Arena *arena, void *untyped, const StringList *paths, Error *err) {
+    const LocalizeSettings *settings = untyped;
+    Examination examination = {0};
+    bool ok = examine_file(arena, paths->items[0], &settings->examine, &examination, err);
+    if (ok && settings->json)
+        print_json(&examination);
+    else if (ok)
+        print_text(arena, &examination);
+    judge_pool_close(&examination.pool);
+    return ok ? STATUS_DONE : STATUS_ERROR;
+}
+
+const Command localize_command = {
+    .name = "localize",
+    .operands = "FILE",
+    .least_operands = 1,
+    .most_operands = 1,
+    .summary = "Find the pass, the builds and the machine code behind a compiler's fault.",
+    .notes = "FILE may be a finding's folder. Reduce it first: the answer is sharper.",
+    .example = "lanesmith localize reduced.ll -t amdgpu:gfx950:O2",
+    .groups = {{judge_options, offsetof(LocalizeSettings, examine.judge)},
+               {launch_options, offsetof(LocalizeSettings, examine.input)},
+               {options, 0}},
+    .settings_size = sizeof(LocalizeSettings),
+    .run = localize,
+};
