@@ -23,14 +23,12 @@ static void group_by_variant(Proposals *all, uint32_t first) {
                 all->list.items[next++] = mixed[i];
 }
 
-Proposals passes_propose(const Subject *subject, Arena *arena, bool with_cosmetic) {
+Proposals passes_propose(const Subject *subject, Arena *arena) {
     Proposals all = {arena};
     const Graph *end = subject->graphs + subject->kernel.module->functions.count;
     for (; all.pass < COUNT_OF(passes); all.pass++) {
         const Pass *pass = passes[all.pass];
         uint32_t first = all.list.count;
-        if (pass->is_cosmetic && !with_cosmetic)
-            continue;
         if (pass->propose)
             pass->propose(subject, &all);
         for (const Graph *graph = subject->graphs; pass->propose_for && graph < end; graph++)
@@ -79,14 +77,14 @@ bool node_has_seen_results(const Subject *subject, const Graph *graph, uint32_t 
             !(never_ran || typical_value(subject, &edit, graph->function, variable)))
             return false;
     }
-    return graph_is_read(graph, node) && !instr_is_guarded(own->instr) &&
-           !(own->effects & EFFECT_BRANCHES);
+    return graph_is_read(graph, node) && !(own->effects & EFFECT_BRANCHES);
 }
 
 void replace_results(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at,
                      MakeValue *make) {
     Arena scratch = {0};
     OperandRefs results = instr_results(&scratch, cursor_instr(at));
+    Operand guard = cursor_instr(at)->guard;
     Cursor after = cursor_after(at);
     cursor_remove(at);
     after.index--;
@@ -95,8 +93,15 @@ void replace_results(const Subject *subject, const Edit *edit, Kernel *draft, Cu
         const Type *type = cursor_function(at)->variables.items[(*result)->index].type;
         Operand variable =
             operand_variable((*result)->index, module_editor(at->module)->number_type(type));
-        if (subject->graphs[at->function].reads[variable.index])
-            edit_assign(&after, variable, make(subject, edit, draft, &after, variable));
+        if (!subject->graphs[at->function].reads[variable.index])
+            continue;
+        Operand value = make(subject, edit, draft, &after, variable);
+        if (guard.kind == OPERAND_NONE) {
+            edit_assign(&after, variable, value);
+        } else {
+            module_editor(at->module)->copy(&after, variable, value);
+            cursor_block(&after)->instrs.items[after.index - 1].guard = guard;
+        }
     }
     arena_free(&scratch);
 }

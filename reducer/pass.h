@@ -32,7 +32,6 @@ typedef enum PassKind {
 
 typedef struct Pass {
     PassKind kind;
-    bool is_cosmetic; /* it cannot remove an instruction */
     /* One of these two: for the kernel, or for each instruction in turn. */
     void (*propose)(const Subject *subject, Proposals *out);
     void (*propose_for)(const Subject *subject, const Graph *graph, uint32_t node, Proposals *out);
@@ -48,7 +47,7 @@ enum { DELAY_NONE, DELAY_SHORT, DELAY_LONG, DELAY_UNTIL_LAST = 6 };
 
 void propose(Proposals *out, uint32_t line, uint32_t variant, uint32_t index, uint32_t delay);
 /* Every pass's proposals, those of one pass and variant together. */
-Proposals passes_propose(const Subject *subject, Arena *arena, bool with_cosmetic);
+Proposals passes_propose(const Subject *subject, Arena *arena);
 const Pass *pass_of(const Edit *edit);
 bool pass_apply(const Subject *subject, const Edit *edit, Kernel *draft);
 

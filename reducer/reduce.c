@@ -14,7 +14,7 @@ typedef struct Reducer {
     LIST(Reduction) history; /* each kernel that was once the smallest */
     Kernel current;          /* the last of them, under its old names */
     Judgement judgement;
-    uint32_t next_line, rounds, candidates;
+    uint32_t last_line, rounds, candidates;
     bool keeps_dead_code;
 } Reducer;
 
@@ -37,19 +37,6 @@ Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *k
     return text_finish(&text, arena);
 }
 
-static void number_lines(Reducer *reducer, Module *module, bool renumber_all) {
-    LIST_EACH(function, &module->functions) {
-        LIST_EACH(block, &function->blocks) {
-            LIST_EACH(instr, &block->instrs) {
-                if (renumber_all)
-                    instr->line = 0;
-                if (!(instr->line & ~(uint32_t)PLUMBING_LINE))
-                    instr->line |= ++reducer->next_line;
-            }
-        }
-    }
-}
-
 static Judgement keep_judgement(Arena *arena, const Judgement *judgement) {
     Judgement kept = *judgement;
     kept.launch = 0;
@@ -64,7 +51,8 @@ static void adopt(Reducer *reducer, const Kernel *kernel, const Judgement *judge
     Kernel shown = {kernel->module, {kernel->launches.items + judgement->launch, 1, 1}};
     reducer->current = kernel_copy(arena, &shown);
     reducer->judgement = keep_judgement(arena, judgement);
-    number_lines(reducer, reducer->current.module, reducer->ledger.generation++ == 0);
+    number_lines(reducer->current.module, &reducer->last_line);
+    reducer->ledger.generation++;
     goal_tighten(&reducer->goal, &reducer->current, judgement);
 }
 
@@ -105,8 +93,9 @@ static bool play_round(Reducer *reducer, const Subject *subject, Arena *arena, b
     if (!goal_test(&reducer->goal, arena, round.kernels.items, round.kernels.count, false,
                    judgements, met, err))
         return false;
-    *is_over = !round.candidates.count;
     reducer->rounds += round.kernels.count > 0;
+    uint32_t most_rounds = reducer->goal.options->most_rounds;
+    *is_over = !round.candidates.count || (most_rounds && reducer->rounds >= most_rounds);
     reducer->candidates += round.kernels.count;
     const Candidate *winner = round_settle(&round, met, &reducer->ledger);
     bool is_remade = winner && pass_of(winner->edits.items)->kind == PASS_ALONE;
@@ -195,7 +184,7 @@ bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgemen
         return false;
     adopt(&reducer, &start, &first);
     bool ok = true;
-    for (bool is_over = false; ok && !is_over;)
+    for (bool is_over = false; ok && reducer.history.count < reducer.ledger.generation;)
         ok = play_generation(&reducer, &is_over, err);
     *result = result_of(&reducer, reducer.history.count - 1);
     ok = ok && choose_result(&reducer, result, err);

@@ -19,8 +19,8 @@ typedef struct ReduceOptions {
      */
     Judge *judge;
     const char *command;
-    const char *target; /* for the result's comment; may be NULL */
-    bool is_brief;      /* leaves constants and arguments as they are */
+    const char *target;   /* for the result's comment; may be NULL */
+    uint32_t most_rounds; /* 0 for no limit */
 
     /* Each may be NULL. `filter` turns down candidates. `progress` is called after each round,
      * and its failure is the reduction's. */

@@ -154,11 +154,7 @@ static void add_level(Planner *planner, uint32_t level) {
 }
 
 Round round_plan(Arena *arena, const Drafter *drafter, Ledger *ledger, const Pace *pace) {
-    Planner planner = {{arena},
-                       drafter,
-                       ledger,
-                       pace,
-                       passes_propose(drafter->subject, arena, !drafter->goal->options->is_brief)};
+    Planner planner = {{arena}, drafter, ledger, pace, passes_propose(drafter->subject, arena)};
     add_combinations(&planner);
     bool is_combining = planner.round.candidates.count > 0;
     for (uint32_t level = 0; level <= (is_combining ? LAST_LEVEL - 1U : LAST_LEVEL); level++) {

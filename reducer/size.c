@@ -4,6 +4,18 @@
 
 enum { VARIABLE_DETAIL = 140 };
 
+void number_lines(Module *module, uint32_t *last_line) {
+    bool renumbers = *last_line == 0;
+    LIST_EACH(function, &module->functions) {
+        LIST_EACH(block, &function->blocks) {
+            LIST_EACH(instr, &block->instrs) {
+                if (renumbers || !(instr->line & ~(uint32_t)PLUMBING_LINE))
+                    instr->line = (instr->line & PLUMBING_LINE) | ++*last_line;
+            }
+        }
+    }
+}
+
 /* Always below VARIABLE_DETAIL. */
 static uint64_t number_detail(Uint128 bits) {
     return bits <= 1 ? (uint64_t)bits

@@ -7,6 +7,9 @@
 /* In the line of an instruction that only brings a value in or out. */
 enum { PLUMBING_LINE = 1 << 30 };
 
+/* Gives a line to each instruction that lacks one; while `last_line` is 0, to all. */
+void number_lines(Module *module, uint32_t *last_line);
+
 /* Compared in this order. */
 typedef struct Size {
     uint64_t work; /* instructions, without plumbing and copies */

@@ -80,16 +80,6 @@ static bool retype(Instr *instr, UNUSED const Arch *arch) {
     return true;
 }
 
-static void name_operation(const Instr *instr, Text *out) {
-    const char *name = instr->opcode->name;
-    bool compares = string_starts_with(name + 1, "cmp ");
-    text_append_bytes(out, name, compares ? strlen("icmp") : strlen(name));
-    const Type *result = type_scalar(ir_result_type(instr));
-    if (result->kind == TYPE_FLOAT && result->bits == 16 &&
-        ir_op_of(instr)->family != IR_FAMILY_VECTOR)
-        text_append(out, result->format == FLOAT_F16 ? " half" : " bfloat");
-}
-
 static Instr jump(Arena *arena, uint32_t target) {
     Operand block = operand_block(target);
     return instr_create(arena, &ir_op("br")->opcode, &block, 1, 0);
@@ -170,7 +160,8 @@ const Editor ir_editor = {
     .takes_constant = takes_variable,
     .drop_modifier = drop_modifier,
     .retype = retype,
-    .name_operation = name_operation,
+    .name_operation = ir_name_operation,
+    .name_kind = ir_name_kind,
     .jump = jump,
     .leave = leave,
     .add_param = add_param,

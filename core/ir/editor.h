@@ -5,4 +5,8 @@
 
 extern const Editor ir_editor;
 
+/* Its members that naming.c has. */
+void ir_name_operation(const Instr *instr, Text *out);
+bool ir_name_kind(const Instr *instr, Text *out);
+
 #endif

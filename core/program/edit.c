@@ -174,11 +174,10 @@ static void replace_register_reads(const Cursor *at, Arena *scratch, Instr *inst
 /* Where it is the variable's only write, readers take the value itself, and the copy dies. */
 static void assign_register(Cursor *at, Arena *scratch, Operand variable, Operand value) {
     Function *function = cursor_function(at);
-    bool is_steady = value.kind == OPERAND_CONSTANT ||
-                     (value.kind == OPERAND_VARIABLE && !value.negated &&
-                      count_writes(scratch, function, value.index) == 1 &&
-                      function->variables.items[value.index].type->kind == TYPE_BITS);
-    if (is_steady && count_writes(scratch, function, variable.index) == 0) {
+    bool is_plain = value.kind == OPERAND_CONSTANT ||
+                    (value.kind == OPERAND_VARIABLE && !value.negated &&
+                     function->variables.items[value.index].type->kind == TYPE_BITS);
+    if (is_plain && count_writes(scratch, function, variable.index) == 0) {
         LIST_EACH(block, &function->blocks) {
             LIST_EACH(instr, &block->instrs) {
                 replace_register_reads(at, scratch, instr, variable.index, value);

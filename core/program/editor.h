@@ -22,6 +22,16 @@ typedef enum Axis {
     AXIS_COUNT
 } Axis;
 
+/* A row in a language's table of similar operations. */
+typedef struct Kind {
+    const char *opcodes; /* separated by spaces; NULL ends the table */
+    const char *name;
+    bool is_routine;
+} Kind;
+
+/* NULL if no row has the opcode. */
+const Kind *kind_find(const Kind *kinds, const char *opcode);
+
 struct Editor {
     bool single_assignment;
 
@@ -37,8 +47,11 @@ struct Editor {
     bool (*drop_modifier)(Instr *instr, uint32_t nth);
     /* Makes the instruction fit operands whose types were changed; false if it cannot. */
     bool (*retype)(Instr *instr, const Arch *arch);
-    /* The operation's name with whatever changes its meaning, widths aside. */
+    /* Words for what it does: its opcode, then its widths and telling modifiers. */
     void (*name_operation)(const Instr *instr, Text *out);
+    /* A broader name, which similar operations share; none for what only moves bits around.
+     * Returns whether the kind is routine: any loop or branch may need it. */
+    bool (*name_kind)(const Instr *instr, Text *out);
 
     Instr (*jump)(Arena *arena, uint32_t target);
     Instr (*leave)(Arena *arena); /* a function that has no result */

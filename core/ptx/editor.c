@@ -122,27 +122,6 @@ static bool retype(Instr *instr, const Arch *arch) {
     return respell(instr, suffixes, arch);
 }
 
-/* Comparisons, roundings, caching and the like seldom tell one bug from another. */
-static bool changes_operation(PtxSuffix suffix) {
-    static const PtxSuffix telling[] = {PTX_SAT, PTX_RELU, PTX_WIDE, PTX_CC, PTX_PACK, PTX_XORSIGN};
-    for (size_t i = 0; i < COUNT_OF(telling); i++)
-        if (suffix == telling[i])
-            return true;
-    return false;
-}
-
-static void name_operation(const Instr *instr, Text *out) {
-    text_append(out, instr->opcode->name);
-    bool compares =
-        ptx_choice(instr, PTX_EQ, PTX_IS_NAN) && string_starts_with(instr->opcode->name, "set");
-    for (const uint8_t *choice = instr->choices; *choice; choice++) {
-        const Type *type = ptx_suffix_type((PtxSuffix)*choice);
-        if (type ? !type_is_integer(type)
-                 : changes_operation((PtxSuffix)*choice) || (*choice == PTX_HI && !compares))
-            text_printf(out, ".%s", ptx_suffix_spelling((PtxSuffix)*choice));
-    }
-}
-
 static Instr jump(Arena *arena, uint32_t target) {
     return PTX_BUILD(arena, "bra", operand_block(target));
 }
@@ -358,7 +337,8 @@ const Editor ptx_editor = {
     .takes_constant = takes_constant,
     .drop_modifier = drop_modifier,
     .retype = retype,
-    .name_operation = name_operation,
+    .name_operation = ptx_name_operation,
+    .name_kind = ptx_name_kind,
     .jump = jump,
     .leave = leave,
     .copy = copy,

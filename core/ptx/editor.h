@@ -5,4 +5,8 @@
 
 extern const Editor ptx_editor;
 
+/* Its members that naming.c has. */
+void ptx_name_operation(const Instr *instr, Text *out);
+bool ptx_name_kind(const Instr *instr, Text *out);
+
 #endif

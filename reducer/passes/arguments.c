@@ -67,4 +67,4 @@ static bool simplify(const Subject *subject, const Edit *edit, Kernel *draft, UN
     return true;
 }
 
-const Pass arguments_pass = {PASS_ON_LAUNCH, true, .propose = propose_arguments, .apply = simplify};
+const Pass arguments_pass = {PASS_ON_LAUNCH, .propose = propose_arguments, .apply = simplify};

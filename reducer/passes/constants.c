@@ -58,5 +58,4 @@ static bool simplify(UNUSED const Subject *subject, const Edit *edit, Kernel *dr
     return changed;
 }
 
-const Pass constants_pass = {PASS_ON_CODE, true, .propose_for = propose_constants,
-                             .apply = simplify};
+const Pass constants_pass = {PASS_ON_CODE, .propose_for = propose_constants, .apply = simplify};
