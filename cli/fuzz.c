@@ -22,7 +22,8 @@ typedef struct FuzzSettings {
     IndexList gpus;
     OptionalNumber seed;
     ShardChoice shard;
-    bool json;
+    uint32_t triage_percent;
+    bool no_triage, no_known, json;
 } FuzzSettings;
 
 static bool option_gpus(Arena *arena, UNUSED const Option *option, const char *value, void *field,
@@ -59,6 +60,12 @@ static const Option options[] = {
      "reruns of each divergence (3 on a GPU, else 1)"},
     {"--stall-after", 0, "TIME", option_seconds, offsetof(FuzzSettings, stall_seconds),
      "warn of a worker that finishes nothing for this long (5m)"},
+    {"--triage-share", 0, "PERCENT", option_count, offsetof(FuzzSettings, triage_percent),
+     "of the CPU time, for reducing and filing (28); 100 leaves nothing pending"},
+    {"--no-triage", 0, NULL, option_flag, offsetof(FuzzSettings, no_triage),
+     "only confirm and save each divergence"},
+    {"--no-known", 0, NULL, option_flag, offsetof(FuzzSettings, no_known),
+     "start without the causes in crashes/"},
     {"--json", 0, NULL, option_flag, offsetof(FuzzSettings, json), "end with the JSON of `status`"},
     {NULL},
 };
@@ -127,6 +134,8 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         return FAIL(err, "a shard needs -o DIR, the folder that the shards share");
     if (settings->workers > MAX_WORKERS || settings->batch > MAX_BATCH)
         return FAIL(err, "-j is at most %d, and --batch %d", MAX_WORKERS, MAX_BATCH);
+    if (settings->triage_percent > 100)
+        return FAIL(err, "--triage-share is a percentage, from 1 to 100");
     JudgeSettings on_first_gpu = settings->judge;
     on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
     TargetList targets = {0};
@@ -140,6 +149,9 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         .targets = targets.items,
         .judge = settings->judge.options,
         .both_runners = settings->judge.both_runners,
+        .skips_triage = settings->no_triage,
+        .ignores_known = settings->no_known,
+        .triage_percent = settings->triage_percent,
         .gpus = settings->gpus,
         .batch = settings->batch,
         .repeat = settings->repeat,

@@ -5,6 +5,7 @@
 
 #include "campaign/run/agenda.h"
 #include "campaign/run/crew.h"
+#include "campaign/triage/backlog.h"
 #include "campaign/view/progress.h"
 #include "core/base/clock.h"
 #include "core/base/stop.h"
@@ -24,6 +25,7 @@ typedef struct Supervisor {
     const CampaignOptions *options;
     Shard *shard;
     Agenda agenda;
+    Backlog backlog;
     Roster *roster;
     Crew crew;
     Progress progress;
@@ -40,14 +42,21 @@ static bool commit(Supervisor *supervisor, Error *err) {
     shard->tally.cpu.total += cpu - supervisor->cpu_at_commit;
     supervisor->clock_at_commit = now;
     supervisor->cpu_at_commit = cpu;
-    return shard_commit(shard, err);
+    if (!shard_commit(shard, err))
+        return false;
+    backlog_clear_resolved(&supervisor->backlog);
+    return true;
 }
 
 static bool accept_job(Supervisor *supervisor, JobReport *report, Error *err) {
     Shard *shard = supervisor->shard;
     supervisor->failures_in_a_row = 0;
-    agenda_complete(&supervisor->agenda, &report->job, report->seconds);
-    ranges_add(&shard->arena, &shard->done[report->job.target], report->job.positions);
+    if (report->job.triage_seconds > 0) {
+        backlog_complete(&supervisor->backlog, &report->job, &report->tally);
+    } else {
+        agenda_complete(&supervisor->agenda, &report->job, report->seconds);
+        ranges_add(&shard->arena, &shard->done[report->job.target], report->job.positions);
+    }
     LIST_EACH(finding, &report->tally.findings) {
         finding->found_after = shard->seconds + clock_now() - supervisor->clock_at_commit;
     }
@@ -60,7 +69,10 @@ static bool retry_job(Supervisor *supervisor, const JobReport *report, Error *er
     if (++supervisor->failures_in_a_row >= patience * supervisor->crew.size)
         return FAIL(err, "%s", report->problem.message);
     progress_note(&supervisor->progress, "%s; trying again", report->problem.message);
-    agenda_put_back(&supervisor->agenda, &report->job);
+    if (report->job.triage_seconds > 0)
+        backlog_complete(&supervisor->backlog, &report->job, NULL);
+    else
+        agenda_put_back(&supervisor->agenda, &report->job);
     return true;
 }
 
@@ -149,7 +161,8 @@ static bool keep_crew_busy(Supervisor *supervisor, Error *err) {
     Job job;
     double seconds_left = supervisor->deadline - clock_now();
     while (seconds_left > 0 && crew_busy_count(&supervisor->crew) < supervisor->crew.size &&
-           agenda_take(&supervisor->agenda, seconds_left, &job))
+           (backlog_take(&supervisor->backlog, supervisor->deadline, &job) ||
+            agenda_take(&supervisor->agenda, seconds_left, &job)))
         if (!choose_gpu(supervisor, &job, err) || !crew_assign(&supervisor->crew, &job, err))
             return false;
     return true;
@@ -193,6 +206,7 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
             .options = options,
             .shard = &shard,
             .agenda = agenda_create(&arena, options, &shard),
+            .backlog = backlog_create(&arena, options, &shard),
             .roster = &roster,
             .crew = crew_create(&arena, options, &roster, shard.folder),
             .progress = progress_start(&shard.tally, isinf(seconds) ? 0 : seconds),

@@ -12,8 +12,10 @@ typedef struct CampaignOptions {
     const Target *targets; /* one for each of the plan's */
     JudgeOptions judge;
     bool both_runners;
-    IndexList gpus;  /* those that may be used; empty for all */
-    uint32_t repeat; /* how often to rerun a divergence; 0 for the default */
+    bool skips_triage, ignores_known;
+    uint32_t triage_percent; /* of the CPU time, at most; 0 for the default */
+    IndexList gpus;          /* those that may be used; empty for all */
+    uint32_t repeat;         /* how often to rerun a divergence; 0 for the default */
     uint32_t shard;
     uint32_t workers;
     uint32_t batch;       /* the most kernels in a job; 0 for the default */

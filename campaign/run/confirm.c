@@ -19,6 +19,15 @@ static void replay_on_second_gpu(const Workbench *bench, Arena *arena, const Ker
     confirmation->second_reruns = reruns;
 }
 
+void judgement_did_not_repeat(Arena *arena, Verdict in_batch, Judgement *judgement) {
+    if (judgement->verdict != VERDICT_AGREE)
+        return;
+    judgement->verdict = VERDICT_UNSUPPORTED;
+    judgement->detail =
+        arena_printf(arena, "a %s in its batch did not repeat when it was compiled alone",
+                     verdict_name(in_batch));
+}
+
 bool confirm_alone(const Workbench *bench, Judge *judge, Arena *arena, const Kernel *kernel,
                    Judgement *judgement, Confirmation *confirmation, Error *err) {
     Verdict in_batch = judgement->verdict;
@@ -35,10 +44,7 @@ bool confirm_alone(const Workbench *bench, Judge *judge, Arena *arena, const Ker
                           &confirmation->reruns, err))
         return false;
     if (judgement->verdict == VERDICT_AGREE) {
-        judgement->verdict = VERDICT_UNSUPPORTED;
-        judgement->detail =
-            arena_printf(arena, "a %s in its batch did not repeat when it was compiled alone",
-                         verdict_name(in_batch));
+        judgement_did_not_repeat(arena, in_batch, judgement);
     } else if (on_gpu) {
         confirmation->gpu = roster_describe(arena, &bench->roster->slots.items[bench->job.gpu]);
         replay_on_second_gpu(bench, arena, kernel, times, confirmation);

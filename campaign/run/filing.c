@@ -4,8 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include <xxhash.h>
-
 #include "campaign/run/confirm.h"
 #include "campaign/store/finding.h"
 
@@ -24,37 +22,44 @@ static const char *without_numbers(Arena *arena, const char *detail) {
     return text_finish(&text, arena).data;
 }
 
-static const char *finding_id(Arena *arena, const Suspect *suspect) {
-    const Target *target = judge_target(suspect->judge);
-    const char *identity = arena_printf(
-        arena, "%s %s %s %" PRIu64, target_portable_name(arena, target),
-        judge_compiler_version(suspect->judge), judge_runner_name(suspect->judge), suspect->seed);
-    return arena_printf(arena, "%s-%s-%012" PRIx64, target->kind->name,
-                        verdict_name(suspect->judgement.verdict),
-                        XXH3_64bits(identity, strlen(identity)) >> 16);
+void count_undecided(Arena *arena, const char *target, const Judgement *judgement, uint64_t seed,
+                     Tally *tally) {
+    tally_add_undecided(tally, &(Undecided){target, without_numbers(arena, judgement->detail),
+                                            judgement->verdict, 1, seed});
 }
 
 bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally *tally,
                   Error *err) {
-    const Judgement *judgement = &suspect->judgement;
+    const CampaignOptions *options = bench->options;
+    Judgement *judgement = &suspect->judgement;
     Kernel alone = {.module = suspect->kernel->module};
     LIST_PUSH(arena, &alone.launches, suspect->kernel->launches.items[judgement->launch]);
-    Confirmation confirmation = {0};
-    if (verdict_blames_compiler(judgement->verdict) &&
-        !confirm_alone(bench, suspect->judge, arena, &alone, &suspect->judgement, &confirmation,
-                       err))
+    judgement->launch = 0;
+    Finding finding = {.seed = suspect->seed,
+                       .kernel = &alone,
+                       .judge = suspect->judge,
+                       .judgement = judgement,
+                       .is_pending = !options->skips_triage};
+    if (verdict_blames_compiler(judgement->verdict) && !finding.is_pending &&
+        !confirm_alone(bench, suspect->judge, arena, &alone, judgement, &finding.confirmation, err))
         return false;
     if (!verdict_blames_compiler(judgement->verdict)) {
-        const char *target = target_portable_name(arena, judge_target(suspect->judge));
-        tally_add_undecided(tally, &(Undecided){target, without_numbers(arena, judgement->detail),
-                                                judgement->verdict, 1, suspect->seed});
+        count_undecided(arena, target_portable_name(arena, judge_target(suspect->judge)), judgement,
+                        suspect->seed, tally);
         return true;
     }
-    Finding finding = {
-        finding_id(arena, suspect), suspect->seed, &alone, suspect->judge, judgement, confirmation};
-    FindingSummary summary;
-    if (!finding_save(arena, bench->options->folder, bench->shard_folder, &finding, &summary, err))
+    if (finding.is_pending && verdict_blames_code(judgement->verdict) &&
+        judge_uses_hardware(suspect->judge))
+        judgement->evidence = EVIDENCE_UNCONFIRMED;
+    finding.id = finding_id(
+        arena, suspect->judge, judgement->verdict,
+        arena_printf(arena, "%s %" PRIu64, judge_runner_name(suspect->judge), suspect->seed));
+    StoredFinding stored;
+    if (!finding_save(arena, options->folder, bench->shard_folder, &finding, err) ||
+        !finding_read(arena, arena_printf(arena, "%s/findings/%s", options->folder, finding.id),
+                      &stored, err))
         return false;
+    FindingSummary summary = finding_summary(arena, finding.id, &stored);
     tally_add_finding(tally, &summary);
     return true;
 }

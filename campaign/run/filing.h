@@ -10,8 +10,10 @@ typedef struct Suspect {
     Judgement judgement; /* from its batch */
 } Suspect;
 
-/* A fault is judged again alone, which may change the verdict, and is then saved as
- * a finding. What stays undecided is counted under its reason. */
+/* A fault is saved as a pending finding. Without triage it is first judged again alone, which may
+ * change the verdict. What is undecided is counted under its reason. */
 bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally *tally, Error *err);
+void count_undecided(Arena *arena, const char *target, const Judgement *judgement, uint64_t seed,
+                     Tally *tally);
 
 #endif

@@ -1,6 +1,7 @@
 #include "campaign/run/job.h"
 
 #include "campaign/run/filing.h"
+#include "campaign/triage/triage.h"
 #include "core/base/clock.h"
 #include "core/base/process.h"
 #include "generator/generator.h"
@@ -55,7 +56,7 @@ void workbench_close(Workbench *bench) {
         close_judges(&bench->judges[i]);
 }
 
-static double cpu_used(void) {
+double job_cpu_seconds(void) {
     return clock_cpu() + process_tool_seconds() + process_function_seconds() + worker_cpu_seconds();
 }
 
@@ -81,7 +82,9 @@ static Batch generate_batch(const Workbench *bench, Arena *arena, const Job *job
 static bool judge_batch(const Workbench *bench, Arena *arena, const Batch *batch, Judge *judge,
                         bool is_second_opinion, Tally *tally, Error *err) {
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, batch->count);
-    if (!judge_kernels(judge, arena, batch->kernels, batch->count, 0, judgements, err))
+    /* An emulator replays a mismatch without compiling, so even a pending one can be graded. */
+    unsigned scrutiny = judge_uses_hardware(judge) ? 0 : SCRUTINY_REPLAY;
+    if (!judge_kernels(judge, arena, batch->kernels, batch->count, scrutiny, judgements, err))
         return false;
     Series series = {target_portable_name(arena, judge_target(judge)),
                      judge_compiler_version(judge),
@@ -89,7 +92,7 @@ static bool judge_batch(const Workbench *bench, Arena *arena, const Batch *batch
                      is_second_opinion,
                      batch->count,
                      batch->instructions};
-    double start = cpu_used();
+    double start = job_cpu_seconds();
     for (uint32_t i = 0; i < batch->count; i++) {
         Suspect suspect = {judge, &batch->kernels[i], batch->seeds[i], judgements[i]};
         if (suspect.judgement.verdict != VERDICT_AGREE &&
@@ -97,24 +100,34 @@ static bool judge_batch(const Workbench *bench, Arena *arena, const Batch *batch
             return false;
         series.verdicts[suspect.judgement.verdict]++;
     }
-    tally->cpu.triage += cpu_used() - start;
+    tally->cpu.triage += job_cpu_seconds() - start;
     tally_add_series(tally, &series);
     return true;
 }
 
-bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err) {
-    bench->job = *job;
-    double start = cpu_used(), tools_start = process_tool_seconds();
-    const JudgeList *judges = workbench_judges(bench, job->target, job->gpu, err);
-    if (!judges)
-        return false;
+static bool generate_and_judge(const Workbench *bench, const JudgeList *judges, Tally *tally,
+                               Error *err) {
     Arena scratch = {0};
-    Batch batch = generate_batch(bench, &scratch, job, judges->items[0]);
+    Batch batch = generate_batch(bench, &scratch, &bench->job, judges->items[0]);
     bool ok = true;
     for (uint32_t i = 0; ok && i < judges->count; i++)
         ok = judge_batch(bench, &scratch, &batch, judges->items[i], i > 0, tally, err);
     arena_free(&scratch);
-    tally->cpu.total += cpu_used() - start;
+    return ok;
+}
+
+bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err) {
+    bench->job = *job;
+    double start = job_cpu_seconds(), tools_start = process_tool_seconds();
+    const JudgeList *judges = workbench_judges(bench, job->target, job->gpu, err);
+    if (!judges)
+        return false;
+    bool is_triage = job->triage_seconds > 0;
+    bool ok = is_triage ? triage_run(bench, judges, tally, err)
+                        : generate_and_judge(bench, judges, tally, err);
+    if (is_triage)
+        tally->cpu.triage += job_cpu_seconds() - start;
+    tally->cpu.total += job_cpu_seconds() - start;
     tally->cpu.tools += process_tool_seconds() - tools_start;
     return ok;
 }

@@ -9,6 +9,9 @@ typedef struct Job {
     uint32_t target;
     Range positions; /* in that target's stream */
     uint32_t gpu;    /* a slot of the roster, or NO_INDEX */
+    /* Above 0, it is a job of triage for this much CPU time, and starts nothing after the
+     * deadline. Its positions are then an empty range that counts such jobs. */
+    double triage_seconds, deadline;
 } Job;
 
 /* What a worker keeps between jobs. */
@@ -27,6 +30,8 @@ Workbench workbench_create(Arena *arena, const CampaignOptions *options, const R
 const JudgeList *workbench_judges(const Workbench *bench, uint32_t target, uint32_t gpu,
                                   Error *err);
 void workbench_close(Workbench *bench);
+/* Of this process and all that has run for it. */
+double job_cpu_seconds(void);
 bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err);
 
 #endif

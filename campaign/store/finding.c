@@ -1,7 +1,10 @@
 #include "campaign/store/finding.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <time.h>
+
+#include <xxhash.h>
 
 #include "campaign/store/plan.h"
 #include "core/base/file.h"
@@ -49,18 +52,30 @@ static json_t *finding_json(Arena *arena, const Finding *finding, const char *ke
                      confirmation_json(&finding->confirmation));
 }
 
+/* "localisation" is for the culprit within the compiler. */
+static json_t *with_triage(json_t *object, const Finding *finding) {
+    json_object_update_new(object, json_pack("{s:b, s:o, s:o, s:n}", "pending", finding->is_pending,
+                                             "cause", json_text(finding->cause), "known",
+                                             json_text(finding->known), "localisation"));
+    return object;
+}
+
 static bool write_draft(Arena *arena, const char *draft, const Finding *finding, Error *err) {
+    const char *extension = finding->kernel->module->language->extension;
     const char *name =
-        arena_printf(arena, "kernel%s", finding->kernel->module->language->extension);
+        arena_printf(arena, "%s%s", finding->generated.size ? "reduced" : "kernel", extension);
     PrintOptions options = judge_print_options(finding->judge);
     Text text = {0};
     kernel_print(finding->kernel, finding->judgement->launch,
                  target_comment_name(arena, judge_target(finding->judge)), &options, &text);
     Bytes contents = text_finish(&text, arena);
     return folder_create(draft, err) &&
+           (!finding->generated.size ||
+            file_replace(arena_printf(arena, "%s/kernel%s", draft, extension), finding->generated,
+                         err)) &&
            file_replace(path_join(arena, draft, name), contents, err) &&
            json_write_file(path_join(arena, draft, FINDING_FILE),
-                           finding_json(arena, finding, name), err);
+                           with_triage(finding_json(arena, finding, name), finding), err);
 }
 
 static bool publish(Arena *arena, const char *folder, const char *shard_folder,
@@ -71,28 +86,35 @@ static bool publish(Arena *arena, const char *folder, const char *shard_folder,
 }
 
 bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_folder,
-                  const Finding *finding, FindingSummary *summary, Error *err) {
-    const char *relative = path_join(arena, "findings", finding->id);
-    const char *folder = path_join(arena, campaign_folder, relative);
-    StoredFinding stored;
-    if ((!is_finding_folder(arena, folder) &&
-         !publish(arena, folder, shard_folder, finding, err)) ||
-        !finding_read(arena, folder, &stored, err))
-        return false;
-    *summary = (FindingSummary){
-        .id = finding->id,
-        .target = stored.target,
-        .compiler = stored.compiler,
-        .detail = stored.detail,
-        .suspect_gpu = stored.suspect_gpu,
-        .kernel = path_join(arena, relative, path_name(stored.kernel_path)),
-        .verdict = stored.verdict,
-        .evidence = stored.evidence,
+                  const Finding *finding, Error *err) {
+    const char *folder = arena_printf(arena, "%s/findings/%s", campaign_folder, finding->id);
+    return is_finding_folder(arena, folder) || publish(arena, folder, shard_folder, finding, err);
+}
+
+const char *finding_id(Arena *arena, const Judge *judge, Verdict verdict, const char *identity) {
+    const Target *target = judge_target(judge);
+    const char *all = arena_printf(arena, "%s %s %s", target_portable_name(arena, target),
+                                   judge_compiler_version(judge), identity);
+    return arena_printf(arena, "%s-%s-%012" PRIx64, target->kind->name, verdict_name(verdict),
+                        XXH3_64bits(all, strlen(all)) >> 16);
+}
+
+FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding *stored) {
+    return (FindingSummary){
+        .id = id,
+        .target = stored->target,
+        .compiler = stored->compiler,
+        .detail = stored->detail,
+        .known = stored->known,
+        .suspect_gpu = stored->suspect_gpu,
+        .kernel = arena_printf(arena, "findings/%s/%s", id, path_name(stored->kernel_path)),
+        .verdict = stored->verdict,
+        .evidence = stored->evidence,
+        .is_pending = stored->is_pending,
         .hits = 1,
-        .instructions = stored.instructions,
-        .found_at = stored.found_at,
+        .instructions = stored->instructions,
+        .found_at = stored->found_at,
     };
-    return true;
 }
 
 bool is_finding_folder(Arena *arena, const char *path) {
@@ -112,11 +134,15 @@ static bool finding_from_json(Arena *arena, const char *folder, const json_t *co
         .target = json_member_text(arena, contents, "target"),
         .compiler = json_member_text(arena, result, "compiler"),
         .compiler_path = json_member_text(arena, contents, "compiler_path"),
+        .runner = json_member_text(arena, result, "runner"),
+        .known = json_member_text(arena, contents, "known"),
+        .is_pending = json_is_true(json_object_get(contents, "pending")),
         .detail = json_member_text(arena, result, "detail"),
         .suspect_gpu = find_suspect_gpu(arena, json_object_get(contents, "reruns")),
         .instructions = json_member_count(contents, "instructions"),
         .found_at = json_member_count(contents, "found_at"),
     };
+    json_member_wide(contents, "seed", &finding->seed);
     return finding->target && finding->compiler && verdict &&
            verdict_parse(verdict, &finding->verdict) && evidence &&
            evidence_parse(evidence, &finding->evidence);

@@ -1,5 +1,6 @@
-/* finding.h: a finding's folder: the kernel's text with its launch line, and
- * finding.json. It appears whole, by a rename, and the first to file an id wins. */
+/* finding.h: a finding's folder: kernel.EXT as it was generated, reduced.EXT once it has been
+ * triaged, and finding.json, which describes the smaller. It appears whole, by a rename, and the
+ * first to file an id wins. */
 #ifndef LANESMITH_CAMPAIGN_STORE_FINDING_H
 #define LANESMITH_CAMPAIGN_STORE_FINDING_H
 #include "campaign/store/tally.h"
@@ -18,25 +19,38 @@ typedef struct Finding {
     const Judge *judge;
     const Judgement *judgement;
     Confirmation confirmation;
+    bool is_pending;
+    /* Set together, for a cause: `kernel` was then reduced from this file. */
+    Bytes generated;
+    const char *cause, *known;
 } Finding;
 
-/* Drafts go in `shard_folder`. `summary` describes the folder as it then is, with one hit. */
+/* In a cause's folder: the forms in which it has been met. */
+#define FORMS_FOLDER "forms"
+
+/* The same for the same compiler, target and `identity`. */
+const char *finding_id(Arena *arena, const Judge *judge, Verdict verdict, const char *identity);
+
+/* Drafts go in `shard_folder`. */
 bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_folder,
-                  const Finding *finding, FindingSummary *summary, Error *err);
+                  const Finding *finding, Error *err);
 
 typedef struct StoredFinding {
     const char *kernel_path;
     /* With its compiler options. It comes from a file: check it before running it. */
     const char *target;
     const char *compiler, *compiler_path; /* to show, never to run */
-    const char *detail;
+    const char *runner, *detail, *known;
     const char *suspect_gpu;
     Verdict verdict;
     Evidence evidence;
-    uint64_t instructions, found_at;
+    bool is_pending;
+    uint64_t seed, instructions, found_at;
 } StoredFinding;
 
 bool is_finding_folder(Arena *arena, const char *path);
 bool finding_read(Arena *arena, const char *folder, StoredFinding *finding, Error *err);
+/* With one hit. */
+FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding *stored);
 
 #endif

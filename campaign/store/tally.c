@@ -36,10 +36,18 @@ void tally_add_series(Tally *tally, const Series *series) {
     LIST_PUSH(&tally->arena, &tally->series, copy);
 }
 
-void tally_add_finding(Tally *tally, const FindingSummary *finding) {
+/* The index cannot forget an id, so one that it finds may since have gone. */
+static FindingSummary *find_finding(const Tally *tally, const char *id) {
     uint32_t index;
-    if (map_find(&tally->findings_by_id, finding->id, strlen(finding->id), &index)) {
-        FindingSummary *old = &tally->findings.items[index];
+    bool is_there = map_find(&tally->findings_by_id, id, strlen(id), &index) &&
+                    index < tally->findings.count &&
+                    string_equal(tally->findings.items[index].id, id);
+    return is_there ? &tally->findings.items[index] : NULL;
+}
+
+void tally_add_finding(Tally *tally, const FindingSummary *finding) {
+    FindingSummary *old = find_finding(tally, finding->id);
+    if (old) {
         old->hits += finding->hits;
         old->found_at = MIN_OF(old->found_at, finding->found_at);
         old->found_after = MIN_OF(old->found_after, finding->found_after);
@@ -52,6 +60,29 @@ void tally_add_finding(Tally *tally, const FindingSummary *finding) {
         *strings[i] = keep(tally, *strings[i]);
     map_put(&tally->arena, &tally->findings_by_id, copy.id, strlen(copy.id), tally->findings.count);
     LIST_PUSH(&tally->arena, &tally->findings, copy);
+}
+
+void tally_resolve(Tally *tally, const char *id) {
+    LIST_PUSH(&tally->arena, &tally->resolved, keep(tally, id));
+}
+
+void tally_index_findings(Tally *tally) {
+    for (uint32_t i = 0; i < tally->findings.count; i++) {
+        const char *id = tally->findings.items[i].id;
+        map_put(&tally->arena, &tally->findings_by_id, id, strlen(id), i);
+    }
+}
+
+static void drop_resolved(Tally *tally, const StringList *resolved) {
+    LIST_EACH(id, resolved) {
+        FindingSummary *finding = find_finding(tally, *id);
+        tally_resolve(tally, *id);
+        if (!finding)
+            continue;
+        *finding = tally->findings.items[--tally->findings.count];
+        map_put(&tally->arena, &tally->findings_by_id, finding->id, strlen(finding->id),
+                (uint32_t)(finding - tally->findings.items));
+    }
 }
 
 void tally_add_undecided(Tally *tally, const Undecided *undecided) {
@@ -81,6 +112,7 @@ void tally_add(Tally *tally, const Tally *other) {
     LIST_EACH(series, &other->series) {
         tally_add_series(tally, series);
     }
+    drop_resolved(tally, &other->resolved);
     LIST_EACH(finding, &other->findings) {
         tally_add_finding(tally, finding);
     }

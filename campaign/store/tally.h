@@ -29,6 +29,7 @@ typedef struct FindingSummary {
     const char *kernel;      /* its smallest file, relative to the campaign's folder */
     Verdict verdict;
     Evidence evidence;
+    bool is_pending; /* as it was in its batch: not yet judged alone, reduced or filed by cause */
     uint64_t hits, instructions;
     uint64_t found_at;  /* in seconds since 1970 */
     double found_after; /* in seconds that its shard had run */
@@ -50,11 +51,15 @@ typedef struct Tally {
     LIST(Series) series;
     LIST(FindingSummary) findings;
     LIST(Undecided) undecided;
+    StringList resolved; /* pending findings that triage has replaced, whose folders can go */
     Map findings_by_id;
 } Tally;
 
 void tally_add_series(Tally *tally, const Series *series);
 void tally_add_finding(Tally *tally, const FindingSummary *finding);
+void tally_resolve(Tally *tally, const char *id);
+/* After the findings have moved. */
+void tally_index_findings(Tally *tally);
 void tally_add_undecided(Tally *tally, const Undecided *undecided);
 void tally_add(Tally *tally, const Tally *other);
 void tally_free(Tally *tally);

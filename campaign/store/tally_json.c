@@ -28,14 +28,15 @@ static json_t *series_json(const Series *series) {
 }
 
 static json_t *finding_json(const FindingSummary *finding) {
-    return json_pack(
-        "{s:s, s:o, s:o, s:s, s:o, s:I, s:o, s:s, s:I, s:o, s:I, s:f, s:o}", "id", finding->id,
-        "target", json_text(finding->target), "compiler", json_text(finding->compiler), "verdict",
-        verdict_name(finding->verdict), "evidence", json_text(evidence_name(finding->evidence)),
-        "hits", (json_int_t)finding->hits, "known", json_text(finding->known), "kernel",
-        finding->kernel, "instructions", (json_int_t)finding->instructions, "detail",
-        json_text(finding->detail), "found_at", (json_int_t)finding->found_at, "found_after",
-        finding->found_after, "suspect_gpu", json_text(finding->suspect_gpu));
+    return json_pack("{s:s, s:o, s:o, s:s, s:o, s:I, s:o, s:s, s:I, s:o, s:I, s:f, s:o, s:b}", "id",
+                     finding->id, "target", json_text(finding->target), "compiler",
+                     json_text(finding->compiler), "verdict", verdict_name(finding->verdict),
+                     "evidence", json_text(evidence_name(finding->evidence)), "hits",
+                     (json_int_t)finding->hits, "known", json_text(finding->known), "kernel",
+                     finding->kernel, "instructions", (json_int_t)finding->instructions, "detail",
+                     json_text(finding->detail), "found_at", (json_int_t)finding->found_at,
+                     "found_after", finding->found_after, "suspect_gpu",
+                     json_text(finding->suspect_gpu), "pending", finding->is_pending);
 }
 
 static json_t *undecided_json(const Undecided *undecided) {
@@ -65,6 +66,11 @@ void tally_to_json(const Tally *tally, json_t *object) {
     json_object_set_new(object, "series", all_series);
     json_object_set_new(object, "findings", findings);
     json_object_set_new(object, "undecided", all_undecided);
+    if (tally->resolved.count)
+        json_object_set_new(object, "resolved", json_array());
+    LIST_EACH(id, &tally->resolved) {
+        json_array_append_new(json_object_get(object, "resolved"), json_text(*id));
+    }
 }
 
 /* Borrowed: the tally copies what it keeps. */
@@ -109,6 +115,7 @@ static bool add_finding(Tally *tally, const json_t *object) {
         .known = text_at(object, "known"),
         .suspect_gpu = text_at(object, "suspect_gpu"),
         .kernel = text_at(object, "kernel"),
+        .is_pending = json_is_true(json_object_get(object, "pending")),
         .hits = json_member_count(object, "hits"),
         .instructions = json_member_count(object, "instructions"),
         .found_at = json_member_count(object, "found_at"),
@@ -147,6 +154,13 @@ bool tally_add_json(Tally *tally, const json_t *object) {
             if (!lists[i].add(tally, item))
                 return false;
         }
+    }
+    const json_t *resolved;
+    JSON_EACH(resolved, json_object_get(object, "resolved")) {
+        const char *id = json_string_value(resolved);
+        if (!stays_inside(id) || strpbrk(id, "/."))
+            return false;
+        tally_resolve(tally, id);
     }
     uint64_t peak = json_member_count(object, "worker_peak_bytes");
     tally->worker_peak_bytes = MAX_OF(tally->worker_peak_bytes, peak);

@@ -15,7 +15,10 @@ static void tag(Text *out, const char *classes, const char *text) {
 static void heading(const FindingSummary *finding, Text *out) {
     text_printf(out, "<summary><b>%s</b> on ", verdict_name(finding->verdict));
     html_text(out, finding->target);
-    tag(out, finding->known ? "" : " new", finding->known ? finding->known : "new");
+    if (finding->is_pending)
+        tag(out, "", "pending triage");
+    else
+        tag(out, finding->known ? "" : " new", finding->known ? finding->known : "new");
     tag(out, "", evidence_name(finding->evidence));
     text_printf(out,
                 " <span class=\"faint\">%" PRIu64 " hit%s, %" PRIu64

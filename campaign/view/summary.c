@@ -20,6 +20,7 @@ const char *duration_text(Arena *arena, double seconds) {
 static int compare_findings(const void *left, const void *right) {
     const FindingSummary *a = left, *b = right;
     const uint64_t keys[][2] = {
+        {a->is_pending, b->is_pending},
         {a->suspect_gpu != NULL, b->suspect_gpu != NULL},
         {a->known != NULL, b->known != NULL},
         {a->evidence == EVIDENCE_UNCONFIRMED, b->evidence == EVIDENCE_UNCONFIRMED},
@@ -45,10 +46,7 @@ void rank_findings(Tally *tally) {
               compare_findings);
     if (tally->undecided.count)
         qsort(tally->undecided.items, tally->undecided.count, sizeof(Undecided), commonest_first);
-    for (uint32_t i = 0; i < tally->findings.count; i++) {
-        const char *id = tally->findings.items[i].id;
-        map_put(&tally->arena, &tally->findings_by_id, id, strlen(id), i);
-    }
+    tally_index_findings(tally);
 }
 
 void series_print(const Series *series, Text *out) {
@@ -82,10 +80,19 @@ static void print_findings(Arena *arena, const Tally *tally, const char *folder,
             text_printf(out, ", %" PRIu64 " hits", finding->hits);
         if (finding->suspect_gpu)
             text_printf(out, ", SUSPECT HARDWARE: it fails only on %s", finding->suspect_gpu);
+        if (finding->is_pending)
+            text_append(out, ", pending triage");
         if (finding->known)
             text_printf(out, ", known as %s", finding->known);
         text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding->detail ? finding->detail : "");
     }
+    uint32_t pending = 0;
+    LIST_EACH(finding, &tally->findings) {
+        pending += finding->is_pending;
+    }
+    if (pending)
+        text_printf(out, "\nAwaiting triage: %u. Resuming with --triage-share 100 finishes it.\n",
+                    pending);
     text_append(out, "\nTo reproduce one: ");
     text_append_command(
         out, (const char *const[]){"lanesmith", "check",
@@ -130,5 +137,6 @@ json_t *summary_json(const CampaignStatus *status) {
     json_t *summary = json_pack("{s:i, s:I, s:f}", "format", CAMPAIGN_FORMAT, "shards",
                                 (json_int_t)status->shards, "seconds", status->seconds);
     tally_to_json(&status->tally, summary);
+    json_object_del(summary, "resolved");
     return summary;
 }

@@ -1,0 +1,86 @@
+#include "campaign/triage/backlog.h"
+
+#include "core/base/clock.h"
+#include "core/base/file.h"
+
+enum {
+    /* Below a third, since a job finishes the reduction that it has begun. */
+    DEFAULT_SHARE_PERCENT = 28,
+    LEAST_GRANT_SECONDS = 3,
+    MOST_GRANT_SECONDS = 20,
+    MOST_IDLE_JOBS = 8,
+};
+
+Backlog backlog_create(Arena *arena, const CampaignOptions *options, Shard *shard) {
+    return (Backlog){options, shard,
+                     ARENA_ARRAY(arena, TargetBacklog, options->plan.targets.count)};
+}
+
+static double seconds_to_spare(const Backlog *backlog) {
+    uint32_t percent =
+        backlog->options->triage_percent ? backlog->options->triage_percent : DEFAULT_SHARE_PERCENT;
+    if (percent >= 100)
+        return MOST_GRANT_SECONDS;
+    const CpuSeconds *cpu = &backlog->shard->tally.cpu;
+    double spare = (cpu->total - cpu->triage) * percent / (100 - percent) - cpu->triage;
+    for (uint32_t i = 0; i < backlog->options->plan.targets.count; i++)
+        spare -= backlog->targets[i].seconds_granted;
+    return MIN_OF(spare, MOST_GRANT_SECONDS);
+}
+
+static bool has_pending(const Backlog *backlog, uint32_t target) {
+    LIST_EACH(finding, &backlog->shard->tally.findings) {
+        if (finding->is_pending &&
+            string_equal(finding->target, backlog->options->plan.targets.items[target]))
+            return true;
+    }
+    return false;
+}
+
+bool backlog_take(Backlog *backlog, double deadline, Job *job) {
+    double spare = seconds_to_spare(backlog);
+    /* Each job first reads the causes and the backlog, so a long campaign saves up for longer ones.
+     */
+    double least =
+        MIN_OF(LEAST_GRANT_SECONDS + backlog->shard->tally.cpu.total / 50, MOST_GRANT_SECONDS);
+    if (backlog->options->skips_triage || spare < least ||
+        deadline - clock_now() < LEAST_GRANT_SECONDS)
+        return false;
+    TargetBacklog *chosen = NULL;
+    for (uint32_t i = 0; i < backlog->options->plan.targets.count; i++) {
+        TargetBacklog *target = &backlog->targets[i];
+        if (target->seconds_granted > 0 || target->idle_jobs >= MOST_IDLE_JOBS ||
+            (chosen && chosen->jobs <= target->jobs) || !has_pending(backlog, i))
+            continue;
+        chosen = target;
+        *job =
+            (Job){i, {target->jobs, target->jobs}, NO_INDEX, spare, deadline - LEAST_GRANT_SECONDS};
+    }
+    if (!chosen)
+        return false;
+    chosen->jobs++;
+    chosen->seconds_granted = spare;
+    return true;
+}
+
+void backlog_complete(Backlog *backlog, const Job *job, const Tally *tally) {
+    TargetBacklog *target = &backlog->targets[job->target];
+    if (!tally) {
+        backlog->shard->tally.cpu.total += target->seconds_granted;
+        backlog->shard->tally.cpu.triage += target->seconds_granted;
+    }
+    target->idle_jobs = tally && tally->resolved.count ? 0 : target->idle_jobs + 1;
+    target->seconds_granted = 0;
+}
+
+void backlog_clear_resolved(const Backlog *backlog) {
+    StringList *resolved = &backlog->shard->tally.resolved;
+    Arena scratch = {0};
+    Error ignored;
+    LIST_EACH(id, resolved) {
+        folder_remove(arena_printf(&scratch, "%s/findings/%s", backlog->options->folder, *id),
+                      &ignored);
+    }
+    resolved->count = 0;
+    arena_free(&scratch);
+}

@@ -1,0 +1,40 @@
+/* causes.h: the causes that are known for one compiler and target: the entries of crashes/ that it
+ * gets wrong, and the campaign's findings, whichever worker or shard filed them. */
+#ifndef LANESMITH_CAMPAIGN_TRIAGE_CAUSES_H
+#define LANESMITH_CAMPAIGN_TRIAGE_CAUSES_H
+#include "campaign/run/job.h"
+#include "campaign/triage/learn.h"
+
+typedef struct Cause {
+    const char *id;         /* of its finding, which an entry of crashes/ gets with its first hit */
+    const char *known;      /* that entry, as TARGET/NAME.EXT; else NULL */
+    const char *known_path; /* and its file */
+    StringList keys;
+    PatternList patterns; /* one for each form in which it has been met */
+    PatternList rare;     /* those that few instructions match, and so can stand for it anywhere */
+    uint64_t sightings;   /* of those in some random kernels */
+    uint64_t hits;        /* that this job has filed */
+} Cause;
+
+typedef struct Causes {
+    Arena *arena;
+    const Workbench *bench;
+    Judge *judge;
+    LIST(Cause *) list;
+    LIST(Haystack) samples; /* random kernels */
+    uint64_t sample_instructions;
+} Causes;
+
+/* Judges the entries of crashes/ once for each shard, and keeps what it learnt in the shard's
+ * folder. */
+bool causes_load(Arena *arena, const Workbench *bench, Judge *judge, Causes *causes, Error *err);
+/* NULL if no cause has that key. */
+Cause *causes_find(const Causes *causes, const char *key);
+Cause *causes_add(Causes *causes, Verdict verdict, const char *key);
+/* False if the cause has that lesson already, or enough of them. */
+bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson);
+
+/* A compiler's own failure has no pattern: its message is its key. */
+Lesson lesson_of_failed_build(Arena *arena, const Judgement *judgement);
+
+#endif

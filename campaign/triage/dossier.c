@@ -1,0 +1,108 @@
+#include "campaign/triage/dossier.h"
+
+#include <inttypes.h>
+
+#include <xxhash.h>
+
+#include "campaign/run/confirm.h"
+#include "campaign/run/filing.h"
+#include "campaign/triage/lesson_json.h"
+#include "core/base/file.h"
+#include "core/source/load.h"
+
+enum { MOST_SAMPLES = 3 };
+
+static const char *folder_of(const Causes *causes, const Cause *cause) {
+    return arena_printf(causes->arena, "%s/findings/%s", causes->bench->options->folder, cause->id);
+}
+
+static const char *extension_of(const Causes *causes) {
+    return judge_target(causes->judge)->kind->language->extension;
+}
+
+bool cause_save_form(const Causes *causes, const Cause *cause, const Lesson *lesson, Bytes text,
+                     Error *err) {
+    Arena *arena = causes->arena;
+    const char *forms = path_join(arena, folder_of(causes, cause), FORMS_FOLDER);
+    const char *stem =
+        arena_printf(arena, "%s/%016" PRIx64, forms, (uint64_t)XXH3_64bits(text.data, text.size));
+    return folder_create(forms, err) &&
+           file_replace(arena_printf(arena, "%s%s", stem, extension_of(causes)), text, err) &&
+           json_write_file(arena_printf(arena, "%s.json", stem), lesson_json(lesson), err);
+}
+
+bool dossier_found_cause(const Causes *causes, const Dossier *dossier, const Cause *cause,
+                         const Kernel *kernel, const Judgement *judgement, const Lesson *lesson,
+                         Error *err) {
+    const Workbench *bench = causes->bench;
+    Judgement confirmed = *judgement;
+    Finding finding = {.id = cause->id,
+                       .seed = dossier->stored.seed,
+                       .kernel = kernel,
+                       .judge = causes->judge,
+                       .judgement = judgement,
+                       .confirmation.reruns = {1, 1},
+                       .generated = dossier->text,
+                       .cause = lesson->key,
+                       .known = cause->known};
+    if (bench->job.gpu != NO_INDEX || bench->options->repeat) {
+        if (!confirm_alone(bench, causes->judge, causes->arena, kernel, &confirmed,
+                           &finding.confirmation, err))
+            return false;
+        if (verdict_blames_compiler(confirmed.verdict))
+            finding.judgement = &confirmed;
+    }
+    return finding_save(causes->arena, bench->options->folder, bench->shard_folder, &finding, err);
+}
+
+static bool found_known_cause(const Causes *causes, const Dossier *dossier, const Cause *cause,
+                              Error *err) {
+    KernelFile file;
+    Judgement judgement;
+    if (!kernel_file_load(causes->arena, cause->known_path, &file, err))
+        return false;
+    Kernel kernel = specimen_create(causes->arena, causes->judge, &file.kernel).kernel;
+    if (!judge_kernels(causes->judge, causes->arena, &kernel, 1,
+                       SCRUTINY_REPLAY | SCRUTINY_STAGE | SCRUTINY_ORDERS, &judgement, err))
+        return false;
+    if (!verdict_blames_compiler(judgement.verdict))
+        return FAIL(err, "%s fails in a batch, but not alone; try --no-known", cause->known_path);
+    return dossier_found_cause(causes, dossier, cause, &kernel, &judgement,
+                               &(Lesson){cause->keys.count ? cause->keys.items[0] : NULL}, err);
+}
+
+static bool keep_sample(const Causes *causes, const Dossier *dossier, const char *folder,
+                        Error *err) {
+    Arena *arena = causes->arena;
+    const char *samples = path_join(arena, folder, "samples");
+    StringList names = {0};
+    return folder_create(samples, err) && folder_list(arena, samples, &names, err) &&
+           (names.count >= MOST_SAMPLES ||
+            file_replace(arena_printf(arena, "%s/%" PRIu64 "%s", samples, dossier->stored.seed,
+                                      extension_of(causes)),
+                         dossier->text, err));
+}
+
+bool dossier_file(const Causes *causes, Dossier *dossier, Tally *tally, Error *err) {
+    Cause *cause = dossier->grain.cause;
+    const char *folder = folder_of(causes, cause);
+    StoredFinding stored;
+    if (cause->known && !is_finding_folder(causes->arena, folder) &&
+        !found_known_cause(causes, dossier, cause, err))
+        return false;
+    if (!finding_read(causes->arena, folder, &stored, err) ||
+        (stored.seed != dossier->stored.seed && !keep_sample(causes, dossier, folder, err)))
+        return false;
+    FindingSummary summary = finding_summary(causes->arena, cause->id, &stored);
+    tally_add_finding(tally, &summary);
+    tally_resolve(tally, dossier->id);
+    cause->hits++;
+    dossier->is_closed = true;
+    return true;
+}
+
+void dossier_dismiss(Arena *arena, Dossier *dossier, const Judgement *judgement, Tally *tally) {
+    count_undecided(arena, dossier->stored.target, judgement, dossier->stored.seed, tally);
+    tally_resolve(tally, dossier->id);
+    dossier->is_closed = true;
+}

@@ -1,0 +1,273 @@
+#include "campaign/triage/learn.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SOURCES = 6, MOST_EXPERIMENTS = 96, REPLACED = MOST_SOURCES };
+
+typedef struct Experiment {
+    uint32_t specimen, function, node;
+    uint32_t source; /* or REPLACED */
+} Experiment;
+
+typedef struct Laboratory {
+    Arena *arena;
+    LIST(Experiment) experiments;
+    LIST(Kernel) kernels;
+} Laboratory;
+
+/* For each node of one function, a bit for each source whose hiding cured, and bit REPLACED. */
+typedef struct Cures {
+    const Haystack *haystack;
+    const Graph *graph;
+    uint32_t *of_node;
+} Cures;
+
+static bool is_plain_access(const GraphNode *node) {
+    return (node->effects & (EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY)) &&
+           !(node->effects & (EFFECT_SYNCHRONISES | EFFECT_CALLS));
+}
+
+/* Moving data in and out is in every kernel, so it tells no cause from another. */
+static bool is_transport(const Graph *graph, uint32_t index) {
+    const GraphNode *node = &graph->nodes[index];
+    const Editor *editor = module_editor(graph->module);
+    if (is_plain_access(node) || editor->is_copy(node->instr) ||
+        editor->depends_on_thread(node->instr) || (node->effects & (EFFECT_LEAVES | EFFECT_PHI)) ||
+        (node->instr->line & PLUMBING_LINE))
+        return !instr_is_guarded(node->instr) || (node->effects & EFFECT_LEAVES);
+    return node->results.count &&
+           graph_variable_type(graph, node->results.items[0]->index)->kind == TYPE_POINTER;
+}
+
+static void plan_experiments(Laboratory *lab, Specimen *specimen, uint32_t index) {
+    uint32_t end = lab->experiments.count + MOST_EXPERIMENTS;
+    for (uint32_t function = 0; function < specimen->kernel.module->functions.count; function++) {
+        const Graph *graph = &specimen->haystack.graphs[function];
+        for (uint32_t node = 0; node < graph->node_count && lab->experiments.count < end; node++) {
+            for (uint32_t source = 0; source <= REPLACED && !is_transport(graph, node); source++) {
+                Kernel copy;
+                if (source == REPLACED
+                        ? !specimen_replace(specimen, function, node, lab->arena, &copy)
+                        : !instr_source(graph->nodes[node].instr, source) ||
+                              !specimen_hide_source(specimen, function, node, source, lab->arena,
+                                                    &copy))
+                    continue;
+                LIST_PUSH(lab->arena, &lab->experiments,
+                          (Experiment){index, function, node, source});
+                LIST_PUSH(lab->arena, &lab->kernels, copy);
+            }
+        }
+    }
+}
+
+static bool hiding_cures(const Cures *cures, uint32_t node) {
+    return cures->of_node[node] & ((1U << REPLACED) - 1);
+}
+
+/* A struct cannot be hidden, so that link is as essential as the sources behind it. */
+static bool is_essential(const Cures *cures, uint32_t node, uint32_t source, const Origin *origin) {
+    if (cures->of_node[node] >> source & 1)
+        return true;
+    return origin->variable != NO_INDEX && origin->nodes.count == 1 &&
+           graph_variable_type(cures->graph, origin->variable)->kind == TYPE_STRUCT &&
+           hiding_cures(cures, origin->nodes.items[0]);
+}
+
+static uint32_t index_in(uint32_t *items, uint32_t *count, uint32_t limit, uint32_t wanted) {
+    for (uint32_t i = 0; i < *count; i++)
+        if (items[i] == wanted)
+            return i;
+    if (*count == limit)
+        return NO_INDEX;
+    items[*count] = wanted;
+    return (*count)++;
+}
+
+/* Follows the essential links back from the root. */
+static Pattern pattern_from(const Cures *cures, uint32_t root) {
+    const Graph *graph = cures->graph;
+    Pattern pattern = {.node_count = 1};
+    uint32_t nodes[PATTERN_MAX_NODES] = {root}, values[PATTERN_MAX_VALUES], value_count = 0;
+    for (uint32_t i = 0; i < pattern.node_count; i++) {
+        PatternNode *node = &pattern.nodes[i];
+        node->operation = cures->haystack->operations[graph->function][nodes[i]];
+        for (uint32_t source = 0; source < MOST_SOURCES && node->link_count < PATTERN_MAX_LINKS;
+             source++) {
+            Origin origin = graph_origin(graph, nodes[i], source);
+            if (!is_essential(cures, nodes[i], source, &origin))
+                continue;
+            PatternLink link = {LINK_CONSTANT, source, .bits = origin.bits};
+            if (origin.nodes.count && !is_transport(graph, origin.nodes.items[0]))
+                link = (PatternLink){
+                    LINK_NODE, source,
+                    index_in(nodes, &pattern.node_count, PATTERN_MAX_NODES, origin.nodes.items[0])};
+            else if (!origin.is_constant)
+                link = (PatternLink){
+                    LINK_VALUE, source,
+                    index_in(values, &value_count, PATTERN_MAX_VALUES, origin.variable)};
+            if (link.target != NO_INDEX)
+                node->links[node->link_count++] = link;
+        }
+    }
+    return pattern;
+}
+
+static uint32_t pattern_weight(const Pattern *pattern) {
+    uint32_t weight = 0;
+    for (uint32_t i = 0; i < pattern->node_count; i++)
+        weight += PATTERN_MAX_LINKS + pattern->nodes[i].link_count;
+    return weight;
+}
+
+/* `kind` gets its name, which may be empty. */
+static bool is_routine(const Graph *graph, uint32_t node, Arena *arena, const char **kind) {
+    Text text = {0};
+    bool routine = module_editor(graph->module)->name_kind(graph->nodes[node].instr, &text);
+    *kind = text_finish(&text, arena).data;
+    return routine;
+}
+
+static void add_word(Arena *arena, StringList *kinds, const char *word) {
+    LIST_EACH(other, kinds) {
+        if (string_equal(*other, word))
+            return;
+    }
+    if (*word)
+        LIST_PUSH(arena, kinds, word);
+}
+
+/* Any branch or loop needs routine operations, so there they say nothing. */
+static void add_kind(const Graph *graph, uint32_t node, Arena *arena, StringList *kinds) {
+    const char *kind;
+    if (!is_routine(graph, node, arena, &kind) || graph->block_count == 1)
+        add_word(arena, kinds, kind);
+}
+
+static const char *name_flow(const Graph *graph) {
+    for (uint32_t to = 0; to < graph->block_count; to++) {
+        LIST_EACH(from, &graph->blocks[to].predecessors) {
+            if (graph->blocks[*from].order >= graph->blocks[to].order)
+                return "a loop";
+        }
+    }
+    return graph->block_count > 1 ? "branches" : NULL;
+}
+
+static bool has_only_constants(const Graph *graph, uint32_t node) {
+    bool only = true;
+    for (uint32_t source = 0; instr_source(graph->nodes[node].instr, source); source++)
+        only &= graph_origin(graph, node, source).is_constant;
+    return only;
+}
+
+/* A wrong rewrite of a rare operation often shows in any routine one that uses it. */
+static void add_essential_kinds(const Cures *cures, uint32_t node, Arena *arena,
+                                StringList *kinds) {
+    const Graph *graph = cures->graph;
+    const char *unused;
+    bool has_rare_source = false;
+    for (uint32_t source = 0; source < MOST_SOURCES; source++) {
+        Origin origin = graph_origin(graph, node, source);
+        if (!origin.nodes.count || !is_essential(cures, node, source, &origin) ||
+            is_transport(graph, origin.nodes.items[0]))
+            continue;
+        add_kind(graph, origin.nodes.items[0], arena, kinds);
+        has_rare_source |= !is_routine(graph, origin.nodes.items[0], arena, &unused);
+    }
+    if (has_rare_source && is_routine(graph, node, arena, &unused))
+        add_word(arena, kinds, "its user");
+    else
+        add_kind(graph, node, arena, kinds);
+    if (has_only_constants(graph, node))
+        add_word(arena, kinds, "of constants");
+}
+
+static void learn_from_hiding(const Cures *cures, Arena *arena, Lesson *lesson, StringList *kinds) {
+    for (uint32_t node = 0; node < cures->graph->node_count; node++) {
+        if (!hiding_cures(cures, node))
+            continue;
+        Pattern pattern = pattern_from(cures, node);
+        if (pattern_weight(&pattern) >= pattern_weight(&lesson->pattern))
+            *lesson = (Lesson){.has_pattern = true, .pattern = pattern};
+        add_essential_kinds(cures, node, arena, kinds);
+    }
+}
+
+/* Replacing what comes after the wrong instruction cures too, so it is the first. */
+static void learn_from_replacing(const Cures *cures, Arena *arena, Lesson *lesson,
+                                 StringList *kinds) {
+    const Graph *graph = cures->graph;
+    for (uint32_t node = 0; !lesson->has_pattern && node < graph->node_count; node++) {
+        if (!(cures->of_node[node] >> REPLACED & 1))
+            continue;
+        lesson->has_pattern = true;
+        lesson->pattern = (Pattern){{{cures->haystack->operations[graph->function][node]}}, 1};
+        add_kind(graph, node, arena, kinds);
+    }
+}
+
+static int alphabetically(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static const char *join_kinds(Arena *arena, StringList *kinds) {
+    Text key = {0};
+    if (kinds->count)
+        qsort((void *)kinds->items, kinds->count, sizeof(const char *), alphabetically);
+    LIST_EACH(kind, kinds) {
+        text_printf(&key, "%s%s", key.size ? ", " : "", *kind);
+    }
+    return key.size ? text_finish(&key, arena).data : "moves and conversions";
+}
+
+static Lesson draw_lesson(Arena *arena, const Haystack *haystack, const Cures *cures) {
+    uint32_t functions = haystack->module->functions.count;
+    Lesson lesson = {0};
+    StringList kinds = {0};
+    if (pattern_find(&lesson.pattern, haystack).count)
+        return (Lesson){"a loop with two entries", true};
+    for (uint32_t i = 0; i < functions; i++)
+        learn_from_hiding(&cures[i], arena, &lesson, &kinds);
+    for (uint32_t i = 0; i < functions; i++)
+        learn_from_replacing(&cures[i], arena, &lesson, &kinds);
+    for (const Graph *graph = haystack->graphs; graph < haystack->graphs + functions; graph++) {
+        for (uint32_t node = 0; !lesson.has_pattern && node < graph->node_count; node++)
+            add_kind(graph, node, arena, &kinds);
+        if (name_flow(graph))
+            add_word(arena, &kinds, name_flow(graph));
+    }
+    lesson.key = join_kinds(arena, &kinds);
+    return lesson;
+}
+
+static Cures *start_cures(Arena *arena, const Haystack *haystack) {
+    Cures *cures = ARENA_ARRAY(arena, Cures, haystack->module->functions.count);
+    for (uint32_t i = 0; i < haystack->module->functions.count; i++)
+        cures[i] = (Cures){haystack, &haystack->graphs[i],
+                           ARENA_ARRAY(arena, uint32_t, haystack->graphs[i].node_count)};
+    return cures;
+}
+
+bool learn_lessons(Judge *judge, Arena *arena, Specimen *specimens, uint32_t count, Lesson *lessons,
+                   Error *err) {
+    Arena scratch = {0};
+    Laboratory lab = {&scratch};
+    Cures **cures = ARENA_ARRAY(&scratch, Cures *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        cures[i] = start_cures(&scratch, &specimens[i].haystack);
+        plan_experiments(&lab, &specimens[i], i);
+    }
+    Judgement *judgements = ARENA_ARRAY(&scratch, Judgement, lab.kernels.count);
+    bool ok = judge_kernels(judge, &scratch, lab.kernels.items, lab.kernels.count,
+                            SCRUTINY_ORDERS | SCRUTINY_HASTE, judgements, err);
+    for (uint32_t i = 0; ok && i < lab.experiments.count; i++) {
+        const Experiment *tried = &lab.experiments.items[i];
+        if (judgements[i].verdict == VERDICT_AGREE)
+            cures[tried->specimen][tried->function].of_node[tried->node] |= 1U << tried->source;
+    }
+    for (uint32_t i = 0; ok && i < count; i++)
+        lessons[i] = draw_lesson(arena, &specimens[i].haystack, cures[i]);
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,133 @@
+#include "campaign/triage/neutralise.h"
+
+#include "core/program/sweep.h"
+#include "reducer/pass.h"
+
+Specimen specimen_create(Arena *arena, const Judge *judge, const Kernel *kernel) {
+    Specimen specimen = {kernel_copy(arena, kernel)};
+    specimen.kernel.original = (Bytes){0};
+    specimen.kernel.module->arch = judge_target(judge)->arch;
+    uint32_t last_line = 0;
+    number_lines(specimen.kernel.module, &last_line);
+    specimen.haystack = haystack_create(arena, specimen.kernel.module);
+    return specimen;
+}
+
+static uint32_t line_of(const Specimen *specimen, uint32_t function, uint32_t node) {
+    return specimen->haystack.graphs[function].nodes[node].instr->line;
+}
+
+static bool hide_operand(Cursor *at, Operand *operand) {
+    const Editor *editor = module_editor(at->module);
+    Operand value = *operand;
+    if (value.kind == OPERAND_VARIABLE)
+        value =
+            operand_variable(value.index, cursor_function(at)->variables.items[value.index].type);
+    value.type = value.type ? editor->number_type(value.type) : NULL;
+    Operand hidden = value.type ? editor->hide(at, value) : (Operand){0};
+    if (hidden.kind == OPERAND_NONE)
+        return false;
+    hidden.negated = operand->negated;
+    hidden.selector = operand->selector;
+    *operand = hidden;
+    return true;
+}
+
+static bool hide_source(Module *module, uint32_t line, uint32_t source) {
+    const Editor *editor = module_editor(module);
+    Cursor at;
+    if (!cursor_find(module, line, &at) ||
+        (module->language->effects(cursor_instr(&at)) & EFFECT_PHI))
+        return false;
+    at.line = PLUMBING_LINE;
+    /* Insertions move the instruction, but not its operands. */
+    Instr instr = *cursor_instr(&at);
+    Operand *operand = instr_source(&instr, source);
+    bool hid = false;
+    if (operand == &instr.guard) {
+        hid = hide_operand(&at, operand);
+        cursor_instr(&at)->guard = instr.guard;
+    } else if (!operand || !editor->takes_variable(&instr, instr.result_count + source)) {
+        return false;
+    } else if (operand->kind == OPERAND_LIST && !editor->single_assignment) {
+        for (uint32_t i = 0; i < operand->count; i++)
+            hid |= hide_operand(&at, &operand->items[i]);
+    } else if (operand->kind != OPERAND_SYMBOL && operand->kind != OPERAND_SPECIAL) {
+        hid = hide_operand(&at, operand);
+    }
+    return hid;
+}
+
+static bool replace(Specimen *specimen, uint32_t function, uint32_t node, Kernel *copy) {
+    if (!specimen->subject) {
+        Arena *arena = specimen->haystack.arena;
+        specimen->subject = ARENA_NEW(arena, Subject);
+        *specimen->subject = subject_study(arena, &specimen->kernel, &(Judgement){0}, 0);
+    }
+    const Subject *subject = specimen->subject;
+    const Graph *graph = &subject->graphs[function];
+    Edit edit = {.line = line_of(specimen, function, node)};
+    Cursor at;
+    if ((graph->nodes[node].effects & (EFFECT_BRANCHES | EFFECT_LEAVES)) ||
+        !cursor_find(copy->module, edit.line, &at))
+        return false;
+    if (!graph_is_read(graph, node))
+        return drop_pass.apply(subject, &edit, copy, &at);
+    const Pass *pass = function == subject->entry ? &feed_pass : &freeze_pass;
+    return node_has_seen_results(subject, graph, node) && pass->apply(subject, &edit, copy, &at);
+}
+
+/* The paths to a loop's entries part at the nearest block that dominates one of them. */
+static void close_side_entries(Module *module, uint32_t function) {
+    for (bool pinned = true; pinned;) {
+        Arena scratch = {0};
+        Graph graph = graph_of_blocks(&scratch, module, function);
+        uint32_t entry = graph_side_entry(&graph);
+        uint32_t fork = entry == NO_INDEX ? 0 : graph.blocks[entry].dominator;
+        pinned = entry != NO_INDEX && graph.blocks[fork].successors.count > 1;
+        if (pinned)
+            edit_pin_branch(module, graph_function(&graph), fork,
+                            graph.blocks[fork].successors.items[0]);
+        arena_free(&scratch);
+    }
+}
+
+static void neutralise_match(Specimen *specimen, const Pattern *pattern, const Match *match,
+                             Kernel *copy) {
+    if (!pattern->node_count)
+        close_side_entries(copy->module, match->function);
+    else if (!pattern->nodes[0].link_count)
+        replace(specimen, match->function, match->nodes[0], copy);
+    for (uint32_t i = 0; i < pattern->node_count; i++) {
+        const PatternNode *node = &pattern->nodes[i];
+        for (const PatternLink *link = node->links; link < node->links + node->link_count; link++)
+            hide_source(copy->module, line_of(specimen, match->function, match->nodes[i]),
+                        match_source(match, i, link));
+    }
+}
+
+Kernel specimen_neutralise(Specimen *specimen, const PatternList *patterns, Arena *arena) {
+    Kernel copy = kernel_copy(arena, &specimen->kernel);
+    LIST_EACH(pattern, patterns) {
+        MatchList matches = pattern_find(pattern, &specimen->haystack);
+        LIST_EACH(match, &matches) {
+            neutralise_match(specimen, pattern, match, &copy);
+        }
+    }
+    module_mend(copy.module);
+    return copy;
+}
+
+bool specimen_hide_source(Specimen *specimen, uint32_t function, uint32_t node, uint32_t source,
+                          Arena *arena, Kernel *copy) {
+    *copy = kernel_copy(arena, &specimen->kernel);
+    return hide_source(copy->module, line_of(specimen, function, node), source);
+}
+
+bool specimen_replace(Specimen *specimen, uint32_t function, uint32_t node, Arena *arena,
+                      Kernel *copy) {
+    *copy = kernel_copy(arena, &specimen->kernel);
+    bool replaced = replace(specimen, function, node, copy);
+    module_mend(copy->module);
+    return replaced;
+}
