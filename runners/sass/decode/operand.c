@@ -11,10 +11,9 @@ static const struct {
     SassSwizzle swizzle;
     uint32_t flipped;
 } suffixes[] = {
-    {".H0_NH1", SASS_HALVES, {16, 0, 16}, UINT32_C(1) << 31},
+    {".H0_NH1", SASS_HALVES, {16, 16, 0}, 1U << 15}, /* the high half is named first */
     {".H0_H0", SASS_HALVES, {16, 0, 0}},
     {".H1_H1", SASS_HALVES, {16, 16, 16}},
-    {".H0_H1", SASS_HALVES, {16, 0, 16}},
     {".H0", SASS_PART, {0}},
     {".H1", SASS_PART, {16, 16, 16}},
     {".B0", SASS_PART, {0}},

@@ -58,12 +58,13 @@ static bool read_product(SassMachine *machine, const SassType *sum_type, const S
         unsigned rows, depth;
     } shapes[] = {{MOD_884, 8, 4},     {MOD_8x8x4, 8, 4},   {MOD_8816, 8, 16},
                   {MOD_8832, 8, 32},   {MOD_1684, 16, 4},   {MOD_1688, 16, 8},
-                  {MOD_16816, 16, 16}, {MOD_16832, 16, 32}, {MOD_16864, 16, 64}};
+                  {MOD_16816, 16, 16}, {MOD_16832, 16, 32}, {MOD_16864, 16, 64},
+                  {MOD_16x8x4, 16, 4}, {MOD_16x8x8, 16, 8}, {MOD_16x8x16, 16, 16}};
     size_t i = 0;
     while (i < COUNT_OF(shapes) && !has(machine, shapes[i].name))
         i++;
     unsigned widest = MAX_OF(a_type->bits, b_type->bits);
-    if (i == COUNT_OF(shapes) || shapes[i].depth * widest > 256) {
+    if (i == COUNT_OF(shapes) || shapes[i].depth * widest > SASS_WIDEST_OPERAND * 64) {
         sass_stop(machine, RUN_UNSUPPORTED, "unknown SASS modifier");
         return false;
     }
@@ -236,7 +237,7 @@ const SassOpcode sass_matrix_opcodes[] = {
     {"HMMA", PRODUCT, "1684 1688 16816 F16 F32 BF16 TF32", {DATA_F32, DATA_F16}, .whole_warp = multiply_floats},
     {"QMMA", PRODUCT, "16816 16832 F16 F32 E4M3 E5M2",     {DATA_F32, DATA_E4M3}, .whole_warp = multiply_floats},
     {"IMMA", PRODUCT, "8816 8832 16816 16832 16864 U8 S8 U4 S4 SAT", {DATA_S8}, .whole_warp = multiply_integers},
-    {"DMMA", PRODUCT, "884 8x8x4 RZ RM RP",                {DATA_F64}, .whole_warp = multiply_doubles},
+    {"DMMA", PRODUCT, "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .whole_warp = multiply_doubles},
     {"LDSM.16",      "registers address",   "(M88) MT88 2 4", .whole_warp = load_tiles},
     {"STSM.16",      "address registers",   "(M88) MT88 2 4", .whole_warp = store_tiles},
     {"MOVM.16.MT88", "registers registers", "",               .whole_warp = transpose_tile},

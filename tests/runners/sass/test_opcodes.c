@@ -101,7 +101,7 @@ TEST(computes_with_floats) {
                    {"MOV R2, 0x7e000000; HMNMX2.NAN R0, R2, 1, -1, PT", 0x7fffbc00},
                    {"MOV R2, 0x44003c00; VHMNMX R0, R2, 2, 2, R2.H0_H0, !PT", 0x44004000},
                    {"MOV R4, 0x40000000; FADD2 R2, RZ.F32, R4.F32.NP" HIGH, 0xc0000000},
-                   {"MOV R2, 0x40003c00; HADD2 R0, -R2.H0_NH1, RZ", 0x4000bc00},
+                   {"MOV R2, 0x40003c00; HADD2 R0, -R2.H0_NH1, RZ", 0xbc004000},
                    {"MUFU.RCP R0, 3", 0x3eaaaaab}, {"MUFU.RSQ64H R0, 4", 0x3fe00000},
                    {"MUFU.SIN R0, 0.25", 0x3f800000}, {"MUFU.EX2 R0, -130", 0});
 }
@@ -178,6 +178,8 @@ TEST(multiplies_matrices) {
         {"MOV R4, 0x1010101; IMMA.8816.U8.U8 R2, R4.ROW, R1.COL, RZ" HIGH, 54, 5, 32},
         /* Only the lower eight rows of A are set, and they go to D's second pair. */
         {"MOV R4, RZ; MOV R5, 0x3c003c00; HMMA.1688.F32 R8, R4, R5, RZ; MOV R0, R10", 0x41000000, 0,
+         32},
+        {"CS2R R4, SRZ; DADD R6, RZ, 1; DMMA.16x8x4 R8, R4, R6, RZ; MOV R0, R13", 0x40100000, 0,
          32},
         {"MOVM.16.MT88 R0, R1", 0x000c0008, 1, 32},
         {"STS [R1.X4+0x400], R1; LEA R2, R1, 0x400, 0x4; LDSM.16.M88 R0, [R2]", 13, 13, 32});
