@@ -232,14 +232,21 @@ void storage_store_checksums(Generator *gen) {
     store_in_row(gen, WIDE_SUM_AT, checksum_read(gen, 64));
 }
 
-bool storage_store_result(Generator *gen, Operand value) {
-    uint32_t size = value.type->bits / 8;
+bool storage_result_place(Generator *gen, uint32_t size, Place *place) {
     uint32_t offset = (uint32_t)align_up(gen->storage->next_result, size);
     /* In a loop, only the last iteration's value would be left. */
     if (offset + size > ROW_BYTES || flow_repeats(gen) > 1)
         return false;
     gen->storage->next_result = offset + size;
-    store_in_row(gen, offset, value);
+    *place = place_in(&gen->storage->regions[REGION_SCRATCH], offset, size);
+    return true;
+}
+
+bool storage_store_result(Generator *gen, Operand value) {
+    Place place;
+    if (!storage_result_place(gen, value.type->bits / 8, &place))
+        return false;
+    gen->dialect->store(gen, &place, value);
     return true;
 }
 

@@ -9,7 +9,7 @@ enum {
     /* For constructs that LLVM gets wrong every time, which would hide all its other faults. */
     KNOWN_FAULT_PERCENT = 1,
     FENCE_PERCENT = 5,
-    PUBLISH_PERCENT = 25,
+    PUBLISH_PERCENT = 35,
     FIRST_WITH_NVPTX_ORDERINGS = 21,
     FIRST_WITH_NVPTX_128_BITS = 22,
     HOPPER = 90,
@@ -178,7 +178,7 @@ bool ir_maybe_publish(Generator *gen, Operand value) {
     Place place;
     if (ir_target(gen) != ARCH_X86 || !has_feature(gen, FEATURE_ATOMICS) || bits < 8 ||
         bits & (bits - 1) || bits > widest_atomic(gen) || !chance(gen, PUBLISH_PERCENT) ||
-        !storage_private_place(gen, SPACE_GLOBAL, bits / 8, &place))
+        !storage_result_place(gen, bits / 8, &place))
         return false;
     note_feature(gen, FEATURE_ATOMICS);
     value = ir_reinterpret(gen, value, type_bits(bits));

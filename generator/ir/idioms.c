@@ -212,6 +212,7 @@ const IdiomRule ir_idiom_rules[] = {
     {"Bits", "a"},
     {"Bits", "a"},
     {"Bits", "(bits real a)"},
+    {"Bits", "(bits real (" FLOAT_SUM "|fmul a Any))"},
     {"Pair", "(" JOIN " (unsigned narrow Bits) (shl (unsigned narrow Bits) (lshr width 1)))"},
     {"Pair", "(" JOIN " (unsigned narrow Any) (shl Part (lshr width 1)))"},
     {"Products", "a"},
