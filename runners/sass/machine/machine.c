@@ -55,6 +55,11 @@ static uint32_t first_active(const SassMachine *machine) {
     return count_trailing_zeros(machine->active, SASS_WARP_SIZE);
 }
 
+/* Reading for idle lanes too does no harm, and a plain loop is quicker than walking a mask. */
+static uint32_t active_end(const SassMachine *machine) {
+    return SASS_WARP_SIZE - count_leading_zeros(machine->active, SASS_WARP_SIZE);
+}
+
 void sass_write_predicate(SassMachine *machine, unsigned index, uint32_t values) {
     uint32_t *predicate = &machine->warp->predicates[index];
     if (index >= SASS_FIRST_UNIFORM_PREDICATE)
@@ -124,7 +129,7 @@ static void read_registers(SassMachine *machine, const SassOperand *operand) {
     SassLane *lanes = machine->lanes;
     unsigned slot = operand->slot;
     const uint32_t *low = sass_read_row(machine, operand->index, 0);
-    SASS_EACH_LANE(lane, machine->active)
+    for (uint32_t lane = 0, end = active_end(machine); lane < end; lane++)
         lanes[lane].sources[slot] = low[lane];
     if (operand->is_wide) {
         const uint32_t *high = sass_read_row(machine, operand->index, 1);
@@ -149,7 +154,7 @@ static void read_source(SassMachine *machine, const SassOperand *operand) {
             lanes[lane].sources[slot] = read_special(machine, (SassSpecial)operand->value, lane);
     } else {
         uint64_t value = read_common(machine, operand);
-        SASS_EACH_LANE(lane, machine->active)
+        for (uint32_t lane = 0, end = active_end(machine); lane < end; lane++)
             lanes[lane].sources[slot] = value;
     }
 }
@@ -168,8 +173,8 @@ static void read_condition(SassMachine *machine, const SassOperand *operand) {
     if (operand->marks & SASS_INVERTED)
         values = ~values;
     unsigned slot = operand->slot;
-    SASS_EACH_LANE(lane, machine->active)
-        machine->lanes[lane].conditions[slot] = values >> lane & 1;
+    for (uint32_t lane = 0, end = active_end(machine); lane < end; lane++, values >>= 1)
+        machine->lanes[lane].conditions[slot] = values & 1;
 }
 
 static void write_result(SassMachine *machine, const SassOperand *operand) {
@@ -214,11 +219,12 @@ void sass_execute(SassMachine *machine, uint32_t lanes) {
         else if (operand->role == SASS_ROLE_CONDITION)
             read_condition(machine, operand);
     }
-    if (instruction->opcode->whole_warp)
-        instruction->opcode->whole_warp(machine);
-    else if (instruction->opcode->each_lane)
+    const SassOpcode *opcode = instruction->opcode;
+    if (opcode->whole_warp)
+        opcode->whole_warp(machine);
+    else if (opcode->each_lane)
         SASS_EACH_LANE(lane, machine->active)
-            instruction->opcode->each_lane(machine, &machine->lanes[lane]);
+            opcode->each_lane(machine, &machine->lanes[lane]);
 
     /* Backwards: where both flags name one predicate, the first wins. */
     for (const SassOperand *operand = end; operand > first;) {

@@ -134,11 +134,11 @@ TEST(each_doubt_is_reported_and_can_be_switched) {
         [SASS_DOUBT_MATRIX_ROUNDING] = "MOV R4, 0x3c333c33; HMMA.1688.F16 R0, R4, R4, RZ",
         [SASS_DOUBT_NARROW_RESULT] = "I2I.S8.S32.SAT R0, -0x1",
         [SASS_DOUBT_NEGATED_MINIMUM] = "MOV R2, 0x80000000; VIADD.S32.ISAT R0, RZ, -R2",
-        [SASS_DOUBT_SECOND_TABLE] = "PLOP3.LUT PT, P0, PT, PT, PT, 0x0, 0x80; SEL R0, 0x1, RZ, P0",
+        [SASS_DOUBT_SECOND_TABLE] = "PLOP3.LUT PT, P0, PT, PT, PT, 0x0, 0x80; P2R R0, PR, RZ, 0x1",
         [SASS_DOUBT_CHOSEN_LANE] = "R2UR UR8, R1; MOV R0, UR8",
-        [SASS_DOUBT_IDLE_LANE] = ODD_LANES "@!P0 SHFL.BFLY PT, R0, R1, 0x1, 0x1f",
+        [SASS_DOUBT_IDLE_LANE] = (ODD_LANES "@!P0 SHFL.BFLY PT, R0, R1, 0x1, 0x1f"),
         [SASS_DOUBT_STUCK_CONVERGENCE] =
-            ODD_LANES "BSSY B0, `(.L); @P0 BRA `(.L); BSYNC B0; .L:; WARPSYNC.ALL",
+            (ODD_LANES "BSSY B0, `(.L); @P0 BRA `(.L); BSYNC B0; .L:; WARPSYNC.ALL"),
     };
     for (uint32_t doubt = 0; doubt < SASS_DOUBT_COUNT; doubt++) {
         assert_non_null(sass_doubt_names[doubt]);
