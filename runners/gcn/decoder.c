@@ -102,8 +102,7 @@ static const char *name_part(Decoder *decoder, const char *what, Bytes text) {
     return arena_printf(&decoder->arena, "%s %.*s", what, (int)text.size, text.data);
 }
 
-/* Returns what is not modelled, or NULL. */
-static const char *understand(Decoder *decoder, const char *text, Instruction *instruction) {
+const char *gcn_decode_text(Decoder *decoder, const char *text, Instruction *instruction) {
     Statement statement;
     gcn_parse_statement(text, &statement);
     instruction->opcode = find_opcode(decoder, &statement);
@@ -148,7 +147,7 @@ const Instruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t ava
     Instruction *instruction = ARENA_NEW(&decoder->arena, Instruction);
     instruction->size = (uint8_t)assembly.size;
     memcpy(&instruction->first_word, bytes, WORD_BYTES);
-    instruction->unsupported = understand(decoder, assembly.text, instruction);
+    instruction->unsupported = gcn_decode_text(decoder, assembly.text, instruction);
     map_put(&decoder->arena, &decoder->by_encoding,
             arena_copy(&decoder->arena, bytes, assembly.size), assembly.size,
             decoder->instructions.count);

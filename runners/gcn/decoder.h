@@ -19,6 +19,8 @@ typedef struct Decoder {
 /* At least one word is available. What is not modelled comes back with `unsupported` set. */
 RETURNS_NONNULL const Instruction *gcn_decode(Decoder *decoder, const uint8_t *bytes,
                                               size_t available);
+/* Fills in `instruction` from one line of disassembly. Returns what is not modelled, or NULL. */
+const char *gcn_decode_text(Decoder *decoder, const char *text, Instruction *instruction);
 /* Frees every instruction if there are more than `limit`. */
 void gcn_decoder_trim(Decoder *decoder, uint32_t limit);
 

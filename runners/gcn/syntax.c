@@ -154,12 +154,21 @@ static bool parse_operand(Bytes word, Operand *operand) {
     return false;
 }
 
-static bool parse_value(Bytes word, unsigned bits_per_entry, ModifierValue *value) {
-    if (unwrap(&word, "[", "]")) {
-        for (size_t i = 0; i < word.size; i += 2)
-            value->number |= (word.data[i] - '0') << (bits_per_entry * value->length++);
-        return true;
+static bool parse_list(Bytes entries, unsigned bits_per_entry, ModifierValue *value) {
+    enum { MOST_ENTRIES = 4 };
+    for (size_t i = 0; i < entries.size; i += 2) {
+        unsigned entry = (unsigned)(entries.data[i] - '0');
+        if (entry >> bits_per_entry || value->length == MOST_ENTRIES ||
+            (i + 1 < entries.size && entries.data[i + 1] != ','))
+            return false;
+        value->number |= (int32_t)(entry << bits_per_entry * value->length++);
     }
+    return true;
+}
+
+static bool parse_value(Bytes word, unsigned bits_per_entry, ModifierValue *value) {
+    if (unwrap(&word, "[", "]"))
+        return parse_list(word, bits_per_entry, value);
     for (size_t i = 0; i < COUNT_OF(value_names); i++) {
         if (word_is(word, value_names[i].name)) {
             value->number = value_names[i].number;
@@ -180,7 +189,7 @@ static bool parse_modifier(Bytes word, Statement *statement) {
             continue;
         Modifier modifier = modifier_names[i].modifier;
         statement->present |= UINT64_C(1) << modifier;
-        statement->modifiers[modifier].text = word;
+        statement->modifiers[modifier] = (ModifierValue){.text = word};
         if (modifier == MODIFIER_DPP)
             statement->dpp_kind = modifier_names[i].dpp_kind;
         return !colon ||
