@@ -6,10 +6,10 @@
 PINNED_CUDA := $(LANESMITH_TOOLS)/cuda-13.0.88
 PINNED_LLVM := /usr/lib/llvm-22
 TEST_INCLUDES := -isystem $(PINNED_CUDA)/include
-export PATH := $(if $(filter test% unit% command%,$(MAKECMDGOALS)),$(PINNED_CUDA)/bin:$(PINNED_LLVM)/bin:)$(PATH)
+export PATH := $(if $(filter test% unit% command% fuzz-tests,$(MAKECMDGOALS)),$(PINNED_CUDA)/bin:$(PINNED_LLVM)/bin:)$(PATH)
 
 ONLY ?= tests
-TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path '*/data/*'))
+TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path '*/data/*' -not -path 'tests/fuzz/*'))
 UNIT_SOURCES := $(foreach source,$(TEST_SOURCES),$(if $(filter test_%,$(notdir $(source))),$(source)))
 STANDIN_SOURCES := $(filter %_standin.c,$(TEST_SOURCES))
 STANDIN_FOLDER := tests/runners/standin
@@ -26,6 +26,7 @@ test:
 	@scripts/setup test
 	@$(SUBMAKE) unit-tests
 	@$(SUBMAKE) command-tests
+	@$(if $(filter release-tests,$(FLAVOUR)-$(ONLY)),$(SUBMAKE) fuzz-tests)
 
 test-sanitized:
 	@$(SUBMAKE) FLAVOUR=sanitized test
@@ -58,3 +59,5 @@ $(BUILD)/tests/%_standin.so: $(BUILD)/obj/tests/%_standin.o $(call objects,$(FAK
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(LIBRARY)
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $(filter %.o,$^) $(filter-out %.o,$^) -Wl,--as-needed -lcmocka -lmpfr -lgmp $(LIBS)
+
+include tests/fuzz/fuzz.mk

@@ -1,0 +1,21 @@
+#include "tests/fuzz/listing_gcn.h"
+
+#include "reducer/localize/assembly.h"
+#include "runners/gcn/decoder.h"
+#include "tests/fuzz/target.h"
+
+void decode_gcn(Arena *arena, const char *text) {
+    static Arena tables;
+    static OpcodeTable opcodes;
+    if (!opcodes.rows.count)
+        opcodes = gcn_opcode_table(&tables, &(Arch){ARCH_AMD, "gfx950", GFX950});
+    Decoder decoder = {.opcodes = opcodes};
+    StringList lines = assembly_split(arena, text);
+    LIST_EACH(line, &lines) {
+        Instruction instruction = {0};
+        const char *problem = gcn_decode_text(&decoder, *line, &instruction);
+        fuzz_require(instruction.opcode || problem, "an instruction has an opcode or a problem",
+                     *line);
+    }
+    arena_free(&decoder.arena);
+}
