@@ -38,8 +38,9 @@ static void find_dominators(GraphBlock *blocks, const IndexList *finished) {
     blocks[0].dominator = 0;
     for (bool changed = true; changed;) {
         changed = false;
-        for (uint32_t i = finished->count - 1; i-- > 0;) {
-            GraphBlock *block = &blocks[finished->items[i]];
+        /* The entry finishes last, and is left out. */
+        for (uint32_t end = finished->count; end > 1; end--) {
+            GraphBlock *block = &blocks[finished->items[end - 2]];
             uint32_t dominator = NO_INDEX;
             LIST_EACH(from, &block->predecessors) {
                 if (blocks[*from].dominator != NO_INDEX)

@@ -57,9 +57,10 @@ bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *
     if (!trial_expect(judge, arena, &trial, err) ||
         !pipeline_build(arena, &alone, input, judge_compile_seconds(judge, input), build, err))
         return false;
+    *verdict = judgement.verdict;
     if (judgement.verdict != VERDICT_AGREE)
-        *verdict = judgement.verdict;
-    else if (build->status != BUILD_OK)
+        return true;
+    if (build->status != BUILD_OK)
         *verdict = verdict_of_failed_build(build);
     else if (build->declined.count)
         *verdict = VERDICT_REJECTED;

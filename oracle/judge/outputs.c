@@ -134,7 +134,8 @@ Outcome outcome_keep(Arena *arena, const Outcome *outcome) {
     Outcome kept = *outcome;
     kept.detail = outcome->detail ? arena_string(arena, outcome->detail) : NULL;
     kept.log = (AccessLog){0};
-    if (outcome->status != RUN_OK) {
+    /* A zeroed outcome, as of a kernel that did not compile, has no buffers either. */
+    if (outcome->status != RUN_OK || !outcome->buffers) {
         kept.buffers = NULL;
         kept.buffer_count = 0;
         return kept;

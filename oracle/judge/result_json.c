@@ -44,7 +44,8 @@ json_t *buffers_json(const Launch *launch, const Outcome *outcome, const Outcome
 
 static json_t *unspecified_json(const Launch *launch, const Outcome *expected) {
     json_t *buffers = json_object();
-    for (OutputPosition at = {0}; at.argument < expected->buffer_count; at.argument++) {
+    for (OutputPosition at = {0}; expected->buffers && at.argument < expected->buffer_count;
+         at.argument++) {
         if (!expected->buffers[at.argument].known)
             continue;
         json_t *elements = json_array();
