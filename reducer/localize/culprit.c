@@ -109,15 +109,18 @@ bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
     return ok;
 }
 
+const char *culprit_levels(Arena *arena, const Culprit *culprit) {
+    Text names = {0};
+    for (unsigned level = 0; level < LEVEL_COUNT; level++)
+        if (culprit->faulty_levels >> level & 1)
+            text_printf(&names, "%sO%u", names.size ? " " : "", level);
+    return text_finish(&names, arena).data;
+}
+
 const char *culprit_name(Arena *arena, const Culprit *culprit) {
     if (culprit->kind == CULPRIT_STAGE)
         return culprit->stage ? culprit->stage : "unknown";
-    if (culprit->kind != CULPRIT_LEVELS)
-        return arena_printf(arena, "%s: %s", culprit->stage,
-                            culprit->pass ? culprit->pass : "no optional pass");
-    const char *name = arena_printf(arena, "%s:", culprit->stage);
-    for (unsigned level = 0; level < LEVEL_COUNT; level++)
-        if (culprit->faulty_levels >> level & 1)
-            name = arena_printf(arena, "%s O%u", name, level);
-    return name;
+    const char *pass = culprit->pass ? culprit->pass : "no optional pass";
+    return arena_printf(arena, "%s: %s", culprit->stage,
+                        culprit->kind == CULPRIT_LEVELS ? culprit_levels(arena, culprit) : pass);
 }

@@ -27,6 +27,8 @@ typedef struct Culprit {
 bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
                   Culprit *culprit, Error *err);
 bool culprit_of_fault(const Fault *fault, Arena *arena, Culprit *culprit, Error *err);
+/* Those that show the fault: "O2 O3". */
+const char *culprit_levels(Arena *arena, const Culprit *culprit);
 /* One line, the same for each kernel with this culprit: "opt: instcombine", "ptxas: O2 O3". */
 const char *culprit_name(Arena *arena, const Culprit *culprit);
 

@@ -30,7 +30,7 @@ static const char *describe_pass(Arena *arena, const Culprit *culprit) {
     if (culprit->kind == CULPRIT_CRASHED_PASS)
         return arena_printf(arena, "%s (named by the compiler as it died)", culprit->pass);
     if (culprit->kind == CULPRIT_REQUIRED_PASS)
-        return "one that cannot be skipped: the fault stays with -opt-bisect-limit=0";
+        return "one that cannot be skipped (the fault stays with -opt-bisect-limit=0)";
     return NULL;
 }
 
@@ -41,6 +41,8 @@ const char *localization_describe_culprit(Arena *arena, const Localization *loca
     add_row(&text, "stage:",
             culprit->stage ? culprit->stage : "unknown: the reference cannot run a stage's output");
     add_row(&text, "pass:", describe_pass(arena, culprit));
+    if (culprit->kind == CULPRIT_LEVELS)
+        add_row(&text, "levels:", culprit_levels(arena, culprit));
     if (change->counter)
         add_row(&text, "rewrite:",
                 arena_printf(arena, "number %u of the debug counter %s", change->rewrite,

@@ -7,6 +7,8 @@
 #include "core/base/process.h"
 #include "core/base/tool.h"
 
+#define TRAPS "BPT.TRAP s_trap ud2 trap"
+
 enum { DISASSEMBLY_SECONDS = 60 };
 
 /* A register whose value matters just before a line. */
@@ -56,6 +58,13 @@ static void need_after(Slicer *slicer, uint32_t index, const char *name) {
         need(slicer, index, name);
 }
 
+/* SASS ends with a branch to itself, which nothing reaches. */
+static bool is_padding(const Slicer *slicer, uint32_t branch, uint32_t label) {
+    const AssemblyLine *lines = slicer->lines->items;
+    return label + 1 == branch && !lines[label].opcode && label > 0 &&
+           lines[label - 1].never_falls && !slicer->jumps_to[label].count;
+}
+
 static void take_outputs_and_branches(Slicer *slicer) {
     const AssemblyLines *lines = slicer->lines;
     Map labels = {0};
@@ -65,14 +74,13 @@ static void take_outputs_and_branches(Slicer *slicer) {
                     i);
     for (uint32_t i = 0, to; i < lines->count; i++) {
         const AssemblyLine *line = &lines->items[i];
-        /* SASS ends with a branch to itself, which nothing reaches. */
         bool jumps = line->target && map_find(&labels, line->target, strlen(line->target), &to) &&
-                     !(line->never_falls && to + 1 == i && !lines->items[to].opcode);
+                     !is_padding(slicer, i, to);
         if (jumps) {
             LIST_PUSH(&slicer->arena, &slicer->jumps_to[to], i);
             slicer->taken[to] |= !lines->items[to].opcode;
         }
-        if (jumps || line->is_output)
+        if (jumps || line->is_output || (line->opcode && assembly_matches(line->opcode, TRAPS)))
             take(slicer, i);
     }
 }

@@ -147,4 +147,8 @@ CUresult cuStreamSynchronize(UNUSED CUstream stream) {
     return (CUresult)fake_synchronize();
 }
 
+CUresult cuCtxSynchronize(void) {
+    return (CUresult)fake_wait();
+}
+
 /* NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name) */

@@ -261,3 +261,9 @@ int fake_synchronize(void) {
     gpu.is_in_flight = false;
     return gpu.pending_result;
 }
+
+int fake_wait(void) {
+    while (gpu.polls_left > 0)
+        fake_query();
+    return fake_synchronize();
+}

@@ -61,5 +61,7 @@ int fake_download(void *to, uint64_t from, size_t size);
 int fake_launch(const FakeFunction *function, const FakeShape *shape, void **parameters);
 int fake_query(void);
 int fake_synchronize(void);
+/* For a reproducer, which unlike a runner may wait for as long as the kernel takes. */
+int fake_wait(void);
 
 #endif

@@ -96,4 +96,8 @@ hipError_t hipStreamSynchronize(UNUSED hipStream_t stream) {
     return (hipError_t)fake_synchronize();
 }
 
+hipError_t hipDeviceSynchronize(void) {
+    return (hipError_t)fake_wait();
+}
+
 /* NOLINTEND(readability-identifier-naming, readability-inconsistent-declaration-parameter-name) */

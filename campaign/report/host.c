@@ -1,0 +1,170 @@
+#include "campaign/report/host.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "campaign/report/host_parts.h"
+#include "campaign/report/quote.h"
+#include "core/numeric/integer.h"
+
+enum { ROW_BYTES = 32, ROW_ELEMENTS = 12, WORD_BYTES = 8 };
+enum { X86_INTEGER_REGISTERS = 6, X86_FLOAT_REGISTERS = 8 };
+
+/* Zeros at the end are left to the C compiler. `mask` may be NULL. */
+static void print_array(const char *declarator, const Arg *arg, const uint8_t *bytes,
+                        const uint8_t *mask, Text *out) {
+    size_t width = arg->type->bits / 8, used = arg_buffer_bytes(arg);
+    while (used > 1 && !bytes[used - 1])
+        used--;
+    text_printf(out, "static uint%u_t %s[%u] = {", arg->type->bits, declarator, arg->count);
+    for (size_t at = 0; at < used; at += width) {
+        uint64_t bits = 0, kept = UINT64_MAX;
+        memcpy(&bits, bytes + at, width);
+        if (mask)
+            memcpy(&kept, mask + at, width);
+        bool starts_row = at / width % MIN_OF(ROW_BYTES / width, ROW_ELEMENTS) == 0;
+        text_printf(out, "%s0x%0*" PRIx64 ",", starts_row ? "\n    " : " ", (int)width * 2,
+                    bits & kept);
+    }
+    text_append(out, "\n};\n");
+}
+
+static void print_buffers(Arena *arena, const Launch *launch, const Outcome *expected, Text *out) {
+    Text table = {0};
+    for (uint32_t i = 0; i < launch->args.count; i++) {
+        const Arg *arg = &launch->args.items[i];
+        const Buffer *result = &expected->buffers[i];
+        if (arg->kind != ARG_BUFFER)
+            continue;
+        const char *compared = result->known ? arena_printf(arena, "compared%u", i) : "NULL";
+        print_array(arena_printf(arena, "values%u", i), arg, arg->bytes, NULL, out);
+        print_array(arena_printf(arena, "expected%u", i), arg, result->bytes, result->known, out);
+        if (result->known)
+            print_array(compared, arg, result->known, NULL, out);
+        text_printf(&table, "    {%u, %u, %u, values%u, expected%u, %s},\n", i, arg->count,
+                    arg->type->bits / 8, i, i, compared);
+    }
+    text_printf(out,
+                "static const Buffer buffers[] = {\n%s    {0, 0, 0, NULL, NULL, NULL},\n};\n\n",
+                text_string(&table));
+    text_free(&table);
+}
+
+/* C lays a struct out as arg_field_offset does. */
+static const char *type_of(Arena *arena, const Arg *arg) {
+    if (arg->kind != ARG_STRUCT)
+        return arena_printf(arena, "uint%zu_t", arg_size(arg) * 8);
+    const char *fields = "";
+    for (uint32_t i = 0; i < arg->count; i++)
+        fields = arena_printf(arena, "%s %s field%u;", fields, type_of(arena, &arg->fields[i]), i);
+    return arena_printf(arena, "struct {%s }", fields);
+}
+
+static const char *value_of(Arena *arena, const Arg *arg, uint32_t index) {
+    if (arg->kind == ARG_BUFFER)
+        return arena_printf(arena, "address[%u]", index);
+    if (arg->kind == ARG_POINTER)
+        return arena_printf(arena, "address[%u] + %" PRIu64, arg->buffer, arg->bits);
+    if (arg->kind != ARG_STRUCT)
+        return arena_printf(arena, "0x%" PRIx64, arg->bits & low_mask((unsigned)arg_size(arg) * 8));
+    const char *fields = "";
+    for (uint32_t i = 0; i < arg->count; i++)
+        fields = arena_printf(arena, "%s%s%s", fields, i ? ", " : "",
+                              value_of(arena, &arg->fields[i], index));
+    return arena_printf(arena, "{%s}", fields);
+}
+
+static void print_gpu_launch(Arena *arena, const Launch *launch, Text *out) {
+    const char *pointers = "";
+    for (uint32_t i = 0; i < launch->args.count; i++) {
+        const Arg *arg = &launch->args.items[i];
+        text_printf(out, "    %s parameter%u = %s;\n", type_of(arena, arg), i,
+                    value_of(arena, arg, i));
+        pointers = arena_printf(arena, "%s&parameter%u, ", pointers, i);
+    }
+    text_printf(out, "    void *parameters[] = {%sNULL};\n    launch(parameters);\n", pointers);
+}
+
+/* The values of a call, by where the System V convention puts them. */
+typedef struct X86Call {
+    StringList integers, floats, stack;
+} X86Call;
+
+static void pass_x86_argument(Arena *arena, const Arg *arg, uint32_t index, X86Call *call,
+                              Text *out) {
+    const char *value = value_of(arena, arg, index);
+    if (arg->kind == ARG_STRUCT) {
+        size_t words = align_up(MAX_OF(arg_size(arg), 1), WORD_BYTES) / WORD_BYTES;
+        text_printf(out, "    union { %s value; uint64_t words[%zu]; } parameter%u = {%s};\n",
+                    type_of(arena, arg), words, index, value);
+        for (size_t word = 0; word < words; word++)
+            LIST_PUSH(arena, &call->stack,
+                      arena_printf(arena, "parameter%u.words[%zu]", index, word));
+        return;
+    }
+    TypeKind kind = arg->kind == ARG_SCALAR ? arg->type->kind : TYPE_POINTER;
+    if (kind == TYPE_SIGNED)
+        value = arena_printf(arena, "(int%u_t)%s", arg->type->bits, value);
+    if (kind == TYPE_FLOAT && call->floats.count < X86_FLOAT_REGISTERS) {
+        text_printf(out, "    union { uint64_t bits; double value; } parameter%u = {%s};\n", index,
+                    value);
+        LIST_PUSH(arena, &call->floats, arena_printf(arena, "parameter%u.value", index));
+    } else if (kind != TYPE_FLOAT && call->integers.count < X86_INTEGER_REGISTERS) {
+        LIST_PUSH(arena, &call->integers, value);
+    } else {
+        LIST_PUSH(arena, &call->stack, value);
+    }
+}
+
+static void append_parameters(const StringList *group, const char *type, Text *types,
+                              Text *values) {
+    LIST_EACH(value, group) {
+        text_printf(types, "%s%s", types->size ? ", " : "", type);
+        text_printf(values, "%s%s", values->size ? ", " : "", *value);
+    }
+}
+
+/* C cannot spell byval or bfloat, so the call is made of whole registers and stack words. */
+static void print_x86_call(Arena *arena, const Launch *launch, Text *out) {
+    X86Call call = {0};
+    for (uint32_t i = 0; i < launch->args.count; i++)
+        pass_x86_argument(arena, &launch->args.items[i], i, &call, out);
+    while (call.stack.count && call.integers.count < X86_INTEGER_REGISTERS)
+        LIST_PUSH(arena, &call.integers, "0");
+    Text types = {0}, values = {0};
+    append_parameters(&call.integers, "uint64_t", &types, &values);
+    append_parameters(&call.floats, "double", &types, &values);
+    append_parameters(&call.stack, "uint64_t", &types, &values);
+    text_printf(out,
+                "    /* Integer registers, then float registers, then words on the stack. */\n"
+                "    for (int call = 0; call < CALLS; call++)\n"
+                "        ((void (*)(%s))kernel)(%s);\n",
+                types.size ? text_string(&types) : "void", text_string(&values));
+    text_free(&types);
+    text_free(&values);
+}
+
+void host_print(ArchFamily family, const char *kernel, const Launch *launch,
+                const Outcome *expected, Text *out) {
+    Arena arena = {0};
+    const HostPlatform *platform = &host_platforms[family];
+    Dim3 grid = launch->grid, block = launch->block;
+    text_printf(out,
+                "/* Runs a compiled kernel, and prints the expected and the actual values.\n"
+                " * Exit status: 0 if they agree, 1 if they differ, 2 if a call fails. */\n"
+                "%s%s#define KERNEL_NAME %s\n#define ARGUMENTS %u\n",
+                platform->includes, host_opening, quote_c_string(&arena, kernel),
+                launch->args.count);
+    if (family == ARCH_X86)
+        text_printf(out, "#define CALLS %u\n\n", dim3_volume(grid) * dim3_volume(block));
+    else
+        text_printf(
+            out, "#define GRID %u, %u, %u\n#define BLOCK %u, %u, %u\n#define SHARED_BYTES %u\n\n",
+            grid.x, grid.y, grid.z, block.x, block.y, block.z, launch->shared_bytes);
+    print_buffers(&arena, launch, expected, out);
+    text_printf(out, "%s%sstatic void run(const uint64_t *address) {\n",
+                family == ARCH_X86 ? "" : host_file_reader, platform->functions);
+    (family == ARCH_X86 ? print_x86_call : print_gpu_launch)(&arena, launch, out);
+    text_printf(out, "}\n\n%s", host_closing);
+    arena_free(&arena);
+}

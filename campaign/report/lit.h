@@ -1,0 +1,10 @@
+/* lit.h: a test for LLVM's suite, which fails for as long as the fault is there.
+ * Right code cannot be foretold, so it looks for the wrong code: any change makes it pass. */
+#ifndef LANESMITH_CAMPAIGN_REPORT_LIT_H
+#define LANESMITH_CAMPAIGN_REPORT_LIT_H
+#include "reducer/localize/fault.h"
+
+/* Appends nothing unless the fault can be LLVM's. */
+bool lit_test_print(const Fault *fault, Text *out, Error *err);
+
+#endif

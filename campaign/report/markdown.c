@@ -1,0 +1,206 @@
+#include "campaign/report/markdown.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "campaign/report/quote.h"
+#include "campaign/report/trigger.h"
+#include "core/base/version.h"
+#include "core/ir/ir.h"
+#include "core/program/launch_flags.h"
+#include "oracle/judge/outputs.h"
+
+enum { MOST_ROWS = 16, MOST_MESSAGE_BYTES = 4000, MOST_LAUNCH_BYTES = 2000 };
+
+typedef struct Page {
+    const Fault *fault;
+    const Localization *localization;
+    Arena *arena;
+    Text text;
+} Page;
+
+static const char *shortened(Arena *arena, const char *text, size_t most) {
+    return strlen(text) > most ? arena_printf(arena, "%.*s ...", (int)most, text) : text;
+}
+
+static void write_title(Page *page, const StringList *trigger) {
+    static const char *const symptoms[VERDICT_COUNT] = {
+        [VERDICT_MISCOMPILE] = "Wrong result", [VERDICT_ATOMICITY] = "Broken atomic access",
+        [VERDICT_HANG] = "Endless code",       [VERDICT_FAULT] = "Trapping code",
+        [VERDICT_COMPILER_CRASH] = "Crash",    [VERDICT_COMPILER_HANG] = "Hang",
+    };
+    const Target *target = judge_target(page->fault->judge);
+    const Culprit *culprit = &page->localization->culprit;
+    Verdict verdict = page->fault->judgement.verdict;
+    text_printf(&page->text, "# [%s] %s %s %s -O%u%s for %s", target->kind->name, symptoms[verdict],
+                verdict_blames_code(verdict) ? "from" : "in",
+                culprit->stage ? culprit->stage : "the compilers at", target->level,
+                target->gisel ? " with GlobalISel" : "", target->arch.name);
+    if (culprit->pass)
+        text_printf(&page->text, " (%s)", quote_span(page->arena, culprit->pass));
+    for (uint32_t i = 0; i < trigger->count; i++)
+        text_printf(&page->text, "%s %s", i ? "," : ":",
+                    quote_span(page->arena, trigger->items[i]));
+    text_append(&page->text, "\n\n");
+}
+
+static const char *describe_evidence(const Page *page) {
+    const Fault *fault = page->fault;
+    const char *runner = quote_span(page->arena, judge_runner_description(fault->judge));
+    if (!verdict_blames_code(fault->judgement.verdict))
+        return "the compiler itself failed; no kernel was run.";
+    const char *where =
+        judge_uses_hardware(fault->judge)
+            ? arena_printf(page->arena, "it ran on hardware: %s.", runner)
+            : arena_printf(page->arena,
+                           "emulated. **This has not run on a GPU.** The compiled code ran in "
+                           "lanesmith's own model (%s), which could be wrong.",
+                           runner);
+    if (fault->judgement.evidence != EVIDENCE_UNCONFIRMED)
+        return where;
+    return arena_printf(page->arena,
+                        "**unconfirmed**, as the fault did not show in every rerun; %s", where);
+}
+
+static void write_summary(Page *page) {
+    const Fault *fault = page->fault;
+    Arena *arena = page->arena;
+    if (fault->judgement.detail)
+        quote_block(&page->text, "text", fault->judgement.detail);
+    text_append(&page->text, "- Versions:");
+    for (uint32_t i = 0; i < fault->pipeline.count; i++) {
+        const Compiler *compiler = &fault->pipeline.stages[i].compiler;
+        text_printf(&page->text, "%s %s %s", i ? "," : "", compiler->kind->name, compiler->version);
+    }
+    text_printf(&page->text, "\n- Target: %s\n- Evidence: %s\n",
+                quote_span(arena, target_portable_name(arena, judge_target(fault->judge))),
+                describe_evidence(page));
+    if (fault->judgement.control)
+        text_printf(&page->text,
+                    "- Control: built as %s, the kernel is right on the same runner.\n",
+                    quote_span(arena, fault->judgement.control));
+    text_append_char(&page->text, '\n');
+}
+
+static void write_kernel(Page *page) {
+    const Fault *fault = page->fault;
+    text_append(&page->text, "## Kernel\n\n");
+    quote_block(&page->text, fault->kernel.module->language == &ir_language ? "llvm" : "ptx",
+                fault->source.data);
+    if (!verdict_blames_code(fault->judgement.verdict))
+        return;
+    Text launch = {0};
+    launch_print(fault->kernel.launches.items, &launch);
+    text_printf(&page->text,
+                "%s is launched as follows. An argument with brackets is a buffer, which holds "
+                "zeros unless values follow.\n\n",
+                quote_span(page->arena, reproducer_kernel_name(fault)));
+    quote_block(&page->text, "text",
+                shortened(page->arena, text_string(&launch), MOST_LAUNCH_BYTES));
+    text_free(&launch);
+}
+
+/* A row for each wrong element; without an actual outcome, for each that the kernel changes. */
+static void write_value_rows(Page *page, const Outcome *actual) {
+    const Launch *launch = page->fault->kernel.launches.items;
+    const Outcome *expected = &page->fault->judgement.expected;
+    uint32_t rows = 0;
+    for (OutputPosition at = {0}; at.argument < launch->args.count; at.argument++) {
+        const Arg *arg = &launch->args.items[at.argument];
+        for (at.element = 0; arg->kind == ARG_BUFFER && at.element < arg->count; at.element++) {
+            uint64_t known = output_known_bits(launch, expected, at), other = 0;
+            uint64_t right = output_bits(launch, expected, at) & known;
+            size_t width = arg->type->bits / 8;
+            const uint8_t *bytes = actual ? actual->buffers[at.argument].bytes : arg->bytes;
+            memcpy(&other, bytes + at.element * width, width);
+            if (right == (other & known) || rows++ >= MOST_ROWS)
+                continue;
+            text_printf(&page->text, "| argument %u[%u] | `0x%0*" PRIx64 "` | %s |\n", at.argument,
+                        at.element, (int)width * 2, right,
+                        actual ? arena_printf(page->arena, "`0x%0*" PRIx64 "`", (int)width * 2,
+                                              other & known)
+                               : "none");
+        }
+    }
+    if (rows > MOST_ROWS)
+        text_printf(&page->text, "| and %u more | | |\n", rows - MOST_ROWS);
+}
+
+static void write_values(Page *page) {
+    const Judgement *judgement = &page->fault->judgement;
+    if (!verdict_blames_code(judgement->verdict)) {
+        if (page->fault->build.messages.size) {
+            text_append(&page->text, "## The compiler's messages\n\n");
+            quote_block(
+                &page->text, "text",
+                shortened(page->arena, page->fault->build.messages.data, MOST_MESSAGE_BYTES));
+        }
+        return;
+    }
+    text_append(&page->text, "## Expected and actual values\n\n");
+    if (judgement->verdict == VERDICT_ATOMICITY) {
+        text_append(&page->text, "The values are right while nothing else touches the memory, so "
+                                 "the host program finds no difference. The fault is in the "
+                                 "accesses: see the machine code.\n\n");
+        return;
+    }
+    text_append(&page->text, "| Element | Expected | Actual |\n|---|---|---|\n");
+    write_value_rows(page, judgement->actual.buffers ? &judgement->actual : NULL);
+    text_append(&page->text,
+                "\nThe expected values come from an interpreter of the kernel's source, "
+                "which met no undefined behaviour. Unspecified bits are left out.\n\n");
+}
+
+static void write_commands(Page *page, const Reproducer *reproducer) {
+    text_append(&page->text, "## To reproduce\n\n");
+    quote_block(&page->text, "sh", reproducer->commands);
+    LIST_EACH(file, &reproducer->files) {
+        text_printf(&page->text, "- %s: %s\n", quote_span(page->arena, file->name), file->purpose);
+    }
+    text_append_char(&page->text, '\n');
+}
+
+static void write_part(Page *page, const char *introduction, const char *body) {
+    if (!body)
+        return;
+    text_printf(&page->text, "%s:\n\n", introduction);
+    quote_block(&page->text, "text", body);
+}
+
+static void write_culprit(Page *page) {
+    const Localization *localization = page->localization;
+    Arena *arena = page->arena;
+    Change change = change_trim(arena, &localization->change);
+    text_append(&page->text, "## Culprit\n\n");
+    quote_block(&page->text, "text", localization_describe_culprit(arena, localization));
+    if (change.wrong_arguments)
+        text_printf(&page->text,
+                    "Give %s those arguments to see the fault come and go. This is the step with "
+                    "which it appears, and that may only expose a later one's mistake.\n\n",
+                    localization->culprit.stage);
+    write_part(page, change.counter ? "Without that rewrite" : "Before the pass", change.before);
+    write_part(page, change.counter ? "With it" : "After it", change.after);
+    write_part(page, "Other builds", localization_describe_variants(arena, localization));
+    if (localization->slice.instructions)
+        text_append(&page->text, "## Machine code\n\n");
+    write_part(page, localization_describe_slice(arena, localization),
+               localization_slice_text(arena, localization));
+}
+
+bool markdown_report(const Fault *fault, Arena *arena, const Localization *localization,
+                     const Reproducer *reproducer, Bytes *markdown, Error *err) {
+    Page page = {fault, localization, arena};
+    StringList trigger = {0};
+    if (!trigger_find(fault, arena, &trigger, err))
+        return false;
+    write_title(&page, &trigger);
+    write_summary(&page);
+    write_kernel(&page);
+    write_values(&page);
+    write_commands(&page, reproducer);
+    write_culprit(&page);
+    text_append(&page.text, "---\n\nFound with lanesmith " LANESMITH_VERSION
+                            ", a compiler fuzzer, which also drafted this report.\n");
+    *markdown = text_finish(&page.text, arena);
+    return true;
+}

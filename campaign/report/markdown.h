@@ -1,0 +1,10 @@
+/* markdown.h: a fault, written up for the compiler's maintainers. */
+#ifndef LANESMITH_CAMPAIGN_REPORT_MARKDOWN_H
+#define LANESMITH_CAMPAIGN_REPORT_MARKDOWN_H
+#include "campaign/report/reproducer.h"
+#include "reducer/localize/localize.h"
+
+bool markdown_report(const Fault *fault, Arena *arena, const Localization *localization,
+                     const Reproducer *reproducer, Bytes *markdown, Error *err);
+
+#endif

@@ -1,0 +1,187 @@
+#include "campaign/report/reproducer.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "campaign/report/host.h"
+#include "campaign/report/lit.h"
+#include "core/base/file.h"
+#include "core/base/tool.h"
+#include "core/ir/ir.h"
+
+typedef struct Writer {
+    const Fault *fault;
+    Arena *arena;
+    const char *stem;
+    Reproducer *reproducer;
+    Text commands;
+} Writer;
+
+#define COMMAND(writer, ...) add_command((writer), (const char *const[]){__VA_ARGS__, NULL})
+
+static void add_command(Writer *writer, const char *const *argv) {
+    text_append_command(&writer->commands, argv);
+    text_append_char(&writer->commands, '\n');
+}
+
+static const char *add_file(Writer *writer, const char *ending, const char *purpose,
+                            Bytes contents) {
+    ReportFile file = {arena_printf(writer->arena, "%s-%s", writer->stem, ending), purpose,
+                       contents};
+    LIST_PUSH(writer->arena, &writer->reproducer->files, file);
+    return file.name;
+}
+
+static const char *add_product(Writer *writer, const char *ending) {
+    const char *name = arena_printf(writer->arena, "%s-%s", writer->stem, ending);
+    LIST_PUSH(writer->arena, &writer->reproducer->products, name);
+    return name;
+}
+
+/* The commands run in another folder. A program's own name stays: lld acts on it. */
+static const char *absolute_program(Arena *arena, const char *path) {
+    char *folder = *path == '/' ? NULL : realpath(path_folder(arena, path), NULL);
+    const char *absolute = folder ? path_join(arena, folder, path_name(path)) : path;
+    free(folder);
+    return absolute;
+}
+
+static const char *compiler_folder(const Writer *writer) {
+    return path_folder(writer->arena, judge_compiler_path(writer->fault->judge));
+}
+
+/* The copy beside the compiler under test, or else any that is installed, or else the reader's. */
+static const char *companion(const Writer *writer, const char *name) {
+    Error missing;
+    const char *path = tool_find(writer->arena, name, compiler_folder(writer), &missing);
+    return path ? absolute_program(writer->arena, path) : name;
+}
+
+static const char *product_of(const Fault *fault, const Stage *stage) {
+    if (stage->output)
+        return stage->output == &ir_language ? "kernel.opt.ll" : "kernel.ptx";
+    return judge_target(fault->judge)->arch.family == ARCH_NVIDIA ? "kernel.cubin" : "kernel.o";
+}
+
+/* Returns the last stage's output. */
+static const char *add_compilation(Writer *writer, const char *input) {
+    const Pipeline *pipeline = &writer->fault->pipeline;
+    for (const Stage *stage = pipeline->stages; stage < pipeline->stages + pipeline->count;
+         stage++) {
+        const char *output = add_product(writer, product_of(writer->fault, stage));
+        text_append_shell_word(&writer->commands,
+                               absolute_program(writer->arena, stage->compiler.path));
+        LIST_EACH(argument, &stage->arguments) {
+            text_append_char(&writer->commands, ' ');
+            text_append_shell_word(&writer->commands, *argument);
+        }
+        text_append_char(&writer->commands, ' ');
+        COMMAND(writer, input, "-o", output);
+        input = output;
+    }
+    return input;
+}
+
+/* Each of these builds the host program, and returns the file that it loads. */
+typedef const char *HostBuilder(Writer *writer, const char *code, const char *source,
+                                const char *program);
+
+static const char *build_for_cuda(Writer *writer, const char *code, const char *source,
+                                  const char *program) {
+    const Pipeline *pipeline = &writer->fault->pipeline;
+    const char *cubin = code;
+    if (pipeline->stages[pipeline->count - 1].output) {
+        const char *arch = judge_target(writer->fault->judge)->arch.name;
+        cubin = add_product(writer, "kernel.cubin");
+        COMMAND(writer, companion(writer, "ptxas"), arena_printf(writer->arena, "-arch=%s", arch),
+                "-O0", code, "-o", cubin);
+    }
+    COMMAND(writer, companion(writer, "nvcc"), source, "-o", program, "-lcuda");
+    return cubin;
+}
+
+static const char *build_for_hip(Writer *writer, const char *code, const char *source,
+                                 const char *program) {
+    const char *image = add_product(writer, "kernel.hsaco");
+    COMMAND(writer, companion(writer, "ld.lld"), "-shared", code, "-o", image);
+    COMMAND(writer, "c++", "-D__HIP_PLATFORM_AMD__", "-I/opt/rocm/include", "-x", "c++", source,
+            "-o", program, "-L/opt/rocm/lib", "-Wl,-rpath,/opt/rocm/lib", "-lamdhip64");
+    return image;
+}
+
+static const char *build_for_x86(Writer *writer, const char *code, const char *source,
+                                 const char *program) {
+    const Fault *fault = writer->fault;
+    Bytes object = fault->build.outputs[fault->pipeline.count - 1];
+    const char *library = add_product(writer, "kernel.so");
+    const char *clang = path_join(writer->arena, compiler_folder(writer), "clang");
+    const char *atomics =
+        memmem(object.data, object.size, "__atomic_", strlen("__atomic_")) ? "-latomic" : NULL;
+    /* An older libgcc lacks the conversions of bfloat. */
+    if (file_is_program(clang))
+        COMMAND(writer, absolute_program(writer->arena, clang), "--rtlib=compiler-rt", "-shared",
+                code, "-o", library, "-lm", atomics);
+    else
+        COMMAND(writer, "cc", "-shared", code, "-o", library, "-lm", atomics);
+    COMMAND(writer, "cc", source, "-o", program, "-ldl");
+    return library;
+}
+
+static void add_host(Writer *writer, const char *code) {
+    static const struct {
+        const char *ending;
+        HostBuilder *build;
+    } hosts[] = {[ARCH_NVIDIA] = {"host.cu", build_for_cuda},
+                 [ARCH_AMD] = {"host.hip", build_for_hip},
+                 [ARCH_X86] = {"host.c", build_for_x86}};
+    const Fault *fault = writer->fault;
+    Arena *arena = writer->arena;
+    ArchFamily family = judge_target(fault->judge)->arch.family;
+    Text text = {0};
+    host_print(family, reproducer_kernel_name(fault), fault->kernel.launches.items,
+               &fault->judgement.expected, &text);
+    const char *source = add_file(writer, hosts[family].ending,
+                                  "runs it, and prints the expected and the actual values",
+                                  text_finish(&text, arena));
+    const char *program = add_product(writer, "host");
+    const char *image = hosts[family].build(writer, code, source, program);
+    COMMAND(writer, path_join(arena, ".", program), path_join(arena, ".", image));
+}
+
+static const char *plain_stem(Arena *arena, const char *stem) {
+    char *plain = arena_string(arena, *stem ? stem : "report");
+    for (char *c = plain; *c; c++)
+        if (!isalnum((unsigned char)*c) && (c == plain || !strchr(".-", *c)))
+            *c = '_';
+    return plain;
+}
+
+bool reproducer_create(const Fault *fault, Arena *arena, const char *stem, Reproducer *reproducer,
+                       Error *err) {
+    *reproducer = (Reproducer){0};
+    Writer writer = {fault, arena, plain_stem(arena, stem), reproducer};
+    const char *ending = arena_printf(arena, "kernel%s", fault->kernel.module->language->extension);
+    const char *code =
+        add_compilation(&writer, add_file(&writer, ending, "the kernel", fault->source));
+    if (verdict_blames_code(fault->judgement.verdict))
+        add_host(&writer, code);
+    reproducer->commands = text_finish(&writer.commands, arena).data;
+    add_file(
+        &writer, "run.sh", "these commands",
+        bytes_of_string(arena_printf(arena, "#!/bin/sh\nset -e\ncd -- \"$(dirname -- \"$0\")\"\n%s",
+                                     reproducer->commands)));
+    Text text = {0};
+    bool ok = lit_test_print(fault, &text, err);
+    Bytes test = text_finish(&text, arena);
+    if (test.size)
+        add_file(&writer, "test.ll", "a lit test that fails while the fault is there", test);
+    return ok;
+}
+
+const char *reproducer_kernel_name(const Fault *fault) {
+    const Module *module = fault->kernel.module;
+    Error unused; /* the judge has found it before */
+    uint32_t entry = module_find_kernel(module, fault->kernel.launches.items->kernel, &unused);
+    return module->functions.items[entry].name;
+}

@@ -1,0 +1,24 @@
+/* reproducer.h: files and commands that show a fault without lanesmith. */
+#ifndef LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
+#define LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
+#include "reducer/localize/fault.h"
+
+typedef struct ReportFile {
+    const char *name;
+    const char *purpose; /* for the report's list */
+    Bytes contents;
+} ReportFile;
+
+typedef struct Reproducer {
+    LIST(ReportFile) files; /* the kernel comes first */
+    StringList products;    /* the names of what the commands write */
+    const char *commands;   /* lines for the shell, run in the files' folder */
+} Reproducer;
+
+/* Every name starts with `stem`, less whatever in it a shell or a compiler could misread. */
+bool reproducer_create(const Fault *fault, Arena *arena, const char *stem, Reproducer *reproducer,
+                       Error *err);
+/* The function that the fault's launch starts. */
+const char *reproducer_kernel_name(const Fault *fault);
+
+#endif

@@ -1,0 +1,37 @@
+#include "campaign/report/trigger.h"
+
+#include <string.h>
+
+#include "campaign/triage/learn.h"
+
+enum { MOST_INSTRUCTIONS = 60 };
+
+/* The experiments reach only the start of a long kernel, and in a loop they blame its counter. */
+static bool is_simple(const Module *module) {
+    bool simple = module_instr_count(module) <= MOST_INSTRUCTIONS;
+    LIST_EACH(function, &module->functions) {
+        simple = simple && function->blocks.count <= 1;
+    }
+    return simple;
+}
+
+static void add_opcode(Arena *arena, const char *operation, StringList *opcodes) {
+    const char *opcode = arena_substring(arena, operation, strcspn(operation, " "));
+    LIST_EACH(other, opcodes) {
+        if (string_equal(*other, opcode))
+            return;
+    }
+    LIST_PUSH(arena, opcodes, opcode);
+}
+
+bool trigger_find(const Fault *fault, Arena *arena, StringList *opcodes, Error *err) {
+    if (!verdict_blames_code(fault->judgement.verdict) || !is_simple(fault->kernel.module))
+        return true;
+    Specimen specimen = specimen_create(arena, fault->judge, &fault->kernel);
+    Lesson lesson;
+    if (!learn_lessons(fault->judge, arena, &specimen, 1, &lesson, err))
+        return false;
+    for (uint32_t i = lesson.has_pattern ? lesson.pattern.node_count : 0; i-- > 0;)
+        add_opcode(arena, lesson.pattern.nodes[i].operation, opcodes);
+    return true;
+}
