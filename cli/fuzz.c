@@ -23,7 +23,7 @@ typedef struct FuzzSettings {
     OptionalNumber seed;
     ShardChoice shard;
     uint32_t triage_percent;
-    bool no_triage, no_known, json;
+    bool no_triage, no_known, no_avoid, json;
 } FuzzSettings;
 
 static bool option_gpus(Arena *arena, UNUSED const Option *option, const char *value, void *field,
@@ -66,6 +66,8 @@ static const Option options[] = {
      "only confirm and save each divergence"},
     {"--no-known", 0, NULL, option_flag, offsetof(FuzzSettings, no_known),
      "start without the causes in crashes/"},
+    {"--no-avoid", 0, NULL, option_flag, offsetof(FuzzSettings, no_avoid),
+     "keep generating the causes that are already known"},
     {"--json", 0, NULL, option_flag, offsetof(FuzzSettings, json), "end with the JSON of `status`"},
     {NULL},
 };
@@ -151,6 +153,7 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         .both_runners = settings->judge.both_runners,
         .skips_triage = settings->no_triage,
         .ignores_known = settings->no_known,
+        .repeats_causes = settings->no_avoid,
         .triage_percent = settings->triage_percent,
         .gpus = settings->gpus,
         .batch = settings->batch,

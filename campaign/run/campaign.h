@@ -12,7 +12,7 @@ typedef struct CampaignOptions {
     const Target *targets; /* one for each of the plan's */
     JudgeOptions judge;
     bool both_runners;
-    bool skips_triage, ignores_known;
+    bool skips_triage, ignores_known, repeats_causes;
     uint32_t triage_percent; /* of the CPU time, at most; 0 for the default */
     IndexList gpus;          /* those that may be used; empty for all */
     uint32_t repeat;         /* how often to rerun a divergence; 0 for the default */

@@ -1,6 +1,7 @@
 #include "campaign/run/job.h"
 
 #include "campaign/run/filing.h"
+#include "campaign/steer/chart.h"
 #include "campaign/triage/triage.h"
 #include "core/base/clock.h"
 #include "core/base/process.h"
@@ -60,8 +61,9 @@ double job_cpu_seconds(void) {
     return clock_cpu() + process_tool_seconds() + process_function_seconds() + worker_cpu_seconds();
 }
 
-static Batch generate_batch(const Workbench *bench, Arena *arena, const Job *job,
-                            const Judge *judge) {
+static Batch generate_batch(const Workbench *bench, Arena *arena, const Judge *judge,
+                            const Avoidance *avoidance) {
+    const Job *job = &bench->job;
     const CampaignOptions *options = bench->options;
     const Target *target = judge_target(judge);
     Batch batch = {.count = (uint32_t)range_length(job->positions)};
@@ -71,9 +73,10 @@ static Batch generate_batch(const Workbench *bench, Arena *arena, const Job *job
                                .arch = target->arch,
                                .compiler_major = judge_print_options(judge).compiler_major};
     for (uint32_t i = 0; i < batch.count; i++) {
-        wanted.seed = batch.seeds[i] = plan_kernel_seed(
-            &options->plan, (Stream){options->shard, job->target}, job->positions.start + i);
-        batch.kernels[i] = generate_kernel(arena, &wanted, NULL);
+        wanted.seed = plan_kernel_seed(&options->plan, (Stream){options->shard, job->target},
+                                       job->positions.start + i);
+        batch.kernels[i] = generate_avoiding(avoidance, arena, &wanted);
+        batch.seeds[i] = wanted.seed;
         batch.instructions += module_instr_count(batch.kernels[i].module);
     }
     return batch;
@@ -108,11 +111,16 @@ static bool judge_batch(const Workbench *bench, Arena *arena, const Batch *batch
 static bool generate_and_judge(const Workbench *bench, const JudgeList *judges, Tally *tally,
                                Error *err) {
     Arena scratch = {0};
-    Batch batch = generate_batch(bench, &scratch, &bench->job, judges->items[0]);
-    bool ok = true;
+    Avoidance avoidance;
+    bool ok = chart_take(bench, judges->items[0], &scratch, &avoidance, err);
+    Batch batch = generate_batch(bench, &scratch, judges->items[0], &avoidance);
     for (uint32_t i = 0; ok && i < judges->count; i++)
         ok = judge_batch(bench, &scratch, &batch, judges->items[i], i > 0, tally, err);
     arena_free(&scratch);
+    /* A compiler that gets everything right is spared the study of crashes/. */
+    double start = job_cpu_seconds();
+    ok = ok && (!tally->findings.count || chart_draw_first(bench, judges->items[0], err));
+    tally->cpu.triage += job_cpu_seconds() - start;
     return ok;
 }
 
@@ -123,7 +131,8 @@ bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err) {
     if (!judges)
         return false;
     bool is_triage = job->triage_seconds > 0;
-    bool ok = is_triage ? triage_run(bench, judges, tally, err)
+    bool ok = is_triage ? triage_run(bench, judges, tally, err) &&
+                              chart_redraw(bench, judges->items[0], err)
                         : generate_and_judge(bench, judges, tally, err);
     if (is_triage)
         tally->cpu.triage += job_cpu_seconds() - start;

@@ -1,0 +1,46 @@
+#include "campaign/steer/avoid.h"
+
+#include "core/base/random.h"
+#include "reducer/pass.h"
+
+/* A focused run may have a barred pattern in every kernel; it then gets what it asked for. */
+enum { MOST_DRAWS = 8 };
+
+void avoidance_add(Arena *arena, Avoidance *avoidance, const Pattern *pattern) {
+    bool has_links = pattern->node_count && pattern->nodes[0].link_count;
+    LIST_PUSH(arena, has_links ? &avoidance->hidden : &avoidance->barred, *pattern);
+}
+
+static PatternList patterns_present(const PatternList *patterns, const Haystack *haystack) {
+    PatternList present = {0};
+    LIST_EACH(pattern, patterns) {
+        if (pattern_find(pattern, haystack).count)
+            LIST_PUSH(haystack->arena, &present, *pattern);
+    }
+    return present;
+}
+
+bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel) {
+    if (!avoidance->hidden.count && !avoidance->barred.count)
+        return true;
+    Arena scratch = {0};
+    Specimen specimen = {*kernel, haystack_create(&scratch, kernel->module)};
+    bool is_allowed = !patterns_present(&avoidance->barred, &specimen.haystack).count;
+    PatternList present = patterns_present(&avoidance->hidden, &specimen.haystack);
+    if (is_allowed && present.count) {
+        uint32_t last_line = 0;
+        number_lines(kernel->module, &last_line);
+        *kernel = specimen_neutralise(&specimen, &present, arena);
+    }
+    arena_free(&scratch);
+    return is_allowed;
+}
+
+Kernel generate_avoiding(const Avoidance *avoidance, Arena *arena, GeneratorOptions *options) {
+    for (uint32_t draws = 1;; draws++) {
+        Kernel kernel = generate_kernel(arena, options, NULL);
+        if (avoidance_apply(avoidance, arena, &kernel) || draws == MOST_DRAWS)
+            return kernel;
+        options->seed = random_mix(options->seed, draws);
+    }
+}

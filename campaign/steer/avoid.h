@@ -1,0 +1,20 @@
+/* avoid.h: kernels without the patterns of known causes.
+ * Only a match is touched, so whatever differs from it in one operation, width or constant stays.
+ * It costs one search of the kernel, and a copy if there is a match. */
+#ifndef LANESMITH_CAMPAIGN_STEER_AVOID_H
+#define LANESMITH_CAMPAIGN_STEER_AVOID_H
+#include "campaign/triage/neutralise.h"
+#include "generator/generator.h"
+
+typedef struct Avoidance {
+    PatternList hidden; /* hiding their links changes no value, for any launch */
+    PatternList barred; /* these have no links, so a kernel must do without them */
+} Avoidance;
+
+void avoidance_add(Arena *arena, Avoidance *avoidance, const Pattern *pattern);
+/* False, with the kernel as it was, if it has a barred pattern. */
+bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel);
+/* Draws again while there is a barred pattern; `options->seed` ends as the seed that was used. */
+Kernel generate_avoiding(const Avoidance *avoidance, Arena *arena, GeneratorOptions *options);
+
+#endif
