@@ -1,5 +1,5 @@
 /* target.h: what libFuzzer calls, and what each target wants besides.
- * A target is fuzz_NAME.c, a row of fuzz.mk and a function in ./run that gathers its seeds. */
+ * A target is fuzz_NAME.c, a row of fuzz.mk and seeds, from data/NAME or gathered by ./run. */
 #ifndef LANESMITH_TESTS_FUZZ_TARGET_H
 #define LANESMITH_TESTS_FUZZ_TARGET_H
 #include <stdio.h>
