@@ -103,7 +103,8 @@ static bool run_trials(const Batch *batch, const Build *build, Trial *trials, ui
             return FAIL(err, "interrupted");
         if (was_declined(batch, build, trial))
             continue;
-        if (!trial_execute(judge, batch->arena, trial, batch->scrutiny, err))
+        if (trial->is_control ? !trial_run_control(judge, batch->arena, trial, err)
+                              : !trial_execute(judge, batch->arena, trial, batch->scrutiny, err))
             return false;
         bool can_tell = pipeline->count == 1 || (batch->scrutiny & SCRUTINY_STAGE);
         if (verdict_blames_compiler(trial->judgement->verdict) && can_tell)
@@ -131,6 +132,18 @@ static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Erro
     return must_split ? split(batch, trials, count, suspect, err) : ok;
 }
 
+bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned scrutiny,
+                  Error *err) {
+    Batch batch = {judge, arena, scrutiny};
+    if (count &&
+        !judge_pipeline(judge, arena, trials->kernel->module->language, &batch.pipeline, err))
+        return false;
+    for (uint32_t start = 0; start < count; start += MAX_BATCH)
+        if (!judge_trials(&batch, trials + start, MIN_OF(count - start, MAX_BATCH), err))
+            return false;
+    return true;
+}
+
 static bool check_kernel_fits(const Judge *judge, const Kernel *kernel, const Language *language,
                               Error *err) {
     static const char *const families[] = {
@@ -149,8 +162,8 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
     if (!count)
         return true;
     const Language *language = kernels->module->language;
-    Batch batch = {judge, arena, scrutiny};
-    if (!judge_pipeline(judge, arena, language, &batch.pipeline, err))
+    Pipeline possible;
+    if (!judge_pipeline(judge, arena, language, &possible, err))
         return false;
     Trial *trials = ARENA_ARRAY(arena, Trial, count);
     uint32_t defined = 0;
@@ -165,9 +178,8 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
             return false;
         defined += judgements[i].verdict == VERDICT_AGREE;
     }
-    for (uint32_t start = 0; start < defined; start += MAX_BATCH)
-        if (!judge_trials(&batch, trials + start, MIN_OF(defined - start, MAX_BATCH), err))
-            return false;
+    if (!trials_judge(judge, arena, trials, defined, scrutiny, err))
+        return false;
     for (Trial *trial = trials; (scrutiny & SCRUTINY_CONTROL) && trial < trials + defined; trial++)
         if (verdict_blames_code(trial->judgement->verdict) &&
             !trial_find_control(judge, arena, trial, err))

@@ -49,6 +49,7 @@ typedef struct Judgement {
     uint32_t launch;          /* the one that shows the verdict; the outcomes are its */
     Outcome expected, actual; /* `buffers` is NULL in one that did not finish */
     uint64_t expected_hash, actual_hash;
+    bool lacks_reference; /* `expected` is the control's, so nothing was checked for UB */
 } Judgement;
 
 /* Finds the compiler and opens the runner; the error says what is missing.
@@ -64,6 +65,11 @@ void judge_close(Judge *judge);
  * A single kernel is compiled under its own names, from its original text if it has one. */
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
                    unsigned scrutiny, Judgement *judgements, Error *err);
+
+/* The same, but where the reference does not model a kernel, `control`'s build of it stands in.
+ * That must give one result in several runs, or the verdict is `unspecified`. */
+bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
+                   uint32_t count, unsigned scrutiny, Judgement *judgements, Error *err);
 
 /* The stages that compile `language` for the judge's target. */
 bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeline *pipeline,

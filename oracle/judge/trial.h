@@ -21,6 +21,7 @@ typedef struct Trial {
     const char *prefix;   /* of its names in the image that is loaded */
     Judgement *judgement;
     bool in_haste;
+    bool is_control; /* its runs fill `expected`, instead of being compared with it */
 } Trial;
 
 /* In haste, time limits are divided by this. */
@@ -54,6 +55,11 @@ bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scru
 /* Whether the judged launch agrees, from the loaded image. */
 bool trial_agrees(Judge *judge, const Trial *trial, bool *agrees, Error *err);
 
+/* against.c */
+
+/* Fills `expected` from the loaded image. Unless all runs end well and alike, sets the verdict. */
+bool trial_run_control(Judge *judge, Arena *arena, const Trial *trial, Error *err);
+
 /* blame.c */
 
 /* The first stage whose output is wrong; NULL if that cannot be told. */
@@ -64,6 +70,9 @@ bool trial_find_control(Judge *judge, Arena *arena, Trial *trial, Error *err);
 
 /* batch.c */
 
+/* Compiles and runs prepared trials of one language. It may reorder them. */
+bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned scrutiny,
+                  Error *err);
 Verdict verdict_of_failed_build(const Build *build);
 
 /* judge.c */

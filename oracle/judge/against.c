@@ -1,0 +1,119 @@
+/* judge_against: another build stands in for a reference that cannot run the kernel. */
+#include "oracle/judge/outputs.h"
+#include "oracle/judge/trial.h"
+#include "oracle/judge/x86_call.h"
+#include "oracle/reference/reference.h"
+
+enum { CONTROL_RUNS = 3, CONTROL_RUNS_IN_HASTE = 2 };
+
+typedef LIST(Trial) TrialList;
+
+static bool run_control_launch(Judge *judge, Arena *arena, const Trial *trial, uint32_t launch,
+                               Error *err) {
+    uint64_t steps = judge->options.max_steps ? judge->options.max_steps : REFERENCE_DEFAULT_STEPS;
+    uint32_t haste = trial->in_haste ? HASTE : 1;
+    RunRequest request = {
+        .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[launch]),
+        .launch = &trial->launches[launch],
+        .timeout_seconds = judge->options.run_seconds / haste,
+        .max_steps = steps / haste,
+    };
+    Outcome *first = &trial->expected[launch];
+    Judgement *judgement = trial->judgement;
+    uint32_t runs = trial->in_haste ? CONTROL_RUNS_IN_HASTE : CONTROL_RUNS;
+    for (; request.junk < runs && judgement->verdict == VERDICT_AGREE; request.junk++) {
+        Outcome outcome;
+        if (request.junk && !trial->in_haste && judge->runner->restart)
+            judge->runner->restart(judge->session);
+        if (!judge->runner->run(judge->session, arena, &request, &outcome, err))
+            return false;
+        if (outcome.status != RUN_OK)
+            *judgement = (Judgement){VERDICT_UNSUPPORTED, .detail = outcome.detail};
+        else if (!request.junk)
+            *first = outcome;
+        else if (outputs_hash(&outcome, first) != outputs_hash(first, first))
+            *judgement =
+                (Judgement){VERDICT_UNSPECIFIED, .detail = "its result changes from run to run"};
+    }
+    /* A GPU counts no steps, and an emulator's limit derives from them. */
+    if (judge->runner->is_hardware)
+        first->steps = request.max_steps / HASTE;
+    return true;
+}
+
+bool trial_run_control(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
+    for (uint32_t launch = 0; launch < trial->kernel->launches.count; launch++)
+        if (!run_control_launch(judge, arena, trial, launch, err))
+            return false;
+    return true;
+}
+
+/* False if the runner cannot call the kernel. */
+static bool prepare(const Judge *judge, Arena *arena, Trial *trial) {
+    const Kernel *kernel = trial->kernel;
+    uint32_t count = kernel->launches.count;
+    trial->entries = ARENA_ARRAY(arena, const char *, count);
+    trial->expected = ARENA_ARRAY(arena, Outcome, count);
+    trial->launches = arena_copy(arena, kernel->launches.items, count * sizeof(Launch));
+    for (uint32_t i = 0; i < count; i++) {
+        Error ignored;
+        uint32_t entry = module_find_kernel(kernel->module, trial->launches[i].kernel, &ignored);
+        if (entry == NO_INDEX)
+            return false;
+        const Function *function = &kernel->module->functions.items[entry];
+        trial->entries[i] = function->name;
+        if (judge->target.arch.family == ARCH_X86 &&
+            x86_fit_call(arena, function, &trial->launches[i]))
+            return false;
+    }
+    return true;
+}
+
+/* What befalls the control is no fault of the compiler under test. */
+static TrialList keep_stable(Arena *arena, const TrialList *trials, const char *control) {
+    TrialList stable = {0};
+    LIST_EACH(trial, trials) {
+        Judgement *judgement = trial->judgement;
+        trial->is_control = false;
+        if (judgement->verdict == VERDICT_AGREE)
+            LIST_PUSH(arena, &stable, *trial);
+        else
+            *judgement = (Judgement){
+                verdict_blames_compiler(judgement->verdict) ? VERDICT_UNSUPPORTED
+                                                            : judgement->verdict,
+                .detail = arena_printf(arena, "%s is no control: %s", control, judgement->detail)};
+    }
+    return stable;
+}
+
+bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
+                   uint32_t count, unsigned scrutiny, Judgement *judgements, Error *err) {
+    const char *name = target_name(arena, &control->target);
+    if (control->target.arch.family != judge->target.arch.family)
+        return FAIL(err, "%s cannot be compared with %s, which is for another kind of processor",
+                    target_name(arena, &judge->target), name);
+    if (!judge_kernels(judge, arena, kernels, count, scrutiny, judgements, err))
+        return false;
+    TrialList trials = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        Trial trial = {.kernel = &kernels[i],
+                       .judgement = &judgements[i],
+                       .in_haste = scrutiny & SCRUTINY_HASTE,
+                       .is_control = true};
+        if (judgements[i].expected.status == RUN_UNSUPPORTED && prepare(judge, arena, &trial)) {
+            judgements[i] = (Judgement){VERDICT_AGREE};
+            LIST_PUSH(arena, &trials, trial);
+        }
+    }
+    if (!trials_judge(control, arena, trials.items, trials.count, scrutiny, err))
+        return false;
+    TrialList stable = keep_stable(arena, &trials, name);
+    if (!trials_judge(judge, arena, stable.items, stable.count,
+                      scrutiny & ~(unsigned)SCRUTINY_STAGE, err))
+        return false;
+    LIST_EACH(trial, &stable) {
+        trial->judgement->lacks_reference = true;
+        trial->judgement->control = name;
+    }
+    return true;
+}
