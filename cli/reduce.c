@@ -14,6 +14,7 @@
 typedef struct ReduceSettings {
     JudgeSettings judge;
     InputSettings input;
+    TargetList against;
     const char *output, *test;
     bool emit_test, json;
 } ReduceSettings;
@@ -21,6 +22,8 @@ typedef struct ReduceSettings {
 static const Option options[] = {
     {"--output", 'o', "OUT", option_string, offsetof(ReduceSettings, output),
      "where the result goes (NAME.reduced.EXT, here); - for standard output"},
+    {"--against", 0, "TARGET", option_target, offsetof(ReduceSettings, against),
+     "a build that stands in where the reference cannot run the kernel"},
     {"--test", 0, "COMMAND", option_string, offsetof(ReduceSettings, test),
      "keep `COMMAND FILE` exiting with 0, instead of keeping the verdict"},
     {"--emit-test", 0, NULL, option_flag, offsetof(ReduceSettings, emit_test),
@@ -33,7 +36,7 @@ typedef struct Session {
     Arena *arena;
     const ReduceSettings *settings;
     Input input;
-    Judge *judge;
+    Judge *judge, *control;
     Judgement judgement;
     const char *output; /* NULL for standard output */
     double started_at, shown_at;
@@ -80,17 +83,38 @@ static bool write_output(const Session *session, Bytes contents, Error *err) {
     return true;
 }
 
-static bool judge_input(Session *session, JudgePool *pool, Error *err) {
-    const JudgeSettings *settings = &session->settings->judge;
-    TargetList targets = input_targets(session->arena, &session->input, settings);
+static Judge *open_judge(const Session *session, JudgePool *pool, const TargetList *given,
+                         Error *err) {
+    JudgeSettings settings = session->settings->judge;
+    settings.targets = *given;
+    TargetList targets = input_targets(session->arena, &session->input, &settings);
     JudgeList judges = {0};
-    if (targets.count > 1 || settings->both_runners)
-        return FAIL(err, "reduce takes one target and one runner");
-    if (!judge_pool_get(pool, session->arena, settings, targets.items, &judges, err))
+    if (targets.count > 1 || settings.both_runners) {
+        error_set(err, "reduce takes one target, one runner and at most one --against");
+        return NULL;
+    }
+    return judge_pool_get(pool, session->arena, &settings, targets.items, &judges, err)
+               ? judges.items[0]
+               : NULL;
+}
+
+static bool judge_input(Session *session, JudgePool *pool, Error *err) {
+    const ReduceSettings *settings = session->settings;
+    const Kernel *kernel = &session->input.kernel;
+    const unsigned scrutiny = SCRUTINY_REPLAY | SCRUTINY_ORDERS;
+    session->judge = open_judge(session, pool, &settings->judge.targets, err);
+    if (!session->judge)
         return false;
-    session->judge = judges.items[0];
-    return judge_kernels(session->judge, session->arena, &session->input.kernel, 1,
-                         SCRUTINY_REPLAY | SCRUTINY_ORDERS, &session->judgement, err);
+    if (!settings->against.count)
+        return judge_kernels(session->judge, session->arena, kernel, 1, scrutiny,
+                             &session->judgement, err);
+    /* What --against leaves out comes from the target under test. */
+    session->input.target.arch = judge_target(session->judge)->arch;
+    session->control = open_judge(session, pool, &settings->against, err);
+    if (session->control == session->judge)
+        return FAIL(err, "--against names the build under test; give another level or compiler");
+    return session->control && judge_against(session->judge, session->control, session->arena,
+                                             kernel, 1, scrutiny, &session->judgement, err);
 }
 
 /* The launch is spelled out, since other reducers strip comments. */
@@ -171,9 +195,10 @@ static void print_summary(const Session *session, const Reduction *result) {
                 target_name(session->arena, judge_target(session->judge)),
                 judge_compiler_version(session->judge), evidence_name(result->judgement.evidence),
                 result->judgement.detail);
+    if (result->judgement.lacks_reference)
+        fprintf(stream, "  the right values are taken from %s\n", result->judgement.control);
     if (!result->is_vetted)
-        fputs("  not checked for undefined behaviour: the reference cannot run the original\n",
-              stream);
+        fputs("  " UNVETTED_NOTE "\n", stream);
     if (!result->is_confirmed)
         fputs(stop_requested()
                   ? "  interrupted: this is the smallest so far, not yet judged alone\n"
@@ -184,6 +209,7 @@ static void print_summary(const Session *session, const Reduction *result) {
 static ExitStatus reduce_input(Session *session, Error *err) {
     const Target *target = session->judge ? judge_target(session->judge) : &session->input.target;
     ReduceOptions wanted = {.judge = session->judge,
+                            .control = session->control,
                             .command = session->settings->test,
                             .target = target_comment_name(session->arena, target),
                             .progress = show_progress,
@@ -215,6 +241,8 @@ static ExitStatus run_session(Session *session, JudgePool *pool, Error *err) {
                 session->input.path, target_name(session->arena, judge_target(session->judge)),
                 verdict_name(judgement->verdict), judgement->detail ? ": " : "",
                 judgement->detail ? judgement->detail : "");
+        if (judgement->expected.status == RUN_UNSUPPORTED && !session->control)
+            fputs("  --against TARGET compares it with another build instead\n", stderr);
         return STATUS_UNDECIDED;
     }
     if (settings->emit_test)
@@ -222,14 +250,18 @@ static ExitStatus run_session(Session *session, JudgePool *pool, Error *err) {
     return reduce_input(session, err);
 }
 
+static bool check_settings(const ReduceSettings *settings, Error *err) {
+    if (settings->emit_test + (settings->test != NULL) + (settings->against.count > 0) > 1)
+        return FAIL(err, "give only one of --against, --test and --emit-test");
+    return !settings->emit_test || !settings->json ||
+           FAIL(err, "--emit-test writes a script, and has no --json");
+}
+
 static ExitStatus reduce(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const ReduceSettings *settings = untyped;
     Session session = {arena, settings, .started_at = clock_now()};
-    if (settings->emit_test && (settings->test || settings->json)) {
-        error_set(err, "--emit-test goes with neither --test nor --json");
-        return STATUS_ERROR;
-    }
-    if (!input_load(arena, paths->items[0], &settings->input, &session.input, err) ||
+    if (!check_settings(settings, err) ||
+        !input_load(arena, paths->items[0], &settings->input, &session.input, err) ||
         !choose_output(&session, err))
         return STATUS_ERROR;
     stop_catch_signals();

@@ -5,17 +5,23 @@
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"
 #include "reducer/signature.h"
+#include "reducer/unwritten.h"
 
 /* An edit may lengthen a loop, but one that runs much longer than the original is no use. */
 enum { STEP_GROWTH = 3, SPARE_STEPS = 4000 };
 
-static bool run_reference(const Goal *goal, Arena *arena, const Module *module,
-                          const Launch *launch, Outcome *outcome) {
+/* Where the reference stopped early, the original's length is unknown. */
+enum { UNKNOWN_STEPS = 2 * 1000 * 1000 };
+
+static Outcome run_reference(const Goal *goal, Arena *arena, const Module *module,
+                             const Launch *launch) {
     Error ignored;
+    Outcome outcome;
     ReferenceOptions options = {.max_steps = goal->max_steps};
-    return launch_validate(launch, &ignored) &&
-           reference_run(arena, module, launch, &options, outcome, &ignored) &&
-           outcome->status == RUN_OK;
+    if (launch_validate(launch, &ignored) &&
+        reference_run(arena, module, launch, &options, &outcome, &ignored))
+        return outcome;
+    return (Outcome){.status = RUN_UNDEFINED};
 }
 
 static bool has_unspecified_output(const Launch *launch, const Outcome *outcome) {
@@ -26,23 +32,31 @@ static bool has_unspecified_output(const Launch *launch, const Outcome *outcome)
 }
 
 void goal_tighten(Goal *goal, const Kernel *kernel, const Judgement *judgement) {
-    if (!goal->is_vetted || !judgement->expected.buffers)
-        return;
-    goal->may_be_unspecified = has_unspecified_output(kernel->launches.items, &judgement->expected);
-    goal->max_steps = judgement->expected.steps * STEP_GROWTH + SPARE_STEPS;
+    const Outcome *expected = &judgement->expected;
+    if (judgement->lacks_reference || expected->status == RUN_UNSUPPORTED) {
+        goal->vetting = VETTING_PARTIAL;
+        goal->unwritten_reads = count_unwritten_reads(kernel->module);
+        goal->max_steps = MAX_OF(goal->max_steps, UNKNOWN_STEPS);
+    } else if (expected->buffers) {
+        goal->vetting = VETTING_FULL;
+        goal->may_be_unspecified = has_unspecified_output(kernel->launches.items, expected);
+        goal->max_steps = expected->steps * STEP_GROWTH + SPARE_STEPS;
+    }
 }
 
 bool goal_set(Arena *arena, const ReduceOptions *options, const Kernel *kernel,
               Judgement *judgement, Goal *goal, Error *err) {
-    *goal = (Goal){options, judgement->verdict, judgement->evidence, .is_vetted = true};
+    *goal = (Goal){options, judgement->verdict, judgement->evidence, .vetting = VETTING_FULL};
     if (options->command) {
         bool met;
         if (!goal_test(goal, arena, kernel, 1, true, judgement, &met, err))
             return false;
         if (!met)
             return FAIL(err, "the test does not exit with 0 for the kernel as it is");
-        goal->is_vetted = judgement->expected.buffers != NULL;
-        goal->max_steps = goal->is_vetted ? 0 : SPARE_STEPS;
+        goal->vetting = VETTING_NONE;
+        goal->max_steps = judgement->expected.steps * STEP_GROWTH + SPARE_STEPS;
+        if (judgement->expected.out_of_steps)
+            goal->max_steps = SPARE_STEPS;
     } else if (judgement->verdict == VERDICT_COMPILER_CRASH) {
         goal->signature = crash_signature(arena, judgement->detail);
     }
@@ -50,17 +64,23 @@ bool goal_set(Arena *arena, const ReduceOptions *options, const Kernel *kernel,
     return true;
 }
 
+static bool admits_launch(const Goal *goal, const Module *module, const Launch *launch) {
+    Arena scratch = {0};
+    Outcome outcome = run_reference(goal, &scratch, module, launch);
+    bool admits = outcome.status == RUN_OK
+                      ? goal->may_be_unspecified || !has_unspecified_output(launch, &outcome)
+                      : outcome.status == RUN_UNSUPPORTED && goal->vetting == VETTING_PARTIAL;
+    arena_free(&scratch);
+    return admits;
+}
+
 bool goal_admits(const Goal *goal, const Kernel *kernel) {
     const ReduceOptions *options = goal->options;
     bool admits = !options->filter || options->filter(options->context, kernel);
-    for (uint32_t i = 0; admits && goal->is_vetted && i < kernel->launches.count; i++) {
-        Arena scratch = {0};
-        Outcome outcome;
-        const Launch *launch = &kernel->launches.items[i];
-        admits = run_reference(goal, &scratch, kernel->module, launch, &outcome) &&
-                 (goal->may_be_unspecified || !has_unspecified_output(launch, &outcome));
-        arena_free(&scratch);
-    }
+    if (admits && goal->vetting == VETTING_PARTIAL)
+        admits = count_unwritten_reads(kernel->module) <= goal->unwritten_reads;
+    for (uint32_t i = 0; admits && goal->vetting != VETTING_NONE && i < kernel->launches.count; i++)
+        admits = admits_launch(goal, kernel->module, &kernel->launches.items[i]);
     return admits;
 }
 
@@ -85,10 +105,9 @@ static bool test_by_command(const Goal *goal, Arena *arena, const Kernel *kernel
     for (uint32_t i = 0; ok && i < count; i++) {
         judgements[i] = (Judgement){VERDICT_MISCOMPILE};
         ok = run_command(goal, arena, folder, &kernels[i], &met[i], err);
-        if (ok && met[i] &&
-            !run_reference(goal, arena, kernels[i].module, kernels[i].launches.items,
-                           &judgements[i].expected))
-            judgements[i].expected = (Outcome){0};
+        if (ok && met[i])
+            judgements[i].expected =
+                run_reference(goal, arena, kernels[i].module, kernels[i].launches.items);
     }
     Error ignored;
     if (folder)
@@ -97,13 +116,24 @@ static bool test_by_command(const Goal *goal, Arena *arena, const Kernel *kernel
 }
 
 static unsigned scrutiny_for(const Goal *goal, bool is_final) {
-    bool is_hang = goal->verdict == VERDICT_HANG || goal->verdict == VERDICT_COMPILER_HANG;
+    bool may_hang = goal->verdict == VERDICT_HANG || goal->verdict == VERDICT_COMPILER_HANG ||
+                    goal->vetting != VETTING_FULL;
     if (is_final)
         return SCRUTINY_REPLAY | SCRUTINY_STAGE | SCRUTINY_ORDERS;
     /* A replay on hardware costs a new process, so only the result gets one. */
     return SCRUTINY_ORDERS | (goal->evidence == EVIDENCE_EMULATED ? SCRUTINY_REPLAY : 0) |
-           (is_hang ? SCRUTINY_HASTE : 0) |
+           (may_hang ? SCRUTINY_HASTE : 0) |
            (verdict_blames_code(goal->verdict) ? 0 : SCRUTINY_BUILD_ONLY);
+}
+
+static bool judge_some(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count,
+                       bool is_final, Judgement *judgements, Error *err) {
+    const ReduceOptions *options = goal->options;
+    unsigned scrutiny = scrutiny_for(goal, is_final);
+    if (options->control)
+        return judge_against(options->judge, options->control, arena, kernels, count, scrutiny,
+                             judgements, err);
+    return judge_kernels(options->judge, arena, kernels, count, scrutiny, judgements, err);
 }
 
 bool goal_test(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count, bool is_final,
@@ -113,8 +143,7 @@ bool goal_test(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t c
     /* Many of these will stop the compiler, and would each take their batch with them. */
     uint32_t step = verdict_blames_code(goal->verdict) ? count : 1;
     for (uint32_t i = 0; i < count; i += step)
-        if (!judge_kernels(goal->options->judge, arena, kernels + i, step,
-                           scrutiny_for(goal, is_final), judgements + i, err))
+        if (!judge_some(goal, arena, kernels + i, step, is_final, judgements + i, err))
             return false;
     for (uint32_t i = 0; i < count; i++)
         met[i] = judgements[i].verdict == goal->verdict &&

@@ -3,13 +3,21 @@
 #define LANESMITH_REDUCER_GOAL_H
 #include "reducer/reduce.h"
 
+/* How much the reference says of a candidate. It never says less of a later one. */
+typedef enum Vetting {
+    VETTING_NONE,    /* the original has undefined behaviour, and a test command does not mind */
+    VETTING_PARTIAL, /* all must be well until it meets what it does not model */
+    VETTING_FULL,
+} Vetting;
+
 typedef struct Goal {
     const ReduceOptions *options;
     Verdict verdict;
     Evidence evidence;
-    const char *signature;   /* of a compiler's crash; else NULL */
-    bool is_vetted;          /* false where the reference cannot run even the original */
-    bool may_be_unspecified; /* as some output of the smallest so far is */
+    const char *signature; /* of a compiler's crash; else NULL */
+    Vetting vetting;
+    uint32_t unwritten_reads; /* in the smallest so far, while the vetting is partial */
+    bool may_be_unspecified;  /* as some output of the smallest so far is */
     uint64_t max_steps;
 } Goal;
 

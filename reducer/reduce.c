@@ -41,6 +41,7 @@ static Judgement keep_judgement(Arena *arena, const Judgement *judgement) {
     Judgement kept = *judgement;
     kept.launch = 0;
     kept.detail = judgement->detail ? arena_string(arena, judgement->detail) : NULL;
+    kept.control = judgement->control ? arena_string(arena, judgement->control) : NULL;
     kept.expected = outcome_keep(arena, &judgement->expected);
     kept.actual = outcome_keep(arena, &judgement->actual);
     return kept;
@@ -58,11 +59,16 @@ static void adopt(Reducer *reducer, const Kernel *kernel, const Judgement *judge
 
 static void remember(Reducer *reducer, const Subject *subject) {
     Reduction best = {kernel_copy(reducer->arena, &reducer->current),
-                      .judgement = reducer->judgement, .is_vetted = reducer->goal.is_vetted};
+                      .judgement = reducer->judgement,
+                      .is_vetted = reducer->goal.vetting == VETTING_FULL};
     /* A test command may look for a name. */
     if (reducer->goal.options->judge)
         kernel_tidy_names(&best.kernel, &subject->accesses);
     best.text = reduction_text(reducer->arena, reducer->goal.options, &best.kernel);
+    if (!best.is_vetted)
+        best.text =
+            bytes_of_string(arena_printf(reducer->arena, "%s%s %s\n", best.text.data,
+                                         best.kernel.module->language->comment, UNVETTED_NOTE));
     LIST_PUSH(reducer->arena, &reducer->history, best);
 }
 

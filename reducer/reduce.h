@@ -5,11 +5,13 @@
 #define LANESMITH_REDUCER_REDUCE_H
 #include "oracle/judge/judge.h"
 
+#define UNVETTED_NOTE "not checked for undefined behaviour: the reference cannot run it"
+
 typedef struct Reduction {
     Kernel kernel; /* the smallest so far, with one launch */
     Bytes text;    /* that kernel as a file */
     Judgement judgement;
-    bool is_vetted;    /* the reference runs it; only a test command does without */
+    bool is_vetted;    /* the reference runs it; only a control or a command does without */
     bool is_confirmed; /* `text` was read back and judged alone */
     uint32_t rounds, candidates;
 } Reduction;
@@ -19,6 +21,7 @@ typedef struct ReduceOptions {
      */
     Judge *judge;
     const char *command;
+    Judge *control;       /* as in judge_against; may be NULL */
     const char *target;   /* for the result's comment; may be NULL */
     uint32_t most_rounds; /* 0 for no limit */
 

@@ -148,7 +148,8 @@ Subject subject_study(Arena *arena, const Kernel *kernel, const Judgement *judge
     ReferenceOptions options = {
         .max_steps = max_steps, .log_accesses = true, .observe = observe, .context = &watch};
     Outcome outcome;
-    if (reference_run(arena, module, subject_launch(&subject), &options, &outcome, &ignored))
+    if (reference_run(arena, module, subject_launch(&subject), &options, &outcome, &ignored) &&
+        outcome.status == RUN_OK)
         subject.accesses = outcome.log;
     for (uint32_t i = 0; i < module->functions.count; i++)
         find_varying(&subject, i);
