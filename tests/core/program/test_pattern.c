@@ -1,0 +1,58 @@
+#include "core/program/pattern.h"
+#include "tests/reducer/kernels.h"
+#include "tests/support/test.h"
+
+static uint32_t count_matches(const Pattern *pattern, const char *body) {
+    Haystack haystack = haystack_create(test_arena(), ptx_kernel_around(body).module);
+    return pattern_find(pattern, &haystack).count;
+}
+
+static const Pattern saturated_sum = {
+    {{"add .sat", {{LINK_NODE, 0, 1}, {LINK_CONSTANT, 1, .bits = 5}}, 2}, {"sub"}}, 2};
+
+TEST(copies_and_the_order_of_sources_do_not_matter) {
+    assert_int_equal(count_matches(&saturated_sum, "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, 5;"),
+                     1);
+    assert_int_equal(count_matches(&saturated_sum, "sub.u32 %r2, %r1, 1; mov.b32 %r3, %r2;"
+                                                   "mov.b32 %r4, 5; add.sat.s32 %r0, %r4, %r3;"),
+                     1);
+}
+
+TEST(modifiers_and_the_flow_of_data_do) {
+    assert_int_equal(count_matches(&saturated_sum, "sub.s32 %r2, %r1, 1; add.s32 %r0, %r2, 5;"), 0);
+    assert_int_equal(count_matches(&saturated_sum, "sub.s32 %r2, %r1, 1; not.b32 %r2, %r1;"
+                                                   "add.sat.s32 %r0, %r2, 5;"),
+                     0);
+}
+
+TEST(a_loosened_pattern_takes_any_constant_but_no_variable) {
+    const char *other = "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, 6;";
+    Pattern loose = pattern_loosen(&saturated_sum);
+    assert_int_equal(count_matches(&saturated_sum, other), 0);
+    assert_int_equal(count_matches(&loose, other), 1);
+    assert_int_equal(count_matches(&loose, "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, %r1;"), 0);
+}
+
+TEST(a_value_that_is_used_twice_must_be_one_variable) {
+    const Pattern rotate = {{{"shf", {{LINK_VALUE, 0}, {LINK_VALUE, 1}}, 2}}, 1};
+    assert_int_equal(count_matches(&rotate, "shf.l.wrap.b32 %r0, %r1, %r1, 3;"), 1);
+    assert_int_equal(count_matches(&rotate, "not.b32 %r2, %r1; shf.l.wrap.b32 %r0, %r1, %r2, 3;"),
+                     0);
+}
+
+TEST(a_link_follows_a_loop_back) {
+    assert_int_equal(count_matches(&saturated_sum, "mov.b32 %r2, 0; TOP: add.sat.s32 %r0, %r2, 5;"
+                                                   "sub.s32 %r2, %r0, 1; @%p0 bra TOP;"),
+                     1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(copies_and_the_order_of_sources_do_not_matter),
+        cmocka_unit_test(modifiers_and_the_flow_of_data_do),
+        cmocka_unit_test(a_loosened_pattern_takes_any_constant_but_no_variable),
+        cmocka_unit_test(a_value_that_is_used_twice_must_be_one_variable),
+        cmocka_unit_test(a_link_follows_a_loop_back),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,170 @@
+/* A draft that a compiler refuses costs its whole batch a bisection, so none may be ill-formed. */
+#include <string.h>
+
+#include "core/base/random.h"
+#include "reducer/draft.h"
+#include "tests/reducer/kernels.h"
+#include "tests/runners/worker/sessions.h"
+#include "tests/support/test.h"
+
+enum { SEEDS = 8, STEPS_OF_A_WALK = 12, TRIES = 30, MOST_EDITS = 4 };
+
+typedef LIST(Kernel) KernelList;
+
+static Subject study(Kernel *kernel) {
+    uint32_t last_line = 0;
+    number_lines(kernel->module, &last_line);
+    return subject_study(test_arena(), kernel, &(Judgement){VERDICT_MISCOMPILE}, 0);
+}
+
+static bool build(const Subject *subject, EditList edits, Kernel *draft) {
+    Goal goal = {&(ReduceOptions){0}, .vetting = VETTING_FULL, .max_steps = 1000000};
+    Size size;
+    return draft_build(&(Drafter){subject, &goal}, &edits, test_arena(), draft, &size) &&
+           goal_admits(&goal, draft);
+}
+
+static EditList draw_edits(const Proposals *all, Random *random) {
+    EditList edits = {0};
+    for (uint32_t count = random_between(random, 1, MOST_EDITS); count > 0; count--) {
+        Edit edit = all->list.items[random_below(random, all->list.count)].edit;
+        if (pass_of(&edit)->kind != PASS_ALONE || !edits.count)
+            LIST_PUSH(test_arena(), &edits, edit);
+        if (pass_of(edits.items)->kind == PASS_ALONE)
+            break;
+    }
+    return edits;
+}
+
+/* Goes on from the largest draft of each step, so that control flow lasts. */
+static void walk(Kernel kernel, Random *random, KernelList *drafts) {
+    for (uint32_t step = 0; step < STEPS_OF_A_WALK; step++) {
+        Subject subject = study(&kernel);
+        Proposals all = passes_propose(&subject, test_arena());
+        uint32_t first = drafts->count;
+        for (uint32_t try = 0; try < TRIES && drafts->count < first + 2; try++) {
+            Kernel draft;
+            if (build(&subject, draw_edits(&all, random), &draft))
+                LIST_PUSH(test_arena(), drafts, draft);
+        }
+        if (drafts->count == first)
+            return;
+        const Kernel *a = &drafts->items[first], *b = &drafts->items[drafts->count - 1];
+        kernel = kernel_copy(test_arena(),
+                             module_instr_count(a->module) > module_instr_count(b->module) ? a : b);
+        kernel.launches.count = 1;
+    }
+}
+
+static void assert_all_compile(const Target *target, const KernelList *drafts) {
+    Error err;
+    Judge *judge = judge_open(target, &(JudgeOptions){.runner = RUNNER_EMULATOR}, &err);
+    REQUIRE_OK(judge, err);
+    Judgement *judgements = ARENA_ARRAY(test_arena(), Judgement, drafts->count);
+    REQUIRE_OK(judge_kernels(judge, test_arena(), drafts->items, drafts->count, SCRUTINY_BUILD_ONLY,
+                             judgements, &err),
+               err);
+    judge_close(judge);
+    for (uint32_t i = 0; i < drafts->count; i++)
+        if (judgements[i].verdict == VERDICT_REJECTED)
+            fail_msg("%s\n%s", judgements[i].detail, kernel_text(&drafts->items[i]));
+}
+
+TEST(compilers_accept_whatever_random_edits_leave) {
+    for (size_t kind = 0; kind < target_kind_count; kind++) {
+        Target target = target_default(&target_kinds[kind], NULL);
+        Random random = random_seeded(kind);
+        KernelList drafts = {0};
+        target.level = 0;
+        for (uint64_t seed = kind; seed < SEEDS * target_kind_count; seed += target_kind_count)
+            walk(random_kernel(seed, 40), &random, &drafts);
+        assert_true(drafts.count > SEEDS * STEPS_OF_A_WALK / 2);
+        assert_all_compile(&target, &drafts);
+    }
+}
+
+static KernelList drafts_of(Kernel kernel, const Pass *pass, uint32_t variant) {
+    Subject subject = study(&kernel);
+    Proposals all = passes_propose(&subject, test_arena());
+    KernelList drafts = {0};
+    LIST_EACH(proposal, &all.list) {
+        Kernel draft;
+        if (pass_of(&proposal->edit) == pass && proposal->edit.variant == variant &&
+            build(&subject, (EditList){&proposal->edit, 1, 1}, &draft))
+            LIST_PUSH(test_arena(), &drafts, draft);
+    }
+    return drafts;
+}
+
+TEST(inlining_keeps_what_a_kernel_computes) {
+    uint32_t inlined = 0;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        Kernel kernel = random_kernel(seed, 100);
+        KernelList drafts = drafts_of(kernel, &inline_pass, 0);
+        LIST_EACH(draft, &drafts) {
+            assert_same_outputs(&kernel, draft);
+            inlined++;
+        }
+    }
+    assert_true(inlined >= 4);
+}
+
+TEST(an_input_holds_what_each_thread_computed) {
+    Kernel kernel = parsed_kernel("; lanesmith: --grid 2 --block 3 --arg u32[6]\n"
+                                  "target triple = \"amdgcn-amd-amdhsa\"\n"
+                                  "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
+                                  "  %t = call i32 @llvm.amdgcn.workitem.id.x()\n"
+                                  "  %b = call i32 @llvm.amdgcn.workgroup.id.x()\n"
+                                  "  %first = mul i32 %b, 3\n  %i = add i32 %first, %t\n"
+                                  "  %odd = trunc i32 %i to i3\n  %x = sext i3 %odd to i32\n"
+                                  "  %at = getelementptr i32, ptr addrspace(1) %out, i32 %i\n"
+                                  "  store i32 %x, ptr addrspace(1) %at\n  ret void\n}\n");
+    KernelList drafts = drafts_of(kernel, &feed_pass, 0);
+    assert_int_equal(drafts.count, 6);
+    LIST_EACH(draft, &drafts) {
+        assert_same_outputs(&kernel, draft);
+    }
+}
+
+TEST(a_window_leaves_its_loop_behind_with_a_launch_for_each_trip) {
+    Kernel kernel = ptx_kernel_around("mov.b32 %r0, 1; TOP: mul.lo.u32 %r0, %r0, %r1;"
+                                      "setp.lt.u32 %p0, %r0, 300; @%p0 bra TOP;");
+    uint32_t found = 0;
+    KernelList drafts = drafts_of(kernel, &extract_pass, 0);
+    LIST_EACH(draft, &drafts) {
+        const char *text = kernel_text(draft);
+        assert_null(strstr(text, "bra"));
+        if (!strstr(text, "mul") || strstr(text, "setp"))
+            continue;
+        assert_int_equal(draft->launches.count, 3);
+        assert_contains(text, "--arg u32=1 --arg u32=7 --arg u32[1]");
+        found++;
+    }
+    assert_int_equal(found, 1);
+}
+
+TEST(narrowing_keeps_one_lane_or_half_the_width) {
+    Kernel kernel = parsed_kernel("; lanesmith: --block 1 --arg u64[2]=3,4\n"
+                                  "target triple = \"x86_64-unknown-linux-gnu\"\n"
+                                  "define void @k(ptr %p) {\n  %v = load <2 x i64>, ptr %p\n"
+                                  "  %w = mul <2 x i64> %v, <i64 5, i64 6>\n"
+                                  "  store <2 x i64> %w, ptr %p\n  ret void\n}\n");
+    KernelList lanes = drafts_of(kernel, &narrow_pass, 0),
+               halves = drafts_of(kernel, &narrow_pass, 1);
+    REQUIRE(lanes.count == 2 && halves.count == 1);
+    assert_contains(kernel_text(&lanes.items[1]), "--arg u64=4");
+    assert_contains(kernel_text(&lanes.items[1]), "mul i64 %port0, 6");
+    assert_contains(kernel_text(halves.items), "mul <2 x i32>");
+}
+
+int main(int argc, char **argv) {
+    serve_if_worker(argc, argv);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(compilers_accept_whatever_random_edits_leave),
+        cmocka_unit_test(inlining_keeps_what_a_kernel_computes),
+        cmocka_unit_test(an_input_holds_what_each_thread_computed),
+        cmocka_unit_test(a_window_leaves_its_loop_behind_with_a_launch_for_each_trip),
+        cmocka_unit_test(narrowing_keeps_one_lane_or_half_the_width),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
