@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "campaign/run/campaign.h"
-#include "cli/judges.h"
+#include "cli/focus.h"
 #include "cli/shard_choice.h"
 #include "cli/status.h"
 #include "core/base/random.h"
@@ -16,6 +16,7 @@ enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024, MAX_BATCH = 4096 };
 
 typedef struct FuzzSettings {
     JudgeSettings judge;
+    Focus focus;
     const char *folder;
     double seconds, total_seconds, stall_seconds;
     uint32_t kernels, workers, batch, repeat;
@@ -141,13 +142,15 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
     JudgeSettings on_first_gpu = settings->judge;
     on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
     TargetList targets = {0};
-    if (!choose_targets(arena, &on_first_gpu, &targets, err))
+    if (!choose_targets(arena, &on_first_gpu, &targets, err) ||
+        !focus_check(&settings->focus, &targets, err))
         return false;
     uint64_t any_seed = (uint32_t)random_mix((uint64_t)time(NULL), (uint64_t)getpid());
     *campaign = (CampaignOptions){
         .folder = settings->folder ? settings->folder : fresh_folder(arena),
         .plan = {.seed = settings->seed.given ? settings->seed.value : any_seed,
-                 .shard_count = MAX_OF(shard.count, 1)},
+                 .shard_count = MAX_OF(shard.count, 1),
+                 .focus = settings->focus},
         .targets = targets.items,
         .judge = settings->judge.options,
         .both_runners = settings->judge.both_runners,
@@ -197,7 +200,9 @@ const Command fuzz_command = {
         "Without -t it runs every usable target. The same command on the same folder resumes.\n"
         "Exit status: 0 done, with findings or without; 2 trouble; 3 most kernels were undecided.",
     .example = "lanesmith fuzz -t ptxas:sm_90:O3 -o night --time 8h",
-    .groups = {{judge_options, offsetof(FuzzSettings, judge)}, {options, 0}},
+    .groups = {{judge_options, offsetof(FuzzSettings, judge)},
+               {options, 0},
+               {focus_options, offsetof(FuzzSettings, focus)}},
     .settings_size = sizeof(FuzzSettings),
     .run = fuzz,
 };

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "campaign/store/plan.h"
-#include "cli/judges.h"
+#include "cli/focus.h"
 #include "core/base/json.h"
 #include "core/program/launch_flags.h"
 #include "generator/generator.h"
@@ -11,6 +11,7 @@ enum { MAX_INSTRUCTIONS = 20000 };
 
 typedef struct GenSettings {
     TargetList targets;
+    Focus focus;
     OptionalNumber seed, index;
     uint32_t instructions;
     bool json;
@@ -63,7 +64,9 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
                                .instructions = settings->instructions};
     if (settings->index.given)
         wanted.seed = campaign_kernel_seed(settings->seed.value, settings->index.value);
-    if (!find_llvm_major(arena, &target, &wanted.compiler_major, err))
+    if (!focus_check(&settings->focus, &(TargetList){&target, 1, 1}, err) ||
+        !focus_apply(arena, &settings->focus, &wanted) ||
+        !find_llvm_major(arena, &target, &wanted.compiler_major, err))
         return STATUS_ERROR;
     Kernel kernel = generate_kernel(arena, &wanted, NULL);
     Text text = {0};
@@ -82,7 +85,7 @@ const Command gen_command = {
     .operands = "",
     .summary = "Print one generated kernel, with its launch line.",
     .example = "lanesmith gen -t ptxas:sm_90:O3 --seed 7 > kernel.ptx",
-    .groups = {{options, 0}},
+    .groups = {{options, 0}, {focus_options, offsetof(GenSettings, focus)}},
     .settings_size = sizeof(GenSettings),
     .run = gen,
 };

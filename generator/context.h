@@ -33,6 +33,7 @@ struct Generator {
     uint32_t compiler_major;  /* as in GeneratorOptions */
     uint32_t function, block; /* where instructions go */
     uint32_t emitted;         /* instructions so far; a dialect may add to it for a costly one */
+    const StepFilter *sieve;
     FeatureMix mix;
     FeatureSet used;
     Style style;

@@ -99,6 +99,8 @@ typedef struct Dialect {
     const Language *language;
     /* Without FEATURE_BLOCKS here, a kernel is one thread that never asks for its index. */
     FeatureSet (*features)(const Arch *arch);
+    /* Those of compute and cooperate that draw an instruction of that name. */
+    FeatureSet (*features_with)(const Arch *arch, const char *name);
     /* Called once the mix and geometry are drawn; sets Generator.state. */
     void (*begin_module)(Generator *gen);
 
@@ -158,7 +160,8 @@ typedef struct Dialect {
     Operand (*whole_float)(Generator *gen, const Type *type, Operand whole);
 
     /* One instruction or idiom of a straight-line feature, from the pool into the pool. It may
-     * decline, by emitting nothing. It calls note_feature for what it does emit. */
+     * decline, by emitting nothing. It calls note_feature for what it does emit, and puts that
+     * through the sieve. */
     void (*compute)(Generator *gen, Feature feature);
     /* These two come only where the whole block arrives together. The barrier orders memory. */
     void (*barrier)(Generator *gen);
@@ -168,5 +171,6 @@ typedef struct Dialect {
 } Dialect;
 
 extern const Dialect ptx_dialect, ir_dialect;
+RETURNS_NONNULL const Dialect *dialect_of(const Language *language);
 
 #endif

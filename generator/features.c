@@ -70,10 +70,11 @@ static void disable(FeatureMix *mix, Feature feature) {
     mix->weights[feature] = 0;
 }
 
-FeatureMix feature_mix_draw(Random *random, FeatureSet allowed) {
+FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet required) {
     FeatureMix mix = {0};
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        if (random_percent(random, rows[feature].percent) && (allowed & FEATURE_BIT(feature)))
+        if ((random_percent(random, rows[feature].percent) || (required & FEATURE_BIT(feature))) &&
+            (allowed & FEATURE_BIT(feature)))
             enable(&mix, random, feature);
     /* Atomics in shared memory need barriers around them. */
     if ((mix.enabled & FEATURE_BIT(FEATURE_ATOMICS)) && (allowed & FEATURE_BIT(FEATURE_BARRIERS)) &&

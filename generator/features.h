@@ -79,8 +79,9 @@ typedef struct FeatureMix {
     uint32_t weights[FEATURE_COUNT]; /* 0 unless enabled */
 } FeatureMix;
 
-/* Some of `allowed`. It has a straight-line feature whenever `allowed` does. */
-FeatureMix feature_mix_draw(Random *random, FeatureSet allowed);
+/* Some of `allowed`, with those that are `required` unless they clash. It has a straight-line
+ * feature whenever `allowed` does. */
+FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet required);
 /* One of `among` by weight, or FEATURE_COUNT if the mix has none of them. */
 Feature feature_mix_pick(const FeatureMix *mix, Random *random, FeatureSet among);
 

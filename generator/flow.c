@@ -2,6 +2,7 @@
 
 #include "generator/atomics.h"
 #include "generator/pool.h"
+#include "generator/sieve.h"
 #include "generator/storage.h"
 
 enum {
@@ -45,9 +46,15 @@ static void call_helper(Generator *gen) {
     pool_hold(gen, gen->dialect->call(gen, helper->function, &helper->signature, arguments));
 }
 
-static void cooperate(Generator *gen, Feature feature) {
+static void try_cooperating(Generator *gen, Feature feature) {
     step_begin_varying(gen);
+    SieveMark mark = sieve_mark(gen);
     gen->dialect->cooperate(gen, feature);
+    sieve_keep(gen, &mark, feature);
+}
+
+static void cooperate(Generator *gen, Feature feature) {
+    sieve_insist(gen, feature, try_cooperating);
 }
 
 static const Statement statements[] = {
@@ -137,7 +144,7 @@ static void straight_line(Generator *gen, uint32_t end) {
         if (feature == FEATURE_COUNT)
             return;
         step_begin(gen);
-        gen->dialect->compute(gen, feature);
+        sieve_insist(gen, feature, gen->dialect->compute);
     }
 }
 

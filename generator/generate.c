@@ -17,7 +17,7 @@ enum {
 
 static const Dialect *const dialects[] = {&ptx_dialect, &ir_dialect};
 
-static const Dialect *dialect_of(const Language *language) {
+const Dialect *dialect_of(const Language *language) {
     uint32_t index = 0;
     while (index + 1 < COUNT_OF(dialects) && dialects[index]->language != language)
         index++;
@@ -77,7 +77,8 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
     gen.module = module_create(arena, options->language, &options->arch);
     gen.compiler_major = options->compiler_major;
-    gen.mix = feature_mix_draw(&random, supported & ~options->disabled);
+    gen.sieve = &options->sieve;
+    gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required);
     gen.style = draw_style(&random);
     geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));
     dialect->begin_module(&gen);

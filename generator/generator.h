@@ -8,14 +8,22 @@
 /* A bit for each feature; features.h names them. */
 typedef uint64_t FeatureSet;
 
+/* Which instructions the steps of a kernel may have. Zeroed, it lets all through. */
+typedef struct StepFilter {
+    StringList refused, wanted; /* names, as in focus.h */
+    FeatureSet choosy;          /* a step of these needs a wanted instruction */
+    StringList barred;          /* operations, as in a pattern's nodes */
+} StepFilter;
+
 typedef struct GeneratorOptions {
     const Language *language;
     Arch arch;
     uint64_t seed;
-    uint32_t instructions;   /* roughly; 0 to vary it, around 200 */
-    uint32_t launches;       /* how many inputs to try it on; 0 for the default */
-    uint32_t compiler_major; /* the LLVM that will read IR; 0 for the newest */
-    FeatureSet disabled;
+    uint32_t instructions;         /* roughly; 0 to vary it, around 200 */
+    uint32_t launches;             /* how many inputs to try it on; 0 for the default */
+    uint32_t compiler_major;       /* the LLVM that will read IR; 0 for the newest */
+    FeatureSet disabled, required; /* in no kernel's mix; in every one */
+    StepFilter sieve;
 } GeneratorOptions;
 
 /* The kernel lives in `arena`. `used` may be NULL. */

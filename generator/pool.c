@@ -36,6 +36,14 @@ void pool_begin_function(Generator *gen) {
     }
 }
 
+Pool *pool_copy(Generator *gen) {
+    Pool *copy = arena_copy(gen->scratch, gen->pool, sizeof *copy);
+    copy->entries.items =
+        arena_copy(gen->scratch, copy->entries.items, copy->entries.count * sizeof(PoolEntry));
+    copy->entries.capacity = copy->entries.count;
+    return copy;
+}
+
 void step_begin(Generator *gen) {
     /* A helper cannot know whether its arguments are uniform. */
     gen->pool->uniform_only = current_function(gen)->is_kernel && chance(gen, gen->style.uniform);

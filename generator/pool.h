@@ -6,6 +6,8 @@
 
 /* An empty pool for the current function, whose entry block gets the checksums. */
 void pool_begin_function(Generator *gen);
+/* One that can take the place of Generator.pool later. */
+Pool *pool_copy(Generator *gen);
 
 /* Begins a step, which takes only uniform values as often as the style says. */
 void step_begin(Generator *gen);

@@ -72,6 +72,7 @@ static Batch generate_batch(const Workbench *bench, Arena *arena, const Judge *j
     GeneratorOptions wanted = {.language = target->kind->language,
                                .arch = target->arch,
                                .compiler_major = judge_print_options(judge).compiler_major};
+    focus_apply(arena, &options->plan.focus, &wanted);
     for (uint32_t i = 0; i < batch.count; i++) {
         wanted.seed = plan_kernel_seed(&options->plan, (Stream){options->shard, job->target},
                                        job->positions.start + i);

@@ -5,10 +5,14 @@
 
 /* A focused run may have a barred pattern in every kernel; it then gets what it asked for. */
 enum { MOST_DRAWS = 8 };
+/* A search gives one match for each root, and its other source may make a second. */
+enum { MOST_ROUNDS = 2 };
 
 void avoidance_add(Arena *arena, Avoidance *avoidance, const Pattern *pattern) {
     bool has_links = pattern->node_count && pattern->nodes[0].link_count;
     LIST_PUSH(arena, has_links ? &avoidance->hidden : &avoidance->barred, *pattern);
+    if (!has_links && pattern->node_count)
+        LIST_PUSH(arena, &avoidance->operations, pattern->nodes[0].operation);
 }
 
 static PatternList patterns_present(const PatternList *patterns, const Haystack *haystack) {
@@ -27,16 +31,19 @@ bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel) {
     Specimen specimen = {*kernel, haystack_create(&scratch, kernel->module)};
     bool is_allowed = !patterns_present(&avoidance->barred, &specimen.haystack).count;
     PatternList present = patterns_present(&avoidance->hidden, &specimen.haystack);
-    if (is_allowed && present.count) {
+    for (uint32_t round = 0; is_allowed && present.count && round < MOST_ROUNDS; round++) {
         uint32_t last_line = 0;
         number_lines(kernel->module, &last_line);
         *kernel = specimen_neutralise(&specimen, &present, arena);
+        specimen = (Specimen){*kernel, haystack_create(&scratch, kernel->module)};
+        present = patterns_present(&present, &specimen.haystack);
     }
     arena_free(&scratch);
     return is_allowed;
 }
 
 Kernel generate_avoiding(const Avoidance *avoidance, Arena *arena, GeneratorOptions *options) {
+    options->sieve.barred = avoidance->operations;
     for (uint32_t draws = 1;; draws++) {
         Kernel kernel = generate_kernel(arena, options, NULL);
         if (avoidance_apply(avoidance, arena, &kernel) || draws == MOST_DRAWS)

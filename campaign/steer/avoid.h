@@ -7,14 +7,16 @@
 #include "generator/generator.h"
 
 typedef struct Avoidance {
-    PatternList hidden; /* hiding their links changes no value, for any launch */
-    PatternList barred; /* these have no links, so a kernel must do without them */
+    PatternList hidden;    /* hiding their links changes no value, for any launch */
+    PatternList barred;    /* these have no links, so a kernel must do without them */
+    StringList operations; /* of those barred, for the generator to leave out step by step */
 } Avoidance;
 
 void avoidance_add(Arena *arena, Avoidance *avoidance, const Pattern *pattern);
 /* False, with the kernel as it was, if it has a barred pattern. */
 bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel);
-/* Draws again while there is a barred pattern; `options->seed` ends as the seed that was used. */
+/* Draws again if a barred pattern is still there; `options->seed` ends as the seed that was used.
+ */
 Kernel generate_avoiding(const Avoidance *avoidance, Arena *arena, GeneratorOptions *options);
 
 #endif

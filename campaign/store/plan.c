@@ -20,16 +20,31 @@ bool check_format(const json_t *contents, const char *path, Error *err) {
     return format || FAIL(err, "%s is not a file of lanesmith's: it has no \"format\"", path);
 }
 
+static bool strings_from_json(Arena *arena, const json_t *array, StringList *strings) {
+    const json_t *string;
+    JSON_EACH(string, array) {
+        if (!json_is_string(string))
+            return false;
+        LIST_PUSH(arena, strings, arena_string(arena, json_string_value(string)));
+    }
+    return true;
+}
+
+static json_t *strings_json(const StringList *strings) {
+    json_t *array = json_array();
+    LIST_EACH(string, strings) {
+        json_array_append_new(array, json_text(*string));
+    }
+    return array;
+}
+
 static bool plan_from_json(Arena *arena, const json_t *contents, Plan *plan) {
     uint64_t shards = json_member_count(contents, "shards");
     *plan = (Plan){.id = json_member_text(arena, contents, "id"), .shard_count = (uint32_t)shards};
-    const json_t *target;
-    JSON_EACH(target, json_object_get(contents, "targets")) {
-        if (!json_is_string(target))
-            return false;
-        LIST_PUSH(arena, &plan->targets, arena_string(arena, json_string_value(target)));
-    }
-    return plan->id && *plan->id && !plan->id[strspn(plan->id, "0123456789abcdef")] &&
+    return strings_from_json(arena, json_object_get(contents, "targets"), &plan->targets) &&
+           strings_from_json(arena, json_object_get(contents, "disable"), &plan->focus.disable) &&
+           strings_from_json(arena, json_object_get(contents, "only"), &plan->focus.only) &&
+           plan->id && *plan->id && !plan->id[strspn(plan->id, "0123456789abcdef")] &&
            json_member_wide(contents, "seed", &plan->seed) && shards && shards <= UINT32_MAX &&
            plan->targets.count;
 }
@@ -61,15 +76,14 @@ bool plan_write_if_absent(Arena *arena, const char *folder, const Plan *plan, Er
     if (names.count)
         return FAIL(err, "%s is neither empty nor a campaign's folder; choose another with -o",
                     folder);
-    json_t *targets = json_array();
-    LIST_EACH(target, &plan->targets) {
-        json_array_append_new(targets, json_text(*target));
-    }
     const char *draft = arena_printf(arena, "%s/.plan.%s", folder, file_draft_suffix(arena));
     if (!json_write_file(draft,
-                         json_pack("{s:i, s:s, s:o, s:I, s:o}", "format", CAMPAIGN_FORMAT, "id",
-                                   plan->id, "seed", json_wide(plan->seed), "shards",
-                                   (json_int_t)plan->shard_count, "targets", targets),
+                         json_pack("{s:i, s:s, s:o, s:I, s:o, s:o, s:o}", "format", CAMPAIGN_FORMAT,
+                                   "id", plan->id, "seed", json_wide(plan->seed), "shards",
+                                   (json_int_t)plan->shard_count, "targets",
+                                   strings_json(&plan->targets), "disable",
+                                   strings_json(&plan->focus.disable), "only",
+                                   strings_json(&plan->focus.only)),
                          err))
         return false;
     bool ok = link(draft, path) == 0 || errno == EEXIST || rename(draft, path) == 0 ||
@@ -78,13 +92,19 @@ bool plan_write_if_absent(Arena *arena, const char *folder, const Plan *plan, Er
     return ok;
 }
 
+static void describe_each(Text *text, const char *flag, const StringList *values) {
+    LIST_EACH(value, values) {
+        text_printf(text, "%s ", flag);
+        text_append_shell_word(text, *value);
+        text_append_char(text, ' ');
+    }
+}
+
 static const char *describe(Arena *arena, const Plan *plan) {
     Text text = {0};
-    LIST_EACH(target, &plan->targets) {
-        text_append(&text, "-t ");
-        text_append_shell_word(&text, *target);
-        text_append_char(&text, ' ');
-    }
+    describe_each(&text, "-t", &plan->targets);
+    describe_each(&text, "--disable", &plan->focus.disable);
+    describe_each(&text, "--only", &plan->focus.only);
     text_printf(&text, "--seed %" PRIu64, plan->seed);
     if (plan->shard_count > 1)
         text_printf(&text, " --shard I/%u", plan->shard_count);

@@ -5,7 +5,7 @@
 #define LANESMITH_CAMPAIGN_STORE_PLAN_H
 #include "core/base/error.h"
 #include "core/base/json.h"
-#include "core/base/list.h"
+#include "generator/focus.h"
 
 enum { CAMPAIGN_FORMAT = 1 };
 
@@ -14,6 +14,7 @@ typedef struct Plan {
     uint64_t seed;
     uint32_t shard_count;
     StringList targets; /* without their @DIR */
+    Focus focus;
 } Plan;
 
 bool is_campaign_folder(Arena *arena, const char *path);

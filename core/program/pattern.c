@@ -83,7 +83,7 @@ const Kind *kind_find(const Kind *kinds, const char *opcode) {
     return NULL;
 }
 
-static bool has_all_words(const char *name, const char *wanted) {
+bool operation_matches(const char *name, const char *wanted) {
     if (*name != *wanted)
         return false;
     for (; *wanted; wanted += strspn(wanted, " ")) {
@@ -139,8 +139,8 @@ static bool match_links(Search *search, Binding binding, uint32_t node, uint32_t
     LIST_EACH(writer, &origin.nodes) {
         binding.match.nodes[link->target] = *writer;
         if ((before == NO_INDEX || before == *writer) &&
-            has_all_words(search->operations[*writer],
-                          search->pattern->nodes[link->target].operation) &&
+            operation_matches(search->operations[*writer],
+                              search->pattern->nodes[link->target].operation) &&
             match_links(search, binding, node, next + 1))
             return true;
     }
@@ -169,7 +169,7 @@ MatchList pattern_find(const Pattern *pattern, const Haystack *haystack) {
             LIST_PUSH(haystack->arena, &matches, (Match){function});
         for (uint32_t root = 0; pattern->node_count && root < graph->node_count; root++) {
             Search search = {pattern, graph, haystack->operations[function]};
-            if (!has_all_words(search.operations[root], pattern->nodes[0].operation))
+            if (!operation_matches(search.operations[root], pattern->nodes[0].operation))
                 continue;
             Binding binding = {{function}};
             memset(binding.match.nodes, UINT8_MAX, sizeof binding.match.nodes);

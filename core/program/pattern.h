@@ -51,6 +51,8 @@ typedef struct Haystack {
 } Haystack;
 
 Haystack haystack_create(Arena *arena, Module *module);
+/* Whether an instruction whose operation is `name` fits a node that has `wanted`. */
+bool operation_matches(const char *name, const char *wanted);
 /* At most one for each root. */
 MatchList pattern_find(const Pattern *pattern, const Haystack *haystack);
 /* The instruction's source that a link stands for in a match. */

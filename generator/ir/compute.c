@@ -4,6 +4,7 @@
 #include "generator/ir/slots.h"
 #include "generator/ir/trees.h"
 #include "generator/pool.h"
+#include "generator/sieve.h"
 
 enum { TREE_PERCENT = 60, MERGE_PERCENT = 10, MOST_FIELDS = 3 };
 
@@ -53,6 +54,8 @@ static Operand vary(Generator *gen, Operand value) {
     static const char *const integers[] = {"add", "xor", "mul", "sub", "llvm.umax"};
     static const char *const floats[] = {"fadd", "fmul", "fsub"};
     const Type *type = value.type;
+    Operand unvaried = value;
+    SieveMark mark = sieve_mark(gen);
     uint32_t scope = scope_open(gen);
     Operand other = ir_take_operand(gen, type);
     if (type->kind == TYPE_VECTOR && chance(gen, 40))
@@ -61,8 +64,9 @@ static Operand vary(Generator *gen, Operand value) {
         value = IR_MAKE(gen, RANDOM_PICK(gen->random, floats), value, other);
     else
         value = IR_MAKE(gen, RANDOM_PICK(gen->random, integers), value, other);
+    bool is_kept = sieve_keep(gen, &mark, FEATURE_COUNT);
     scope_close(gen, scope);
-    return value;
+    return is_kept ? value : unvaried;
 }
 
 /* The shared code's slots hold plain integers. This sends other types through a phi. */
@@ -118,8 +122,9 @@ static Operand compute_value(Generator *gen, Feature feature) {
 }
 
 void ir_compute_step(Generator *gen, Feature feature) {
+    SieveMark mark = sieve_mark(gen);
     Operand value = compute_value(gen, feature);
-    if (value.kind != OPERAND_VARIABLE)
+    if (!sieve_keep(gen, &mark, feature) || value.kind != OPERAND_VARIABLE)
         return;
     const Type *type = value.type;
     note_feature(gen, feature);

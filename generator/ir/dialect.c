@@ -166,6 +166,7 @@ static Operand resize(Generator *gen, Operand value, uint32_t bits, bool is_sign
 const Dialect ir_dialect = {
     .language = &ir_language,
     .features = features,
+    .features_with = ir_features_with,
     .begin_module = begin_module,
     .begin_function = begin_function,
     .end_function = ir_slots_finish,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "generator/sieve.h"
+
 enum { ATTEMPTS = 6, USUAL_WEIGHT = 12, OWN_ROW_PERCENT = 25 };
 
 /* Each list holds parts of names. The first entry that matches decides. */
@@ -112,6 +114,14 @@ static FeatureSet features_of_row(const IrOp *op) {
     bool takes_integers =
         op->types & IR_INTEGER && (!op->other_types || op->other_types & IR_INTEGER);
     return floats | (!floats || takes_integers ? FEATURE_BIT(integer_feature(op)) : 0);
+}
+
+FeatureSet ir_features_with(const Arch *arch, const char *name) {
+    FeatureSet found = 0;
+    for (uint32_t i = 0; i < ir_op_count(); i++)
+        if (opcode_has_name(&ir_op_at(i)->opcode, name) && ir_op_available(ir_op_at(i), arch, 0))
+            found |= features_of_row(ir_op_at(i));
+    return found;
 }
 
 static uint32_t weight_of_row(const IrOp *op) {

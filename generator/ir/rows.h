@@ -5,6 +5,8 @@
 #define LANESMITH_GENERATOR_IR_ROWS_H
 #include "generator/ir/guards.h"
 
+/* As Dialect.features_with. */
+FeatureSet ir_features_with(const Arch *arch, const char *name);
 /* One that this target and compiler have; NULL if the feature has none. */
 const IrOp *ir_draw_row(Generator *gen, Feature feature);
 /* Like ir_op_signature, but also false where the backend has no code for those types. */

@@ -4,10 +4,22 @@
 #include "generator/ptx/floats.h"
 #include "generator/ptx/functions.h"
 #include "generator/ptx/memory.h"
+#include "generator/sieve.h"
 
 static FeatureSet features(UNUSED const Arch *arch) {
     return FEATURES_ALL & ~(FEATURE_BIT(FEATURE_INTRINSICS) | FEATURE_BIT(FEATURE_AGGREGATES) |
                             FEATURE_BIT(FEATURE_ODD_WIDTHS) | FEATURE_BIT(FEATURE_UNALIGNED));
+}
+
+static FeatureSet features_with(const Arch *arch, const char *name) {
+    FeatureSet found = 0;
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        LIST_EACH(group, &catalogue_for(arch)->groups[feature]) {
+            if (feature != FEATURE_BARRIERS && opcode_has_name(&group->rows.items[0]->opcode, name))
+                found |= FEATURE_BIT(feature);
+        }
+    }
+    return found;
 }
 
 static void begin_module(Generator *gen) {
@@ -76,9 +88,16 @@ static Operand digest(Generator *gen, Operand value) {
     return multiply_add(gen, halves[1], constant_bits(64, 3), halves[0]);
 }
 
+static void compute(Generator *gen, Feature feature) {
+    SieveMark mark = sieve_mark(gen);
+    ptx_compute(gen, feature);
+    sieve_keep(gen, &mark, feature);
+}
+
 const Dialect ptx_dialect = {
     .language = &ptx_language,
     .features = features,
+    .features_with = features_with,
     .begin_module = begin_module,
     .begin_function = ptx_begin_function,
     .end_function = ptx_end_function,
@@ -106,7 +125,7 @@ const Dialect ptx_dialect = {
     .has_atomic = ptx_has_atomic,
     .atomic = ptx_atomic,
     .whole_float = ptx_whole_float,
-    .compute = ptx_compute,
+    .compute = compute,
     .barrier = ptx_barrier,
     .cooperate = ptx_cooperate,
 };

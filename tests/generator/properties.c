@@ -2,9 +2,21 @@
 
 #include <inttypes.h>
 
+#include "core/ir/ir.h"
+#include "core/ptx/ptx.h"
 #include "core/source/load.h"
 #include "oracle/reference/reference.h"
 #include "tests/support/test.h"
+
+GeneratorOptions test_generator_options(const char *arch) {
+    Error err;
+    GeneratorOptions options = {string_starts_with(arch, "sm_") ? &ptx_language : &ir_language};
+    ArchFamily family = options.language == &ptx_language ? ARCH_NVIDIA
+                        : string_starts_with(arch, "gfx") ? ARCH_AMD
+                                                          : ARCH_X86;
+    REQUIRE_OK(arch_parse(family, arch, &options.arch, &err), err);
+    return options;
+}
 
 static Bytes printed(Arena *arena, const Kernel *kernel, uint32_t launch) {
     Text text = {0};
@@ -66,6 +78,17 @@ uint64_t check_one_right_answer(GeneratorOptions options, uint32_t count) {
         arena_free(&arena);
     }
     return steps / MAX_OF(count, 1);
+}
+
+void check_same_answers(const GeneratorOptions *options, const Kernel *a, const Kernel *b) {
+    Arena arena = {0};
+    assert_int_equal(a->launches.count, b->launches.count);
+    for (uint32_t launch = 0; launch < a->launches.count; launch++) {
+        Outcome first = run_exactly(&arena, options, a, launch, 0);
+        Outcome second = run_exactly(&arena, options, b, launch, 0);
+        assert_same_output(options, &first, &second);
+    }
+    arena_free(&arena);
 }
 
 void check_round_trip(GeneratorOptions options, uint32_t count) {
