@@ -52,11 +52,11 @@ static json_t *finding_json(Arena *arena, const Finding *finding, const char *ke
                      confirmation_json(&finding->confirmation));
 }
 
-/* "localisation" is for the culprit within the compiler. */
 static json_t *with_triage(json_t *object, const Finding *finding) {
-    json_object_update_new(object, json_pack("{s:b, s:o, s:o, s:n}", "pending", finding->is_pending,
+    json_object_update_new(object, json_pack("{s:b, s:o, s:o, s:o}", "pending", finding->is_pending,
                                              "cause", json_text(finding->cause), "known",
-                                             json_text(finding->known), "localisation"));
+                                             json_text(finding->known), "culprit",
+                                             json_text(finding->culprit)));
     return object;
 }
 
@@ -106,6 +106,8 @@ FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding
         .compiler = stored->compiler,
         .detail = stored->detail,
         .known = stored->known,
+        .cause = stored->cause,
+        .culprit = stored->culprit,
         .suspect_gpu = stored->suspect_gpu,
         .kernel = arena_printf(arena, "findings/%s/%s", id, path_name(stored->kernel_path)),
         .verdict = stored->verdict,
@@ -136,6 +138,8 @@ static bool finding_from_json(Arena *arena, const char *folder, const json_t *co
         .compiler_path = json_member_text(arena, contents, "compiler_path"),
         .runner = json_member_text(arena, result, "runner"),
         .known = json_member_text(arena, contents, "known"),
+        .cause = json_member_text(arena, contents, "cause"),
+        .culprit = json_member_text(arena, contents, "culprit"),
         .is_pending = json_is_true(json_object_get(contents, "pending")),
         .detail = json_member_text(arena, result, "detail"),
         .suspect_gpu = find_suspect_gpu(arena, json_object_get(contents, "reruns")),

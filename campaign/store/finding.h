@@ -22,7 +22,7 @@ typedef struct Finding {
     bool is_pending;
     /* Set together, for a cause: `kernel` was then reduced from this file. */
     Bytes generated;
-    const char *cause, *known;
+    const char *cause, *culprit, *known;
 } Finding;
 
 /* In a cause's folder: the forms in which it has been met. */
@@ -40,7 +40,7 @@ typedef struct StoredFinding {
     /* With its compiler options. It comes from a file: check it before running it. */
     const char *target;
     const char *compiler, *compiler_path; /* to show, never to run */
-    const char *runner, *detail, *known;
+    const char *runner, *detail, *cause, *culprit, *known;
     const char *suspect_gpu;
     Verdict verdict;
     Evidence evidence;

@@ -54,8 +54,9 @@ void tally_add_finding(Tally *tally, const FindingSummary *finding) {
         return;
     }
     FindingSummary copy = *finding;
-    const char **strings[] = {&copy.id,    &copy.target,      &copy.compiler, &copy.detail,
-                              &copy.known, &copy.suspect_gpu, &copy.kernel};
+    const char **strings[] = {&copy.id,     &copy.target, &copy.compiler,
+                              &copy.detail, &copy.known,  &copy.suspect_gpu,
+                              &copy.kernel, &copy.cause,  &copy.culprit};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep(tally, *strings[i]);
     map_put(&tally->arena, &tally->findings_by_id, copy.id, strlen(copy.id), tally->findings.count);
@@ -124,6 +125,14 @@ void tally_add(Tally *tally, const Tally *other) {
 void tally_free(Tally *tally) {
     arena_free(&tally->arena);
     *tally = (Tally){0};
+}
+
+uint32_t tally_pending(const Tally *tally) {
+    uint32_t pending = 0;
+    LIST_EACH(finding, &tally->findings) {
+        pending += finding->is_pending;
+    }
+    return pending;
 }
 
 Series tally_total(const Tally *tally) {

@@ -24,6 +24,8 @@ typedef struct Series {
 typedef struct FindingSummary {
     const char *id; /* its folder under findings/ */
     const char *target, *compiler, *detail;
+    const char *cause;       /* what the fault depends on, in words; NULL until it is triaged */
+    const char *culprit;     /* the pass, or the levels of ptxas; or NULL */
     const char *known;       /* the entry of crashes/ that it matches, or NULL */
     const char *suspect_gpu; /* the one card that it fails on, while another agrees; or NULL */
     const char *kernel;      /* its smallest file, relative to the campaign's folder */
@@ -64,6 +66,8 @@ void tally_add_undecided(Tally *tally, const Undecided *undecided);
 void tally_add(Tally *tally, const Tally *other);
 void tally_free(Tally *tally);
 
+/* How many of its findings await triage. */
+uint32_t tally_pending(const Tally *tally);
 /* The sum of its series, second opinions aside. */
 Series tally_total(const Tally *tally);
 /* How many of a series' kernels had a verdict that blames the compiler, or that decides nothing. */

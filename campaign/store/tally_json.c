@@ -28,15 +28,16 @@ static json_t *series_json(const Series *series) {
 }
 
 static json_t *finding_json(const FindingSummary *finding) {
-    return json_pack("{s:s, s:o, s:o, s:s, s:o, s:I, s:o, s:s, s:I, s:o, s:I, s:f, s:o, s:b}", "id",
-                     finding->id, "target", json_text(finding->target), "compiler",
-                     json_text(finding->compiler), "verdict", verdict_name(finding->verdict),
-                     "evidence", json_text(evidence_name(finding->evidence)), "hits",
-                     (json_int_t)finding->hits, "known", json_text(finding->known), "kernel",
-                     finding->kernel, "instructions", (json_int_t)finding->instructions, "detail",
-                     json_text(finding->detail), "found_at", (json_int_t)finding->found_at,
-                     "found_after", finding->found_after, "suspect_gpu",
-                     json_text(finding->suspect_gpu), "pending", finding->is_pending);
+    return json_pack(
+        "{s:s, s:o, s:o, s:s, s:o, s:I, s:o, s:s, s:I, s:o, s:I, s:f, s:o, s:b, s:o, s:o}", "id",
+        finding->id, "target", json_text(finding->target), "compiler", json_text(finding->compiler),
+        "verdict", verdict_name(finding->verdict), "evidence",
+        json_text(evidence_name(finding->evidence)), "hits", (json_int_t)finding->hits, "known",
+        json_text(finding->known), "kernel", finding->kernel, "instructions",
+        (json_int_t)finding->instructions, "detail", json_text(finding->detail), "found_at",
+        (json_int_t)finding->found_at, "found_after", finding->found_after, "suspect_gpu",
+        json_text(finding->suspect_gpu), "pending", finding->is_pending, "cause",
+        json_text(finding->cause), "culprit", json_text(finding->culprit));
 }
 
 static json_t *undecided_json(const Undecided *undecided) {
@@ -113,6 +114,8 @@ static bool add_finding(Tally *tally, const json_t *object) {
         .compiler = text_at(object, "compiler"),
         .detail = text_at(object, "detail"),
         .known = text_at(object, "known"),
+        .cause = text_at(object, "cause"),
+        .culprit = text_at(object, "culprit"),
         .suspect_gpu = text_at(object, "suspect_gpu"),
         .kernel = text_at(object, "kernel"),
         .is_pending = json_is_true(json_object_get(object, "pending")),

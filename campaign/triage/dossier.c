@@ -9,6 +9,7 @@
 #include "campaign/triage/lesson_json.h"
 #include "core/base/file.h"
 #include "core/source/load.h"
+#include "reducer/localize/culprit.h"
 
 enum { MOST_SAMPLES = 3 };
 
@@ -35,6 +36,9 @@ bool dossier_found_cause(const Causes *causes, const Dossier *dossier, const Cau
                          const Kernel *kernel, const Judgement *judgement, const Lesson *lesson,
                          Error *err) {
     const Workbench *bench = causes->bench;
+    Culprit culprit;
+    if (!culprit_find(causes->judge, causes->arena, kernel, judgement, &culprit, err))
+        return false;
     Judgement confirmed = *judgement;
     Finding finding = {.id = cause->id,
                        .seed = dossier->stored.seed,
@@ -44,6 +48,7 @@ bool dossier_found_cause(const Causes *causes, const Dossier *dossier, const Cau
                        .confirmation.reruns = {1, 1},
                        .generated = dossier->text,
                        .cause = lesson->key,
+                       .culprit = culprit.stage ? culprit_name(causes->arena, &culprit) : NULL,
                        .known = cause->known};
     if (bench->job.gpu != NO_INDEX || bench->options->repeat) {
         if (!confirm_alone(bench, causes->judge, causes->arena, kernel, &confirmed,

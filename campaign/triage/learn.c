@@ -21,6 +21,7 @@ typedef struct Cures {
     const Haystack *haystack;
     const Graph *graph;
     uint32_t *of_node;
+    bool *was_replaced; /* whether or not that cured */
 } Cures;
 
 static bool is_plain_access(const GraphNode *node) {
@@ -194,6 +195,17 @@ static void learn_from_hiding(const Cures *cures, Arena *arena, Lesson *lesson, 
     }
 }
 
+/* No input can hold "some NaN", so such a result is never replaced, and never cleared either. */
+static uint32_t first_uncleared(const Cures *cures, uint32_t node) {
+    for (uint32_t source = 0; source < MOST_SOURCES; source++) {
+        Origin origin = graph_origin(cures->graph, node, source);
+        uint32_t from = origin.nodes.count == 1 ? origin.nodes.items[0] : NO_INDEX;
+        if (from < node && !cures->was_replaced[from] && !is_transport(cures->graph, from))
+            return first_uncleared(cures, from);
+    }
+    return node;
+}
+
 /* Replacing what comes after the wrong instruction cures too, so it is the first. */
 static void learn_from_replacing(const Cures *cures, Arena *arena, Lesson *lesson,
                                  StringList *kinds) {
@@ -201,9 +213,10 @@ static void learn_from_replacing(const Cures *cures, Arena *arena, Lesson *lesso
     for (uint32_t node = 0; !lesson->has_pattern && node < graph->node_count; node++) {
         if (!(cures->of_node[node] >> REPLACED & 1))
             continue;
+        uint32_t wrong = first_uncleared(cures, node);
         lesson->has_pattern = true;
-        lesson->pattern = (Pattern){{{cures->haystack->operations[graph->function][node]}}, 1};
-        add_kind(graph, node, arena, kinds);
+        lesson->pattern = (Pattern){{{cures->haystack->operations[graph->function][wrong]}}, 1};
+        add_kind(graph, wrong, arena, kinds);
     }
 }
 
@@ -245,7 +258,8 @@ static Cures *start_cures(Arena *arena, const Haystack *haystack) {
     Cures *cures = ARENA_ARRAY(arena, Cures, haystack->module->functions.count);
     for (uint32_t i = 0; i < haystack->module->functions.count; i++)
         cures[i] = (Cures){haystack, &haystack->graphs[i],
-                           ARENA_ARRAY(arena, uint32_t, haystack->graphs[i].node_count)};
+                           ARENA_ARRAY(arena, uint32_t, haystack->graphs[i].node_count),
+                           ARENA_ARRAY(arena, bool, haystack->graphs[i].node_count)};
     return cures;
 }
 
@@ -263,8 +277,10 @@ bool learn_lessons(Judge *judge, Arena *arena, Specimen *specimens, uint32_t cou
                             SCRUTINY_ORDERS | SCRUTINY_HASTE, judgements, err);
     for (uint32_t i = 0; ok && i < lab.experiments.count; i++) {
         const Experiment *tried = &lab.experiments.items[i];
+        const Cures *found = &cures[tried->specimen][tried->function];
+        found->was_replaced[tried->node] |= tried->source == REPLACED;
         if (judgements[i].verdict == VERDICT_AGREE)
-            cures[tried->specimen][tried->function].of_node[tried->node] |= 1U << tried->source;
+            found->of_node[tried->node] |= 1U << tried->source;
     }
     for (uint32_t i = 0; ok && i < count; i++)
         lessons[i] = draw_lesson(arena, &specimens[i].haystack, cures[i]);

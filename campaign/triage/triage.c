@@ -11,7 +11,12 @@
 /* In a pending finding's folder: Grain.patterns, so that a later job need not compile it again. */
 #define SIFTED_FILE "sifted"
 
-enum { MOST_DOSSIERS = 96, MOST_ROUNDS = 24, MOST_ATTEMPTS = 3 };
+enum {
+    MOST_DOSSIERS = 96,
+    MOST_ATTEMPTS = 3,
+    MOST_ROUNDS = 24,
+    MOST_CRASH_ROUNDS = 100, /* candidates that crash cannot share a batch, so rounds are small */
+};
 
 typedef struct Triage {
     Causes causes;
@@ -199,7 +204,9 @@ static bool investigate(Triage *triage, Dossier *dossier, Arena *arena, Error *e
     }
     ReduceOptions options = {.judge = causes->judge,
                              .target = target_comment_name(arena, judge_target(causes->judge)),
-                             .most_rounds = MOST_ROUNDS,
+                             .most_rounds = reduction.judgement.verdict == VERDICT_COMPILER_CRASH
+                                                ? MOST_CRASH_ROUNDS
+                                                : MOST_ROUNDS,
                              .filter = barred.count ? lacks_patterns : NULL,
                              .context = &barred};
     Reduction start = reduction;

@@ -110,12 +110,14 @@ void html_report(const CampaignStatus *status, const char *folder, Text *out) {
     html_text(out, folder);
     text_append(out, "</title></head><body>\n<h1>Campaign ");
     html_text(out, folder);
-    text_printf(out,
-                "</h1>\n<p class=\"faint\">%" PRIu64 " kernels in %s (%s of CPU time); %" PRIu64
-                " diverged, in %u findings. Made by lanesmith " LANESMITH_VERSION ".\n",
-                total.kernels, duration_text(&scratch, status->seconds),
-                duration_text(&scratch, tally->cpu.total), series_faults(&total),
-                tally->findings.count);
+    text_printf(
+        out,
+        "</h1>\n<p class=\"faint\">%" PRIu64 " kernels in %s (%s of CPU time); %" PRIu64
+        " diverged: %u findings, and %u awaiting triage. Made by lanesmith " LANESMITH_VERSION
+        ".\n",
+        total.kernels, duration_text(&scratch, status->seconds),
+        duration_text(&scratch, tally->cpu.total), series_faults(&total),
+        tally->findings.count - tally_pending(tally), tally_pending(tally));
     series_table(tally, out);
     html_plot(status, out);
     findings_section(tally, folder, out);

@@ -20,10 +20,15 @@ static void heading(const FindingSummary *finding, Text *out) {
     else
         tag(out, finding->known ? "" : " new", finding->known ? finding->known : "new");
     tag(out, "", evidence_name(finding->evidence));
-    text_printf(out,
-                " <span class=\"faint\">%" PRIu64 " hit%s, %" PRIu64
-                " instructions</span></summary>\n<p>",
+    text_printf(out, " <span class=\"faint\">%" PRIu64 " hit%s, %" PRIu64 " instructions</span>",
                 finding->hits, finding->hits == 1 ? "" : "s", finding->instructions);
+    if (finding->cause && verdict_blames_code(finding->verdict)) {
+        text_append(out, "<br>Depends on ");
+        html_text(out, finding->cause);
+    }
+    if (finding->culprit)
+        tag(out, "", finding->culprit);
+    text_append(out, "</summary>\n<p>");
     html_text(out, finding->detail);
     if (finding->suspect_gpu) {
         text_append(out, "<p>It fails only on ");

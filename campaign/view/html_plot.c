@@ -24,7 +24,8 @@ static void draw_axes(Arena *arena, double span, uint32_t highest, Text *out) {
 }
 
 void html_plot(const CampaignStatus *status, Text *out) {
-    uint32_t count = status->tally.findings.count;
+    /* Pending findings rank last. */
+    uint32_t count = status->tally.findings.count - tally_pending(&status->tally);
     if (!count)
         return;
     Arena scratch = {0};

@@ -36,12 +36,15 @@ static void describe_pace(Arena *arena, const Progress *progress, const Series *
 static void describe_findings(Arena *arena, const Tally *tally, Text *out) {
     uint64_t newest = 0;
     LIST_EACH(finding, &tally->findings) {
-        newest = MAX_OF(newest, finding->found_at);
+        newest = finding->is_pending ? newest : MAX_OF(newest, finding->found_at);
     }
-    text_printf(out, "%u finding%s", tally->findings.count, tally->findings.count == 1 ? "" : "s");
+    uint32_t pending = tally_pending(tally), count = tally->findings.count - pending;
+    text_printf(out, "%u finding%s", count, count == 1 ? "" : "s");
     if (newest)
         text_printf(out, ", the last %s ago",
                     duration_text(arena, (double)time(NULL) - (double)newest));
+    if (pending)
+        text_printf(out, "; %u awaiting triage", pending);
 }
 
 /* Lines are cut to the window: one that wrapped or scrolled away could not be erased. */

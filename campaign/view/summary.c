@@ -62,34 +62,39 @@ void series_print(const Series *series, Text *out) {
     text_append_char(out, '\n');
 }
 
+static void print_finding(const FindingSummary *finding, Text *out) {
+    text_printf(out, "  %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
+                evidence_name(finding->evidence), finding->instructions);
+    if (finding->hits > 1)
+        text_printf(out, ", %" PRIu64 " hits", finding->hits);
+    if (finding->suspect_gpu)
+        text_printf(out, ", SUSPECT HARDWARE: it fails only on %s", finding->suspect_gpu);
+    if (finding->is_pending)
+        text_append(out, ", pending triage");
+    if (finding->known)
+        text_printf(out, ", known as %s", finding->known);
+    if (finding->cause && verdict_blames_code(finding->verdict))
+        text_printf(out, "\n      depends on %s (%s)", finding->cause,
+                    finding->culprit ? finding->culprit : "stage unknown");
+    text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding->detail ? finding->detail : "");
+}
+
+/* Pending findings rank last, and are mostly repeats: they are listed only for want of others. */
 static void print_findings(Arena *arena, const Tally *tally, const char *folder, uint32_t most,
                            Text *out) {
-    uint32_t count = tally->findings.count, shown = MIN_OF(count, most);
+    uint32_t pending = tally_pending(tally), count = tally->findings.count;
     if (!count) {
         text_append(out, "\nNo findings.\n");
         return;
     }
+    if (pending < count && most != UINT32_MAX)
+        count -= pending;
+    uint32_t shown = MIN_OF(count, most);
     const char *findings = path_join(arena, folder, "findings");
     text_printf(out, "\n%u finding%s in %s%s\n", count, count == 1 ? "" : "s", findings,
                 shown < count ? arena_printf(arena, "; the first %u:", shown) : ":");
-    for (const FindingSummary *finding = tally->findings.items;
-         finding < tally->findings.items + shown; finding++) {
-        text_printf(out, "  %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
-                    evidence_name(finding->evidence), finding->instructions);
-        if (finding->hits > 1)
-            text_printf(out, ", %" PRIu64 " hits", finding->hits);
-        if (finding->suspect_gpu)
-            text_printf(out, ", SUSPECT HARDWARE: it fails only on %s", finding->suspect_gpu);
-        if (finding->is_pending)
-            text_append(out, ", pending triage");
-        if (finding->known)
-            text_printf(out, ", known as %s", finding->known);
-        text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding->detail ? finding->detail : "");
-    }
-    uint32_t pending = 0;
-    LIST_EACH(finding, &tally->findings) {
-        pending += finding->is_pending;
-    }
+    for (uint32_t i = 0; i < shown; i++)
+        print_finding(&tally->findings.items[i], out);
     if (pending)
         text_printf(out, "\nAwaiting triage: %u. Resuming with --triage-share 100 finishes it.\n",
                     pending);

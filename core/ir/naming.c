@@ -18,6 +18,8 @@ static const Kind kinds[] = {
     {"llvm.smin llvm.smax llvm.umin llvm.umax", "min or max"},
     {"sdiv srem", "signed division"},
     {"udiv urem", "unsigned division"},
+    {"sitofp uitofp", "integer to float"},
+    {"fptosi fptoui", "float to integer"},
     {"llvm.uadd.with.overflow llvm.usub.with.overflow", "carry"},
     {"trunc zext sext bitcast freeze extractvalue insertvalue extractelement insertelement "
      "shufflevector getelementptr phi br ret",
@@ -61,7 +63,7 @@ bool ir_name_kind(const Instr *instr, Text *out) {
     const Kind *kind = kind_find(kinds, text_string(&stem));
     text_append(out, kind ? kind->name : text_string(&stem));
     text_free(&stem);
-    if (!kind)
+    if (!kind || !kind->is_routine)
         add_marks(instr, out);
     return kind && kind->is_routine;
 }

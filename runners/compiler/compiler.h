@@ -15,10 +15,18 @@ typedef enum BuildStatus {
     BUILD_BAD_SETUP, /* the target or the machine is at fault, whatever the kernel */
 } BuildStatus;
 
+/* What to quote of the messages, so that the detail tells one crash from another. */
+typedef enum Quote {
+    QUOTE_LINE,
+    QUOTE_WITH_FIRST_LINE, /* where a verifier's complaint comes before its verdict */
+    QUOTE_INNERMOST_FRAME, /* of a stack dump, without the function's name */
+} Quote;
+
 /* What a line of a compiler's messages means. */
 typedef struct Symptom {
     const char *text;
     BuildStatus status;
+    Quote quote;
 } Symptom;
 
 typedef struct CompilerKind {

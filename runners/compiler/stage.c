@@ -41,12 +41,27 @@ static const char *line_around(Arena *arena, const char *text, const char *at) {
     return line;
 }
 
+static const char *quote_symptom(Arena *arena, const Symptom *symptom, const char *messages,
+                                 const char *at) {
+    if (symptom->quote == QUOTE_INNERMOST_FRAME) {
+        for (const char *next = at; next; next = strstr(next + 1, symptom->text))
+            at = next;
+        const char *frame = line_around(arena, at, at), *end = strstr(frame, " on ");
+        return end ? arena_substring(arena, frame, (size_t)(end - frame)) : frame;
+    }
+    const char *line = line_around(arena, messages, at),
+               *first = line_around(arena, messages, messages);
+    return symptom->quote == QUOTE_WITH_FIRST_LINE && !string_equal(line, first)
+               ? arena_printf(arena, "%s (%s)", line, first)
+               : line;
+}
+
 static bool match_symptom(Arena *arena, const Symptom *symptoms, StageResult *result) {
     for (; symptoms->text; symptoms++) {
         const char *at = strstr(result->messages.data, symptoms->text);
         if (at) {
             result->status = symptoms->status;
-            result->detail = line_around(arena, result->messages.data, at);
+            result->detail = quote_symptom(arena, symptoms, result->messages.data, at);
             return true;
         }
     }

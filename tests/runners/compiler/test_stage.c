@@ -31,6 +31,12 @@ TEST(tells_the_ways_that_a_compiler_fails_apart) {
         {&ptxas_kind, "while :; do :; done", BUILD_HUNG, "ptxas was stopped"},
         {&opt_kind, "echo 'LLVM ERROR: Broken module found' >&2; exit 1", BUILD_CRASHED,
          "Broken module"},
+        {&opt_kind, "printf 'Invalid bitcast\\nLLVM ERROR: Broken module found\\n' >&2; exit 1",
+         BUILD_CRASHED, "found (Invalid bitcast)"},
+        {&llc_kind,
+         "printf \"1. Running pass 'Manager' on m\\n2. Running pass 'Sink' on f\" >&2; kill -SEGV "
+         "$$",
+         BUILD_CRASHED, "): Running pass 'Sink'"},
         {&llc_kind, "printf 'error: \\033[2Jno\\n' >&2; exit 1", BUILD_REJECTED, "error:  [2Jno"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
