@@ -6,6 +6,7 @@
 
 #include "campaign/run/campaign.h"
 #include "cli/focus.h"
+#include "cli/novelty.h"
 #include "cli/shard_choice.h"
 #include "cli/status.h"
 #include "core/base/random.h"
@@ -24,7 +25,8 @@ typedef struct FuzzSettings {
     OptionalNumber seed;
     ShardChoice shard;
     uint32_t triage_percent;
-    bool no_triage, no_known, no_avoid, json;
+    StringList known;
+    bool fail_on_new, no_triage, no_known, no_avoid, json;
 } FuzzSettings;
 
 static bool option_gpus(Arena *arena, UNUSED const Option *option, const char *value, void *field,
@@ -67,6 +69,10 @@ static const Option options[] = {
      "only confirm and save each divergence"},
     {"--no-known", 0, NULL, option_flag, offsetof(FuzzSettings, no_known),
      "start without the causes in crashes/"},
+    {"--known", 0, "DIR", option_strings, offsetof(FuzzSettings, known),
+     "more known causes: a campaign, or a folder of reduced kernels"},
+    {"--fail-on-new", 0, NULL, option_flag, offsetof(FuzzSettings, fail_on_new),
+     "finish triage, and exit with 1 if a cause is not known"},
     {"--no-avoid", 0, NULL, option_flag, offsetof(FuzzSettings, no_avoid),
      "keep generating the causes that are already known"},
     {"--json", 0, NULL, option_flag, offsetof(FuzzSettings, json), "end with the JSON of `status`"},
@@ -139,6 +145,11 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         return FAIL(err, "-j is at most %d, and --batch %d", MAX_WORKERS, MAX_BATCH);
     if (settings->triage_percent > 100)
         return FAIL(err, "--triage-share is a percentage, from 1 to 100");
+    if (settings->fail_on_new && settings->no_triage)
+        return FAIL(err, "--fail-on-new needs triage, to tell which causes are new");
+    KnownList known = {0};
+    if (!known_list(arena, &settings->known, &known, err))
+        return false;
     JudgeSettings on_first_gpu = settings->judge;
     on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
     TargetList targets = {0};
@@ -156,6 +167,8 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         .both_runners = settings->judge.both_runners,
         .skips_triage = settings->no_triage,
         .ignores_known = settings->no_known,
+        .finishes_triage = settings->fail_on_new,
+        .known = known,
         .repeats_causes = settings->no_avoid,
         .triage_percent = settings->triage_percent,
         .gpus = settings->gpus,
@@ -189,7 +202,10 @@ static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *ope
     if (!campaign_run(&campaign, err) ||
         !print_campaign_status(campaign.folder, settings->json, MOST_FINDINGS, &total, err))
         return STATUS_ERROR;
-    return 2 * series_undecided(&total) > total.kernels ? STATUS_UNDECIDED : STATUS_DONE;
+    ExitStatus status =
+        settings->fail_on_new ? status_by_novelty(campaign.folder, err) : STATUS_DONE;
+    return status == STATUS_DONE && 2 * series_undecided(&total) > total.kernels ? STATUS_UNDECIDED
+                                                                                 : status;
 }
 
 const Command fuzz_command = {
@@ -198,7 +214,8 @@ const Command fuzz_command = {
     .summary = "Run a campaign: generate kernels, judge them, and save each finding.",
     .notes =
         "Without -t it runs every usable target. The same command on the same folder resumes.\n"
-        "Exit status: 0 done, with findings or without; 2 trouble; 3 most kernels were undecided.",
+        "Exit status: 0 done, with findings or without; 1 a new cause, with --fail-on-new;\n"
+        "2 trouble; 3 most kernels were undecided.",
     .example = "lanesmith fuzz -t ptxas:sm_90:O3 -o night --time 8h",
     .groups = {{judge_options, offsetof(FuzzSettings, judge)},
                {options, 0},

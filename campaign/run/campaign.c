@@ -162,7 +162,8 @@ static bool keep_crew_busy(Supervisor *supervisor, Error *err) {
     double seconds_left = supervisor->deadline - clock_now();
     while (seconds_left > 0 && crew_busy_count(&supervisor->crew) < supervisor->crew.size &&
            (backlog_take(&supervisor->backlog, supervisor->deadline, &job) ||
-            agenda_take(&supervisor->agenda, seconds_left, &job)))
+            (!supervisor->backlog.is_draining &&
+             agenda_take(&supervisor->agenda, seconds_left, &job))))
         if (!choose_gpu(supervisor, &job, err) || !crew_assign(&supervisor->crew, &job, err))
             return false;
     return true;
@@ -185,6 +186,13 @@ static bool supervise(Supervisor *supervisor, Error *err) {
         progress_show(&supervisor->progress, &supervisor->shard->tally);
     }
     return true;
+}
+
+static bool finish_triage(Supervisor *supervisor, Error *err) {
+    supervisor->backlog.is_draining = true;
+    supervisor->deadline = HUGE_VAL;
+    supervisor->progress.seconds = 0;
+    return supervise(supervisor, err);
 }
 
 static double seconds_to_run(const CampaignOptions *options, const Shard *shard) {
@@ -213,7 +221,8 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
             .deadline = clock_now() + seconds,
             .clock_at_commit = clock_now(),
         };
-        ok = commit(&supervisor, err) && supervise(&supervisor, err);
+        ok = commit(&supervisor, err) && supervise(&supervisor, err) &&
+             (!options->finishes_triage || finish_triage(&supervisor, err));
         crew_dismiss(&supervisor.crew);
         progress_end(&supervisor.progress);
     }

@@ -6,6 +6,12 @@
 #include "campaign/store/plan.h"
 #include "oracle/judge/judge.h"
 
+/* A kernel of a bug that the user knows. Those with one name have one cause. */
+typedef struct KnownKernel {
+    const char *name, *path;
+} KnownKernel;
+typedef LIST(KnownKernel) KnownList;
+
 typedef struct CampaignOptions {
     const char *folder;
     Plan plan;
@@ -13,6 +19,8 @@ typedef struct CampaignOptions {
     JudgeOptions judge;
     bool both_runners;
     bool skips_triage, ignores_known, repeats_causes;
+    bool finishes_triage;    /* at the end, however long that takes */
+    KnownList known;         /* besides crashes/ */
     uint32_t triage_percent; /* of the CPU time, at most; 0 for the default */
     IndexList gpus;          /* those that may be used; empty for all */
     uint32_t repeat;         /* how often to rerun a divergence; 0 for the default */

@@ -20,10 +20,12 @@ static const char *chart_path(const Workbench *bench, Arena *arena, const char *
     return arena_printf(arena, "%s/avoid/%s", bench->shard_folder, name);
 }
 
-/* A resumed campaign may have another compiler, or have changed its mind about crashes/. */
+/* A resumed campaign may have another compiler, or have changed its mind about what is known. */
 static const char *latest_path(const Workbench *bench, const Judge *judge, Arena *arena) {
-    const char *id = finding_id(arena, judge, VERDICT_MISCOMPILE,
-                                bench->options->ignores_known ? "no known" : "known");
+    const char *known =
+        arena_printf(arena, "%s and %u more", bench->options->ignores_known ? "no known" : "known",
+                     bench->options->known.count);
+    const char *id = finding_id(arena, judge, VERDICT_MISCOMPILE, known);
     return chart_path(bench, arena, arena_printf(arena, "latest-%s.json", id));
 }
 

@@ -19,7 +19,7 @@ Backlog backlog_create(Arena *arena, const CampaignOptions *options, Shard *shar
 static double seconds_to_spare(const Backlog *backlog) {
     uint32_t percent =
         backlog->options->triage_percent ? backlog->options->triage_percent : DEFAULT_SHARE_PERCENT;
-    if (percent >= 100)
+    if (percent >= 100 || backlog->is_draining)
         return MOST_GRANT_SECONDS;
     const CpuSeconds *cpu = &backlog->shard->tally.cpu;
     double spare = (cpu->total - cpu->triage) * percent / (100 - percent) - cpu->triage;

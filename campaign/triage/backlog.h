@@ -15,6 +15,7 @@ typedef struct Backlog {
     const CampaignOptions *options;
     Shard *shard;
     TargetBacklog *targets;
+    bool is_draining; /* nothing else is left to do, so it has no share to keep to */
 } Backlog;
 
 Backlog backlog_create(Arena *arena, const CampaignOptions *options, Shard *shard);

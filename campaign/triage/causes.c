@@ -1,14 +1,10 @@
 #include "campaign/triage/causes.h"
 
-#include <inttypes.h>
-
-#include <xxhash.h>
-
 #include "campaign/store/finding.h"
 #include "campaign/triage/lesson_json.h"
 #include "core/base/file.h"
-#include "core/base/tool.h"
-#include "core/source/load.h"
+
+#include "campaign/triage/known.h"
 #include "generator/generator.h"
 #include "reducer/signature.h"
 
@@ -98,123 +94,14 @@ bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson) {
     return (lesson->has_pattern && add_pattern(causes, cause, lesson->pattern)) || has_new_key;
 }
 
+Lesson lesson_with_stage(Arena *arena, Lesson lesson, const Judgement *judgement) {
+    if (judgement->stage && string_equal(judgement->stage, "opt"))
+        lesson.key = arena_printf(arena, "%s, in opt", lesson.key);
+    return lesson;
+}
+
 Lesson lesson_of_failed_build(Arena *arena, const Judgement *judgement) {
     return (Lesson){crash_signature(arena, judgement->detail)};
-}
-
-typedef struct Entries {
-    StringList names;
-    LIST(Kernel) kernels;
-    uint64_t hash; /* of them and of the compiler */
-} Entries;
-
-static bool read_entries(const Causes *causes, const char *folder, Entries *entries, Error *err) {
-    Arena *arena = causes->arena;
-    StringList names = {0};
-    if (folder_exists(folder) && !folder_list(arena, folder, &names, err))
-        return false;
-    LIST_EACH(name, &names) {
-        Bytes text;
-        if (!string_ends_with(*name, judge_target(causes->judge)->kind->language->extension))
-            continue;
-        if (!file_read(arena, path_join(arena, folder, *name), SOURCE_MAX_BYTES, &text, err))
-            return false;
-        LIST_PUSH(arena, &entries->names, *name);
-        entries->hash = XXH3_64bits_withSeed(text.data, text.size, entries->hash);
-    }
-    return true;
-}
-
-/* An entry that this build cannot read, or this target cannot compile, is simply not known here. */
-static bool judge_entries(const Causes *causes, const char *folder, Entries *entries,
-                          Judgement **judgements, Error *err) {
-    Arena *arena = causes->arena;
-    StringList names = entries->names;
-    entries->names = (StringList){0};
-    LIST_EACH(name, &names) {
-        KernelFile file;
-        Error ignored;
-        if (!kernel_file_load(arena, path_join(arena, folder, *name), &file, &ignored) ||
-            !file.kernel.launches.count ||
-            file.kernel.module->arch.family != judge_target(causes->judge)->arch.family)
-            continue;
-        LIST_PUSH(arena, &entries->names, *name);
-        LIST_PUSH(arena, &entries->kernels,
-                  specimen_create(arena, causes->judge, &file.kernel).kernel);
-    }
-    *judgements = ARENA_ARRAY(arena, Judgement, entries->kernels.count);
-    return judge_kernels(causes->judge, arena, entries->kernels.items, entries->kernels.count,
-                         SCRUTINY_ORDERS, *judgements, err);
-}
-
-/* An object with the lesson and verdict of each entry that fails, by its name. */
-static json_t *study_entries(const Causes *causes, const char *folder, Entries *entries,
-                             Error *err) {
-    Arena *arena = causes->arena;
-    Judgement *judgements;
-    LIST(Specimen) wrong = {0};
-    if (!judge_entries(causes, folder, entries, &judgements, err))
-        return NULL;
-    for (uint32_t i = 0; i < entries->kernels.count; i++)
-        if (verdict_blames_code(judgements[i].verdict))
-            LIST_PUSH(arena, &wrong,
-                      specimen_create(arena, causes->judge, &entries->kernels.items[i]));
-    Lesson *next = ARENA_ARRAY(arena, Lesson, wrong.count);
-    if (!learn_lessons(causes->judge, arena, wrong.items, wrong.count, next, err))
-        return NULL;
-    json_t *studied = json_object();
-    for (uint32_t i = 0; i < entries->kernels.count; i++) {
-        Verdict verdict = judgements[i].verdict;
-        if (!verdict_blames_compiler(verdict))
-            continue;
-        Lesson lesson =
-            verdict_blames_code(verdict) ? *next++ : lesson_of_failed_build(arena, &judgements[i]);
-        json_t *entry = lesson_json(&lesson);
-        json_object_set_new(entry, "verdict", json_string(verdict_name(verdict)));
-        json_object_set_new(studied, entries->names.items[i], entry);
-    }
-    return studied;
-}
-
-static void add_entries(Causes *causes, const char *folder, const StringList *names,
-                        const json_t *studied) {
-    Arena *arena = causes->arena;
-    LIST_EACH(name, names) {
-        const json_t *entry = json_object_get(studied, *name);
-        const char *verdict_text = json_member_text(arena, entry, "verdict");
-        Verdict verdict;
-        Lesson lesson;
-        if (!verdict_text || !verdict_parse(verdict_text, &verdict) ||
-            !lesson_from_json(arena, entry, &lesson))
-            continue;
-        const char *known = path_join(arena, path_name(folder), *name);
-        Cause *cause = causes_add(causes, verdict, known);
-        cause->known = known;
-        cause->known_path = path_join(arena, folder, *name);
-        cause_add_lesson(causes, cause, &lesson);
-    }
-}
-
-static bool load_known(Causes *causes, Error *err) {
-    Arena *arena = causes->arena;
-    const char *crashes = tool_data_folder(arena, "crashes", err);
-    if (!crashes)
-        return true;
-    const char *folder = path_join(arena, crashes, judge_target(causes->judge)->kind->name);
-    Entries entries = {0};
-    if (!read_entries(causes, folder, &entries, err))
-        return false;
-    const char *digest =
-        arena_printf(arena, "%s %" PRIx64, judge_runner_name(causes->judge), entries.hash);
-    const char *path = arena_printf(arena, "%s/known-%s.json", causes->bench->shard_folder,
-                                    finding_id(arena, causes->judge, VERDICT_MISCOMPILE, digest));
-    json_t *studied = json_read_file(path, err);
-    bool ok = studied || ((studied = study_entries(causes, folder, &entries, err)) &&
-                          json_write_file(path, json_incref(studied), err));
-    if (ok)
-        add_entries(causes, folder, &entries.names, studied);
-    json_decref(studied);
-    return ok;
 }
 
 /* What cannot be read belongs to someone else to complain of; at worst a cause is found again. */
@@ -246,8 +133,7 @@ bool causes_load(Arena *arena, const Workbench *bench, Judge *judge, Causes *cau
     generate_samples(causes);
     const char *findings = path_join(arena, bench->options->folder, "findings");
     StringList names = {0};
-    if ((!bench->options->ignores_known && !load_known(causes, err)) ||
-        !folder_list(arena, findings, &names, err))
+    if (!known_load(causes, err) || !folder_list(arena, findings, &names, err))
         return false;
     LIST_EACH(name, &names) {
         load_finding(causes, path_join(arena, findings, *name));

@@ -6,8 +6,8 @@
 #include "campaign/triage/learn.h"
 
 typedef struct Cause {
-    const char *id;         /* of its finding, which an entry of crashes/ gets with its first hit */
-    const char *known;      /* that entry, as TARGET/NAME.EXT; else NULL */
+    const char *id;    /* of its finding, which an entry of crashes/ gets with its first hit */
+    const char *known; /* that entry, as TARGET/NAME.EXT, or its path under --known; else NULL */
     const char *known_path; /* and its file */
     StringList keys;
     PatternList patterns; /* one for each form in which it has been met */
@@ -25,8 +25,6 @@ typedef struct Causes {
     uint64_t sample_instructions;
 } Causes;
 
-/* Judges the entries of crashes/ once for each shard, and keeps what it learnt in the shard's
- * folder. */
 bool causes_load(Arena *arena, const Workbench *bench, Judge *judge, Causes *causes, Error *err);
 /* NULL if no cause has that key. */
 Cause *causes_find(const Causes *causes, const char *key);
@@ -34,6 +32,8 @@ Cause *causes_add(Causes *causes, Verdict verdict, const char *key);
 /* False if the cause has that lesson already, or enough of them. */
 bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson);
 
+/* The same instructions can meet one bug in opt and another in llc. */
+Lesson lesson_with_stage(Arena *arena, Lesson lesson, const Judgement *judgement);
 /* A compiler's own failure has no pattern: its message is its key. */
 Lesson lesson_of_failed_build(Arena *arena, const Judgement *judgement);
 

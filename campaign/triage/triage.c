@@ -161,9 +161,7 @@ static bool name_cause(Causes *causes, const Reduction *reduction, Lesson *lesso
     Specimen reduced = specimen_create(arena, causes->judge, &reduction->kernel);
     if (!learn_lessons(causes->judge, arena, &reduced, 1, lesson, err))
         return false;
-    const char *stage = reduction->judgement.stage;
-    if (stage && string_equal(stage, "opt"))
-        lesson->key = arena_printf(arena, "%s, in opt", lesson->key);
+    *lesson = lesson_with_stage(arena, *lesson, &reduction->judgement);
     *cause = causes_find(causes, lesson->key);
     return *cause || sift_reduced(causes, &reduced, cause, err);
 }

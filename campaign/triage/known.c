@@ -1,0 +1,141 @@
+#include "campaign/triage/known.h"
+
+#include <inttypes.h>
+
+#include <xxhash.h>
+
+#include "campaign/store/finding.h"
+#include "campaign/triage/lesson_json.h"
+#include "core/base/file.h"
+#include "core/base/tool.h"
+#include "core/source/load.h"
+
+static bool list_catalogue(const Causes *causes, KnownList *list, Error *err) {
+    Arena *arena = causes->arena;
+    const char *kind = judge_target(causes->judge)->kind->name;
+    const char *crashes = tool_data_folder(arena, "crashes", err);
+    const char *folder = crashes ? path_join(arena, crashes, kind) : NULL;
+    StringList names = {0};
+    if (folder && folder_exists(folder) && !folder_list(arena, folder, &names, err))
+        return false;
+    LIST_EACH(name, &names) {
+        LIST_PUSH(arena, list,
+                  (KnownKernel){path_join(arena, kind, *name), path_join(arena, folder, *name)});
+    }
+    return true;
+}
+
+/* Those in the target's language. `hash` is of their contents. */
+static bool list_known(const Causes *causes, KnownList *list, uint64_t *hash, Error *err) {
+    const CampaignOptions *options = causes->bench->options;
+    KnownList all = {0};
+    if (!options->ignores_known && !list_catalogue(causes, &all, err))
+        return false;
+    LIST_EACH(known, &options->known) {
+        LIST_PUSH(causes->arena, &all, *known);
+    }
+    LIST_EACH(known, &all) {
+        Bytes text;
+        if (!string_ends_with(known->path, judge_target(causes->judge)->kind->language->extension))
+            continue;
+        if (!file_read(causes->arena, known->path, SOURCE_MAX_BYTES, &text, err))
+            return false;
+        LIST_PUSH(causes->arena, list, *known);
+        *hash = XXH3_64bits_withSeed(text.data, text.size, *hash);
+    }
+    return true;
+}
+
+/* One judgement for each. A kernel that this build cannot read, or that is for another family of
+ * chips, counts as agreeing: it is simply not known here. */
+static Judgement *judge_known(const Causes *causes, const KnownList *list, Specimen *specimens,
+                              Error *err) {
+    Arena *arena = causes->arena;
+    IndexList places = {0};
+    LIST(Kernel) kernels = {0};
+    for (uint32_t i = 0; i < list->count; i++) {
+        KernelFile file;
+        Error ignored;
+        if (!kernel_file_load(arena, list->items[i].path, &file, &ignored) ||
+            !file.kernel.launches.count ||
+            file.kernel.module->arch.family != judge_target(causes->judge)->arch.family)
+            continue;
+        specimens[i] = specimen_create(arena, causes->judge, &file.kernel);
+        LIST_PUSH(arena, &places, i);
+        LIST_PUSH(arena, &kernels, specimens[i].kernel);
+    }
+    Judgement *judged = ARENA_ARRAY(arena, Judgement, kernels.count);
+    Judgement *judgements = ARENA_ARRAY(arena, Judgement, list->count);
+    if (!judge_kernels(causes->judge, arena, kernels.items, kernels.count,
+                       SCRUTINY_ORDERS | SCRUTINY_STAGE, judged, err))
+        return NULL;
+    for (uint32_t i = 0; i < places.count; i++)
+        judgements[places.items[i]] = judged[i];
+    return judgements;
+}
+
+/* An array with the lesson and verdict of each kernel that fails, and null for the others. */
+static json_t *study(const Causes *causes, const KnownList *list, Error *err) {
+    Arena *arena = causes->arena;
+    Specimen *specimens = ARENA_ARRAY(arena, Specimen, list->count);
+    const Judgement *judgements = judge_known(causes, list, specimens, err);
+    if (!judgements)
+        return NULL;
+    LIST(Specimen) wrong = {0};
+    for (uint32_t i = 0; i < list->count; i++)
+        if (verdict_blames_code(judgements[i].verdict))
+            LIST_PUSH(arena, &wrong, specimens[i]);
+    Lesson *next = ARENA_ARRAY(arena, Lesson, wrong.count);
+    if (!learn_lessons(causes->judge, arena, wrong.items, wrong.count, next, err))
+        return NULL;
+    json_t *studied = json_array();
+    for (const Judgement *judgement = judgements; judgement < judgements + list->count;
+         judgement++) {
+        if (!verdict_blames_compiler(judgement->verdict)) {
+            json_array_append_new(studied, json_null());
+            continue;
+        }
+        Lesson lesson = verdict_blames_code(judgement->verdict)
+                            ? lesson_with_stage(arena, *next++, judgement)
+                            : lesson_of_failed_build(arena, judgement);
+        json_t *entry = lesson_json(&lesson);
+        json_object_set_new(entry, "verdict", json_string(verdict_name(judgement->verdict)));
+        json_array_append_new(studied, entry);
+    }
+    return json_pack("{s:o}", "kernels", studied);
+}
+
+static void add_known(Causes *causes, const KnownKernel *known, const json_t *entry) {
+    const char *verdict_text = json_member_text(causes->arena, entry, "verdict");
+    Verdict verdict;
+    Lesson lesson;
+    if (!verdict_text || !verdict_parse(verdict_text, &verdict) ||
+        !lesson_from_json(causes->arena, entry, &lesson))
+        return;
+    Cause *cause = causes_add(causes, verdict, known->name);
+    if (!cause->known) {
+        cause->known = known->name;
+        cause->known_path = known->path;
+    }
+    cause_add_lesson(causes, cause, &lesson);
+}
+
+bool known_load(Causes *causes, Error *err) {
+    Arena *arena = causes->arena;
+    KnownList list = {0};
+    uint64_t hash = 0;
+    if (!list_known(causes, &list, &hash, err))
+        return false;
+    if (!list.count)
+        return true;
+    const char *digest = arena_printf(arena, "%s %" PRIx64, judge_runner_name(causes->judge), hash);
+    const char *path = arena_printf(arena, "%s/known-%s.json", causes->bench->shard_folder,
+                                    finding_id(arena, causes->judge, VERDICT_MISCOMPILE, digest));
+    json_t *studied = json_read_file(path, err);
+    bool ok = studied || ((studied = study(causes, &list, err)) &&
+                          json_write_file(path, json_incref(studied), err));
+    for (uint32_t i = 0; ok && i < list.count; i++)
+        add_known(causes, &list.items[i], json_array_get(json_object_get(studied, "kernels"), i));
+    json_decref(studied);
+    return ok;
+}

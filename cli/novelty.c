@@ -1,0 +1,66 @@
+#include "cli/novelty.h"
+
+#include "campaign/store/finding.h"
+#include "campaign/store/shard.h"
+#include "cli/collection.h"
+#include "core/base/file.h"
+#include "core/source/load.h"
+
+static bool add_file(Arena *arena, const char *path, KnownList *known, Error *err) {
+    LaunchFlags flags;
+    LIST_PUSH(arena, known, (KnownKernel){path, path});
+    return kernel_file_load_flags(arena, path, &flags, err);
+}
+
+/* A kernel that was never reduced teaches no pattern. */
+static bool add_finding(Arena *arena, const char *folder, KnownList *known, Error *err) {
+    const char *forms = path_join(arena, folder, FORMS_FOLDER);
+    StoredFinding finding;
+    StringList names = {0};
+    if (!finding_read(arena, folder, &finding, err) ||
+        (folder_exists(forms) && !folder_list(arena, forms, &names, err)))
+        return false;
+    if (finding.cause)
+        LIST_PUSH(arena, known, (KnownKernel){folder, finding.kernel_path});
+    LIST_EACH(name, &names) {
+        LIST_PUSH(arena, known, (KnownKernel){folder, path_join(arena, forms, *name)});
+    }
+    return true;
+}
+
+bool known_list(Arena *arena, const StringList *folders, KnownList *known, Error *err) {
+    StringList paths = {0};
+    LIST_EACH(folder, folders) {
+        if (is_finding_folder(arena, *folder))
+            LIST_PUSH(arena, &paths, *folder);
+        else if (!collection_list(arena, *folder, &paths, err))
+            return false;
+    }
+    LIST_EACH(path, &paths) {
+        if (!(folder_exists(*path) ? add_finding : add_file)(arena, *path, known, err))
+            return false;
+    }
+    return true;
+}
+
+ExitStatus status_by_novelty(const char *campaign_folder, Error *err) {
+    CampaignStatus status;
+    uint32_t certain = 0, doubtful = 0;
+    bool ok = campaign_read_status(campaign_folder, &status, err);
+    LIST_EACH(finding, &status.tally.findings) {
+        if (finding->known)
+            continue;
+        if (finding->is_pending || finding->suspect_gpu ||
+            finding->evidence == EVIDENCE_UNCONFIRMED)
+            doubtful++;
+        else
+            certain++;
+    }
+    tally_free(&status.tally);
+    if (!ok)
+        return STATUS_ERROR;
+    fprintf(stderr, "New causes: %u. Findings left in doubt: %u.\n", certain, doubtful);
+    if (certain)
+        return STATUS_COMPILER_FAULT;
+    return doubtful ? STATUS_UNDECIDED : STATUS_DONE;
+}
