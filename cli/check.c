@@ -81,7 +81,7 @@ static ExitStatus check_input(Checker *checker, Arena *arena, const char *path, 
     Input input;
     JudgeSettings judges;
     ResultList results = {0};
-    if (!input_load(arena, path, &settings->input, &input, err))
+    if (!input_load(arena, path, &settings->input, &settings->judge, &input, err))
         return STATUS_ERROR;
     if (choose_judges(checker, arena, &input, &judges) &&
         !results_collect(arena, &checker->pool, &judges, &input, settings->repeat, &results, err))
@@ -92,6 +92,8 @@ static ExitStatus check_input(Checker *checker, Arena *arena, const char *path, 
         table_add_row(&checker->table, checker->folder, &input, &results);
     for (uint32_t i = 0; !settings->json && !checker->folder && i < results.count; i++)
         result_print(&input, &results.items[i]);
+    if (!settings->json && !checker->folder)
+        input_print_notes(&input, stdout);
     return settings->expect.given ? status_for_expectation(&results, settings->expect.verdict)
                                   : results_status(&results);
 }
@@ -137,7 +139,8 @@ static ExitStatus status_for_bisect(ExitStatus status, Bisect bisect) {
 }
 
 static ExitStatus check(UNUSED Arena *arena, void *untyped, const StringList *paths, Error *err) {
-    const CheckSettings *settings = untyped;
+    CheckSettings *settings = untyped;
+    settings->input.never_infer = settings->expect.given;
     if (settings->bisect && settings->expect.given) {
         error_set(err, "--expect and --bisect each decide the exit status; give one");
         return STATUS_ERROR;

@@ -16,7 +16,7 @@ bool examine_file(Arena *arena, const char *path, const ExamineSettings *setting
     if (settings->judge.targets.count > 1 || settings->judge.both_runners)
         return FAIL(err, "give one target and one runner");
     ResultList results = {0};
-    if (!input_load(arena, path, &settings->input, &examination->input, err) ||
+    if (!input_load(arena, path, &settings->input, &settings->judge, &examination->input, err) ||
         !results_collect(arena, &examination->pool, &settings->judge, &examination->input, 1,
                          &results, err))
         return false;

@@ -2,6 +2,7 @@
 
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
+#include "oracle/infer/infer.h"
 
 static bool option_launch(Arena *arena, const Option *option, const char *value, void *field,
                           Error *err) {
@@ -19,17 +20,33 @@ const Option launch_options[] = {
      "one per parameter: u32=7, u32x64, u32x64=rand:5, ptr=0+16, ..."},
     {"--launch-from", 0, "FILE", option_string, offsetof(InputSettings, launch_from),
      "take the `lanesmith:` comment from another file"},
+    {"--inputs", 0, "N", option_count, offsetof(InputSettings, inputs),
+     "with no --arg, search N inferred launches (8 to 256, by their cost)"},
     {NULL},
 };
 
-static bool choose_launch(Arena *arena, const LaunchFlags *flags, Kernel *kernel, Error *err) {
+static bool lacks_arguments(const Module *module, const Launch *launch) {
+    Error several;
+    uint32_t entry = module_find_kernel(module, launch->kernel, &several);
+    return !launch->args.count &&
+           (entry == NO_INDEX || module->functions.items[entry].params.count);
+}
+
+static bool choose_launch(Arena *arena, const LaunchFlags *flags, const InputSettings *settings,
+                          const JudgeSettings *judges, Input *input, Error *err) {
+    Kernel *kernel = &input->kernel;
     Launch launch;
     if (!launch_from_flags(flags, &launch, err))
         return false;
-    uint32_t entry = module_find_kernel(kernel->module, launch.kernel, err);
-    if (entry == NO_INDEX)
+    bool is_incomplete = lacks_arguments(kernel->module, &launch);
+    if (is_incomplete && !settings->never_infer) {
+        TargetList targets = input_targets(arena, input, judges);
+        InferOptions options = {flags->launch, settings->inputs, &targets.items->arch};
+        return infer_launches(arena, kernel, &options, &input->notes, err);
+    }
+    if (module_find_kernel(kernel->module, launch.kernel, err) == NO_INDEX)
         return false;
-    if (!launch.args.count && kernel->module->functions.items[entry].params.count)
+    if (is_incomplete)
         return FAIL(err, "give one --arg for each parameter, here or in a `lanesmith:` comment");
     kernel->launches = (LaunchList){0};
     LIST_PUSH(arena, &kernel->launches, launch);
@@ -59,8 +76,8 @@ static bool open_finding(Arena *arena, Input *input, const char **kernel_path, E
     return true;
 }
 
-bool input_load(Arena *arena, const char *path, const InputSettings *settings, Input *input,
-                Error *err) {
+bool input_load(Arena *arena, const char *path, const InputSettings *settings,
+                const JudgeSettings *judges, Input *input, Error *err) {
     KernelFile file;
     const char *kernel_path = path;
     *input = (Input){.path = path};
@@ -76,11 +93,17 @@ bool input_load(Arena *arena, const char *path, const InputSettings *settings, I
     }
     launch_flags_override(&flags, &settings->flags);
     input->kernel = file.kernel;
-    if (choose_launch(arena, &flags, &input->kernel, err) &&
-        choose_target(arena, &flags, input, err))
+    if (choose_target(arena, &flags, input, err) &&
+        choose_launch(arena, &flags, settings, judges, input, err))
         return true;
     error_prefix(err, "%s: ", path);
     return false;
+}
+
+void input_print_notes(const Input *input, FILE *stream) {
+    LIST_EACH(note, &input->notes) {
+        fprintf(stream, "  note:    %s\n", *note);
+    }
 }
 
 TargetList input_targets(Arena *arena, const Input *input, const JudgeSettings *settings) {

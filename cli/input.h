@@ -1,15 +1,19 @@
 /* input.h: a FILE operand with the launch flags, as a kernel that is ready to judge. */
 #ifndef LANESMITH_CLI_INPUT_H
 #define LANESMITH_CLI_INPUT_H
+#include <stdio.h>
+
 #include "cli/judges.h"
 #include "core/source/load.h"
 
 typedef struct InputSettings {
     LaunchFlags flags;
     const char *launch_from;
+    uint32_t inputs;
+    bool never_infer;
 } InputSettings;
 
-/* --grid, --block, --shared, --kernel, --arg and --launch-from. */
+/* --grid, --block, --shared, --kernel, --arg, --launch-from and --inputs. */
 extern const Option launch_options[];
 
 typedef struct Input {
@@ -17,10 +21,13 @@ typedef struct Input {
     Kernel kernel;          /* with at least one launch */
     Target target;          /* what the file asks for, or else what suits it */
     const char *provenance; /* for a finding: what it was found as; else NULL */
+    StringList notes;       /* what was done to the file or left out, for the user */
 } Input;
 
-bool input_load(Arena *arena, const char *path, const InputSettings *settings, Input *input,
-                Error *err);
+/* Without arguments from the file or the flags, infers launches that suit the first target. */
+bool input_load(Arena *arena, const char *path, const InputSettings *settings,
+                const JudgeSettings *judges, Input *input, Error *err);
+void input_print_notes(const Input *input, FILE *stream);
 /* The targets given, or the input's own. What one leaves out, it takes from the input's. */
 TargetList input_targets(Arena *arena, const Input *input, const JudgeSettings *settings);
 

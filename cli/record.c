@@ -94,7 +94,8 @@ static Target suit_gpu(Target target) {
 
 static bool record_file(Recorder *recorder, Arena *arena, const char *path, Error *err) {
     Input input;
-    if (!input_load(arena, path, &(InputSettings){0}, &input, err))
+    if (!input_load(arena, path, &(InputSettings){.never_infer = true}, &(JudgeSettings){0}, &input,
+                    err))
         return false;
     if (!recorder->settings->judge.targets.count && !input.target.kind->emulator)
         return true;

@@ -261,7 +261,8 @@ static ExitStatus reduce(Arena *arena, void *untyped, const StringList *paths, E
     const ReduceSettings *settings = untyped;
     Session session = {arena, settings, .started_at = clock_now()};
     if (!check_settings(settings, err) ||
-        !input_load(arena, paths->items[0], &settings->input, &session.input, err) ||
+        !input_load(arena, paths->items[0], &settings->input, &settings->judge, &session.input,
+                    err) ||
         !choose_output(&session, err))
         return STATUS_ERROR;
     stop_catch_signals();

@@ -5,15 +5,10 @@
 #include "oracle/judge/result_json.h"
 #include "oracle/judge/retarget.h"
 
-bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
-                     const Input *input, uint32_t repeat, ResultList *results, Error *err) {
-    TargetList targets = input_targets(arena, input, settings);
-    JudgeList judges = {0};
-    LIST_EACH(target, &targets) {
-        if (!judge_pool_get(pool, arena, settings, target, &judges, err))
-            return false;
-    }
-    LIST_EACH(judge, &judges) {
+static bool judge_each(Arena *arena, const JudgeList *judges, const Input *input, uint32_t repeat,
+                       ResultList *results, Error *err) {
+    *results = (ResultList){0};
+    LIST_EACH(judge, judges) {
         Result result = {.judge = *judge};
         if (!judge_repeatedly(*judge, arena, &input->kernel, repeat, SCRUTINY_ALL,
                               &result.judgement, &result.reruns, err)) {
@@ -23,6 +18,35 @@ bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *setting
         LIST_PUSH(arena, results, result);
     }
     return true;
+}
+
+static uint32_t most_telling_launch(const ResultList *results) {
+    LIST_EACH(result, results) {
+        if (verdict_blames_compiler(result->judgement.verdict))
+            return result->judgement.launch;
+    }
+    return results->items[0].judgement.launch;
+}
+
+bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings, Input *input,
+                     uint32_t repeat, ResultList *results, Error *err) {
+    TargetList targets = input_targets(arena, input, settings);
+    JudgeList judges = {0};
+    LIST_EACH(target, &targets) {
+        if (!judge_pool_get(pool, arena, settings, target, &judges, err))
+            return false;
+    }
+    if (!judge_each(arena, &judges, input, repeat, results, err))
+        return false;
+    uint32_t telling = most_telling_launch(results);
+    Launch *launches = input->kernel.launches.items, first = launches[0];
+    launches[0] = launches[telling];
+    launches[telling] = first;
+    if (results->count == 1)
+        results->items[0].judgement.launch = 0;
+    /* So that the targets that agree show their values for the same launch. */
+    return !telling || results->count == 1 ||
+           judge_each(arena, &judges, input, repeat, results, err);
 }
 
 ExitStatus status_worse(ExitStatus a, ExitStatus b) {
@@ -49,24 +73,56 @@ static const char *retargeted_from(const Input *input, const Result *result) {
     return retargeted ? input->kernel.module->arch.name : NULL;
 }
 
-void results_print_json(const Input *input, const Outcome *expected, const ResultList *results) {
-    const Launch *launch = input->kernel.launches.items;
-    json_t *list = json_array();
-    LIST_EACH(result, results) {
-        json_t *entry = judgement_json(result->judge, launch, &result->judgement);
-        json_object_set_new(entry, "retargeted_from", json_text(retargeted_from(input, result)));
-        json_object_set_new(entry, "runs", json_integer(result->reruns.runs));
-        json_object_set_new(entry, "faulty_runs", json_integer(result->reruns.faulty));
-        json_array_append_new(list, entry);
-    }
+static json_t *launch_json(const Launch *launch) {
     Text line = {0};
     launch_print(launch, &line);
-    json_print_line(json_pack("{s:i, s:o, s:o, s:i, s:o, s:o}", "format", RESULT_FORMAT, "file",
-                              json_text(input->path), "launch", json_text(text_string(&line)),
-                              "instructions", (int)module_instr_count(input->kernel.module),
-                              "reference", reference_json(launch, expected), "results", list),
-                    stdout);
+    json_t *text = json_text(text_string(&line));
     text_free(&line);
+    return text;
+}
+
+static json_t *result_json(const Input *input, const Result *result, const Launch *shown) {
+    const Launch *launch = result_launch(input, result);
+    json_t *entry = judgement_json(result->judge, launch, &result->judgement);
+    json_object_set_new(entry, "retargeted_from", json_text(retargeted_from(input, result)));
+    json_object_set_new(entry, "runs", json_integer(result->reruns.runs));
+    json_object_set_new(entry, "faulty_runs", json_integer(result->reruns.faulty));
+    if (launch != shown) {
+        json_object_set_new(entry, "launch", launch_json(launch));
+        json_object_set_new(entry, "reference",
+                            reference_json(launch, &result->judgement.expected));
+    }
+    return entry;
+}
+
+void results_print_json(const Input *input, const Outcome *expected, const ResultList *results) {
+    const Kernel *kernel = &input->kernel;
+    const Launch *launch =
+        results->count ? result_launch(input, results->items) : kernel->launches.items;
+    json_t *list = json_array(), *notes = json_array();
+    LIST_EACH(result, results) {
+        json_array_append_new(list, result_json(input, result, launch));
+    }
+    LIST_EACH(note, &input->notes) {
+        json_array_append_new(notes, json_text(*note));
+    }
+    json_print_line(
+        json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:o, s:o}", "format", RESULT_FORMAT, "file",
+                  json_text(input->path), "launch", launch_json(launch), "inferred",
+                  kernel->launches_are_guesses ? (int)kernel->launches.count : 0, "instructions",
+                  (int)module_instr_count(kernel->module), "notes", notes, "reference",
+                  reference_json(launch, expected), "results", list),
+        stdout);
+}
+
+static const char *describe_guess(Arena *arena, const Input *input, const Result *result) {
+    uint32_t count = input->kernel.launches.count;
+    if (!input->kernel.launches_are_guesses)
+        return NULL;
+    const char *launch = launch_shell_text(arena, result_launch(input, result));
+    if (result->judgement.verdict == VERDICT_AGREE && count > 1)
+        return arena_printf(arena, "%u inferred, such as %s", count, launch);
+    return arena_printf(arena, "inferred as %s", launch);
 }
 
 void result_print(const Input *input, const Result *result) {
@@ -82,6 +138,7 @@ void result_print(const Input *input, const Result *result) {
         const char *label, *text;
     } lines[] = {
         {"", judgement->detail},
+        {"launch:  ", describe_guess(&scratch, input, result)},
         {"stage:   ", judgement->stage},
         {"control: ",
          judgement->control ? arena_printf(&scratch, "%s agrees", judgement->control) : NULL},

@@ -12,9 +12,13 @@ typedef struct Result {
 
 typedef LIST(Result) ResultList;
 
-/* With `repeat` above 1, each result is that of the first faulty run, if there is one. */
-bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
-                     const Input *input, uint32_t repeat, ResultList *results, Error *err);
+/* With `repeat` above 1, each result is that of the first faulty run, if there is one.
+ * Of several launches, the one that shows the first fault moves to the front. */
+bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings, Input *input,
+                     uint32_t repeat, ResultList *results, Error *err);
+static inline const Launch *result_launch(const Input *input, const Result *result) {
+    return &input->kernel.launches.items[result->judgement.launch];
+}
 ExitStatus results_status(const ResultList *results);
 /* A fault of the compiler's outranks what is undecided, and an error outranks both. */
 ExitStatus status_worse(ExitStatus a, ExitStatus b);

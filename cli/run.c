@@ -54,17 +54,23 @@ static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input
         return STATUS_ERROR;
     }
     outcome.buffers = outcome.status == RUN_OK ? outcome.buffers : NULL;
+    if (input->kernel.launches_are_guesses)
+        reference_excuse_guess(arena, &outcome);
+    if (!settings->json && input->kernel.launches_are_guesses)
+        printf("inferred: %s\n", launch_shell_text(arena, launch));
     if (settings->json)
         results_print_json(input, &outcome, &(ResultList){0});
     else if (outcome.status == RUN_OK)
         print_buffers(arena, launch, &outcome, &outcome);
     else
         printf("%s: %s: %s\n", input->path, run_status_name(outcome.status), outcome.detail);
+    if (!settings->json)
+        input_print_notes(input, stdout);
     return outcome.status == RUN_OK ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
 static ExitStatus run_compiled(Arena *arena, JudgePool *pool, const RunSettings *settings,
-                               const Input *input, Error *err) {
+                               Input *input, Error *err) {
     ResultList results = {0};
     if (!results_collect(arena, pool, &settings->judge, input, 1, &results, err))
         return STATUS_ERROR;
@@ -79,14 +85,16 @@ static ExitStatus run_compiled(Arena *arena, JudgePool *pool, const RunSettings 
             continue;
         result_print(input, result);
         if (judgement->actual.buffers)
-            print_buffers(arena, input->kernel.launches.items, &judgement->actual,
+            print_buffers(arena, result_launch(input, result), &judgement->actual,
                           &judgement->expected);
     }
+    if (!settings->json)
+        input_print_notes(input, stdout);
     return status;
 }
 
 static ExitStatus print_listings(Arena *arena, JudgePool *pool, const RunSettings *settings,
-                                 const Input *input, Error *err) {
+                                 Input *input, Error *err) {
     JudgeSettings emulated = {.targets = settings->judge.targets,
                               .options = settings->judge.options};
     emulated.options.runner = RUNNER_EMULATOR;
@@ -105,9 +113,11 @@ static ExitStatus print_listings(Arena *arena, JudgePool *pool, const RunSetting
 }
 
 static ExitStatus run(Arena *arena, void *untyped, const StringList *paths, Error *err) {
-    const RunSettings *settings = untyped;
+    RunSettings *settings = untyped;
     Input input;
-    if (!input_load(arena, paths->items[0], &settings->input, &input, err))
+    if (!settings->judge.targets.count || settings->listing)
+        settings->input.inputs = 1;
+    if (!input_load(arena, paths->items[0], &settings->input, &settings->judge, &input, err))
         return STATUS_ERROR;
     if (!settings->listing && !settings->judge.targets.count &&
         settings->judge.options.runner == RUNNER_AUTO)

@@ -121,7 +121,8 @@ uint64_t float_from_double(FloatFormat to, double value);
 double float_to_double(FloatFormat from, uint64_t a);
 
 /* A value that favours ties (for the narrower formats too), subnormals, signed
- * zeros and the edges of overflow. Sometimes infinite or NaN. */
+ * zeros and the edges of overflow. Sometimes infinite or NaN.
+ * Stored launch lines name seeds for it, so its draws must never change. */
 uint64_t float_random_edge(FloatFormat format, Random *random);
 
 #endif

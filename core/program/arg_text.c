@@ -129,6 +129,41 @@ static bool fill_random(const Arg *arg, uint8_t *bytes, char *recipe, Error *err
     return true;
 }
 
+/* Stored launch lines depend on this too. An integer often packs narrower ones. */
+static uint64_t random_edge_integer(Random *random, uint32_t width) {
+    uint64_t noise = random_next(random), nudge = random_below(random, 3) - UINT64_C(1);
+    uint64_t sign = random_percent(random, 30) ? UINT64_MAX : 0;
+    uint32_t position = random_below(random, width);
+    switch (random_below(random, 8)) {
+    case 0: return nudge;
+    case 1: return (UINT64_C(1) << (width - 1)) + nudge;
+    case 2: return ((UINT64_C(1) << position) + nudge) ^ sign;
+    case 3: return ((UINT64_C(1) << (position | 7)) + nudge) ^ sign;
+    case 4: return noise % (width + 2) ^ sign;
+    case 5: return (noise & low_mask(position + 1)) ^ sign;
+    case 6:
+        if (width > 8) {
+            uint64_t low = random_edge_integer(random, width / 2) & low_mask(width / 2);
+            return low | random_edge_integer(random, width / 2) << width / 2;
+        }
+        return noise;
+    default: return noise;
+    }
+}
+
+static bool fill_edges(const Arg *arg, uint8_t *bytes, const char *seed_text, Error *err) {
+    uint64_t seed;
+    if (!string_to_u64(seed_text, &seed))
+        return FAIL(err, "edge needs a seed, as in edge:5");
+    Random random = random_seeded(seed);
+    for (uint32_t i = 0; i < arg->count; i++)
+        store_element(arg, bytes, i,
+                      arg->type->kind == TYPE_FLOAT
+                          ? float_random_edge(arg->type->format, &random)
+                          : random_edge_integer(&random, arg->type->bits));
+    return true;
+}
+
 static bool fill_from_file(Arena *arena, const Arg *arg, uint8_t *bytes, const char *path,
                            Error *err) {
     Bytes contents;
@@ -156,10 +191,12 @@ static bool parse_buffer(Arena *arena, const char *count_text, char *value, bool
         return FAIL(err, "only the command line may name a file to read");
     if (*value == '@')
         return fill_from_file(arena, arg, bytes, value + 1, err);
-    if (!string_starts_with(value, "rand:"))
+    bool is_edge = string_starts_with(value, "edge:");
+    if (!is_edge && !string_starts_with(value, "rand:"))
         return fill_from_list(arg, bytes, value, err);
     arg->recipe = arena_string(arena, value);
-    return fill_random(arg, bytes, value + strlen("rand:"), err);
+    return is_edge ? fill_edges(arg, bytes, value + strlen("edge:"), err)
+                   : fill_random(arg, bytes, value + strlen("rand:"), err);
 }
 
 static bool parse_pointer(char *value, Arg *arg, Error *err) {

@@ -10,6 +10,8 @@ typedef struct Kernel {
     /* The text that `module` was read from, which compilers then get unchanged.
      * Empty for a kernel that was generated or edited. */
     Bytes original;
+    /* Nobody gave the launches, so undefined behaviour in one may be the guess's fault. */
+    bool launches_are_guesses;
 } Kernel;
 
 Kernel kernel_copy(Arena *arena, const Kernel *kernel);

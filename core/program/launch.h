@@ -50,6 +50,12 @@ static inline Dim3 dim3_at(Dim3 size, uint32_t index) {
     return (Dim3){index % size.x, index / size.x % size.y, index / size.x / size.y};
 }
 
+/* Whether a block has the sizes in Function.required_block, if that has any. */
+static inline bool block_meets(Dim3 block, const uint32_t required[3]) {
+    return !required[0] ||
+           (block.x == required[0] && block.y == required[1] && block.z == required[2]);
+}
+
 /* One block of one thread, with no arguments. */
 Launch launch_single_thread(void);
 Launch launch_copy(Arena *arena, const Launch *launch);

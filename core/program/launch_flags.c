@@ -178,3 +178,15 @@ void launch_print(const Launch *launch, Text *out) {
         arg_print(arg, out);
     }
 }
+
+const char *launch_shell_text(Arena *arena, const Launch *launch) {
+    Text text = {0};
+    launch_print(launch, &text);
+    char *words = arena_string(arena, text_string(&text));
+    text_free(&text);
+    for (char *word; (word = strsep(&words, " "));) {
+        text_append(&text, text.size ? " " : "");
+        text_append_shell_word(&text, word);
+    }
+    return text_finish(&text, arena).data;
+}

@@ -26,6 +26,8 @@ bool launch_from_flags(const LaunchFlags *flags, Launch *launch, Error *err);
 /* Reads a whole line of flags, as launch_print writes it. */
 bool launch_parse(Arena *arena, const char *line, Launch *launch, Error *err);
 void launch_print(const Launch *launch, Text *out);
+/* The same with its words quoted for a shell. */
+const char *launch_shell_text(Arena *arena, const Launch *launch);
 
 /* One argument, such as "u32[64]=rand:5". */
 bool arg_parse(Arena *arena, const char *text, bool may_read_files, Arg *arg, Error *err);

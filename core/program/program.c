@@ -1,5 +1,8 @@
 #include "core/program/program.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/base/text.h"
 
 Module *module_create(Arena *arena, const Language *language, const Arch *arch) {
@@ -73,6 +76,15 @@ uint32_t function_add_variable(Module *module, Function *function, const Type *t
                                const char *name) {
     LIST_PUSH(module->arena, &function->variables, (Variable){name, type});
     return function->variables.count - 1;
+}
+
+void function_require_block(Function *function, const char *sizes) {
+    for (size_t axis = 0; axis < COUNT_OF(function->required_block); axis++) {
+        char *end;
+        unsigned long size = strtoul(sizes, &end, 0);
+        function->required_block[axis] = (uint32_t)MAX_OF(MIN_OF(size, UINT32_MAX), 1);
+        sizes = end + strspn(end, ",");
+    }
 }
 
 uint32_t function_add_block(Module *module, Function *function, const char *name) {

@@ -102,7 +102,8 @@ typedef struct Param {
     const Type *pointee; /* IR's byval or byref type, or NULL */
     uint64_t flags;      /* the language's attributes */
     uint32_t align;
-    Operand range; /* IR's range attribute: a list of two constants, or none */
+    uint64_t dereferenceable; /* bytes that IR promises behind a pointer that is not null */
+    Operand range;            /* IR's range attribute: a list of two constants, or none */
 } Param;
 
 typedef LIST(Param) ParamList;
@@ -112,9 +113,11 @@ typedef struct Function {
     bool is_kernel;
     ParamList params, results;
     LIST(Variable) variables;
-    LIST(Block) blocks;     /* the entry first; none in a declaration */
-    uint64_t flags;         /* the language's linkage and attributes */
-    uint32_t max_threads;   /* a promise about the block size; 0 for none */
+    LIST(Block) blocks;   /* the entry first; none in a declaration */
+    uint64_t flags;       /* the language's linkage and attributes */
+    uint32_t max_threads; /* a promise about the block size; 0 for none */
+    /* More such promises, which are checked. Only `attributes` prints them. */
+    uint32_t min_threads, required_block[3];
     uint32_t max_registers; /* 0 for no limit */
     StringList attributes;  /* those not modelled, printed unchanged */
     uint32_t line;
@@ -156,6 +159,8 @@ uint32_t module_instr_count(const Module *module);
 
 uint32_t function_add_variable(Module *module, Function *function, const Type *type,
                                const char *name);
+/* Sets required_block from "X[,Y[,Z]]". */
+void function_require_block(Function *function, const char *sizes);
 uint32_t function_add_block(Module *module, Function *function, const char *name);
 
 /* An instruction with a copy of `operands`, the first `result_count` being results. */

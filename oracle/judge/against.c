@@ -100,7 +100,9 @@ bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *ker
                        .judgement = &judgements[i],
                        .in_haste = scrutiny & SCRUTINY_HASTE,
                        .is_control = true};
-        if (judgements[i].expected.status == RUN_UNSUPPORTED && prepare(judge, arena, &trial)) {
+        /* Nothing vets a guess here, and a bad one would make any two builds differ. */
+        if (judgements[i].expected.status == RUN_UNSUPPORTED && !kernels[i].launches_are_guesses &&
+            prepare(judge, arena, &trial)) {
             judgements[i] = (Judgement){VERDICT_AGREE};
             LIST_PUSH(arena, &trials, trial);
         }

@@ -56,6 +56,8 @@ bool trial_expect(Judge *judge, Arena *arena, Trial *trial, Error *err) {
             !run_for_target(judge, arena, kernel->module, launch, options, expected, err))
             return false;
         trial->entries[i] = kernel->module->functions.items[entry].name;
+        if (kernel->launches_are_guesses)
+            reference_excuse_guess(arena, expected);
         if (expected->status != RUN_OK) {
             *trial->judgement =
                 (Judgement){verdict_of_reference(expected->status), .detail = expected->detail,

@@ -35,4 +35,8 @@ ReferenceFn reference_run; /* whichever of these two fits the module */
 ReferenceFn ptx_reference_run;
 ReferenceFn ir_reference_run;
 
+/* For a launch that was only guessed: a run that did not end well proves nothing against the
+ * kernel, and becomes RUN_UNSUPPORTED. */
+void reference_excuse_guess(Arena *arena, Outcome *outcome);
+
 #endif

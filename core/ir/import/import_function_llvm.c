@@ -60,6 +60,9 @@ Param import_attributes(Importer *importer, LLVMValueRef holder, LLVMAttributeIn
             param.pointee = import_type(importer, LLVMGetTypeAttributeValue(*attribute));
         else if (is_named(*attribute, "align"))
             param.align = (uint32_t)LLVMGetEnumAttributeValue(*attribute);
+        else if (is_named(*attribute, "dereferenceable") ||
+                 is_named(*attribute, "dereferenceable_or_null"))
+            param.dereferenceable = LLVMGetEnumAttributeValue(*attribute);
         else if (is_named(*attribute, "nofpclass"))
             param.flags |= LLVMGetEnumAttributeValue(*attribute) << IR_NOFPCLASS_SHIFT;
         else if (is_named(*attribute, "range"))
@@ -97,6 +100,10 @@ static void import_string_attribute(Importer *importer, LLVMAttributeRef attribu
     const char *value = LLVMGetStringAttributeValue(attribute, &value_length);
     key = arena_substring(&importer->scratch, key, key_length);
     value = value_length ? arena_substring(&importer->scratch, value, value_length) : "";
+    if (string_equal(key, "nvvm.reqntid"))
+        function_require_block(function, value);
+    if (string_equal(key, IR_AMDGPU_THREADS))
+        function->min_threads = (uint32_t)import_number(&(const char *){value});
     if (string_equal(key, IR_AMDGPU_THREADS) || string_equal(key, IR_NVPTX_THREADS)) {
         function->max_threads = read_limit(value, string_equal(key, IR_NVPTX_THREADS));
     } else if (string_equal(key, IR_AMDGPU_REGISTERS) || string_equal(key, IR_NVPTX_REGISTERS)) {
@@ -137,6 +144,28 @@ static void import_params(Importer *importer, LLVMValueRef source, Function *fun
     }
 }
 
+static void import_required_block(Importer *importer, LLVMValueRef source, Function *function) {
+    static const char name[] = "reqd_work_group_size";
+    unsigned kind = LLVMGetMDKindIDInContext(importer->context, name, sizeof name - 1);
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(source, &count);
+    for (unsigned i = 0; i < count; i++) {
+        LLVMValueRef sizes[COUNT_OF(function->required_block)];
+        LLVMValueRef node =
+            LLVMMetadataAsValue(importer->context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+        if (LLVMValueMetadataEntriesGetKind(entries, i) != kind ||
+            LLVMGetMDNodeNumOperands(node) != COUNT_OF(sizes))
+            continue;
+        LLVMGetMDNodeOperands(node, sizes);
+        for (size_t axis = 0; axis < COUNT_OF(sizes); axis++) {
+            bool is_number = sizes[axis] && LLVMIsAConstantInt(sizes[axis]);
+            uint32_t size = is_number ? (uint32_t)import_value(importer, sizes[axis]).bits : 1;
+            function->required_block[axis] = MAX_OF(size, 1);
+        }
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+}
+
 uint32_t import_declare(Importer *importer, LLVMValueRef source) {
     Module *module = importer->module;
     uint32_t index = import_recall(importer, source);
@@ -154,6 +183,7 @@ uint32_t import_declare(Importer *importer, LLVMValueRef source) {
                       (import_is_internal(source) ? IR_INTERNAL : 0) |
                       (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(source)) ? IR_VARIADIC : 0);
     import_params(importer, source, function);
+    import_required_block(importer, source, function);
     Attributes attributes =
         attributes_of(importer, source, (LLVMAttributeIndex)LLVMAttributeFunctionIndex);
     LIST_EACH(attribute, &attributes) {

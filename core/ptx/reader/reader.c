@@ -90,6 +90,8 @@ static bool read_attribute(Parser *parser, Function *function) {
         }
         text = arena_string(arena, parser->text.data);
     }
+    if (string_starts_with(text, ".reqntid"))
+        function_require_block(function, text + strlen(".reqntid"));
     LIST_PUSH(arena, &function->attributes, text);
     return true;
 }

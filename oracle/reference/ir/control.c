@@ -1,5 +1,6 @@
 /* The interpreter's loop, with branches, calls and returns. */
 #include <assert.h>
+#include <inttypes.h>
 
 #include "oracle/reference/ir/interpreter.h"
 
@@ -54,6 +55,22 @@ static void note_aliasing(Frame *frame, const Param *param) {
     }
 }
 
+static bool check_dereferenceable(const Run *run, const Param *param, const IrValue *pointer,
+                                  uint32_t line) {
+    uint64_t start;
+    size_t size;
+    Space space;
+    if (!param->dereferenceable ||
+        !memory_extent(run->machine, pointer->object, &start, &size, &space))
+        return true;
+    uint64_t offset = (uint64_t)pointer->bits - start;
+    return pointer->unknown || (offset <= size && size - offset >= param->dereferenceable) ||
+           ir_stop(run, RUN_UNDEFINED, line,
+                   "a parameter is dereferenceable(%" PRIu64 "), but points at offset %" PRId64
+                   " of %zu bytes",
+                   param->dereferenceable, (int64_t)offset, size);
+}
+
 /* `arguments` lie in the current frame, but for a kernel's. `operands` has their attributes, or is
  * NULL. */
 static bool enter(Run *run, Routine *routine, const Location *arguments, const Operand *operands,
@@ -71,7 +88,8 @@ static bool enter(Run *run, Routine *routine, const Location *arguments, const O
         param.flags |= operands ? (IrFlags)operands[i].selector << IR_ARGUMENT_SHIFT : 0;
         if (param.flags & IR_BYVAL && !ir_copy_pointee(run, frame, &param, values, line))
             return false;
-        if (!ir_keep_promises(run, &param, values, line))
+        if (!ir_keep_promises(run, &param, values, line) ||
+            !check_dereferenceable(run, &param, values, line))
             return false;
     }
     LIST_EACH(param, params) {

@@ -26,6 +26,13 @@ static bool check_launch(const Module *module, const Function *kernel, const Lau
         dim3_volume(launch->block) > kernel->max_threads)
         return FAIL(err, "%s allows %u threads in a block, but the launch has %u", kernel->name,
                     kernel->max_threads, dim3_volume(launch->block));
+    const uint32_t *required = kernel->required_block;
+    if (!block_meets(launch->block, required))
+        return FAIL(err, "%s requires --block %u,%u,%u", kernel->name, required[0], required[1],
+                    required[2]);
+    if (dim3_volume(launch->block) < kernel->min_threads)
+        return FAIL(err, "%s requires at least %u threads in a block", kernel->name,
+                    kernel->min_threads);
     for (uint32_t i = 0; i < launch->args.count; i++)
         if (!check_argument(module->arch.family, &kernel->params.items[i], &launch->args.items[i],
                             i, err))

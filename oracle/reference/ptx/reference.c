@@ -1,6 +1,5 @@
 /* The PTX reference's entry point: check the launch, link the kernel, and run the machine. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "oracle/reference/ptx/run.h"
@@ -49,31 +48,16 @@ static bool check_arguments(const Module *module, const Function *kernel, const 
     return true;
 }
 
-static bool meets_requirement(const char *sizes, Dim3 block) {
-    const uint32_t actual[] = {block.x, block.y, block.z};
-    bool meets = true;
-    for (size_t axis = 0; axis < COUNT_OF(actual); axis++) {
-        char *end;
-        unsigned long required = strtoul(sizes, &end, 0);
-        meets &= actual[axis] == (end == sizes ? 1 : required);
-        sizes = end + strspn(end, ",");
-    }
-    return meets;
-}
-
 static void check_block_size(Machine *machine, const Function *kernel, Dim3 block) {
-    static const char required[] = ".reqntid";
     if (kernel->max_threads && dim3_volume(block) > kernel->max_threads)
         machine_stop(machine, RUN_UNDEFINED, NULL, kernel->line,
                      "a block of %u threads exceeds .maxntid %u", dim3_volume(block),
                      kernel->max_threads);
-    LIST_EACH(attribute, &kernel->attributes) {
-        if (string_starts_with(*attribute, required) &&
-            !meets_requirement(*attribute + strlen(required), block))
-            machine_stop(machine, RUN_UNDEFINED, NULL, kernel->line,
-                         "a block of %u, %u, %u threads does not meet %s", block.x, block.y,
-                         block.z, *attribute);
-    }
+    const uint32_t *required = kernel->required_block;
+    if (!block_meets(block, required))
+        machine_stop(machine, RUN_UNDEFINED, NULL, kernel->line,
+                     "a block of %u, %u, %u threads does not meet .reqntid %u, %u, %u", block.x,
+                     block.y, block.z, required[0], required[1], required[2]);
 }
 
 /* `run` holds only what the caller chose. */

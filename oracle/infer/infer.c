@@ -1,0 +1,346 @@
+/* Finds a footing: one tame launch that the reference accepts. Then draws wilder ones near it. */
+#include "oracle/infer/infer.h"
+
+#include "core/base/stop.h"
+#include "core/program/launch_flags.h"
+#include "oracle/infer/guess.h"
+#include "oracle/judge/outputs.h"
+#include "oracle/reference/reference.h"
+
+enum {
+    /* Step budgets for one kernel. Setting a run up costs about a step for every 8 bytes. */
+    FOOTING_STEPS = 4 * 1000 * 1000,
+    ALL_FOOTING_STEPS = 24 * 1000 * 1000,
+    DRAW_STEPS = 3 * 1000 * 1000,
+    BYTES_PER_STEP = 8,
+    FEWEST_INPUTS = 8,
+    MOST_INPUTS = 256,
+    DRAWS_PER_INPUT = 4,
+    MOST_KERNELS = 16,
+    FIRST_BUFFER_BYTES = 1 << 17,
+    LARGE_BUFFER_BYTES = 1 << 21,
+    LEAST_DRAWN_BYTES = 1 << 9,
+    /* Every GPU gives a block this much without being asked. */
+    USUAL_SHARED_BYTES = 48 << 10,
+    LEAST_SHARED_BYTES = 1 << 8,
+};
+
+/* Worst first. */
+typedef enum Merit {
+    MERIT_NONE,
+    MERIT_UNDEFINED,
+    MERIT_UNSUPPORTED,
+    MERIT_IDLE, /* it ends well, but writes nothing that can be compared */
+    MERIT_USEFUL,
+} Merit;
+
+typedef struct Attempt {
+    Merit merit;
+    Launch launch;
+    Outcome outcome;
+} Attempt;
+
+typedef struct Search {
+    Arena arena; /* for what does not outlast it */
+    const Module *module;
+    const InferOptions *options;
+    Shape shape;
+    Random random;
+    uint64_t max_steps, spent;
+    Error problem; /* of the last guess that made no launch */
+} Search;
+
+static bool writes_buffer(const Outcome *outcome) {
+    LIST_EACH(entry, &outcome->log) {
+        if (entry->buffer != NO_BUFFER && access_writes(&entry->access))
+            return true;
+    }
+    return false;
+}
+
+static Merit merit_of(const Launch *launch, const Outcome *outcome) {
+    if (outcome->status != RUN_OK)
+        return outcome->status == RUN_UNSUPPORTED ? MERIT_UNSUPPORTED : MERIT_UNDEFINED;
+    bool is_useful = (writes_buffer(outcome) && !outcome->detail) ||
+                     outputs_have_specified_change(launch, outcome);
+    return is_useful ? MERIT_USEFUL : MERIT_IDLE;
+}
+
+static Attempt try_guess(Search *search, Arena *arena, const Guess *guess) {
+    Attempt attempt = {MERIT_NONE};
+    ReferenceOptions options = {.max_steps = search->max_steps, .log_accesses = true};
+    if (!guess_launch(arena, &search->shape, guess, &attempt.launch, &search->problem) ||
+        !reference_run(arena, search->module, &attempt.launch, &options, &attempt.outcome,
+                       &search->problem))
+        return attempt;
+    search->spent += attempt.outcome.steps;
+    LIST_EACH(arg, &attempt.launch.args) {
+        search->spent += arg_buffer_bytes(arg) / BYTES_PER_STEP;
+    }
+    attempt.merit = merit_of(&attempt.launch, &attempt.outcome);
+    return attempt;
+}
+
+static Merit rate_guess(Search *search, const Guess *guess, const char **detail) {
+    Arena scratch = {0};
+    Attempt attempt = try_guess(search, &scratch, guess);
+    if (detail)
+        *detail =
+            arena_string(&search->arena, attempt.outcome.detail ? attempt.outcome.detail : "");
+    arena_free(&scratch);
+    return attempt.merit;
+}
+
+/* Cuts each buffer to what was accessed, and zeroes those that were not read. */
+static Guess trim(Search *search, Arena *arena, const Guess *guess, const Attempt *attempt) {
+    Guess trimmed = guess_copy(arena, &search->shape, guess);
+    uint64_t *ends = ARENA_ARRAY(arena, uint64_t, attempt->launch.args.count);
+    bool *is_read = ARENA_ARRAY(arena, bool, attempt->launch.args.count);
+    LIST_EACH(entry, &attempt->outcome.log) {
+        if (entry->buffer == NO_BUFFER)
+            continue;
+        ends[entry->buffer] = MAX_OF(ends[entry->buffer], entry->offset + entry->access.size);
+        is_read[entry->buffer] |= access_reads(&entry->access);
+    }
+    for (uint32_t i = 0; i < search->shape.fields.count; i++) {
+        uint32_t argument = search->shape.fields.items[i].parameter;
+        if (attempt->launch.args.items[argument].kind != ARG_BUFFER)
+            continue;
+        trimmed.choices[i].bytes = ends[argument];
+        if (!is_read[argument])
+            trimmed.choices[i].temper = TEMPER_ZERO;
+    }
+    return trimmed;
+}
+
+/* Pushes the guess's launch, trimmed if that does no harm, unless its merit is too low. */
+static bool keep_guess(Search *search, Arena *arena, const Guess *guess, Merit least,
+                       LaunchList *launches) {
+    Arena scratch = {0};
+    Attempt attempt = try_guess(search, &scratch, guess);
+    if (attempt.merit >= MAX_OF(least, MERIT_IDLE)) {
+        Guess trimmed = trim(search, &scratch, guess, &attempt);
+        Attempt smaller = try_guess(search, &scratch, &trimmed);
+        attempt = smaller.merit >= attempt.merit ? smaller : attempt;
+    }
+    if (attempt.merit >= least)
+        LIST_PUSH(arena, launches, launch_copy(arena, &attempt.launch));
+    arena_free(&scratch);
+    return attempt.merit >= least;
+}
+
+typedef struct Footing {
+    Guess guess;
+    Merit merit;
+    const char *setback; /* why the first guess failed */
+    Dim3 first_block;
+} Footing;
+
+/* One way to fill a tame launch. */
+typedef struct Trial {
+    uint32_t size; /* of every integer; 0 for the number of threads */
+    uint64_t buffer_bytes;
+    uint32_t flip_percent;
+} Trial;
+
+static Guess tame_guess(Search *search, Launch geometry, const Trial *trial) {
+    uint32_t count = search->shape.fields.count;
+    Guess guess = {geometry, ARENA_ARRAY(&search->arena, Choice, count)};
+    uint32_t threads = dim3_volume(geometry.grid) * dim3_volume(geometry.block);
+    bool is_flat = geometry.block.y == 1 && threads > 1;
+    for (uint32_t i = 0; i < count; i++)
+        guess.choices[i] =
+            (Choice){TEMPER_TAME, i + 1,
+                     trial->size ? trial->size
+                     : is_flat   ? threads
+                                 : 32,
+                     trial->buffer_bytes, random_percent(&search->random, trial->flip_percent)};
+    return guess;
+}
+
+static void try_block(Search *search, Launch geometry, Footing *footing) {
+    static const Trial trials[] = {
+        {0, FIRST_BUFFER_BYTES},     {32, FIRST_BUFFER_BYTES},     {8, FIRST_BUFFER_BYTES},
+        {1, FIRST_BUFFER_BYTES},     {64, LARGE_BUFFER_BYTES},     {16, FIRST_BUFFER_BYTES, 100},
+        {4, FIRST_BUFFER_BYTES, 50}, {16, FIRST_BUFFER_BYTES, 25},
+    };
+    for (size_t i = 0; i < COUNT_OF(trials) && footing->merit < MERIT_USEFUL &&
+                       search->spent < ALL_FOOTING_STEPS && !stop_requested();
+         i++) {
+        Guess guess = tame_guess(search, geometry, &trials[i]);
+        Merit merit = rate_guess(search, &guess, footing->setback ? NULL : &footing->setback);
+        if (merit > footing->merit) {
+            footing->guess = guess;
+            footing->merit = merit;
+        }
+    }
+}
+
+static Footing find_footing(Search *search, const char *kernel) {
+    const Launch *given = &search->options->given;
+    Launch geometry = {.kernel = kernel, .shared_bytes = given->shared_bytes};
+    if (!given->shared_bytes && search->shape.has_dynamic_shared)
+        geometry.shared_bytes = USUAL_SHARED_BYTES;
+    Footing footing = {.first_block =
+                           given->block.x ? given->block : search->shape.blocks.items[0]};
+    for (uint32_t i = 0; i < (given->block.x ? 1 : search->shape.blocks.count); i++) {
+        geometry.block = given->block.x ? given->block : search->shape.blocks.items[i];
+        geometry.grid = given->grid.x ? given->grid : search->shape.grid;
+        try_block(search, geometry, &footing);
+        if (!given->grid.x && dim3_volume(geometry.grid) > 1) {
+            geometry.grid = (Dim3){1, 1, 1};
+            try_block(search, geometry, &footing);
+        }
+    }
+    return footing;
+}
+
+/* Leaves room for other inputs to reach further than the footing did, and no more. */
+static void settle_footing(Search *search, Footing *footing) {
+    enum { HEADROOM = 4, STEP_HEADROOM = 8, LEAST_STEPS = 50 * 1000 };
+    Arena scratch = {0};
+    Attempt attempt = try_guess(search, &scratch, &footing->guess);
+    Guess used = trim(search, &scratch, &footing->guess, &attempt);
+    Guess snug = guess_copy(&search->arena, &search->shape, &footing->guess);
+    for (uint32_t i = 0; i < search->shape.fields.count; i++)
+        snug.choices[i].bytes =
+            MIN_OF(snug.choices[i].bytes, HEADROOM * used.choices[i].bytes + LEAST_DRAWN_BYTES);
+    search->max_steps = STEP_HEADROOM * attempt.outcome.steps + LEAST_STEPS;
+    arena_free(&scratch);
+    while (rate_guess(search, &snug, NULL) >= footing->merit) {
+        footing->guess = snug;
+        uint32_t shared = snug.geometry.shared_bytes;
+        if (search->options->given.shared_bytes || !shared)
+            break;
+        snug.geometry.shared_bytes =
+            shared > LEAST_SHARED_BYTES ? 1U << (31 - count_leading_zeros(shared - 1, 32)) : 0;
+    }
+}
+
+/* A size or an index seldom survives edge values, so each field is tried alone. */
+static bool *find_tolerant_fields(Search *search, const Footing *footing) {
+    bool *tolerant = ARENA_ARRAY(&search->arena, bool, search->shape.fields.count);
+    for (uint32_t i = 0; i < search->shape.fields.count; i++) {
+        Guess guess = guess_copy(&search->arena, &search->shape, &footing->guess);
+        guess.choices[i].temper = TEMPER_EDGE;
+        tolerant[i] =
+            search->spent > DRAW_STEPS || rate_guess(search, &guess, NULL) >= footing->merit;
+    }
+    return tolerant;
+}
+
+static Guess draw_guess(Search *search, const Footing *footing, const bool *tolerant) {
+    static const uint32_t temper_weights[][TEMPER_ZERO] = {{80, 5, 15}, {10, 20, 70}};
+    enum { SEEDS = 10000, LARGEST_SIZE = 66 };
+    Guess guess = guess_copy(&search->arena, &search->shape, &footing->guess);
+    for (uint32_t i = 0; i < search->shape.fields.count; i++) {
+        const Field *field = &search->shape.fields.items[i];
+        Choice *choice = &guess.choices[i];
+        bool is_integer = !choice_is_pointer(field, choice) && field->type->kind != TYPE_FLOAT;
+        /* In a kernel of many threads, a lone integer is most often a size. */
+        bool is_wild = tolerant[i] && !(is_integer && dim3_volume(guess.geometry.block) > 1 &&
+                                        random_percent(&search->random, 60));
+        choice->temper = random_weighted(&search->random, temper_weights[is_wild], TEMPER_ZERO);
+        choice->seed = random_below(&search->random, SEEDS);
+        if (is_integer && random_percent(&search->random, 25))
+            choice->size = random_below(&search->random, LARGEST_SIZE);
+    }
+    return guess;
+}
+
+static bool takes_input(const Launch *launch) {
+    LIST_EACH(arg, &launch->args) {
+        for (size_t i = 0; i < arg_buffer_bytes(arg); i++)
+            if (arg->bytes[i])
+                return true;
+        if (arg->kind != ARG_BUFFER)
+            return true;
+    }
+    return false;
+}
+
+static void draw_launches(Search *search, Arena *arena, const Footing *footing,
+                          LaunchList *launches) {
+    uint32_t asked = search->options->inputs, wanted = asked ? asked : MOST_INPUTS, kept = 1;
+    search->spent = 0;
+    const bool *tolerant = wanted > 1 ? find_tolerant_fields(search, footing) : NULL;
+    search->spent = 0;
+    for (uint64_t draws = 1; kept < wanted && draws < (uint64_t)DRAWS_PER_INPUT * wanted; draws++) {
+        bool has_enough =
+            kept >= FEWEST_INPUTS || draws >= (uint64_t)DRAWS_PER_INPUT * FEWEST_INPUTS;
+        if (stop_requested() || (!asked && has_enough && search->spent > DRAW_STEPS))
+            break;
+        Guess guess = draw_guess(search, footing, tolerant);
+        kept += keep_guess(search, arena, &guess, footing->merit, launches);
+    }
+}
+
+typedef struct Harvest {
+    LaunchList good, failed;
+    StringList *notes;
+    StringList omissions; /* a note for each launch that failed */
+} Harvest;
+
+static bool search_kernel(Search *search, Arena *arena, const Function *function, const char *name,
+                          Harvest *harvest, Error *err) {
+    Footing footing = find_footing(search, name);
+    if (footing.merit == MERIT_NONE)
+        return FAIL(err, "%s", stop_requested() ? "interrupted" : search->problem.message);
+    if (footing.merit < MERIT_IDLE) {
+        keep_guess(search, arena, &footing.guess, footing.merit, &harvest->failed);
+        LIST_PUSH(arena, &harvest->omissions,
+                  arena_printf(arena, "%s is left out: no guess at its launch ran to the end",
+                               function->name));
+        return true;
+    }
+    if (dim3_volume(footing.guess.geometry.block) == 1 && dim3_volume(footing.first_block) > 1)
+        LIST_PUSH(arena, harvest->notes,
+                  arena_printf(arena, "%s gets one thread in a block. A guess with %u met this: %s",
+                               function->name, dim3_volume(footing.first_block),
+                               *footing.setback ? footing.setback : "nothing was written"));
+    settle_footing(search, &footing);
+    keep_guess(search, arena, &footing.guess, footing.merit, &harvest->good);
+    if (takes_input(&harvest->good.items[harvest->good.count - 1]))
+        draw_launches(search, arena, &footing, &harvest->good);
+    return true;
+}
+
+static bool list_kernels(Arena *arena, const Module *module, const char *name, IndexList *kernels,
+                         Error *err) {
+    for (uint32_t i = 0; !name && i < module->functions.count; i++)
+        if (module->functions.items[i].is_kernel && module->functions.items[i].blocks.count)
+            LIST_PUSH(arena, kernels, i);
+    if (kernels->count > 1 && kernels->count <= MOST_KERNELS)
+        return true;
+    kernels->count = 0;
+    LIST_PUSH(arena, kernels, module_find_kernel(module, name, err));
+    return kernels->items[0] != NO_INDEX;
+}
+
+bool infer_launches(Arena *arena, Kernel *kernel, const InferOptions *options, StringList *notes,
+                    Error *err) {
+    Module module = *kernel->module;
+    if (options->arch && options->arch->family == module.arch.family)
+        module.arch = *options->arch;
+    IndexList kernels = {0};
+    Harvest harvest = {.notes = notes};
+    if (!list_kernels(arena, &module, options->given.kernel, &kernels, err))
+        return false;
+    LIST_EACH(index, &kernels) {
+        const Function *function = &module.functions.items[*index];
+        const char *name = kernels.count > 1 ? function->name : options->given.kernel;
+        Search search = {.module = &module, .options = options, .max_steps = FOOTING_STEPS};
+        bool ok = shape_find(&search.arena, &module, *index, &search.shape, err) &&
+                  search_kernel(&search, arena, function, name, &harvest, err);
+        arena_free(&search.arena);
+        if (!ok)
+            return false;
+    }
+    for (uint32_t i = 0; kernels.count > 1 && i < harvest.omissions.count; i++)
+        if (i || harvest.good.count)
+            LIST_PUSH(arena, notes, harvest.omissions.items[i]);
+    harvest.failed.count = MIN_OF(harvest.failed.count, 1);
+    kernel->launches = harvest.good.count ? harvest.good : harvest.failed;
+    kernel->launches_are_guesses = true;
+    return true;
+}
