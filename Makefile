@@ -82,11 +82,12 @@ fuzz:
 bench:
 	@scripts/setup run
 	@$(SUBMAKE) all
-	@scripts/bench
+	@scripts/bench; status=$$?; echo; scripts/bench-reduce && exit $$status
 
 clean:
 	rm -rf build
 
 include tests/tests.mk
 include scripts/lint.mk
+include scripts/install.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -60,25 +60,33 @@ bool option_seconds(UNUSED Arena *arena, const Option *option, const char *value
     return true;
 }
 
-static bool value_is_optional(const Option *option) {
-    return option->value_name && *option->value_name == '[';
+bool option_needs_value(const Option *option) {
+    return option->value_name && *option->value_name != '[';
+}
+
+const Option *command_option(const Command *command, size_t index) {
+    for (const OptionGroup *group = command->groups; group < command->groups + MAX_OPTION_GROUPS;
+         group++)
+        for (const Option *option = group->options; option && option->name; option++)
+            if (index-- == 0)
+                return option;
+    return NULL;
 }
 
 static void print_option(const Option *option) {
     int width = option->letter ? printf("  -%c, %s", option->letter, option->name)
                                : printf("      %s", option->name);
     if (option->value_name)
-        width += printf("%s%s", value_is_optional(option) ? "" : " ", option->value_name);
+        width += printf("%s%s", option_needs_value(option) ? " " : "", option->value_name);
     printf("%*s%s\n", MAX_OF(HELP_COLUMN - width, 2), "", option->help);
 }
 
 static void print_help(const Command *command) {
     printf("Usage: lanesmith %s [OPTION]...%s%s\n%s\n\nOptions:\n", command->name,
            *command->operands ? " " : "", command->operands, command->summary);
-    for (const OptionGroup *group = command->groups; group < command->groups + MAX_OPTION_GROUPS;
-         group++)
-        for (const Option *option = group->options; option && option->name; option++)
-            print_option(option);
+    const Option *option;
+    for (size_t i = 0; (option = command_option(command, i)); i++)
+        print_option(option);
     if (command->notes)
         printf("\n%s\n", command->notes);
     printf("\nExample:\n  %s\n", command->example);
@@ -106,8 +114,7 @@ static bool parse_option(Arena *arena, const Command *command, char *const **arg
                 continue;
             if (value && !option->value_name)
                 return FAIL(err, "%s takes no value", option->name);
-            if (!value && option->value_name && !value_is_optional(option) &&
-                !(value = *++*arguments))
+            if (!value && option_needs_value(option) && !(value = *++*arguments))
                 return FAIL(err, "%s needs a value: %s %s", option->name, option->name,
                             option->value_name);
             return option->parse(arena, option, value, settings + group->offset + option->offset,

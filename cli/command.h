@@ -52,6 +52,10 @@ typedef struct Command {
 /* `arguments` follow the command's name, and end with NULL. */
 ExitStatus command_run(const Command *command, char *const *arguments, Error *err);
 
+/* Its options in the order of --help; NULL past the last. */
+const Option *command_option(const Command *command, size_t index);
+bool option_needs_value(const Option *option);
+
 OptionParser option_flag;    /* bool */
 OptionParser option_string;  /* const char * */
 OptionParser option_strings; /* StringList: may be repeated */

@@ -39,7 +39,7 @@ static json_t *list_tools(Arena *arena) {
         if (!paths.count)
             json_array_append_new(
                 tools, json_pack("{s:s, s:n, s:n, s:o}", "name", name, "version", "path", "problem",
-                                 json_sprintf("missing: %s", tool_install_hint(name))));
+                                 json_sprintf("missing: %s", tool_install_hint(arena, name))));
     }
     return tools;
 }
@@ -83,6 +83,19 @@ static json_t *list_targets(Arena *arena) {
     return targets;
 }
 
+static json_t *list_data(Arena *arena) {
+    static const char *const names[] = {"corpus", "crashes"};
+    json_t *folders = json_array();
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        Error err;
+        const char *path = tool_data_folder(arena, names[i], &err);
+        json_array_append_new(folders, json_pack("{s:s, s:o, s:o}", "name", names[i], "path",
+                                                 json_text(path), "problem",
+                                                 json_text(path ? NULL : err.message)));
+    }
+    return folders;
+}
+
 enum { COLUMNS = 4 };
 
 static void print_report(const json_t *report) {
@@ -91,6 +104,7 @@ static void print_report(const json_t *report) {
         int first_width;
     } sections[] = {
         {"tools", "Tools", {"name", "version", "path", "problem"}, 9},
+        {"data", "Data", {"name", "version", "path", "problem"}, 9},
         {"gpus", "GPUs", {"vendor", "arch", "name", "problem"}, 9},
         {"targets", "Targets", {"target", "compiler", "device", "problem"}, 18},
     };
@@ -114,9 +128,10 @@ static void print_report(const json_t *report) {
 static ExitStatus doctor(Arena *arena, void *untyped, UNUSED const StringList *operands,
                          UNUSED Error *err) {
     const DoctorSettings *settings = untyped;
-    json_t *report = json_pack("{s:i, s:s, s:o, s:o, s:o}", "format", RESULT_FORMAT, "version",
-                               LANESMITH_VERSION, "tools", list_tools(arena), "gpus", list_gpus(),
-                               "targets", list_targets(arena));
+    json_t *report =
+        json_pack("{s:i, s:s, s:o, s:o, s:o, s:o}", "format", RESULT_FORMAT, "version",
+                  LANESMITH_VERSION, "tools", list_tools(arena), "data", list_data(arena), "gpus",
+                  list_gpus(), "targets", list_targets(arena));
     if (settings->json)
         json_print_line(json_incref(report), stdout);
     else

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/command.h"
+#include "cli/manual.h"
 #include "core/base/version.h"
 #include "runners/worker/worker.h"
 
@@ -18,24 +18,48 @@ extern const Command record_command;
 extern const Command replay_command;
 
 static const Command *const commands[] = {
-    &doctor_command, &gen_command,    &run_command,    &check_command,
-    &fuzz_command,   &reduce_command, &status_command, &localize_command,
-    &report_command, &merge_command,  &record_command, &replay_command,
+    &doctor_command,
+    &gen_command,
+    &run_command,
+    &check_command,
+    &fuzz_command,
+    &reduce_command,
+    &status_command,
+    &localize_command,
+    &report_command,
+    &merge_command,
+    &record_command,
+    &replay_command,
+    NULL,
 };
 
 static void print_usage(FILE *stream) {
     fputs("lanesmith finds miscompiles in ptxas and LLVM.\n\nUsage: lanesmith COMMAND "
           "[OPTION]...\n\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\nlanesmith COMMAND --help has the options and an example.\n", stream);
+    fputs("\nlanesmith COMMAND --help has the options and an example.\n"
+          "lanesmith help --man prints a man page, and help --bash completion for bash.\n",
+          stream);
+}
+
+static ExitStatus dispatch(char **arguments, Error *err);
+
+static ExitStatus help_on(char *topic, Error *err) {
+    if (string_equal(topic, "--man"))
+        print_man_page(commands);
+    else if (string_equal(topic, "--bash"))
+        print_bash_completion(commands);
+    else
+        return dispatch((char *[]){topic, (char[]){"--help"}, NULL}, err);
+    return STATUS_DONE;
 }
 
 static ExitStatus dispatch(char **arguments, Error *err) {
     const char *name = arguments[0];
     if (string_equal(name, "help") && arguments[1])
-        return dispatch((char *[]){arguments[1], (char[]){"--help"}, NULL}, err);
+        return help_on(arguments[1], err);
     if (string_equal(name, "--help") || string_equal(name, "-h") || string_equal(name, "help")) {
         print_usage(stdout);
         return STATUS_DONE;
@@ -44,7 +68,7 @@ static ExitStatus dispatch(char **arguments, Error *err) {
         puts("lanesmith " LANESMITH_VERSION);
         return STATUS_DONE;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         if (string_equal(name, commands[i]->name))
             return command_run(commands[i], arguments + 1, err);
     error_set(err, "there is no command '%s'; see lanesmith --help", name);

@@ -10,7 +10,7 @@ StringList tool_candidates(Arena *arena, const char *name);
 /* The copy in `folder` if that is not NULL and has one, else the best candidate.
  * When there is none, the error says how to install it. */
 const char *tool_find(Arena *arena, const char *name, const char *folder, Error *err);
-const char *tool_install_hint(const char *name);
+const char *tool_install_hint(Arena *arena, const char *name);
 /* This program's own path. */
 const char *tool_self(Arena *arena, Error *err);
 /* A folder that ships with lanesmith, such as "crashes", in the source tree or installed. */

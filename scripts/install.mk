@@ -1,0 +1,37 @@
+# make install, uninstall and deb. The program finds its data from its own path, so a prefix can move.
+
+PREFIX ?= /usr/local
+INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+MAN_PAGE := share/man/man1/lanesmith.1
+COMPLETION := share/bash-completion/completions/lanesmith
+DATA_FILES = $(sort $(shell find corpus crashes -type f))
+DEB_FOLDER ?= $(BUILD)
+
+.PHONY: install uninstall deb
+
+# An earlier release's data goes first, or its withdrawn entries would stay known.
+install: $(BUILD)/lanesmith
+	@echo "install $(INSTALL_ROOT)"
+	@rm -rf "$(INSTALL_ROOT)/share/lanesmith/corpus" "$(INSTALL_ROOT)/share/lanesmith/crashes"
+	@install -D $< "$(INSTALL_ROOT)/bin/lanesmith"
+	@for folder in $(sort $(dir $(DATA_FILES))); do \
+	  find $$folder -maxdepth 1 -type f -exec \
+	    install -D -m 644 -t "$(INSTALL_ROOT)/share/lanesmith/$$folder" {} + || exit; done
+	@install -D -t "$(INSTALL_ROOT)/share/lanesmith/scripts" scripts/setup scripts/campaign.sbatch
+	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith" LICENSE $(wildcard README.md)
+	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith/docs" docs/*.md
+	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(MAN_PAGE)"
+	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(COMPLETION)"
+	@$< help --man >"$(INSTALL_ROOT)/$(MAN_PAGE)"
+	@$< help --bash >"$(INSTALL_ROOT)/$(COMPLETION)"
+
+# Under ~/.local, share/lanesmith also holds the tools that scripts/setup installed. They stay.
+uninstall:
+	cd "$(INSTALL_ROOT)" && rm -rf bin/lanesmith $(MAN_PAGE) $(COMPLETION) share/doc/lanesmith \
+	  share/lanesmith/corpus share/lanesmith/crashes share/lanesmith/scripts
+	@rmdir "$(INSTALL_ROOT)/share/lanesmith" 2>/dev/null || true
+
+deb: $(BUILD)/lanesmith
+	@rm -rf "$(DEB_FOLDER)/deb"
+	@$(MAKE) --no-print-directory -o $< install DESTDIR="$(DEB_FOLDER)/deb" PREFIX=/usr
+	@scripts/pack-deb "$(DEB_FOLDER)/deb" "$(DEB_FOLDER)"
