@@ -41,12 +41,24 @@ static bool is_transport(const Graph *graph, uint32_t index) {
            graph_variable_type(graph, node->results.items[0]->index)->kind == TYPE_POINTER;
 }
 
+/* The load whose result a store writes from that source, or NO_INDEX. */
+static uint32_t load_behind_store(const Graph *graph, uint32_t node, uint32_t source) {
+    if (!is_plain_access(&graph->nodes[node]) || graph->nodes[node].results.count ||
+        source == REPLACED)
+        return NO_INDEX;
+    Origin origin = graph_origin(graph, node, source);
+    bool is_loaded = origin.nodes.count && is_plain_access(&graph->nodes[origin.nodes.items[0]]);
+    return is_loaded ? origin.nodes.items[0] : NO_INDEX;
+}
+
 static void plan_experiments(Laboratory *lab, Specimen *specimen, uint32_t index) {
     uint32_t end = lab->experiments.count + MOST_EXPERIMENTS;
     for (uint32_t function = 0; function < specimen->kernel.module->functions.count; function++) {
         const Graph *graph = &specimen->haystack.graphs[function];
         for (uint32_t node = 0; node < graph->node_count && lab->experiments.count < end; node++) {
-            for (uint32_t source = 0; source <= REPLACED && !is_transport(graph, node); source++) {
+            for (uint32_t source = 0; source <= REPLACED; source++) {
+                if (is_transport(graph, node) && load_behind_store(graph, node, source) == NO_INDEX)
+                    continue;
                 Kernel copy;
                 if (source == REPLACED
                         ? !specimen_replace(specimen, function, node, lab->arena, &copy)
@@ -186,7 +198,7 @@ static void add_essential_kinds(const Cures *cures, uint32_t node, Arena *arena,
 
 static void learn_from_hiding(const Cures *cures, Arena *arena, Lesson *lesson, StringList *kinds) {
     for (uint32_t node = 0; node < cures->graph->node_count; node++) {
-        if (!hiding_cures(cures, node))
+        if (!hiding_cures(cures, node) || is_transport(cures->graph, node))
             continue;
         Pattern pattern = pattern_from(cures, node);
         if (pattern_weight(&pattern) >= pattern_weight(&lesson->pattern))
@@ -220,6 +232,25 @@ static void learn_from_replacing(const Cures *cures, Arena *arena, Lesson *lesso
     }
 }
 
+/* With nothing else to blame, the fault may be in how a loaded value is stored. */
+static void learn_from_transport(const Cures *cures, Arena *arena, Lesson *lesson,
+                                 StringList *kinds) {
+    const Graph *graph = cures->graph;
+    const char *const *operations = cures->haystack->operations[graph->function];
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        for (uint32_t source = 0; !lesson->has_pattern && source < MOST_SOURCES; source++) {
+            uint32_t load = load_behind_store(graph, node, source);
+            if (load == NO_INDEX || !(cures->of_node[node] >> source & 1))
+                continue;
+            lesson->has_pattern = true;
+            lesson->pattern =
+                (Pattern){{{operations[node], {{LINK_NODE, source, 1}}, 1}, {operations[load]}}, 2};
+            add_word(arena, kinds, "a store of its result");
+            add_kind(graph, load, arena, kinds);
+        }
+    }
+}
+
 static int alphabetically(const void *left, const void *right) {
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
@@ -244,6 +275,8 @@ static Lesson draw_lesson(Arena *arena, const Haystack *haystack, const Cures *c
         learn_from_hiding(&cures[i], arena, &lesson, &kinds);
     for (uint32_t i = 0; i < functions; i++)
         learn_from_replacing(&cures[i], arena, &lesson, &kinds);
+    for (uint32_t i = 0; i < functions; i++)
+        learn_from_transport(&cures[i], arena, &lesson, &kinds);
     for (const Graph *graph = haystack->graphs; graph < haystack->graphs + functions; graph++) {
         for (uint32_t node = 0; !lesson.has_pattern && node < graph->node_count; node++)
             add_kind(graph, node, arena, &kinds);

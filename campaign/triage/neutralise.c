@@ -71,10 +71,12 @@ static bool replace(Specimen *specimen, uint32_t function, uint32_t node, Kernel
     if ((graph->nodes[node].effects & (EFFECT_BRANCHES | EFFECT_LEAVES)) ||
         !cursor_find(copy->module, edit.line, &at))
         return false;
-    if (!graph_is_read(graph, node))
+    bool has_results = node_has_seen_results(subject, graph, node);
+    /* One whose guard never held has no results to stand in for. */
+    if (!graph_is_read(graph, node) || (!has_results && instr_is_guarded(graph->nodes[node].instr)))
         return drop_pass.apply(subject, &edit, copy, &at);
     const Pass *pass = function == subject->entry ? &feed_pass : &freeze_pass;
-    return node_has_seen_results(subject, graph, node) && pass->apply(subject, &edit, copy, &at);
+    return has_results && pass->apply(subject, &edit, copy, &at);
 }
 
 /* The paths to a loop's entries part at the nearest block that dominates one of them. */
