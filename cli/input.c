@@ -2,6 +2,7 @@
 
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
+#include "core/source/bare.h"
 #include "oracle/infer/infer.h"
 
 static bool option_launch(Arena *arena, const Option *option, const char *value, void *field,
@@ -93,7 +94,11 @@ bool input_load(Arena *arena, const char *path, const InputSettings *settings,
     }
     launch_flags_override(&flags, &settings->flags);
     input->kernel = file.kernel;
+    const Target *wanted = judges->targets.count ? judges->targets.items : &input->target;
     if (choose_target(arena, &flags, input, err) &&
+        bare_add_callers(arena, path, wanted->arch.family, &input->kernel, &flags.launch,
+                         &input->notes, err) &&
+        choose_target(arena, &flags, input, err) &&
         choose_launch(arena, &flags, settings, judges, input, err))
         return true;
     error_prefix(err, "%s: ", path);

@@ -299,6 +299,7 @@ static void print_call(IrPrinter *printer, const Instr *instr) {
         print_argument(printer, &argument, i);
     }
     ir_put(printer, instr->flags & IR_CONVERGENT ? ") convergent" : ")");
+    ir_put(printer, instr->flags & IR_NOINLINE ? " noinline" : "");
 }
 
 static void print_operands(IrPrinter *printer, const Instr *instr) {

@@ -28,6 +28,20 @@ uint32_t module_find_function(const Module *module, const char *name) {
     return NO_INDEX;
 }
 
+bool function_is_named(const Module *module, const Function *function, const char *name) {
+    if (!string_starts_with(function->name, "_Z") || string_equal(function->name, name))
+        return string_equal(function->name, name);
+    /* A mangled name holds each of its parts after that part's length. */
+    for (const char *at = function->name; *at;) {
+        char *part;
+        size_t length = strtoul(at + strcspn(at, "123456789"), &part, 10);
+        if (length == strlen(name) && string_starts_with(part, name))
+            return module_find_function(module, name) == NO_INDEX;
+        at = part + strnlen(part, length);
+    }
+    return false;
+}
+
 /* Without a function that is marked as a kernel, as on x86, any with a body will do. */
 static bool can_launch(const Module *module, const Function *function) {
     if (!function->blocks.count || function->is_kernel)
@@ -47,7 +61,7 @@ uint32_t module_find_kernel(const Module *module, const char *name, Error *err) 
         if (!can_launch(module, function))
             continue;
         text_printf(&names, "%s%s", names.size ? ", " : "", function->name);
-        if (!name || string_equal(name, function->name)) {
+        if (!name || function_is_named(module, function, name)) {
             found = i;
             matches++;
         }

@@ -3,11 +3,9 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "core/ir/ir.h"
+#include "core/ir/import/import.h"
 #include "core/ptx/ptx.h"
 #include "core/source/decode.h"
-
-#define BITCODE_MAGIC "BC\xc0\xde"
 
 static const struct {
     const char *line_start;
@@ -52,8 +50,7 @@ static bool read_text(Arena *arena, Bytes raw, KernelFile *file, const Language 
 bool kernel_file_parse(Arena *arena, const char *path, Bytes raw, KernelFile *file, Error *err) {
     *file = (KernelFile){.path = path, .kernel.original = raw};
     const Language *language = &ir_language;
-    if (!string_starts_with(raw.data, BITCODE_MAGIC) &&
-        !read_text(arena, raw, file, &language, err))
+    if (!ir_is_bitcode(raw) && !read_text(arena, raw, file, &language, err))
         return false;
     file->kernel.module = language->read(arena, &(Source){path, file->kernel.original, NULL}, err);
     if (!file->kernel.module)

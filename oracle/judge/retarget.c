@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/ir/import/import.h"
 #include "core/ptx/build.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"
@@ -11,7 +12,13 @@
 bool retarget_needed(const Kernel *kernel, const Arch *arch) {
     if (!kernel->original.size || string_equal(kernel->module->arch.name, arch->name))
         return false;
-    return kernel->module->language == &ptx_language || strstr(kernel->original.data, TARGET_CPU);
+    LIST_EACH(function, &kernel->module->functions) {
+        LIST_EACH(attribute, &function->attributes) {
+            if (string_starts_with(*attribute, TARGET_CPU))
+                return true;
+        }
+    }
+    return kernel->module->language == &ptx_language;
 }
 
 /* Replaces the word after a directive that starts a line. */
@@ -63,5 +70,5 @@ Bytes retarget_source(Arena *arena, const Kernel *kernel, const Arch *arch) {
         return kernel->original;
     if (kernel->module->language == &ptx_language)
         return retarget_ptx(arena, kernel, arch);
-    return retarget_ir(arena, kernel->original, arch);
+    return retarget_ir(arena, ir_text_of(arena, kernel->original), arch);
 }

@@ -9,4 +9,10 @@
 /* NULL on bad input, with file, line and cause in `err`. */
 Module *ir_import(Arena *arena, const Source *source, Error *err);
 
+static inline bool ir_is_bitcode(Bytes module) {
+    return string_starts_with(module.data, "BC\xc0\xde");
+}
+/* Disassembles bitcode that ir_import has read; returns text as it is. */
+Bytes ir_text_of(Arena *arena, Bytes module);
+
 #endif

@@ -339,7 +339,8 @@ static const IrOp *read_call(Draft *draft) {
         instr->choices[IR_CHOICE_SOURCE_ALIGN] = op->form == IR_FORM_COPY ? alignments[1] : 0;
         return op;
     }
-    instr->flags |= import_function_flags(importer, call) & (IR_FASTCC | IR_CONVERGENT);
+    instr->flags |=
+        import_function_flags(importer, call) & (IR_FASTCC | IR_CONVERGENT | IR_NOINLINE);
     LIST_INSERT(&importer->scratch, &draft->operands, instr->result_count,
                 import_value(importer, callee));
     return ir_op("call");

@@ -11,8 +11,6 @@
 #include "core/base/process.h"
 #include "core/ir/import/importer.h"
 
-#define BITCODE_MAGIC "BC\xc0\xde"
-
 enum { REHEARSAL_CPU_SECONDS = 60, REFUSED_STATUS = 2 };
 
 typedef struct Family {
@@ -130,10 +128,6 @@ static void import_globals(Importer *importer, LLVMModuleRef source) {
             import_body(importer, function);
 }
 
-static bool is_bitcode(const Source *source) {
-    return string_starts_with(source->text.data, BITCODE_MAGIC);
-}
-
 static Module *import_module(Arena *arena, const Source *source, LLVMModuleRef parsed, Error *err) {
     Arch arch;
     if (!find_arch(arena, parsed, source->arch, &arch, err)) {
@@ -143,7 +137,7 @@ static Module *import_module(Arena *arena, const Source *source, LLVMModuleRef p
     Importer importer = {.context = LLVMGetModuleContext(parsed),
                          .module = module_create(arena, &ir_language, &arch),
                          .builder.function = NO_INDEX,
-                         .lines = {is_bitcode(source) ? "" : source->text.data, 1}};
+                         .lines = {ir_is_bitcode(source->text) ? "" : source->text.data, 1}};
     import_globals(&importer, parsed);
     arena_free(&importer.scratch);
     if (importer.problem)
@@ -158,7 +152,7 @@ static bool verify(const Source *source, LLVMModuleRef parsed, Error *err) {
     int cause = (int)strcspn(message, "\n");
     const char *place = NULL;
     for (const char *line = message + cause;
-         !is_bitcode(source) && string_starts_with(line, "\n ");) {
+         !ir_is_bitcode(source->text) && string_starts_with(line, "\n ");) {
         line += strspn(line, "\n ");
         size_t length = strcspn(line, "\n");
         const char *found = memmem(source->text.data, source->text.size, line, length);
@@ -177,22 +171,40 @@ static bool verify(const Source *source, LLVMModuleRef parsed, Error *err) {
 static void ignore_diagnostic(UNUSED LLVMDiagnosticInfoRef diagnostic, UNUSED void *context) {
 }
 
-static Module *parse(Arena *arena, const Source *source, bool must_verify, Error *err) {
-    LLVMContextRef context = LLVMContextCreate();
+LLVMModuleRef import_parse(LLVMContextRef context, const Source *source, Error *err) {
     LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
         source->text.data, source->text.size, source->path);
     LLVMModuleRef parsed = NULL;
     char *message = NULL;
-    Module *module = NULL;
     if (LLVMParseIRInContext2(context, buffer, &parsed, &message))
         error_set(err, "%s", message);
-    else if (!must_verify || verify(source, parsed, err))
-        module = import_module(arena, source, parsed, err);
     LLVMDisposeMessage(message);
     LLVMDisposeMemoryBuffer(buffer);
+    return parsed;
+}
+
+static Module *parse(Arena *arena, const Source *source, bool must_verify, Error *err) {
+    LLVMContextRef context = LLVMContextCreate();
+    LLVMModuleRef parsed = import_parse(context, source, err);
+    Module *module = NULL;
+    if (parsed && (!must_verify || verify(source, parsed, err)))
+        module = import_module(arena, source, parsed, err);
     LLVMContextDispose(context);
     return module;
+}
+
+Bytes ir_text_of(Arena *arena, Bytes module) {
+    if (!ir_is_bitcode(module))
+        return module;
+    LLVMContextRef context = LLVMContextCreate();
+    Error ignored;
+    LLVMModuleRef parsed = import_parse(context, &(Source){"bitcode", module}, &ignored);
+    char *text = parsed ? LLVMPrintModuleToString(parsed) : NULL;
+    Bytes kept = text ? bytes_of_string(arena_string(arena, text)) : module;
+    LLVMDisposeMessage(text);
+    LLVMContextDispose(context);
+    return kept;
 }
 
 static int rehearse(void *context) {

@@ -7,3 +7,7 @@ Module *ir_import(UNUSED Arena *arena, const Source *source, Error *err) {
               source->path);
     return NULL;
 }
+
+Bytes ir_text_of(UNUSED Arena *arena, Bytes module) {
+    return module;
+}

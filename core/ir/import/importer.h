@@ -26,6 +26,10 @@ typedef struct Importer {
     const char *problem; /* why the module cannot be read, or NULL */
 } Importer;
 
+/* import_llvm.c */
+/* NULL on bad input. The module belongs to the context. */
+LLVMModuleRef import_parse(LLVMContextRef context, const Source *source, Error *err);
+
 /* import_value_llvm.c */
 void import_remember(Importer *importer, const void *key, uint32_t index);
 /* NO_INDEX if it was never remembered. */

@@ -1,0 +1,15 @@
+/* bare.h: IR functions that are no kernels, such as `i32 @f(<4 x i32>)` or a `main`.
+ * Each gets a kernel that calls it, after the file's own text. That call is never inlined, so the
+ * compiler meets the function as it was written. */
+#ifndef LANESMITH_SOURCE_BARE_H
+#define LANESMITH_SOURCE_BARE_H
+#include "core/program/kernel.h"
+
+/* Does nothing for PTX, or if `launch` starts a kernel already. Otherwise replaces the module and
+ * its text, points `launch` at the new kernel, and appends buffers for the results if it has
+ * just the function's own arguments. `family` is for a file that names none. `notes` gets where
+ * the results are. */
+bool bare_add_callers(Arena *arena, const char *path, ArchFamily family, Kernel *kernel,
+                      Launch *launch, StringList *notes, Error *err);
+
+#endif
