@@ -30,6 +30,7 @@ struct SassOperandClass {
     unsigned marks; /* the machine applies a float's; an integer's are left to the row */
     SassSuffixGroup suffix;
     Demand demand;
+    bool has_high_immediate; /* of 64 bits it gives the high word, as a double's does */
 };
 
 static const SassOperandClass classes[] = {
@@ -43,7 +44,7 @@ static const SassOperandClass classes[] = {
 
     {"int", SASS_ROLE_SOURCE, INTEGER, SOURCE_TYPE},
     {"-int", SASS_ROLE_SOURCE, INTEGER, SOURCE_TYPE, INTEGER_SIGNS},
-    {"int.part", SASS_ROLE_SOURCE, INTEGER, SOURCE_TYPE, 0, SASS_PART},
+    {"int.part", SASS_ROLE_SOURCE, INTEGER, SOURCE_TYPE, 0, SASS_PART, .has_high_immediate = true},
     {"i32", SASS_ROLE_SOURCE, INTEGER, DATA_U32},
     {"-i32", SASS_ROLE_SOURCE, INTEGER, DATA_U32, INTEGER_SIGNS},
     {"~i32", SASS_ROLE_SOURCE, INTEGER, DATA_U32, SASS_INVERTED},
@@ -70,6 +71,7 @@ static const SassOperandClass classes[] = {
     {"barrier", SASS_ROLE_SOURCE, BIT(SASS_BARRIER)},
     {"constant", SASS_ROLE_DIRECT, BIT(SASS_CONSTANT)},
     {"registers", SASS_ROLE_DIRECT, REGISTER, DATA_NONE, 0, SASS_LAYOUT},
+    {"doubles", SASS_ROLE_DIRECT, REGISTER, DATA_U64, FLOAT_SIGNS},
     {"predicates", SASS_ROLE_DIRECT, BIT(SASS_PREDICATE_FILE)},
 };
 
@@ -162,6 +164,8 @@ static bool fit_written(Fitting *fitting, const SassOperandClass *class, SassOpe
     operand->is_wide = type->bits * type->count > 32;
     if (operand->kind == SASS_ADDRESS)
         operand->is_wide = class->type == DATA_NONE && fitting->instruction->flags[MOD_E];
+    if (class->has_high_immediate && operand->is_wide && operand->kind == SASS_IMMEDIATE)
+        operand->value <<= 32;
     if (class->type == DATA_F64) {
         operand->is_wide = false;
         operand->value >>= operand->kind == SASS_IMMEDIATE ? 32 : 0;

@@ -24,11 +24,11 @@ static bool require_whole_warp(SassMachine *machine) {
 /* A lane's elements lie end to end in its registers. */
 static uint64_t read_element(SassMachine *machine, unsigned position, uint32_t lane, unsigned bits,
                              unsigned index) {
-    uint16_t first = operand_at(machine, position)->index;
+    const SassOperand *operand = operand_at(machine, position);
     unsigned word = index * bits / 32;
-    uint64_t high = bits == 64 ? sass_read_row(machine, first, word + 1)[lane] : 0;
-    return bit_field(high << 32 | sass_read_row(machine, first, word)[lane], index * bits % 32,
-                     bits);
+    uint64_t high = bits == 64 ? sass_read_row(machine, operand->index, word + 1)[lane] : 0;
+    uint64_t words = high << 32 | sass_read_row(machine, operand->index, word)[lane];
+    return bit_field((words & ~operand->cleared) ^ operand->flipped, index * bits % 32, bits);
 }
 
 /* Registers alternate between the upper and lower eight lines, and then go deeper. */
@@ -237,7 +237,7 @@ const SassOpcode sass_matrix_opcodes[] = {
     {"HMMA", PRODUCT, "1684 1688 16816 F16 F32 BF16 TF32", {DATA_F32, DATA_F16}, .whole_warp = multiply_floats},
     {"QMMA", PRODUCT, "16816 16832 F16 F32 E4M3 E5M2",     {DATA_F32, DATA_E4M3}, .whole_warp = multiply_floats},
     {"IMMA", PRODUCT, "8816 8832 16816 16832 16864 U8 S8 U4 S4 SAT", {DATA_S8}, .whole_warp = multiply_integers},
-    {"DMMA", PRODUCT, "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .whole_warp = multiply_doubles},
+    {"DMMA", "registers doubles doubles doubles !PT?", "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .whole_warp = multiply_doubles},
     {"LDSM.16",      "registers address",   "(M88) MT88 2 4", .whole_warp = load_tiles},
     {"STSM.16",      "address registers",   "(M88) MT88 2 4", .whole_warp = store_tiles},
     {"MOVM.16.MT88", "registers registers", "",               .whole_warp = transpose_tile},

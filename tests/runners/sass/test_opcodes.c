@@ -109,9 +109,10 @@ TEST(computes_with_floats) {
 TEST(converts) {
     CHECK_SNIPPETS({"I2F.U32.RP R0, 0x1000001", 0x4b800001},
                    {"MOV R2, 0xff00; I2F.F16.S8 R0, R2.B1", 0xbc00},
-                   {"I2F.F64.S64 R2, -0x2" HIGH, 0xc0000000}, {"F2I.U32.FLOOR.NTZ R0, -0.5", 0},
-                   {"F2I.S8.NTZ R0, -300", 0xffffff80}, {"F2I.F64.CEIL R0, 2.5", 3},
-                   {"FRND R0, 2.5", 0x40000000}, {"F2F.F16.F32.RZ R0, 100000", 0x7bff},
+                   {"I2F.F64.S64 R2, -0x2" HIGH, 0xc2000000}, {"I2F.U64.RP R0, 0x200", 0x54000000},
+                   {"F2I.U32.FLOOR.NTZ R0, -0.5", 0}, {"F2I.S8.NTZ R0, -300", 0xffffff80},
+                   {"F2I.F64.CEIL R0, 2.5", 3}, {"FRND R0, 2.5", 0x40000000},
+                   {"F2F.F16.F32.RZ R0, 100000", 0x7bff},
                    {"MOV R2, 0x12345678; I2IP.U8.S32.SAT R0, 0x1, 0x2, R2.H1", 0x12340102},
                    {"I2I.U8.S32.SAT R0, -0x5", 0},
                    {"MOV R2, 0xabc; I2IP.S4.S32.SAT R0, 0x9, -0x9, R2.24", 0xabc78},
@@ -181,6 +182,9 @@ TEST(multiplies_matrices) {
          32},
         {"CS2R R4, SRZ; DADD R6, RZ, 1; DMMA.16x8x4 R8, R4, R6, RZ; MOV R0, R13", 0x40100000, 0,
          32},
+        {"CS2R R4, SRZ; DADD R6, RZ, 1; DMMA.16x8x4 R8, -R4, R6, RZ; MOV R0, R13", 0xc0100000, 0,
+         32},
+        {"DADD R4, RZ, -1; DMMA.8x8x4 R8, |R4|, R4, RZ; MOV R0, R9", 0xc0100000, 0, 32},
         {"MOVM.16.MT88 R0, R1", 0x000c0008, 1, 32},
         {"STS [R1.X4+0x400], R1; LEA R2, R1, 0x400, 0x4; LDSM.16.M88 R0, [R2]", 13, 13, 32});
 }
