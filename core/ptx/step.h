@@ -23,6 +23,7 @@ struct PtxStep {
     /* The sources as they are, for the instructions that can carry an address. */
     const Value *originals;
     bool exact;     /* every bit of `sources` is known */
+    bool wraps_abs; /* as in ReferenceOptions */
     Value *results; /* `eval` sets all but the first, which it returns */
     PtxCarry *carry;
     Space space; /* of an atomic's cell */

@@ -74,6 +74,7 @@ typedef enum PtxDomain {
     PTX_ANY_VALUE,
     PTX_IN_RANGE,    /* `low` to `high`; in a register, only the bits of `high` are set */
     PTX_DIVISOR,     /* not 0; if signed, not -1 when the dividend is the least number */
+    PTX_NOT_LEAST,   /* not the least signed number */
     PTX_FITS_24,     /* 24 bits, extended as the type says */
     PTX_NOT_NAN,     /* in any element */
     PTX_MEMBER_MASK, /* the lanes that execute the instruction together */

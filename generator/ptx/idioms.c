@@ -50,7 +50,7 @@ static const Step idioms[][MAX_STEPS] = {
     {{"mul.wide.s#|u#", "a?"}, {"add|sub.s@", "1?"}, {"shr.u@|s@", "2?"}},
     {{SUM, "ab"}, {SUM, "1c"}, {SUM, "2a"}},
     /* Negations, which most machine instructions can absorb. */
-    {{"neg|abs.s#", "a"}, {"", "1"}},
+    {{"neg|abs.s#", "?"}, {"", "1"}},
     {{"not.b#", "a"}, {"", "1"}},
     {{"sub.s#", "xa"}, {"", "1"}},
     {{"not.b#", "a"}, {LOGIC, "1b"}, {LOGIC, "2a"}},
@@ -66,7 +66,7 @@ static const Step idioms[][MAX_STEPS] = {
     {{EXTREME, "ab"}, {EXTREME, "1c"}, {COMPARE, "2a"}},
     {{SUM, "a?"}, {EXTREME, "1?"}},
     {{EXTREME, "ab"}, {EXTREME, "ab"}, {SUM, "12"}},
-    {{"sub.s#", "ab"}, {"abs.s#", "1"}, {SUM, "2c"}},
+    {{"sub.s#", "ab"}, {"neg.s#", "1"}, {"max.s#", "12"}, {SUM, "3c"}},
     /* Comparisons, and truth values as numbers. */
     {{SUM, "ab"}, {ORDER, "1a"}, {"selp.b#", "oz2"}, {SUM, "c3"}},
     {{SUM, "ab"}, {ORDER, "1a"}, {"selp.b#", "f12"}},

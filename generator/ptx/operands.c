@@ -70,6 +70,18 @@ static Operand draw_divisor(Generator *gen, uint32_t bits) {
     return EMIT_VALUE(gen, "or.b#", bits, divisor, constant_bits(bits, set));
 }
 
+static Operand avoiding_least(Generator *gen, Operand value) {
+    uint32_t bits = value.type->bits;
+    uint64_t least = UINT64_C(1) << (bits - 1);
+    if (value.kind == OPERAND_CONSTANT)
+        return constant_bits(bits, (uint64_t)value.bits + (value.bits == least));
+    switch (random_below(gen->random, 3)) {
+    case 0: return EMIT_VALUE(gen, "max.s#", bits, value, constant_bits(bits, least + 1));
+    case 1: return EMIT_VALUE(gen, "shr.s#", bits, value, word(1 + edge_position(gen, bits - 1)));
+    default: return EMIT_VALUE(gen, "or.b#", bits, value, constant_bits(bits, 1));
+    }
+}
+
 static Operand draw_24_bits(Generator *gen, bool is_signed) {
     Operand value = pool_operand(gen, 32);
     if (value.kind == OPERAND_CONSTANT)
@@ -121,7 +133,8 @@ static Operand draw_integer(Generator *gen, const Instr *form, uint32_t index,
         return draw_divisor(gen, bits);
     if (spec->domain == PTX_FITS_24)
         return draw_24_bits(gen, spec->type->kind == TYPE_SIGNED);
-    return draw_number(gen, spec, bits, index == form->result_count);
+    Operand value = draw_number(gen, spec, bits, index == form->result_count);
+    return spec->domain == PTX_NOT_LEAST ? avoiding_least(gen, value) : value;
 }
 
 static Operand draw_item(Generator *gen, const Instr *form, uint32_t index, const PtxOperand *spec,

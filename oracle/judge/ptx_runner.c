@@ -42,7 +42,8 @@ static bool run(RunnerSession *handle, Arena *arena, const RunRequest *request, 
     launch.kernel = request->kernel;
     ReferenceOptions options = {.max_steps = request->max_steps,
                                 .log_accesses = request->watch != NULL,
-                                .tolerate_races = true};
+                                .tolerate_races = true,
+                                .wraps_abs = true};
     Error refusal;
     if (!session->module ||
         !ptx_reference_run(arena, session->module, &launch, &options, outcome, &refusal))

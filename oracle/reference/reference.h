@@ -23,6 +23,7 @@ typedef struct ReferenceOptions {
     uint64_t schedule; /* as in MachineOptions */
     bool log_accesses;
     bool tolerate_races; /* for a compiler's output, which may race harmlessly */
+    bool wraps_abs;      /* for llc's PTX, which counts on abs of the least number being itself */
     void (*observe)(void *context, const Observation *observation);
     void *context;
 } ReferenceOptions;

@@ -9,6 +9,7 @@ static const PtxShape multiply_24 = {{RESULT(FIRST), FACTOR_24, FACTOR_24}};
 static const PtxShape multiply_add_24 = {{RESULT(FIRST), FACTOR_24, FACTOR_24, SOURCE(FIRST)}};
 static const PtxShape divide = {
     {RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST, .domain = PTX_DIVISOR)}};
+static const PtxShape absolute = {{RESULT(FIRST), SOURCE(FIRST, .domain = PTX_NOT_LEAST)}};
 static const PtxShape dot_product = {{RESULT(B32), SOURCE(FIRST), SOURCE(SECOND), SOURCE(B32)}};
 static const PtxShape d_a_b_carry = {{RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST)},
                                      .effects = EFFECT_READS_CARRY};
@@ -60,7 +61,14 @@ static Int128 magnitude(Int128 number) {
     return number < 0 ? -number : number;
 }
 
+static bool is_least(const PtxStep *step, Int128 number) {
+    return number == -((Int128)1 << (step->width - 1));
+}
+
+/* The manual has no result for the least number, and ptxas takes every result to be positive. */
 static Value eval_abs(PtxStep *step) {
+    if (is_least(step, source_number(step, 0)) && !step->wraps_abs)
+        return ptx_unknown(step);
     return ptx_result(step, (uint64_t)magnitude(source_number(step, 0)));
 }
 
@@ -111,9 +119,8 @@ static Value eval_multiply_24(PtxStep *step) {
 }
 
 static bool can_divide(const PtxStep *step) {
-    Int128 least = -((Int128)1 << (step->width - 1));
     Int128 divisor = source_number(step, 1);
-    return divisor != 0 && !(divisor == -1 && source_number(step, 0) == least);
+    return divisor != 0 && !(divisor == -1 && is_least(step, source_number(step, 0)));
 }
 
 static Value eval_div(PtxStep *step) {
@@ -225,7 +232,7 @@ const PtxOp ptx_integer_rows[] = {
     ROW("add", "sat s32", ptx_d_a_b, INTEGER, eval_add_sat),
     ROW("sub", "sat s32", ptx_d_a_b, INTEGER, eval_sub_sat),
     ROW("neg", SIGNED, ptx_d_a, INTEGER, eval_neg),
-    ROW("abs", SIGNED, ptx_d_a, INTEGER, eval_abs),
+    ROW("abs", SIGNED, absolute, INTEGER, eval_abs),
     ROW("sad", INTS, ptx_d_a_b_c, INTEGER, eval_sad),
     ROW("mul", "lo|hi " INTS, multiply, INTEGER, eval_mul),
     ROW("mul", "wide s16|u16|s32|u32", multiply, INTEGER, eval_mul),

@@ -92,6 +92,7 @@ void ptx_evaluate(const Run *run, const Op *op, PtxStep *step) {
     step->instr = op->instr;
     step->type = op->instr->types[0];
     step->exact = known == UINT64_MAX && !objects;
+    step->wraps_abs = run->options->wraps_abs;
     step->results[0] = op->eval(step);
     step->sources = originals;
 }

@@ -76,6 +76,13 @@ TEST(races_can_be_tolerated) {
         RUN_OK);
 }
 
+TEST(abs_of_the_least_number_wraps_only_on_request) {
+    const char *text = test_ptx_kernel("", "abs.s32 %r0, 0x80000000; st.global.u32 [%out], %r0;");
+    assert_int_equal(run(text, "--block 1 --arg u32[1]", NULL).buffers[0].known[3], 0);
+    Outcome wrapped = run(text, "--block 1 --arg u32[1]", &(ReferenceOptions){.wraps_abs = true});
+    assert_int_equal(wrapped.buffers[0].bytes[3], 0x80);
+}
+
 TEST(a_compilers_loop_on_the_word_around_a_byte_ends) {
     const char *text =
         test_ptx_kernel(".shared .u32 word;",
@@ -117,6 +124,7 @@ int main(void) {
         cmocka_unit_test(each_block_has_its_own_shared_memory_and_position),
         cmocka_unit_test(accesses_are_logged_with_their_ordering_and_scope),
         cmocka_unit_test(races_can_be_tolerated),
+        cmocka_unit_test(abs_of_the_least_number_wraps_only_on_request),
         cmocka_unit_test(a_compilers_loop_on_the_word_around_a_byte_ends),
         cmocka_unit_test(every_result_is_observed),
     };
