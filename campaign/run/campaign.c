@@ -224,6 +224,8 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
         ok = commit(&supervisor, err) && supervise(&supervisor, err) &&
              (!options->finishes_triage || finish_triage(&supervisor, err));
         crew_dismiss(&supervisor.crew);
+        /* The time since the last batch counts towards --total-time too. */
+        ok = ok && commit(&supervisor, err);
         progress_end(&supervisor.progress);
     }
     roster_stop(&roster);
