@@ -103,7 +103,12 @@ static bool matches(const Option *option, const char *word, const char **attache
     return option->letter && word[1] == option->letter;
 }
 
-/* Moves `*arguments` on if the option's value is the next word. */
+static bool takes_next_word(const Option *option, const char *next) {
+    return option->value_name && string_ends_with(option->value_name, "...") && next &&
+           *next != '-';
+}
+
+/* Moves `*arguments` on past the option's values. */
 static bool parse_option(Arena *arena, const Command *command, char *const **arguments,
                          char *settings, Error *err) {
     const char *word = **arguments, *value;
@@ -117,8 +122,11 @@ static bool parse_option(Arena *arena, const Command *command, char *const **arg
             if (!value && option_needs_value(option) && !(value = *++*arguments))
                 return FAIL(err, "%s needs a value: %s %s", option->name, option->name,
                             option->value_name);
-            return option->parse(arena, option, value, settings + group->offset + option->offset,
-                                 err);
+            void *field = settings + group->offset + option->offset;
+            bool ok = option->parse(arena, option, value, field, err);
+            while (ok && takes_next_word(option, (*arguments)[1]))
+                ok = option->parse(arena, option, *++*arguments, field, err);
+            return ok;
         }
     }
     return FAIL(err, "%s has no option %s; see lanesmith %s --help", command->name, word,

@@ -22,7 +22,7 @@ typedef bool OptionParser(Arena *arena, const Option *option, const char *value,
 struct Option {
     const char *name;       /* "--target"; NULL ends a table */
     char letter;            /* or 0 */
-    const char *value_name; /* NULL if it takes none; "[=x]" if it is optional */
+    const char *value_name; /* NULL if it takes none; "[=x]" if optional; "X..." for several */
     OptionParser *parse;
     size_t offset;
     const char *help;

@@ -21,7 +21,10 @@ typedef struct Examination {
     Localization localization;
 } Examination;
 
-/* Judges the file and localises its fault. A kernel that shows none is an error. */
+/* Judges the examination's input and opens its fault. A kernel that shows none is an error. */
+bool examine_input(Arena *arena, const ExamineSettings *settings, Examination *examination,
+                   Error *err);
+/* Loads the file, does that, and localises its fault. */
 bool examine_file(Arena *arena, const char *path, const ExamineSettings *settings,
                   Examination *examination, Error *err);
 

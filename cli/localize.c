@@ -1,11 +1,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/examine.h"
+#include "cli/localize_source.h"
 #include "oracle/judge/result_json.h"
 
 typedef struct LocalizeSettings {
     ExamineSettings examine;
+    SourceSettings source;
     bool json;
 } LocalizeSettings;
 
@@ -51,6 +52,13 @@ static void print_json(const Examination *examination) {
 
 static ExitStatus localize(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const LocalizeSettings *settings = untyped;
+    if (source_settings_given(&settings->source))
+        return localize_source(arena, &settings->source, &settings->examine,
+                               paths->count ? paths->items[0] : NULL, settings->json, err);
+    if (!paths->count) {
+        error_set(err, "localize needs FILE, or --source; see lanesmith localize --help");
+        return STATUS_ERROR;
+    }
     Examination examination = {0};
     bool ok = examine_file(arena, paths->items[0], &settings->examine, &examination, err);
     if (ok && settings->json)
@@ -63,14 +71,18 @@ static ExitStatus localize(Arena *arena, void *untyped, const StringList *paths,
 
 const Command localize_command = {
     .name = "localize",
-    .operands = "FILE",
-    .least_operands = 1,
+    .operands = "[FILE]",
     .most_operands = 1,
     .summary = "Find the pass, the builds and the machine code behind a compiler's fault.",
-    .notes = "FILE may be a finding's folder. Reduce it first: the answer is sharper.",
+    .notes = "FILE may be a finding's folder. Reduce it first: the answer is sharper.\n"
+             "With --source, run it in a folder that holds the source and the build, which stays "
+             "unchanged:\n"
+             "  lanesmith localize k.ll -t amdgpu@build/bin --source llvm/lib --build 'ninja -C "
+             "build opt llc'",
     .example = "lanesmith localize reduced.ll -t amdgpu:gfx950:O2",
     .groups = {{judge_options, offsetof(LocalizeSettings, examine.judge)},
                {launch_options, offsetof(LocalizeSettings, examine.input)},
+               {source_options, offsetof(LocalizeSettings, source)},
                {options, 0}},
     .settings_size = sizeof(LocalizeSettings),
     .run = localize,

@@ -1,0 +1,10 @@
+all: build/calc build/area.awk
+
+build/calc: calc.sh
+	mkdir -p build
+	sh -n calc.sh
+	cp calc.sh $@
+
+build/area.awk: area.awk
+	awk -f area.awk > /dev/null
+	cp area.awk $@
