@@ -48,7 +48,8 @@ const Option source_options[] = {
     {"--pass-coverage", 0, "FILE", option_string, AT(passing_coverage),
      "lcov file of the passing tests"},
     {"--time", 0, "TIME", option_seconds, AT(seconds), "start no mutant after this long (1h)"},
-    {"--cpu-time", 0, "TIME", option_seconds, AT(cpu_seconds), "stop at this much in mutants' builds and tests, across resumes"},
+    {"--cpu-time", 0, "TIME", option_seconds, AT(cpu_seconds),
+     "stop at this much in mutants' builds and tests, across resumes"},
     {"--mutants", 0, "N", option_count, AT(most_mutants), "stop at this many, across resumes"},
     {"--build-timeout", 0, "TIME", option_seconds, AT(build_seconds),
      "for a mutant's build (10m, or three times the first build)"},
@@ -64,8 +65,9 @@ const Option source_options[] = {
 bool source_settings_given(const SourceSettings *settings) {
     return settings->paths.count || settings->failing.count || settings->passing.count ||
            settings->build || settings->coverage || settings->passing_coverage ||
-           settings->folder || settings->seconds > 0 || settings->cpu_seconds > 0 || settings->build_seconds > 0 ||
-           settings->most_mutants || settings->top || settings->formula || settings->isolation;
+           settings->folder || settings->seconds > 0 || settings->cpu_seconds > 0 ||
+           settings->build_seconds > 0 || settings->most_mutants || settings->top ||
+           settings->formula || settings->isolation;
 }
 
 typedef struct Session {
@@ -97,9 +99,10 @@ static bool check_usage(const Session *session, Error *err) {
 static const char *resolve(Arena *arena, const char *path) {
     char *real = realpath(path, NULL);
     const char *folder = path_folder(arena, path);
-    const char *resolved = real                         ? arena_string(arena, real)
-                           : string_equal(folder, path) ? path
-                           : path_join(arena, resolve(arena, folder), path_name(path));
+    const char *resolved = real ? arena_string(arena, real)
+                           : string_equal(folder, path)
+                               ? path
+                               : path_join(arena, resolve(arena, folder), path_name(path));
     free(real);
     return resolved;
 }
@@ -113,8 +116,9 @@ static bool load_inputs(Session *session, Error *err) {
             lcov_read(arena, settings->coverage, REACH_FAILING, &session->sources, err)) &&
            (!settings->passing_coverage ||
             lcov_read(arena, settings->passing_coverage, REACH_PASSING, &session->sources, err)) &&
-           (!session->file || input_load(arena, session->file, &session->examine.input,
-                                         &session->examination.input, err));
+           (!session->file ||
+            input_load(arena, session->file, &session->examine.input, &session->examine.judge,
+                       &session->examination.input, err));
 }
 
 static const char *default_folder(const Session *session) {
@@ -165,8 +169,10 @@ static bool aim_at_workspace(Session *session, Error *err) {
     const char *inside = path_within(root, location);
     inside = inside ? inside : path_within(session->tree, location);
     if (!inside)
-        return FAIL(err, "%s is outside %s; run this in a folder that holds both the source and "
-                    "the build", target->location, session->tree);
+        return FAIL(err,
+                    "%s is outside %s; run this in a folder that holds both the source and "
+                    "the build",
+                    target->location, session->tree);
     target->location = path_join(session->arena, root, inside);
     return true;
 }
@@ -227,13 +233,13 @@ static bool run_search(Session *session, Search *search, Error *err) {
     double seconds = settings->seconds > 0 ? settings->seconds : DEFAULT_SECONDS;
     Experiment next;
     while (search_next(search, &next)) {
-        const Trial *known = bench_recall(&session->bench, next.file, &next.edits);
+        const Trial *known = bench_recall(&session->bench, &next);
         if (is_spent(settings, report) || (!known && clock_now() - start > seconds))
             return true;
         Trial trial = known ? *known : (Trial){0};
         if (!known) {
             show_progress(report, &next, clock_now() - start, &shown_at);
-            if (!bench_try(&session->bench, next.file, &next.edits, &trial, err))
+            if (!bench_try(&session->bench, &next, &trial, err))
                 return false;
         }
         search_learn(search, &trial);

@@ -50,14 +50,14 @@ void source_report_print(Arena *arena, const SourceReport *report, uint32_t top)
 static json_t *suspect_json(Arena *arena, const Suspect *suspect, Formula formula) {
     const Attempt *best = &suspect->best;
     const Mutant *mutant = &best->mutant;
-    return json_pack("{s:o, s:i, s:f, s:o, s:f, s:f, s:i, s:i, s:i, s:i, s:{s:I, s:I, s:o}}", "file",
-                     json_text(best->file->path), "line", (int)best->line, "score",
-                     suspect->scores[formula], "mutant", json_text(mutant_of(arena, best)), "muse",
-                     suspect->scores[FORMULA_MUSE], "metallaxis",
-                     suspect->scores[FORMULA_METALLAXIS], "mutants", (int)suspect->mutants,
-                     "repaired", (int)best->trial.repaired, "broken", (int)best->trial.broken,
-                     "sampled", (int)best->trial.sampled, "edit", "start", (json_int_t)mutant->start,
-                     "end", (json_int_t)mutant->end, "text", json_text(mutant->text));
+    return json_pack(
+        "{s:o, s:i, s:f, s:o, s:f, s:f, s:i, s:i, s:i, s:i, s:{s:I, s:I, s:o}}", "file",
+        json_text(best->file->path), "line", (int)best->line, "score", suspect->scores[formula],
+        "mutant", json_text(mutant_of(arena, best)), "muse", suspect->scores[FORMULA_MUSE],
+        "metallaxis", suspect->scores[FORMULA_METALLAXIS], "mutants", (int)suspect->mutants,
+        "repaired", (int)best->trial.repaired, "broken", (int)best->trial.broken, "sampled",
+        (int)best->trial.sampled, "edit", "start", (json_int_t)mutant->start, "end",
+        (json_int_t)mutant->end, "text", json_text(mutant->text));
 }
 
 void source_report_print_json(Arena *arena, const SourceReport *report) {

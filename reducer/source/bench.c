@@ -26,10 +26,10 @@ bool bench_build_original(Bench *bench, Error *err) {
     Arena scratch = {0};
     ProcessResult result;
     double start = clock_now();
-    bool ok = restore(bench, err) &&
-              shell_run(&scratch, bench->build, (ProcessSpec){0}, &result, err) &&
-              (process_succeeded(&result) || FAIL(err, "--build '%s': with no mutant, it ends with %s",
-                                                  bench->build, shell_describe(&scratch, &result)));
+    bool ok =
+        restore(bench, err) && shell_run(&scratch, bench->build, (ProcessSpec){0}, &result, err) &&
+        (process_succeeded(&result) || FAIL(err, "--build '%s': with no mutant, it ends with %s",
+                                            bench->build, shell_describe(&scratch, &result)));
     if (bench->build_seconds <= 0)
         bench->build_seconds = MAX_OF(LEAST_BUILD_SECONDS, BUILD_SLOWDOWN * (clock_now() - start));
     arena_free(&scratch);
@@ -44,16 +44,16 @@ bool bench_resume(Bench *bench, const SourceList *sources, Error *err) {
     return journal_read(&bench->journal, setting, err);
 }
 
-static uint64_t key_of(const SourceFile *file, const MutantList *edits) {
-    uint64_t key = hash_string(file->path, 0);
-    LIST_EACH(edit, edits) {
+static uint64_t key_of(const Experiment *experiment) {
+    uint64_t key = hash_string(experiment->file->path, experiment->spares_passing);
+    LIST_EACH(edit, &experiment->edits) {
         key = hash_string(edit->text, random_mix(random_mix(key, edit->start), edit->end));
     }
     return key;
 }
 
-const Trial *bench_recall(const Bench *bench, const SourceFile *file, const MutantList *edits) {
-    return journal_find(&bench->journal, key_of(file, edits));
+const Trial *bench_recall(const Bench *bench, const Experiment *experiment) {
+    return journal_find(&bench->journal, key_of(experiment));
 }
 
 static const char *describe(Arena *arena, const SourceFile *file, const MutantList *edits) {
@@ -66,29 +66,32 @@ static const char *describe(Arena *arena, const SourceFile *file, const MutantLi
                             : arena_printf(arena, "%u lines from here on", edits->count));
 }
 
-static bool build_and_test(Bench *bench, Arena *arena, Trial *trial, Error *err) {
+static bool build_and_test(Bench *bench, Arena *arena, bool spares_passing, Trial *trial,
+                           Error *err) {
     ProcessResult result;
     if (!shell_run(arena, bench->build, (ProcessSpec){.wall_seconds = bench->build_seconds},
                    &result, err))
         return false;
-    *trial = (Trial){process_succeeded(&result), result.end == PROCESS_OVER_WALL, .build_seconds = result.cpu_seconds};
+    *trial = (Trial){process_succeeded(&result), result.end == PROCESS_OVER_WALL,
+                     .build_seconds = result.cpu_seconds};
     double before = process_tool_seconds();
-    if (trial->was_built && !suite_run(&bench->suite, trial, err))
+    if (trial->was_built && !suite_run(&bench->suite, spares_passing, trial, err))
         return false;
     trial->test_seconds = process_tool_seconds() - before;
     return true;
 }
 
-bool bench_try(Bench *bench, const SourceFile *file, const MutantList *edits, Trial *trial,
-               Error *err) {
+bool bench_try(Bench *bench, const Experiment *experiment, Trial *trial, Error *err) {
+    const SourceFile *file = experiment->file;
+    const MutantList *edits = &experiment->edits;
     if (bench->changed != file && !restore(bench, err))
         return false;
     bench->changed = file;
     Arena scratch = {0};
     bool ok = workspace_write(&bench->workspace, file->path,
                               mutants_apply(&scratch, file->text, edits), err) &&
-              build_and_test(bench, &scratch, trial, err) &&
-              journal_add(&bench->journal, key_of(file, edits), describe(&scratch, file, edits),
+              build_and_test(bench, &scratch, experiment->spares_passing, trial, err) &&
+              journal_add(&bench->journal, key_of(experiment), describe(&scratch, file, edits),
                           trial, err);
     arena_free(&scratch);
     return ok;
@@ -97,7 +100,7 @@ bool bench_try(Bench *bench, const SourceFile *file, const MutantList *edits, Tr
 bool bench_confirm_original(Bench *bench, Error *err) {
     Trial trial = {0};
     return !bench->changed ||
-           (bench_build_original(bench, err) && suite_run(&bench->suite, &trial, err) &&
+           (bench_build_original(bench, err) && suite_run(&bench->suite, true, &trial, err) &&
             (!trial.changed ||
              FAIL(err, "the failing test has changed although the source is as it was: it is "
                        "not deterministic, or --build misses a dependency")));

@@ -2,8 +2,7 @@
 #ifndef LANESMITH_REDUCER_SOURCE_BENCH_H
 #define LANESMITH_REDUCER_SOURCE_BENCH_H
 #include "reducer/source/journal.h"
-#include "reducer/source/mutants.h"
-#include "reducer/source/sources.h"
+#include "reducer/source/search.h"
 #include "reducer/source/suite.h"
 #include "reducer/source/workspace.h"
 
@@ -21,10 +20,9 @@ typedef struct Bench {
 bool bench_build_original(Bench *bench, Error *err);
 /* Reads the trials of earlier runs that had these sources, this build and these tests. */
 bool bench_resume(Bench *bench, const SourceList *sources, Error *err);
-/* The result of an earlier trial of these edits together, or NULL. */
-const Trial *bench_recall(const Bench *bench, const SourceFile *file, const MutantList *edits);
-bool bench_try(Bench *bench, const SourceFile *file, const MutantList *edits, Trial *trial,
-               Error *err);
+/* The result of an earlier trial of it, or NULL. */
+const Trial *bench_recall(const Bench *bench, const Experiment *experiment);
+bool bench_try(Bench *bench, const Experiment *experiment, Trial *trial, Error *err);
 /* Builds the unchanged source again, and fails unless the failing tests are as they were. */
 bool bench_confirm_original(Bench *bench, Error *err);
 

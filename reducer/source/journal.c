@@ -40,7 +40,7 @@ static void read_line(Journal *journal, const char *line) {
                           (uint32_t)json_member_count(record, "sampled"),
                           (uint32_t)json_member_count(record, "broken"),
                           json_number_value(json_object_get(record, "build_seconds")),
- json_number_value(json_object_get(record, "test_seconds"))});
+                          json_number_value(json_object_get(record, "test_seconds"))});
     json_decref(record);
 }
 
@@ -80,7 +80,8 @@ bool journal_add(Journal *journal, uint64_t key, const char *what, const Trial *
                               json_wide(key), "what", json_text(what), "built", trial->was_built,
                               "hung", trial->has_hung, "changed", (int)trial->changed, "repaired",
                               (int)trial->repaired, "sampled", (int)trial->sampled, "broken",
-                              (int)trial->broken, "build_seconds", trial->build_seconds, "test_seconds", trial->test_seconds),
+                              (int)trial->broken, "build_seconds", trial->build_seconds,
+                              "test_seconds", trial->test_seconds),
                     journal->stream);
     return (fflush(journal->stream) == 0 && !ferror(journal->stream)) ||
            FAIL_ERRNO(err, "cannot write %s", journal->path);

@@ -114,7 +114,7 @@ static size_t scan(const Syntax *syntax, Bytes rest, LexemeKind *kind) {
         return length;
     }
     length = word_length(rest);
-    *kind = !length                             ? LEXEME_SIGN
+    *kind = !length                              ? LEXEME_SIGN
             : isdigit((unsigned char)*rest.data) ? LEXEME_NUMBER
                                                  : LEXEME_NAME;
     return length ? length : sign_length(rest);

@@ -77,7 +77,8 @@ static Mutant change_condition(const Site *site) {
     if (site->choice == ALWAYS)
         return is(site, site->at, "while") ? (Mutant){0} : replace(site, whole, "0 == 0", true);
     if (site->choice == NEGATED) {
-        const char *not = uses_words_for_logic(site) && !is(site, whole.first - 1, "(") ? "not " : "!";
+        const char *not =
+            uses_words_for_logic(site) && !is(site, whole.first - 1, "(") ? "not " : "!";
         return replace(site, whole, arena_printf(site->arena, "%s(%s)", not, spell(site, whole)),
                        true);
     }
@@ -112,6 +113,7 @@ static bool is_whole_statement(const Site *site, Span statement) {
     bool has_body = is(site, last + 1, "{") || is(site, last, "then do else") ||
                     (is(site, first, "if for while switch") && is(site, last, ")"));
     bool is_part = is(site, first, "# else elseif elif end until case default function") ||
+                   is(site, first + 1, "function") ||
                    is(site, first - 1, "= + - && || ? , and or ..") ||
                    is(site, site->list[first].opener, "( [");
     return !has_body && !is_part &&
@@ -225,7 +227,8 @@ static Mutant change_constant(const Site *site) {
     bool is_hex = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
     char *suffix;
     uint64_t value = strtoull(text, &suffix, is_hex ? 16 : 10);
-    const uint64_t choices[MOST_CHOICES] = {value + 1, value - (value > 0), 0, value * 2, value / 2};
+    const uint64_t choices[MOST_CHOICES] = {value + 1, value - (value > 0), 0, value * 2,
+                                            value / 2};
     uint64_t chosen = choices[site->choice];
     text = is_hex ? arena_printf(site->arena, "0x%" PRIx64 "%s", chosen, suffix)
                   : arena_printf(site->arena, "%" PRIu64 "%s", chosen, suffix);
@@ -281,21 +284,36 @@ static bool are_alike(const Site *site, const Lexeme *a, const Lexeme *b) {
     return same + 1 == MAX_OF(a_size, b_size);
 }
 
+/* Whether two names have the same sign on that side, or no sign on their line. */
+static bool are_flanked_alike(const Site *site, const Lexeme *a, const Lexeme *b, int side) {
+    const char *text = site->lexemes->text.data;
+    bool a_has_sign = a[side].kind == LEXEME_SIGN && a[side].line == a->line;
+    bool b_has_sign = b[side].kind == LEXEME_SIGN && b[side].line == b->line;
+    return a_has_sign == b_has_sign && (!a_has_sign || text[a[side].start] == text[b[side].start]);
+}
+
+/* The nearest names that stand in the same kind of place: first two that look alike, then any. */
 static Mutant change_name(const Site *site) {
-    enum { MOST_NAMES = 2 };
-    if (site->list[site->at].kind != LEXEME_NAME || site->choice >= MOST_NAMES)
+    enum { LOOKALIKES = 2 };
+    const Lexeme *name = &site->list[site->at];
+    if (name->kind != LEXEME_NAME || is(site, site->at, "if then else end return local const"))
         return (Mutant){0};
-    const char *passed = NULL;
+    bool wants_lookalike = site->choice < LOOKALIKES;
+    uint32_t to_pass = wants_lookalike ? site->choice : site->choice - LOOKALIKES;
+    const char *passed = spell(site, (Span){site->at, site->at});
     for (uint32_t step = 2; step < 2 * NAME_REACH; step++) {
-        uint32_t other = step % 2 ? site->at + step / 2 : site->at - step / 2;
-        if (other >= site->lexemes->list.count || site->list[other].kind != LEXEME_NAME ||
-            !are_alike(site, &site->list[site->at], &site->list[other]) ||
-            (passed && is(site, other, passed)))
+        uint32_t index = step % 2 ? site->at + step / 2 : site->at - step / 2;
+        if (index >= site->lexemes->list.count)
             continue;
-        const char *name = spell(site, (Span){other, other});
-        if (passed || !site->choice)
-            return replace(site, (Span){site->at, site->at}, name, false);
-        passed = name;
+        const Lexeme *other = &site->list[index];
+        if (other->kind != LEXEME_NAME || !are_flanked_alike(site, name, other, -1) ||
+            !are_flanked_alike(site, name, other, 1) ||
+            are_alike(site, name, other) != wants_lookalike || is(site, index, passed))
+            continue;
+        const char *text = spell(site, (Span){index, index});
+        if (!to_pass--)
+            return replace(site, (Span){site->at, site->at}, text, false);
+        passed = arena_printf(site->arena, "%s %s", passed, text);
     }
     return (Mutant){0};
 }
@@ -390,9 +408,9 @@ static size_t widen(Bytes text, size_t edge, size_t step) {
 
 const char *mutant_describe(Arena *arena, Bytes text, const Mutant *mutant) {
     size_t start = widen(text, mutant->start, SIZE_MAX), end = widen(text, mutant->end, 1);
-    const char *after = arena_printf(arena, "%.*s%s%.*s", (int)(mutant->start - start),
-                                     text.data + start, mutant->text, (int)(end - mutant->end),
-                                     text.data + mutant->end);
+    const char *after =
+        arena_printf(arena, "%.*s%s%.*s", (int)(mutant->start - start), text.data + start,
+                     mutant->text, (int)(end - mutant->end), text.data + mutant->end);
     Text out = {0};
     append_printable(&out, text.data + start, end - start);
     text_append(&out, "  =>  ");

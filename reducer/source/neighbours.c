@@ -45,10 +45,24 @@ static void drop_smallest(Neighbours *kernels) {
     LIST_REMOVE(kernels, smallest);
 }
 
+/* Mutants get them one at a time, and a kernel's code can differ in a batch. */
+static bool keep_those_that_agree_alone(Judge *judge, Arena *arena, Neighbours *kernels,
+                                        Error *err) {
+    for (uint32_t i = kernels->count; i-- > 0;) {
+        Judgement alone;
+        if (!judge_kernels(judge, arena, &kernels->items[i], 1, SCRUTINY_ORDERS, &alone, err))
+            return false;
+        if (alone.verdict != VERDICT_AGREE)
+            LIST_REMOVE(kernels, i);
+    }
+    return true;
+}
+
 bool neighbours_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
                      Neighbours *neighbours, Error *err) {
     ReduceOptions options = {.judge = judge};
     Kernel numbered = kernel_copy(arena, kernel);
+    numbered.original = (Bytes){0}; /* or the compiler would get that instead of an edited kernel */
     numbered.module->arch = judge_target(judge)->arch;
     Judgement original = *judgement;
     Goal goal;
@@ -67,5 +81,5 @@ bool neighbours_find(Judge *judge, Arena *arena, const Kernel *kernel, const Jud
             LIST_PUSH(arena, neighbours, candidates.items[i]);
     while (neighbours->count > MOST_NEIGHBOURS)
         drop_smallest(neighbours);
-    return true;
+    return keep_those_that_agree_alone(judge, arena, neighbours, err);
 }

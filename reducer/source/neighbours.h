@@ -5,7 +5,7 @@
 
 typedef LIST(Kernel) Neighbours;
 
-/* `kernel` has one launch, and `judgement` is its. Judges one batch, and always gives the same. */
+/* `kernel` has one launch, and `judgement` is its. The same kernel always gets the same ones. */
 bool neighbours_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
                      Neighbours *neighbours, Error *err);
 

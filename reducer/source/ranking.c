@@ -50,7 +50,8 @@ static bool is_better(const Attempt *a, const Attempt *b, TestCounts tests) {
     return order ? order > 0 : a->mutant.end - a->mutant.start < b->mutant.end - b->mutant.start;
 }
 
-static Suspect score_line(const Attempt *attempts, uint32_t count, TestCounts tests, double weight) {
+static Suspect score_line(const Attempt *attempts, uint32_t count, TestCounts tests,
+                          double weight) {
     Suspect suspect = {*attempts, .mutants = count};
     double *muse = &suspect.scores[FORMULA_MUSE], *metallaxis = &suspect.scores[FORMULA_METALLAXIS];
     for (const Attempt *attempt = attempts; attempt < attempts + count; attempt++) {

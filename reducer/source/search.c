@@ -10,8 +10,8 @@ static const double PROMISE_OF_REPAIR = 64, /* a mutant made a failing test pass
     PROMISE_OF_UNCOUNTED = 0.1,             /* a table or a macro, in a file with coverage */
     PROMISE_OF_IDLE = 0.05;                 /* its region's mutant changed nothing */
 
-static const double FOR_SUGGESTED_FILE = 8, FOR_SAME_FILE = 2, FOR_NEARBY_LINE = 0.2, FOR_SMALLER_REGION = 0.7,
-                    FOR_EACH_MUTANT = 0.8, FOR_EACH_IDLE_MUTANT = 0.35;
+static const double FOR_SUGGESTED_FILE = 8, FOR_SAME_FILE = 2, FOR_NEARBY_LINE = 0.2,
+                    FOR_SMALLER_REGION = 0.7, FOR_EACH_MUTANT = 0.75, FOR_EACH_IDLE_MUTANT = 0.35;
 
 /* Below this, the differences between costs are noise. */
 static const double LEAST_SECONDS = 0.05;
@@ -21,9 +21,10 @@ enum { REGION_PARTS = 4, SMALLEST_REGION = 5, NEARBY_LINES = 6 };
 typedef struct Line {
     bool is_candidate; /* it has lexemes, and coverage does not rule it out */
     bool needs_survey; /* it waits for a region's trial */
-    double promise;    /* 0 while it waits, and when it is done */
-    double evidence;   /* the most that any of its mutants gave */
-    Mutant probe;      /* its part in a region's mutant; may have no text */
+    bool is_failing_only;
+    double promise;  /* 0 while it waits, and when it is done */
+    double evidence; /* the most that any of its mutants gave */
+    Mutant probe;    /* its part in a region's mutant; may have no text */
     MutantList mutants;
     uint32_t tried;
 } Line;
@@ -83,8 +84,10 @@ static Line first_view(const Search *search, const FileState *file, uint32_t num
         return (Line){0};
     if (!search->has_passing_coverage)
         return (Line){.is_candidate = true, .needs_survey = true};
-    return (Line){.is_candidate = true,
-                  .promise = reach & REACH_PASSING ? PROMISE_OF_SHARED : PROMISE_OF_FAILING_ONLY};
+    if (reach & REACH_PASSING)
+        return (Line){.is_candidate = true, .promise = PROMISE_OF_SHARED};
+    return (Line){
+        .is_candidate = true, .is_failing_only = true, .promise = PROMISE_OF_FAILING_ONLY};
 }
 
 static void study(Search *search, FileState *file) {
@@ -125,14 +128,17 @@ Search *search_start(Arena *arena, const SourceList *sources, TestCounts tests) 
 static double cost_of(const Search *search, const FileState *file) {
     enum { WEIGHT_OF_AVERAGE = 3 };
     double average = search->spent.seconds / (search->spent.builds + 1);
-    return MAX_OF((file->spent.seconds + WEIGHT_OF_AVERAGE * average) / (file->spent.builds + WEIGHT_OF_AVERAGE), LEAST_SECONDS);
+    return MAX_OF((file->spent.seconds + WEIGHT_OF_AVERAGE * average) /
+                      (file->spent.builds + WEIGHT_OF_AVERAGE),
+                  LEAST_SECONDS);
 }
 
 static double worth(const Search *search, const Region *region) {
     const FileState *file = region->file;
     if (!file)
         return 0;
-    return region->promise * (file->source->is_suggested ? FOR_SUGGESTED_FILE : 1) * (file == search->previous ? FOR_SAME_FILE : 1) / cost_of(search, file);
+    return region->promise * (file->source->is_suggested ? FOR_SUGGESTED_FILE : 1) *
+           (file == search->previous ? FOR_SAME_FILE : 1) / cost_of(search, file);
 }
 
 static Region best_line(FileState *file) {
@@ -209,6 +215,8 @@ bool search_next(Search *search, Experiment *experiment) {
         experiment->file = current->file->source;
         experiment->edits = current->is_line ? next_of_line(search, current->file, current->first)
                                              : next_of_region(search, current);
+        experiment->spares_passing =
+            current->is_line && current->file->lines[current->first].is_failing_only;
     }
     return true;
 }
@@ -261,9 +269,11 @@ static void learn_of_line(Search *search, FileState *file, uint32_t number, cons
 /* A build after a change of file also undoes the last mutant, so it may only lower the cost. */
 static void note_cost(Search *search, FileState *file, const Trial *trial) {
     bool is_alone = !search->previous || search->previous == file;
-    double seconds = is_alone ? trial->build_seconds : MIN_OF(trial->build_seconds, cost_of(search, file));
+    double seconds =
+        is_alone ? trial->build_seconds : MIN_OF(trial->build_seconds, cost_of(search, file));
     file->spent = (Spending){file->spent.seconds + seconds, file->spent.builds + trial->was_built};
-    search->spent = (Spending){search->spent.seconds + seconds, search->spent.builds + trial->was_built};
+    search->spent =
+        (Spending){search->spent.seconds + seconds, search->spent.builds + trial->was_built};
     search->previous = file;
 }
 

@@ -10,7 +10,8 @@ typedef struct Search Search;
 
 typedef struct Experiment {
     const SourceFile *file;
-    MutantList edits; /* one, or a region's */
+    MutantList edits;    /* one, or a region's */
+    bool spares_passing; /* by their coverage, no passing test runs what is edited */
 } Experiment;
 
 /* `sources` must outlive the search. */

@@ -1,5 +1,7 @@
 #include "reducer/source/shell_test.h"
 
+#include <math.h>
+
 #include <xxhash.h>
 
 #include "core/base/clock.h"
@@ -11,7 +13,13 @@ bool shell_run(Arena *arena, const char *command, ProcessSpec limits, ProcessRes
                Error *err) {
     const char *const argv[] = {"/bin/sh", "-c", command, NULL};
     limits.argv = argv;
-    return process_run(arena, &limits, result, err);
+    if (!process_run(arena, &limits, result, err))
+        return false;
+    /* The limit may have stopped a program that the shell started, and a little early. */
+    if (limits.cpu_seconds > 0 && result->code &&
+        result->cpu_seconds > 0.9 * ceil(limits.cpu_seconds))
+        result->end = PROCESS_OVER_CPU;
+    return true;
 }
 
 const char *shell_describe(Arena *arena, const ProcessResult *result) {

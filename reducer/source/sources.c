@@ -63,8 +63,10 @@ bool sources_load(Arena *arena, const char *tree, const StringList *paths, Sourc
         if (!realpath(*given, path))
             return FAIL_ERRNO(err, "cannot read %s", *given);
         if (!path_within(tree, path))
-            return FAIL(err, "%s is outside %s; run this in a folder that holds both the "
-                        "source and the build", *given, tree);
+            return FAIL(err,
+                        "%s is outside %s; run this in a folder that holds both the "
+                        "source and the build",
+                        *given, tree);
         if (!(folder_exists(path) ? load_folder : load_file)(&loader, path, err))
             return false;
     }
@@ -90,8 +92,8 @@ uint32_t sources_suggest(SourceList *sources, const char *pass) {
         name = arena_substring(&scratch, name, strlen(name) - strlen("pass"));
     uint32_t count = 0;
     LIST_EACH(file, sources) {
-        file->is_suggested =
-            (*name && strstr(squeeze(&scratch, file->path), name)) || strstr(file->text.data, quoted);
+        file->is_suggested = (*name && strstr(squeeze(&scratch, file->path), name)) ||
+                             strstr(file->text.data, quoted);
         count += file->is_suggested;
     }
     arena_free(&scratch);

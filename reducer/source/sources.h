@@ -16,9 +16,9 @@ typedef struct SourceFile {
     const char *path; /* within the tree */
     Bytes text;
     uint32_t line_count;
-    uint8_t *reach;       /* by line; NULL if no coverage names the file */
-    bool is_measured;     /* the failing tests' coverage names it */
-    bool is_suggested;    /* by the culprit pass */
+    uint8_t *reach;    /* by line; NULL if no coverage names the file */
+    bool is_measured;  /* the failing tests' coverage names it */
+    bool is_suggested; /* by the culprit pass */
 } SourceFile;
 
 typedef LIST(SourceFile) SourceList;

@@ -8,7 +8,7 @@
 #include "core/base/stop.h"
 #include "reducer/ledger.h"
 
-enum { ENOUGH_BROKEN = 3 };
+enum { ENOUGH_BROKEN = 3, ENOUGH_SAMPLED = 8 };
 
 bool suite_add_commands(Arena *arena, Suite *suite, const StringList *commands, bool should_pass,
                         double seconds, Error *err) {
@@ -74,16 +74,16 @@ static void count_passing(Trial *trial, Answer answer) {
 }
 
 static bool has_seen_enough(const Trial *trial) {
-    return !trial->changed ||
-           (!trial->repaired && trial->broken >= (trial->has_hung ? 1 : ENOUGH_BROKEN));
+    return !trial->repaired && (trial->sampled >= ENOUGH_SAMPLED ||
+                                trial->broken >= (trial->has_hung ? 1 : ENOUGH_BROKEN));
 }
 
 /* A mutant can break a compiler in ways that the judge would put down to the machine. */
 static bool judge_mutant(const Suite *suite, Arena *arena, const Kernel *kernels, uint32_t count,
                          Answer *answers, Error *err) {
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, count);
-    bool was_judged = judge_kernels(suite->fault->judge, arena, kernels, count, SCRUTINY_ORDERS,
-                                    judgements, err);
+    bool was_judged =
+        judge_kernels(suite->fault->judge, arena, kernels, count, SCRUTINY_ORDERS, judgements, err);
     for (uint32_t i = 0; i < count; i++)
         answers[i] = was_judged ? answer_of(&judgements[i]) : (Answer){0};
     return was_judged || !stop_requested();
@@ -117,9 +117,11 @@ static bool run_passing(const Suite *suite, Arena *arena, Trial *trial, Error *e
     return true;
 }
 
-bool suite_run(const Suite *suite, Trial *trial, Error *err) {
+bool suite_run(const Suite *suite, bool spares_passing, Trial *trial, Error *err) {
     Arena scratch = {0};
-    bool ok = run_failing(suite, &scratch, trial, err) && run_passing(suite, &scratch, trial, err);
+    bool ok = run_failing(suite, &scratch, trial, err);
+    if (ok && (trial->repaired || (trial->changed && !spares_passing)))
+        ok = run_passing(suite, &scratch, trial, err);
     arena_free(&scratch);
     return ok;
 }

@@ -24,8 +24,8 @@ bool suite_add_fault(Arena *arena, Suite *suite, const Fault *fault, Error *err)
 TestCounts suite_counts(const Suite *suite);
 /* Differs for suites whose trials cannot stand for each other's. */
 uint64_t suite_hash(const Suite *suite);
-/* Fills in the trial's results. The passing tests run only if a failing one has changed, and
- * unless one was repaired, only until a few have broken. */
-bool suite_run(const Suite *suite, Trial *trial, Error *err);
+/* Fills in the trial's results. After a repair, all passing tests run. After a mere change of a
+ * failing test, a sample does, unless the mutant is known to spare them. Otherwise none does. */
+bool suite_run(const Suite *suite, bool spares_passing, Trial *trial, Error *err);
 
 #endif

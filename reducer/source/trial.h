@@ -7,11 +7,11 @@
 
 typedef struct Trial {
     bool was_built;
-    bool has_hung;     /* the build or a test ran over its limit */
-    uint32_t changed;  /* failing tests whose result is no longer the same */
-    uint32_t repaired; /* those of them that now pass */
-    uint32_t sampled;  /* passing tests that were run */
-    uint32_t broken;   /* those of them that now fail */
+    bool has_hung;                      /* the build or a test ran over its limit */
+    uint32_t changed;                   /* failing tests whose result is no longer the same */
+    uint32_t repaired;                  /* those of them that now pass */
+    uint32_t sampled;                   /* passing tests that were run */
+    uint32_t broken;                    /* those of them that now fail */
     double build_seconds, test_seconds; /* of CPU time */
 } Trial;
 

@@ -42,9 +42,9 @@ static bool mount_overlay(Arena *arena, const char *tree, const char *layers, Er
     int lower = open(tree, O_PATH | O_CLOEXEC);
     const char *options = arena_printf(
         arena, "lowerdir=/proc/self/fd/%d,upperdir=upper,workdir=work,userxattr,volatile", lower);
-    bool ok = (lower >= 0 && chdir(layers) == 0 &&
-               mount("overlay", tree, "overlay", 0, options) == 0) ||
-              FAIL_ERRNO(err, "cannot mount an overlay on %s", tree);
+    bool ok =
+        (lower >= 0 && chdir(layers) == 0 && mount("overlay", tree, "overlay", 0, options) == 0) ||
+        FAIL_ERRNO(err, "cannot mount an overlay on %s", tree);
     if (lower >= 0)
         close(lower);
     return ok;

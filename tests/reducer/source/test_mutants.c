@@ -32,6 +32,7 @@ TEST(each_rule_serves_several_languages) {
         {"a.dasc", "| mov RA, [RB+8]", "|| mov [RB+8], RA|"},
         {"a.dasc", "| je >1\n| jne >2", "|| jne >1\n| jne >2|"},
         {"a.c", "f(a,\n  b);\ng();", "|\ng();|"},
+        {"a.c", "f(x, 1); g(y, 2);", "|f(y, 1); g(y, 2);|"},
         {"unknown", "return true", "|return false|"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -41,10 +42,14 @@ TEST(each_rule_serves_several_languages) {
 
 TEST(comments_strings_and_brackets_are_left_alone) {
     static const char *const cases[][2] = {
-        {"a.c", "(\n// 1 + 2"},        {"a.c", "(/*\n1 + 2 */"},
-        {"a.c", "(\n\"1 \\\" + 2\""},  {"a.py", "(\n# 1 + 2"},
-        {"a.py", "(\"\"\"\n1 + 2\"\"\""}, {"a.lua", "(--[[\n1 + 2]]"},
-        {"a.lua", "(\n-- 1 + 2"},      {"a.ll", "(\n; 1 + 2"},
+        {"a.c", "(\n// 1 + 2"},
+        {"a.c", "(/*\n1 + 2 */"},
+        {"a.c", "(\n\"1 \\\" + 2\""},
+        {"a.py", "(\n# 1 + 2"},
+        {"a.py", "(\"\"\"\n1 + 2\"\"\""},
+        {"a.lua", "(--[[\n1 + 2]]"},
+        {"a.lua", "(\n-- 1 + 2"},
+        {"a.ll", "(\n; 1 + 2"},
         {"a.cpp", "(\nvector<int> *items"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -70,8 +75,8 @@ static void check_line(Arena *arena, const Lexemes *lexemes, uint32_t line) {
 
 TEST(any_text_gives_mutants_within_it) {
     static const char *const paths[] = {"a.c", "a.py", "a.lua"};
-    static const char *const pieces[] = {"(",  ")",  "[",  "]",    "{",  "}",    ",",   ";",  ":",
-                                         "\n", "\n", " ",  "if ",  "a ", "ab ",  "0x",  "7 ", "&&",
+    static const char *const pieces[] = {"(",  ")",  "[",  "]",    "{",  "}",    ",",    ";",  ":",
+                                         "\n", "\n", " ",  "if ",  "a ", "ab ",  "0x",   "7 ", "&&",
                                          "=",  "\"", "\\", "then", "/*", "--[[", "\xff", " < "};
     Random random = random_seeded(1);
     for (unsigned round = 0; round < 3000; round++) {
@@ -79,7 +84,8 @@ TEST(any_text_gives_mutants_within_it) {
         Text text = {0};
         for (uint32_t count = random_below(&random, 24); count; count--)
             text_append(&text, RANDOM_PICK(&random, pieces));
-        Lexemes lexemes = lexemes_read(&arena, RANDOM_PICK(&random, paths), text_finish(&text, &arena));
+        Lexemes lexemes =
+            lexemes_read(&arena, RANDOM_PICK(&random, paths), text_finish(&text, &arena));
         for (uint32_t line = 1; line <= lexemes.line_count; line++)
             check_line(&arena, &lexemes, line);
         arena_free(&arena);

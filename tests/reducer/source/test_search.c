@@ -54,7 +54,8 @@ TEST(what_only_the_failing_test_runs_comes_first) {
 }
 
 TEST(the_culprit_pass_suggests_files) {
-    SourceFile files[] = {assignments("Other.cpp", 9), assignments("lib/SIFoldOperands.cpp", 9),
+    SourceFile files[] = {assignments("Other.cpp", 9),
+                          assignments("lib/SIFoldOperands.cpp", 9),
                           {"Named.cpp", bytes_of_string("#define T \"si-fold-operands\""), 1}};
     SourceList sources = {files, 3, 3};
     assert_int_equal(sources_suggest(&sources, "si-fold-operands"), 2);
@@ -77,7 +78,8 @@ TEST(both_formulas_give_the_values_worked_out_here) {
     SuspectList muse = suspects_rank(test_arena(), &list, one_against_four, FORMULA_MUSE);
     REQUIRE(muse.count == 3);
     /* A broken share weighs 1 / (1/4 + 1). */
-    const double expected[][FORMULA_COUNT] = {{(1 - 0.8 / 4) / 2, 1 / sqrt(2)}, {0, 1}, {-0.8, 1 / sqrt(5)}};
+    const double expected[][FORMULA_COUNT] = {
+        {(1 - 0.8 / 4) / 2, 1 / sqrt(2)}, {0, 1}, {-0.8, 1 / sqrt(5)}};
     for (uint32_t i = 0; i < muse.count; i++) {
         assert_int_equal(muse.items[i].best.line, i + 1);
         for (Formula formula = 0; formula < FORMULA_COUNT; formula++)
