@@ -34,6 +34,7 @@ static const char *const doubt_names[DOUBT_COUNT + 1] = {
     [DOUBT_LANES_DESCEND] = "lanes reach memory from the highest down",
     [DOUBT_DPP_READS_INACTIVE] = "DPP reads inactive lanes",
     [DOUBT_DPP_BROADCAST_READS_SELF] = "row_bcast leaves the first rows their own values",
+    [DOUBT_INTEGER_PAIRS_NEGATE] = "neg_lo and neg_hi flip the top bit of an integer",
 };
 
 static RunnerSession *gcn_open(const RunnerConfig *config, Error *err) {

@@ -53,7 +53,7 @@ static void read_registers(Wave *wave, const Operand *operand, unsigned lanes, L
         values[lane] = operand->type == MASK ? bits >> lane & 1 : bits;
 }
 
-static void apply_modifiers(const Operand *operand, unsigned lanes, LaneValues values) {
+static void apply_modifiers(Wave *wave, const Operand *operand, unsigned lanes, LaneValues values) {
     const TypeTraits *type = operand_traits(operand);
     Extraction low = extraction_of(operand, operand->shift, operand->negate);
     if (!type->is_pair) {
@@ -62,6 +62,8 @@ static void apply_modifiers(const Operand *operand, unsigned lanes, LaneValues v
         return;
     }
     Extraction high = extraction_of(operand, operand->high_shift, operand->negate_high);
+    if (!type->is_float && (low.flip || high.flip) && !gcn_doubt(wave, DOUBT_INTEGER_PAIRS_NEGATE))
+        low.flip = high.flip = 0;
     for (unsigned lane = 0; lane < lanes; lane++)
         values[lane] = extract(&low, values[lane]) | extract(&high, values[lane]) << type->bits;
 }
@@ -213,7 +215,7 @@ void gcn_execute_vector(Wave *wave, const Instruction *instruction) {
             active = read_across_lanes(wave, instruction, fetched[i]);
         else
             read_registers(wave, &instruction->sources[i], lanes, fetched[i]);
-        apply_modifiers(&instruction->sources[i], lanes, fetched[i]);
+        apply_modifiers(wave, &instruction->sources[i], lanes, fetched[i]);
         sources[i] = fetched[i];
     }
 

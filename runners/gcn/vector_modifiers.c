@@ -76,8 +76,8 @@ static const char *bind_packed(Instruction *instruction, const Statement *statem
         source->negate_high = modifier_number(statement, MODIFIER_NEG_HI) >> i & 1;
         if (!type->is_pair && (source->shift || !source->high_shift))
             return "op_sel on an operand that is not a pair";
-        if ((source->negate || source->negate_high) && !(type->is_float && type->is_pair))
-            return "negation of an operand that is not a pair of floats";
+        if ((source->negate || source->negate_high) && !type->is_pair)
+            return "negation of an operand that is not a pair";
     }
     return bind_clamp(instruction, statement);
 }
