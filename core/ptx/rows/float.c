@@ -40,14 +40,18 @@ typedef struct Elements {
 typedef uint64_t FloatRule(const Elements *x);
 
 /* In a mixed form, all sources but the last have the second type. */
+static FloatFormat source_format(const Elements *x, unsigned index) {
+    const Type *narrow = index + 1 < x->step->source_count ? x->step->instr->types[1] : NULL;
+    return narrow ? narrow->format : x->format;
+}
+
 static bool read_elements(Elements *x, unsigned lane) {
     const PtxStep *step = x->step;
     for (unsigned i = 0; i < MIN_OF(step->source_count, MAX_FLOAT_SOURCES); i++) {
-        const Type *narrow = i + 1 < step->source_count ? step->instr->types[1] : NULL;
-        FloatFormat format = narrow ? narrow->format : x->format;
+        FloatFormat format = source_format(x, i);
         if (!ptx_float_read(element_at(step->sources[i], step->type, lane), format, &x->in[i]))
             return false;
-        if (narrow)
+        if (format != x->format)
             x->in[i] = float_convert(x->format, format, FLOAT_IEEE, x->in[i]);
         if (x->mode.flush_result != FLUSH_NEVER)
             x->in[i] = float_flush(x->format, x->in[i]);
@@ -72,14 +76,36 @@ static Value apply_rule(Elements x, FloatRule *rule) {
     return ptx_float_write(x.step, x.format, bits, other);
 }
 
-static Value each_element(const PtxStep *step, FloatRule *rule) {
+/* Beside a register that was never written a NaN settles nothing: ptxas may drop the operation. */
+static bool nan_settles(const Elements *x, unsigned lane) {
+    bool has_nan = false;
+    for (unsigned i = 0; i < MIN_OF(x->step->source_count, MAX_FLOAT_SOURCES); i++) {
+        Value element = element_at(x->step->sources[i], x->step->type, lane);
+        FloatFormat format = source_format(x, i);
+        uint64_t bits;
+        if (element.unwritten)
+            return false;
+        has_nan |= ptx_float_read(element, format, &bits) && float_is_nan(format, bits);
+    }
+    return has_nan;
+}
+
+typedef enum NanSources { NAN_SPREADS, NAN_MAY_LOSE } NanSources;
+
+static Value element_result(Elements x, unsigned lane, FloatRule *rule, NanSources nans) {
+    if (read_elements(&x, lane))
+        return apply_rule(x, rule);
+    if (nans == NAN_SPREADS && nan_settles(&x, lane))
+        return ptx_float_write(x.step, x.format, float_nan(x.format), float_nan(x.format));
+    return element_at(ptx_unknown(x.step), x.step->type, lane);
+}
+
+static Value each_element(const PtxStep *step, FloatRule *rule, NanSources nans) {
     Elements x = elements_of(step);
     Value result = value_exact(0);
-    for (unsigned lane = 0; lane < type_lanes(step->type); lane++) {
-        Value element = read_elements(&x, lane) ? apply_rule(x, rule)
-                                                : element_at(ptx_unknown(step), step->type, lane);
-        result = ptx_join(result, element, lane * element_stride(step->type));
-    }
+    for (unsigned lane = 0; lane < type_lanes(step->type); lane++)
+        result = ptx_join(result, element_result(x, lane, rule, nans),
+                          lane * element_stride(step->type));
     return result;
 }
 
@@ -139,7 +165,7 @@ static uint64_t rule_max(const Elements *x) {
 static Value sum(const PtxStep *step, FloatRule *rule) {
     if ((step->sources[0].line | step->sources[1].line) & PTX_FUSABLE && may_fuse(step->instr))
         return ptx_unknown(step);
-    return each_element(step, rule);
+    return each_element(step, rule, NAN_SPREADS);
 }
 
 static Value eval_add(PtxStep *step) {
@@ -164,31 +190,31 @@ static bool product_is_exact(const PtxStep *step) {
 }
 
 static Value eval_mul(PtxStep *step) {
-    Value result = each_element(step, rule_mul);
+    Value result = each_element(step, rule_mul, NAN_SPREADS);
     if (may_fuse(step->instr) && !step_has(step, PTX_SAT) && !product_is_exact(step))
         result.line |= PTX_FUSABLE;
     return result;
 }
 
 static Value eval_fma(PtxStep *step) {
-    return each_element(step, rule_fma);
+    return each_element(step, rule_fma, NAN_SPREADS);
 }
 
 static Value eval_div(PtxStep *step) {
-    return each_element(step, rule_div);
+    return each_element(step, rule_div, NAN_SPREADS);
 }
 
 static Value eval_rcp(PtxStep *step) {
-    return each_element(step, rule_rcp);
+    return each_element(step, rule_rcp, NAN_SPREADS);
 }
 
 static Value eval_sqrt(PtxStep *step) {
-    return each_element(step, rule_sqrt);
+    return each_element(step, rule_sqrt, NAN_SPREADS);
 }
 
 /* A change of sign does not stop a product from being fused. */
 static Value change_sign(const PtxStep *step, FloatRule *rule) {
-    Value result = each_element(step, rule);
+    Value result = each_element(step, rule, NAN_SPREADS);
     result.line |= step->sources[0].line & PTX_FUSABLE;
     return result;
 }
@@ -203,7 +229,7 @@ static Value eval_abs(PtxStep *step) {
 
 /* .xorsign reads the sign even of a NaN, which "some NaN" does not have. */
 static Value pick_extreme(const PtxStep *step, FloatRule *rule) {
-    Value result = each_element(step, rule);
+    Value result = each_element(step, rule, NAN_MAY_LOSE);
     if (step->exact || !step_has(step, PTX_XORSIGN))
         return result;
     uint64_t signs = 0;
