@@ -37,7 +37,16 @@ ifneq ($(LLVM_CONFIG),)
 else
   SOURCES := $(filter-out %_llvm.c,$(ALL_SOURCES))
 endif
-LIBS += -lm -ldl
+
+# NAME_libfuzzer.c and NAME_nolibfuzzer.c likewise. `make LIBFUZZER=` builds without.
+ifneq ($(LLVM_CONFIG),)
+  LIBSTDCXX := $(wildcard $(shell $(CC) -print-file-name=libstdc++.so))
+  LIBFUZZER ?= $(if $(LIBSTDCXX),$(firstword $(wildcard \
+    $(LLVM_LIBDIR)/clang/*/lib/linux/libclang_rt.fuzzer_no_main-$(shell uname -m).a \
+    $(LLVM_LIBDIR)/clang/*/lib/$(shell uname -m)-*/libclang_rt.fuzzer_no_main.a)))
+endif
+SOURCES := $(filter-out $(if $(LIBFUZZER),%_nolibfuzzer.c,%_libfuzzer.c),$(SOURCES))
+LIBS += $(if $(LIBFUZZER),$(LIBFUZZER) -lstdc++ -pthread) -lm -ldl
 
 COMPILE = $(CC) $(DIALECT) $(EXTRA_INCLUDES) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAVOUR_FLAGS)
 LINK = $(CC) $(CFLAGS) $(FLAVOUR_FLAGS) $(LDFLAGS)

@@ -6,6 +6,7 @@
 
 #include "campaign/run/campaign.h"
 #include "cli/focus.h"
+#include "cli/guidance.h"
 #include "cli/novelty.h"
 #include "cli/shard_choice.h"
 #include "cli/status.h"
@@ -18,6 +19,7 @@ enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024, MAX_BATCH = 4096 };
 typedef struct FuzzSettings {
     JudgeSettings judge;
     Focus focus;
+    GuidanceSettings guidance;
     const char *folder;
     double seconds, total_seconds, stall_seconds;
     uint32_t kernels, workers, batch, repeat;
@@ -184,7 +186,8 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
     LIST_EACH(target, &targets) {
         LIST_PUSH(arena, &campaign->plan.targets, target_portable_name(arena, target));
     }
-    return plan_establish(arena, campaign->folder, &campaign->plan, settings->seed.given, err);
+    return guidance_prepare(arena, &settings->guidance, &settings->judge, campaign, err) &&
+           plan_establish(arena, campaign->folder, &campaign->plan, settings->seed.given, err);
 }
 
 static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *operands, Error *err) {
@@ -199,8 +202,10 @@ static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *ope
                 ? ""
                 : "; Ctrl-C stops it");
     Series total;
-    if (!campaign_run(&campaign, err) ||
-        !print_campaign_status(campaign.folder, settings->json, MOST_FINDINGS, &total, err))
+    if (!campaign_run(&campaign, err))
+        return STATUS_ERROR;
+    guidance_report(&campaign);
+    if (!print_campaign_status(campaign.folder, settings->json, MOST_FINDINGS, &total, err))
         return STATUS_ERROR;
     ExitStatus status =
         settings->fail_on_new ? status_by_novelty(campaign.folder, err) : STATUS_DONE;
@@ -219,7 +224,8 @@ const Command fuzz_command = {
     .example = "lanesmith fuzz -t ptxas:sm_90:O3 -o night --time 8h",
     .groups = {{judge_options, offsetof(FuzzSettings, judge)},
                {options, 0},
-               {focus_options, offsetof(FuzzSettings, focus)}},
+               {focus_options, offsetof(FuzzSettings, focus)},
+               {guidance_options, offsetof(FuzzSettings, guidance)}},
     .settings_size = sizeof(FuzzSettings),
     .run = fuzz,
 };

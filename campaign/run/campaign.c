@@ -5,6 +5,7 @@
 
 #include "campaign/run/agenda.h"
 #include "campaign/run/crew.h"
+#include "campaign/steer/corpus.h"
 #include "campaign/triage/backlog.h"
 #include "campaign/view/progress.h"
 #include "core/base/clock.h"
@@ -207,7 +208,7 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
     Roster roster = {0};
     bool ok = shard_open(&shard, options->folder, arena_printf(&arena, "%u", options->shard),
                          options->plan.targets.count, err) &&
-              roster_start(&arena, options, &roster, err);
+              corpus_add_seeds(options, err) && roster_start(&arena, options, &roster, err);
     if (ok) {
         double seconds = seconds_to_run(options, &shard);
         Supervisor supervisor = {

@@ -12,6 +12,14 @@ typedef struct KnownKernel {
 } KnownKernel;
 typedef LIST(KnownKernel) KnownList;
 
+typedef LIST(Kernel) KernelList;
+
+typedef struct Guidance {
+    bool is_on;
+    uint32_t fresh_percent; /* of kernels, which are generated rather than bred */
+    KernelList *seeds;      /* for each target */
+} Guidance;
+
 typedef struct CampaignOptions {
     const char *folder;
     Plan plan;
@@ -24,6 +32,7 @@ typedef struct CampaignOptions {
     uint32_t triage_percent; /* of the CPU time, at most; 0 for the default */
     IndexList gpus;          /* those that may be used; empty for all */
     uint32_t repeat;         /* how often to rerun a divergence; 0 for the default */
+    Guidance guidance;
     uint32_t shard;
     uint32_t workers;
     uint32_t batch;       /* the most kernels in a job; 0 for the default */

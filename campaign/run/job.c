@@ -1,19 +1,12 @@
 #include "campaign/run/job.h"
 
-#include "campaign/run/filing.h"
+#include "campaign/run/batch.h"
 #include "campaign/steer/chart.h"
+#include "campaign/steer/guided.h"
 #include "campaign/triage/triage.h"
 #include "core/base/clock.h"
 #include "core/base/process.h"
-#include "generator/generator.h"
 #include "runners/worker/worker.h"
-
-typedef struct Batch {
-    Kernel *kernels;
-    uint64_t *seeds;
-    uint32_t count;
-    uint64_t instructions;
-} Batch;
 
 static uint32_t judge_list_count(const Workbench *bench) {
     return bench->options->plan.targets.count * (bench->roster->slots.count + 1);
@@ -61,62 +54,26 @@ double job_cpu_seconds(void) {
     return clock_cpu() + process_tool_seconds() + process_function_seconds() + worker_cpu_seconds();
 }
 
-static Batch generate_batch(const Workbench *bench, Arena *arena, const Judge *judge,
-                            const Avoidance *avoidance) {
-    const Job *job = &bench->job;
-    const CampaignOptions *options = bench->options;
-    const Target *target = judge_target(judge);
-    Batch batch = {.count = (uint32_t)range_length(job->positions)};
-    batch.kernels = ARENA_ARRAY(arena, Kernel, batch.count);
-    batch.seeds = ARENA_ARRAY(arena, uint64_t, batch.count);
-    GeneratorOptions wanted = {.language = target->kind->language,
-                               .arch = target->arch,
-                               .compiler_major = judge_print_options(judge).compiler_major};
-    focus_apply(arena, &options->plan.focus, &wanted);
+static bool run_unguided(const Workbench *bench, Arena *arena, const JudgeList *judges,
+                         const Avoidance *avoidance, Tally *tally, Error *err) {
+    Batch batch = batch_create(arena, (uint32_t)range_length(bench->job.positions));
+    GeneratorOptions wanted = batch_generator_options(bench, arena, judges->items[0]);
     for (uint32_t i = 0; i < batch.count; i++) {
-        wanted.seed = plan_kernel_seed(&options->plan, (Stream){options->shard, job->target},
-                                       job->positions.start + i);
+        wanted.seed = batch_seed(bench, i);
         batch.kernels[i] = generate_avoiding(avoidance, arena, &wanted);
         batch.seeds[i] = wanted.seed;
-        batch.instructions += module_instr_count(batch.kernels[i].module);
     }
-    return batch;
-}
-
-static bool judge_batch(const Workbench *bench, Arena *arena, const Batch *batch, Judge *judge,
-                        bool is_second_opinion, Tally *tally, Error *err) {
-    Judgement *judgements = ARENA_ARRAY(arena, Judgement, batch->count);
-    /* An emulator replays a mismatch without compiling, so even a pending one can be graded. */
-    unsigned scrutiny = judge_uses_hardware(judge) ? 0 : SCRUTINY_REPLAY;
-    if (!judge_kernels(judge, arena, batch->kernels, batch->count, scrutiny, judgements, err))
-        return false;
-    Series series = {target_portable_name(arena, judge_target(judge)),
-                     judge_compiler_version(judge),
-                     judge_runner_name(judge),
-                     is_second_opinion,
-                     batch->count,
-                     batch->instructions};
-    double start = job_cpu_seconds();
-    for (uint32_t i = 0; i < batch->count; i++) {
-        Suspect suspect = {judge, &batch->kernels[i], batch->seeds[i], judgements[i]};
-        if (suspect.judgement.verdict != VERDICT_AGREE &&
-            !file_suspect(bench, arena, &suspect, tally, err))
-            return false;
-        series.verdicts[suspect.judgement.verdict]++;
-    }
-    tally->cpu.triage += job_cpu_seconds() - start;
-    tally_add_series(tally, &series);
-    return true;
+    return batch_judge(bench, arena, judges, 0, &batch, tally, err);
 }
 
 static bool generate_and_judge(const Workbench *bench, const JudgeList *judges, Tally *tally,
                                Error *err) {
     Arena scratch = {0};
     Avoidance avoidance;
-    bool ok = chart_take(bench, judges->items[0], &scratch, &avoidance, err);
-    Batch batch = generate_batch(bench, &scratch, judges->items[0], &avoidance);
-    for (uint32_t i = 0; ok && i < judges->count; i++)
-        ok = judge_batch(bench, &scratch, &batch, judges->items[i], i > 0, tally, err);
+    bool ok = chart_take(bench, judges->items[0], &scratch, &avoidance, err) &&
+              (bench->options->guidance.is_on
+                   ? guided_run(bench, &avoidance, tally, err)
+                   : run_unguided(bench, &scratch, judges, &avoidance, tally, err));
     arena_free(&scratch);
     /* A compiler that gets everything right is spared the study of crashes/. */
     double start = job_cpu_seconds();

@@ -92,12 +92,29 @@ static bool was_declined(const Batch *batch, const Build *build, const Trial *tr
     return false;
 }
 
+/* Code that cannot be listed has an empty listing; running it has said why. */
+static CompiledCode keep_code(const Batch *batch, Bytes image, const Trial *trial) {
+    const Judge *judge = batch->judge;
+    CompiledCode code = {image,
+                         arena_printf(batch->arena, "%s%s", trial->prefix, trial->entries[0])};
+    if (judge->runner == judge->target.kind->emulator) {
+        Text text = {0};
+        Error ignored;
+        judge->runner->listing(judge->session, code.symbol, &text, &ignored);
+        code.listing = text_finish(&text, batch->arena).data;
+    }
+    return code;
+}
+
 static bool run_trials(const Batch *batch, const Build *build, Trial *trials, uint32_t count,
                        Error *err) {
     Judge *judge = batch->judge;
     const Pipeline *pipeline = &batch->pipeline;
-    if (!judge->runner->load(judge->session, build->outputs[pipeline->count - 1], err))
+    Bytes image = build->outputs[pipeline->count - 1];
+    if (!judge->runner->load(judge->session, image, err))
         return false;
+    if (batch->scrutiny & SCRUTINY_KEEP_CODE)
+        image.data = arena_substring(batch->arena, image.data, image.size);
     for (Trial *trial = trials; trial < trials + count; trial++) {
         if (stop_requested())
             return FAIL(err, "interrupted");
@@ -106,6 +123,8 @@ static bool run_trials(const Batch *batch, const Build *build, Trial *trials, ui
         if (trial->is_control ? !trial_run_control(judge, batch->arena, trial, err)
                               : !trial_execute(judge, batch->arena, trial, batch->scrutiny, err))
             return false;
+        if (batch->scrutiny & SCRUTINY_KEEP_CODE)
+            trial->judgement->code = keep_code(batch, image, trial);
         bool can_tell = pipeline->count == 1 || (batch->scrutiny & SCRUTINY_STAGE);
         if (verdict_blames_compiler(trial->judgement->verdict) && can_tell)
             trial->judgement->stage = trial_find_stage(judge, batch->arena, trial, pipeline, build);

@@ -38,7 +38,15 @@ typedef enum Scrutiny {
      * after a small part of the usual limits. With the other, what compiles agrees. */
     SCRUTINY_HASTE = 1 << 4,
     SCRUTINY_BUILD_ONLY = 1 << 5,
+    /* Set Judgement.code for each kernel that ran. */
+    SCRUTINY_KEEP_CODE = 1 << 6,
 } Scrutiny;
+
+typedef struct CompiledCode {
+    Bytes image;         /* shared by the kernels that were compiled together */
+    const char *symbol;  /* the kernel's name in it */
+    const char *listing; /* of the kernel, if an emulator ran it; else NULL */
+} CompiledCode;
 
 typedef struct Judgement {
     Verdict verdict;
@@ -50,6 +58,7 @@ typedef struct Judgement {
     Outcome expected, actual; /* `buffers` is NULL in one that did not finish */
     uint64_t expected_hash, actual_hash;
     bool lacks_reference; /* `expected` is the control's, so nothing was checked for UB */
+    CompiledCode code;
 } Judgement;
 
 /* Finds the compiler and opens the runner; the error says what is missing.

@@ -113,12 +113,12 @@ Slice slice_lines(Arena *arena, const AssemblyLines *lines, bool follows_address
     return slice;
 }
 
-static const char *disassemble_x86(const Fault *fault, Arena *arena, Error *err) {
-    const char *objdump = tool_find(arena, "llvm-objdump",
-                                    path_folder(arena, judge_compiler_path(fault->judge)), err);
+const char *disassemble_x86(const Judge *judge, Arena *arena, Bytes object, Error *err) {
+    const char *objdump =
+        tool_find(arena, "llvm-objdump", path_folder(arena, judge_compiler_path(judge)), err);
     ProcessSpec spec = {
         .argv = (const char *const[]){objdump, "-d", "--no-show-raw-insn", "-Mintel", "-", NULL},
-        .input = fault->build.outputs[fault->pipeline.count - 1],
+        .input = object,
         .cpu_seconds = DISASSEMBLY_SECONDS,
     };
     ProcessResult result;
@@ -158,8 +158,9 @@ Slice slice_fault(const Fault *fault, Arena *arena, const JudgeOptions *options)
         read = assembly_read_ptx;
         listing = fault->build.outputs[last].data;
     } else {
-        listing = family == ARCH_X86 ? disassemble_x86(fault, arena, &err)
-                                     : list_gpu_code(fault, arena, options, &err);
+        listing = family == ARCH_X86
+                      ? disassemble_x86(fault->judge, arena, fault->build.outputs[last], &err)
+                      : list_gpu_code(fault, arena, options, &err);
     }
     if (!listing)
         return (Slice){.problem = arena_string(arena, err.message)};

@@ -1,0 +1,64 @@
+#include "campaign/steer/lister.h"
+
+#include <string.h>
+
+#include "core/base/file.h"
+#include "reducer/localize/slice.h"
+
+/* From the first `start` up to the next `end`. */
+static const char *excerpt(Arena *arena, const char *text, const char *start, const char *end) {
+    const char *from = strstr(text, start), *to = from ? strstr(from, end) : NULL;
+    return to ? arena_substring(arena, from, (size_t)(to - from)) : from ? from : "";
+}
+
+static const char *list_x86(Lister *lister, Arena *arena, const CompiledCode *code, Error *err) {
+    if (lister->image != code->image.data)
+        lister->text = disassemble_x86(lister->judge, arena, code->image, err);
+    lister->image = code->image.data;
+    return lister->text
+               ? excerpt(arena, lister->text, arena_printf(arena, "<%s>:", code->symbol), "\n\n")
+               : NULL;
+}
+
+static const char *list_by_emulator(Lister *lister, Arena *arena, const CompiledCode *code,
+                                    Error *err) {
+    const Target *target = judge_target(lister->judge);
+    const Runner *runner = target->kind->emulator;
+    RunnerConfig config = {target->arch, path_folder(arena, judge_compiler_path(lister->judge))};
+    if (!lister->emulator && !(lister->emulator = runner->open(&config, err))) {
+        error_prefix(err, "--guided cannot read the machine code: ");
+        return NULL;
+    }
+    if (lister->image != code->image.data && !runner->load(lister->emulator, code->image, err))
+        return NULL;
+    lister->image = code->image.data;
+    Text text = {0};
+    Error ignored;
+    runner->listing(lister->emulator, code->symbol, &text, &ignored);
+    return text_finish(&text, arena).data;
+}
+
+bool lister_read(Lister *lister, Arena *arena, const CompiledCode *code, AssemblyLines *lines,
+                 Error *err) {
+    const TargetKind *kind = judge_target(lister->judge)->kind;
+    AssemblyReader *read = kind->family == ARCH_AMD ? assembly_read_gcn : assembly_read_sass;
+    const char *listing = code->listing;
+    if (kind->family == ARCH_X86) {
+        read = assembly_read_x86;
+        listing = list_x86(lister, arena, code, err);
+    } else if (!kind->emulator) {
+        read = assembly_read_ptx;
+        listing = excerpt(arena, code->image.data, arena_printf(arena, ".entry %s(", code->symbol),
+                          "\n}");
+    } else if (!listing) {
+        listing = list_by_emulator(lister, arena, code, err);
+    }
+    if (listing)
+        *lines = read(arena, listing);
+    return listing != NULL;
+}
+
+void lister_close(Lister *lister) {
+    if (lister->emulator)
+        judge_target(lister->judge)->kind->emulator->close(lister->emulator);
+}

@@ -1,0 +1,21 @@
+/* lister.h: the machine code of each kernel of a batch, without compiling it again.
+ * An emulator has listed it already. For a GPU or this CPU, each image is disassembled once. */
+#ifndef LANESMITH_CAMPAIGN_STEER_LISTER_H
+#define LANESMITH_CAMPAIGN_STEER_LISTER_H
+#include "oracle/judge/judge.h"
+#include "reducer/localize/assembly.h"
+
+/* For one batch: start it with only `judge` set. */
+typedef struct Lister {
+    const Judge *judge;
+    RunnerSession *emulator;
+    const char *image; /* the one that is loaded, or that `text` lists */
+    const char *text;
+} Lister;
+
+/* `arena` lasts as long as the lister. No lines if the code cannot be listed. */
+bool lister_read(Lister *lister, Arena *arena, const CompiledCode *code, AssemblyLines *lines,
+                 Error *err);
+void lister_close(Lister *lister);
+
+#endif
