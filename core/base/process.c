@@ -114,7 +114,11 @@ static bool has_ended(const Child *child) {
            info.si_pid != 0;
 }
 
-static void collect(Child *child) {
+static bool wrote_too_much(const ProcessSpec *spec, const Child *child) {
+    return spec->output_bytes && child->received[OUTPUT].size > spec->output_bytes;
+}
+
+static void collect(const ProcessSpec *spec, Child *child) {
     for (;;) {
         struct pollfd waits[CHANNEL_COUNT];
         bool open = false;
@@ -128,7 +132,7 @@ static void collect(Child *child) {
             kill(-child->pid, SIGKILL); /* what it left running would hold the pipes open */
         }
         child->overran = clock_now() > child->deadline;
-        if (child->overran || stop_requested())
+        if (child->overran || wrote_too_much(spec, child) || stop_requested())
             return;
         if (poll(waits, CHANNEL_COUNT, open ? POLL_MILLISECONDS : 1) <= 0)
             continue;
@@ -168,7 +172,7 @@ static bool supervise(Arena *arena, const ProcessSpec *spec, Child *child, Proce
                       Error *err) {
     if (!start(spec, child))
         return FAIL_ERRNO(err, "cannot start %s", spec->argv[0]);
-    collect(child);
+    collect(spec, child);
     reap(spec, child, result);
     if (stop_requested())
         return FAIL(err, "interrupted");
@@ -177,6 +181,11 @@ static bool supervise(Arena *arena, const ProcessSpec *spec, Child *child, Proce
         return FAIL_ERRNO(err, "cannot start %s", spec->argv[0]);
     }
     result->output = text_finish(&child->received[OUTPUT], arena);
+    if (spec->output_bytes && result->output.size > spec->output_bytes) {
+        result->end = PROCESS_OVER_OUTPUT;
+        result->output = (Bytes){arena_substring(arena, result->output.data, spec->output_bytes),
+                                 spec->output_bytes};
+    }
     result->errors = text_finish(&child->received[ERRORS], arena);
     return true;
 }
@@ -207,6 +216,7 @@ const char *process_describe_end(Arena *arena, const ProcessResult *result) {
     case PROCESS_SIGNALLED:
         return arena_printf(arena, "signal %d (%s)", result->code, strsignal(result->code));
     case PROCESS_OVER_CPU: return "its limit on CPU time";
+    case PROCESS_OVER_OUTPUT: return "its limit on output";
     case PROCESS_OVER_WALL: break;
     }
     return "its limit on elapsed time";

@@ -12,6 +12,7 @@ typedef struct ProcessSpec {
     double cpu_seconds;      /* each limit: 0 for none */
     double wall_seconds;
     size_t memory_bytes;
+    size_t output_bytes; /* what it wrote up to this is kept */
     /* If set, the child calls this instead of starting argv[0], which then only
      * names it in errors. The result is the exit status. */
     int (*function)(void *context);
@@ -23,6 +24,7 @@ typedef enum ProcessEnd {
     PROCESS_SIGNALLED, /* `code` is the signal */
     PROCESS_OVER_CPU,
     PROCESS_OVER_WALL,
+    PROCESS_OVER_OUTPUT,
 } ProcessEnd;
 
 typedef struct ProcessResult {

@@ -34,6 +34,12 @@ TEST(tells_a_busy_overrun_from_an_idle_one) {
                      PROCESS_OVER_WALL);
 }
 
+TEST(stops_an_endless_writer) {
+    ProcessResult result = run_shell("yes", (ProcessSpec){.output_bytes = 4});
+    assert_int_equal(result.end, PROCESS_OVER_OUTPUT);
+    assert_string_equal(result.output.data, "y\ny\n");
+}
+
 TEST(does_not_wait_for_what_the_child_left_running) {
     ProcessResult result = run_shell("sleep 6000 & echo done", (ProcessSpec){.wall_seconds = 600});
     assert_true(process_succeeded(&result));
@@ -65,6 +71,7 @@ int main(void) {
         cmocka_unit_test(passes_input_and_keeps_the_streams_apart),
         cmocka_unit_test(reports_a_signal),
         cmocka_unit_test(tells_a_busy_overrun_from_an_idle_one),
+        cmocka_unit_test(stops_an_endless_writer),
         cmocka_unit_test(does_not_wait_for_what_the_child_left_running),
         cmocka_unit_test(names_a_program_that_is_missing),
         cmocka_unit_test(runs_a_function_in_a_child),
