@@ -12,7 +12,6 @@
 #include "cli/status.h"
 #include "core/base/random.h"
 #include "core/base/stop.h"
-#include "runners/gpus.h"
 
 enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024, MAX_BATCH = 4096 };
 
@@ -81,31 +80,6 @@ static const Option options[] = {
     {NULL},
 };
 
-static void warn_of_unused_gpu(const Judge *judge, const JudgeSettings *settings) {
-    const Target *target = judge_target(judge);
-    if (judge_uses_hardware(judge) || !target->kind->emulator || settings->both_runners)
-        return;
-    const GpuList *found = gpus_find(target->arch.family);
-    if (found->gpus.count)
-        fprintf(stderr, "lanesmith: warning: %s goes unused; -t %s:native runs on it\n",
-                found->gpus.items[0].name, target->kind->name);
-}
-
-static bool announce(Arena *arena, const JudgeSettings *settings, const Target *target,
-                     Error *err) {
-    JudgePool pool = {0};
-    JudgeList judges = {0};
-    bool ok = judge_pool_get(&pool, arena, settings, target, &judges, err);
-    LIST_EACH(judge, &judges) {
-        fprintf(stderr, "%s: %s (%s), run by %s\n", target_portable_name(arena, target),
-                judge_compiler_path(*judge), judge_compiler_version(*judge),
-                judge_runner_description(*judge));
-        warn_of_unused_gpu(*judge, settings);
-    }
-    judge_pool_close(&pool);
-    return ok;
-}
-
 /* With none given, every target that this machine can serve. */
 static bool choose_targets(Arena *arena, const JudgeSettings *settings, TargetList *targets,
                            Error *err) {
@@ -114,7 +88,7 @@ static bool choose_targets(Arena *arena, const JudgeSettings *settings, TargetLi
         Target target = given ? settings->targets.items[i] : target_default(&target_kinds[i], NULL);
         target_prefer_gpu(&target);
         Error problem;
-        if (announce(arena, settings, &target, &problem))
+        if (announce_target(arena, settings, &target, &problem))
             LIST_PUSH(arena, targets, target);
         else if (given)
             return FAIL(err, "%s", problem.message);

@@ -1,5 +1,9 @@
 #include "cli/judges.h"
 
+#include <stdio.h>
+
+#include "runners/gpus.h"
+
 bool option_target(Arena *arena, UNUSED const Option *option, const char *value, void *field,
                    Error *err) {
     Target target;
@@ -83,4 +87,29 @@ void judge_pool_close(JudgePool *pool) {
     }
     arena_free(&pool->arena);
     *pool = (JudgePool){0};
+}
+
+static void warn_of_unused_gpu(const Judge *judge, const JudgeSettings *settings) {
+    const Target *target = judge_target(judge);
+    if (judge_uses_hardware(judge) || !target->kind->emulator || settings->both_runners)
+        return;
+    const GpuList *found = gpus_find(target->arch.family);
+    if (found->gpus.count)
+        fprintf(stderr, "lanesmith: warning: %s goes unused; -t %s:native runs on it\n",
+                found->gpus.items[0].name, target->kind->name);
+}
+
+bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *target,
+                     Error *err) {
+    JudgePool pool = {0};
+    JudgeList judges = {0};
+    bool ok = judge_pool_get(&pool, arena, settings, target, &judges, err);
+    LIST_EACH(judge, &judges) {
+        fprintf(stderr, "%s: %s (%s), run by %s\n", target_portable_name(arena, target),
+                judge_compiler_path(*judge), judge_compiler_version(*judge),
+                judge_runner_description(*judge));
+        warn_of_unused_gpu(*judge, settings);
+    }
+    judge_pool_close(&pool);
+    return ok;
 }

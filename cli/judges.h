@@ -29,4 +29,7 @@ bool judge_pool_get(JudgePool *pool, Arena *arena, const JudgeSettings *settings
                     const Target *target, JudgeList *judges, Error *err);
 void judge_pool_close(JudgePool *pool);
 
+/* Says on standard error which compiler and runner serve the target; fails if none can. */
+bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *target, Error *err);
+
 #endif

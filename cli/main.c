@@ -14,6 +14,7 @@ extern const Command status_command;
 extern const Command localize_command;
 extern const Command report_command;
 extern const Command merge_command;
+extern const Command audit_command;
 extern const Command record_command;
 extern const Command replay_command;
 
@@ -28,6 +29,7 @@ static const Command *const commands[] = {
     &localize_command,
     &report_command,
     &merge_command,
+    &audit_command,
     &record_command,
     &replay_command,
     NULL,

@@ -70,7 +70,7 @@ bool sources_load(Arena *arena, const char *tree, const StringList *paths, Sourc
         if (!(folder_exists(path) ? load_folder : load_file)(&loader, path, err))
             return false;
     }
-    return sources->count || FAIL(err, "--source holds no source files; name those of an unusual "
+    return sources->count || FAIL(err, "no source files were found; name those of an unusual "
                                        "kind one by one");
 }
 
