@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "cli/anticipate.h"
 #include "cli/collection.h"
 
 typedef enum Bisect { BISECT_OFF, BISECT_FOR_BREAKAGE, BISECT_FOR_FIX } Bisect;
@@ -100,6 +101,15 @@ static ExitStatus check_input(Checker *checker, Arena *arena, const char *path, 
 
 static ExitStatus check_path(Checker *checker, const char *path);
 
+static ExitStatus check_paths(Checker *checker, const StringList *paths) {
+    anticipate_inputs(&checker->pool, paths, &checker->settings->input, &checker->settings->judge);
+    ExitStatus worst = STATUS_DONE;
+    LIST_EACH(path, paths) {
+        worst = status_worse(worst, check_path(checker, *path));
+    }
+    return worst;
+}
+
 static ExitStatus check_collection(Checker *checker, Arena *arena, const char *folder, Error *err) {
     StringList paths = {0};
     if (!collection_list(arena, folder, &paths, err))
@@ -109,10 +119,7 @@ static ExitStatus check_collection(Checker *checker, Arena *arena, const char *f
     LIST_EACH(target, &checker->settings->judge.targets) {
         checker->table.names_targets |= target->level_given;
     }
-    ExitStatus worst = STATUS_DONE;
-    LIST_EACH(path, &paths) {
-        worst = status_worse(worst, check_path(checker, *path));
-    }
+    ExitStatus worst = check_paths(checker, &paths);
     table_finish(&checker->table);
     checker->folder = NULL;
     return worst;
@@ -146,10 +153,7 @@ static ExitStatus check(UNUSED Arena *arena, void *untyped, const StringList *pa
         return STATUS_ERROR;
     }
     Checker checker = {settings};
-    ExitStatus worst = STATUS_DONE;
-    LIST_EACH(path, paths) {
-        worst = status_worse(worst, check_path(&checker, *path));
-    }
+    ExitStatus worst = check_paths(&checker, paths);
     judge_pool_close(&checker.pool);
     return settings->bisect ? status_for_bisect(worst, settings->bisect) : worst;
 }

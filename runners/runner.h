@@ -34,6 +34,7 @@ typedef struct RunnerSession RunnerSession; /* each runner casts this to its own
 typedef struct Runner {
     const char *name; /* "sass", "cuda", "gcn", "hip" or "x86" */
     bool is_hardware;
+    bool remembers_code; /* loading is slow, unless an earlier image had the same functions */
     const char *const *doubt_names; /* by bit, NULL-terminated; NULL for none */
     uint32_t group_orders;          /* how many there are; 0 if it has no such choice */
 

@@ -80,6 +80,9 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
 bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
                    uint32_t count, unsigned scrutiny, Judgement *judgements, Error *err);
 
+/* Says that these will each be judged alone. It may make that faster, and changes no result. */
+void judge_anticipate(Judge *judge, const Module *const *modules, uint32_t count);
+
 /* The stages that compile `language` for the judge's target. */
 bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeline *pipeline,
                     Error *err);

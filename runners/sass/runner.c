@@ -145,6 +145,7 @@ static bool listing(RunnerSession *handle, const char *name, Text *out, Error *e
 
 const Runner sass_runner = {
     .name = "sass",
+    .remembers_code = true,
     .doubt_names = sass_doubt_names,
     .group_orders = SASS_GROUP_ORDERS,
     .open = open_session,

@@ -1,0 +1,43 @@
+/* judge_anticipate: one slow load for many kernels that will each be judged alone. */
+#include "oracle/judge/trial.h"
+
+enum {
+    /* Fewer would not repay the loads below, and larger ones would not repay their builds. */
+    LEAST_KERNELS = 4,
+    MOST_INSTRUCTIONS = 100,
+    CONTROL_LEVELS = 2, /* a control is nearly always found at O0, or else tried at O1 */
+};
+
+static void load_batch(Judge *judge, const Language *language, Bytes source, unsigned level) {
+    Arena scratch = {0};
+    Target target = judge->target;
+    target.level = level;
+    Pipeline pipeline = pipeline_create(&scratch, &judge->tools, &target, language);
+    Build build;
+    Error ignored;
+    if (pipeline_build(&scratch, &pipeline, source, judge_compile_seconds(judge, source), &build,
+                       &ignored) &&
+        build.status == BUILD_OK)
+        (void)judge->runner->load(judge->session, build.outputs[pipeline.count - 1], &ignored);
+    arena_free(&scratch);
+}
+
+void judge_anticipate(Judge *judge, const Module *const *modules, uint32_t count) {
+    const Language *language = judge->target.kind->language;
+    Arena scratch = {0};
+    LIST(const Module *) chosen = {0};
+    for (uint32_t i = 0; i < count && judge->runner->remembers_code; i++)
+        if (modules[i]->language == language && module_instr_count(modules[i]) <= MOST_INSTRUCTIONS)
+            LIST_PUSH(&scratch, &chosen, modules[i]);
+    if (chosen.count >= LEAST_KERNELS) {
+        Text text = {0};
+        PrintOptions options = judge_print_options(judge);
+        language->print_batch(chosen.items, chosen.count, &options, &text);
+        Bytes source = text_finish(&text, &scratch);
+        for (unsigned level = 0; level < CONTROL_LEVELS; level++)
+            load_batch(judge, language, source, level);
+        if (judge->target.level >= CONTROL_LEVELS)
+            load_batch(judge, language, source, judge->target.level);
+    }
+    arena_free(&scratch);
+}
