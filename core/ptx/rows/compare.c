@@ -17,6 +17,35 @@ static Value open_question(const PtxStep *step) {
     return ptx_slice(ptx_unknown(step), 0, 1);
 }
 
+typedef struct Range {
+    Int128 least, greatest;
+} Range;
+
+/* Without its sign, some NaN is above infinity, which is how LLVM tests for one. */
+static Range range_of(Value value, const Type *type) {
+    uint64_t open = ~value.known & low_mask(type->bits), top = UINT64_C(1) << (type->bits - 1);
+    uint64_t open_sign = type->kind == TYPE_SIGNED ? open & top : 0;
+    Range range = {ptx_integer(type, value.bits | open_sign),
+                   ptx_integer(type, value.bits | (open ^ open_sign))};
+    FloatFormat format = (FloatFormat)value.nan_format;
+    if (value.nan == low_mask(type->bits / 8) && float_width(format) == type->bits &&
+        !((value.bits | open) & top))
+        range.least = float_infinity(format) + 1;
+    return range;
+}
+
+/* Known if every order that the ranges allow gives the same answer. */
+static Value compare_ranges(const PtxStep *step, const Type *type, PtxSuffix comparison) {
+    Range a = range_of(step->sources[0], type), b = range_of(step->sources[1], type);
+    FloatOrder lowest = ptx_integer_order(a.least, b.greatest),
+               highest = ptx_integer_order(a.greatest, b.least);
+    bool answer = ptx_order_satisfies(lowest, comparison);
+    if (lowest != highest && (answer != ptx_order_satisfies(highest, comparison) ||
+                              answer != ptx_order_satisfies(FLOAT_EQUAL, comparison)))
+        return open_question(step);
+    return value_exact(answer);
+}
+
 /* Addresses in one object have an order. Others only differ, from each other and from null. */
 static Value compare_integers(const PtxStep *step, const Type *type, PtxSuffix comparison) {
     Value a = step->originals[0], b = step->originals[1];
@@ -26,7 +55,7 @@ static Value compare_integers(const PtxStep *step, const Type *type, PtxSuffix c
                   (known && a.bits != b.bits && (a.object || !a.bits) && (b.object || !b.bits));
     bool equality = comparison == PTX_EQ || comparison == PTX_NE;
     if (!(known && a.object == b.object) && !(equality && differ))
-        return open_question(step);
+        return a.object || b.object ? open_question(step) : compare_ranges(step, type, comparison);
     FloatOrder order = ptx_integer_order(ptx_integer(type, a.bits), ptx_integer(type, b.bits));
     return value_exact(ptx_order_satisfies(order, comparison));
 }

@@ -84,16 +84,29 @@ static uint64_t product(const PtxStep *step) {
            low_mask(step->width);
 }
 
+/* Low zeros in one factor move the other's open bits up, perhaps out of the product. */
+static unsigned lowest_open_bit(Value factor, Value other) {
+    return count_trailing_zeros(~factor.known, 64) +
+           count_trailing_zeros(other.bits | ~other.known, 64);
+}
+
+/* a * b + addend, for .lo and .wide. */
+static Value low_product(const PtxStep *step, Value addend) {
+    Value a = step->sources[0], b = step->sources[1];
+    unsigned known = MIN_OF(lowest_open_bit(a, b), lowest_open_bit(b, a));
+    known = MIN_OF(known, count_trailing_zeros(~addend.known, 64));
+    return ptx_partly_known(step, product(step) + addend.bits, low_mask(known));
+}
+
 static Value eval_mul(PtxStep *step) {
-    return step_has(step, PTX_HI) ? ptx_result(step, product(step))
-                                  : ptx_low_bits_result(step, product(step));
+    return step->exact || step_has(step, PTX_HI) ? ptx_result(step, product(step))
+                                                 : low_product(step, value_exact(0));
 }
 
 static Value eval_mad(PtxStep *step) {
     if (value_is_known(step->sources[0]) && value_is_known(step->sources[1]))
         return sum(step, value_exact(product(step)), step->originals[2]);
-    return step_has(step, PTX_HI) ? ptx_unknown(step)
-                                  : ptx_low_bits_result(step, product(step) + source_bits(step, 2));
+    return step_has(step, PTX_HI) ? ptx_unknown(step) : low_product(step, step->sources[2]);
 }
 
 static Value eval_mad_sat(PtxStep *step) {
