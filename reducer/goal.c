@@ -33,6 +33,7 @@ static bool has_unspecified_output(const Launch *launch, const Outcome *outcome)
 
 void goal_tighten(Goal *goal, const Kernel *kernel, const Judgement *judgement) {
     const Outcome *expected = &judgement->expected;
+    goal->instructions = module_instr_count(kernel->module);
     if (judgement->lacks_reference || expected->status == RUN_UNSUPPORTED) {
         goal->vetting = VETTING_PARTIAL;
         goal->unwritten_reads = count_unwritten_reads(kernel->module);
@@ -136,15 +137,27 @@ static bool judge_some(const Goal *goal, Arena *arena, const Kernel *kernels, ui
     return judge_kernels(options->judge, arena, kernels, count, scrutiny, judgements, err);
 }
 
+/* A kernel that stops the compiler takes its batch with it. Most that are nearly the whole do, but
+ * few small parts. */
+static uint32_t batch_size(const Goal *goal, const Kernel *kernels, uint32_t count) {
+    enum { PARTS = 3 };
+    if (verdict_blames_code(goal->verdict))
+        return count;
+    uint32_t size = 0;
+    while (size < count && module_instr_count(kernels[size].module) * PARTS < goal->instructions)
+        size++;
+    return MAX_OF(size, 1);
+}
+
 bool goal_test(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count, bool is_final,
                Judgement *judgements, bool *met, Error *err) {
     if (goal->options->command)
         return test_by_command(goal, arena, kernels, count, judgements, met, err);
-    /* Many of these will stop the compiler, and would each take their batch with them. */
-    uint32_t step = verdict_blames_code(goal->verdict) ? count : 1;
-    for (uint32_t i = 0; i < count; i += step)
-        if (!judge_some(goal, arena, kernels + i, step, is_final, judgements + i, err))
+    for (uint32_t i = 0, size; i < count; i += size) {
+        size = batch_size(goal, kernels + i, count - i);
+        if (!judge_some(goal, arena, kernels + i, size, is_final, judgements + i, err))
             return false;
+    }
     for (uint32_t i = 0; i < count; i++)
         met[i] = judgements[i].verdict == goal->verdict &&
                  judgements[i].evidence >= goal->evidence &&

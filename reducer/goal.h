@@ -15,6 +15,7 @@ typedef struct Goal {
     Verdict verdict;
     Evidence evidence;
     const char *signature; /* of a compiler's crash; else NULL */
+    uint32_t instructions; /* of the smallest so far */
     Vetting vetting;
     uint32_t unwritten_reads; /* in the smallest so far, while the vetting is partial */
     bool may_be_unspecified;  /* as some output of the smallest so far is */

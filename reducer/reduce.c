@@ -21,8 +21,11 @@ typedef struct Reducer {
 /* Starting nvdisasm costs as much as compiling 3,000 instructions, and starting LLVM as 400. */
 static Pace pace_for(const Goal *goal) {
     const Judge *judge = goal->options->judge;
-    if (!judge || !verdict_blames_code(goal->verdict))
-        return (Pace){UINT64_MAX, 0, goal->verdict == VERDICT_COMPILER_HANG ? 1 : 4};
+    if (!judge || goal->verdict == VERDICT_COMPILER_HANG)
+        return (Pace){UINT64_MAX, 0, judge ? 1 : 4};
+    /* As much as four whole kernels, which are compiled one by one. */
+    if (goal->verdict == VERDICT_COMPILER_CRASH)
+        return (Pace){4 * ((uint64_t)goal->instructions + COST_OF_A_KERNEL), 0, 32};
     if (goal->verdict == VERDICT_HANG)
         return (Pace){3000, 400, 24};
     if (judge_target(judge)->kind->language == &ptx_language)

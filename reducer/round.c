@@ -4,7 +4,7 @@
 
 #include "core/base/stop.h"
 
-enum { COST_OF_A_KERNEL = 20, FIRST_GROUPS = 4, MOST_COMBINATIONS = 10, LAST_LEVEL = 24 };
+enum { FIRST_GROUPS = 4, MOST_COMBINATIONS = 10, LAST_LEVEL = 24 };
 
 typedef struct Planner {
     Round round;

@@ -6,6 +6,8 @@
 #include "reducer/draft.h"
 #include "reducer/ledger.h"
 
+enum { COST_OF_A_KERNEL = 20 };
+
 /* In instructions, with an allowance for each kernel. */
 typedef struct Pace {
     uint64_t capacity;
