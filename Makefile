@@ -91,7 +91,7 @@ fuzz:
 bench:
 	@scripts/setup run
 	@$(SUBMAKE) all
-	@scripts/bench; status=$$?; echo; scripts/bench-reduce && exit $$status
+	@status=0; for each in bench bench-reduce bench-scale; do scripts/$$each || status=1; done; exit $$status
 
 clean:
 	rm -rf build

@@ -42,23 +42,22 @@ bool function_is_named(const Module *module, const Function *function, const cha
     return false;
 }
 
-/* Without a function that is marked as a kernel, as on x86, any with a body will do. */
-static bool can_launch(const Module *module, const Function *function) {
-    if (!function->blocks.count || function->is_kernel)
-        return function->blocks.count > 0;
-    LIST_EACH(other, &module->functions) {
-        if (other->is_kernel)
-            return false;
+static bool marks_kernels(const Module *module) {
+    LIST_EACH(function, &module->functions) {
+        if (function->is_kernel)
+            return true;
     }
-    return true;
+    return false;
 }
 
+/* Without a function that is marked as a kernel, as on x86, any with a body will do. */
 uint32_t module_find_kernel(const Module *module, const char *name, Error *err) {
     Text names = {0};
     uint32_t found = NO_INDEX, matches = 0;
+    bool any_will_do = !marks_kernels(module);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         const Function *function = &module->functions.items[i];
-        if (!can_launch(module, function))
+        if (!function->blocks.count || !(function->is_kernel || any_will_do))
             continue;
         text_printf(&names, "%s%s", names.size ? ", " : "", function->name);
         if (!name || function_is_named(module, function, name)) {
