@@ -93,7 +93,7 @@ static void write_kernel(Page *page) {
     launch_print(fault->kernel.launches.items, &launch);
     text_printf(&page->text,
                 "%s is launched as follows. An argument with brackets is a buffer, which holds "
-                "zeros unless values follow.\n\n",
+                "zeros unless values follow. The host program spells them all out.\n\n",
                 quote_span(page->arena, reproducer_kernel_name(fault)));
     quote_block(&page->text, "text",
                 shortened(page->arena, text_string(&launch), MOST_LAUNCH_BYTES));

@@ -138,9 +138,10 @@ static bool code_left_by(const Fault *fault, Arena *arena, const Culprit *culpri
         return string_equal(change->counter, DAG_COUNTER)
                    ? dump_selected(fault, arena, stage, code, err)
                    : dump_pass(fault, arena, culprit, stage, &unused, code, err);
+    stage = stage_with(arena, &stage, "-disable-verify");
     if (!fault_probe(fault, arena, &stage, &probe, err))
         return false;
-    *code = probe.output.data;
+    *code = probe.output.size ? probe.output.data : NULL;
     return true;
 }
 

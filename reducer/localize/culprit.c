@@ -91,7 +91,9 @@ bool culprit_of_fault(const Fault *fault, Arena *arena, Culprit *culprit, Error 
     if (verdict != VERDICT_COMPILER_CRASH)
         return bisect_passes(fault, arena, culprit, err);
     name_crashed_pass(fault, arena, culprit);
-    return true;
+    /* The verifier only finds what an earlier pass broke. */
+    bool is_verifier = culprit->pass && string_equal(culprit->pass, "verify");
+    return !is_verifier || bisect_passes(fault, arena, culprit, err);
 }
 
 bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
