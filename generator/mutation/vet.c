@@ -100,7 +100,7 @@ static VariableSet *empty_sets(Arena *arena, const Module *module) {
     return sets;
 }
 
-/* PTX's reference takes on trust that a warp agrees on a .uni branch. */
+/* A .uni branch counts, since a warp must agree on it. */
 static bool involves_others(const Graph *graph, const GraphNode *node) {
     return (node->effects & EFFECT_SYNCHRONISES) ||
            (graph->module->language == &ptx_language && ptx_has(node->instr, PTX_UNI));

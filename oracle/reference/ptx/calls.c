@@ -125,7 +125,8 @@ static Code *find_callee(Run *run, Thread *thread, const Op *op) {
 bool ptx_do_call(Run *run, Thread *thread, const Op *op) {
     Frame *caller = state_of(thread)->frame;
     Code *code = find_callee(run, thread, op);
-    if (!code || !push_frame(run, thread, code, op->instr->line))
+    if (!code || !ptx_keeps_uniform(run, thread, op, (uintptr_t)code) ||
+        !push_frame(run, thread, code, op->instr->line))
         return false;
     caller->carry = (PtxCarry){0};
     for (uint32_t i = 0; i < code->params.count; i++)

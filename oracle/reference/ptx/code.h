@@ -29,6 +29,7 @@ typedef struct Op {
     PtxAction action;
     PtxEval *eval;
     bool guarded;
+    bool promises_uniformity; /* .uni, where the lanes have a choice */
     Slot guard;
     const Slot *sources, *results; /* an address is one source */
     uint32_t source_count, result_count;

@@ -168,6 +168,14 @@ static Access access_of(const Instr *instr, PtxAction action) {
     };
 }
 
+static bool promises_uniformity(const Op *op) {
+    bool is_indirect =
+        op->action == PTX_DO_BRANCH_INDEXED ||
+        (op->action == PTX_DO_CALL && op->instr->operands[1].kind == OPERAND_VARIABLE);
+    return ptx_op_of(op->instr)->family == PTX_FAMILY_CONTROL && ptx_has(op->instr, PTX_UNI) &&
+           (op->guarded || is_indirect);
+}
+
 static void decode_instr(Decoder *decoder, const Instr *instr, Op *op) {
     const PtxOp *row = ptx_op_of(instr);
     *op = (Op){instr, ptx_op_action(row), row->eval, instr->guard.kind != OPERAND_NONE};
@@ -175,6 +183,7 @@ static void decode_instr(Decoder *decoder, const Instr *instr, Op *op) {
         op->guard = slot_of(decoder, &instr->guard, 1, instr->line);
     if (op->action == PTX_DO_UNKNOWN || op->action == PTX_DO_NOTHING)
         return;
+    op->promises_uniformity = promises_uniformity(op);
     Slots sources, results;
     sources.count = results.count = 0;
     for (uint32_t i = 0; i < instr->operand_count; i++)

@@ -17,7 +17,8 @@ static bool do_branch_indexed(Run *run, Thread *thread, const Op *op) {
     Frame *frame = state_of(thread)->frame;
     const Operand *targets = &op->instr->operands[1];
     Value index = read_slot(run, frame, &op->sources[0], op);
-    if (!ptx_require_plain(run, thread, op, index, "the branch"))
+    if (!ptx_require_plain(run, thread, op, index, "the branch") ||
+        !ptx_keeps_uniform(run, thread, op, index.bits))
         return false;
     if (index.bits >= targets->count) {
         machine_stop(run->machine, RUN_UNDEFINED, thread, op->instr->line,
@@ -82,9 +83,9 @@ static bool do_perhaps(Run *run, Thread *thread, const Op *op, Value guard) {
 
 uint32_t ptx_resume_thread(void *context, Thread *thread, uint32_t budget) {
     Run *run = context;
-    ThreadState *state = state_of(thread);
-    if (!state->frame && !ptx_enter_kernel(run, thread))
+    if (!state_of(thread)->frame && !ptx_enter_kernel(run, thread))
         return 0;
+    ThreadState *state = state_of(thread);
     uint32_t steps = 0;
     for (bool goes_on = true; goes_on && steps < budget; steps++) {
         const Op *op = state->frame->next++;
@@ -92,7 +93,9 @@ uint32_t ptx_resume_thread(void *context, Thread *thread, uint32_t budget) {
             Value guard = read_slot(run, state->frame, &op->guard, op);
             if (!value_is_known(guard))
                 goes_on = do_perhaps(run, thread, op, guard);
-            if (!guard.bits)
+            else if (op->promises_uniformity)
+                goes_on = ptx_keeps_uniform(run, thread, op, guard.bits);
+            if (!guard.bits || !goes_on)
                 continue;
         }
         goes_on = actions[op->action](run, thread, op);

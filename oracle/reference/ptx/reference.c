@@ -7,6 +7,7 @@
 static void begin_block(void *context, Arena *arena) {
     Run *run = context;
     run->block_arena = arena;
+    run->uniform_sites = (UniformSites){0};
     ptx_create_shared_symbols(run);
 }
 

@@ -38,6 +38,13 @@ typedef struct Reached {
     Code *code;
 } Reached;
 
+/* What the warps of one block have done at each instruction with .uni. */
+typedef struct UniformSite UniformSite;
+typedef struct UniformSites {
+    LIST(UniformSite *) all;
+    Map by_key;
+} UniformSites;
+
 typedef struct Run {
     Arena *arena; /* lasts as long as the run */
     Arena *block_arena;
@@ -50,6 +57,7 @@ typedef struct Run {
     LIST(Reached) reached;
     Map reached_by_address; /* of the Symbol or Function */
     Map reached_by_object;  /* functions only */
+    UniformSites uniform_sites;
     size_t frame_bytes;
     bool elects_last; /* which lane elect.sync picks */
     bool elected;
@@ -111,6 +119,10 @@ ActionFn ptx_do_copy_async, ptx_do_commit_copies, ptx_do_wait_copies;
 ActionFn ptx_do_barrier, ptx_do_warp;
 void ptx_barrier_arrived(void *context, Thread *const *threads, uint32_t count);
 void ptx_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);
+
+/* uniformity.c */
+/* Stops the machine if `op` has .uni and another lane chose otherwise: by its guard or target. */
+bool ptx_keeps_uniform(Run *run, const Thread *thread, const Op *op, uint64_t choice);
 
 /* interpret.c */
 uint32_t ptx_resume_thread(void *context, Thread *thread, uint32_t budget);

@@ -83,6 +83,13 @@ TEST(abs_of_the_least_number_wraps_only_on_request) {
     assert_int_equal(wrapped.buffers[0].bytes[3], 0x80);
 }
 
+TEST(warps_and_blocks_may_differ_at_a_uniform_branch) {
+    const char *text =
+        test_ptx_kernel("", "mov.u32 %r0, %tid.x; shr.u32 %r0, %r0, 5; mov.u32 %r1, %ctaid.x;"
+                            "setp.eq.u32 %p0, %r0, %r1; @%p0 bra.uni end; end:");
+    assert_int_equal(run(text, "--grid 2 --block 64 --arg u32[1]", NULL).status, RUN_OK);
+}
+
 TEST(a_compilers_loop_on_the_word_around_a_byte_ends) {
     const char *text =
         test_ptx_kernel(".shared .u32 word;",
@@ -123,6 +130,7 @@ int main(void) {
         cmocka_unit_test(a_run_touches_only_what_its_kernel_reaches),
         cmocka_unit_test(each_block_has_its_own_shared_memory_and_position),
         cmocka_unit_test(accesses_are_logged_with_their_ordering_and_scope),
+        cmocka_unit_test(warps_and_blocks_may_differ_at_a_uniform_branch),
         cmocka_unit_test(races_can_be_tolerated),
         cmocka_unit_test(abs_of_the_least_number_wraps_only_on_request),
         cmocka_unit_test(a_compilers_loop_on_the_word_around_a_byte_ends),
