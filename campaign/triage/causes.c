@@ -53,34 +53,55 @@ Cause *causes_add(Causes *causes, Verdict verdict, const char *key) {
     return add_cause(causes, finding_id(causes->arena, causes->judge, verdict, key));
 }
 
-static bool patterns_equal(const Pattern *a, const Pattern *b) {
-    json_t *first = lesson_json(&(Lesson){"", true, *a}),
-           *second = lesson_json(&(Lesson){"", true, *b});
-    bool equal = json_equal(first, second);
-    json_decref(first);
-    json_decref(second);
-    return equal;
-}
-
-/* Once a form has been met with other constants, any will do. */
-static bool add_pattern(Causes *causes, Cause *cause, Pattern pattern) {
-    Pattern loose = pattern_loosen(&pattern);
-    bool has_twin = false;
-    LIST_EACH(old, &cause->patterns) {
-        Pattern old_loose = pattern_loosen(old);
-        if (patterns_equal(old, &pattern) || patterns_equal(old, &loose))
-            return false;
-        has_twin |= patterns_equal(&old_loose, &loose);
-    }
-    pattern = has_twin ? loose : pattern;
+static uint64_t count_sightings(const Causes *causes, const Pattern *pattern) {
     uint64_t sightings = 0;
     LIST_EACH(sample, &causes->samples) {
-        sightings += pattern_find(&pattern, sample).count;
+        sightings += pattern_find(pattern, sample).count;
     }
-    LIST_PUSH(causes->arena, &cause->patterns, pattern);
-    if ((cause->sightings + sightings) * INSTRUCTIONS_PER_SIGHTING <= causes->sample_instructions) {
-        LIST_PUSH(causes->arena, &cause->rare, pattern);
-        cause->sightings += sightings;
+    return sightings;
+}
+
+static bool is_rare(const Causes *causes, uint64_t sightings) {
+    return sightings * INSTRUCTIONS_PER_SIGHTING <= causes->sample_instructions;
+}
+
+/* Two forms of one cause show which of their details do not matter. */
+static bool widen(const Causes *causes, Cause *cause, const Pattern *pattern) {
+    LIST_EACH(old, &cause->rare) {
+        Pattern both;
+        if (!pattern_merge(causes->arena, old, pattern, &both))
+            continue;
+        uint64_t sightings =
+            cause->sightings + count_sightings(causes, &both) - count_sightings(causes, old);
+        if (is_rare(causes, sightings)) {
+            *old = both;
+            cause->sightings = sightings;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_covered(Arena *arena, const PatternList *patterns, const Pattern *pattern) {
+    LIST_EACH(old, patterns) {
+        Pattern both;
+        if (pattern_merge(arena, old, pattern, &both) && pattern_equal(&both, old))
+            return true;
+    }
+    return false;
+}
+
+static bool add_pattern(const Causes *causes, Cause *cause, const Pattern *pattern) {
+    if (is_covered(causes->arena, &cause->patterns, pattern) ||
+        is_covered(causes->arena, &cause->rare, pattern))
+        return false;
+    LIST_PUSH(causes->arena, &cause->patterns, *pattern);
+    if (widen(causes, cause, pattern))
+        return true;
+    uint64_t sightings = cause->sightings + count_sightings(causes, pattern);
+    if (is_rare(causes, sightings)) {
+        LIST_PUSH(causes->arena, &cause->rare, *pattern);
+        cause->sightings = sightings;
     }
     return true;
 }
@@ -91,7 +112,7 @@ bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson) {
         return false;
     if (has_new_key)
         LIST_PUSH(causes->arena, &cause->keys, lesson->key);
-    return (lesson->has_pattern && add_pattern(causes, cause, lesson->pattern)) || has_new_key;
+    return (lesson->has_pattern && add_pattern(causes, cause, &lesson->pattern)) || has_new_key;
 }
 
 Lesson lesson_with_stage(Arena *arena, Lesson lesson, const Judgement *judgement) {

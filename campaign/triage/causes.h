@@ -11,7 +11,7 @@ typedef struct Cause {
     const char *known_path; /* and its file */
     StringList keys;
     PatternList patterns; /* one for each form in which it has been met */
-    PatternList rare;     /* those that few instructions match, and so can stand for it anywhere */
+    PatternList rare;     /* those, merged, that few instructions match, and so can stand for it */
     uint64_t sightings;   /* of those in some random kernels */
     uint64_t hits;        /* that this job has filed */
 } Cause;

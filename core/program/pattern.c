@@ -66,7 +66,7 @@ Origin graph_origin(const Graph *graph, uint32_t node, uint32_t source) {
     return origin;
 }
 
-static bool has_word(const char *words, const char *word, size_t length) {
+bool operation_has_word(const char *words, const char *word, size_t length) {
     for (; *words; words += strspn(words, " ")) {
         size_t own = strcspn(words, " ");
         if (own == length && memcmp(words, word, length) == 0)
@@ -78,7 +78,7 @@ static bool has_word(const char *words, const char *word, size_t length) {
 
 const Kind *kind_find(const Kind *kinds, const char *opcode) {
     for (; kinds->opcodes; kinds++)
-        if (has_word(kinds->opcodes, opcode, strlen(opcode)))
+        if (operation_has_word(kinds->opcodes, opcode, strlen(opcode)))
             return kinds;
     return NULL;
 }
@@ -86,9 +86,15 @@ const Kind *kind_find(const Kind *kinds, const char *opcode) {
 bool operation_matches(const char *name, const char *wanted) {
     if (*name != *wanted)
         return false;
+    size_t first = strcspn(wanted, " ");
+    if (first && wanted[first - 1] == '*') {
+        if (strncmp(name, wanted, first - 1) != 0)
+            return false;
+        wanted += first + strspn(wanted + first, " ");
+    }
     for (; *wanted; wanted += strspn(wanted, " ")) {
         size_t length = strcspn(wanted, " ");
-        if (!has_word(name, wanted, length))
+        if (!operation_has_word(name, wanted, length))
             return false;
         wanted += length;
     }
@@ -180,13 +186,4 @@ MatchList pattern_find(const Pattern *pattern, const Haystack *haystack) {
         }
     }
     return matches;
-}
-
-Pattern pattern_loosen(const Pattern *pattern) {
-    Pattern loose = *pattern;
-    for (PatternNode *node = loose.nodes; node < loose.nodes + loose.node_count; node++)
-        for (PatternLink *link = node->links; link < node->links + node->link_count; link++)
-            if (link->kind == LINK_CONSTANT)
-                *link = (PatternLink){LINK_ANY_CONSTANT, link->source};
-    return loose;
 }

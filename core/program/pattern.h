@@ -23,7 +23,8 @@ typedef struct PatternLink {
 } PatternLink;
 
 typedef struct PatternNode {
-    const char *operation; /* an instruction matches if its name has all these words */
+    const char *operation; /* an instruction matches if its name has all these words; a first word
+                              that ends in ".*" is a prefix */
     PatternLink links[PATTERN_MAX_LINKS];
     uint32_t link_count;
 } PatternNode;
@@ -53,12 +54,16 @@ typedef struct Haystack {
 Haystack haystack_create(Arena *arena, Module *module);
 /* Whether an instruction whose operation is `name` fits a node that has `wanted`. */
 bool operation_matches(const char *name, const char *wanted);
+bool operation_has_word(const char *words, const char *word, size_t length);
 /* At most one for each root. */
 MatchList pattern_find(const Pattern *pattern, const Haystack *haystack);
 /* The instruction's source that a link stands for in a match. */
 uint32_t match_source(const Match *match, uint32_t node, const PatternLink *link);
 /* The same pattern with any constants in place of its own. */
 Pattern pattern_loosen(const Pattern *pattern);
+/* The narrowest pattern that matches whatever either does; false if they differ in shape. */
+bool pattern_merge(Arena *arena, const Pattern *a, const Pattern *b, Pattern *both);
+bool pattern_equal(const Pattern *a, const Pattern *b);
 
 /* Where a source comes from, behind any copies. */
 typedef struct Origin {

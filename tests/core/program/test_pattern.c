@@ -33,6 +33,25 @@ TEST(a_loosened_pattern_takes_any_constant_but_no_variable) {
     assert_int_equal(count_matches(&loose, "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, %r1;"), 0);
 }
 
+TEST(two_forms_merge_into_what_they_share) {
+    const Pattern first = {
+        {{"llvm.x.cvt.fp8 half 16-bit", {{LINK_VALUE, 0}, {LINK_CONSTANT, 1, .bits = 1}}, 2}}, 1};
+    const Pattern second = {{{"llvm.x.cvt.fp4 half 32-bit", {{LINK_CONSTANT, 1, .bits = 2}}, 1}},
+                            1};
+    const Pattern wanted = {{{"llvm.x.cvt.* half", {{LINK_ANY_CONSTANT, 1}}, 1}}, 1};
+    Pattern both;
+    assert_true(pattern_merge(test_arena(), &first, &second, &both));
+    assert_true(pattern_equal(&both, &wanted));
+    assert_true(pattern_merge(test_arena(), &wanted, &first, &both) &&
+                pattern_equal(&both, &wanted));
+    assert_true(operation_matches("llvm.x.cvt.bf8 half 8-bit", "llvm.x.cvt.* half"));
+    assert_false(operation_matches("llvm.x.cvt.bf8 bfloat", "llvm.x.cvt.* half"));
+    assert_false(operation_matches("llvm.x.dot half", "llvm.x.cvt.* half"));
+    assert_false(pattern_merge(test_arena(), &first, &saturated_sum, &both));
+    assert_false(pattern_merge(test_arena(), &(Pattern){{{"llvm.fma"}}, 1},
+                               &(Pattern){{{"llvm.abs"}}, 1}, &both));
+}
+
 TEST(a_value_that_is_used_twice_must_be_one_variable) {
     const Pattern rotate = {{{"shf", {{LINK_VALUE, 0}, {LINK_VALUE, 1}}, 2}}, 1};
     assert_int_equal(count_matches(&rotate, "shf.l.wrap.b32 %r0, %r1, %r1, 3;"), 1);
@@ -51,6 +70,7 @@ int main(void) {
         cmocka_unit_test(copies_and_the_order_of_sources_do_not_matter),
         cmocka_unit_test(modifiers_and_the_flow_of_data_do),
         cmocka_unit_test(a_loosened_pattern_takes_any_constant_but_no_variable),
+        cmocka_unit_test(two_forms_merge_into_what_they_share),
         cmocka_unit_test(a_value_that_is_used_twice_must_be_one_variable),
         cmocka_unit_test(a_link_follows_a_loop_back),
     };
