@@ -145,7 +145,7 @@ static const Type *lifted_type(const Lift *lift, const Type *type) {
         const Type *element = lifted_type(lift, type->element);
         return lift->window->lane == NO_INDEX ? type_vector(element, type->count) : element;
     }
-    if (!type_is_integer(type) || type->bits != lift->window->narrowed_bits)
+    if (!type_is_integer(type) || type->bits < 2 || type->bits != lift->window->narrowed_bits)
         return type;
     return type_bits(1U << (31 - count_leading_zeros(type->bits - 1, 32)));
 }

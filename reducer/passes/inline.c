@@ -36,7 +36,7 @@ static void propose_call(const Subject *subject, const Graph *graph, uint32_t in
 }
 
 static void pair_symbols(Inlining *inlining, const ParamList *params, const OperandRefs *passed) {
-    for (uint32_t i = 0; i < params->count; i++)
+    for (uint32_t i = 0; i < passed->count; i++)
         if (params->items[i].value.kind == OPERAND_SYMBOL)
             inlining->symbols[params->items[i].value.index] = passed->items[i]->index;
 }
