@@ -6,6 +6,7 @@
 #include "core/program/edit.h"
 #include "core/ptx/build.h"
 #include "core/ptx/ptx.h"
+#include "core/ptx/selector.h"
 
 #define OPAQUE_ZERO_NAME "opaque_zero"
 #define EMIT(at, spelling, ...)                                                                    \
@@ -49,13 +50,14 @@ static bool takes_constant(const Instr *instr, uint32_t operand) {
            ptx_operand(instr, operand).domain != PTX_IN_RANGE;
 }
 
-static bool has_width(const PtxOperand *wanted, const Operand *operand) {
+static bool suits(const PtxOperand *wanted, const Operand *operand) {
     if (operand->kind == OPERAND_LIST && wanted->role < PTX_ADDRESS) {
         for (uint32_t i = 0; i < operand->count; i++)
-            if (!has_width(wanted, &operand->items[i]))
+            if (!suits(wanted, &operand->items[i]))
                 return false;
     }
-    if (operand->selector && wanted->select == PTX_SELECT_NOTHING)
+    if (!ptx_selector_fits(wanted->select, operand->selector) ||
+        (operand->negated && !wanted->may_be_negated && wanted->bits != 1))
         return false;
     if (operand->kind == OPERAND_CONSTANT)
         return wanted->role != PTX_REGISTER;
@@ -78,7 +80,7 @@ static bool respell(Instr *instr, const uint8_t *suffixes, const Arch *arch) {
                     (!arch || ptx_form_available(form, arch));
         for (uint32_t i = 0; fits && i < instr->operand_count; i++) {
             PtxOperand wanted = ptx_operand(form, i);
-            fits = has_width(&wanted, &instr->operands[i]);
+            fits = suits(&wanted, &instr->operands[i]);
         }
         if (!fits)
             continue;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/ptx/editor.h"
 #include "core/ptx/selector.h"
 #include "tests/core/ptx/ptx_support.h"
 
@@ -79,7 +80,7 @@ static Operand draw_operand(const Sample *sample, const Instr *form, uint32_t in
     return wanted.items ? operand_list(test_arena(), NULL, items, wanted.items) : items[0];
 }
 
-static void add_form(Module *module, const Instr *form, Random *random) {
+static Instr *add_form(Module *module, const Instr *form, Random *random) {
     Function *function = &module->functions.items[ptx_has(form, PTX_PARAM_ENTRY) ? KERNEL : HOST];
     Sample sample = {module, function, random};
     Operand operands[PTX_MAX_OPERANDS];
@@ -88,6 +89,7 @@ static void add_form(Module *module, const Instr *form, Random *random) {
     uint32_t index = function_add_block(module, function, NULL);
     Block *block = &function->blocks.items[index];
     LIST_PUSH(test_arena(), &block->instrs, ptx_build_form(test_arena(), form, operands));
+    return block->instrs.items;
 }
 
 typedef struct Generation {
@@ -131,6 +133,24 @@ static void ptxas_accepts_forms(void **state) {
         assert_ptxas_accepts(text, name);
         assert_string_equal(test_print_ptx(test_read_ptx(text)), text);
     }
+}
+
+/* Else a reduced kernel would be filed in a form that has no meaning. */
+TEST(a_form_that_loses_a_modifier_still_reads) {
+    enum { DRAWS = 8, MOST_MODIFIERS = 4 };
+    Random random = random_seeded(1);
+    uint32_t dropped = 0;
+    for (uint32_t row = 0; row < ptx_op_count(); row++) {
+        const PtxOp *op = ptx_op_at(row);
+        Module *module = test_read_ptx(host);
+        for (uint32_t i = 0; i < DRAWS * MOST_MODIFIERS; i++) {
+            Instr form = ptx_form_at(op, random_below(&random, ptx_form_count(op)));
+            dropped +=
+                ptx_editor.drop_modifier(add_form(module, &form, &random), i % MOST_MODIFIERS);
+        }
+        test_read_ptx(test_print_ptx(module));
+    }
+    assert_true(dropped > ptx_op_count());
 }
 
 static const Instr *only_form(const char *spelling) {
@@ -238,6 +258,7 @@ int main(void) {
         cmocka_unit_test(loose_bits_name_what_the_manual_leaves_open),
         cmocka_unit_test(effects_follow_the_action_and_the_carry),
         cmocka_unit_test(selectors_survive_printing),
+        cmocka_unit_test(a_form_that_loses_a_modifier_still_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
