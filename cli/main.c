@@ -19,20 +19,13 @@ extern const Command record_command;
 extern const Command replay_command;
 
 static const Command *const commands[] = {
-    &doctor_command,
-    &gen_command,
-    &run_command,
-    &check_command,
-    &fuzz_command,
-    &reduce_command,
-    &status_command,
-    &localize_command,
-    &report_command,
-    &merge_command,
-    &audit_command,
-    &record_command,
-    &replay_command,
-    NULL,
+    &doctor_command, &gen_command,
+    &run_command,    &check_command,
+    &fuzz_command,   &reduce_command,
+    &status_command, &localize_command,
+    &report_command, &merge_command,
+    &audit_command,  &record_command,
+    &replay_command, NULL,
 };
 
 static void print_usage(FILE *stream) {

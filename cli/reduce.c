@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -138,6 +139,8 @@ static bool emit_test(const Session *session, Error *err) {
         text_printf(&script, " --timeout %g", limits->run_seconds);
     if (limits->compile_seconds > 0)
         text_printf(&script, " --compile-timeout %g", limits->compile_seconds);
+    if (limits->max_steps)
+        text_printf(&script, " --max-steps %" PRIu64, limits->max_steps);
     launch_print(&session->input.kernel.launches.items[session->judgement.launch], &launch);
     char *words = arena_string(arena, text_finish(&launch, arena).data);
     for (char *word; (word = strsep(&words, " "));) {
