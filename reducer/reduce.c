@@ -146,11 +146,15 @@ static bool play_generation(Reducer *reducer, bool *is_over, Error *err) {
 static bool confirm(Reducer *reducer, Reduction *result, Error *err) {
     Arena *arena = reducer->arena;
     KernelFile file;
-    Error unreadable; /* IR, in a build that has no LLVM to read it */
+    Error unreadable;
     Kernel kernel = result->kernel;
     if (kernel_file_parse(arena, "the reduced kernel", result->text, &file, &unreadable)) {
         kernel.module = file.kernel.module;
         kernel.original = file.kernel.original;
+    } else if (kernel.module->language == &ptx_language) {
+        /* Only IR has an excuse: a build without LLVM reads none. */
+        result->is_confirmed = false;
+        return true;
     }
     Judgement judgement;
     if (!goal_test(&reducer->goal, arena, &kernel, 1, true, &judgement, &result->is_confirmed, err))
