@@ -43,7 +43,8 @@ static bool run(RunnerSession *handle, Arena *arena, const RunRequest *request, 
     ReferenceOptions options = {.max_steps = request->max_steps,
                                 .log_accesses = request->watch != NULL,
                                 .tolerate_races = true,
-                                .wraps_abs = true};
+                                .wraps_abs = true,
+                                .junk = request->junk + 1};
     Error refusal;
     if (!session->module ||
         !ptx_reference_run(arena, session->module, &launch, &options, outcome, &refusal))

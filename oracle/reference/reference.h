@@ -24,6 +24,7 @@ typedef struct ReferenceOptions {
     bool log_accesses;
     bool tolerate_races; /* for a compiler's output, which may race harmlessly */
     bool wraps_abs;      /* for llc's PTX, which counts on abs of the least number being itself */
+    uint64_t junk;       /* for llc's PTX: unless 0, seeds the registers that are never written */
     void (*observe)(void *context, const Observation *observation);
     void *context;
 } ReferenceOptions;

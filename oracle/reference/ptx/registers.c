@@ -1,11 +1,18 @@
 /* From registers to a row's `eval`, and back. */
+#include "core/base/random.h"
 #include "oracle/reference/ptx/run.h"
 
-Value ptx_adjust_source(Value value, const Slot *slot, uint32_t line) {
-    if (!value.known && !value.line && !slot->in_pool && !value.nan) {
-        value = value_unspecified(slot->width, line);
-        value.unwritten = UINT8_MAX;
-    }
+static Value never_written(const Run *run, const Slot *slot, uint32_t line) {
+    if (run->options->junk)
+        return value_exact(random_mix(run->options->junk, slot->index) & low_mask(slot->width));
+    Value value = value_unspecified(slot->width, line);
+    value.unwritten = UINT8_MAX;
+    return value;
+}
+
+Value ptx_adjust_source(const Run *run, Value value, const Slot *slot, uint32_t line) {
+    if (!value.known && !value.line && !slot->in_pool && !value.nan)
+        value = never_written(run, slot, line);
     if (value_is_known(value))
         value.bits += (uint64_t)slot->offset;
     else if (slot->offset)

@@ -76,6 +76,17 @@ TEST(races_can_be_tolerated) {
         RUN_OK);
 }
 
+TEST(junk_gives_an_unwritten_register_one_seeded_value) {
+    const char *text =
+        test_ptx_kernel("", "sub.u32 %r0, %r1, %r1; st.global.v2.u32 [%out], {%r0, %r1};");
+    const char *launch = "--block 1 --arg u32[2]=7";
+    Buffer first = run(text, launch, &(ReferenceOptions){.junk = 1}).buffers[0];
+    Buffer second = run(text, launch, &(ReferenceOptions){.junk = 2}).buffers[0];
+    assert_null(first.known);
+    assert_memory_equal(first.bytes, "\0\0\0", 4);
+    assert_memory_not_equal(first.bytes, second.bytes, 8);
+}
+
 TEST(abs_of_the_least_number_wraps_only_on_request) {
     const char *text = test_ptx_kernel("", "abs.s32 %r0, 0x80000000; st.global.u32 [%out], %r0;");
     assert_int_equal(run(text, "--block 1 --arg u32[1]", NULL).buffers[0].known[3], 0);
@@ -132,6 +143,7 @@ int main(void) {
         cmocka_unit_test(accesses_are_logged_with_their_ordering_and_scope),
         cmocka_unit_test(warps_and_blocks_may_differ_at_a_uniform_branch),
         cmocka_unit_test(races_can_be_tolerated),
+        cmocka_unit_test(junk_gives_an_unwritten_register_one_seeded_value),
         cmocka_unit_test(abs_of_the_least_number_wraps_only_on_request),
         cmocka_unit_test(a_compilers_loop_on_the_word_around_a_byte_ends),
         cmocka_unit_test(every_result_is_observed),
