@@ -68,6 +68,8 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/members.txt
 	@rm -f $@
 	@$(AR) qcsT $@ $(LIBRARY_OBJECTS)
 
+$(call objects,runners/frontend/frontend.c): runners/frontend/device_library.hip
+
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.txt
 	@mkdir -p $(@D)
 	@echo "cc $<"

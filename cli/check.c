@@ -94,7 +94,7 @@ static ExitStatus check_input(Checker *checker, Arena *arena, const char *path, 
     for (uint32_t i = 0; !settings->json && !checker->folder && i < results.count; i++)
         result_print(&input, &results.items[i]);
     if (!settings->json && !checker->folder)
-        input_print_notes(&input, stdout);
+        results_print_notes(&input, &results);
     return settings->expect.given ? status_for_expectation(&results, settings->expect.verdict)
                                   : results_status(&results);
 }
@@ -166,6 +166,7 @@ const Command check_command = {
     .summary = "Compile and run kernels, and compare them with the reference.",
     .notes = "FILE may be a finding's folder. A campaign's folder, or one like crashes/, gives a "
              "table.\n"
+             "With no --arg, here or in the file, launches are inferred and searched.\n"
              "Exit status: 0 all agree, 1 a compiler's fault, 2 bad input or a missing tool, 3 "
              "undecided.",
     .example =

@@ -2,6 +2,9 @@
 
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
+#include "core/ir/ir.h"
+#include "core/program/unmodelled.h"
+#include "core/ptx/ptx.h"
 #include "core/source/bare.h"
 #include "oracle/infer/infer.h"
 
@@ -23,6 +26,8 @@ const Option launch_options[] = {
      "take the `lanesmith:` comment from another file"},
     {"--inputs", 0, "N", option_count, offsetof(InputSettings, inputs),
      "with no --arg, search N inferred launches (8 to 256, by their cost)"},
+    {"--source-option", 0, "OPTION", option_strings, offsetof(InputSettings, source_options),
+     "for nvcc or clang, where FILE is CUDA or HIP: -G, -DN=4, ..."},
     {NULL},
 };
 
@@ -58,6 +63,9 @@ static bool choose_target(Arena *arena, const LaunchFlags *flags, Input *input, 
     const Module *module = input->kernel.module;
     input->target =
         target_default(target_kind_for(module->language, module->arch.family), &module->arch);
+    /* ptxas refuses to optimise what nvcc -G wrote. */
+    if (module->language == &ptx_language && module->flags & PTX_DEBUG_TARGET)
+        input->target.level = 0;
     return !flags->target || target_parse(arena, flags->target, &input->target, err);
 }
 
@@ -77,23 +85,72 @@ static bool open_finding(Arena *arena, Input *input, const char **kernel_path, E
     return true;
 }
 
+/* The oldest architecture that is asked for, since code for it can be retargeted to the others. */
+static bool choose_source_target(Arena *arena, const FrontendJob *job, const LaunchFlags *flags,
+                                 const JudgeSettings *judges, Target *target, Error *err) {
+    ArchFamily family = frontend_family(job->path, job->text);
+    Input input = {
+        .target = target_default(
+            target_kind_for(family == ARCH_AMD ? &ir_language : &ptx_language, family), NULL)};
+    if (flags->target && !target_parse(arena, flags->target, &input.target, err))
+        return false;
+    TargetList targets = input_targets(arena, &input, judges);
+    *target = targets.items[0];
+    LIST_EACH(other, &targets) {
+        if (other->kind == target->kind && other->arch.number < target->arch.number)
+            *target = *other;
+    }
+    return true;
+}
+
+static bool merge_flags(Arena *arena, const InputSettings *settings, LaunchFlags *flags,
+                        Error *err) {
+    LaunchFlags borrowed = {0};
+    if (settings->launch_from &&
+        !kernel_file_load_flags(arena, settings->launch_from, &borrowed, err))
+        return false;
+    launch_flags_override(flags, &borrowed);
+    launch_flags_override(flags, &settings->flags);
+    return true;
+}
+
+static bool load_file(Arena *arena, const char *path, const InputSettings *settings,
+                      const JudgeSettings *judges, Input *input, LaunchFlags *flags, Error *err) {
+    Bytes raw;
+    Target target;
+    KernelFile file;
+    FrontendJob job = {path, .target = &target, .options = settings->source_options};
+    if (!kernel_file_read(arena, path, &raw, err))
+        return false;
+    if (!kernel_file_is_cpp(arena, path, raw, &job.text)) {
+        if (!kernel_file_parse(arena, path, raw, &file, err))
+            return false;
+        input->kernel = file.kernel;
+        *flags = file.flags;
+        return merge_flags(arena, settings, flags, err);
+    }
+    if (!launch_flags_from_comment(arena, path, job.text, flags, err) ||
+        !merge_flags(arena, settings, flags, err) ||
+        !choose_source_target(arena, &job, flags, judges, &target, err) ||
+        !frontend_compile(arena, &job, &input->compiled, err))
+        return false;
+    Source source = {arena_printf(arena, "the output of `%s`", input->compiled.command),
+                     input->compiled.text};
+    input->kernel =
+        (Kernel){target.kind->language->read(arena, &source, err), .original = source.text};
+    LIST_PUSH(arena, &input->notes,
+              arena_printf(arena, "the kernel is %s; that step is not checked", source.path));
+    return input->kernel.module;
+}
+
 bool input_load(Arena *arena, const char *path, const InputSettings *settings,
                 const JudgeSettings *judges, Input *input, Error *err) {
-    KernelFile file;
+    LaunchFlags flags;
     const char *kernel_path = path;
     *input = (Input){.path = path};
-    if (folder_exists(path) && !open_finding(arena, input, &kernel_path, err))
+    if ((folder_exists(path) && !open_finding(arena, input, &kernel_path, err)) ||
+        !load_file(arena, kernel_path, settings, judges, input, &flags, err))
         return false;
-    if (!kernel_file_load(arena, kernel_path, &file, err))
-        return false;
-    LaunchFlags flags = file.flags, borrowed;
-    if (settings->launch_from) {
-        if (!kernel_file_load_flags(arena, settings->launch_from, &borrowed, err))
-            return false;
-        launch_flags_override(&flags, &borrowed);
-    }
-    launch_flags_override(&flags, &settings->flags);
-    input->kernel = file.kernel;
     const Target *wanted = judges->targets.count ? judges->targets.items : &input->target;
     if (choose_target(arena, &flags, input, err) &&
         bare_add_callers(arena, path, wanted->arch.family, &input->kernel, &flags.launch,
@@ -105,7 +162,20 @@ bool input_load(Arena *arena, const char *path, const InputSettings *settings,
     return false;
 }
 
-void input_print_notes(const Input *input, FILE *stream) {
+void input_print_notes(const Input *input, bool list_unmodelled, FILE *stream) {
+    Arena scratch = {0};
+    UnmodelledList unmodelled = {0};
+    if (list_unmodelled)
+        unmodelled = module_find_unmodelled(&scratch, input->kernel.module);
+    LIST_EACH(each, &unmodelled) {
+        const char *place = frontend_translate_lines(
+            &scratch, &input->compiled, arena_printf(&scratch, "line %u", each->first_line));
+        fprintf(stream, "  not modelled: %s (%s", each->name, place);
+        if (each->count > 1)
+            fprintf(stream, ", and %u more", each->count - 1);
+        fputs(")\n", stream);
+    }
+    arena_free(&scratch);
     LIST_EACH(note, &input->notes) {
         fprintf(stream, "  note:    %s\n", *note);
     }

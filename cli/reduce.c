@@ -141,6 +141,10 @@ static bool emit_test(const Session *session, Error *err) {
         text_printf(&script, " --compile-timeout %g", limits->compile_seconds);
     if (limits->max_steps)
         text_printf(&script, " --max-steps %" PRIu64, limits->max_steps);
+    LIST_EACH(option, &session->settings->input.source_options) {
+        text_append(&script, " --source-option ");
+        text_append_shell_word(&script, *option);
+    }
     launch_print(&session->input.kernel.launches.items[session->judgement.launch], &launch);
     char *words = arena_string(arena, text_finish(&launch, arena).data);
     for (char *word; (word = strsep(&words, " "));) {

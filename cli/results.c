@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/program/unmodelled.h"
 #include "oracle/judge/result_json.h"
 #include "oracle/judge/retarget.h"
 
@@ -15,9 +16,29 @@ static bool judge_each(Arena *arena, const JudgeList *judges, const Input *input
             error_prefix(err, "%s: ", input->path);
             return false;
         }
+        Judgement *judgement = &result.judgement;
+        const char **details[] = {&judgement->expected.detail, &judgement->detail};
+        /* A fault's own detail may speak of the lines of a compiler's output. */
+        for (size_t i = 0; i < (verdict_blames_compiler(judgement->verdict) ? 1 : 2); i++)
+            *details[i] = frontend_translate_lines(arena, &input->compiled, *details[i]);
         LIST_PUSH(arena, results, result);
     }
     return true;
+}
+
+static bool cross_check(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
+                        const Input *input, Result *result, Error *err) {
+    if (result->judgement.expected.status != RUN_UNSUPPORTED || input->kernel.launches_are_guesses)
+        return true;
+    Target other = *judge_target(result->judge);
+    other.level = other.level ? 0 : other.kind->default_level;
+    JudgeList controls = {0};
+    if (!judge_pool_get(pool, arena, settings, &other, &controls, err))
+        return false;
+    /* Of two runners, the GPU's comes first. */
+    Judge *control = controls.items[judge_uses_hardware(result->judge) ? 0 : controls.count - 1];
+    return judge_against(result->judge, control, arena, &input->kernel, 1, SCRUTINY_REPLAY,
+                         &result->cross_check, err);
 }
 
 static uint32_t most_telling_launch(const ResultList *results) {
@@ -38,6 +59,10 @@ bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *setting
     }
     if (!judge_each(arena, &judges, input, repeat, results, err))
         return false;
+    LIST_EACH(result, results) {
+        if (!cross_check(arena, pool, settings, input, result, err))
+            return false;
+    }
     uint32_t telling = most_telling_launch(results);
     Launch *launches = input->kernel.launches.items, first = launches[0];
     launches[0] = launches[telling];
@@ -73,6 +98,14 @@ static const char *retargeted_from(const Input *input, const Result *result) {
     return retargeted ? input->kernel.module->arch.name : NULL;
 }
 
+static const char *lowered_from(Arena *arena, const Input *input, const Result *result) {
+    PrintOptions options = judge_print_options(result->judge);
+    uint32_t version = input->kernel.module->version;
+    return retarget_lowers_version(&input->kernel, &options)
+               ? arena_printf(arena, "%u.%u", version / 10, version % 10)
+               : NULL;
+}
+
 static json_t *launch_json(const Launch *launch) {
     Text line = {0};
     launch_print(launch, &line);
@@ -81,12 +114,37 @@ static json_t *launch_json(const Launch *launch) {
     return text;
 }
 
+static json_t *cross_check_json(const Launch *launch, const Judgement *check) {
+    if (!check->lacks_reference)
+        return json_null();
+    return json_pack("{s:s, s:s, s:o, s:o, s:o}", "against", check->control, "verdict",
+                     verdict_name(check->verdict), "evidence",
+                     json_text(evidence_name(check->evidence)), "detail", json_text(check->detail),
+                     "args", buffers_json(launch, &check->actual, &check->expected));
+}
+
+static json_t *unmodelled_json(const Module *module) {
+    Arena scratch = {0};
+    UnmodelledList unmodelled = module_find_unmodelled(&scratch, module);
+    json_t *names = json_array();
+    LIST_EACH(each, &unmodelled) {
+        json_array_append_new(names, json_text(each->name));
+    }
+    arena_free(&scratch);
+    return names;
+}
+
 static json_t *result_json(const Input *input, const Result *result, const Launch *shown) {
     const Launch *launch = result_launch(input, result);
     json_t *entry = judgement_json(result->judge, launch, &result->judgement);
     json_object_set_new(entry, "retargeted_from", json_text(retargeted_from(input, result)));
+    Arena scratch = {0};
+    json_object_set_new(entry, "version_lowered_from",
+                        json_text(lowered_from(&scratch, input, result)));
+    arena_free(&scratch);
     json_object_set_new(entry, "runs", json_integer(result->reruns.runs));
     json_object_set_new(entry, "faulty_runs", json_integer(result->reruns.faulty));
+    json_object_set_new(entry, "cross_check", cross_check_json(launch, &result->cross_check));
     if (launch != shown) {
         json_object_set_new(entry, "launch", launch_json(launch));
         json_object_set_new(entry, "reference",
@@ -106,13 +164,14 @@ void results_print_json(const Input *input, const Outcome *expected, const Resul
     LIST_EACH(note, &input->notes) {
         json_array_append_new(notes, json_text(*note));
     }
-    json_print_line(
-        json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:o, s:o}", "format", RESULT_FORMAT, "file",
-                  json_text(input->path), "launch", launch_json(launch), "inferred",
-                  kernel->launches_are_guesses ? (int)kernel->launches.count : 0, "instructions",
-                  (int)module_instr_count(kernel->module), "notes", notes, "reference",
-                  reference_json(launch, expected), "results", list),
-        stdout);
+    json_print_line(json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:o, s:o, s:o}", "format",
+                              RESULT_FORMAT, "file", json_text(input->path), "launch",
+                              launch_json(launch), "inferred",
+                              kernel->launches_are_guesses ? (int)kernel->launches.count : 0,
+                              "instructions", (int)module_instr_count(kernel->module), "notes",
+                              notes, "unmodelled", unmodelled_json(kernel->module), "reference",
+                              reference_json(launch, expected), "results", list),
+                    stdout);
 }
 
 static const char *describe_guess(Arena *arena, const Input *input, const Result *result) {
@@ -123,6 +182,28 @@ static const char *describe_guess(Arena *arena, const Input *input, const Result
     if (result->judgement.verdict == VERDICT_AGREE && count > 1)
         return arena_printf(arena, "%u inferred, such as %s", count, launch);
     return arena_printf(arena, "inferred as %s", launch);
+}
+
+static const char *describe_cross_check(Arena *arena, const Judgement *check) {
+    if (!check->lacks_reference)
+        return NULL;
+    if (check->verdict == VERDICT_AGREE)
+        return arena_printf(arena,
+                            "the same output as %s; weaker evidence, since both may be wrong",
+                            check->control);
+    if (!verdict_blames_code(check->verdict))
+        return arena_printf(arena, "not compared with %s: %s: %s", check->control,
+                            verdict_name(check->verdict), check->detail);
+    return arena_printf(arena,
+                        "differs from %s, by which %s; weaker evidence, since the kernel is "
+                        "not checked for undefined behaviour",
+                        check->control, check->detail);
+}
+
+void results_print_notes(const Input *input, const ResultList *results) {
+    input_print_notes(
+        input, results->count && results->items[0].judgement.expected.status == RUN_UNSUPPORTED,
+        stdout);
 }
 
 void result_print(const Input *input, const Result *result) {
@@ -139,6 +220,7 @@ void result_print(const Input *input, const Result *result) {
     } lines[] = {
         {"", judgement->detail},
         {"launch:  ", describe_guess(&scratch, input, result)},
+        {"builds:  ", describe_cross_check(&scratch, &result->cross_check)},
         {"stage:   ", judgement->stage},
         {"control: ",
          judgement->control ? arena_printf(&scratch, "%s agrees", judgement->control) : NULL},
@@ -151,6 +233,7 @@ void result_print(const Input *input, const Result *result) {
              : NULL},
         {"found as ", input->provenance},
         {"retargeted from ", retargeted_from(input, result)},
+        {".version lowered from ", lowered_from(&scratch, input, result)},
     };
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         if (lines[i].text)

@@ -8,6 +8,9 @@ typedef struct Result {
     Judge *judge;
     Judgement judgement;
     Reruns reruns;
+    /* Where the reference cannot run the kernel: this build against another. It counts only if
+     * it `lacks_reference`, and changes no verdict. */
+    Judgement cross_check;
 } Result;
 
 typedef LIST(Result) ResultList;
@@ -24,6 +27,7 @@ ExitStatus results_status(const ResultList *results);
 ExitStatus status_worse(ExitStatus a, ExitStatus b);
 
 void results_print_json(const Input *input, const Outcome *expected, const ResultList *results);
+void results_print_notes(const Input *input, const ResultList *results);
 void result_print(const Input *input, const Result *result);
 
 #endif

@@ -56,6 +56,7 @@ static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input
     outcome.buffers = outcome.status == RUN_OK ? outcome.buffers : NULL;
     if (input->kernel.launches_are_guesses)
         reference_excuse_guess(arena, &outcome);
+    outcome.detail = frontend_translate_lines(arena, &input->compiled, outcome.detail);
     if (!settings->json && input->kernel.launches_are_guesses)
         printf("inferred: %s\n", launch_shell_text(arena, launch));
     if (settings->json)
@@ -65,7 +66,7 @@ static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input
     else
         printf("%s: %s: %s\n", input->path, run_status_name(outcome.status), outcome.detail);
     if (!settings->json)
-        input_print_notes(input, stdout);
+        input_print_notes(input, outcome.status == RUN_UNSUPPORTED, stdout);
     return outcome.status == RUN_OK ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
@@ -89,7 +90,7 @@ static ExitStatus run_compiled(Arena *arena, JudgePool *pool, const RunSettings 
                           &judgement->expected);
     }
     if (!settings->json)
-        input_print_notes(input, stdout);
+        results_print_notes(input, &results);
     return status;
 }
 

@@ -240,6 +240,19 @@ static bool check_rights(const Attempt *attempt) {
     return false;
 }
 
+static bool repeats_contents(const Attempt *attempt) {
+    const MemoryRequest *request = attempt->request;
+    Place place = {attempt->object, attempt->offset};
+    const Value *item = request->items;
+    for (uint32_t at = 0; item && at < request->access.size; at += request->item_size, item++) {
+        Value old = place_read(place, at, request->item_size);
+        if (((old.bits ^ item->bits) | (old.known ^ item->known)) &
+            low_mask(8 * request->item_size))
+            return false;
+    }
+    return item;
+}
+
 static bool check_races(const Attempt *attempt) {
     static const char *const notes[] = {
         [RACE_UNORDERED] = "",
@@ -252,7 +265,7 @@ static bool check_races(const Attempt *attempt) {
     if (object->owner != NO_OWNER || object->read_only ||
         attempt->machine->options.tolerate_races ||
         race_check(&attempt->machine->races, &object->history, attempt->thread, attempt->request,
-                   attempt->offset, &race))
+                   attempt->offset, repeats_contents(attempt), &race))
         return true;
     refuse(attempt, RUN_UNDEFINED, " %s with the %s%s on line %u by thread %u%s",
            race.cause == RACE_BROKEN_PROMISE ? "conflicts" : "races", race.atomic ? "atomic " : "",

@@ -44,6 +44,10 @@ typedef struct MemoryRequest {
     Space space; /* SPACE_GENERIC matches any */
     uint32_t align;
     bool promises_read_only; /* ld.global.nc, !invariant.load: no thread ever writes these bytes */
+    /* For a plain store that may race with itself in another thread, as long as both store the
+     * same: what it is about to store, in items of `item_size` bytes. Else NULL. */
+    const Value *items;
+    uint32_t item_size;
 } MemoryRequest;
 
 /* Checks the address, bounds, space, alignment and races, and logs the access.

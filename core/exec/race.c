@@ -43,6 +43,7 @@ typedef struct Newcomer {
     Visit visit;
     Manner manner;
     VectorClock *before;
+    bool may_be_repeated, repeats;
 } Newcomer;
 
 static size_t granules_in(size_t bytes) {
@@ -199,6 +200,10 @@ static void remove_group(RaceChecker *checker, AccessGroup **link) {
     checker->spare_groups = group;
 }
 
+static bool is_alike(const AccessGroup *group, const Manner *manner) {
+    return memcmp(&group->manner, manner, sizeof *manner) == 0;
+}
+
 static bool check_granule(RaceChecker *checker, AccessGroup **groups, const Newcomer *newcomer,
                           Race *race) {
     const Manner *manner = &newcomer->manner;
@@ -207,11 +212,16 @@ static bool check_granule(RaceChecker *checker, AccessGroup **groups, const Newc
     AccessGroup *alike = NULL;
     for (AccessGroup **link = groups; *link;) {
         AccessGroup *group = *link;
-        if ((group->manner.bytes & manner->bytes) && !check_group(checker, group, newcomer, race))
+        bool races =
+            (group->manner.bytes & manner->bytes) && !check_group(checker, group, newcomer, race);
+        if (races && !(newcomer->repeats && is_alike(group, manner) &&
+                       group->latest.line == newcomer->visit.line))
             return false;
-        if (supersedes)
+        /* A later repeat need not be ordered after the reads that this store is. */
+        bool is_kept = races || (newcomer->may_be_repeated && !group->manner.writes);
+        if (supersedes && !is_kept)
             group->manner.bytes &= (uint8_t)~manner->bytes;
-        else if (memcmp(&group->manner, manner, sizeof *manner) == 0)
+        else if (is_alike(group, manner))
             alike = group;
         if (group->manner.bytes)
             link = &group->next;
@@ -270,13 +280,15 @@ static void synchronise(RaceChecker *checker, History *history, const Thread *th
 }
 
 bool race_check(RaceChecker *checker, History *history, const Thread *thread,
-                const MemoryRequest *request, size_t offset, Race *race) {
+                const MemoryRequest *request, size_t offset, bool repeats, Race *race) {
     const Access *access = &request->access;
     const ThreadClocks *clocks = &checker->causality->threads[thread->index];
     Newcomer newcomer = {
         .visit = {thread->id, clocks->time, access->where},
         .manner = {.writes = access_writes(access),
                    .promises_read_only = request->promises_read_only},
+        .may_be_repeated = request->items,
+        .repeats = repeats,
     };
     size_t end = offset + access->size;
     if (history->cells && access->kind == ACCESS_STORE)

@@ -43,9 +43,10 @@ typedef struct Race {
     bool writes, atomic;
 } Race;
 
-/* Adds an access to the history; or returns false, and fills `race`. */
+/* Adds an access to the history; or returns false, and fills `race`.
+ * `repeats`: the request's items are what the bytes hold already. */
 bool race_check(RaceChecker *checker, History *history, const Thread *thread,
-                const MemoryRequest *request, size_t offset, Race *race);
+                const MemoryRequest *request, size_t offset, bool repeats, Race *race);
 /* Empties the history of an object of `size` bytes. */
 void race_forget(RaceChecker *checker, History *history, size_t size);
 

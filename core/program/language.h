@@ -13,6 +13,7 @@ typedef struct Source {
 typedef struct PrintOptions {
     const Arch *arch;        /* NULL for the module's own */
     uint32_t compiler_major; /* the LLVM that will read IR; 0 for the newest */
+    uint32_t newest_ptx;     /* the latest .version that ptxas reads, as 90; 0 for any */
 } PrintOptions;
 
 typedef struct Editor Editor;

@@ -44,7 +44,7 @@ typedef enum PtxLinkage {
 } PtxLinkage;
 
 /* Module.flags. */
-enum { PTX_INDEPENDENT_TEXTURES = 1 << 0 };
+enum { PTX_INDEPENDENT_TEXTURES = 1 << 0, PTX_DEBUG_TARGET = 1 << 1 };
 
 /* Param.flags of a kernel's .ptr parameter, plus the Space that it points to. */
 enum { PTX_POINTER_PARAM = 1 << 8 };

@@ -29,6 +29,18 @@ static const Language *detect_language(const char *path, const char *text) {
     return NULL;
 }
 
+bool kernel_file_is_cpp(Arena *arena, const char *path, Bytes raw, Bytes *text) {
+    if (ir_is_bitcode(raw))
+        return false;
+    *text = source_decode(arena, raw);
+    if (strlen(text->data) != text->size || !text->data[strspn(text->data, " \t\n")])
+        return false;
+    bool has_kernel = strstr(text->data, "__global__");
+    if (string_ends_with(path, ".cu") || string_ends_with(path, ".hip"))
+        return has_kernel || !detect_language("", text->data);
+    return has_kernel && !detect_language("", text->data);
+}
+
 static bool read_text(Arena *arena, Bytes raw, KernelFile *file, const Language **language,
                       Error *err) {
     Bytes text = source_decode(arena, raw);
@@ -41,7 +53,8 @@ static bool read_text(Arena *arena, Bytes raw, KernelFile *file, const Language 
     *language = detect_language(file->path, text.data);
     if (!*language)
         return FAIL(err,
-                    "%s: this is neither PTX (it has no .version) nor LLVM IR (it has no define)",
+                    "%s: this is neither PTX (it has no .version), LLVM IR (it has no define), nor "
+                    "CUDA or HIP (it has no __global__)",
                     file->path);
     file->kernel.original = text;
     return launch_flags_from_comment(arena, file->path, text, &file->flags, err);
@@ -62,19 +75,20 @@ bool kernel_file_parse(Arena *arena, const char *path, Bytes raw, KernelFile *fi
     return true;
 }
 
-static bool read_raw(Arena *arena, const char *path, Bytes *raw, Error *err) {
+bool kernel_file_read(Arena *arena, const char *path, Bytes *raw, Error *err) {
     return file_read(arena, string_equal(path, "-") ? "/dev/stdin" : path, SOURCE_MAX_BYTES, raw,
                      err);
 }
 
 bool kernel_file_load(Arena *arena, const char *path, KernelFile *file, Error *err) {
     Bytes raw;
-    return read_raw(arena, path, &raw, err) && kernel_file_parse(arena, path, raw, file, err);
+    return kernel_file_read(arena, path, &raw, err) &&
+           kernel_file_parse(arena, path, raw, file, err);
 }
 
 bool kernel_file_load_flags(Arena *arena, const char *path, LaunchFlags *flags, Error *err) {
     Bytes raw;
-    if (!read_raw(arena, path, &raw, err) ||
+    if (!kernel_file_read(arena, path, &raw, err) ||
         !launch_flags_from_comment(arena, path, source_decode(arena, raw), flags, err))
         return false;
     return launch_flags_given(flags) ||

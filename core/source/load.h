@@ -16,6 +16,10 @@ typedef struct KernelFile {
 bool kernel_file_load(Arena *arena, const char *path, KernelFile *file, Error *err);
 /* The same for bytes already read, which are followed by a NUL. */
 bool kernel_file_parse(Arena *arena, const char *path, Bytes raw, KernelFile *file, Error *err);
+/* Only reads the bytes. */
+bool kernel_file_read(Arena *arena, const char *path, Bytes *raw, Error *err);
+/* Whether they are CUDA or HIP, which needs a front end first. If so, `text` is them decoded. */
+bool kernel_file_is_cpp(Arena *arena, const char *path, Bytes raw, Bytes *text);
 /* Reads only the `lanesmith:` comment; it is an error if there is none. */
 bool kernel_file_load_flags(Arena *arena, const char *path, LaunchFlags *flags, Error *err);
 

@@ -3,6 +3,7 @@
 
 #include "core/base/stop.h"
 #include "core/program/launch_flags.h"
+#include "oracle/infer/geometry.h"
 #include "oracle/infer/guess.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"
@@ -17,8 +18,8 @@ enum {
     MOST_INPUTS = 256,
     DRAWS_PER_INPUT = 4,
     MOST_KERNELS = 16,
-    FIRST_BUFFER_BYTES = 1 << 17,
-    LARGE_BUFFER_BYTES = 1 << 21,
+    FIRST_BUFFER_BYTES = 1 << 16,
+    LARGE_BUFFER_BYTES = 1 << 20,
     LEAST_DRAWN_BYTES = 1 << 9,
     /* Every GPU gives a block this much without being asked. */
     USUAL_SHARED_BYTES = 48 << 10,
@@ -176,16 +177,27 @@ static void try_block(Search *search, Launch geometry, Footing *footing) {
     }
 }
 
-static Footing find_footing(Search *search, const char *kernel) {
+static Geometry probe_geometry(Search *search, const Function *function, const char *name) {
+    Launch probe = {{1, 1, 1}, geometry_least_block(function), USUAL_SHARED_BYTES, name};
+    Guess guess = tame_guess(search, probe, &(Trial){1, LEAST_DRAWN_BYTES});
+    bool can_probe = guess_launch(&search->arena, &search->shape, &guess, &probe, &search->problem);
+    return geometry_find(&search->arena, search->module, function, can_probe ? &probe : NULL);
+}
+
+static Footing find_footing(Search *search, const Function *function, const char *name) {
     const Launch *given = &search->options->given;
-    Launch geometry = {.kernel = kernel, .shared_bytes = given->shared_bytes};
-    if (!given->shared_bytes && search->shape.has_dynamic_shared)
+    Geometry suited = probe_geometry(search, function, name);
+    Launch geometry = {.kernel = name, .shared_bytes = given->shared_bytes};
+    if (!given->shared_bytes && suited.has_dynamic_shared)
         geometry.shared_bytes = USUAL_SHARED_BYTES;
-    Footing footing = {.first_block =
-                           given->block.x ? given->block : search->shape.blocks.items[0]};
-    for (uint32_t i = 0; i < (given->block.x ? 1 : search->shape.blocks.count); i++) {
-        geometry.block = given->block.x ? given->block : search->shape.blocks.items[i];
-        geometry.grid = given->grid.x ? given->grid : search->shape.grid;
+    if (given->block.x) {
+        suited.blocks.count = 1;
+        suited.blocks.items[0] = given->block;
+    }
+    Footing footing = {.first_block = suited.blocks.items[0]};
+    LIST_EACH(block, &suited.blocks) {
+        geometry.block = *block;
+        geometry.grid = given->grid.x ? given->grid : suited.grid;
         try_block(search, geometry, &footing);
         if (!given->grid.x && dim3_volume(geometry.grid) > 1) {
             geometry.grid = (Dim3){1, 1, 1};
@@ -275,33 +287,34 @@ static void draw_launches(Search *search, Arena *arena, const Footing *footing,
     }
 }
 
+/* What was found for one kernel. */
 typedef struct Harvest {
-    LaunchList good, failed;
-    StringList *notes;
-    StringList omissions; /* a note for each launch that failed */
+    Merit merit;
+    LaunchList launches;
+    const char *note;
 } Harvest;
 
 static bool search_kernel(Search *search, Arena *arena, const Function *function, const char *name,
                           Harvest *harvest, Error *err) {
-    Footing footing = find_footing(search, name);
+    Footing footing = find_footing(search, function, name);
+    *harvest = (Harvest){footing.merit};
     if (footing.merit == MERIT_NONE)
         return FAIL(err, "%s", stop_requested() ? "interrupted" : search->problem.message);
-    if (footing.merit < MERIT_IDLE) {
-        keep_guess(search, arena, &footing.guess, footing.merit, &harvest->failed);
-        LIST_PUSH(arena, &harvest->omissions,
-                  arena_printf(arena, "%s is left out: no guess at its launch ran to the end",
-                               function->name));
+    if (footing.merit >= MERIT_IDLE)
+        settle_footing(search, &footing);
+    keep_guess(search, arena, &footing.guess, footing.merit, &harvest->launches);
+    if (footing.merit < MERIT_IDLE)
         return true;
-    }
-    if (dim3_volume(footing.guess.geometry.block) == 1 && dim3_volume(footing.first_block) > 1)
-        LIST_PUSH(arena, harvest->notes,
-                  arena_printf(arena, "%s gets one thread in a block. A guess with %u met this: %s",
-                               function->name, dim3_volume(footing.first_block),
-                               *footing.setback ? footing.setback : "nothing was written"));
-    settle_footing(search, &footing);
-    keep_guess(search, arena, &footing.guess, footing.merit, &harvest->good);
-    if (takes_input(&harvest->good.items[harvest->good.count - 1]))
-        draw_launches(search, arena, &footing, &harvest->good);
+    if (footing.merit == MERIT_IDLE)
+        harvest->note = arena_printf(arena, "no guess made %s write anything that can be compared",
+                                     function->name);
+    else if (dim3_volume(footing.guess.geometry.block) == 1 && dim3_volume(footing.first_block) > 1)
+        harvest->note =
+            arena_printf(arena, "%s gets one thread in a block. A guess with %u met this: %s",
+                         function->name, dim3_volume(footing.first_block),
+                         *footing.setback ? footing.setback : "nothing was written");
+    if (takes_input(harvest->launches.items))
+        draw_launches(search, arena, &footing, &harvest->launches);
     return true;
 }
 
@@ -323,24 +336,34 @@ bool infer_launches(Arena *arena, Kernel *kernel, const InferOptions *options, S
     if (options->arch && options->arch->family == module.arch.family)
         module.arch = *options->arch;
     IndexList kernels = {0};
-    Harvest harvest = {.notes = notes};
     if (!list_kernels(arena, &module, options->given.kernel, &kernels, err))
         return false;
-    LIST_EACH(index, &kernels) {
-        const Function *function = &module.functions.items[*index];
+    Harvest *harvests = ARENA_ARRAY(arena, Harvest, kernels.count);
+    Merit best = MERIT_NONE;
+    for (uint32_t i = 0; i < kernels.count; i++) {
+        const Function *function = &module.functions.items[kernels.items[i]];
         const char *name = kernels.count > 1 ? function->name : options->given.kernel;
         Search search = {.module = &module, .options = options, .max_steps = FOOTING_STEPS};
-        bool ok = shape_find(&search.arena, &module, *index, &search.shape, err) &&
-                  search_kernel(&search, arena, function, name, &harvest, err);
+        bool ok = shape_find(&search.arena, &module, kernels.items[i], &search.shape, err) &&
+                  search_kernel(&search, arena, function, name, &harvests[i], err);
         arena_free(&search.arena);
         if (!ok)
             return false;
+        best = MAX_OF(best, harvests[i].merit);
     }
-    for (uint32_t i = 0; kernels.count > 1 && i < harvest.omissions.count; i++)
-        if (i || harvest.good.count)
-            LIST_PUSH(arena, notes, harvest.omissions.items[i]);
-    harvest.failed.count = MIN_OF(harvest.failed.count, 1);
-    kernel->launches = harvest.good.count ? harvest.good : harvest.failed;
+    kernel->launches = (LaunchList){0};
     kernel->launches_are_guesses = true;
+    for (uint32_t i = 0; i < kernels.count; i++) {
+        const char *note = harvests[i].note;
+        if (harvests[i].merit < best || (best < MERIT_IDLE && kernel->launches.count))
+            note = arena_printf(arena, "%s is left out: no guess at its launch gave it a result",
+                                module.functions.items[kernels.items[i]].name);
+        else
+            LIST_EACH(launch, &harvests[i].launches) {
+                LIST_PUSH(arena, &kernel->launches, *launch);
+            }
+        if (note)
+            LIST_PUSH(arena, notes, note);
+    }
     return true;
 }

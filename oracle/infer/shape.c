@@ -1,15 +1,11 @@
 #include "oracle/infer/shape.h"
 
-#include <string.h>
-
 #include "core/ir/ir.h"
 #include "core/ir/layout.h"
-#include "core/program/edit.h"
 #include "core/ptx/ptx.h"
-#include "core/ptx/suffix.h"
 #include "oracle/infer/flow.h"
 
-enum { POINTER_BYTES = 8, WORD_BYTES = 4, MOST_STRUCT_BYTES = 1024, AXES = 3 };
+enum { POINTER_BYTES = 8, WORD_BYTES = 4, MOST_STRUCT_BYTES = 1024 };
 
 typedef struct Survey {
     Arena *arena;
@@ -152,91 +148,6 @@ static bool add_ir_param(Survey *survey, const Param *param) {
     return !is_pointer || size == POINTER_BYTES;
 }
 
-/* What the module's instructions ask of the launch. */
-typedef struct Habits {
-    bool thread_axes[AXES], block_axes[AXES];
-    bool cooperates;
-    bool promises_uniformity; /* which the reference does not check */
-} Habits;
-
-static void note_axis(Habits *habits, const char *name) {
-    static const char *const thread_ids[] = {"%tid.", ".tid.", "workitem.id."};
-    static const char *const block_ids[] = {"%ctaid.", ".ctaid.", "workgroup.id."};
-    size_t axis = (size_t)(name[strlen(name) - 1] - 'x');
-    for (size_t i = 0; axis < AXES && i < COUNT_OF(thread_ids); i++) {
-        habits->thread_axes[axis] |= strstr(name, thread_ids[i]) != NULL;
-        habits->block_axes[axis] |= strstr(name, block_ids[i]) != NULL;
-    }
-    habits->cooperates |= strstr(name, "lane") || strstr(name, "mbcnt");
-}
-
-static void note_habits(const Module *module, const Instr *instr, Habits *habits) {
-    Effects effects = module->language->effects(instr);
-    habits->cooperates |= (effects & EFFECT_SYNCHRONISES) != 0;
-    habits->promises_uniformity |= module->language == &ptx_language && effects & EFFECT_BRANCHES &&
-                                   instr_is_guarded(instr) && ptx_has(instr, PTX_UNI);
-    note_axis(habits, instr->opcode->name);
-    for (uint32_t i = 0; i < instr->operand_count; i++)
-        if (instr->operands[i].kind == OPERAND_SPECIAL)
-            note_axis(habits, ptx_special_name(instr->operands[i].index));
-}
-
-static Habits find_habits(const Module *module) {
-    Habits habits = {0};
-    LIST_EACH(function, &module->functions) {
-        LIST_EACH(block, &function->blocks) {
-            LIST_EACH(instr, &block->instrs) {
-                note_habits(module, instr, &habits);
-            }
-        }
-    }
-    return habits;
-}
-
-static void offer_block(Arena *arena, Shape *shape, const Function *kernel, Dim3 block) {
-    uint32_t threads = dim3_volume(block);
-    LIST_EACH(offered, &shape->blocks) {
-        if (!memcmp(offered, &block, sizeof block))
-            return;
-    }
-    if (threads && threads >= kernel->min_threads && threads <= LAUNCH_MAX_BLOCK_THREADS &&
-        (!kernel->max_threads || threads <= kernel->max_threads))
-        LIST_PUSH(arena, &shape->blocks, block);
-}
-
-static void find_geometry(Arena *arena, const Module *module, const Function *kernel,
-                          Shape *shape) {
-    enum { CHOICES = 5 };
-    static const Dim3 by_axes[AXES][CHOICES] = {
-        {{64, 1, 1}, {32, 1, 1}, {128, 1, 1}, {256, 1, 1}, {4, 1, 1}},
-        {{16, 16, 1}, {8, 8, 1}, {32, 8, 1}, {32, 32, 1}, {4, 4, 1}},
-        {{4, 4, 4}, {8, 8, 4}, {32, 2, 2}, {8, 8, 8}, {2, 2, 2}},
-    };
-    const uint32_t *required = kernel->required_block;
-    Habits habits = find_habits(module);
-    shape->grid =
-        (Dim3){1U + habits.block_axes[0], 1U + habits.block_axes[1], 1U + habits.block_axes[2]};
-    if (required[0]) {
-        LIST_PUSH(arena, &shape->blocks, (Dim3){required[0], required[1], required[2]});
-        return;
-    }
-    size_t last_axis = habits.thread_axes[2] ? 2 : habits.thread_axes[1];
-    bool is_parallel = module->arch.family != ARCH_X86 && !habits.promises_uniformity &&
-                       (last_axis || habits.thread_axes[0] || habits.cooperates);
-    /* A limit that is not the default of 1,024 is usually the size that the author launches. */
-    if (is_parallel && !last_axis && kernel->max_threads < LAUNCH_MAX_BLOCK_THREADS)
-        offer_block(arena, shape, kernel, (Dim3){kernel->max_threads, 1, 1});
-    for (size_t i = 0; is_parallel && i < CHOICES; i++)
-        offer_block(arena, shape, kernel, by_axes[last_axis][i]);
-    offer_block(arena, shape, kernel, (Dim3){MAX_OF(kernel->min_threads, 1), 1, 1});
-}
-
-static bool is_dynamic_shared(const Module *module, const Symbol *symbol) {
-    return symbol->space == SPACE_SHARED &&
-           (module->language == &ptx_language ? ptx_symbol_size(symbol) == 0
-                                              : symbol->initialiser.kind == OPERAND_NONE);
-}
-
 bool shape_find(Arena *arena, Module *module, uint32_t kernel, Shape *shape, Error *err) {
     const Function *function = &module->functions.items[kernel];
     Arena scratch = {0};
@@ -252,9 +163,5 @@ bool shape_find(Arena *arena, Module *module, uint32_t kernel, Shape *shape, Err
     if (survey.parameter < function->params.count)
         return FAIL(err, "no argument can be inferred for parameter %u of %s", survey.parameter,
                     function->name);
-    find_geometry(arena, module, function, shape);
-    LIST_EACH(symbol, &module->symbols) {
-        shape->has_dynamic_shared |= is_dynamic_shared(module, symbol);
-    }
-    return shape->blocks.count || FAIL(err, "%s permits no block size", function->name);
+    return true;
 }

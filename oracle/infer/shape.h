@@ -1,4 +1,4 @@
-/* shape.h: what a kernel's text suggests about its arguments and its blocks. */
+/* shape.h: what a kernel's text suggests about its arguments. */
 #ifndef LANESMITH_ORACLE_INFER_SHAPE_H
 #define LANESMITH_ORACLE_INFER_SHAPE_H
 #include "core/program/launch.h"
@@ -16,9 +16,6 @@ typedef struct Field {
 
 typedef struct Shape {
     LIST(Field) fields;
-    LIST(Dim3) blocks; /* those that the kernel permits, the likeliest first */
-    Dim3 grid;
-    bool has_dynamic_shared;
 } Shape;
 
 /* Fails if a parameter is one that no launch can give. */

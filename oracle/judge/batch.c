@@ -199,6 +199,10 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
     }
     if (!trials_judge(judge, arena, trials, defined, scrutiny, err))
         return false;
+    for (Trial *trial = trials; (scrutiny & SCRUTINY_REPLAY) && trial < trials + defined; trial++)
+        if (verdict_blames_code(trial->judgement->verdict) &&
+            !trial_doubt_promises(judge, arena, trial, err))
+            return false;
     for (Trial *trial = trials; (scrutiny & SCRUTINY_CONTROL) && trial < trials + defined; trial++)
         if (verdict_blames_code(trial->judgement->verdict) &&
             !trial_find_control(judge, arena, trial, err))

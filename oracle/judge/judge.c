@@ -5,6 +5,7 @@
 #include "oracle/judge/retarget.h"
 #include "oracle/judge/trial.h"
 #include "runners/gpus.h"
+#include "runners/ptxas/ptxas.h"
 
 enum {
     DEFAULT_RUN_SECONDS = 5,
@@ -119,10 +120,10 @@ double judge_compile_seconds(const Judge *judge, Bytes source) {
 }
 
 Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel) {
-    if (kernel->original.size)
-        return retarget_source(arena, kernel, &judge->target.arch);
-    Text text = {0};
     PrintOptions options = judge_print_options(judge);
+    if (kernel->original.size)
+        return retarget_source(arena, kernel, &options);
+    Text text = {0};
     kernel->module->language->print(kernel->module, &options, &text);
     return text_finish(&text, arena);
 }
@@ -158,7 +159,8 @@ const Target *judge_target(const Judge *judge) {
 }
 
 PrintOptions judge_print_options(const Judge *judge) {
-    return (PrintOptions){&judge->target.arch, judge->tools.llc.major};
+    return (PrintOptions){&judge->target.arch, judge->tools.llc.major,
+                          ptxas_newest_version(&judge->tools.ptxas)};
 }
 
 const char *judge_compiler_version(const Judge *judge) {

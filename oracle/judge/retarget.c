@@ -38,8 +38,15 @@ static Bytes replace_directive(Arena *arena, Bytes text, const char *directive, 
     return text;
 }
 
-static Bytes retarget_ptx(Arena *arena, const Kernel *kernel, const Arch *arch) {
-    uint32_t version = MAX_OF(kernel->module->version, ptx_arch_version(arch));
+bool retarget_lowers_version(const Kernel *kernel, const PrintOptions *options) {
+    return options->newest_ptx && kernel->module->version > options->newest_ptx;
+}
+
+static Bytes retarget_ptx(Arena *arena, const Kernel *kernel, const PrintOptions *options) {
+    const Arch *arch = options->arch;
+    uint32_t own =
+        retarget_lowers_version(kernel, options) ? options->newest_ptx : kernel->module->version;
+    uint32_t version = MAX_OF(own, ptx_arch_version(arch));
     Bytes text = replace_directive(arena, kernel->original, ".target", arch->name);
     return replace_directive(arena, text, ".version",
                              arena_printf(arena, "%u.%u", version / 10, version % 10));
@@ -65,10 +72,10 @@ static Bytes retarget_ir(Arena *arena, Bytes text, const Arch *arch) {
     return text;
 }
 
-Bytes retarget_source(Arena *arena, const Kernel *kernel, const Arch *arch) {
-    if (!retarget_needed(kernel, arch))
+Bytes retarget_source(Arena *arena, const Kernel *kernel, const PrintOptions *options) {
+    if (!retarget_needed(kernel, options->arch) && !retarget_lowers_version(kernel, options))
         return kernel->original;
     if (kernel->module->language == &ptx_language)
-        return retarget_ptx(arena, kernel, arch);
-    return retarget_ir(arena, ir_text_of(arena, kernel->original), arch);
+        return retarget_ptx(arena, kernel, options);
+    return retarget_ir(arena, ir_text_of(arena, kernel->original), options->arch);
 }

@@ -1,11 +1,14 @@
 /* retarget.h: a user's own text, for another architecture than the one it names.
- * Only the words that name the architecture change, so lines keep their numbers. */
+ * Only the words that name the architecture and PTX's version change, so lines keep their numbers.
+ */
 #ifndef LANESMITH_ORACLE_JUDGE_RETARGET_H
 #define LANESMITH_ORACLE_JUDGE_RETARGET_H
 #include "core/program/kernel.h"
 
 /* The kernel's original text itself if nothing has to change. */
-Bytes retarget_source(Arena *arena, const Kernel *kernel, const Arch *arch);
+Bytes retarget_source(Arena *arena, const Kernel *kernel, const PrintOptions *options);
+/* Whether the text is PTX of a later version than the compiler reads. */
+bool retarget_lowers_version(const Kernel *kernel, const PrintOptions *options);
 /* Whether the original text names another architecture than `arch`. */
 bool retarget_needed(const Kernel *kernel, const Arch *arch);
 

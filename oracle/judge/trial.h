@@ -68,6 +68,12 @@ const char *trial_find_stage(const Judge *judge, Arena *arena, const Trial *tria
 /* Sets the judgement's control. Replaces the loaded image. */
 bool trial_find_control(Judge *judge, Arena *arena, Trial *trial, Error *err);
 
+/* promises.c */
+
+/* Marks a fault in IR as unconfirmed if it needs a promise that the reference does not check.
+ * Replaces the loaded image. */
+bool trial_doubt_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err);
+
 /* batch.c */
 
 /* Compiles and runs prepared trials of one language. It may reorder them. */

@@ -1,5 +1,8 @@
 #include "runners/ptxas/ptxas.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static const Symptom symptoms[] = {
     {"is not defined for option", BUILD_BAD_SETUP},
     {"Unknown option", BUILD_BAD_SETUP},
@@ -15,6 +18,15 @@ static const Symptom symptoms[] = {
 };
 
 const CompilerKind ptxas_kind = {.name = "ptxas", .version_marker = ", V", .symptoms = symptoms};
+
+/* PTX's numbers follow CUDA's, but that 12.6 brought no new one, and there was no 12.7. */
+uint32_t ptxas_newest_version(const Compiler *ptxas) {
+    const char *dot = ptxas->major >= 11 ? strchr(ptxas->version, '.') : NULL;
+    uint32_t minor = dot ? (uint32_t)strtoul(dot + 1, NULL, 10) : UINT32_MAX;
+    if (minor > 9)
+        return 0;
+    return (ptxas->major - 4) * 10 + minor - (ptxas->major == 12 && minor >= 6);
+}
 
 Stage ptxas_stage(Arena *arena, const Compiler *ptxas, const Target *target) {
     /* Not /dev/stdout: a compiler may unlink its output when it fails. */

@@ -5,6 +5,8 @@
 
 extern const CompilerKind ptxas_kind;
 
+/* The latest .version that it reads, as 90 for 9.0; 0 if that is not known. */
+uint32_t ptxas_newest_version(const Compiler *ptxas);
 Stage ptxas_stage(Arena *arena, const Compiler *ptxas, const Target *target);
 
 #endif

@@ -207,6 +207,8 @@ static void write_header(const Module *const *modules, uint32_t count, const Pri
     uint32_t version = ptx_arch_version(arch);
     for (uint32_t i = 0; i < count; i++) {
         uint32_t needed = version_of(modules[i]);
+        if (options && options->newest_ptx && modules[i]->version)
+            needed = MIN_OF(needed, options->newest_ptx);
         version = MAX_OF(version, needed);
     }
     text_printf(out, ".version %u.%u\n.target %s%s\n.address_size 64\n", version / 10, version % 10,

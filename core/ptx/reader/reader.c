@@ -31,7 +31,9 @@ static bool read_target(Parser *parser) {
         Error cause;
         if (token_is(word, "texmode_independent"))
             parser->module->flags |= PTX_INDEPENDENT_TEXTURES;
-        else if (!token_is(word, "debug") && !token_is(word, "texmode_unified") &&
+        else if (token_is(word, "debug"))
+            parser->module->flags |= PTX_DEBUG_TARGET;
+        else if (!token_is(word, "texmode_unified") &&
                  !arch_parse(ARCH_NVIDIA, name, &parser->module->arch, &cause))
             return PARSER_FAIL(parser, word, "%s", cause.message);
     } while (parser_accept(parser, ","));

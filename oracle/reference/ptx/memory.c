@@ -73,19 +73,20 @@ static uint32_t access_count(const Op *op) {
     return op->memory.access.ordering == ORDER_PLAIN ? 1 : op->memory.items;
 }
 
+static unsigned word_size(const Op *op) {
+    return MIN_OF(op->memory.access.size, WORD_BYTES);
+}
+
 static bool reach_part(Run *run, const Thread *thread, const Op *op, Value address, uint32_t part,
-                       MemoryRequest *request, Place *place) {
+                       const Value *repeatable, MemoryRequest *request, Place *place) {
     uint32_t whole = op->memory.access.size * op->memory.items;
-    *request = (MemoryRequest){op->memory.access, address, op->memory.space,
-                               .promises_read_only = op->memory.read_only};
+    *request = (MemoryRequest){op->memory.access,   address,
+                               op->memory.space,    .promises_read_only = op->memory.read_only,
+                               .items = repeatable, .item_size = word_size(op)};
     request->access.size = whole / access_count(op);
     request->align = part == 0 ? whole : request->access.size;
     request->address.bits += (uint64_t)part * request->access.size;
     return ptx_reach_memory(run, thread, request, place);
-}
-
-static unsigned word_size(const Op *op) {
-    return MIN_OF(op->memory.access.size, WORD_BYTES);
 }
 
 /* A compiler updates a small shared cell by a compare-and-swap loop on the word around it. The
@@ -108,7 +109,7 @@ bool ptx_do_load(Run *run, Thread *thread, const Op *op) {
     for (uint32_t part = 0; part < access_count(op); part++) {
         MemoryRequest request;
         Place place;
-        if (!reach_part(run, thread, op, address, part, &request, &place))
+        if (!reach_part(run, thread, op, address, part, NULL, &request, &place))
             return false;
         for (size_t at = 0; at < request.access.size; at += word_size(op))
             *next++ = read_word(run, &request, place, at, word_size(op));
@@ -117,17 +118,22 @@ bool ptx_do_load(Run *run, Thread *thread, const Op *op) {
     return true;
 }
 
+/* Triton has all the lanes of a warp store one result to one shared word. PTX's memory model
+ * still holds in such a race, and leaves only that value. */
 bool ptx_do_store(Run *run, Thread *thread, const Op *op) {
-    const Frame *frame = state_of(thread)->frame;
-    Value address = read_slot(run, frame, &op->sources[0], op);
-    const Slot *next = &op->sources[1];
+    Value sources[PTX_MAX_SOURCES];
+    for (uint32_t i = 0; i < op->source_count; i++)
+        sources[i] = read_slot(run, state_of(thread)->frame, &op->sources[i], op);
+    const Value *next = &sources[1];
+    bool may_repeat = op->memory.space == SPACE_SHARED && op->memory.access.ordering == ORDER_PLAIN;
     for (uint32_t part = 0; part < access_count(op); part++) {
         MemoryRequest request;
         Place place;
-        if (!reach_part(run, thread, op, address, part, &request, &place))
+        if (!reach_part(run, thread, op, sources[0], part, may_repeat ? next : NULL, &request,
+                        &place))
             return false;
         for (size_t at = 0; at < request.access.size; at += word_size(op))
-            ptx_store_value(place, at, word_size(op), read_slot(run, frame, next++, op));
+            ptx_store_value(place, at, word_size(op), *next++);
     }
     return true;
 }
@@ -148,7 +154,7 @@ bool ptx_do_atomic(Run *run, Thread *thread, const Op *op) {
     for (uint32_t item = 0; item < op->memory.items; item++) {
         MemoryRequest request;
         Place place;
-        if (!reach_part(run, thread, op, address, item, &request, &place))
+        if (!reach_part(run, thread, op, address, item, NULL, &request, &place))
             return false;
         Value sources[PTX_MAX_SOURCES], updated[2];
         for (uint32_t i = 0; i < words; i++)

@@ -1,0 +1,110 @@
+#include "oracle/infer/geometry.h"
+
+#include <string.h>
+
+#include "core/ptx/ptx.h"
+#include "oracle/reference/reference.h"
+
+enum { AXES = 3, PROBE_STEPS = 20 * 1000 };
+
+/* What the module's instructions ask of the launch. */
+typedef struct Habits {
+    bool thread_axes[AXES], block_axes[AXES];
+    bool cooperates;
+} Habits;
+
+static void note_axis(Habits *habits, const char *name) {
+    static const char *const thread_ids[] = {"%tid.", ".tid.", "workitem.id."};
+    static const char *const block_ids[] = {"%ctaid.", ".ctaid.", "workgroup.id."};
+    size_t axis = (size_t)(name[strlen(name) - 1] - 'x');
+    for (size_t i = 0; axis < AXES && i < COUNT_OF(thread_ids); i++) {
+        habits->thread_axes[axis] |= strstr(name, thread_ids[i]) != NULL;
+        habits->block_axes[axis] |= strstr(name, block_ids[i]) != NULL;
+    }
+    habits->cooperates |= strstr(name, "lane") || strstr(name, "mbcnt");
+}
+
+static void note_axes(Habits *habits, const Instr *instr) {
+    note_axis(habits, instr->opcode->name);
+    for (uint32_t i = 0; i < instr->operand_count; i++)
+        if (instr->operands[i].kind == OPERAND_SPECIAL)
+            note_axis(habits, ptx_special_name(instr->operands[i].index));
+}
+
+static Habits find_written_habits(const Module *module) {
+    Habits habits = {0};
+    LIST_EACH(function, &module->functions) {
+        LIST_EACH(block, &function->blocks) {
+            LIST_EACH(instr, &block->instrs) {
+                Effects effects = module->language->effects(instr);
+                habits.cooperates |= (effects & EFFECT_SYNCHRONISES) != 0;
+                note_axes(&habits, instr);
+            }
+        }
+    }
+    return habits;
+}
+
+static void observe(void *habits, const Observation *observation) {
+    note_axes(habits, observation->instr);
+}
+
+static Habits find_habits(const Module *module, const Launch *probe) {
+    Habits written = find_written_habits(module);
+    Habits seen = {.cooperates = written.cooperates};
+    ReferenceOptions options = {.max_steps = PROBE_STEPS, .observe = observe, .context = &seen};
+    Arena scratch = {0};
+    if (probe)
+        reference_run(&scratch, module, probe, &options, &(Outcome){0}, &(Error){""});
+    arena_free(&scratch);
+    return seen.thread_axes[0] ? seen : written;
+}
+
+Dim3 geometry_least_block(const Function *kernel) {
+    const uint32_t *required = kernel->required_block;
+    return required[0] ? (Dim3){required[0], required[1], required[2]}
+                       : (Dim3){MAX_OF(kernel->min_threads, 1), 1, 1};
+}
+
+static void offer_block(Arena *arena, Geometry *geometry, const Function *kernel, Dim3 block) {
+    uint32_t threads = dim3_volume(block);
+    LIST_EACH(offered, &geometry->blocks) {
+        if (!memcmp(offered, &block, sizeof block))
+            return;
+    }
+    if (threads > MAX_OF(kernel->min_threads, 1) &&
+        (!kernel->max_threads || threads <= kernel->max_threads))
+        LIST_PUSH(arena, &geometry->blocks, block);
+}
+
+static bool is_dynamic_shared(const Module *module, const Symbol *symbol) {
+    return symbol->space == SPACE_SHARED &&
+           (module->language == &ptx_language ? ptx_symbol_size(symbol) == 0
+                                              : symbol->initialiser.kind == OPERAND_NONE);
+}
+
+Geometry geometry_find(Arena *arena, const Module *module, const Function *kernel,
+                       const Launch *probe) {
+    enum { CHOICES = 5 };
+    static const Dim3 by_axes[AXES][CHOICES] = {
+        {{64, 1, 1}, {32, 1, 1}, {128, 1, 1}, {256, 1, 1}, {4, 1, 1}},
+        {{16, 16, 1}, {8, 8, 1}, {32, 8, 1}, {32, 32, 1}, {4, 4, 1}},
+        {{4, 4, 4}, {8, 8, 4}, {32, 2, 2}, {8, 8, 8}, {2, 2, 2}},
+    };
+    Habits habits = find_habits(module, probe);
+    Geometry geometry = {
+        .grid = {1U + habits.block_axes[0], 1U + habits.block_axes[1], 1U + habits.block_axes[2]}};
+    size_t last_axis = habits.thread_axes[2] ? 2 : habits.thread_axes[1];
+    bool has_choice = module->arch.family != ARCH_X86 && !kernel->required_block[0] &&
+                      (last_axis || habits.thread_axes[0] || habits.cooperates);
+    /* A limit that is not the default of 1,024 is usually the size that the author launches. */
+    if (has_choice && !last_axis && kernel->max_threads < LAUNCH_MAX_BLOCK_THREADS)
+        offer_block(arena, &geometry, kernel, (Dim3){kernel->max_threads, 1, 1});
+    for (size_t i = 0; has_choice && i < CHOICES; i++)
+        offer_block(arena, &geometry, kernel, by_axes[last_axis][i]);
+    LIST_PUSH(arena, &geometry.blocks, geometry_least_block(kernel));
+    LIST_EACH(symbol, &module->symbols) {
+        geometry.has_dynamic_shared |= is_dynamic_shared(module, symbol);
+    }
+    return geometry;
+}

@@ -1,0 +1,70 @@
+/* IR can promise things that the reference does not check, and a compiler may rely on them. Our
+ * reprint lacks them, so a fault that survives it cannot come from a broken one. */
+#include <string.h>
+
+#include "core/ir/import/import.h"
+#include "oracle/judge/trial.h"
+
+/* Only to name them; the reprint drops others too. */
+static const char *const unchecked_words[] = {
+    "noalias",          "!alias.scope",      "!tbaa",      "!invariant.group",
+    "!dereferenceable", "memory(",           "readnone",   "readonly",
+    "writeonly",        "captures(",         "nocapture",  "initializes(",
+    "dead_on_",         "returned",          "noreturn",   "norecurse",
+    "speculatable",     "-fp-math\"=\"true", "amdgpu-no-",
+};
+
+static bool is_promise(const char *attribute) {
+    return string_starts_with(attribute, "\"amdgpu-no-") || strstr(attribute, "-fp-math\"=\"true");
+}
+
+/* Each buffer is an object of its own, so the reference does check a kernel's noalias. */
+static void drop_kept_promises(Function *function) {
+    LIST_EACH(param, &function->params) {
+        param->flags &= function->is_kernel ? ~(IrFlags)0 : ~IR_NOALIAS;
+    }
+    LIST_EACH(result, &function->results) {
+        result->flags &= ~IR_NOALIAS;
+    }
+    for (uint32_t i = function->attributes.count; i-- > 0;)
+        if (is_promise(function->attributes.items[i]))
+            LIST_REMOVE(&function->attributes, i);
+}
+
+static const char *name_promises(Arena *arena, Bytes text) {
+    Text names = {0};
+    for (size_t i = 0; i < COUNT_OF(unchecked_words); i++) {
+        const char *word = unchecked_words[i];
+        if (strstr(text.data, word))
+            text_printf(&names, "%s%.*s", names.size ? ", " : " (", (int)strcspn(word, "(\""),
+                        word);
+    }
+    text_append(&names, names.size ? ")" : "");
+    return text_finish(&names, arena).data;
+}
+
+bool trial_doubt_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
+    const Kernel *kernel = trial->kernel;
+    Judgement *judgement = trial->judgement, again = *judgement;
+    if (kernel->module->language != &ir_language || !kernel->original.size)
+        return true;
+    Arena scratch = {0};
+    Kernel plain = {module_copy(&scratch, kernel->module),
+                    {kernel->launches.items + judgement->launch, 1, 1}};
+    LIST_EACH(function, &plain.module->functions) {
+        drop_kept_promises(function);
+    }
+    Bytes text = ir_text_of(&scratch, kernel->original);
+    bool ok = strstr(text.data, judge_source(judge, &scratch, &plain).data) ||
+              judge_kernels(judge, &scratch, &plain, 1, SCRUTINY_ORDERS, &again, err);
+    if (ok && !verdict_blames_compiler(again.verdict)) {
+        judgement->evidence = EVIDENCE_UNCONFIRMED;
+        judgement->detail = arena_printf(
+            arena,
+            "%s; it vanishes without the attributes and metadata that lanesmith does not "
+            "check%s, so make sure that the kernel keeps their promises",
+            judgement->detail, name_promises(&scratch, text));
+    }
+    arena_free(&scratch);
+    return ok;
+}

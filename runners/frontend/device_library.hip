@@ -1,0 +1,96 @@
+// What HIP's headers need from ROCm's device library, for a machine that lacks it.
+// A function that is not here stays a declaration, and a call to it is `unsupported`.
+#ifndef __AMDGCN_WAVEFRONT_SIZE
+#define __AMDGCN_WAVEFRONT_SIZE LANESMITH_WAVE_SIZE
+#endif
+#include <hip/hip_runtime.h>
+
+#define LANESMITH_DEVICE extern "C" __attribute__((device, always_inline)) inline
+
+#define LANESMITH_BY_AXIS(name, value)                                                             \
+    LANESMITH_DEVICE unsigned long __ockl_get_##name(unsigned axis) {                              \
+        return axis == 0 ? value##_x() : axis == 1 ? value##_y() : value##_z();                    \
+    }
+LANESMITH_BY_AXIS(local_id, __builtin_amdgcn_workitem_id)
+LANESMITH_BY_AXIS(group_id, __builtin_amdgcn_workgroup_id)
+LANESMITH_BY_AXIS(local_size, __builtin_amdgcn_workgroup_size)
+
+// Code object 5's implicit arguments start with the block counts.
+LANESMITH_DEVICE unsigned long __ockl_get_num_groups(unsigned axis) {
+    return ((const __attribute__((address_space(4))) unsigned *)
+                __builtin_amdgcn_implicitarg_ptr())[axis];
+}
+LANESMITH_DEVICE unsigned long __ockl_get_global_size(unsigned axis) {
+    return __ockl_get_num_groups(axis) * __ockl_get_local_size(axis);
+}
+LANESMITH_DEVICE unsigned long __ockl_get_global_id(unsigned axis) {
+    return __ockl_get_group_id(axis) * __ockl_get_local_size(axis) + __ockl_get_local_id(axis);
+}
+LANESMITH_DEVICE unsigned __ockl_lane_u32() {
+    return __builtin_amdgcn_mbcnt_hi(~0U, __builtin_amdgcn_mbcnt_lo(~0U, 0));
+}
+LANESMITH_DEVICE bool __ockl_wfany_i32(int x) { return __builtin_amdgcn_ballot_w64(x != 0); }
+LANESMITH_DEVICE bool __ockl_wfall_i32(int x) { return !__builtin_amdgcn_ballot_w64(x == 0); }
+
+LANESMITH_DEVICE unsigned __ockl_clz_u32(unsigned x) { return x ? __builtin_clz(x) : 32; }
+LANESMITH_DEVICE unsigned long __ockl_clz_u64(unsigned long x) {
+    return x ? __builtin_clzl(x) : 64;
+}
+LANESMITH_DEVICE int __ockl_mul_hi_i32(int a, int b) { return (long)a * b >> 32; }
+LANESMITH_DEVICE unsigned __ockl_mul_hi_u32(unsigned a, unsigned b) {
+    return (unsigned long)a * b >> 32;
+}
+
+LANESMITH_DEVICE float __ocml_rsqrt_f32(float x) { return __builtin_amdgcn_rsqf(x); }
+LANESMITH_DEVICE float __ocml_native_sqrt_f32(float x) { return __builtin_amdgcn_sqrtf(x); }
+LANESMITH_DEVICE float __ocml_fmod_f32(float a, float b) { return __builtin_fmodf(a, b); }
+
+#define LANESMITH_HALF(name)                                                                       \
+    LANESMITH_DEVICE _Float16 __ocml_##name##_f16(_Float16 x) { return __builtin_##name##f16(x); }
+LANESMITH_HALF(ceil)
+LANESMITH_HALF(fabs)
+LANESMITH_HALF(floor)
+LANESMITH_HALF(rint)
+LANESMITH_HALF(sqrt)
+LANESMITH_HALF(trunc)
+
+typedef _Float16 lanesmith_half2 __attribute__((ext_vector_type(2)));
+LANESMITH_DEVICE _Float16 __ocml_fma_f16(_Float16 a, _Float16 b, _Float16 c) {
+    return __builtin_fmaf16(a, b, c);
+}
+LANESMITH_DEVICE lanesmith_half2 __ocml_fma_2f16(lanesmith_half2 a, lanesmith_half2 b,
+                                                 lanesmith_half2 c) {
+    return __builtin_elementwise_fma(a, b, c);
+}
+
+// A failed assert prints through these, and then traps. They only have to link.
+LANESMITH_DEVICE unsigned long __ockl_fprintf_stderr_begin() { return 0; }
+LANESMITH_DEVICE unsigned long __ockl_fprintf_append_string_n(unsigned long, const char *,
+                                                              unsigned long, unsigned) {
+    return 0;
+}
+LANESMITH_DEVICE unsigned long __ockl_fprintf_append_args(unsigned long, unsigned, unsigned long,
+                                                          unsigned long, unsigned long,
+                                                          unsigned long, unsigned long,
+                                                          unsigned long, unsigned long, unsigned) {
+    return 0;
+}
+
+// Debian 12's headers want these too.
+#if HIP_VERSION_MAJOR == 5 && HIP_VERSION_MINOR <= 2
+LANESMITH_DEVICE _Float16 __llvm_amdgcn_rcp_f16(_Float16 x) { return __builtin_amdgcn_rcph(x); }
+LANESMITH_DEVICE lanesmith_half2 __llvm_amdgcn_rcp_2f16(lanesmith_half2 x) {
+    return lanesmith_half2{__llvm_amdgcn_rcp_f16(x.x), __llvm_amdgcn_rcp_f16(x.y)};
+}
+
+// A stronger fence is never wrong.
+LANESMITH_DEVICE void __atomic_work_item_fence(__cl_mem_fence_flags, __memory_order,
+                                               __memory_scope scope) {
+    if (scope == __memory_scope_work_group)
+        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup");
+    else if (scope == __memory_scope_device)
+        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
+    else
+        __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
+}
+#endif
