@@ -1,0 +1,19 @@
+; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32=0x6603a44c --arg u8=0 --arg u32[1]
+; A factor made only of the sign bits of a shifted word becomes byte 1 of that word in a byte dot product.
+; verdict: miscompile
+; affects: 22.1.8
+; right: 2=0x00000000
+; wrong: 2=0x00004158
+
+define amdgpu_kernel void @kernel(i32 %word, i8 %byte, ptr addrspace(1) %out) {
+  %x = zext i8 %byte to i32
+  %square = mul i32 %x, %x
+  %top = lshr i32 %word, 24
+  %upper = ashr i32 %word, 16
+  %sign = lshr i32 %upper, 24
+  %product = mul i32 %sign, %top
+  %sum = add i32 %x, %product
+  %result = add i32 %sum, %square
+  store i32 %result, ptr addrspace(1) %out, align 4
+  ret void
+}
