@@ -62,6 +62,7 @@ typedef struct Checker {
     JudgePool pool;
     const char *folder; /* the collection in hand, or NULL */
     ResultTable table;
+    uint64_t results;
 } Checker;
 
 /* In a collection, a target applies to the entries of its own kind. */
@@ -87,6 +88,7 @@ static ExitStatus check_input(Checker *checker, Arena *arena, const char *path, 
     if (choose_judges(checker, arena, &input, &judges) &&
         !results_collect(arena, &checker->pool, &judges, &input, settings->repeat, &results, err))
         return STATUS_ERROR;
+    checker->results += results.count;
     if (settings->json && results.count)
         results_print_json(&input, &results.items[0].judgement.expected, &results);
     if (!settings->json && checker->folder)
@@ -155,7 +157,19 @@ static ExitStatus check(UNUSED Arena *arena, void *untyped, const StringList *pa
     Checker checker = {settings};
     ExitStatus worst = check_paths(&checker, paths);
     judge_pool_close(&checker.pool);
+    if (worst == STATUS_DONE && !checker.results) {
+        fputs("lanesmith: nothing was judged: no kernel here is for these targets\n", stderr);
+        worst = STATUS_UNDECIDED;
+    }
     return settings->bisect ? status_for_bisect(worst, settings->bisect) : worst;
+}
+
+/* git would take status 2 for a bad commit. */
+static ExitStatus status_for_bad_usage(char *const *arguments) {
+    for (; *arguments; arguments++)
+        if (string_starts_with(*arguments, "--bisect"))
+            return STATUS_BISECT_SKIP;
+    return STATUS_ERROR;
 }
 
 const Command check_command = {
@@ -176,4 +190,5 @@ const Command check_command = {
                {options, 0}},
     .settings_size = sizeof(CheckSettings),
     .run = check,
+    .status_for_bad_usage = status_for_bad_usage,
 };

@@ -166,6 +166,8 @@ ExitStatus command_run(const Command *command, char *const *arguments, Error *er
     ExitStatus status = STATUS_ERROR;
     if (parse_arguments(&arena, command, arguments, settings, &operands, err))
         status = command->run(&arena, settings, &operands, err);
+    else if (command->status_for_bad_usage)
+        status = command->status_for_bad_usage(arguments);
     arena_free(&arena);
     return status;
 }

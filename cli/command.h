@@ -47,6 +47,7 @@ typedef struct Command {
     size_t settings_size; /* they start zeroed */
     /* With STATUS_ERROR, the message in `err` is printed, unless it is empty. */
     ExitStatus (*run)(Arena *arena, void *settings, const StringList *operands, Error *err);
+    ExitStatus (*status_for_bad_usage)(char *const *arguments); /* NULL for STATUS_ERROR */
 } Command;
 
 /* `arguments` follow the command's name, and end with NULL. */

@@ -83,7 +83,7 @@ int main(int argc, char **argv) {
         error_set_errno(&err, "cannot write the results");
         status = STATUS_ERROR;
     }
-    if (status == STATUS_ERROR && err.message[0])
+    if ((status == STATUS_ERROR || status == STATUS_BISECT_SKIP) && err.message[0])
         fprintf(stderr, "lanesmith: %s\n", err.message);
     return (int)status;
 }

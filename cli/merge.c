@@ -33,6 +33,7 @@ const Command merge_command = {
     .least_operands = 1,
     .most_operands = UINT32_MAX,
     .summary = "Join campaigns into one folder. Doing it again counts nothing twice.",
+    .notes = "What awaits triage stays so: finish it in its own campaign, and merge again.",
     .example = "lanesmith merge monday tuesday -o week",
     .groups = {{options, 0}},
     .settings_size = sizeof(MergeSettings),

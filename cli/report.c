@@ -34,7 +34,8 @@ static bool report_campaign(Arena *arena, const char *folder, const char *output
     if (ok && output && string_equal(output, "-"))
         return fputs(html.data, stdout) >= 0;
     const char *path = output ? output : path_join(arena, folder, "report.html");
-    return ok && file_replace(path, html, err) && puts(path) >= 0;
+    return ok && folder_create(path_folder(arena, path), err) && file_replace(path, html, err) &&
+           puts(path) >= 0;
 }
 
 static const char *choose_output(Arena *arena, const char *input, const char *output) {
@@ -99,8 +100,12 @@ static ExitStatus report(Arena *arena, void *untyped, const StringList *paths, E
     const char *path = paths->items[0], *output = settings->output;
     if (!is_collection(arena, path))
         return report_kernel(arena, path, settings, err) ? STATUS_DONE : STATUS_ERROR;
-    if (output && folder_exists(output))
+    if (output && (folder_exists(output) || string_ends_with(output, "/")))
         output = path_join(arena, output, "report.html");
+    if (output && file_exists(output) && !string_ends_with(output, ".html")) {
+        error_set(err, "%s exists and is not a page; give -o another name", output);
+        return STATUS_ERROR;
+    }
     return report_campaign(arena, path, output, err) ? STATUS_DONE : STATUS_ERROR;
 }
 

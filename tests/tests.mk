@@ -5,8 +5,9 @@
 
 PINNED_CUDA := $(LANESMITH_TOOLS)/cuda-13.0.88
 PINNED_LLVM := /usr/lib/llvm-22
+PINNED_PATH := $(LANESMITH_TOOLS)/nvdisasm-13.2.86/bin:$(PINNED_CUDA)/bin:$(PINNED_LLVM)/bin
 TEST_INCLUDES := -isystem $(PINNED_CUDA)/include
-export PATH := $(if $(filter test% unit% command% fuzz-tests,$(MAKECMDGOALS)),$(PINNED_CUDA)/bin:$(PINNED_LLVM)/bin:)$(PATH)
+export PATH := $(if $(filter test% unit% command% fuzz-tests,$(MAKECMDGOALS)),$(PINNED_PATH):)$(PATH)
 
 ONLY ?= tests
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path '*/data/*' -not -path 'tests/fuzz/*'))

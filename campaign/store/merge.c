@@ -63,6 +63,15 @@ static bool adopt(Merge *merge, const Shard *source, const Shard *destination, E
     return shard_commit(&adopted, err);
 }
 
+/* A merged copy can be resumed, and so can its original. Neither's work may be lost then. */
+static bool check_is_ahead(const Shard *source, const Shard *destination, Error *err) {
+    return tally_includes(&source->tally, &destination->tally) ||
+           FAIL(err,
+                "%s and %s are copies of one shard that have each run on, so one would replace the "
+                "other; keep them apart",
+                source->folder, destination->folder);
+}
+
 static bool merge_shard(Merge *merge, const char *name, Error *err) {
     Shard source, seen = {.lock = -1}, destination = {.lock = -1};
     const char *new_name = merged_name(merge, name);
@@ -70,8 +79,10 @@ static bool merge_shard(Merge *merge, const char *name, Error *err) {
     bool ok = shard_read(&source, merge->from, name, err) &&
               shard_read(&seen, merge->into, new_name, err);
     if (ok && source.seconds > seen.seconds)
-        ok = shard_open(&destination, merge->into, new_name, source.target_count, err) &&
-             (source.seconds <= destination.seconds || adopt(merge, &source, &destination, err));
+        ok =
+            shard_open(&destination, merge->into, new_name, source.target_count, err) &&
+            (source.seconds <= destination.seconds || (check_is_ahead(&source, &destination, err) &&
+                                                       adopt(merge, &source, &destination, err)));
     shard_close(&source);
     shard_close(&seen);
     shard_close(&destination);

@@ -19,15 +19,22 @@ static void add_counts(Series *sum, const Series *series) {
         sum->verdicts[verdict] += series->verdicts[verdict];
 }
 
-void tally_add_series(Tally *tally, const Series *series) {
+static Series *find_series(const Tally *tally, const Series *series) {
     LIST_EACH(old, &tally->series) {
         if (string_equal(old->target, series->target) &&
             string_equal(old->compiler, series->compiler) &&
             string_equal(old->runner, series->runner) &&
-            old->is_second_opinion == series->is_second_opinion) {
-            add_counts(old, series);
-            return;
-        }
+            old->is_second_opinion == series->is_second_opinion)
+            return old;
+    }
+    return NULL;
+}
+
+void tally_add_series(Tally *tally, const Series *series) {
+    Series *old = find_series(tally, series);
+    if (old) {
+        add_counts(old, series);
+        return;
     }
     Series copy = *series;
     copy.target = keep(tally, series->target);
@@ -125,6 +132,19 @@ void tally_add(Tally *tally, const Tally *other) {
 void tally_free(Tally *tally) {
     arena_free(&tally->arena);
     *tally = (Tally){0};
+}
+
+bool tally_includes(const Tally *tally, const Tally *other) {
+    LIST_EACH(series, &other->series) {
+        const Series *own = find_series(tally, series);
+        if (!own || own->kernels < series->kernels)
+            return false;
+    }
+    LIST_EACH(finding, &other->findings) {
+        if (!finding->is_pending && !find_finding(tally, finding->id))
+            return false;
+    }
+    return true;
 }
 
 uint32_t tally_pending(const Tally *tally) {

@@ -66,6 +66,8 @@ void tally_add_undecided(Tally *tally, const Undecided *undecided);
 void tally_add(Tally *tally, const Tally *other);
 void tally_free(Tally *tally);
 
+/* Whether it has all of the other's series, at no fewer kernels, and all of its causes. */
+bool tally_includes(const Tally *tally, const Tally *other);
 /* How many of its findings await triage. */
 uint32_t tally_pending(const Tally *tally);
 /* The sum of its series, second opinions aside. */

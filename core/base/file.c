@@ -72,6 +72,9 @@ const char *file_draft_suffix(Arena *arena) {
 }
 
 bool file_replace(const char *path, Bytes contents, Error *err) {
+    struct stat info;
+    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
+        return FAIL(err, "cannot write %s: it exists and is not a plain file", path);
     Arena arena = {0};
     const char *draft = arena_printf(&arena, "%s/.%s.%s", path_folder(&arena, path),
                                      path_name(path), file_draft_suffix(&arena));
