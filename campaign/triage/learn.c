@@ -189,11 +189,11 @@ static void add_essential_kinds(const Cures *cures, uint32_t node, Arena *arena,
         has_rare_source |= !is_routine(graph, origin.nodes.items[0], arena, &unused);
     }
     if (has_rare_source && is_routine(graph, node, arena, &unused))
-        add_word(arena, kinds, "its user");
+        add_word(arena, kinds, "a use of its result");
     else
         add_kind(graph, node, arena, kinds);
     if (has_only_constants(graph, node))
-        add_word(arena, kinds, "of constants");
+        add_word(arena, kinds, "constant operands");
 }
 
 static void learn_from_hiding(const Cures *cures, Arena *arena, Lesson *lesson, StringList *kinds) {
