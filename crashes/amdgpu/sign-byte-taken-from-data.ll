@@ -1,5 +1,5 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32=0x6603a44c --arg u8=0 --arg u32[1]
-; A factor made only of the sign bits of a shifted word becomes byte 1 of that word in a byte dot product.
+; A byte made only of the sign bits of an arithmetic shift is taken from the word's data, here for a byte dot product.
 ; verdict: miscompile
 ; affects: 22.1.8
 ; right: 2=0x00000000
