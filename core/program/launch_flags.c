@@ -48,7 +48,9 @@ bool launch_flags_add(Arena *arena, LaunchFlags *flags, const char *flag, const 
         return parse_dim3(arena, flag, value, &launch->block, err);
     if (string_equal(flag, "--kernel")) {
         launch->kernel = arena_string(arena, value);
-        return true;
+        /* A launch must survive being printed as a line of words. */
+        return (*value && !strpbrk(value, " \t\n\v\f\r")) ||
+               FAIL(err, "--kernel takes a name without spaces, not '%.60s'", value);
     }
     if (!string_equal(flag, "--shared"))
         return FAIL(err, "'%.60s' is none of --grid, --block, --shared, --kernel and --arg", flag);

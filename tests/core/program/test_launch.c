@@ -52,6 +52,7 @@ TEST(refuses_bad_flags_with_the_cause) {
         {"--block 1025", "at most 1024 threads"},
         {"--grid 65536,65536,65536", "a launch has at most"},
         {"--block", "needs a value"},
+        {"--kernel= --block 1", "takes a name"},
         {"--blocks 1", "is none of --grid"},
         {"--arg u8=256", "fits 8 bits"},
         {"--arg i8=-129", "fits 8 bits"},
