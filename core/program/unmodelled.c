@@ -1,5 +1,6 @@
 #include "core/program/unmodelled.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/base/map.h"
@@ -34,6 +35,7 @@ UnmodelledList module_find_unmodelled(Arena *arena, const Module *module) {
                     map_put(arena, &indices, name, strlen(name), index);
                     LIST_PUSH(arena, &found, (Unmodelled){name, instr->line});
                 }
+                assert(found.items);
                 found.items[index].count++;
             }
         }

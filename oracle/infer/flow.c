@@ -1,5 +1,7 @@
 #include "oracle/infer/flow.h"
 
+#include <assert.h>
+
 #include "core/ir/table.h"
 #include "core/program/edit.h"
 #include "core/ptx/ptx.h"
@@ -38,6 +40,7 @@ static uint32_t node_at(Flow *flow, Location location) {
         map_put(flow->arena, &flow->nodes_by_place,
                 arena_copy(flow->arena, &location, sizeof location), sizeof location, node);
     }
+    assert(flow->nodes.items);
     return node;
 }
 
