@@ -1,24 +1,19 @@
-; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32=5 --arg u32=0 --arg u32[4]
-; si-fold-operands turns an or with -1, an element of a vector built in another block, into a copy of the other operand.
+; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32[1] --arg u64=5 --arg u64[1]
+; si-fold-operands finds that one side of an or is -1, and replaces the or by its other side.
 ; verdict: miscompile
 ; affects: 22.1.8
-; right: 2=0x00000005,0x00000005,0x00000000,0xffffffff
-; wrong: 2=0x00000005,0x00000005,0x00000000,0x00000000
+; right: 2=0x7fffffffffffffff
+; wrong: 2=0x7fffffff00000005
 
-define amdgpu_kernel void @kernel(i32 %x, i32 %again, ptr addrspace(1) %out) {
-entry:
-  %one = insertelement <4 x i32> <i32 0, i32 0, i32 0, i32 -1>, i32 %x, i32 0
-  %step = insertelement <4 x i32> %one, i32 %x, i32 1
-  %repeats = trunc i32 %again to i1
-  br label %loop
-
-loop:
-  %before = phi <4 x i32> [ %step, %entry ], [ %after, %loop ]
-  %after = sub <4 x i32> %before, %step
-  br i1 %repeats, label %loop, label %done
-
-done:
-  %result = or <4 x i32> %after, %step
-  store <4 x i32> %result, ptr addrspace(1) %out, align 16
+define amdgpu_kernel void @kernel(ptr addrspace(1) %flags, i64 %x, ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %flag.at = getelementptr i32, ptr addrspace(1) %flags, i32 %lane
+  %flag = load i32, ptr addrspace(1) %flag.at, align 4
+  %signed = trunc i32 %flag to i1
+  %mask = select i1 %signed, i64 -1, i64 9223372036854775807
+  %result = or i64 %x, %mask
+  store i64 %result, ptr addrspace(1) %out, align 8
   ret void
 }
+
+declare i32 @llvm.amdgcn.workitem.id.x()
