@@ -115,7 +115,7 @@ static Uint128 draw_near(Random *random, const Type *type, Uint128 old) {
     for (uint32_t i = 0; i < COUNT_OF(edges.echoes); i++)
         edges.echoes[i] = (uint64_t)old;
     switch (random_below(random, 4)) {
-    case 0: return old + random_below(random, 2) * 2 - 1;
+    case 0: return random_below(random, 2) ? old + 1 : old - 1;
     case 1: return old ^ (Uint128)1 << edge_position(&edges, type->bits - 1);
     default: return edge_integer(&edges, MIN_OF(type->bits, 64));
     }
