@@ -50,6 +50,8 @@ const char *test_tool_output(const char **argv, const char *input) {
     return result.output.data;
 }
 
+enum { MOST_TRIES = 40 };
+
 static void show_complaints(const char *text, const char *errors) {
     static const char marker[] = ", line ";
     unsigned long line = 1;
@@ -67,6 +69,9 @@ void assert_ptxas_accepts(const char *text, const char *arch) {
     REQUIRE_OK(file_write(path, bytes_of_string(text), &err), err);
     const char *argv[] = {"ptxas", "-O0", "-c", "-arch", arch, "-o", "/dev/null", path, NULL};
     ProcessResult result = run_tool(argv, "");
+    /* ptxas 13.0.88 crashes now and then on a .v8 load into 64-bit registers: no refusal. */
+    for (int tries = 1; result.end == PROCESS_SIGNALLED && tries < MOST_TRIES; tries++)
+        result = run_tool(argv, "");
     if (process_succeeded(&result))
         return;
     show_complaints(text, result.errors.data);

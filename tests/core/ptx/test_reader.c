@@ -136,7 +136,7 @@ TEST(damaged_text_is_refused_or_read_consistently) {
         uint32_t to = random_below(&random, (uint32_t)whole.size),
                  from = random_below(&random, (uint32_t)whole.size);
         uint32_t length = random_between(&random, 1, 8);
-        memmove(text + to, text + from, MIN_OF(length, whole.size + 1 - MAX_OF(to, from)));
+        memmove(text + to, text + from, MIN_OF(length, whole.size - MAX_OF(to, from)));
         Error err;
         const Module *module = test_try_ptx(text, &err);
         if (!module) {

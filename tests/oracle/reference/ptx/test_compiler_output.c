@@ -27,9 +27,10 @@ static void assert_gives(const Module *module, const char *path, const char *wor
         fail_msg("%s: %s", path, outcome.detail);
     StringList expected =
         test_split(arena_substring(test_arena(), words, strcspn(words, "\n")), ",");
-    assert_int_equal(outcome.buffers[1].size, 4 * expected.count);
+    size_t size = launch.args.items[1].type->bits / 8;
+    assert_int_equal(outcome.buffers[1].size, size * expected.count);
     for (size_t i = 0; i < expected.count; i++) {
-        uint64_t known, bits = test_buffer_bits(&outcome.buffers[1], 4 * i, 4, &known);
+        uint64_t known, bits = test_buffer_bits(&outcome.buffers[1], size * i, size, &known);
         if (bits != strtoull(expected.items[i], NULL, 16))
             fail_msg("%s: word %zu is %#llx, not %s", path, i, (unsigned long long)bits,
                      expected.items[i]);
