@@ -44,9 +44,10 @@ const Option source_options[] = {
     {"--build", 0, "COMMAND", option_string, AT(build), "rebuilds the compiler"},
     {"--fail", 0, "COMMAND", option_strings, AT(failing), "a test that fails; may be repeated"},
     {"--pass", 0, "COMMAND", option_strings, AT(passing), "a test that passes; may be repeated"},
-    {"--coverage", 0, "FILE", option_string, AT(coverage), "lcov file of the failing tests"},
-    {"--pass-coverage", 0, "FILE", option_string, AT(passing_coverage),
-     "lcov file of the passing tests"},
+    {"--coverage", 0, "FILE", option_strings, AT(coverage),
+     "lcov file of a failing test; may be repeated"},
+    {"--pass-coverage", 0, "FILE", option_strings, AT(passing_coverage),
+     "lcov file of passing tests; may be repeated"},
     {"--time", 0, "TIME", option_seconds, AT(seconds), "start no mutant after this long (1h)"},
     {"--cpu-time", 0, "TIME", option_seconds, AT(cpu_seconds),
      "stop at this much in mutants' builds and tests, across resumes"},
@@ -64,7 +65,7 @@ const Option source_options[] = {
 
 bool source_settings_given(const SourceSettings *settings) {
     return settings->paths.count || settings->failing.count || settings->passing.count ||
-           settings->build || settings->coverage || settings->passing_coverage ||
+           settings->build || settings->coverage.count || settings->passing_coverage.count ||
            settings->folder || settings->seconds > 0 || settings->cpu_seconds > 0 ||
            settings->build_seconds > 0 || settings->most_mutants || settings->top ||
            settings->formula || settings->isolation;
@@ -91,7 +92,7 @@ static bool check_usage(const Session *session, Error *err) {
                           !session->examine.judge.targets.items->location))
         return FAIL(err, "give one target, with the folder of the compiler that --build builds, "
                          "as in -t amdgpu@build/bin");
-    return settings->coverage || !settings->passing_coverage ||
+    return settings->coverage.count || !settings->passing_coverage.count ||
            FAIL(err, "--pass-coverage needs --coverage");
 }
 
@@ -107,15 +108,21 @@ static const char *resolve(Arena *arena, const char *path) {
     return resolved;
 }
 
+static bool load_coverage(Session *session, const StringList *paths, Reach tests, Error *err) {
+    LIST_EACH(path, paths) {
+        if (!lcov_read(session->arena, *path, tests, &session->sources, err))
+            return false;
+    }
+    return true;
+}
+
 static bool load_inputs(Session *session, Error *err) {
     Arena *arena = session->arena;
     const SourceSettings *settings = session->settings;
     session->tree = resolve(arena, ".");
     return sources_load(arena, session->tree, &settings->paths, &session->sources, err) &&
-           (!settings->coverage ||
-            lcov_read(arena, settings->coverage, REACH_FAILING, &session->sources, err)) &&
-           (!settings->passing_coverage ||
-            lcov_read(arena, settings->passing_coverage, REACH_PASSING, &session->sources, err)) &&
+           load_coverage(session, &settings->coverage, REACH_FAILING, err) &&
+           load_coverage(session, &settings->passing_coverage, REACH_PASSING, err) &&
            (!session->file ||
             input_load(arena, session->file, &session->examine.input, &session->examine.judge,
                        &session->examination.input, err));

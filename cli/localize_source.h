@@ -6,8 +6,8 @@
 #include "reducer/source/workspace.h"
 
 typedef struct SourceSettings {
-    StringList paths, failing, passing;
-    const char *build, *coverage, *passing_coverage, *folder;
+    StringList paths, failing, passing, coverage, passing_coverage;
+    const char *build, *folder;
     double seconds, cpu_seconds, build_seconds;
     uint32_t most_mutants, top;
     Formula formula;

@@ -39,7 +39,7 @@ static bool add_count(Arena *arena, const char *fields, Reach tests, SourceFile 
         file->reach = ARENA_ARRAY(arena, uint8_t, file->line_count + 1);
     file->is_measured |= tests == REACH_FAILING;
     file->reach[line] |= (uint8_t)((tests == REACH_FAILING ? REACH_MEASURED : 0) |
-                                   (strtod(rest + 1, NULL) > 0 ? tests : 0));
+                                   (strtod(rest + 1, NULL) > 0 ? tests | REACH_JUST_READ : 0));
     return true;
 }
 
@@ -63,11 +63,23 @@ static bool read_records(Arena *arena, const char *path, char *rest, Reach tests
     return has_counts || FAIL(err, "%s has no lcov counts for any file in --source", path);
 }
 
+/* A header has a record for each file that includes it, so a miss shows only at the end. */
+static void note_misses(Reach tests, SourceList *sources) {
+    LIST_EACH(file, sources) {
+        for (uint32_t line = 0; file->reach && line <= file->line_count; line++) {
+            if (tests == REACH_FAILING && !(file->reach[line] & REACH_JUST_READ))
+                file->reach[line] |= REACH_MISSED;
+            file->reach[line] &= (uint8_t)~REACH_JUST_READ;
+        }
+    }
+}
+
 bool lcov_read(Arena *arena, const char *path, Reach tests, SourceList *sources, Error *err) {
     Arena scratch = {0};
     Bytes text;
     bool ok = file_read(&scratch, path, INT32_MAX, &text, err) &&
               read_records(arena, path, arena_string(&scratch, text.data), tests, sources, err);
+    note_misses(tests, sources);
     arena_free(&scratch);
     return ok;
 }

@@ -124,7 +124,7 @@ static Mutant delete_statement(const Site *site) {
     Span statement;
     bool assigns = false;
     uint32_t first = site->at;
-    if (site->choice || !starts_line(site, first) || !find_statement(site, &statement, &assigns))
+    if (!starts_line(site, first) || !find_statement(site, &statement, &assigns))
         return (Mutant){0};
     bool is_row = is(site, statement.last, ",") && is(site, site->list[first].opener, "{ [");
     if (!is_row && !is_whole_statement(site, statement))
@@ -132,6 +132,9 @@ static Mutant delete_statement(const Site *site) {
     bool is_terminated = is(site, statement.last, ";");
     bool declares = site->list[first].kind == LEXEME_NAME && (assigns || is_terminated) &&
                     (site->list[first + 1].kind == LEXEME_NAME || is(site, first + 1, "* & :: <"));
+    /* What a declaration names is nearly always used, so it comes last. */
+    if (site->choice != (declares && !is(site, first, "return goto") ? MOST_CHOICES - 1 : 0))
+        return (Mutant){0};
     bool is_directive = site->list[first].kind == LEXEME_SIGN &&
                         (is(site, first, ".") || is(site, first + 1, ". #"));
     bool is_body = is_terminated && is(site, first - 1, ") else :");
@@ -292,6 +295,14 @@ static bool are_flanked_alike(const Site *site, const Lexeme *a, const Lexeme *b
     return a_has_sign == b_has_sign && (!a_has_sign || text[a[side].start] == text[b[side].start]);
 }
 
+/* Types, keywords and what is being declared stand next to other names. */
+static bool looks_like_value(const Site *site) {
+    uint32_t at = site->at;
+    return (site->list[at + 1].kind == LEXEME_SIGN || starts_line(site, at + 1)) &&
+           (site->list[at - 1].kind != LEXEME_NAME || starts_line(site, at) ||
+            is(site, at - 1, "return") || is(site, at + 1, ","));
+}
+
 /* The nearest names that stand in the same kind of place: first two that look alike, then any. */
 static Mutant change_name(const Site *site) {
     enum { LOOKALIKES = 2 };
@@ -299,6 +310,8 @@ static Mutant change_name(const Site *site) {
     if (name->kind != LEXEME_NAME || is(site, site->at, "if then else end return local const"))
         return (Mutant){0};
     bool wants_lookalike = site->choice < LOOKALIKES;
+    if (!wants_lookalike && !looks_like_value(site))
+        return (Mutant){0};
     uint32_t to_pass = wants_lookalike ? site->choice : site->choice - LOOKALIKES;
     const char *passed = spell(site, (Span){site->at, site->at});
     for (uint32_t step = 2; step < 2 * NAME_REACH; step++) {

@@ -1,16 +1,16 @@
 #include "reducer/source/search.h"
 
 /* A promise is in proportion to the chance that a trial shows something of the fault. */
-static const double PROMISE_OF_REPAIR = 64, /* a mutant made a failing test pass */
-    PROMISE_OF_CHANGE = 16,                 /* it changed one, and broke no other */
+static const double PROMISE_OF_REPAIR = 16, /* a mutant made a failing test pass */
+    PROMISE_OF_CHANGE = 8,                  /* it changed one, and broke no other */
     PROMISE_OF_FAILING_ONLY = 8,            /* only the failing tests run the line */
     PROMISE_OF_REGION = 6,                  /* nothing is known */
     PROMISE_OF_UNBUILT = 1,                 /* its region's mutant did not build */
     PROMISE_OF_SHARED = 0.6,                /* passing tests run it too */
-    PROMISE_OF_UNCOUNTED = 0.1,             /* a table or a macro, in a file with coverage */
+    PROMISE_OF_UNLIKELY = 0.1,              /* a failing test misses it, or it has no count */
     PROMISE_OF_IDLE = 0.05;                 /* its region's mutant changed nothing */
 
-static const double FOR_SUGGESTED_FILE = 8, FOR_SAME_FILE = 2, FOR_NEARBY_LINE = 0.2,
+static const double FOR_SUGGESTED_FILE = 8, FOR_SAME_FILE = 2, FOR_NEARBY_LINE = 0.5,
                     FOR_SMALLER_REGION = 0.7, FOR_EACH_MUTANT = 0.75, FOR_EACH_IDLE_MUTANT = 0.35;
 
 /* Below this, the differences between costs are noise. */
@@ -79,9 +79,11 @@ static Line first_view(const Search *search, const FileState *file, uint32_t num
         return (Line){.is_candidate = true, .needs_survey = true};
     unsigned reach = reach_of(file, number);
     if (!(reach & REACH_MEASURED))
-        return (Line){.is_candidate = true, .promise = PROMISE_OF_UNCOUNTED};
+        return (Line){.is_candidate = true, .promise = PROMISE_OF_UNLIKELY};
     if (!(reach & REACH_FAILING))
         return (Line){0};
+    if (reach & REACH_MISSED)
+        return (Line){.is_candidate = true, .promise = PROMISE_OF_UNLIKELY};
     if (!search->has_passing_coverage)
         return (Line){.is_candidate = true, .needs_survey = true};
     if (reach & REACH_PASSING)

@@ -10,6 +10,8 @@ typedef enum Reach {
     REACH_MEASURED = 1 << 0, /* the failing tests' coverage has a count for it */
     REACH_FAILING = 1 << 1,
     REACH_PASSING = 1 << 2,
+    REACH_MISSED = 1 << 3,    /* by one of the failing tests */
+    REACH_JUST_READ = 1 << 4, /* only while a file is read */
 } Reach;
 
 typedef struct SourceFile {

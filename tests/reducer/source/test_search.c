@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include "core/base/file.h"
+#include "reducer/source/lcov.h"
 #include "reducer/source/search.h"
 #include "tests/support/test.h"
 
@@ -43,14 +45,25 @@ TEST(regions_lead_to_one_line_in_thousands) {
     assert_in_range(trials_until_repair(&(SourceList){files, 2, 2}), 1, 30);
 }
 
-TEST(what_only_the_failing_test_runs_comes_first) {
-    uint8_t reach[802];
-    memset(reach, REACH_MEASURED | REACH_FAILING | REACH_PASSING, sizeof reach);
-    reach[700] = REACH_MEASURED | REACH_FAILING;
+/* The test runs the lines from `first` to `last`. */
+static void add_coverage(SourceList *sources, Reach tests, uint32_t first, uint32_t last) {
+    Text text = {0};
+    text_append(&text, "SF:/another/checkout/used.c\n");
+    for (uint32_t line = 1; line < sources->items->line_count; line++)
+        text_printf(&text, "DA:%u,%d\n", line, line >= first && line <= last);
+    const char *path = path_join(test_arena(), test_folder(), "test.info");
+    Error err;
+    REQUIRE_OK(file_write(path, text_finish(&text, test_arena()), &err), err);
+    REQUIRE_OK(lcov_read(test_arena(), path, tests, sources, &err), err);
+}
+
+TEST(what_only_the_failing_tests_run_comes_first) {
     SourceFile file = assignments("used.c", 800);
-    file.reach = reach;
-    file.is_measured = true;
-    assert_in_range(trials_until_repair(&(SourceList){&file, 1, 1}), 1, 4);
+    SourceList sources = {&file, 1, 1};
+    add_coverage(&sources, REACH_FAILING, 1, 700);
+    add_coverage(&sources, REACH_FAILING, 600, 800);
+    add_coverage(&sources, REACH_PASSING, 500, 699);
+    assert_in_range(trials_until_repair(&sources), 1, 4);
 }
 
 TEST(the_culprit_pass_suggests_files) {
@@ -92,7 +105,7 @@ TEST(both_formulas_give_the_values_worked_out_here) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(regions_lead_to_one_line_in_thousands),
-        cmocka_unit_test(what_only_the_failing_test_runs_comes_first),
+        cmocka_unit_test(what_only_the_failing_tests_run_comes_first),
         cmocka_unit_test(the_culprit_pass_suggests_files),
         cmocka_unit_test(both_formulas_give_the_values_worked_out_here),
     };
