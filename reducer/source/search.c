@@ -1,20 +1,20 @@
 #include "reducer/source/search.h"
 
 /* A promise is in proportion to the chance that a trial shows something of the fault. */
-static const double PROMISE_OF_REPAIR = 16, /* a mutant made a failing test pass */
-    PROMISE_OF_CHANGE = 8,                  /* it changed one, and broke no other */
-    PROMISE_OF_FAILING_ONLY = 8,            /* only the failing tests run the line */
-    PROMISE_OF_REGION = 6,                  /* nothing is known */
-    PROMISE_OF_UNBUILT = 1,                 /* its region's mutant did not build */
-    PROMISE_OF_SHARED = 0.6,                /* passing tests run it too */
-    PROMISE_OF_UNLIKELY = 0.1,              /* a failing test misses it, or it has no count */
-    PROMISE_OF_IDLE = 0.05;                 /* its region's mutant changed nothing */
+static const double promise_of_repair = 16, /* a mutant made a failing test pass */
+    promise_of_change = 8,                  /* it changed one, and broke no other */
+    promise_of_failing_only = 8,            /* only the failing tests run the line */
+    promise_of_region = 6,                  /* nothing is known */
+    promise_of_unbuilt = 1,                 /* its region's mutant did not build */
+    promise_of_shared = 0.6,                /* passing tests run it too */
+    promise_of_unlikely = 0.1,              /* a failing test misses it, or it has no count */
+    promise_of_idle = 0.05;                 /* its region's mutant changed nothing */
 
-static const double FOR_SUGGESTED_FILE = 8, FOR_SAME_FILE = 2, FOR_NEARBY_LINE = 0.5,
-                    FOR_SMALLER_REGION = 0.7, FOR_EACH_MUTANT = 0.75, FOR_EACH_IDLE_MUTANT = 0.35;
+static const double for_suggested_file = 8, for_same_file = 2, for_nearby_line = 0.5,
+                    for_smaller_region = 0.7, for_each_mutant = 0.75, for_each_idle_mutant = 0.35;
 
 /* Below this, the differences between costs are noise. */
-static const double LEAST_SECONDS = 0.05;
+static const double least_seconds = 0.05;
 
 enum { REGION_PARTS = 4, SMALLEST_REGION = 5, NEARBY_LINES = 6 };
 
@@ -79,17 +79,17 @@ static Line first_view(const Search *search, const FileState *file, uint32_t num
         return (Line){.is_candidate = true, .needs_survey = true};
     unsigned reach = reach_of(file, number);
     if (!(reach & REACH_MEASURED))
-        return (Line){.is_candidate = true, .promise = PROMISE_OF_UNLIKELY};
+        return (Line){.is_candidate = true, .promise = promise_of_unlikely};
     if (!(reach & REACH_FAILING))
         return (Line){0};
     if (reach & REACH_MISSED)
-        return (Line){.is_candidate = true, .promise = PROMISE_OF_UNLIKELY};
+        return (Line){.is_candidate = true, .promise = promise_of_unlikely};
     if (!search->has_passing_coverage)
         return (Line){.is_candidate = true, .needs_survey = true};
     if (reach & REACH_PASSING)
-        return (Line){.is_candidate = true, .promise = PROMISE_OF_SHARED};
+        return (Line){.is_candidate = true, .promise = promise_of_shared};
     return (Line){
-        .is_candidate = true, .is_failing_only = true, .promise = PROMISE_OF_FAILING_ONLY};
+        .is_candidate = true, .is_failing_only = true, .promise = promise_of_failing_only};
 }
 
 static void study(Search *search, FileState *file) {
@@ -119,7 +119,7 @@ Search *search_start(Arena *arena, const SourceList *sources, TestCounts tests) 
     }
     LIST_EACH(file, &search->files) {
         LIST_PUSH(arena, &search->regions,
-                  (Region){file, 1, file->source->line_count, PROMISE_OF_REGION});
+                  (Region){file, 1, file->source->line_count, promise_of_region});
         if (file->source->is_measured)
             study(search, file);
     }
@@ -132,15 +132,15 @@ static double cost_of(const Search *search, const FileState *file) {
     double average = search->spent.seconds / (search->spent.builds + 1);
     return MAX_OF((file->spent.seconds + WEIGHT_OF_AVERAGE * average) /
                       (file->spent.builds + WEIGHT_OF_AVERAGE),
-                  LEAST_SECONDS);
+                  least_seconds);
 }
 
 static double worth(const Search *search, const Region *region) {
     const FileState *file = region->file;
     if (!file)
         return 0;
-    return region->promise * (file->source->is_suggested ? FOR_SUGGESTED_FILE : 1) *
-           (file == search->previous ? FOR_SAME_FILE : 1) / cost_of(search, file);
+    return region->promise * (file->source->is_suggested ? for_suggested_file : 1) *
+           (file == search->previous ? for_same_file : 1) / cost_of(search, file);
 }
 
 static Region best_line(FileState *file) {
@@ -193,7 +193,7 @@ static MutantList next_of_region(Search *search, const Region *region) {
     MutantList probes = probes_of(search->arena, region);
     if (probes.count >= SMALLEST_REGION)
         return probes;
-    release(region, PROMISE_OF_UNBUILT);
+    release(region, promise_of_unbuilt);
     return (MutantList){0};
 }
 
@@ -224,13 +224,13 @@ bool search_next(Search *search, Experiment *experiment) {
 }
 
 static double evidence_of(const Search *search, const Trial *trial) {
-    return (trial->repaired ? PROMISE_OF_REPAIR : PROMISE_OF_CHANGE) *
+    return (trial->repaired ? promise_of_repair : promise_of_change) *
            pow(trial_ochiai(trial, search->tests), 3);
 }
 
 /* A region that breaks everything may still hide a part that only the failing tests use. */
 static void split(Search *search, const Region *region, const Trial *trial) {
-    double evidence = trial->was_built ? evidence_of(search, trial) : PROMISE_OF_UNBUILT;
+    double evidence = trial->was_built ? evidence_of(search, trial) : promise_of_unbuilt;
     uint32_t left = probes_of(search->arena, region).count;
     uint32_t share = (left + REGION_PARTS - 1) / REGION_PARTS;
     if (share < SMALLEST_REGION) {
@@ -238,7 +238,7 @@ static void split(Search *search, const Region *region, const Trial *trial) {
         return;
     }
     Region part = {region->file, region->first,
-                   .promise = MAX_OF(evidence, region->promise * FOR_SMALLER_REGION)};
+                   .promise = MAX_OF(evidence, region->promise * for_smaller_region)};
     for (uint32_t probes = 0, line = region->first; line <= region->last; line++) {
         bool has_probe = region->file->lines[line].probe.text != NULL;
         probes += has_probe;
@@ -260,12 +260,12 @@ static void learn_of_line(Search *search, FileState *file, uint32_t number, cons
     bool is_idle = trial->was_built && !trial->changed && line->evidence <= 0;
     if (evidence > line->evidence)
         line->promise = line->evidence = evidence;
-    line->promise *= is_idle ? FOR_EACH_IDLE_MUTANT : FOR_EACH_MUTANT;
+    line->promise *= is_idle ? for_each_idle_mutant : for_each_mutant;
     /* A repair often only steers around the fault, from close by. */
     uint32_t last = MIN_OF(number + NEARBY_LINES, file->lexemes.line_count);
     for (uint32_t near = number - MIN_OF(number, NEARBY_LINES); trial->repaired && near <= last;
          near++)
-        encourage(&file->lines[near], evidence * FOR_NEARBY_LINE);
+        encourage(&file->lines[near], evidence * for_nearby_line);
 }
 
 /* A build after a change of file also undoes the last mutant, so it may only lower the cost. */
@@ -286,7 +286,7 @@ void search_learn(Search *search, const Trial *trial) {
     if (region->is_line)
         learn_of_line(search, file, region->first, trial);
     else if (trial->was_built && !trial->changed)
-        release(region, PROMISE_OF_IDLE);
+        release(region, promise_of_idle);
     else
         split(search, region, trial);
 }
