@@ -34,9 +34,9 @@ static bool has_unspecified_output(const Launch *launch, const Outcome *outcome)
 void goal_tighten(Goal *goal, const Kernel *kernel, const Judgement *judgement) {
     const Outcome *expected = &judgement->expected;
     goal->instructions = module_instr_count(kernel->module);
+    goal->unwritten_reads = count_unwritten_reads(kernel->module);
     if (judgement->lacks_reference || expected->status == RUN_UNSUPPORTED) {
         goal->vetting = VETTING_PARTIAL;
-        goal->unwritten_reads = count_unwritten_reads(kernel->module);
         goal->max_steps = MAX_OF(goal->max_steps, UNKNOWN_STEPS);
     } else if (expected->buffers) {
         goal->vetting = VETTING_FULL;
@@ -78,7 +78,8 @@ static bool admits_launch(const Goal *goal, const Module *module, const Launch *
 bool goal_admits(const Goal *goal, const Kernel *kernel) {
     const ReduceOptions *options = goal->options;
     bool admits = !options->filter || options->filter(options->context, kernel);
-    if (admits && goal->vetting == VETTING_PARTIAL)
+    /* Even a read that reaches no output lets a compiler assume things, and a maintainer doubt. */
+    if (admits && goal->vetting != VETTING_NONE)
         admits = count_unwritten_reads(kernel->module) <= goal->unwritten_reads;
     for (uint32_t i = 0; admits && goal->vetting != VETTING_NONE && i < kernel->launches.count; i++)
         admits = admits_launch(goal, kernel->module, &kernel->launches.items[i]);

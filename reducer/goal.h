@@ -17,7 +17,7 @@ typedef struct Goal {
     const char *signature; /* of a compiler's crash; else NULL */
     uint32_t instructions; /* of the smallest so far */
     Vetting vetting;
-    uint32_t unwritten_reads; /* in the smallest so far, while the vetting is partial */
+    uint32_t unwritten_reads; /* in the smallest so far */
     bool may_be_unspecified;  /* as some output of the smallest so far is */
     uint64_t max_steps;
 } Goal;
