@@ -92,8 +92,9 @@ static void initialise(Run *run, Place place, size_t offset, const Operand *cons
         IrValue *values = ARENA_ARRAY(&run->arena, IrValue, shape.count);
         ir_flatten_constant(run, constant, values);
         ir_write_typed(run, place, offset, type, values);
-    } else if (constant->kind != OPERAND_UNDEF && constant->kind != OPERAND_POISON) {
-        IrValue byte = constant->kind == OPERAND_ZERO ? ir_exact(0) : ir_unknown(8, 0, 0);
+    } else if (constant->kind != OPERAND_UNDEF) {
+        IrMark mark = constant->kind == OPERAND_POISON ? IR_MARK_POISON : 0;
+        IrValue byte = constant->kind == OPERAND_ZERO ? ir_exact(0) : ir_unknown(8, 0, mark);
         ir_fill_bytes(place, offset, ir_store_size(run->family, type), &byte);
     }
 }
@@ -150,6 +151,10 @@ void ir_create_shared_globals(Run *run) {
                                                 run->world.launch->shared_bytes,
                                                 MAX_OF(symbol->align, LARGE_GLOBAL_ALIGNMENT)});
         run->addresses[*global] = symbol->initialiser.kind ? create_symbol(run, symbol) : dynamic;
+        /* No GPU initialises shared memory, but opt takes poison at its word. */
+        uint32_t object = run->addresses[*global].object;
+        if (symbol->initialiser.kind == OPERAND_POISON && object != NO_OBJECT)
+            initialise(run, memory_place(run->machine, object), 0, &symbol->initialiser);
     }
     LIST_EACH(relocation, &run->relocations) {
         *relocation->value =
