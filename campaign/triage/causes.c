@@ -115,9 +115,11 @@ bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson) {
     return (lesson->has_pattern && add_pattern(causes, cause, &lesson->pattern)) || has_new_key;
 }
 
-Lesson lesson_with_stage(Arena *arena, Lesson lesson, const Judgement *judgement) {
+Lesson lesson_qualify(Arena *arena, Lesson lesson, const Judgement *judgement) {
     if (judgement->stage && string_equal(judgement->stage, "opt"))
         lesson.key = arena_printf(arena, "%s, in opt", lesson.key);
+    if (judgement->evidence == EVIDENCE_UNCONFIRMED)
+        lesson.key = arena_printf(arena, "%s, unconfirmed", lesson.key);
     return lesson;
 }
 

@@ -32,8 +32,9 @@ Cause *causes_add(Causes *causes, Verdict verdict, const char *key);
 /* False if the cause has that lesson already, or enough of them. */
 bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson);
 
-/* The same instructions can meet one bug in opt and another in llc. */
-Lesson lesson_with_stage(Arena *arena, Lesson lesson, const Judgement *judgement);
+/* The same instructions can meet one bug in opt and another in llc, and a doubt of the emulator's
+ * must not hide either. */
+Lesson lesson_qualify(Arena *arena, Lesson lesson, const Judgement *judgement);
 /* A compiler's own failure has no pattern: its message is its key. */
 Lesson lesson_of_failed_build(Arena *arena, const Judgement *judgement);
 

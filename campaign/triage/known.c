@@ -96,7 +96,7 @@ static json_t *study(const Causes *causes, const KnownList *list, Error *err) {
             continue;
         }
         Lesson lesson = verdict_blames_code(judgement->verdict)
-                            ? lesson_with_stage(arena, *next++, judgement)
+                            ? lesson_qualify(arena, *next++, judgement)
                             : lesson_of_failed_build(arena, judgement);
         json_t *entry = lesson_json(&lesson);
         json_object_set_new(entry, "verdict", json_string(verdict_name(judgement->verdict)));

@@ -161,7 +161,7 @@ static bool name_cause(Causes *causes, const Reduction *reduction, Lesson *lesso
     Specimen reduced = specimen_create(arena, causes->judge, &reduction->kernel);
     if (!learn_lessons(causes->judge, arena, &reduced, 1, lesson, err))
         return false;
-    *lesson = lesson_with_stage(arena, *lesson, &reduction->judgement);
+    *lesson = lesson_qualify(arena, *lesson, &reduction->judgement);
     *cause = causes_find(causes, lesson->key);
     return *cause || sift_reduced(causes, &reduced, cause, err);
 }
