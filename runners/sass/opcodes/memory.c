@@ -77,16 +77,18 @@ static void load_uniform_constant(SassMachine *machine) {
     load_constant(machine, first_lane(machine));
 }
 
-/* high quad, low quad, address, and perhaps a mask of the words that are wanted */
+/* high quad, low quad, address, and perhaps a mask of the words that are wanted. Those of
+ * each quad go to consecutive registers. */
 static void load_two_quads(SassMachine *machine, SassLane *lane) {
     SassData data;
     if (!fetch(machine, lane, (SassAccess){SASS_GLOBAL, ACCESS_LOAD, lane->a, sizeof data}, &data))
         return;
     uint64_t wanted = source_operand(machine, 1)->is_absent ? UINT8_MAX : lane->b;
+    unsigned filled[2] = {0};
     for (unsigned i = 0; i < COUNT_OF(data.words); i++)
         if (wanted >> i & 1)
-            sass_write_row(machine, operand_at(machine, i < 4)->index, i % 4)[lane->number] =
-                data.words[i];
+            sass_write_row(machine, operand_at(machine, i < 4)->index,
+                           filled[i < 4]++)[lane->number] = data.words[i];
 }
 
 /* address, low quad, high quad */

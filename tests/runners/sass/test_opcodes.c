@@ -138,7 +138,13 @@ TEST(loads_and_stores) {
         {"RPCMOV.32 Rpc.LO, R1; RPCMOV.32 Rpc.HI, RZ; RPCMOV.32 R0, Rpc.LO", 1, 1, 2},
         {"LDGSTS.E [0x400], [RZ], !PT; LDS R0, [0x400]", 0},
         {"STG.E [R62.64], R1; LDC.64 R2, c[0x0][0x210]; LDG.E.ENL2.256 R8, R4, [R2.64]; MOV R0, R9",
-         5, 0, 8});
+         5, 0, 8},
+        {"STG.E [R62.64], R1; LDC.64 R2, c[0x0][0x210]; LDG.E.ENL2.256 R8, R4, [R2.64], 0xa9; MOV "
+         "R0, R9",
+         7, 0, 8},
+        {"STG.E [R62.64], R1; LDC.64 R2, c[0x0][0x210]; LDG.E.ENL2.256 R8, R4, [R2.64], 0xa9; MOV "
+         "R0, R5",
+         3, 0, 8});
 }
 
 #define CELL "STS [0x400], RZ; MOV R2, 0x2;"
