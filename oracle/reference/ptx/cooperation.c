@@ -93,7 +93,7 @@ bool ptx_do_warp(Run *run, Thread *thread, const Op *op) {
  * two neighbours in a row, or with .trans two in a column. */
 static bool move_matrices(Run *run, Thread *const *lanes, unsigned lane, const Op *op) {
     bool loads = op->action == PTX_DO_LOAD_MATRIX, transposes = ptx_has(op->instr, PTX_TRANS);
-    Value results[PTX_MAX_RESULTS];
+    Value results[PTX_MAX_RESULTS] = {0};
     for (unsigned half = 0; half < 2 * ptx_vector_length(op->instr); half++) {
         unsigned matrix = half / 2, across = lane / LANES_PER_ROW;
         unsigned along = lane % LANES_PER_ROW * 2 + half % 2;

@@ -218,9 +218,9 @@ void ptx_decode_function(Run *run, Code *code) {
     }
     Op *op = code->ops = ARENA_ARRAY(run->arena, Op, count);
     code->blocks = ARENA_ARRAY(run->arena, const Op *, function->blocks.count);
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
-        code->blocks[i] = op;
-        LIST_EACH(instr, &function->blocks.items[i].instrs) {
+    LIST_EACH(block, &function->blocks) {
+        code->blocks[block - function->blocks.items] = op;
+        LIST_EACH(instr, &block->instrs) {
             decode_instr(&decoder, instr, op++);
         }
     }

@@ -178,6 +178,7 @@ static bool has_value(const ValueCase *test, const Outcome *outcome, size_t offs
 }
 
 static bool passes(const Instr *form, const ValueCase *test) {
+    REQUIRE(test->results.items);
     Program program = {0};
     add_operands(&program, form, test);
     add_carry(&program, test);
