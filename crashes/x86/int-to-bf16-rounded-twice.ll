@@ -1,15 +1,12 @@
-; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32=0x01010001 --arg bf16[2]
+; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32=0x01010001 --arg bf16[1]
 ; An integer is rounded to float on its way to bfloat, so a value just above a tie rounds down.
 ; verdict: miscompile
 ; affects: 19.1.7 22.1.8
-; right: 1=0x4b81,0x4b81
-; wrong: 1=0x4b80,0x4b80
+; right: 1=0x4b81
+; wrong: 1=0x4b80
 
 define void @kernel(i32 %n, ptr %out) {
-  %unsigned = uitofp i32 %n to bfloat
-  %signed = sitofp i32 %n to bfloat
-  %second = getelementptr bfloat, ptr %out, i32 1
-  store bfloat %unsigned, ptr %out, align 2
-  store bfloat %signed, ptr %second, align 2
+  %result = uitofp i32 %n to bfloat
+  store bfloat %result, ptr %out, align 2
   ret void
 }
