@@ -1,4 +1,4 @@
-/* target.h: what to test: NAME:ARCH:LEVEL[:OPTION]...[@DIR]. docs/targets.md has the grammar.
+/* target.h: what to test: NAME:ARCH:LEVEL[:OPTION]...[@DIR]. docs/kernels.md has the grammar.
  * Parsing runs no program, except that `native` asks for the GPUs. */
 #ifndef LANESMITH_RUNNERS_TARGET_H
 #define LANESMITH_RUNNERS_TARGET_H
