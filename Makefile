@@ -83,16 +83,16 @@ $(BUILD)/members.txt: FORCE
 	$(call remember,$(SOURCES))
 
 portable:
-	@$(SUBMAKE) FLAVOUR=portable all
+	+@$(SUBMAKE) FLAVOUR=portable all
 
 fuzz:
 	@scripts/setup run
-	@$(SUBMAKE) all
+	+@$(SUBMAKE) all
 	build/lanesmith fuzz --time 1m
 
 bench:
 	@scripts/setup run
-	@$(SUBMAKE) all
+	+@$(SUBMAKE) all
 	@status=0; for each in bench bench-reduce bench-scale; do scripts/$$each || status=1; done; exit $$status
 
 clean:

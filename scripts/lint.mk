@@ -11,7 +11,7 @@ ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=15000
 
 lint:
 	@scripts/setup test
-	@$(SUBMAKE) -k lint-checks
+	+@$(SUBMAKE) -k lint-checks
 
 lint-checks: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(LINTED)))
 	@clang-format-14 --dry-run --Werror $(LINTED)

@@ -25,12 +25,12 @@ SUPPORT := $(BUILD)/libtestsupport.a
 
 test:
 	@scripts/setup test
-	@$(SUBMAKE) unit-tests
-	@$(SUBMAKE) command-tests
-	@$(if $(filter release-tests,$(FLAVOUR)-$(ONLY)),$(SUBMAKE) fuzz-tests)
+	+@$(SUBMAKE) unit-tests
+	+@$(SUBMAKE) command-tests
+	+@$(if $(filter release-tests,$(FLAVOUR)-$(ONLY)),$(SUBMAKE) fuzz-tests)
 
 test-sanitized:
-	@$(SUBMAKE) FLAVOUR=sanitized test
+	+@$(SUBMAKE) FLAVOUR=sanitized test
 
 unit-tests: $(UNIT_TESTS) $(STANDINS)
 	@scripts/run-unit-tests $(JOBS) $(UNIT_TESTS)
