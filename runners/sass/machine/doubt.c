@@ -12,6 +12,7 @@ const char *const sass_doubt_names[SASS_DOUBT_COUNT + 1] = {
     [SASS_DOUBT_MATRIX_ROUNDING] = "the rounding of a matrix product",
     [SASS_DOUBT_NARROW_RESULT] = "the bits above a narrow signed result",
     [SASS_DOUBT_NEGATED_MINIMUM] = "the least integer negated in a saturating add",
+    [SASS_DOUBT_CLAMPED_FLAG] = "the predicate of VIMNMX.RELU",
     [SASS_DOUBT_SECOND_TABLE] = "the second result of PLOP3",
     [SASS_DOUBT_CHOSEN_LANE] = "the lane that R2UR or ELECT chooses",
     [SASS_DOUBT_IDLE_LANE] = "what SHFL reads from an idle lane",

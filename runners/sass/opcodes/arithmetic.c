@@ -131,17 +131,19 @@ static void add_word(SassMachine *machine, SassLane *lane) {
     lane->result = (uint64_t)(addend(machine, 0, lane->a, 32) + addend(machine, 1, lane->b, 32));
 }
 
-/* The minimum where p holds, else the maximum. A flag says that `left` won its element. */
+/* The minimum where p holds, else the maximum. A flag says that its element equals `left`:
+ * ptxas takes the flag for that test of the result after .RELU, and never for the one before. */
 static void choose_extreme(SassMachine *machine, SassLane *lane, uint64_t left, uint64_t right) {
     const SassType *type = source_type(machine);
     lane->result = 0;
     for (unsigned i = 0; i < type->count; i++) {
         Int128 a = integer_of(type, left, i), b = integer_of(type, right, i);
-        bool takes_left = lane->p ? a <= b : a >= b;
-        Int128 chosen = takes_left ? a : b;
-        if (chosen > 0 || !has(machine, MOD_RELU))
-            lane->result |= element_placed(type, (uint64_t)chosen, i);
-        lane->flags[i % SASS_MAX_FLAGS] = takes_left;
+        Int128 chosen = (lane->p ? a <= b : a >= b) ? a : b;
+        Int128 clamped = chosen < 0 && has(machine, MOD_RELU) ? 0 : chosen;
+        bool ignores_clamp =
+            (chosen == a) != (clamped == a) && sass_doubt(machine, SASS_DOUBT_CLAMPED_FLAG);
+        lane->result |= element_placed(type, (uint64_t)clamped, i);
+        lane->flags[i % SASS_MAX_FLAGS] = (ignores_clamp ? chosen : clamped) == a;
     }
 }
 
