@@ -60,7 +60,7 @@ static const char *cell_text(Arena *arena, const Input *input, const Judgement *
     if (!verdict_blames_compiler(judgement->verdict))
         return arena_printf(arena, NO_RESULT " (%s)", verdict);
     return arena_printf(arena, "%s (%s, %s)", was_wrong(input) ? "still wrong" : "wrong", verdict,
-                        evidence_name(judgement->evidence));
+                        evidence_label(judgement->verdict, judgement->evidence));
 }
 
 static bool row_has_column(const TableRow *row, uint32_t column) {

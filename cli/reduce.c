@@ -200,7 +200,8 @@ static void print_summary(const Session *session, const Reduction *result) {
     if (session->judge)
         fprintf(stream, "  %s on %s (%s, %s)\n  %s\n", verdict_name(result->judgement.verdict),
                 target_name(session->arena, judge_target(session->judge)),
-                judge_compiler_version(session->judge), evidence_name(result->judgement.evidence),
+                judge_compiler_version(session->judge),
+                evidence_label(result->judgement.verdict, result->judgement.evidence),
                 result->judgement.detail);
     if (result->judgement.lacks_reference)
         fprintf(stream, "  the right values are taken from %s\n", result->judgement.control);

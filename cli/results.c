@@ -213,7 +213,7 @@ void result_print(const Input *input, const Result *result) {
     printf("%s: %s on %s (%s", input->path, verdict_name(judgement->verdict),
            target_name(&scratch, judge_target(judge)), judge_compiler_version(judge));
     if (judgement->evidence != EVIDENCE_NONE)
-        printf(", %s", evidence_name(judgement->evidence));
+        printf(", %s", evidence_label(judgement->verdict, judgement->evidence));
     printf(")\n");
     const struct {
         const char *label, *text;

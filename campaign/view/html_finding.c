@@ -19,7 +19,7 @@ static void heading(const FindingSummary *finding, Text *out) {
         tag(out, "", "pending triage");
     else
         tag(out, finding->known ? "" : " new", finding->known ? finding->known : "new");
-    tag(out, "", evidence_name(finding->evidence));
+    tag(out, "", evidence_label(finding->verdict, finding->evidence));
     text_printf(out, " <span class=\"faint\">%" PRIu64 " hit%s, %" PRIu64 " instructions</span>",
                 finding->hits, finding->hits == 1 ? "" : "s", finding->instructions);
     if (finding->cause && verdict_blames_code(finding->verdict)) {

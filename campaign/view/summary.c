@@ -64,7 +64,7 @@ void series_print(const Series *series, Text *out) {
 
 static void print_finding(const FindingSummary *finding, Text *out) {
     text_printf(out, "  %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
-                evidence_name(finding->evidence), finding->instructions);
+                evidence_label(finding->verdict, finding->evidence), finding->instructions);
     if (finding->hits > 1)
         text_printf(out, ", %" PRIu64 " hits", finding->hits);
     if (finding->suspect_gpu)

@@ -52,6 +52,12 @@ const char *evidence_name(Evidence evidence) {
     return evidence_names[evidence];
 }
 
+const char *evidence_label(Verdict verdict, Evidence evidence) {
+    bool is_failed_build = verdict_blames_compiler(verdict) && !verdict_blames_code(verdict);
+    return is_failed_build && evidence == EVIDENCE_HARDWARE ? "no kernel ran"
+                                                            : evidence_name(evidence);
+}
+
 bool evidence_parse(const char *name, Evidence *evidence) {
     for (Evidence each = EVIDENCE_UNCONFIRMED; each < EVIDENCE_COUNT; each++) {
         if (string_equal(name, evidence_names[each])) {

@@ -34,6 +34,8 @@ bool verdict_blames_compiler(Verdict verdict);
 bool verdict_blames_code(Verdict verdict);
 /* NULL for EVIDENCE_NONE. */
 const char *evidence_name(Evidence evidence);
+/* For people, who would take "hardware" beside a compiler's crash to mean that a GPU ran. */
+const char *evidence_label(Verdict verdict, Evidence evidence);
 bool evidence_parse(const char *name, Evidence *evidence);
 
 #endif
