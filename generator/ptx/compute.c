@@ -3,6 +3,7 @@
 #include "generator/ptx/operands.h"
 
 enum { ATTEMPTS = 24, REPEAT_PERCENT = 20, SPECIAL_PERCENT = 4, PERCENT_PER_WIDTH_WEIGHT = 6 };
+enum { FLOAT_IDIOM_PERCENT = 40 };
 
 /* FEATURE_NARROW, FEATURE_WIDE, or FEATURE_COUNT for a form that needs neither. */
 static Feature width_feature(const Instr *form) {
@@ -123,6 +124,9 @@ void ptx_compute(Generator *gen, Feature feature) {
         ptx_idiom(gen);
         return;
     }
+    if (feature >= FEATURE_F32 && feature <= FEATURE_BF16 && has_feature(gen, FEATURE_IDIOMS) &&
+        chance(gen, FLOAT_IDIOM_PERCENT) && ptx_float_idiom(gen, feature))
+        return;
     if (feature == FEATURE_CARRY) {
         carry_chain(gen);
         return;

@@ -9,5 +9,7 @@ void ptx_compute(Generator *gen, Feature feature);
 void ptx_compute_plain(Generator *gen);
 /* Its part for FEATURE_IDIOMS. */
 void ptx_idiom(Generator *gen);
+/* The same for a format from FEATURE_F32 to FEATURE_BF16; false if it emitted nothing. */
+bool ptx_float_idiom(Generator *gen, Feature feature);
 
 #endif

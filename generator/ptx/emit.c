@@ -45,6 +45,26 @@ const char *spell(char spelling[SPELLING_SIZE], const char *pattern, uint32_t bi
     return spelling;
 }
 
+const char *spelling_choose(Generator *gen, char pattern[SPELLING_SIZE], const char *spellings) {
+    char *out = pattern;
+    while (*spellings) {
+        size_t group = strcspn(spellings, ".");
+        const char *chosen = spellings;
+        uint32_t seen = 0;
+        for (const char *at = spellings; at < spellings + group; at += strcspn(at, "|.") + 1)
+            if (random_below(gen->random, ++seen) == 0)
+                chosen = at;
+        size_t length = strcspn(chosen, "|.");
+        memcpy(out, chosen, length);
+        out += length;
+        spellings += group;
+        if (*spellings)
+            *out++ = *spellings++;
+    }
+    *out = '\0';
+    return pattern;
+}
+
 const Instr *form_spelled(const char *spelling) {
     PtxForms forms = ptx_forms_spelled(spelling, strlen(spelling));
     assert(forms.count > 0);

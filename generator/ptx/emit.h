@@ -47,6 +47,8 @@ uint32_t add_symbol(Generator *gen, const char *stem, Symbol symbol);
 enum { SPELLING_SIZE = 64 };
 /* Replaces each # with `bits` and each @ with twice that. */
 const char *spell(char spelling[SPELLING_SIZE], const char *pattern, uint32_t bits);
+/* Keeps one alternative of each group between dots, as in "min|max.s32|u32". */
+const char *spelling_choose(Generator *gen, char pattern[SPELLING_SIZE], const char *spellings);
 /* The first form with that spelling. */
 const Instr *form_spelled(const char *spelling);
 

@@ -66,6 +66,11 @@ Operand float_exact_bits(Generator *gen, Operand value) {
     return EMIT_VALUE(gen, "or.b32", 32, bits, nan_lanes);
 }
 
+static Operand constant_source(Generator *gen, const PtxOperand *spec, uint64_t bits) {
+    Operand constant = constant_bits(spec->bits, bits);
+    return spec->role == PTX_SOURCE ? constant : in_register(gen, constant);
+}
+
 static Operand draw_constant(Generator *gen, const PtxOperand *spec) {
     static const double plain[] = {0.0, -0.0, 1.0, 1.0,  -1.0, 2.0,
                                    0.5, -2.0, 4.0, 0.25, 3.0,  255.0};
@@ -78,8 +83,12 @@ static Operand draw_constant(Generator *gen, const PtxOperand *spec) {
                                : float_from_double(format, RANDOM_PICK(gen->random, plain));
         bits |= element << (lane * spec->bits / lanes);
     }
-    Operand constant = constant_bits(spec->bits, bits);
-    return spec->role == PTX_SOURCE ? constant : in_register(gen, constant);
+    return constant_source(gen, spec, bits);
+}
+
+Operand float_constant(Generator *gen, const PtxOperand *spec, double number) {
+    uint64_t element = float_from_double(format_of(spec->type), number);
+    return constant_source(gen, spec, in_each_lane(element, type_lanes(spec->type), spec->bits));
 }
 
 /* Exact bits, from the input buffer that has edge values of the format if there is one. */
@@ -124,25 +133,31 @@ static Operand minifloat_source(Generator *gen, const PtxOperand *spec) {
     return EMIT_VALUE(gen, "and.b#", spec->bits, value, constant_bits(spec->bits, used));
 }
 
+static bool refuses_nan(const Generator *gen, const Instr *form, const PtxOperand *spec) {
+    return spec->domain == PTX_NOT_NAN || keeps_nan_out(gen, form);
+}
+
+Operand float_adapt(Generator *gen, const Instr *form, const PtxOperand *spec, Operand value) {
+    bool reads_sign = ptx_has(form, PTX_XORSIGN) || string_equal(form->opcode->name, "copysign");
+    Operand bits = as_bits(gen, value);
+    return refuses_nan(gen, form, spec) || reads_sign ? replace_nans(gen, bits, spec->type) : bits;
+}
+
 Operand float_source(Generator *gen, const Instr *form, const PtxOperand *spec) {
     if (is_minifloat(spec->type))
         return minifloat_source(gen, spec);
-    bool refuses_nan = spec->domain == PTX_NOT_NAN || keeps_nan_out(gen, form);
-    if (refuses_nan && !can_compare(gen, format_of(spec->type)))
+    bool takes_nan = !refuses_nan(gen, form, spec);
+    if (!takes_nan && !can_compare(gen, format_of(spec->type)))
         return finite_source(gen, spec);
-    if (!refuses_nan && chance(gen, gen->style.constants / 2))
+    if (takes_nan && chance(gen, gen->style.constants / 2))
         return draw_constant(gen, spec);
     Operand value = chance(gen, FRESH_INPUT_PERCENT) ? (Operand){0} : pool_take(gen, spec->type);
-    bool is_exact = value.kind == OPERAND_NONE;
-    if (is_exact) {
-        value = fresh_bits(gen, spec);
-        value.type = spec->type;
-        pool_offer(gen, value);
-    }
-    bool reads_sign = ptx_has(form, PTX_XORSIGN) || string_equal(form->opcode->name, "copysign");
-    if (refuses_nan || (reads_sign && !is_exact))
-        return replace_nans(gen, as_bits(gen, value), spec->type);
-    return as_bits(gen, value);
+    if (value.kind != OPERAND_NONE)
+        return float_adapt(gen, form, spec, value);
+    value = fresh_bits(gen, spec);
+    value.type = spec->type;
+    pool_offer(gen, value);
+    return takes_nan ? as_bits(gen, value) : float_adapt(gen, form, spec, value);
 }
 
 void float_result(Generator *gen, const Instr *form, const PtxOperand *spec, Operand result) {

@@ -8,7 +8,7 @@
 
 enum { MAX_STEPS = 4, SHARED_VALUES = 3, STRAY_PERCENT = 6, REUSE_PERCENT = 15 };
 
-/* `spellings` has groups of alternatives, joined by dots; # is the width and @ twice that.
+/* `spellings` is for spelling_choose; # is the width and @ twice that.
  * `sources` has a letter for each source:
  *   a b c  values, shared by the steps       1 2 3  the result of that step
  *   x y    constants, shared too             ?      anything
@@ -98,25 +98,6 @@ typedef struct Bindings {
     Operand results[MAX_STEPS];
 } Bindings;
 
-/* Keeps one alternative of each group. */
-static void choose(Generator *gen, const char *spellings, char *out) {
-    while (*spellings) {
-        size_t group = strcspn(spellings, ".");
-        const char *chosen = spellings;
-        uint32_t seen = 0;
-        for (const char *at = spellings; at < spellings + group; at += strcspn(at, "|.") + 1)
-            if (random_below(gen->random, ++seen) == 0)
-                chosen = at;
-        size_t length = strcspn(chosen, "|.");
-        memcpy(out, chosen, length);
-        out += length;
-        spellings += group;
-        if (*spellings)
-            *out++ = *spellings++;
-    }
-    *out = '\0';
-}
-
 static Operand bound(Generator *gen, Bindings *bindings, char letter) {
     uint32_t bits = bindings->bits, position = bindings->position;
     if (letter >= '1' && letter < '1' + MAX_STEPS)
@@ -154,7 +135,7 @@ static void any_step(Generator *gen) {
 
 static Operand spelled_step(Generator *gen, Bindings *bindings, const Step *step) {
     char pattern[SPELLING_SIZE], spelling[SPELLING_SIZE];
-    choose(gen, step->spellings, pattern);
+    spelling_choose(gen, pattern, step->spellings);
     Draft draft = {.form = *form_spelled(spell(spelling, pattern, bindings->bits))};
     for (uint32_t i = 0; step->sources[i]; i++) {
         uint32_t index = draft.form.result_count + i;

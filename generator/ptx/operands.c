@@ -196,7 +196,7 @@ static void publish_item(Generator *gen, const Instr *form, const PtxOperand *sp
         pool_add(gen, item.type->bits == 8 ? emit_resize(gen, item, 32, chance(gen, 50)) : item);
 }
 
-static void publish(Generator *gen, const Draft *draft) {
+void draft_publish(Generator *gen, const Draft *draft) {
     for (uint32_t index = 0; index < draft->form.result_count; index++) {
         PtxOperand spec = ptx_operand(&draft->form, index);
         const Operand *result = &draft->operands[index];
@@ -214,7 +214,7 @@ void draft_publish_exact(Generator *gen, const Draft *draft) {
 
 void draft_complete(Generator *gen, Draft *draft) {
     draft_emit(gen, draft);
-    publish(gen, draft);
+    draft_publish(gen, draft);
 }
 
 Operand draw_guard(Generator *gen) {

@@ -16,7 +16,9 @@ typedef struct Draft {
 /* Draws the missing sources, makes the results, and emits the instruction. Under a guard, the
  * results first get other values. */
 void draft_emit(Generator *gen, Draft *draft);
-/* The same, and then the results go into the pool. */
+/* After draft_emit: puts the results into the pool. */
+void draft_publish(Generator *gen, const Draft *draft);
+/* Both. */
 void draft_complete(Generator *gen, Draft *draft);
 /* After draft_emit: puts a result into the pool that is exact even if its type is a float. */
 void draft_publish_exact(Generator *gen, const Draft *draft);

@@ -6,7 +6,7 @@
 #include "tests/generator/rows.h"
 #include "tests/support/test.h"
 
-enum { CENSUS_KERNELS = 1500, COVERAGE_KERNELS = 6000, BATCH_KERNELS = 12, MOST_STEPS = 30000 };
+enum { CENSUS_KERNELS = 1500, COVERAGE_KERNELS = 15000, BATCH_KERNELS = 12, MOST_STEPS = 30000 };
 
 static const char *const arch_names[] = {"sm_80",   "sm_89",  "sm_90",  "sm_90a",
                                          "sm_100a", "sm_103", "sm_120", "sm_120a"};
