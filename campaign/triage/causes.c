@@ -115,6 +115,14 @@ bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson) {
     return (lesson->has_pattern && add_pattern(causes, cause, &lesson->pattern)) || has_new_key;
 }
 
+Lesson lesson_fit(const Causes *causes, Lesson lesson, const Haystack *generated) {
+    Pattern loose = pattern_loosen(&lesson.pattern);
+    if (lesson.has_pattern && !pattern_find(&lesson.pattern, generated).count &&
+        pattern_find(&loose, generated).count && is_rare(causes, count_sightings(causes, &loose)))
+        lesson.pattern = loose;
+    return lesson;
+}
+
 Lesson lesson_qualify(Arena *arena, Lesson lesson, const Judgement *judgement) {
     if (judgement->stage && string_equal(judgement->stage, "opt"))
         lesson.key = arena_printf(arena, "%s, in opt", lesson.key);

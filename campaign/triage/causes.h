@@ -32,6 +32,9 @@ Cause *causes_add(Causes *causes, Verdict verdict, const char *key);
 /* False if the cause has that lesson already, or enough of them. */
 bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson);
 
+/* Reduction shrinks constants, so that every hit of a cause may end with the same ones. If the
+ * kernel as generated has the pattern only with others, the lesson takes any constant. */
+Lesson lesson_fit(const Causes *causes, Lesson lesson, const Haystack *generated);
 /* The same instructions can meet one bug in opt and another in llc, and a doubt of the emulator's
  * must not hide either. */
 Lesson lesson_qualify(Arena *arena, Lesson lesson, const Judgement *judgement);

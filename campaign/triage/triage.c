@@ -173,6 +173,7 @@ static bool file_reduction(Triage *triage, Dossier *dossier, const Reduction *re
     Cause *cause = NULL;
     if (reduction->is_confirmed && !name_cause(causes, reduction, &lesson, &cause, err))
         return false;
+    lesson = lesson_fit(causes, lesson, &dossier->grain.specimen.haystack);
     if (!cause) {
         cause = causes_add(causes, reduction->judgement.verdict, lesson.key);
         if (!dossier_found_cause(causes, dossier, cause, &reduction->kernel, &reduction->judgement,

@@ -65,6 +65,31 @@ TEST(a_known_cause_is_recognised_and_does_not_hide_a_new_one) {
     judge_close(judge);
 }
 
+TEST(a_constant_that_reduction_chose_is_no_part_of_the_pattern) {
+    Error err;
+    Judge *judge = open_judge(0);
+    Causes causes = {test_arena(), .judge = judge};
+    Specimen reduced = specimen_around(judge, MERGED_CONSTANTS);
+    Specimen generated =
+        specimen_around(judge, "add.s32 %r2, %r1, 0x7ffffff0; add.sat.s32 %r0, %r2, 77;");
+    Specimen unlike = specimen_around(judge, FIELD_AT_32);
+    Lesson lesson;
+    REQUIRE_OK(learn_lessons(judge, test_arena(), &reduced, 1, &lesson, &err), err);
+    assert_int_equal(pattern_find(&lesson.pattern, &generated.haystack).count, 0);
+
+    Lesson fitted = lesson_fit(&causes, lesson, &generated.haystack);
+    assert_int_equal(pattern_find(&fitted.pattern, &generated.haystack).count, 1);
+    fitted = lesson_fit(&causes, lesson, &reduced.haystack);
+    assert_true(pattern_equal(&fitted.pattern, &lesson.pattern));
+    fitted = lesson_fit(&causes, lesson, &unlike.haystack);
+    assert_true(pattern_equal(&fitted.pattern, &lesson.pattern));
+    /* It stays narrow where the wider one would be too common to use. */
+    LIST_PUSH(test_arena(), &causes.samples, generated.haystack);
+    fitted = lesson_fit(&causes, lesson, &generated.haystack);
+    assert_true(pattern_equal(&fitted.pattern, &lesson.pattern));
+    judge_close(judge);
+}
+
 TEST(a_fault_in_an_idle_instruction_or_in_a_store_has_a_pattern) {
     Error err;
     Judge *judge = open_judge(0);
@@ -97,6 +122,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hiding_any_source_keeps_what_a_kernel_computes),
         cmocka_unit_test(a_known_cause_is_recognised_and_does_not_hide_a_new_one),
+        cmocka_unit_test(a_constant_that_reduction_chose_is_no_part_of_the_pattern),
         cmocka_unit_test(a_fault_in_an_idle_instruction_or_in_a_store_has_a_pattern),
         cmocka_unit_test(a_link_to_a_node_that_is_missing_is_refused),
     };
