@@ -22,6 +22,8 @@ endif
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes \
   -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wformat=2 -Wundef -Wvla -Wdouble-promotion \
   -Wno-missing-field-initializers -Werror
+# Whole-number constants are enumerators, which in C are ints; clang warns of them beside a double.
+WARNINGS += $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),-Wno-enum-float-conversion)
 DIALECT := -std=c17 -D_GNU_SOURCE -ffp-contract=off -I.
 
 LAYERS := $(wildcard core runners oracle generator reducer campaign cli)

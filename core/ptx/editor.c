@@ -168,7 +168,8 @@ static Operand add_param(Cursor *at, const char *name, const Type *type) {
 
 static Operand read_axis(Cursor *at, Axis axis) {
     Operand value = cursor_new_variable(at, type_bits(32));
-    uint32_t special = axis < AXIS_BLOCK_X ? PTX_TID_X + axis : PTX_CTAID_X + axis - AXIS_BLOCK_X;
+    uint32_t special = axis < AXIS_BLOCK_X ? PTX_TID_X + (uint32_t)axis
+                                           : PTX_CTAID_X + (uint32_t)(axis - AXIS_BLOCK_X);
     EMIT(at, "mov.u32", value, ptx_special((PtxSpecial)special));
     return value;
 }
