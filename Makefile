@@ -70,7 +70,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/members.txt
 	@rm -f $@
 	@$(AR) qcsT $@ $(LIBRARY_OBJECTS)
 
-$(call objects,runners/frontend/frontend.c): runners/frontend/device_library.hip
+$(call objects,runners/compilers/frontend/frontend.c): runners/compilers/frontend/device_library.hip
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.txt
 	@mkdir -p $(@D)

@@ -4,7 +4,7 @@
 #ifndef LANESMITH_CLI_BUILDS_H
 #define LANESMITH_CLI_BUILDS_H
 #include "cli/judges.h"
-#include "core/source/run_lines.h"
+#include "core/kernel_file/run_lines.h"
 
 typedef LIST(ArchFamily) FamilyList;
 

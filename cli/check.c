@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/anticipate.h"
 #include "cli/collection.h"
+#include "cli/prefetch.h"
 #include "cli/table.h"
 
 typedef enum Bisect { BISECT_OFF, BISECT_FOR_BREAKAGE, BISECT_FOR_FIX } Bisect;

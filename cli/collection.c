@@ -7,7 +7,7 @@
 #include "campaign/triage/known.h"
 #include "campaign/view/summary.h"
 #include "core/base/file.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 
 typedef struct Scan {
     Arena *arena;

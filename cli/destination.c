@@ -6,7 +6,7 @@
 #include "campaign/report/inline_asm.h"
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
-#include "core/ir/import/import.h"
+#include "core/ir/reader/import.h"
 #include "core/program/launch_flags.h"
 
 static bool list_inputs(Arena *arena, const char *path, const InputSettings *settings,

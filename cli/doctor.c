@@ -4,9 +4,9 @@
 #include "core/base/tool.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"
-#include "runners/gpus.h"
-#include "runners/llvm/llvm.h"
-#include "runners/ptxas/ptxas.h"
+#include "runners/compilers/llvm.h"
+#include "runners/compilers/ptxas.h"
+#include "runners/hardware/gpus.h"
 
 typedef struct DoctorSettings {
     bool json;

@@ -2,7 +2,7 @@
 #ifndef LANESMITH_CLI_EXAMINE_H
 #define LANESMITH_CLI_EXAMINE_H
 #include "cli/results.h"
-#include "reducer/localize/localize.h"
+#include "reducer/localize/bisect/localize.h"
 
 typedef struct ExamineSettings {
     JudgeSettings judge;

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "cli/focus.h"
 #include "core/base/json.h"
 #include "core/program/launch_flags.h"

@@ -1,6 +1,6 @@
 #include "cli/guidance.h"
 
-#include "campaign/steer/driver.h"
+#include "campaign/steer/libfuzzer.h"
 #include "cli/input.h"
 #include "core/base/file.h"
 #include "core/base/tool.h"

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "cli/builds.h"
-#include "core/source/load.h"
-#include "runners/frontend/frontend.h"
+#include "core/kernel_file/load.h"
+#include "runners/compilers/frontend/frontend.h"
 
 typedef struct InputSettings {
     LaunchFlags flags;

@@ -2,9 +2,9 @@
 
 #include "cli/block_choice.h"
 #include "core/ir/ir.h"
+#include "core/kernel_file/bare.h"
+#include "core/kernel_file/templates.h"
 #include "core/ptx/ptx.h"
-#include "core/source/bare.h"
-#include "core/source/templates.h"
 #include "oracle/infer/infer.h"
 
 typedef LIST(Input) Drafts;

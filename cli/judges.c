@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "runners/gpus.h"
+#include "runners/hardware/gpus.h"
 
 bool option_target(Arena *arena, UNUSED const Option *option, const char *value, void *field,
                    Error *err) {

@@ -12,9 +12,9 @@
 #include "core/base/file.h"
 #include "core/base/stop.h"
 #include "core/base/terminal.h"
-#include "reducer/source/bench.h"
-#include "reducer/source/lcov.h"
-#include "reducer/source/search.h"
+#include "reducer/localize/source/lcov.h"
+#include "reducer/localize/source/mutant_runner.h"
+#include "reducer/localize/source/search.h"
 
 enum { DEFAULT_SECONDS = 3600, DEFAULT_TOP = 10, QUIET_SECONDS = 10 };
 

@@ -2,8 +2,8 @@
 #ifndef LANESMITH_CLI_LOCALIZE_SOURCE_H
 #define LANESMITH_CLI_LOCALIZE_SOURCE_H
 #include "cli/examine.h"
-#include "reducer/source/ranking.h"
-#include "reducer/source/workspace.h"
+#include "reducer/localize/source/ranking.h"
+#include "reducer/localize/source/workspace.h"
 
 typedef struct SourceSettings {
     StringList paths, failing, passing, coverage, passing_coverage;

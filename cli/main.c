@@ -3,7 +3,7 @@
 #include "cli/manual.h"
 #include "core/base/terminal.h"
 #include "core/base/version.h"
-#include "runners/worker/worker.h"
+#include "runners/hardware/executor/executor.h"
 
 extern const Command doctor_command;
 extern const Command gen_command;

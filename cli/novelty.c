@@ -4,7 +4,7 @@
 #include "campaign/store/status.h"
 #include "cli/collection.h"
 #include "core/base/file.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 
 static bool add_file(Arena *arena, const char *path, KnownList *known, Error *err) {
     LaunchFlags flags;

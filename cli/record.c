@@ -4,7 +4,7 @@
 #include "cli/destination.h"
 #include "core/base/clock.h"
 #include "generator/generator.h"
-#include "runners/gpus.h"
+#include "runners/hardware/gpus.h"
 
 /* Generated kernels that are right on both sides add little, so only the first few are kept. */
 enum { BATCH_KERNELS = 64, RIGHT_KERNELS_KEPT = 16 };

@@ -4,7 +4,7 @@
 #include "cli/judges.h"
 #include "core/base/file.h"
 #include "core/base/tool.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 

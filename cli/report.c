@@ -5,7 +5,7 @@
 #include "campaign/report/load_time.h"
 #include "campaign/report/markdown.h"
 #include "campaign/report/save.h"
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "campaign/triage/known.h"
 #include "campaign/view/html.h"
 #include "campaign/view/summary.h"

@@ -1,7 +1,7 @@
 /* suspects.h: the result of `localize --source`, as a table and as JSON. */
 #ifndef LANESMITH_CLI_SUSPECTS_H
 #define LANESMITH_CLI_SUSPECTS_H
-#include "reducer/source/ranking.h"
+#include "reducer/localize/source/ranking.h"
 
 typedef struct SourceReport {
     SuspectList suspects;

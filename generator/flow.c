@@ -2,7 +2,7 @@
 
 #include "generator/atomics.h"
 #include "generator/pool.h"
-#include "generator/sieve.h"
+#include "generator/rollback.h"
 #include "generator/storage.h"
 
 enum {

@@ -4,7 +4,7 @@
  * unless it is smaller and the reference accepts it. So an edit need only keep it well-formed. */
 #ifndef LANESMITH_REDUCER_PASS_H
 #define LANESMITH_REDUCER_PASS_H
-#include "reducer/subject.h"
+#include "reducer/state.h"
 
 typedef struct Edit {
     uint32_t pass;

@@ -1,8 +1,8 @@
 #include "reducer/reduce.h"
 
 #include "core/base/stop.h"
+#include "core/kernel_file/load.h"
 #include "core/ptx/ptx.h"
-#include "core/source/load.h"
 #include "oracle/judge/outputs.h"
 #include "reducer/names.h"
 #include "reducer/round.h"

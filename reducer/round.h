@@ -3,8 +3,8 @@
  * in a small kernel one at a time, and in a large one in groups that halve as they fail. */
 #ifndef LANESMITH_REDUCER_ROUND_H
 #define LANESMITH_REDUCER_ROUND_H
-#include "reducer/draft.h"
-#include "reducer/ledger.h"
+#include "reducer/candidate.h"
+#include "reducer/history.h"
 
 enum { COST_OF_A_KERNEL = 20 };
 

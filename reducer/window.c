@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "reducer/plumbing.h"
+#include "reducer/params.h"
 
 enum { MOST_THREADS = 32, MOST_LAUNCHES = 4, MOST_SIGHTINGS_TRIED = 256, MOST_INPUTS = 48 };
 

@@ -3,7 +3,7 @@
  * computed; its output is the value. So a loop or a call around the window is left behind. */
 #ifndef LANESMITH_REDUCER_WINDOW_H
 #define LANESMITH_REDUCER_WINDOW_H
-#include "reducer/subject.h"
+#include "reducer/state.h"
 
 typedef struct Window {
     uint32_t function, root; /* a node of that function's graph */

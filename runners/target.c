@@ -6,7 +6,7 @@
 
 #include "core/ir/ir.h"
 #include "core/ptx/ptx.h"
-#include "runners/gpus.h"
+#include "runners/hardware/gpus.h"
 
 /* clang-format off */
 const TargetKind target_kinds[] = {

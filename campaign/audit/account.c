@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "campaign/store/finding.h"
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 
 static const char *const fate_names[FATE_COUNT] = {"confirmed", "duplicate", "refuted", "undefined",
                                                    "malformed", "undecided", "pending"};

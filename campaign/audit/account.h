@@ -2,7 +2,7 @@
 #ifndef LANESMITH_CAMPAIGN_AUDIT_ACCOUNT_H
 #define LANESMITH_CAMPAIGN_AUDIT_ACCOUNT_H
 #include "campaign/audit/ledger.h"
-#include "campaign/store/tally.h"
+#include "campaign/store/stats.h"
 
 /* What became of a proposed kernel, once triage has had its say. */
 typedef enum Fate {

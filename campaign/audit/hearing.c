@@ -5,8 +5,8 @@
 #include "campaign/audit/prompt.h"
 #include "campaign/run/filing.h"
 #include "core/base/random.h"
-#include "core/source/load.h"
-#include "generator/mutate.h"
+#include "core/kernel_file/load.h"
+#include "generator/mutation/mutate.h"
 #include "oracle/infer/infer.h"
 #include "oracle/reference/reference.h"
 

@@ -1,7 +1,7 @@
 #include "campaign/audit/ledger.h"
 
 #include "campaign/audit/answer.h"
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "core/base/file.h"
 
 const char *const ruling_names[RULING_COUNT] = {"unjudged",  "diverged",  "repeated", "refuted",

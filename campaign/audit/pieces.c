@@ -7,7 +7,7 @@
 
 #include <xxhash.h>
 
-#include "reducer/source/sources.h"
+#include "reducer/localize/source/sources.h"
 
 /* Worst first. In most languages a definition starts in the first column, after a blank line. */
 typedef enum Seam { SEAM_NONE, SEAM_LINE, SEAM_PARAGRAPH, SEAM_DEFINITION } Seam;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "campaign/report/quote.h"
-#include "runners/llvm/llvm.h"
+#include "runners/compilers/llvm.h"
 
 enum { COMPILE_SECONDS = 600 };
 

@@ -2,7 +2,7 @@
  * Right code cannot be foretold, so it looks for the wrong code: any change makes it pass. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_LIT_H
 #define LANESMITH_CAMPAIGN_REPORT_LIT_H
-#include "reducer/localize/fault.h"
+#include "reducer/localize/bug.h"
 
 /* Appends nothing unless the fault can be LLVM's. */
 bool lit_test_print(const Fault *fault, Text *out, Error *err);

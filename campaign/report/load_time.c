@@ -3,7 +3,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "runners/elf/elf.h"
+#include "runners/machine/elf.h"
 
 /* A source can name any section, and linkers act on many names, so it is the harmless that are
  * listed. Each stands for all that start so. */

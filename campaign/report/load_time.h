@@ -2,7 +2,7 @@
  * lanesmith's own runners start only the kernel, so nothing has vetted such code. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_LOAD_TIME_H
 #define LANESMITH_CAMPAIGN_REPORT_LOAD_TIME_H
-#include "reducer/localize/fault.h"
+#include "reducer/localize/bug.h"
 
 /* Fails, naming the section or symbol, unless the fault's object is known to have none. */
 bool load_time_check(const Fault *fault, Error *err);

@@ -2,7 +2,7 @@
 #ifndef LANESMITH_CAMPAIGN_REPORT_MARKDOWN_H
 #define LANESMITH_CAMPAIGN_REPORT_MARKDOWN_H
 #include "campaign/report/reproducer.h"
-#include "reducer/localize/localize.h"
+#include "reducer/localize/bisect/localize.h"
 
 bool markdown_report(const Fault *fault, Arena *arena, const Localization *localization,
                      const Reproducer *reproducer, Bytes *markdown, Error *err);

@@ -11,10 +11,10 @@
 #include "core/base/file.h"
 #include "core/base/tool.h"
 #include "core/ir/ir.h"
-#include "runners/cuda/stack.h"
-#include "runners/elf/elf.h"
-#include "runners/hip/stack.h"
-#include "runners/worker/gpu_stack.h"
+#include "runners/hardware/cuda/stack.h"
+#include "runners/hardware/executor/gpu_stack.h"
+#include "runners/hardware/hip/stack.h"
+#include "runners/machine/elf.h"
 
 typedef struct Writer {
     const Fault *fault;

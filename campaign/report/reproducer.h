@@ -1,7 +1,7 @@
 /* reproducer.h: files and commands that show a fault without lanesmith. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
 #define LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
-#include "reducer/localize/fault.h"
+#include "reducer/localize/bug.h"
 
 typedef struct ReportFile {
     const char *name;

@@ -2,7 +2,7 @@
  * It costs one batch of experiments. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_TRIGGER_H
 #define LANESMITH_CAMPAIGN_REPORT_TRIGGER_H
-#include "reducer/localize/fault.h"
+#include "reducer/localize/bug.h"
 
 /* Appends their opcodes, sources first. It finds them only in a short kernel without branches. */
 bool trigger_find(const Fault *fault, Arena *arena, StringList *opcodes, Error *err);

@@ -3,7 +3,7 @@
  * their tallies. It ends at a limit, on a requested stop, or on lasting trouble. */
 #ifndef LANESMITH_CAMPAIGN_RUN_CAMPAIGN_H
 #define LANESMITH_CAMPAIGN_RUN_CAMPAIGN_H
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "oracle/judge/judge.h"
 
 /* A kernel of a bug that the user knows. Those with one name have one cause. */

@@ -8,7 +8,7 @@
 #include "campaign/triage/triage.h"
 #include "core/base/clock.h"
 #include "core/base/process.h"
-#include "runners/worker/worker.h"
+#include "runners/hardware/executor/executor.h"
 
 static uint32_t judge_list_count(const Workbench *bench) {
     return bench->options->plan.targets.count * (bench->roster->slots.count + 1);

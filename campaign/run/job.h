@@ -4,7 +4,7 @@
 #include "campaign/run/roster.h"
 #include "campaign/run/watch.h"
 #include "campaign/store/ranges.h"
-#include "campaign/store/tally.h"
+#include "campaign/store/stats.h"
 
 typedef struct Job {
     uint32_t target;

@@ -3,8 +3,8 @@
 #ifndef LANESMITH_CAMPAIGN_RUN_ROSTER_H
 #define LANESMITH_CAMPAIGN_RUN_ROSTER_H
 #include "campaign/run/campaign.h"
-#include "runners/gpus.h"
-#include "runners/worker/shared.h"
+#include "runners/hardware/executor/shared.h"
+#include "runners/hardware/gpus.h"
 
 typedef struct RosterGpu {
     const Gpu *gpu;

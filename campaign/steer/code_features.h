@@ -4,7 +4,7 @@
  * number. */
 #ifndef LANESMITH_CAMPAIGN_STEER_CODE_FEATURES_H
 #define LANESMITH_CAMPAIGN_STEER_CODE_FEATURES_H
-#include "reducer/localize/assembly.h"
+#include "runners/machine/listing/assembly.h"
 
 enum { CODE_FEATURES = 1 << 18 };
 

@@ -9,7 +9,7 @@
 
 #include "campaign/run/batch.h"
 #include "core/base/file.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 
 #define FEATURES_LABEL " features:"
 

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "campaign/run/batch.h"
-#include "campaign/steer/driver.h"
+#include "campaign/steer/libfuzzer.h"
 #include "campaign/steer/lister.h"
 #include "core/base/process.h"
 #include "core/base/random.h"
-#include "core/program/sweep.h"
-#include "generator/mutate.h"
+#include "core/program/dce.h"
+#include "generator/mutation/mutate.h"
 
 enum {
     BROOD_SIZE = 64,

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "reducer/localize/slice.h"
+#include "reducer/localize/bisect/slice.h"
 
 /* From the first `start` up to the next `end`. */
 static const char *excerpt(Arena *arena, const char *text, const char *start, const char *end) {

@@ -3,7 +3,7 @@
 #ifndef LANESMITH_CAMPAIGN_STEER_LISTER_H
 #define LANESMITH_CAMPAIGN_STEER_LISTER_H
 #include "oracle/judge/judge.h"
-#include "reducer/localize/assembly.h"
+#include "runners/machine/listing/assembly.h"
 
 /* For one batch: start it with only `judge` set. */
 typedef struct Lister {

@@ -5,7 +5,7 @@
 
 #include <xxhash.h>
 
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "core/base/file.h"
 
 static bool record_first(Arena *arena, const char *path, const char *shard_folder,

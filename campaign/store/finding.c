@@ -6,7 +6,7 @@
 
 #include <xxhash.h>
 
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "core/base/file.h"
 #include "core/base/version.h"
 #include "core/program/launch_flags.h"

@@ -3,7 +3,7 @@
  * first to file an id wins. */
 #ifndef LANESMITH_CAMPAIGN_STORE_FINDING_H
 #define LANESMITH_CAMPAIGN_STORE_FINDING_H
-#include "campaign/store/tally.h"
+#include "campaign/store/stats.h"
 #include "oracle/judge/repeat.h"
 
 /* How a kernel fared when it was judged alone. */

@@ -6,7 +6,7 @@
 #include <xxhash.h>
 
 #include "campaign/store/finding.h"
-#include "campaign/store/plan.h"
+#include "campaign/store/manifest.h"
 #include "core/base/file.h"
 
 /* The kernel as generated, and as reduced. */

@@ -3,8 +3,8 @@
  * moment loses only batches in flight, which a resumed campaign does again. */
 #ifndef LANESMITH_CAMPAIGN_STORE_SHARD_H
 #define LANESMITH_CAMPAIGN_STORE_SHARD_H
-#include "campaign/store/plan.h"
-#include "campaign/store/tally.h"
+#include "campaign/store/manifest.h"
+#include "campaign/store/stats.h"
 
 typedef struct Shard {
     Arena arena;

@@ -8,7 +8,7 @@
 
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 
 #define LOG_FILE "triaged"
 

@@ -9,8 +9,8 @@
 #include "campaign/triage/known.h"
 #include "campaign/triage/lesson_json.h"
 #include "core/base/file.h"
-#include "core/source/load.h"
-#include "reducer/localize/culprit.h"
+#include "core/kernel_file/load.h"
+#include "reducer/localize/bisect/culprit.h"
 
 enum { MOST_SAMPLES = 3 };
 

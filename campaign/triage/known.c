@@ -8,7 +8,7 @@
 #include "campaign/triage/lesson_json.h"
 #include "core/base/file.h"
 #include "core/base/tool.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 
 /* The value of a `// LABEL VALUE` or `; LABEL VALUE` line among those that open the text. */
 static const char *header_value(Arena *arena, const char *text, const char *label) {

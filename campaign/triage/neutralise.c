@@ -1,6 +1,6 @@
 #include "campaign/triage/neutralise.h"
 
-#include "core/program/sweep.h"
+#include "core/program/dce.h"
 #include "reducer/pass.h"
 
 Specimen specimen_create(Arena *arena, const Judge *judge, const Kernel *kernel) {

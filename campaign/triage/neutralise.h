@@ -5,7 +5,7 @@
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_NEUTRALISE_H
 #define LANESMITH_CAMPAIGN_TRIAGE_NEUTRALISE_H
 #include "core/program/pattern.h"
-#include "reducer/subject.h"
+#include "reducer/state.h"
 
 /* A kernel with one launch, ready to be searched and neutralised. */
 typedef struct Specimen {

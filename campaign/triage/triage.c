@@ -5,7 +5,7 @@
 #include "campaign/triage/dossier.h"
 #include "core/base/clock.h"
 #include "core/base/file.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 #include "reducer/reduce.h"
 
 /* In a pending finding's folder: Grain.patterns, so that a later job need not compile it again. */

@@ -2,7 +2,7 @@
  * terminal, and as a plain line now and then anywhere else. */
 #ifndef LANESMITH_CAMPAIGN_VIEW_PROGRESS_H
 #define LANESMITH_CAMPAIGN_VIEW_PROGRESS_H
-#include "campaign/store/tally.h"
+#include "campaign/store/stats.h"
 
 typedef struct Progress {
     bool is_terminal;

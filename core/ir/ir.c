@@ -1,8 +1,8 @@
 #include "core/ir/ir.h"
 
 #include "core/ir/editor.h"
-#include "core/ir/import/import.h"
 #include "core/ir/printer.h"
+#include "core/ir/reader/import.h"
 
 enum { READS_AND_WRITES = EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY };
 

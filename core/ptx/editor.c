@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/program/edit.h"
-#include "core/ptx/build.h"
+#include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/selector.h"
 

@@ -1,5 +1,5 @@
 /* The operands of a form: its row's shape, worked out for the form's types. */
-#include "core/ptx/rows/rows.h"
+#include "core/ptx/ops/ops.h"
 
 const PtxShape ptx_d_a = {{RESULT(FIRST), SOURCE(FIRST)}};
 const PtxShape ptx_d_a_b = {{RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST)}};

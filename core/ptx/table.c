@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/base/map.h"
+#include "core/ptx/ops/ops.h"
 #include "core/ptx/pattern.h"
-#include "core/ptx/rows/rows.h"
 
 static const PtxOp *const sections[] = {
     ptx_integer_rows, ptx_bit_rows,     ptx_compare_rows, ptx_move_rows,

@@ -4,7 +4,7 @@
 #include "generator/ir/slots.h"
 #include "generator/ir/trees.h"
 #include "generator/pool.h"
-#include "generator/sieve.h"
+#include "generator/rollback.h"
 
 enum { TREE_PERCENT = 60, MERGE_PERCENT = 10, MOST_FIELDS = 3 };
 

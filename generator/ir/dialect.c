@@ -1,10 +1,10 @@
 /* The IR dialect: its functions and control flow, and the table that joins its parts. */
 #include "generator/ir/atomics.h"
+#include "generator/ir/catalogue.h"
 #include "generator/ir/compute.h"
 #include "generator/ir/memory.h"
-#include "generator/ir/rows.h"
 #include "generator/ir/slots.h"
-#include "generator/ir/warps.h"
+#include "generator/ir/warp.h"
 
 enum { THREAD_INDEX_BITS = 10 };
 

@@ -5,7 +5,7 @@
 #define LANESMITH_GENERATOR_IR_EMIT_H
 #include "core/ir/builder.h"
 #include "generator/context.h"
-#include "generator/ir/facts.h"
+#include "generator/ir/known_bits.h"
 
 typedef struct IrSlots IrSlots;
 

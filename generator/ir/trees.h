@@ -3,7 +3,7 @@
  * parts of it share operands or have other uses, and operators and constants are a little off. */
 #ifndef LANESMITH_GENERATOR_IR_TREES_H
 #define LANESMITH_GENERATOR_IR_TREES_H
-#include "generator/ir/rows.h"
+#include "generator/ir/catalogue.h"
 
 /* An idiom of that feature, over values from the pool; OPERAND_NONE if none fitted. The types
  * are those of `typed_as`. */

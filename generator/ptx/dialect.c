@@ -1,10 +1,10 @@
 /* The PTX dialect: its table of primitives, and the simplest of them. A slot is a register. */
 #include "generator/ptx/compute.h"
-#include "generator/ptx/cooperation.h"
 #include "generator/ptx/floats.h"
 #include "generator/ptx/functions.h"
 #include "generator/ptx/memory.h"
-#include "generator/sieve.h"
+#include "generator/ptx/warp.h"
+#include "generator/rollback.h"
 
 static FeatureSet features(UNUSED const Arch *arch) {
     return FEATURES_ALL & ~(FEATURE_BIT(FEATURE_INTRINSICS) | FEATURE_BIT(FEATURE_AGGREGATES) |

@@ -3,7 +3,7 @@
  * floats: its elements can then be "some NaN", and only float instructions may read it. */
 #ifndef LANESMITH_GENERATOR_PTX_EMIT_H
 #define LANESMITH_GENERATOR_PTX_EMIT_H
-#include "core/ptx/build.h"
+#include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "generator/ptx/catalogue.h"
 

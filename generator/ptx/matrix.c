@@ -1,8 +1,8 @@
 /* Matrix instructions, which a whole warp runs together. */
-#include "generator/ptx/cooperation.h"
 #include "generator/ptx/floats.h"
 #include "generator/ptx/memory.h"
 #include "generator/ptx/operands.h"
+#include "generator/ptx/warp.h"
 #include "generator/storage.h"
 
 enum { ROW_BYTES_OF_MATRIX = 16, MATRIX_COST = 6 };

@@ -1,7 +1,7 @@
 /* From two outcomes to a verdict. */
 #include <inttypes.h>
 
-#include "oracle/judge/atomicity.h"
+#include "oracle/atomicity/atomicity.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/trial.h"
 

@@ -4,8 +4,8 @@
 #include "oracle/judge/ptx_runner.h"
 #include "oracle/judge/retarget.h"
 #include "oracle/judge/trial.h"
-#include "runners/gpus.h"
-#include "runners/ptxas/ptxas.h"
+#include "runners/compilers/ptxas.h"
+#include "runners/hardware/gpus.h"
 
 enum {
     DEFAULT_RUN_SECONDS = 5,

@@ -6,7 +6,7 @@
 #define LANESMITH_ORACLE_JUDGE_JUDGE_H
 #include "core/program/kernel.h"
 #include "oracle/judge/verdict.h"
-#include "runners/pipeline.h"
+#include "runners/compilers/pipeline.h"
 
 typedef struct Judge Judge;
 typedef LIST(Judge *) JudgeList;

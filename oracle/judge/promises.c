@@ -2,7 +2,7 @@
  * reprint lacks them, so a fault that survives it cannot come from a broken one. */
 #include <string.h>
 
-#include "core/ir/import/import.h"
+#include "core/ir/reader/import.h"
 #include "oracle/judge/trial.h"
 
 /* Only to name them; the reprint drops others too. */

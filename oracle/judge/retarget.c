@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/ir/import/import.h"
-#include "core/ptx/build.h"
+#include "core/ir/reader/import.h"
+#include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"
 

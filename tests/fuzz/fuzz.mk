@@ -9,12 +9,12 @@ FUZZ_FLAGS := -O1 -g1 -Wno-enum-float-conversion -fsanitize=fuzzer,address,undef
 READERS ?= source ptx launch listing campaign
 
 fuzz_shared := core/base/arena.c core/base/error.c core/base/list.c core/base/map.c core/base/text.c
-fuzz_source := $(addprefix core/source/,comments.c decode.c kind.c markdown.c parts.c run_lines.c)
-fuzz_ptx := core/source/decode.c core/program/program.c core/ptx/reader/*.c core/ptx/printer/*.c \
+fuzz_source := $(addprefix core/kernel_file/,comments.c decode.c kind.c markdown.c parts.c run_lines.c)
+fuzz_ptx := core/kernel_file/decode.c core/program/program.c core/ptx/reader/*.c core/ptx/printer/*.c \
   core/ptx/table.c core/ptx/suffix.c core/ptx/operand.c core/ptx/selector.c core/ptx/naming.c
 fuzz_launch := core/program/launch*.c core/program/arg_text.c core/program/arch.c runners/target.c
-fuzz_listing := tests/fuzz/listing_gcn.c runners/sass/decode/*.c runners/gcn/decoder.c \
-  runners/gcn/syntax.c runners/gcn/vector_modifiers.c reducer/localize/assembly*.c reducer/localize/slice.c
+fuzz_listing := tests/fuzz/listing_gcn.c runners/emulators/sass/decode/*.c runners/emulators/amdgpu/decode/decoder.c \
+  runners/emulators/amdgpu/decode/syntax.c runners/emulators/amdgpu/ops/vector_modifiers.c runners/machine/listing/*.c reducer/localize/bisect/slice.c
 fuzz_campaign := core/base/json.c campaign/store/*.c campaign/view/*.c campaign/triage/lesson_json.c
 
 define fuzzer_rule

@@ -1,8 +1,8 @@
 /* Any text can be decoded for the emulators, and sliced. The first byte says whose listing it is.
  */
-#include "reducer/localize/slice.h"
-#include "runners/sass/decode/decoder.h"
-#include "runners/sass/opcodes/opcodes.h"
+#include "reducer/localize/bisect/slice.h"
+#include "runners/emulators/sass/decode/decoder.h"
+#include "runners/emulators/sass/ops/opcodes.h"
 #include "tests/fuzz/listing_gcn.h"
 #include "tests/fuzz/target.h"
 

@@ -1,8 +1,8 @@
 /* Any bytes are refused with a message, or give a module that survives printing and reading. */
 #include <string.h>
 
+#include "core/kernel_file/decode.h"
 #include "core/ptx/ptx.h"
-#include "core/source/decode.h"
 #include "tests/fuzz/target.h"
 
 static Bytes print(Arena *arena, const Module *module) {

@@ -1,8 +1,8 @@
 /* Any file is refused with a message, or splits into parts whose comments and RUN lines can be
  * read. */
-#include "core/source/load.h"
-#include "core/source/parts.h"
-#include "core/source/run_lines.h"
+#include "core/kernel_file/load.h"
+#include "core/kernel_file/parts.h"
+#include "core/kernel_file/run_lines.h"
 #include "tests/fuzz/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -1,7 +1,7 @@
 #include "tests/fuzz/listing_gcn.h"
 
-#include "reducer/localize/assembly.h"
-#include "runners/gcn/decoder.h"
+#include "runners/emulators/amdgpu/decode/decoder.h"
+#include "runners/machine/listing/assembly.h"
 #include "tests/fuzz/target.h"
 
 void decode_gcn(Arena *arena, const char *text) {

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/ir/ir.h"
+#include "core/kernel_file/load.h"
 #include "core/ptx/ptx.h"
-#include "core/source/load.h"
 #include "oracle/reference/reference.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/file.h"
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 #include "oracle/reference/reference.h"
 #include "tests/generator/rows.h"
 #include "tests/support/test.h"

@@ -1,5 +1,5 @@
 #include "generator/focus.h"
-#include "generator/sieve.h"
+#include "generator/rollback.h"
 #include "tests/generator/properties.h"
 #include "tests/support/test.h"
 

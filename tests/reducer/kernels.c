@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 #include "generator/generator.h"
 #include "oracle/reference/reference.h"
 #include "runners/target.h"

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "core/base/random.h"
-#include "reducer/draft.h"
+#include "reducer/candidate.h"
 #include "tests/reducer/kernels.h"
-#include "tests/runners/worker/sessions.h"
+#include "tests/runners/hardware/executor/sessions.h"
 #include "tests/support/test.h"
 
 enum { SEEDS = 8, STEPS_OF_A_WALK = 12, TRIES = 30, MOST_EDITS = 4 };

@@ -1,7 +1,7 @@
 /* ops.h: the parts of the instruction table, and what their files share. */
 #ifndef LANESMITH_IR_OPS_OPS_H
 #define LANESMITH_IR_OPS_OPS_H
-#include "core/ir/meaning.h"
+#include "core/ir/eval.h"
 
 typedef struct IrOpGroup {
     const IrOp *rows;

@@ -3,7 +3,7 @@
 #ifndef LANESMITH_PTX_READER_PARSER_H
 #define LANESMITH_PTX_READER_PARSER_H
 #include "core/base/map.h"
-#include "core/ptx/build.h"
+#include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/reader/lexer.h"
 

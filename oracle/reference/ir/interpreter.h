@@ -6,8 +6,8 @@
 #define LANESMITH_ORACLE_REFERENCE_IR_INTERPRETER_H
 #include "core/base/map.h"
 #include "core/exec/memory.h"
+#include "core/ir/eval.h"
 #include "core/ir/layout.h"
-#include "core/ir/meaning.h"
 #include "oracle/reference/reference.h"
 
 /* For Outcome.bulk_steps. A byte counts as an element. */

@@ -1,7 +1,7 @@
 #include "campaign/triage/lesson_json.h"
 #include "campaign/triage/sift.h"
 #include "tests/reducer/kernels.h"
-#include "tests/runners/worker/sessions.h"
+#include "tests/runners/hardware/executor/sessions.h"
 #include "tests/support/test.h"
 
 /* Two bugs of ptxas 13.0.88, each from %r1 to %r0. */

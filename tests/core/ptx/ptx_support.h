@@ -1,7 +1,7 @@
 /* ptx_support.h: reading, printing and assembling PTX in tests. All lives in test_arena(). */
 #ifndef LANESMITH_TESTS_CORE_PTX_PTX_SUPPORT_H
 #define LANESMITH_TESTS_CORE_PTX_PTX_SUPPORT_H
-#include "core/ptx/build.h"
+#include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "tests/support/test.h"
 

@@ -1,5 +1,5 @@
+#include "core/kernel_file/load.h"
 #include "core/program/launch_flags.h"
-#include "core/source/load.h"
 #include "oracle/infer/infer.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "core/source/load.h"
+#include "core/kernel_file/load.h"
 #include "oracle/judge/judge.h"
-#include "tests/runners/worker/sessions.h"
+#include "tests/runners/hardware/executor/sessions.h"
 #include "tests/support/test.h"
 
 /* Multiplies its input by `factor`, in `threads` threads of which four have an input. */

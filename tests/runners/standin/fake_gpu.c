@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runners/worker/driver.h"
-#include "runners/worker/known_answer.h"
+#include "runners/hardware/executor/driver.h"
+#include "runners/hardware/executor/known_answer.h"
 #include "tests/runners/standin/emulation.h"
 
 enum {

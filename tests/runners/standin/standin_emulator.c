@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runners/elf/elf.h"
-#include "runners/gcn/metadata.h"
+#include "runners/emulators/amdgpu/machine/metadata.h"
+#include "runners/hardware/executor/driver.h"
+#include "runners/machine/elf.h"
 #include "runners/runner.h"
-#include "runners/worker/driver.h"
 #include "tests/runners/standin/emulation.h"
 
 enum { KEPT_IMAGES = 8, MAX_STEPS = 100 * 1000 * 1000, WORD_BYTES = 8 };

@@ -1,0 +1,13 @@
+#include "campaign/steer/libfuzzer.h"
+
+#include <stdlib.h>
+
+bool driver_is_available(Error *err) {
+    return FAIL(err, "--guided is not available: this lanesmith was built without libFuzzer. "
+                     "Install libclang-rt-22-dev and g++, and build it with plain `make`");
+}
+
+void driver_run(UNUSED const StringList *folders, UNUSED uint32_t seed, UNUSED Breeder *breed,
+                UNUSED void *context) {
+    abort();
+}

@@ -1,0 +1,96 @@
+/* stats.h: what some kernels came to: one batch's, one shard's or a whole campaign's.
+ * Tallies add up, and their JSON is the same in a shard's state and in `status`. */
+#ifndef LANESMITH_CAMPAIGN_STORE_STATS_H
+#define LANESMITH_CAMPAIGN_STORE_STATS_H
+#include "core/base/json.h"
+#include "core/base/list.h"
+#include "core/base/map.h"
+#include "oracle/judge/verdict.h"
+
+typedef struct CpuSeconds {
+    double total;
+    double tools;  /* of that, compilers and disassemblers */
+    double triage; /* of the total, looking into divergences, tools included */
+} CpuSeconds;
+
+/* The kernels that one version of a compiler got, for one target and runner. */
+typedef struct Series {
+    const char *target, *compiler, *runner;
+    bool is_second_opinion; /* of --runner both: another series counts these kernels */
+    uint64_t kernels, instructions;
+    uint64_t verdicts[VERDICT_COUNT];
+} Series;
+
+typedef struct FindingSummary {
+    const char *id; /* its folder under findings/ */
+    const char *target, *compiler, *detail;
+    const char *cause;       /* what the fault depends on, in words; NULL until it is triaged */
+    const char *culprit;     /* the pass, or the levels of ptxas; or NULL */
+    const char *known;       /* the entry of crashes/ that it matches, or NULL */
+    const char *disputed;    /* the clause under which a vendor could deny that entry; or NULL */
+    const char *caveat;      /* why its evidence is unconfirmed, or NULL */
+    const char *suspect_gpu; /* the one card that it fails on, while another agrees; or NULL */
+    const char *kernel;      /* its smallest file, relative to the campaign's folder */
+    Verdict verdict;
+    Evidence evidence;
+    bool is_pending; /* as it was in its batch: not yet judged alone, reduced or filed by cause */
+    uint64_t hits, instructions;
+    uint64_t found_at;  /* in seconds since 1970 */
+    double found_after; /* in seconds that its shard had run */
+} FindingSummary;
+
+/* Kernels that got no decision for the same reason. */
+typedef struct Undecided {
+    const char *target, *reason;
+    Verdict verdict;
+    uint64_t count;
+    uint64_t seed; /* of one of them */
+} Undecided;
+
+/* Zeroed, it is empty. It owns its strings. */
+typedef struct Tally {
+    Arena arena;
+    CpuSeconds cpu;
+    uint64_t worker_peak_bytes; /* the most that one worker held, its compilers aside */
+    LIST(Series) series;
+    LIST(FindingSummary) findings;
+    LIST(Undecided) undecided;
+    StringList resolved; /* pending findings that triage has replaced, whose folders can go */
+    Map findings_by_id;
+} Tally;
+
+void tally_add_series(Tally *tally, const Series *series);
+void tally_add_finding(Tally *tally, const FindingSummary *finding);
+void tally_drop_finding(Tally *tally, const char *id);
+void tally_resolve(Tally *tally, const char *id);
+/* After the findings have moved. */
+void tally_index_findings(Tally *tally);
+void tally_add_undecided(Tally *tally, const Undecided *undecided);
+void tally_add(Tally *tally, const Tally *other);
+/* Parts of that: the time and memory; and the findings and reasons. */
+void tally_add_costs(Tally *tally, const Tally *other);
+void tally_add_results(Tally *tally, const Tally *other);
+/* The results of kernels that may be counted already: of two counts, the larger stands. */
+void tally_add_repeats(Tally *tally, const Tally *other);
+void tally_free(Tally *tally);
+
+/* NULL if it has none of that id. */
+FindingSummary *tally_find_finding(const Tally *tally, const char *id);
+/* Of two accounts of one finding, below 0 if `a` is the one to keep. */
+int finding_compare_accounts(const FindingSummary *a, const FindingSummary *b);
+/* Whether it has all of the other's series and findings, with no fewer kernels and hits. */
+bool tally_includes(const Tally *tally, const Tally *other);
+/* How many of its findings await triage. */
+uint32_t tally_pending(const Tally *tally);
+/* The sum of its series, second opinions aside. */
+Series tally_total(const Tally *tally);
+/* How many of a series' kernels had a verdict that blames the compiler, or that decides nothing. */
+uint64_t series_faults(const Series *series);
+uint64_t series_undecided(const Series *series);
+
+/* Sets the tally's members in `object`. */
+void tally_to_json(const Tally *tally, json_t *object);
+/* Adds what `object` holds; false if it is malformed. */
+bool tally_add_json(Tally *tally, const json_t *object);
+
+#endif

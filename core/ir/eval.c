@@ -1,0 +1,317 @@
+#include "core/ir/eval.h"
+
+#include <assert.h>
+
+#include "core/ir/layout.h"
+
+enum { MAX_ELEMENTS = 1 << 16, MAX_CANDIDATES = 4, MAX_COMBINATIONS = 64 };
+
+#define FREEING_FLAGS (IR_REASSOC | IR_ARCP | IR_AFN | IR_FPMATH)
+
+bool ir_shape_of(ArchFamily family, const Type *type, IrShape *shape) {
+    uint64_t count = type->kind != TYPE_VOID;
+    *shape = (IrShape){0};
+    if (type->kind == TYPE_VECTOR || type->kind == TYPE_ARRAY) {
+        if (!ir_shape_of(family, type->element, shape))
+            return false;
+        count = (uint64_t)shape->count * type->count;
+    } else if (type->kind == TYPE_STRUCT) {
+        count = 0;
+        for (uint32_t i = 0; i < type->count; i++) {
+            if (!ir_shape_of(family, type->fields[i], shape))
+                return false;
+            count += shape->count;
+        }
+        *shape = (IrShape){0};
+    } else if (count) {
+        *shape = (IrShape){1, ir_bit_width(family, type), type->format, type->kind == TYPE_FLOAT};
+    }
+    shape->count = (uint32_t)count;
+    return type->kind != TYPE_OPAQUE && shape->width <= IR_MAX_WIDTH && count <= MAX_ELEMENTS;
+}
+
+bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr) {
+    const IrOp *op = ir_op_of(instr);
+    ArchFamily family = world->arch->family;
+    const Type *result = ir_result_type(instr);
+    *step = (IrStep){.world = world,
+                     .instr = instr,
+                     .meaning = op->meaning,
+                     .flags = instr->flags,
+                     .variant = op->variant,
+                     .line = instr->line,
+                     .source_count = MIN_OF(ir_source_count(instr), IR_MAX_SOURCES),
+                     .field_count = 1};
+    for (uint32_t i = 0; i < step->source_count; i++) {
+        const Operand *source =
+            op->form == IR_FORM_UPDATE ? instr->operands : &ir_sources(instr)[i];
+        if (source->kind != OPERAND_BLOCK && !ir_shape_of(family, source->type, &step->shapes[i]))
+            return false;
+    }
+    step->is_plain =
+        op->meaning && op->meaning->bits && !(instr->flags & (IR_FAST_MATH | IR_FPMATH));
+    step->arity = op->meaning && op->meaning->traits & IR_FOLDS ? 2 : step->source_count;
+    if (step->arity > step->source_count)
+        step->shapes[1] = step->shapes[0];
+    step->width = step->shapes[0].width;
+    step->format = step->shapes[0].format;
+    if (!ir_shape_of(family, result, &step->result))
+        return false;
+    step->fields[0] = step->result;
+    if (result->kind == TYPE_STRUCT && result->count == COUNT_OF(step->fields)) {
+        step->field_count = result->count;
+        for (uint32_t i = 0; i < result->count; i++)
+            ir_shape_of(family, result->fields[i], &step->fields[i]);
+    }
+    return true;
+}
+
+IrValue ir_spoilt(const IrValue *const *in, uint32_t count, unsigned width, uint32_t line) {
+    uint8_t marks = 0;
+    for (uint32_t i = count; i-- > 0;) {
+        if (in[i]->marks & IR_MARK_POISON)
+            return ir_unknown(width, in[i]->line, IR_MARK_POISON);
+        marks |= in[i]->marks;
+        line = in[i]->unknown ? in[i]->line : line;
+    }
+    return ir_unknown(width, line, marks & (IR_MARK_UNDEF | IR_MARK_PERHAPS_POISON));
+}
+
+static bool breaks_fast_math(FloatClass class, IrFlags flags) {
+    return (flags & IR_NNAN && class >= FLOAT_QUIET_NAN) ||
+           (flags & IR_NINF && class == FLOAT_INFINITE);
+}
+
+void ir_apply_fast_math(IrValue *value, FloatFormat format, IrFlags flags, uint32_t line) {
+    if (value->marks & IR_MARKS_POISON)
+        return;
+    unsigned width = float_width(format);
+    uint64_t sign = float_sign_bit(format);
+    FloatClass class =
+        ir_is_nan(value, format) ? FLOAT_QUIET_NAN : float_classify(format, (uint64_t)value->bits);
+    bool class_is_known = class == FLOAT_QUIET_NAN || !(value->unknown & ~(Uint128)sign);
+    if (!class_is_known && flags & (IR_NNAN | IR_NINF))
+        *value = ir_unknown(width, value->line, IR_MARK_PERHAPS_POISON);
+    else if (breaks_fast_math(class, flags))
+        *value = ir_unknown(width, line, IR_MARK_POISON);
+    else if (flags & IR_NSZ && class == FLOAT_ZERO)
+        ir_blur(value, sign, line);
+}
+
+/* What floating point takes away from the exact result. */
+static IrValue loosen(const IrStep *step, const Uint128 *in, Uint128 bits) {
+    const IrShape *shape = &step->fields[step->field];
+    IrTrait traits = step->meaning->traits;
+    bool signalling = false, is_free = traits & IR_ROUNDS && step->flags & FREEING_FLAGS;
+    for (uint32_t i = 0; i <= step->arity; i++) {
+        const IrShape *own = i < step->arity ? &step->shapes[i] : shape;
+        if (!own->is_float)
+            continue;
+        FloatClass class = float_classify(own->format, (uint64_t)(i < step->arity ? in[i] : bits));
+        if (breaks_fast_math(class, step->flags))
+            return ir_unknown(shape->width, step->line, IR_MARK_POISON);
+        signalling |= class == FLOAT_SIGNALLING_NAN;
+        is_free |= class == FLOAT_SUBNORMAL && traits & IR_MATH &&
+                   step->flushed_formats >> own->format & 1;
+    }
+    if (is_free)
+        return ir_unknown(shape->width, step->line, 0);
+    if (shape->is_float && traits & IR_MATH && float_is_nan(shape->format, (uint64_t)bits))
+        return ir_some_nan(shape->format, !signalling, step->line);
+    IrValue value = ir_exact(bits);
+    if (shape->is_float && step->flags & IR_NSZ)
+        ir_apply_fast_math(&value, shape->format, IR_NSZ, step->line);
+    return value;
+}
+
+/* Leaves IR_VERDICT_UNDEFINED in the step for the caller to act on. */
+static IrValue compute_exact(IrStep *step, const Uint128 *in) {
+    const IrShape *shape = &step->fields[step->field];
+    step->verdict = IR_VERDICT_EXACT;
+    Uint128 bits = step->meaning->bits(step, in) & low_mask128(shape->width);
+    if (step->verdict != IR_VERDICT_EXACT)
+        return ir_unknown(shape->width, step->line,
+                          step->verdict == IR_VERDICT_POISON ? IR_MARK_POISON : 0);
+    return loosen(step, in, bits);
+}
+
+/* Values to try in place of an operand that is not exact. */
+typedef struct Candidates {
+    Uint128 bits[MAX_CANDIDATES];
+    uint32_t count;
+    bool complete; /* they stand for every value that it may have; else they are its extremes */
+} Candidates;
+
+static Candidates find_candidates(const IrStep *step, const IrShape *shape, IrValue value) {
+    if (shape->is_float && step->flags & IR_NSZ)
+        ir_apply_fast_math(&value, shape->format, IR_NSZ, step->line);
+    Uint128 least = value.bits, unknown = value.unknown, sign = unknown & ir_sign_bit(shape->width);
+    if (!(unknown & (unknown - 1)))
+        return (Candidates){{least, least | unknown}, unknown ? 2 : 1, true};
+    if (shape->is_float && step->meaning->traits & IR_MATH && ir_is_nan(&value, shape->format)) {
+        Uint128 nan = least | float_infinity(shape->format) | 1;
+        Uint128 quiet = unknown & ir_quiet_bit(shape->format);
+        return (Candidates){
+            {nan, nan | sign, nan | quiet, nan | sign | quiet}, quiet ? 4 : 2, true};
+    }
+    return (Candidates){
+        {least, least | unknown, least | sign, (least | unknown) ^ sign}, sign ? 4 : 2, false};
+}
+
+static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
+    unsigned width = step->fields[step->field].width;
+    IrValue spoilt = ir_spoilt(in, step->arity, width, step->line), merged = spoilt;
+    Candidates candidates[IR_MAX_SOURCES];
+    uint32_t combinations = 1, undefined = 0;
+    bool complete = true;
+    for (uint32_t i = 0; i < step->arity; i++) {
+        candidates[i] = find_candidates(step, &step->shapes[i], *in[i]);
+        combinations *= candidates[i].count;
+        complete &= candidates[i].complete;
+    }
+    if (!complete && step->flags & (IR_NNAN | IR_NINF))
+        spoilt.marks |= IR_MARK_PERHAPS_POISON;
+    if (spoilt.marks & IR_MARKS_POISON || combinations > MAX_COMBINATIONS)
+        return spoilt;
+    for (uint32_t combination = 0; combination < combinations; combination++) {
+        Uint128 bits[IR_MAX_SOURCES];
+        for (uint32_t i = 0, rest = combination; i < step->arity; rest /= candidates[i++].count)
+            bits[i] = candidates[i].bits[rest % candidates[i].count];
+        IrValue result = compute_exact(step, bits);
+        undefined += step->verdict == IR_VERDICT_UNDEFINED;
+        merged = combination ? ir_either(&merged, &result, width, spoilt.line) : result;
+    }
+    if (undefined)
+        step->world->status = undefined == combinations || spoilt.marks & IR_MARK_UNDEF
+                                  ? RUN_UNDEFINED
+                                  : RUN_UNSPECIFIED;
+    if (!complete && merged.marks & IR_MARKS_POISON)
+        return ir_unknown(width, spoilt.line, IR_MARK_PERHAPS_POISON);
+    if (!complete && !(step->meaning->traits & IR_MONOTONE))
+        return spoilt;
+    merged.marks |= merged.unknown ? spoilt.marks : 0;
+    return merged;
+}
+
+IrValue ir_compute(IrStep *step, const IrValue *const *in) {
+    Uint128 bits[IR_MAX_SOURCES], unknown = step->flags & IR_NSZ;
+    uint32_t object = NO_OBJECT;
+    for (uint32_t i = step->arity; i-- > 0;) {
+        bits[i] = in[i]->bits;
+        unknown |= in[i]->unknown;
+        object = in[i]->object != NO_OBJECT ? in[i]->object : object;
+    }
+    IrValue result = unknown ? try_candidates(step, in) : compute_exact(step, bits);
+    if (!unknown && step->verdict == IR_VERDICT_UNDEFINED)
+        step->world->status = RUN_UNDEFINED;
+    result.object = object;
+    return result;
+}
+
+/* Nearly every element has exact operands and an exact result, and takes this short cut. */
+static inline bool evaluate_plainly(IrStep *step, const IrValue *const *in, IrValue *result) {
+    Uint128 bits[IR_MAX_SOURCES];
+    if (!step->is_plain || step->flushed_formats)
+        return false;
+    for (uint32_t i = 0; i < step->arity; i++) {
+        if (!ir_is_exact(in[i]) || in[i]->marks)
+            return false;
+        bits[i] = in[i]->bits;
+    }
+    const IrShape *shape = &step->fields[step->field];
+    step->verdict = IR_VERDICT_EXACT;
+    Uint128 answer = step->meaning->bits(step, bits) & low_mask128(shape->width);
+    if (step->verdict != IR_VERDICT_EXACT ||
+        (shape->is_float && float_is_nan(shape->format, (uint64_t)answer)))
+        return false;
+    *result = ir_exact(answer);
+    return true;
+}
+
+/* Whether an operand is 1, -1 or a zero; but a sum with +0 turns -0 into +0, and so must stay. */
+static bool is_neutral(const IrStep *step, const IrValue *operand) {
+    uint64_t magnitude = (uint64_t)operand->bits & ~float_sign_bit(step->format);
+    bool must_stay = !operand->bits && !(step->flags & IR_NSZ) &&
+                     string_equal(step->instr->opcode->name, "fadd");
+    return (!magnitude && !must_stay) || magnitude == float_one(step->format);
+}
+
+/* A compiler drops what changes at most the sign, such as x * -1, and may then fuse across it. */
+static IrValue keep_product(const IrStep *step, const IrValue *const *in, uint32_t count,
+                            IrValue result) {
+    if (!(step->meaning->traits & IR_ROUNDS) || result.unknown || !step->result.is_float ||
+        step->result.format != step->format)
+        return result;
+    for (uint32_t i = 0; i < count; i++) {
+        Uint128 changed = in[i]->bits ^ result.bits;
+        if (!(in[i]->marks & IR_MARK_PRODUCT) || changed & ~(Uint128)float_sign_bit(step->format) ||
+            !is_neutral(step, in[i ? 0 : count > 1]))
+            continue;
+        IrValue product = *in[i];
+        product.bits = result.bits;
+        product.factors[0] ^= changed ? float_sign_bit(product.format) : 0;
+        return product;
+    }
+    return result;
+}
+
+static inline void evaluate_element(IrStep *step, const IrValue *const *in, IrValue *result) {
+    uint32_t arity = step->arity;
+    if (evaluate_plainly(step, in, result))
+        return;
+    IrValue computed = (step->meaning->element ? step->meaning->element : ir_compute)(step, in);
+    *result = keep_product(step, in, arity, computed);
+}
+
+static void evaluate_fold(IrStep *step) {
+    IrValue total = step->sources[0][0];
+    for (uint32_t source = 0; source < step->source_count; source++) {
+        for (uint32_t i = source == 0; i < step->shapes[source].count; i++) {
+            assert(step->arity == 2);
+            evaluate_element(step, (const IrValue *[]){&total, &step->sources[source][i]}, &total);
+        }
+    }
+    *step->results = total;
+}
+
+static void evaluate_packed(IrStep *step) {
+    IrStep scalar = *step;
+    IrValue packed[IR_MAX_SOURCES];
+    for (uint32_t i = 0; i < step->source_count; i++) {
+        const IrShape *shape = &step->shapes[i];
+        scalar.shapes[i] = (IrShape){.count = 1, .width = shape->width * shape->count};
+        packed[i] = ir_gather_bits(step->sources[i], shape->width, 0, scalar.shapes[i].width);
+        scalar.sources[i] = &packed[i];
+    }
+    unsigned width = step->result.width;
+    scalar.fields[0] = (IrShape){.count = 1, .width = width * step->result.count};
+    IrValue result = ir_compute(&scalar, scalar.sources);
+    for (size_t i = 0; i < step->result.count; i++)
+        step->results[i] = ir_gather_bits(&result, scalar.fields[0].width, i * width, width);
+}
+
+static void evaluate_elements(IrStep *step) {
+    IrValue *result = step->results;
+    for (uint32_t field = 0; field < step->field_count; field++) {
+        step->field = field;
+        for (uint32_t element = 0; element < step->fields[field].count; element++) {
+            const IrValue *in[IR_MAX_SOURCES];
+            for (uint32_t i = 0; i < step->arity; i++)
+                in[i] = step->sources[i] + (step->shapes[i].count > 1 ? element : 0);
+            evaluate_element(step, in, result++);
+        }
+    }
+}
+
+void ir_evaluate(IrStep *step) {
+    if (step->meaning->whole)
+        step->meaning->whole(step);
+    else if (step->meaning->traits & IR_FOLDS)
+        evaluate_fold(step);
+    else if (step->meaning->traits & IR_PACKED)
+        evaluate_packed(step);
+    else if (step->result.count == 1)
+        evaluate_element(step, step->sources, step->results);
+    else
+        evaluate_elements(step);
+}

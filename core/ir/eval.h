@@ -1,0 +1,135 @@
+/* eval.h: what the table's rows compute.
+ * Most meanings are a function from exact bits to exact bits. ir_evaluate lifts
+ * it over vectors, and over poison, NaNs and unspecified bits. */
+#ifndef LANESMITH_CORE_IR_EVAL_H
+#define LANESMITH_CORE_IR_EVAL_H
+#include "core/exec/machine.h"
+#include "core/ir/table.h"
+#include "core/ir/value.h"
+
+/* A run of IrValues. For an aggregate, only `count` means anything. */
+typedef struct IrShape {
+    uint32_t count, width;
+    FloatFormat format;
+    bool is_float;
+} IrShape;
+
+/* What the steps of one run share. */
+typedef struct IrWorld {
+    const Arch *arch;
+    const Launch *launch;
+    const Thread *thread;
+    /* Set by a step that cannot go on. */
+    RunStatus status;
+    const char *cause;
+    /* Comparisons that depend on where objects lie can be given the other answer. */
+    bool flip_layout, layout_was_compared;
+} IrWorld;
+
+typedef enum IrVerdict {
+    IR_VERDICT_EXACT,
+    IR_VERDICT_UNSPECIFIED,
+    IR_VERDICT_POISON,
+    IR_VERDICT_UNDEFINED
+} IrVerdict;
+
+/* An instruction, ready to be evaluated. */
+typedef struct IrStep {
+    IrWorld *world;
+    const Instr *instr;
+    const IrMeaning *meaning;
+    IrFlags flags;
+    uint32_t variant, line;
+    uint32_t flushed_formats; /* a bit for each FloatFormat whose subnormals may be flushed */
+    bool is_plain; /* `bits` alone gives the result of exact operands, unless that is NaN */
+    uint32_t source_count;
+    uint32_t arity;     /* how many operands `bits` takes */
+    uint32_t width;     /* of the first source's elements */
+    FloatFormat format; /* likewise */
+    IrShape result;
+    uint32_t field_count; /* 2 if the result is a pair, which `bits` gives one field at a time */
+    IrShape fields[2];
+    IrShape shapes[IR_MAX_SOURCES];
+    /* These change with each evaluation. */
+    const IrValue *sources[IR_MAX_SOURCES];
+    IrValue *results;
+    uint32_t field;
+    IrVerdict verdict;
+} IrStep;
+
+enum { IR_MAX_LANES = 64 };
+
+/* The sources of the lanes that meet at a warp operation. */
+typedef struct IrWarp {
+    uint64_t mask;
+    const IrValue *sources[IR_MAX_LANES][IR_MAX_SOURCES];
+} IrWarp;
+
+typedef enum IrTrait {
+    IR_MATH = 1 << 0,     /* a NaN result is some NaN, and subnormals obey the denormal mode */
+    IR_ROUNDS = 1 << 1,   /* reassoc, arcp, afn and !fpmath free the result */
+    IR_MONOTONE = 1 << 2, /* the operands' extremes give the result's extremes */
+    IR_PACKED = 1 << 3,   /* `bits` takes and gives whole vectors as integers */
+    IR_FOLDS = 1 << 4,    /* it is applied in turn to all the elements of the sources */
+} IrTrait;
+
+struct IrMeaning {
+    /* One element, from exact operands. Bits above the result's width are dropped. */
+    Uint128 (*bits)(IrStep *step, const Uint128 *in);
+    IrTrait traits;
+    /* One element, for a row that knows more than ir_compute would. */
+    IrValue (*element)(IrStep *step, const IrValue *const *in);
+    /* All of step->results, from step->sources. */
+    void (*whole)(IrStep *step);
+    /* The same, for one lane of a warp. */
+    void (*lane)(IrStep *step, const IrWarp *warp, uint32_t lane);
+};
+
+/* Variants of the rows that the reference runs itself. */
+enum { IR_MAY_OVERLAP = 1 };
+enum { IR_LIFETIME_END, IR_LIFETIME_START };
+enum { IR_IMPLICIT_ARGUMENTS, IR_DISPATCH_PACKET };
+enum {
+    IR_BARRIER_ALIGNED = 1 << 0,
+    IR_BARRIER_COUNTED = 1 << 1,
+    IR_BARRIER_ARRIVE = 1 << 2,
+    IR_BARRIER_ORDERS = 1 << 3,
+    IR_BARRIER_AND = 1 << 4,
+    IR_BARRIER_OR = 1 << 5,
+    IR_BARRIER_COUNT_TRUE = 1 << 6,
+};
+/* A warp row's own variant lies below these. With neither mask, the whole warp meets. */
+enum { IR_WARP_MASK_FIRST = 1 << 29, IR_WARP_MASK_LAST = 1 << 28, IR_WARP_ORDERS = 1 << 27 };
+
+/* False if the type is not modelled, or has too many elements. */
+bool ir_shape_of(ArchFamily family, const Type *type, IrShape *shape);
+/* Fills all but the sources and results. For atomicrmw, the sources are the old value and
+ * the operand. False if a type is not modelled. */
+bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr);
+void ir_evaluate(IrStep *step);
+
+/* One element by the row's `bits`, with as much as can be known. */
+IrValue ir_compute(IrStep *step, const IrValue *const *in);
+/* Applies nnan, ninf and nsz to a value that is passed on unchanged. */
+void ir_apply_fast_math(IrValue *value, FloatFormat format, IrFlags flags, uint32_t line);
+/* The result when nothing can be known: poison if an operand is. */
+IrValue ir_spoilt(const IrValue *const *in, uint32_t count, unsigned width, uint32_t line);
+
+/* For `bits` functions to return through. */
+static inline Uint128 ir_poison_if(IrStep *step, bool condition, Uint128 result) {
+    if (condition)
+        step->verdict = IR_VERDICT_POISON;
+    return result;
+}
+static inline Uint128 ir_unspecified_if(IrStep *step, bool condition, Uint128 result) {
+    if (condition)
+        step->verdict = IR_VERDICT_UNSPECIFIED;
+    return result;
+}
+static inline Uint128 ir_undefined(IrStep *step, const char *cause) {
+    step->verdict = IR_VERDICT_UNDEFINED;
+    step->world->cause = cause;
+    return 0;
+}
+
+#endif

@@ -1,0 +1,13 @@
+#include "core/ir/reader/import.h"
+
+Module *ir_import(UNUSED Arena *arena, const Source *source, Error *err) {
+    error_set(err,
+              "%s: this lanesmith was built without LLVM, so it cannot read LLVM IR; install "
+              "llvm-22-dev and run `make`",
+              source->path);
+    return NULL;
+}
+
+Bytes ir_text_of(UNUSED Arena *arena, Bytes module) {
+    return module;
+}

@@ -1,0 +1,156 @@
+/* Operations across the lanes of a warp. The last source is the mask of those that take part. */
+#include "core/ptx/ops/floats.h"
+
+#define MEMBERS SOURCE(B32, .domain = PTX_MEMBER_MASK)
+#define SHUFFLED SOURCE(B32), SOURCE(B32), SOURCE(B32), MEMBERS
+static const PtxShape shuffle = {{RESULT(B32), SHUFFLED}, PTX_DO_WARP};
+static const PtxShape shuffle_and_test = {{RESULT(B32), RESULT(PRED), SHUFFLED}, PTX_DO_WARP};
+static const PtxShape vote = {{RESULT(FIRST), CONDITION, MEMBERS}, PTX_DO_WARP};
+static const PtxShape match = {{RESULT(B32), REGISTER(FIRST), MEMBERS}, PTX_DO_WARP};
+static const PtxShape match_and_test = {{RESULT(B32), RESULT(PRED), REGISTER(FIRST), MEMBERS},
+                                        PTX_DO_WARP};
+static const PtxShape reduce = {{RESULT(FIRST), REGISTER(FIRST), MEMBERS}, PTX_DO_WARP};
+static const PtxShape elect = {{RESULT(B32), RESULT(PRED), MEMBERS}, PTX_DO_WARP};
+static const PtxShape meet = {{MEMBERS}, PTX_DO_WARP};
+static const PtxShape ask = {{RESULT(B32)}, .loose_bits = ptx_all_bits_loose};
+
+/* The first lane from `lane` on that takes part, or PTX_WARP_SIZE. */
+static unsigned member_from(const PtxStep *step, unsigned lane) {
+    return count_trailing_zeros(step->members & ~low_mask(lane), PTX_WARP_SIZE);
+}
+
+static int source_lane(const PtxStep *step, bool *in_range) {
+    enum { LANE_BITS = 5, SEGMENT_AT = 8 };
+    int lane = (int)step->lane, b = (int)bit_field(source_bits(step, 1), 0, LANE_BITS);
+    int clamp = (int)bit_field(source_bits(step, 2), 0, LANE_BITS);
+    int segment = (int)bit_field(source_bits(step, 2), SEGMENT_AT, LANE_BITS);
+    int limit = (lane & segment) | (clamp & ~segment);
+    PtxSuffix mode = ptx_choice(step->instr, PTX_UP, PTX_IDX);
+    int from = mode == PTX_UP     ? lane - b
+               : mode == PTX_DOWN ? lane + b
+               : mode == PTX_BFLY ? lane ^ b
+                                  : (lane & segment) | (b & ~segment);
+    *in_range = mode == PTX_UP ? from >= limit : from <= limit;
+    return *in_range ? from : lane;
+}
+
+static Value eval_shfl(PtxStep *step) {
+    bool in_range, known = value_is_known(step->sources[1]) && value_is_known(step->sources[2]);
+    int from = source_lane(step, &in_range);
+    step->results[1] = known ? value_exact(in_range) : ptx_slice(ptx_unknown(step), 0, 1);
+    return known && step->members >> from & 1 ? step->lanes[from][0] : ptx_unknown(step);
+}
+
+/* The first lane's source that is not a plain number makes every result unspecified. */
+static bool all_plain(const PtxStep *step, Value *unknown) {
+    for (unsigned lane = member_from(step, 0); lane < PTX_WARP_SIZE;
+         lane = member_from(step, lane + 1)) {
+        Value value = step->lanes[lane][0];
+        if (!ptx_is_plain(value)) {
+            *unknown = value_unspecified(step->width,
+                                         value.object ? step->instr->line : ptx_origin(value));
+            return false;
+        }
+    }
+    return true;
+}
+
+static uint32_t lanes_holding(const PtxStep *step, uint64_t bits) {
+    uint32_t found = 0;
+    for (unsigned lane = member_from(step, 0); lane < PTX_WARP_SIZE;
+         lane = member_from(step, lane + 1)) {
+        found |= (uint32_t)(step->lanes[lane][0].bits == bits) << lane;
+    }
+    return found;
+}
+
+static Value eval_vote(PtxStep *step) {
+    Value unknown;
+    if (!all_plain(step, &unknown))
+        return unknown;
+    uint32_t ballot = lanes_holding(step, true);
+    switch (ptx_choice(step->instr, PTX_ALL, PTX_BALLOT)) {
+    case PTX_ALL: return value_exact(ballot == step->members);
+    case PTX_ANY: return value_exact(ballot != 0);
+    case PTX_UNI: return value_exact(ballot == 0 || ballot == step->members);
+    default: return value_exact(ballot);
+    }
+}
+
+static Value eval_match(PtxStep *step) {
+    Value unknown;
+    if (!all_plain(step, &unknown)) {
+        step->results[1] = ptx_slice(unknown, 0, 1);
+        return unknown;
+    }
+    uint32_t same = lanes_holding(step, source_bits(step, 0));
+    step->results[1] = value_exact(same == step->members);
+    return value_exact(step_has(step, PTX_ANY) || same == step->members ? same : 0);
+}
+
+static Int128 reduce_two(PtxSuffix operation, Int128 a, Int128 b) {
+    switch (operation) {
+    case PTX_AND: return a & b;
+    case PTX_OR: return a | b;
+    case PTX_XOR: return a ^ b;
+    case PTX_ADD: return a + b;
+    case PTX_MIN: return MIN_OF(a, b);
+    default: return MAX_OF(a, b);
+    }
+}
+
+static Value eval_redux(PtxStep *step) {
+    Value unknown;
+    if (!all_plain(step, &unknown))
+        return unknown;
+    PtxSuffix operation = ptx_choice(step->instr, PTX_AND, PTX_MAX);
+    Int128 total = source_number(step, 0);
+    for (unsigned lane = member_from(step, 0); lane < PTX_WARP_SIZE;
+         lane = member_from(step, lane + 1)) {
+        if (lane != step->lane)
+            total =
+                reduce_two(operation, total, ptx_integer(step->type, step->lanes[lane][0].bits));
+    }
+    return ptx_result(step, (uint64_t)total);
+}
+
+static Value eval_redux_float(PtxStep *step) {
+    uint64_t best = 0, bits;
+    bool first = true;
+    for (unsigned lane = member_from(step, 0); lane < PTX_WARP_SIZE;
+         lane = member_from(step, lane + 1)) {
+        Value value = step->lanes[lane][0];
+        if (value.object || !ptx_float_read(value, FLOAT_F32, &bits))
+            return value_unspecified(step->width, ptx_origin(value));
+        best = ptx_float_extreme(step->instr, FLOAT_F32, first ? bits : best, bits,
+                                 step_has(step, PTX_MAX));
+        first = false;
+    }
+    return ptx_float_write(step, FLOAT_F32, best, best);
+}
+
+static Value eval_elect(PtxStep *step) {
+    step->results[1] = value_exact(step->lane == step->leader);
+    return value_exact(step->leader);
+}
+
+/* The compiler chooses where lanes rejoin. */
+static Value eval_activemask(PtxStep *step) {
+    return ptx_unknown(step);
+}
+
+const PtxOp ptx_warp_rows[] = {
+    ROW("shfl", "sync up|down|bfly|idx b32", shuffle, WARP, eval_shfl),
+    ROW("shfl", "sync up|down|bfly|idx b32", shuffle_and_test, WARP, eval_shfl),
+    ROW("vote", "sync all|any|uni pred", vote, WARP, eval_vote),
+    ROW("vote", "sync ballot b32", vote, WARP, eval_vote),
+    ROW("match", "any|all sync b32|b64", match, WARP, eval_match),
+    ROW("match", "all sync b32|b64", match_and_test, WARP, eval_match),
+    ROW("redux", "sync add|min|max " WORDS, reduce, WARP, eval_redux, SM(80, 70)),
+    ROW("redux", "sync and|or|xor b32", reduce, WARP, eval_redux, SM(80, 70)),
+    ROW("redux", "sync min|max abs? NaN? f32", reduce, WARP, eval_redux_float, SM_FAMILY(100, 86)),
+    ROW("elect", "sync", elect, WARP, eval_elect, SM(90, 80)),
+    ROW("activemask", "b32", ask, WARP, eval_activemask),
+    ROW("bar", "warp sync", meet, BARRIER, NULL),
+    {{0}},
+};

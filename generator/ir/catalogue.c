@@ -1,0 +1,261 @@
+#include "generator/ir/catalogue.h"
+
+#include <string.h>
+
+#include "generator/rollback.h"
+
+enum { ATTEMPTS = 6, USUAL_WEIGHT = 12, OWN_ROW_PERCENT = 25 };
+
+/* Each list holds parts of names. The first entry that matches decides. */
+static const struct {
+    const char *parts;
+    Feature feature;
+} integer_kinds[] = {
+    {".with.overflow", FEATURE_CARRY}, {"mul", FEATURE_MULTIPLY},
+    {"min max", FEATURE_MIN_MAX},      {"and or", FEATURE_LOGIC},
+    {"fsh", FEATURE_SHIFTS},           {"llvm.ct bswap reverse", FEATURE_BIT_FIELDS},
+    {"cmp", FEATURE_COMPARE},
+};
+
+static const struct {
+    const char *parts;
+    uint32_t weight;
+} weights[] = {
+    {"frem .lr .llr false true pk32 experimental", 1},
+    {"fcmp freeze shl.sat scmp ucmp .reduce. nearbyint roundeven canonicalize", 2},
+    {"icmp .sat fdiv sqrt ldexp frexp .round .rint .ceil .trunc .floor .minimum .maximum", 4},
+    {"fadd fsub fmul llvm.fma fptrunc fpext select element .perm", 36},
+};
+
+static const char minifloat_parts[] = "fp8 bf8 fp6 bf6 fp4 tf32 e4m3 e5m2 e3m2 e2m";
+
+typedef struct Choices {
+    LIST(const IrOp *) rows;
+    IndexList weights;
+} Choices;
+
+/* The rows of one target and compiler. */
+typedef struct Catalogue {
+    Arena arena;
+    Arch arch;
+    uint32_t compiler_major;
+    Choices common[FEATURE_COUNT], own[FEATURE_COUNT];
+} Catalogue;
+
+static bool has_any_part(const char *name, const char *parts) {
+    for (const char *at = parts; *at; at += *at == ' ') {
+        size_t length = strcspn(at, " ");
+        if (memmem(name, strlen(name), at, length))
+            return true;
+        at += length;
+    }
+    return false;
+}
+
+static FeatureSet features_of_types(IrTypeSet set) {
+    return (set & IR_F16 ? FEATURE_BIT(FEATURE_F16) : 0) |
+           (set & IR_BF16 ? FEATURE_BIT(FEATURE_BF16) : 0) |
+           (set & IR_F32 ? FEATURE_BIT(FEATURE_F32) : 0) |
+           (set & IR_F64 ? FEATURE_BIT(FEATURE_F64) : 0);
+}
+
+/* The least usual format that a signature names. */
+static FeatureSet features_of_signature(const char *signature) {
+    static const struct {
+        const char *spelling;
+        Feature feature;
+    } formats[] = {
+        {"bf16", FEATURE_BF16}, {"f16", FEATURE_F16}, {"f64", FEATURE_F64}, {"f32", FEATURE_F32}};
+    for (uint32_t i = 0; i < COUNT_OF(formats); i++)
+        if (strstr(signature, formats[i].spelling))
+            return FEATURE_BIT(formats[i].feature);
+    return 0;
+}
+
+static bool is_gpu_intrinsic(const IrOp *op) {
+    return !(op->chips & IR_X86);
+}
+
+static Feature integer_feature(const IrOp *op) {
+    if (is_gpu_intrinsic(op))
+        return FEATURE_INTRINSICS;
+    switch (op->family) {
+    case IR_FAMILY_SHIFT: return FEATURE_SHIFTS;
+    case IR_FAMILY_DIVIDE: return FEATURE_DIVIDE;
+    case IR_FAMILY_COMPARE:
+    case IR_FAMILY_SELECT: return FEATURE_COMPARE;
+    case IR_FAMILY_CAST: return FEATURE_CONVERT;
+    case IR_FAMILY_VECTOR:
+    case IR_FAMILY_REDUCE: return FEATURE_PACKED;
+    default: break;
+    }
+    for (uint32_t i = 0; i < COUNT_OF(integer_kinds); i++)
+        if (has_any_part(op->opcode.name, integer_kinds[i].parts))
+            return integer_kinds[i].feature;
+    return FEATURE_ARITHMETIC;
+}
+
+static bool only_holds_pointers(IrTypeSet set) {
+    return set && !(set & (IR_INTEGER | IR_FLOAT));
+}
+
+static FeatureSet features_of_row(const IrOp *op) {
+    if (op->family == IR_FAMILY_WARP || op->family == IR_FAMILY_THREAD)
+        return FEATURE_BIT(FEATURE_WARP);
+    if (op->family == IR_FAMILY_MATRIX)
+        return FEATURE_BIT(FEATURE_MATRIX);
+    if (op->family > IR_FAMILY_CONVERT || op->family == IR_FAMILY_APPROXIMATE || !op->signature ||
+        only_holds_pointers(op->types) || only_holds_pointers(op->other_types))
+        return 0;
+    if (has_any_part(op->opcode.name, minifloat_parts))
+        return FEATURE_BIT(FEATURE_MINIFLOATS);
+    FeatureSet floats =
+        features_of_types(op->types | op->other_types) | features_of_signature(op->signature);
+    bool takes_integers =
+        op->types & IR_INTEGER && (!op->other_types || op->other_types & IR_INTEGER);
+    return floats | (!floats || takes_integers ? FEATURE_BIT(integer_feature(op)) : 0);
+}
+
+FeatureSet ir_features_with(const Arch *arch, const char *name) {
+    FeatureSet found = 0;
+    for (uint32_t i = 0; i < ir_op_count(); i++)
+        if (opcode_has_name(&ir_op_at(i)->opcode, name) && ir_op_available(ir_op_at(i), arch, 0))
+            found |= features_of_row(ir_op_at(i));
+    return found;
+}
+
+static uint32_t weight_of_row(const IrOp *op) {
+    if (op->family == IR_FAMILY_THREAD)
+        return 1;
+    for (uint32_t i = 0; i < COUNT_OF(weights); i++)
+        if (has_any_part(op->opcode.name, weights[i].parts))
+            return weights[i].weight;
+    return USUAL_WEIGHT;
+}
+
+static void add_row(Catalogue *catalogue, const IrOp *op) {
+    FeatureSet features = features_of_row(op);
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        if (!(features & FEATURE_BIT(feature)))
+            continue;
+        Choices *choices = &(is_gpu_intrinsic(op) ? catalogue->own : catalogue->common)[feature];
+        LIST_PUSH(&catalogue->arena, &choices->rows, op);
+        LIST_PUSH(&catalogue->arena, &choices->weights, weight_of_row(op));
+    }
+}
+
+/* Sorting the table costs more than a kernel does, so the last result is kept. */
+static const Catalogue *catalogue_of(const Generator *gen) {
+    static Catalogue catalogue;
+    const Arch *arch = &gen->module->arch;
+    if (catalogue.arch.family == arch->family && catalogue.compiler_major == gen->compiler_major &&
+        string_equal(catalogue.arch.name, arch->name))
+        return &catalogue;
+    arena_free(&catalogue.arena);
+    catalogue = (Catalogue){.arch = *arch, .compiler_major = gen->compiler_major};
+    for (uint32_t i = 0; i < ir_op_count(); i++)
+        if (ir_has_row(gen, ir_op_at(i)))
+            add_row(&catalogue, ir_op_at(i));
+    return &catalogue;
+}
+
+const IrOp *ir_draw_row(Generator *gen, Feature feature) {
+    const Catalogue *catalogue = catalogue_of(gen);
+    const Choices *choices = &catalogue->common[feature], *own = &catalogue->own[feature];
+    if (!choices->rows.count ||
+        (own->rows.count && has_feature(gen, FEATURE_INTRINSICS) && chance(gen, OWN_ROW_PERCENT)))
+        choices = own;
+    if (!choices->rows.count)
+        return NULL;
+    return choices->rows
+        .items[random_weighted(gen->random, choices->weights.items, choices->weights.count)];
+}
+
+enum { ON_NVIDIA = 1 << ARCH_NVIDIA, ON_AMD = 1 << ARCH_AMD, ON_X86 = 1 << ARCH_X86 };
+enum { ON_ALL = ON_NVIDIA | ON_AMD | ON_X86 };
+
+#define SHAPES (IR_SCALAR | IR_VECTOR)
+
+/* What a backend cannot compile at all: rows, with T or U in a set of types. */
+static const struct {
+    const char *parts;
+    unsigned targets;
+    IrTypeSet types;
+    uint32_t fixed_in; /* an LLVM that can; 0 if none is known to */
+} gaps[] = {
+    {"div rem", ON_ALL, IR_I1 | SHAPES},
+    {"fptoui fptosi uitofp sitofp", ON_AMD, IR_I1 | SHAPES},
+    {"frem llvm.lr llvm.llr", ON_AMD, IR_BF16 | SHAPES},
+    {"llvm.ldexp", ON_ALL, IR_INTEGERS & ~IR_I32},
+    {"llvm.frexp", ON_ALL, IR_I16 | SHAPES},
+    {"llvm.frexp", ON_ALL, IR_F16 | IR_BF16 | IR_VECTOR},
+    {"llvm.frexp", ON_X86, IR_FLOAT | IR_VECTOR, 22},
+    {"canonicalize", ON_NVIDIA | ON_X86, IR_FLOAT | IR_VECTOR},
+    {"canonicalize", ON_NVIDIA, IR_BF16 | IR_SCALAR},
+};
+
+/* Division and conversion above 64 bits become loops, or calls that a GPU cannot link. */
+static bool is_too_wide(const Generator *gen, const IrOp *op, const Type *t, const Type *u) {
+    bool converts = t && u && ir_is_float(t) != ir_is_float(u) && op != ir_op("bitcast");
+    if (!t || (!converts && op->family != IR_FAMILY_DIVIDE))
+        return false;
+    uint32_t bits = MAX_OF(ir_element_bits(t), u ? ir_element_bits(u) : 0);
+    return bits > 64 && (t->kind == TYPE_VECTOR || (converts && ir_target(gen) != ARCH_X86));
+}
+
+bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const Type *u,
+                      IrSignature *signature) {
+    if (!ir_op_signature(op, t, u, signature) || is_too_wide(gen, op, t, u))
+        return false;
+    for (uint32_t i = 0; i < COUNT_OF(gaps); i++)
+        if (gaps[i].targets >> ir_target(gen) & 1 &&
+            ((t && ir_type_in(t, gaps[i].types)) || (u && ir_type_in(u, gaps[i].types))) &&
+            !(gaps[i].fixed_in && ir_llvm_since(gen, gaps[i].fixed_in)) &&
+            has_any_part(op->opcode.name, gaps[i].parts))
+            return false;
+    return true;
+}
+
+/* The other overloaded type, to go with `first`. */
+static const Type *draw_partner(Generator *gen, const IrOp *op, const Type *first, IrTypeSet set) {
+    if (string_ends_with(op->signature, "="))
+        return ir_draw_type_of_size(gen, first->bits);
+    if (string_ends_with(op->signature, "*"))
+        return type_bits(32);
+    const Type *element = type_bits(8U << random_below(gen->random, 4));
+    if (!(set & IR_INTEGER))
+        element = chance(gen, 50) ? type_float(FLOAT_F32) : ir_draw_float_type(gen);
+    else if (chance(gen, 60))
+        element = ir_draw_integer_type(gen);
+    const Type *partner = ir_shaped(element, first);
+    return partner->bits <= 2 * IR_WIDEST_VECTOR ? partner : NULL;
+}
+
+static bool draw_signature(Generator *gen, const IrOp *op, Feature feature,
+                           IrSignature *signature) {
+    const IrTypeSet sets[] = {op->types, op->other_types};
+    const Type *types[] = {NULL, NULL};
+    /* The feature's own type goes where it can; between floats, to either end. */
+    bool first = false;
+    if (sets[1] && (sets[0] & IR_FLOAT) && (sets[1] & IR_FLOAT))
+        first = chance(gen, 50);
+    else if (sets[1] && !(sets[0] & IR_FLOAT))
+        first = true;
+    if (sets[first]) {
+        types[first] = ir_draw_type(gen, feature, sets[first]);
+        if (!types[first])
+            return false;
+        if (sets[!first])
+            types[!first] = draw_partner(gen, op, types[first], sets[!first]);
+    }
+    return ir_row_signature(gen, op, types[0], types[1], signature);
+}
+
+Operand ir_compute_row(Generator *gen, Feature feature, Feature typed_as) {
+    const IrOp *op = ir_draw_row(gen, feature);
+    IrSignature signature;
+    for (uint32_t attempt = 0; op && attempt < ATTEMPTS; attempt++)
+        if (draw_signature(gen, op, typed_as, &signature))
+            return ir_apply_guarded(gen, op, &signature, NULL, 0);
+    return (Operand){0};
+}

@@ -1,0 +1,290 @@
+#include "generator/ir/warp.h"
+
+#include <string.h>
+
+#include "generator/ir/catalogue.h"
+#include "generator/storage.h"
+
+enum { ATTEMPTS = 8, ALL_ROWS = 0xf, FIRST_WITH_WIDE_REDUCTIONS = 22 };
+
+/* What a source must be. */
+typedef enum LaneSource {
+    ANY = '.',
+    MEMBERS = 'm',      /* the mask of the warp's lanes */
+    PRESENT_LANE = 'l', /* the same in every lane */
+    UNIFORM = 'u',
+    ADDRESS = 'a',     /* of a lane that is present */
+    PERMUTATION = 'p', /* the address of a lane that no other names */
+    DISTANCE = 'd',
+    CLAMP = 'c', /* keeps a shuffle to the lanes that are present */
+    CLAMP_UP = 'C',
+    SWIZZLE = 's',
+    FEW_VALUES = 'f',
+} LaneSource;
+
+/* The first row whose name has that part. A row without an entry takes any values, after a
+ * mask on NVIDIA, and is only used in full warps. */
+static const struct {
+    const char *part, *sources;
+    bool needs_full_warps;
+} known_rows[] = {
+    {".shfl.sync.up", "m.dC"},
+    {".shfl.", "m.dc"},
+    {".redux.", ".m"},
+    {".match.", "mf"},
+    {".vote.", "m"},
+    {".bar.warp", "m"},
+    {".readlane", ".l"},
+    {".writelane", "ul"},
+    {".ds.bpermute", "a"},
+    {".dpp", ""},
+    {".readfirstlane", ""},
+    {".ballot", ""},
+    {".wave.", ""},
+    {".ds.permute", "p", true},
+    {".ds.swizzle", ".s", true},
+    {".swap", "", true},
+    {".permlane", "..uu", true},
+};
+
+static uint32_t warp_size(const Generator *gen) {
+    return gen->module->arch.warp_size;
+}
+
+/* The lanes that even the last warp has. */
+static uint32_t present_lanes(const Generator *gen) {
+    return (dim3_volume(gen->block_size) - 1) % warp_size(gen) + 1;
+}
+
+/* NULL if the row cannot be used in this launch. */
+static const char *sources_of(const Generator *gen, const IrOp *op) {
+    bool is_full = present_lanes(gen) == warp_size(gen);
+    for (uint32_t i = 0; i < COUNT_OF(known_rows); i++)
+        if (strstr(op->opcode.name, known_rows[i].part))
+            return is_full || !known_rows[i].needs_full_warps ? known_rows[i].sources : NULL;
+    if (op->family == IR_FAMILY_THREAD)
+        return "";
+    if (!is_full)
+        return NULL;
+    return ir_target(gen) == ARCH_NVIDIA ? "m" : "";
+}
+
+static Operand member_mask(Generator *gen) {
+    uint32_t last = present_lanes(gen), before = dim3_volume(gen->block_size) - last;
+    Operand mask = ir_integer(32, low_mask(last));
+    if (!before || last == warp_size(gen))
+        return mask;
+    Operand is_full = ir_make_with(gen, "icmp ult", storage_block_index(gen), before);
+    return IR_MAKE(gen, "select", is_full, ir_integer(32, UINT32_MAX), mask);
+}
+
+static Operand take_uniform(Generator *gen, const Type *type) {
+    if (chance(gen, 50))
+        return ir_draw_constant(gen, type);
+    Operand word = IR_MAKE(gen, "llvm.amdgcn.readfirstlane", pool_integer(gen, 32));
+    return type->bits == 32 ? ir_reinterpret(gen, word, type) : ir_draw_constant(gen, type);
+}
+
+static Operand take_present_lane(Generator *gen) {
+    if (chance(gen, 60))
+        return ir_integer(32, edge_position(gen, present_lanes(gen) - 1));
+    return ir_make_with(gen, "and", take_uniform(gen, type_bits(32)), present_lanes(gen) - 1);
+}
+
+static Operand take_address(Generator *gen) {
+    Operand address = pool_operand(gen, 32);
+    if (present_lanes(gen) == warp_size(gen))
+        return address;
+    return ir_make_with(gen, "and", address, (present_lanes(gen) - 1) << 2);
+}
+
+static Operand take_permutation(Generator *gen) {
+    const char *name = chance(gen, 50) ? "xor" : "add";
+    Operand lane = ir_make_with(gen, name, storage_block_index(gen),
+                                random_below(gen->random, warp_size(gen)));
+    return ir_make_with(gen, "shl", ir_make_with(gen, "and", lane, warp_size(gen) - 1), 2);
+}
+
+static Operand draw_clamp(Generator *gen, bool is_up) {
+    enum { SEGMENT_SHIFT = 8 };
+    uint32_t segment = 0;
+    if (present_lanes(gen) == warp_size(gen) && chance(gen, 40))
+        segment = warp_size(gen) - (2U << random_below(gen->random, 4));
+    return ir_integer(32, segment << SEGMENT_SHIFT | (is_up ? 0 : present_lanes(gen) - 1));
+}
+
+static Operand draw_swizzle(Generator *gen) {
+    enum { QUAD_MODE = 0x8000, QUAD_PATTERNS = 0x100 };
+    bool is_quad = chance(gen, 40);
+    uint32_t pattern = random_below(gen->random, is_quad ? QUAD_PATTERNS : QUAD_MODE);
+    return ir_integer(32, is_quad ? QUAD_MODE | pattern : pattern);
+}
+
+static Operand take_few_values(Generator *gen, const Type *type) {
+    Operand value = ir_take(gen, type);
+    return ir_make_with(gen, "and", value, random_below(gen->random, 8));
+}
+
+static Operand take_source(Generator *gen, LaneSource kind, const Type *type, uint32_t limit) {
+    switch (kind) {
+    case MEMBERS: return member_mask(gen);
+    case PRESENT_LANE: return take_present_lane(gen);
+    case UNIFORM: return take_uniform(gen, type);
+    case ADDRESS: return take_address(gen);
+    case PERMUTATION: return take_permutation(gen);
+    case DISTANCE:
+        return chance(gen, 70) ? ir_integer(32, edge_position(gen, 31)) : pool_integer(gen, 32);
+    case CLAMP:
+    case CLAMP_UP: return draw_clamp(gen, kind == CLAMP_UP);
+    case SWIZZLE: return draw_swizzle(gen);
+    case FEW_VALUES: return take_few_values(gen, type);
+    case ANY: break;
+    }
+    if (limit)
+        return operand_constant(type, random_below(gen->random, limit));
+    return chance(gen, 10) ? ir_draw_constant(gen, type) : ir_take(gen, type);
+}
+
+/* The last four sources: control, row mask, bank mask, and whether a missing lane reads 0. */
+static void draw_dpp_controls(Generator *gen, Operand *controls, bool has_old) {
+    static const struct {
+        uint32_t first, count, rows;
+        uint32_t warp_size; /* 0 for any */
+    } kinds[] = {
+        {0x000, 256, ALL_ROWS},   {0x000, 256, ALL_ROWS},    {0x101, 15, ALL_ROWS},
+        {0x111, 15, ALL_ROWS},    {0x121, 15, ALL_ROWS},     {0x140, 2, ALL_ROWS},
+        {0x150, 16, ALL_ROWS},    {0x160, 16, ALL_ROWS, 32}, {0x130, 1, ALL_ROWS, 64},
+        {0x134, 1, ALL_ROWS, 64}, {0x138, 1, ALL_ROWS, 64},  {0x13c, 1, ALL_ROWS, 64},
+        {0x142, 1, 0xe, 64},      {0x143, 1, 0xc, 64},
+    };
+    uint32_t kind;
+    do
+        kind = random_below(gen->random, COUNT_OF(kinds));
+    while ((kinds[kind].warp_size && kinds[kind].warp_size != warp_size(gen)) ||
+           (!has_old && kinds[kind].rows != ALL_ROWS));
+    controls[0].bits = kinds[kind].first + random_below(gen->random, kinds[kind].count);
+    if (!has_old || chance(gen, 60))
+        controls[1].bits = controls[2].bits = ALL_ROWS;
+    controls[1].bits &= kinds[kind].rows;
+    controls[3].bits |= !has_old;
+}
+
+static const Type *draw_lane_type(Generator *gen, const IrOp *op) {
+    const char *name = op->opcode.name;
+    if (!op->types)
+        return NULL;
+    if (string_ends_with(name, ".ballot"))
+        return type_bits(warp_size(gen));
+    uint32_t bits = chance(gen, 75) ? 32 : 64;
+    if (strstr(name, ".reduce."))
+        return type_bits(ir_llvm_since(gen, FIRST_WITH_WIDE_REDUCTIONS) ? bits : 32);
+    if (strstr(name, ".dpp") || chance(gen, 50))
+        return type_bits(bits);
+    return ir_draw_type_of_size(gen, chance(gen, 20) ? 16 : bits);
+}
+
+/* Backends merge a move between lanes into the instruction that uses it. */
+static Operand combine(Generator *gen, Operand moved, Operand own) {
+    static const char *const names[] = {"add", "sub", "and", "or", "xor", "llvm.umin", "llvm.smax"};
+    const char *name = RANDOM_PICK(gen->random, names);
+    return chance(gen, 50) ? IR_MAKE(gen, name, moved, own) : IR_MAKE(gen, name, own, moved);
+}
+
+static bool cross_lanes(Generator *gen, const IrOp *op) {
+    enum { DPP_CONTROLS = 4 };
+    const char *kinds = sources_of(gen, op);
+    IrSignature signature;
+    if (!kinds || !ir_row_signature(gen, op, draw_lane_type(gen, op), NULL, &signature))
+        return false;
+    Operand sources[IR_MAX_SOURCES];
+    uint32_t count = signature.source_count;
+    for (uint32_t i = 0; i < count; i++)
+        sources[i] = take_source(gen, *kinds ? (LaneSource)*kinds++ : ANY, signature.sources[i],
+                                 signature.immediate_limits[i]);
+    if (string_ends_with(op->opcode.name, ".dpp") && count > DPP_CONTROLS)
+        draw_dpp_controls(gen, &sources[count - DPP_CONTROLS], count > DPP_CONTROLS + 1);
+    Operand result = ir_emit(ir_next(gen), op, 0, signature.result, sources, count);
+    if (signature.result == type_bits(32) && chance(gen, 50))
+        result = combine(gen, result, pool_integer(gen, 32));
+    ir_give(gen, result);
+    return true;
+}
+
+/* Whole numbers, small enough for every sum to be exact. `format` is the rest of the row's name,
+ * from this factor's format on. An eight-bit float is 2 to 6 in either flavour, with any sign. */
+static Operand take_factor(Generator *gen, const Type *type, const char *format) {
+    const uint64_t each_byte = UINT64_MAX / UINT8_MAX;
+    if (ir_is_float(type))
+        return ir_take_whole(gen, type);
+    if (strstr(format, "bf16"))
+        return ir_reinterpret(gen, ir_take_whole(gen, ir_shaped(type_float(FLOAT_BF16), type)),
+                              type);
+    Operand bytes = ir_take(gen, type);
+    bool is_e4m3 = string_starts_with(format, ".fp8");
+    if (!is_e4m3 && !string_starts_with(format, ".bf8"))
+        return bytes;
+    bytes = ir_make_with(gen, "and", bytes, (Uint128)each_byte * (is_e4m3 ? 0x84 : 0x82));
+    return ir_make_with(gen, "or", bytes, (Uint128)each_byte * (is_e4m3 ? 0x48 : 0x44));
+}
+
+static bool multiply_matrices(Generator *gen, const IrOp *op) {
+    IrSignature signature;
+    if (!ir_op_signature(op, NULL, NULL, &signature) ||
+        (signature.result->count > 4 && has_feature(gen, FEATURE_REGISTER_LIMIT)))
+        return false;
+    const char *shape = strchr(op->opcode.name, 'x');
+    const char *formats = shape + strspn(shape, "x0123456789");
+    Operand sources[IR_MAX_SOURCES];
+    sources[0] = take_factor(gen, signature.sources[0], formats);
+    sources[1] = take_factor(gen, signature.sources[1],
+                             strstr(formats, "8.") ? strrchr(formats, '.') : formats);
+    sources[2] = chance(gen, 50) ? ir_number(gen, signature.result, 0)
+                                 : take_factor(gen, signature.result, "");
+    for (uint32_t i = 3; i < signature.source_count; i++)
+        sources[i] = ir_zero(signature.sources[i]);
+    Operand sums = ir_emit(ir_next(gen), op, 0, signature.result, sources, signature.source_count);
+    ir_learn(gen, sums)->settled = true;
+    ir_give(gen, sums);
+    return true;
+}
+
+void ir_cooperate(Generator *gen, Feature feature) {
+    pool_taint(gen);
+    for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
+        const IrOp *op = ir_draw_row(gen, feature);
+        if (op && (feature == FEATURE_MATRIX ? multiply_matrices : cross_lanes)(gen, op)) {
+            current_function(gen)->flags |= IR_CONVERGENT;
+            if (op->family == IR_FAMILY_THREAD)
+                continue;
+            note_feature(gen, feature);
+            return;
+        }
+    }
+}
+
+static void nvidia_barrier(Generator *gen) {
+    static const char *const others[] = {
+        "sync.all",           "red.and.all",  "red.and.aligned.all",  "red.or.all",
+        "red.or.aligned.all", "red.popc.all", "red.popc.aligned.all",
+    };
+    const char *name = chance(gen, 70) ? "sync.aligned.all" : RANDOM_PICK(gen->random, others);
+    const IrOp *op = ir_op(arena_printf(gen->scratch, "llvm.nvvm.barrier.cta.%s", name));
+    if (!ir_has_row(gen, op))
+        op = ir_op("llvm.nvvm.barrier.cta.sync.aligned.all");
+    Operand sources[] = {ir_integer(32, 0), {0}};
+    bool reduces = strstr(op->opcode.name, ".red.");
+    if (reduces)
+        sources[1] = pool_condition(gen);
+    ir_give(gen, ir_apply(ir_next(gen), op, 0, sources, 1 + reduces));
+}
+
+void ir_barrier(Generator *gen) {
+    current_function(gen)->flags |= IR_CONVERGENT;
+    if (ir_target(gen) == ARCH_NVIDIA) {
+        nvidia_barrier(gen);
+        return;
+    }
+    ir_fence(ir_next(gen), ORDER_RELEASE, SCOPE_BLOCK);
+    ir_emit(ir_next(gen), ir_op("llvm.amdgcn.s.barrier"), 0, type_void(), NULL, 0);
+    ir_fence(ir_next(gen), ORDER_ACQUIRE, SCOPE_BLOCK);
+}

@@ -1,9 +1,0 @@
-/* warps.h: barriers, operations across lanes, and matrix products. Both are as in Dialect. */
-#ifndef LANESMITH_GENERATOR_IR_WARPS_H
-#define LANESMITH_GENERATOR_IR_WARPS_H
-#include "generator/context.h"
-
-void ir_barrier(Generator *gen);
-void ir_cooperate(Generator *gen, Feature feature);
-
-#endif

@@ -1,0 +1,12 @@
+/* warp.h: the PTX dialect's barriers, warp operations and matrix instructions. */
+#ifndef LANESMITH_GENERATOR_PTX_WARP_H
+#define LANESMITH_GENERATOR_PTX_WARP_H
+#include "generator/context.h"
+
+/* As dialect.h describes them. */
+void ptx_barrier(Generator *gen);
+void ptx_cooperate(Generator *gen, Feature feature);
+/* The latter's part for FEATURE_MATRIX. */
+void ptx_matrix(Generator *gen);
+
+#endif

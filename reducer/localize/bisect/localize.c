@@ -1,0 +1,122 @@
+#include "reducer/localize/bisect/localize.h"
+
+#include <string.h>
+
+bool localize_fault(const Fault *fault, Arena *arena, const LocalizeOptions *options,
+                    Localization *localization, Error *err) {
+    *localization = (Localization){0};
+    Culprit *culprit = &localization->culprit;
+    if (verdict_blames_code(fault->judgement.verdict))
+        localization->slice = slice_fault(fault, arena, &options->judge);
+    if (!culprit_of_fault(fault, arena, culprit, err) ||
+        !change_find(fault, arena, culprit, &localization->change, err))
+        return false;
+    for (unsigned level = 0; culprit->kind == CULPRIT_LEVELS && level < LEVEL_COUNT; level++)
+        variants_add(fault, arena, "level", arena_printf(arena, "O%u", level),
+                     culprit->levels[level], &localization->variants);
+    return options->quick ||
+           variants_try(fault, arena, &options->judge, &localization->variants, err);
+}
+
+static void add_row(Text *text, const char *label, const char *value) {
+    if (value)
+        text_printf(text, "%-9s%s\n", label, value);
+}
+
+static const char *describe_pass(Arena *arena, const Culprit *culprit) {
+    if (culprit->kind == CULPRIT_BISECTED_PASS)
+        return arena_printf(arena, "%s (number %u for -opt-bisect-limit)", culprit->pass,
+                            culprit->pass_number);
+    if (culprit->kind == CULPRIT_CRASHED_PASS)
+        return arena_printf(arena, "%s (named by the compiler as it died)", culprit->pass);
+    if (culprit->kind == CULPRIT_REQUIRED_PASS)
+        return "one that cannot be skipped (the fault stays with -opt-bisect-limit=0)";
+    return NULL;
+}
+
+const char *localization_describe_culprit(Arena *arena, const Localization *localization) {
+    const Culprit *culprit = &localization->culprit;
+    const Change *change = &localization->change;
+    Text text = {0};
+    add_row(&text, "stage:",
+            culprit->stage ? culprit->stage : "unknown: the reference cannot run a stage's output");
+    add_row(&text, "pass:", describe_pass(arena, culprit));
+    if (culprit->kind == CULPRIT_LEVELS)
+        add_row(&text, "levels:", culprit_levels(arena, culprit));
+    if (change->counter)
+        add_row(&text, "rewrite:",
+                arena_printf(arena, "number %u of the debug counter %s", change->rewrite,
+                             change->counter));
+    add_row(&text, "right:", change->right_arguments);
+    add_row(&text, "wrong:", change->wrong_arguments);
+    return text_finish(&text, arena).data;
+}
+
+const char *localization_describe_variants(Arena *arena, const Localization *localization) {
+    int aspect_width = 0, name_width = 0;
+    LIST_EACH(variant, &localization->variants) {
+        aspect_width = MAX_OF(aspect_width, (int)strlen(variant->aspect));
+        name_width = MAX_OF(name_width, (int)strlen(variant->name));
+    }
+    Text text = {0};
+    LIST_EACH(variant, &localization->variants) {
+        text_printf(&text, "%-*s  %-*s  %s%s\n", aspect_width, variant->aspect, name_width,
+                    variant->name, verdict_name(variant->verdict),
+                    variant->is_emulated ? " (emulated)" : "");
+    }
+    return text.size ? text_finish(&text, arena).data : NULL;
+}
+
+const char *localization_describe_slice(Arena *arena, const Localization *localization) {
+    const Slice *slice = &localization->slice;
+    if (!slice->instructions)
+        return NULL;
+    return arena_printf(arena,
+                        "%u of the %u instructions can feed what is stored (a static slice, %s "
+                        "addresses)",
+                        slice->instructions, slice->listed,
+                        slice->follows_addresses ? "with" : "without");
+}
+
+const char *localization_slice_text(Arena *arena, const Localization *localization) {
+    Text text = {0};
+    LIST_EACH(line, &localization->slice.lines) {
+        text_printf(&text, "%s\n", *line);
+    }
+    return text.size ? text_finish(&text, arena).data : NULL;
+}
+
+static json_t *slice_json(const Slice *slice) {
+    json_t *lines = json_array();
+    LIST_EACH(line, &slice->lines) {
+        json_array_append_new(lines, json_text(*line));
+    }
+    return json_pack("{s:s, s:o, s:I, s:o}", "kind", "static", "lines", lines, "listed",
+                     (json_int_t)slice->listed, "problem", json_text(slice->problem));
+}
+
+json_t *localization_json(const Localization *localization) {
+    const Culprit *culprit = &localization->culprit;
+    const Change *change = &localization->change;
+    Arena scratch = {0};
+    json_t *variants = json_array();
+    LIST_EACH(variant, &localization->variants) {
+        json_array_append_new(variants, json_pack("{s:s, s:o, s:s, s:b}", "aspect", variant->aspect,
+                                                  "name", json_text(variant->name), "verdict",
+                                                  verdict_name(variant->verdict), "emulated",
+                                                  variant->is_emulated));
+    }
+    json_t *rewrite = change->counter ? json_pack("{s:s, s:I}", "counter", change->counter,
+                                                  "number", (json_int_t)change->rewrite)
+                                      : json_null();
+    json_t *object = json_pack(
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "culprit",
+        json_text(culprit_name(&scratch, culprit)), "stage", json_text(culprit->stage), "pass",
+        json_text(culprit->pass), "pass_number",
+        culprit->pass_number ? json_integer(culprit->pass_number) : json_null(), "rewrite", rewrite,
+        "right_arguments", json_text(change->right_arguments), "wrong_arguments",
+        json_text(change->wrong_arguments), "before", json_text(change->before), "after",
+        json_text(change->after), "variants", variants, "slice", slice_json(&localization->slice));
+    arena_free(&scratch);
+    return object;
+}

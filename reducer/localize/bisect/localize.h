@@ -1,0 +1,32 @@
+/* localize.h: all that can be found out about a fault without the compiler's source. */
+#ifndef LANESMITH_REDUCER_LOCALIZE_BISECT_LOCALIZE_H
+#define LANESMITH_REDUCER_LOCALIZE_BISECT_LOCALIZE_H
+#include "core/base/json.h"
+#include "reducer/localize/bisect/change.h"
+#include "reducer/localize/bisect/slice.h"
+#include "reducer/localize/bisect/variants.h"
+
+typedef struct LocalizeOptions {
+    JudgeOptions judge;
+    bool quick; /* leave out the other selectors, options, architectures and versions */
+} LocalizeOptions;
+
+typedef struct Localization {
+    Culprit culprit;
+    Change change;
+    VariantList variants;
+    Slice slice; /* empty, with no problem, if the compiler wrote no code */
+} Localization;
+
+bool localize_fault(const Fault *fault, Arena *arena, const LocalizeOptions *options,
+                    Localization *localization, Error *err);
+
+/* The parts in words, as plain text. Each is NULL where there is nothing to say. */
+const char *localization_describe_culprit(Arena *arena, const Localization *localization);
+const char *localization_describe_variants(Arena *arena, const Localization *localization);
+const char *localization_describe_slice(Arena *arena, const Localization *localization);
+const char *localization_slice_text(Arena *arena, const Localization *localization);
+/* The members that docs/reporting.md lists. The caller releases it. */
+json_t *localization_json(const Localization *localization);
+
+#endif

@@ -1,0 +1,169 @@
+#include "reducer/localize/bisect/slice.h"
+
+#include <string.h>
+
+#include "core/base/file.h"
+#include "core/base/map.h"
+#include "core/base/process.h"
+#include "core/base/tool.h"
+
+#define TRAPS "BPT.TRAP s_trap ud2 trap"
+
+enum { DISASSEMBLY_SECONDS = 60 };
+
+/* A register whose value matters just before a line. */
+typedef struct Need {
+    uint32_t line;
+    const char *name;
+} Need;
+
+typedef struct Slicer {
+    Arena arena;
+    const AssemblyLines *lines;
+    bool follows_addresses;
+    IndexList *jumps_to; /* for each line, the branches that lead there */
+    bool *taken;
+    Map seen;
+    LIST(Need) pending;
+} Slicer;
+
+static void need(Slicer *slicer, uint32_t line, const char *name) {
+    const char *key = arena_printf(&slicer->arena, "%u %s", line, name);
+    uint32_t unused;
+    if (map_find(&slicer->seen, key, strlen(key), &unused))
+        return;
+    map_put(&slicer->arena, &slicer->seen, key, strlen(key), 0);
+    LIST_PUSH(&slicer->arena, &slicer->pending, (Need){line, name});
+}
+
+static void take(Slicer *slicer, uint32_t index) {
+    const AssemblyLine *line = &slicer->lines->items[index];
+    slicer->taken[index] = true;
+    LIST_EACH(name, &line->reads) {
+        need(slicer, index, *name);
+    }
+    for (uint32_t i = 0; slicer->follows_addresses && i < line->address_reads.count; i++)
+        need(slicer, index, line->address_reads.items[i]);
+}
+
+static void need_after(Slicer *slicer, uint32_t index, const char *name) {
+    const AssemblyLine *line = &slicer->lines->items[index];
+    bool writes = false;
+    LIST_EACH(written, &line->writes) {
+        writes |= string_equal(*written, name);
+    }
+    if (writes && !slicer->taken[index])
+        take(slicer, index);
+    if (!writes || line->keeps_some)
+        need(slicer, index, name);
+}
+
+/* SASS ends with a branch to itself, which nothing reaches. */
+static bool is_padding(const Slicer *slicer, uint32_t branch, uint32_t label) {
+    const AssemblyLine *lines = slicer->lines->items;
+    return label + 1 == branch && !lines[label].opcode && label > 0 &&
+           lines[label - 1].never_falls && !slicer->jumps_to[label].count;
+}
+
+static void take_outputs_and_branches(Slicer *slicer) {
+    const AssemblyLines *lines = slicer->lines;
+    Map labels = {0};
+    for (uint32_t i = 0; i < lines->count; i++)
+        if (lines->items[i].label)
+            map_put(&slicer->arena, &labels, lines->items[i].label, strlen(lines->items[i].label),
+                    i);
+    for (uint32_t i = 0, to; i < lines->count; i++) {
+        const AssemblyLine *line = &lines->items[i];
+        bool jumps = line->target && map_find(&labels, line->target, strlen(line->target), &to) &&
+                     !is_padding(slicer, i, to);
+        if (jumps) {
+            LIST_PUSH(&slicer->arena, &slicer->jumps_to[to], i);
+            slicer->taken[to] |= !lines->items[to].opcode;
+        }
+        if (jumps || line->is_output || (line->opcode && assembly_matches(line->opcode, TRAPS)))
+            take(slicer, i);
+    }
+}
+
+Slice slice_lines(Arena *arena, const AssemblyLines *lines, bool follows_addresses) {
+    Slicer slicer = {.lines = lines, .follows_addresses = follows_addresses};
+    slicer.jumps_to = ARENA_ARRAY(&slicer.arena, IndexList, lines->count);
+    slicer.taken = ARENA_ARRAY(&slicer.arena, bool, lines->count);
+    take_outputs_and_branches(&slicer);
+    while (slicer.pending.count) {
+        Need next = slicer.pending.items[--slicer.pending.count];
+        if (next.line > 0 && !lines->items[next.line - 1].never_falls)
+            need_after(&slicer, next.line - 1, next.name);
+        LIST_EACH(branch, &slicer.jumps_to[next.line]) {
+            need_after(&slicer, *branch, next.name);
+        }
+    }
+    Slice slice = {.follows_addresses = follows_addresses};
+    for (uint32_t i = 0; i < lines->count; i++) {
+        const AssemblyLine *line = &lines->items[i];
+        bool counts = line->opcode && !string_equal(line->opcode, "NOP");
+        slice.listed += counts;
+        slice.instructions += counts && slicer.taken[i];
+        if (slicer.taken[i])
+            LIST_PUSH(arena, &slice.lines, line->text);
+    }
+    if (!slice.instructions)
+        slice.problem = "the code stores nothing";
+    arena_free(&slicer.arena);
+    return slice;
+}
+
+const char *disassemble_x86(const Judge *judge, Arena *arena, Bytes object, Error *err) {
+    const char *objdump =
+        tool_find(arena, "llvm-objdump", path_folder(arena, judge_compiler_path(judge)), err);
+    ProcessSpec spec = {
+        .argv = (const char *const[]){objdump, "-d", "--no-show-raw-insn", "-Mintel", "-", NULL},
+        .input = object,
+        .cpu_seconds = DISASSEMBLY_SECONDS,
+    };
+    ProcessResult result;
+    if (!objdump || !process_run(arena, &spec, &result, err))
+        return NULL;
+    if (process_succeeded(&result))
+        return result.output.data;
+    error_set(err, "%s ended with %s", objdump, process_describe_end(arena, &result));
+    return NULL;
+}
+
+static const char *list_gpu_code(const Fault *fault, Arena *arena, const JudgeOptions *options,
+                                 Error *err) {
+    JudgeOptions emulated = *options;
+    emulated.runner = RUNNER_EMULATOR;
+    Judge *judge = judge_uses_hardware(fault->judge)
+                       ? judge_open(judge_target(fault->judge), &emulated, err)
+                       : fault->judge;
+    Text text = {0};
+    bool ok = judge && judge_listing(judge, arena, &fault->kernel, &text, err);
+    if (judge != fault->judge)
+        judge_close(judge);
+    const char *listing = text_finish(&text, arena).data;
+    return ok ? listing : NULL;
+}
+
+Slice slice_fault(const Fault *fault, Arena *arena, const JudgeOptions *options) {
+    static AssemblyReader *const readers[] = {[ARCH_NVIDIA] = assembly_read_sass,
+                                              [ARCH_AMD] = assembly_read_gcn,
+                                              [ARCH_X86] = assembly_read_x86};
+    ArchFamily family = judge_target(fault->judge)->arch.family;
+    uint32_t last = fault->pipeline.count - 1;
+    AssemblyReader *read = readers[family];
+    Error err;
+    const char *listing;
+    if (fault->pipeline.stages[last].output) {
+        read = assembly_read_ptx;
+        listing = fault->build.outputs[last].data;
+    } else {
+        listing = family == ARCH_X86
+                      ? disassemble_x86(fault->judge, arena, fault->build.outputs[last], &err)
+                      : list_gpu_code(fault, arena, options, &err);
+    }
+    if (!listing)
+        return (Slice){.problem = arena_string(arena, err.message)};
+    AssemblyLines lines = read(arena, listing);
+    return slice_lines(arena, &lines, fault->judgement.verdict == VERDICT_FAULT);
+}

@@ -1,0 +1,23 @@
+/* slice.h: the machine instructions that can feed a kernel's output.
+ * The slice is static. It starts at every store that the host can see, follows each path of the
+ * listing backwards, and takes in the traps, the branches and their conditions. */
+#ifndef LANESMITH_REDUCER_LOCALIZE_BISECT_SLICE_H
+#define LANESMITH_REDUCER_LOCALIZE_BISECT_SLICE_H
+#include "reducer/localize/bug.h"
+#include "runners/machine/listing/assembly.h"
+
+typedef struct Slice {
+    StringList lines;      /* instructions, and the labels that they go to */
+    uint32_t instructions; /* among those */
+    uint32_t listed;       /* instructions in the whole listing */
+    bool follows_addresses;
+    const char *problem; /* why there is no slice, or NULL */
+} Slice;
+
+Slice slice_lines(Arena *arena, const AssemblyLines *lines, bool follows_addresses);
+/* Of code that compiled and ran wrongly. A GPU gives no listing, so the emulator is asked. */
+Slice slice_fault(const Fault *fault, Arena *arena, const JudgeOptions *options);
+/* By the llvm-objdump beside the judge's compiler, for assembly_read_x86. NULL on failure. */
+const char *disassemble_x86(const Judge *judge, Arena *arena, Bytes object, Error *err);
+
+#endif

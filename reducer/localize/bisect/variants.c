@@ -1,0 +1,154 @@
+#include "reducer/localize/bisect/variants.h"
+
+#include "core/base/stop.h"
+#include "core/base/tool.h"
+#include "runners/compilers/llvm.h"
+#include "runners/compilers/ptxas.h"
+
+/* Those that switch an optimisation off and leave the PTX's meaning alone. */
+static const char *const ptxas_options[] = {
+    "--allow-expensive-optimizations=false",
+    "--dont-merge-basicblocks",
+    "--disable-optimizer-constants",
+};
+
+/* One for each generation of SASS. */
+static const char *const nvidia_architectures[] = {"sm_80", "sm_89", "sm_90", "sm_100", "sm_120"};
+
+typedef struct Survey {
+    const Fault *fault;
+    Arena *arena;
+    JudgeOptions options;
+    VariantList *variants;
+} Survey;
+
+static void add(Arena *arena, const Judge *judge, Variant variant, VariantList *variants) {
+    bool ran = verdict_matches(variant.verdict) || verdict_blames_code(variant.verdict);
+    variant.is_emulated = ran && !judge_uses_hardware(judge);
+    LIST_PUSH(arena, variants, variant);
+}
+
+void variants_add(const Fault *fault, Arena *arena, const char *aspect, const char *name,
+                  Verdict verdict, VariantList *variants) {
+    add(arena, fault->judge, (Variant){aspect, name, verdict}, variants);
+}
+
+/* An older compiler that lacks an option or a chip fails with an Error. */
+static void try_stage(const Survey *survey, const char *aspect, const char *name,
+                      const Stage *stage) {
+    Probe probe;
+    Error ignored;
+    if (!fault_probe(survey->fault, survey->arena, stage, &probe, &ignored))
+        probe.verdict = VERDICT_UNSUPPORTED;
+    variants_add(survey->fault, survey->arena, aspect, name, probe.verdict, survey->variants);
+}
+
+static void try_target(const Survey *survey, const char *aspect, const char *name,
+                       const Target *target) {
+    Error ignored;
+    Judgement judgement;
+    Judge *judge = judge_open(target, &survey->options, &ignored);
+    if (!judge || !judge_kernels(judge, survey->arena, &survey->fault->kernel, 1, SCRUTINY_ORDERS,
+                                 &judgement, &ignored))
+        judgement.verdict = VERDICT_UNSUPPORTED;
+    add(survey->arena, judge, (Variant){aspect, name, judgement.verdict}, survey->variants);
+    judge_close(judge);
+}
+
+static void try_selectors(const Survey *survey) {
+    static const struct {
+        const char *name, *argument; /* GlobalISel is a setting of the target's */
+        bool only_on_x86;
+    } selectors[] = {
+        {"SelectionDAG", "-fast-isel=false"}, {"FastISel", "-fast-isel", true}, {"GlobalISel"}};
+    Target target = *judge_target(survey->fault->judge);
+    for (size_t i = 0; i < COUNT_OF(selectors) && target.arch.family != ARCH_NVIDIA; i++) {
+        if (selectors[i].only_on_x86 && target.arch.family != ARCH_X86)
+            continue;
+        target.gisel = !selectors[i].argument;
+        Stage stage = llc_stage(survey->arena, &fault_stage(survey->fault)->compiler, &target);
+        if (selectors[i].argument)
+            LIST_PUSH(survey->arena, &stage.arguments, selectors[i].argument);
+        try_stage(survey, "selector", selectors[i].name, &stage);
+    }
+}
+
+static void try_options(const Survey *survey) {
+    const Stage *tested = fault_stage(survey->fault);
+    for (size_t i = 0; i < COUNT_OF(ptxas_options); i++) {
+        Stage stage = stage_with(survey->arena, tested, ptxas_options[i]);
+        try_stage(survey, "option", ptxas_options[i], &stage);
+    }
+    const Target *given = judge_target(survey->fault->judge);
+    LIST_EACH(dropped, &given->options) {
+        Target target = *given;
+        target.options = (StringList){0};
+        LIST_EACH(option, &given->options) {
+            if (option != dropped)
+                LIST_PUSH(survey->arena, &target.options, *option);
+        }
+        Stage stage = ptxas_stage(survey->arena, &tested->compiler, &target);
+        try_stage(survey, "option", arena_printf(survey->arena, "without %s", *dropped), &stage);
+    }
+}
+
+static void try_architectures(const Survey *survey) {
+    const Target *tested = judge_target(survey->fault->judge);
+    variants_add(survey->fault, survey->arena, "architecture",
+                 arena_string(survey->arena, tested->arch.name), survey->fault->judgement.verdict,
+                 survey->variants);
+    for (size_t i = 0; i < COUNT_OF(nvidia_architectures); i++) {
+        Target target = *tested;
+        Error ignored;
+        if (arch_parse(ARCH_NVIDIA, nvidia_architectures[i], &target.arch, &ignored) &&
+            target.arch.number != tested->arch.number)
+            try_target(survey, "architecture", nvidia_architectures[i], &target);
+    }
+}
+
+static bool is_listed(const VariantList *variants, const char *name) {
+    LIST_EACH(variant, variants) {
+        if (string_equal(variant->name, name))
+            return true;
+    }
+    return false;
+}
+
+/* A target's @ names its last compiler, so that is the one that can be swapped. */
+static void try_versions(const Survey *survey) {
+    const Fault *fault = survey->fault;
+    const Compiler *tested = &fault->pipeline.stages[fault->pipeline.count - 1].compiler;
+    if (tested->kind == &ptxas_kind && fault_stage(fault)->compiler.kind != &ptxas_kind)
+        return;
+    variants_add(fault, survey->arena, "version", tested->version, fault->judgement.verdict,
+                 survey->variants);
+    StringList paths = tool_candidates(survey->arena, tested->kind->name);
+    LIST_EACH(path, &paths) {
+        Compiler other;
+        Error ignored;
+        Target target = *judge_target(fault->judge);
+        target.location = *path;
+        if (compiler_identify(survey->arena, tested->kind, *path, &other, &ignored) &&
+            other.major >= tested->kind->least_major && !is_listed(survey->variants, other.version))
+            try_target(survey, "version", other.version, &target);
+    }
+}
+
+bool variants_try(const Fault *fault, Arena *arena, const JudgeOptions *options,
+                  VariantList *variants, Error *err) {
+    const Stage *stage = fault_stage(fault);
+    Survey survey = {fault, arena, *options, variants};
+    if (!stage || fault->judgement.verdict == VERDICT_COMPILER_HANG)
+        return true;
+    /* The GPU that was asked for runs only its own architecture. */
+    if (options->runner == RUNNER_GPU)
+        survey.options.runner = RUNNER_AUTO;
+    if (stage->compiler.kind == &llc_kind)
+        try_selectors(&survey);
+    if (stage->compiler.kind == &ptxas_kind) {
+        try_options(&survey);
+        try_architectures(&survey);
+    }
+    try_versions(&survey);
+    return !stop_requested() || FAIL(err, "interrupted");
+}

@@ -1,0 +1,54 @@
+/* state.h: the smallest kernel so far, with all that passes need to know of it:
+ * its graphs, the values that the reference saw, and where the wrong output is. */
+#ifndef LANESMITH_REDUCER_STATE_H
+#define LANESMITH_REDUCER_STATE_H
+#include "core/program/graph.h"
+#include "oracle/judge/judge.h"
+#include "reducer/size.h"
+
+/* A value that one thread gave to a variable. */
+typedef struct Sighting {
+    uint32_t thread, time;
+    uint32_t line;
+    bool exact;
+    const Uint128 *elements;
+} Sighting;
+
+typedef LIST(Sighting) SightingList;
+
+typedef struct VariableFacts {
+    SightingList sightings; /* by thread, then by time; a long run's are cut short */
+    bool varies;            /* may differ between threads */
+} VariableFacts;
+
+typedef struct Subject {
+    Arena *arena;
+    Kernel kernel; /* with one launch */
+    Size size;
+    Verdict verdict;
+    uint32_t entry;
+    Graph *graphs;
+    VariableFacts **variables; /* by function, then by variable */
+    AccessLog accesses;        /* `where` is a line */
+    uint32_t wrong_thread;     /* that wrote the first wrong output; else 0 */
+    uint32_t wrong_buffer;     /* as in OutputPosition; NO_BUFFER if no output is wrong */
+    uint32_t wrong_offset;
+} Subject;
+
+/* Runs the reference once. `kernel` must outlive the subject, and is not changed. */
+Subject subject_study(Arena *arena, const Kernel *kernel, const Judgement *judgement,
+                      uint64_t max_steps);
+/* The thread's last value of the variable before `time`, from that line unless it is 0; or NULL. */
+const Sighting *subject_sighting(const Subject *subject, uint32_t function, uint32_t variable,
+                                 uint32_t thread, uint32_t time, uint32_t line);
+
+static inline const Launch *subject_launch(const Subject *subject) {
+    return subject->kernel.launches.items;
+}
+/* Small enough to try its edits one at a time. */
+static inline bool subject_is_small(const Subject *subject) {
+    enum { MOST_WORK = 24 };
+    return subject->size.work <= MOST_WORK;
+}
+
+#endif

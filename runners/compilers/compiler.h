@@ -1,0 +1,76 @@
+/* compiler.h: a compiler is a program that turns standard input into standard
+ * output, so any build can be tested and no temporary file is left behind.
+ * Each compiler's folder describes how to find it and how it fails. */
+#ifndef LANESMITH_RUNNERS_COMPILERS_COMPILER_H
+#define LANESMITH_RUNNERS_COMPILERS_COMPILER_H
+#include "runners/target.h"
+
+typedef enum BuildStatus {
+    BUILD_OK,
+    BUILD_REJECTED, /* in an orderly way */
+    BUILD_CRASHED,
+    BUILD_HUNG,
+    BUILD_OUT_OF_MEMORY,
+    BUILD_BAD_INPUT, /* a rejection, unless the stage before wrote that input */
+    BUILD_BAD_SETUP, /* the target or the machine is at fault, whatever the kernel */
+} BuildStatus;
+
+/* What to quote of the messages, so that the detail tells one crash from another. */
+typedef enum Quote {
+    QUOTE_LINE,
+    QUOTE_WITH_FIRST_LINE, /* where a verifier's complaint comes before its verdict */
+    QUOTE_INNERMOST_FRAME, /* of a stack dump, without the function's name */
+} Quote;
+
+/* What a line of a compiler's messages means. */
+typedef struct Symptom {
+    const char *text;
+    BuildStatus status;
+    Quote quote;
+} Symptom;
+
+typedef struct CompilerKind {
+    const char *name;
+    const char *version_marker; /* what precedes the number in --version */
+    uint32_t least_major;       /* older copies are used only when named with @DIR */
+    const Symptom *symptoms;    /* the first that matches wins; a NULL text ends them */
+    /* Precedes the name of a function that it gave up on while compiling the rest. */
+    const char *decline_marker;
+    /* Refuses what would only exhaust its memory, which is no fault of its own. May be NULL. */
+    bool (*check_input)(Bytes input, Error *err);
+} CompilerKind;
+
+typedef struct Compiler {
+    const CompilerKind *kind;
+    const char *path;
+    const char *version; /* "13.0.88", or "unknown" */
+    uint32_t major;      /* 0 if unknown */
+} Compiler;
+
+/* `location` is a folder, a program or NULL. */
+bool compiler_find(Arena *arena, const CompilerKind *kind, const char *location, Compiler *compiler,
+                   Error *err);
+/* Asks the program at `path` for its version. */
+bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path, Compiler *compiler,
+                       Error *err);
+
+/* One step of a build. */
+typedef struct Stage {
+    Compiler compiler;
+    StringList arguments;        /* what decides the output: as a report would show them */
+    const char *const *plumbing; /* the rest, which names the input and output */
+    const Language *output;      /* NULL for machine code */
+} Stage;
+
+typedef struct StageResult {
+    BuildStatus status;
+    const char *detail; /* one line, unless BUILD_OK */
+    Bytes output, messages;
+} StageResult;
+
+/* A compiler that is killed from outside is tried again; a setup fault, or
+ * trouble that persists, is an Error. */
+bool stage_run(Arena *arena, const Stage *stage, Bytes input, double cpu_seconds,
+               StageResult *result, Error *err);
+
+#endif

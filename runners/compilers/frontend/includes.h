@@ -1,0 +1,27 @@
+/* includes.h: which files a front end read for a source, and whether the source may bring them.
+ * It may bring what is in its own folder, and in those that the preprocessor searches: the
+ * compiler's, the system's, and any that the user names with -I. */
+#ifndef LANESMITH_RUNNERS_COMPILERS_FRONTEND_INCLUDES_H
+#define LANESMITH_RUNNERS_COMPILERS_FRONTEND_INCLUDES_H
+#include "core/base/list.h"
+#include "core/base/text.h"
+
+typedef struct IncludeLog {
+    const char *folder;  /* the source's */
+    StringList options;  /* the user's */
+    StringList searched; /* as the preprocessor lists them */
+    const char *rule;    /* for make, as from -MD: the source, and then each file that was read */
+    bool lists_missing;  /* the rule also has the headers that were not found, as with -MG */
+} IncludeLog;
+
+typedef struct Includes {
+    const char *outside; /* the first file that the source may not bring; NULL if none */
+    uint64_t hash;       /* of the contents of all but the compiler's and the system's */
+} Includes;
+
+/* Appends the folders that `messages` open with, as from -v, and returns the messages after them.
+ * It finds none if the preprocessor never started. */
+const char *includes_take_search_list(Arena *arena, const char *messages, StringList *searched);
+Includes includes_review(Arena *arena, const IncludeLog *log);
+
+#endif

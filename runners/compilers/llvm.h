@@ -1,0 +1,15 @@
+/* llvm.h: opt and llc, from any build of LLVM. */
+#ifndef LANESMITH_RUNNERS_COMPILERS_LLVM_H
+#define LANESMITH_RUNNERS_COMPILERS_LLVM_H
+#include "runners/compilers/compiler.h"
+
+extern const CompilerKind opt_kind, llc_kind;
+
+/* Both from one build. `location` is a folder, either program, or NULL. */
+bool llvm_find(Arena *arena, const char *location, bool needs_opt, Compiler *opt, Compiler *llc,
+               Error *err);
+
+Stage opt_stage(Arena *arena, const Compiler *opt, const Target *target);
+Stage llc_stage(Arena *arena, const Compiler *llc, const Target *target);
+
+#endif

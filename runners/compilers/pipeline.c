@@ -1,0 +1,81 @@
+#include "runners/compilers/pipeline.h"
+
+#include <string.h>
+
+#include "core/ir/ir.h"
+#include "runners/compilers/llvm.h"
+#include "runners/compilers/ptxas.h"
+
+static bool uses_ptxas(const Target *target) {
+    return !target->kind->triple;
+}
+
+static bool uses_opt(const Target *target) {
+    return target->level > 0 && !target->noopt;
+}
+
+bool toolchain_complete(Arena *arena, const Target *target, const Language *language,
+                        Toolchain *tools, Error *err) {
+    if (uses_ptxas(target) && !tools->ptxas.path &&
+        !compiler_find(arena, &ptxas_kind, target->location, &tools->ptxas, err))
+        return false;
+    if (language != &ir_language || tools->llc.path)
+        return true;
+    return llvm_find(arena, uses_ptxas(target) ? NULL : target->location, uses_opt(target),
+                     &tools->opt, &tools->llc, err);
+}
+
+const Compiler *toolchain_main(const Toolchain *tools, const Target *target) {
+    return uses_ptxas(target) ? &tools->ptxas : &tools->llc;
+}
+
+Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,
+                         const Language *language) {
+    Pipeline pipeline = {0};
+    Target llvm = *target;
+    if (uses_ptxas(target)) {
+        llvm = target_default(target_kind_for(&ir_language, ARCH_NVIDIA), &target->arch);
+        llvm.level = target->level;
+    }
+    if (language == &ir_language && uses_opt(target) && tools->opt.path)
+        pipeline.stages[pipeline.count++] = opt_stage(arena, &tools->opt, &llvm);
+    if (language == &ir_language)
+        pipeline.stages[pipeline.count++] = llc_stage(arena, &tools->llc, &llvm);
+    if (uses_ptxas(target))
+        pipeline.stages[pipeline.count++] = ptxas_stage(arena, &tools->ptxas, target);
+    return pipeline;
+}
+
+static void note_declined(Arena *arena, const char *marker, Build *build) {
+    for (const char *at = build->messages.data; marker && (at = strstr(at, marker));) {
+        at += strlen(marker);
+        LIST_PUSH(arena, &build->declined, arena_substring(arena, at, strcspn(at, "\n")));
+    }
+}
+
+bool pipeline_build(Arena *arena, const Pipeline *pipeline, Bytes source, double cpu_seconds,
+                    Build *build, Error *err) {
+    *build = (Build){0};
+    for (uint32_t i = 0; i < pipeline->count && build->status == BUILD_OK; i++) {
+        const Stage *stage = &pipeline->stages[i];
+        StageResult result;
+        if (!stage_run(arena, stage, i ? build->outputs[i - 1] : source, cpu_seconds, &result, err))
+            return false;
+        build->status = result.status;
+        build->detail = result.detail;
+        build->stage = i;
+        build->messages = result.messages;
+        build->outputs[i] = result.output;
+        note_declined(arena, stage->compiler.kind->decline_marker, build);
+    }
+    if (build->status == BUILD_BAD_INPUT && build->stage > 0) {
+        build->status = BUILD_CRASHED;
+        build->stage--;
+        build->detail =
+            arena_printf(arena, "%s wrote code that is not valid: %s",
+                         pipeline->stages[build->stage].compiler.kind->name, build->detail);
+    } else if (build->status == BUILD_BAD_INPUT) {
+        build->status = BUILD_REJECTED;
+    }
+    return true;
+}

@@ -1,0 +1,40 @@
+/* pipeline.h: a target as a list of stages, each of which keeps its output. */
+#ifndef LANESMITH_RUNNERS_COMPILERS_PIPELINE_H
+#define LANESMITH_RUNNERS_COMPILERS_PIPELINE_H
+#include "runners/compilers/compiler.h"
+
+enum { PIPELINE_MAX_STAGES = 3 };
+
+/* The programs that a target needs. One that it does not need has no path. */
+typedef struct Toolchain {
+    Compiler opt, llc, ptxas;
+} Toolchain;
+
+typedef struct Pipeline {
+    Stage stages[PIPELINE_MAX_STAGES];
+    uint32_t count;
+} Pipeline;
+
+typedef struct Build {
+    BuildStatus status; /* BUILD_OK, BUILD_REJECTED, BUILD_CRASHED or BUILD_HUNG */
+    const char *detail;
+    uint32_t stage; /* the one at fault, unless BUILD_OK */
+    Bytes messages; /* of the last stage that ran */
+    Bytes outputs[PIPELINE_MAX_STAGES];
+    StringList declined; /* functions that were not compiled the way the target asks */
+} Build;
+
+/* Adds what is still missing to compile `language` for the target.
+ * IR for a ptxas target goes through the default LLVM first. */
+bool toolchain_complete(Arena *arena, const Target *target, const Language *language,
+                        Toolchain *tools, Error *err);
+/* The compiler that the target is named after: ptxas or llc. */
+const Compiler *toolchain_main(const Toolchain *tools, const Target *target);
+
+Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,
+                         const Language *language);
+/* `cpu_seconds` limits each stage. */
+bool pipeline_build(Arena *arena, const Pipeline *pipeline, Bytes source, double cpu_seconds,
+                    Build *build, Error *err);
+
+#endif

@@ -1,0 +1,112 @@
+#include "runners/emulators/amdgpu/machine/address.h"
+
+#include <inttypes.h>
+
+/* Hardware interleaves the lanes' scratch by words. Here each lane has an array of its own. */
+enum { SCRATCH_ROW_BYTES = WAVE_LANES * 4, DESCRIPTOR_BASE_BITS = 48 };
+
+static Location through_apertures(uint64_t address) {
+    uint32_t offset = (uint32_t)address;
+    if (address - offset == SHARED_APERTURE)
+        return (Location){SPACE_SHARED, offset};
+    if (address - offset == PRIVATE_APERTURE)
+        return (Location){SPACE_LOCAL, offset};
+    return (Location){SPACE_GLOBAL, address};
+}
+
+/* The descriptor and the scalar offset count bytes for the whole wavefront. */
+static bool buffer_base(Wave *wave, const Instruction *instruction, uint64_t *base) {
+    const Operand *offset = &instruction->sources[instruction->source_count - 1];
+    uint64_t start = gcn_read(wave, offset - 1, 0) & low_mask(DESCRIPTOR_BASE_BITS);
+    uint32_t wave_offset = (uint32_t)gcn_read(wave, offset, 0);
+    if (start != wave->scratch_address)
+        gcn_stop(wave, RUN_UNSUPPORTED, "a buffer descriptor other than the one for scratch");
+    else if (wave_offset % SCRATCH_ROW_BYTES)
+        gcn_stop(wave, RUN_FAULT, "scratch offset 0x%" PRIx32 " reaches into other lanes' scratch",
+                 wave_offset);
+    *base = wave_offset / WAVE_LANES;
+    return wave->state == WAVE_RUNNING;
+}
+
+bool gcn_locate(Wave *wave, const Instruction *instruction, Addressing addressing, int64_t offset,
+                Location locations[WAVE_LANES]) {
+    uint64_t base = 0;
+    if (addressing == ADDRESSING_GLOBAL || addressing == ADDRESSING_SCRATCH)
+        base = gcn_read(wave, &instruction->sources[instruction->source_count - 1], 0);
+    else if (addressing == ADDRESSING_BUFFER && !buffer_base(wave, instruction, &base))
+        return false;
+
+    FOR_EACH_LANE(lane, gcn_exec(wave)) {
+        uint64_t address = base + gcn_read(wave, &instruction->sources[0], lane) + (uint64_t)offset;
+        if (addressing == ADDRESSING_GLOBAL)
+            locations[lane] = (Location){SPACE_GLOBAL, address};
+        else if (addressing == ADDRESSING_FLAT)
+            locations[lane] = through_apertures(address);
+        else
+            locations[lane] = (Location){
+                addressing == ADDRESSING_SHARED ? SPACE_SHARED : SPACE_LOCAL, (uint32_t)address};
+        if (locations[lane].space == SPACE_LOCAL && addressing != ADDRESSING_BUFFER &&
+            gcn_scalar_pair(wave, REGISTER_FLAT_SCRATCH) != wave->scratch_address)
+            gcn_stop(wave, RUN_FAULT, "scratch is used before flat_scratch is set up");
+    }
+    return wave->state == WAVE_RUNNING;
+}
+
+uint8_t *gcn_reach_image(Dispatch *dispatch, uint64_t offset, AccessKind kind, size_t size) {
+    const CodeObject *object = dispatch->object;
+    if (offset + size <= object->constants_end)
+        return kind == ACCESS_LOAD ? object->image + offset : NULL;
+    if (offset < object->constants_end || offset + size > object->size)
+        return NULL;
+    if (!dispatch->variables)
+        dispatch->variables = arena_copy(dispatch->arena, object->image + object->constants_end,
+                                         object->size - object->constants_end);
+    return dispatch->variables + (offset - object->constants_end);
+}
+
+static uint8_t *reach_global(Wave *wave, uint64_t lane, uint64_t address, AccessKind kind,
+                             uint32_t size) {
+    Dispatch *dispatch = wave->dispatch;
+    bool is_atomic = kind == ACCESS_UPDATE || kind == ACCESS_COMPARE_SWAP;
+    Access access = {kind, is_atomic ? ORDER_RELAXED : ORDER_PLAIN, SCOPE_SYSTEM, size,
+                     (uint32_t)(wave->pc - dispatch->kernel.entry)};
+    if (address - IMAGE_ADDRESS < dispatch->object->size)
+        return gcn_reach_image(dispatch, address - IMAGE_ADDRESS, kind, size);
+    return device_memory_access(dispatch->memory, address, &access,
+                                wave->first_thread + (uint32_t)lane);
+}
+
+static void report_bad_access(Wave *wave, uint64_t lane, Location location, AccessKind kind,
+                              uint32_t size) {
+    const Dispatch *dispatch = wave->dispatch;
+    const char *symbol = gcn_undefined_symbol_at(dispatch->object, location.address);
+    const char *action = kind == ACCESS_LOAD    ? "loads"
+                         : kind == ACCESS_STORE ? "stores"
+                                                : "updates";
+    const char *space = location.space == SPACE_GLOBAL   ? "global"
+                        : location.space == SPACE_SHARED ? "LDS"
+                                                         : "scratch";
+    if (symbol)
+        gcn_stop(wave, RUN_UNSUPPORTED, "use of %s, which the object does not define", symbol);
+    else if (location.space == SPACE_LOCAL && gcn_has_dynamic_stack(&dispatch->kernel))
+        gcn_stop(wave, RUN_UNSUPPORTED,
+                 "the emulator has %" PRIu32 " bytes of stack for a lane; use less recursion or "
+                 "--runner gpu",
+                 wave->scratch[lane].size);
+    else
+        gcn_stop(wave, RUN_FAULT,
+                 "thread %" PRIu64 " %s %" PRIu32 " bytes at bad %s address 0x%" PRIx64,
+                 wave->first_thread + lane, action, size, space, location.address);
+}
+
+uint8_t *gcn_reach(Wave *wave, uint64_t lane, Location location, AccessKind kind, uint32_t size) {
+    JunkMemory *memory =
+        location.space == SPACE_SHARED ? &wave->dispatch->shared : &wave->scratch[lane];
+    uint8_t *bytes =
+        location.space == SPACE_GLOBAL
+            ? reach_global(wave, lane, location.address, kind, size)
+            : gcn_junk_access(memory, (uint32_t)location.address, size, kind != ACCESS_STORE);
+    if (!bytes)
+        report_bad_access(wave, lane, location, kind, size);
+    return bytes;
+}

@@ -1,0 +1,66 @@
+/* code_object.h: a relocatable object as llc wrote it, laid out and linked in memory.
+ * The image always lies at IMAGE_ADDRESS: code, constants, then variables. An object that
+ * ld.lld has linked keeps its own layout, which puts the constants first.
+ * Everything lives in the arena, and no run changes it. */
+#ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_CODE_OBJECT_H
+#define LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_CODE_OBJECT_H
+#include "runners/emulators/amdgpu/machine/metadata.h"
+#include "runners/machine/elf.h"
+
+#define IMAGE_ADDRESS UINT64_C(0x00007a0000000000)
+/* A symbol that the object does not define is at this address plus its index. */
+#define UNDEFINED_SYMBOLS_ADDRESS UINT64_C(0x00007b0000000000)
+
+/* The "Kernel Descriptor" of LLVM's AMDGPUUsage, as it lies in the file. */
+typedef struct KernelDescriptor {
+    uint32_t shared_bytes, scratch_bytes, argument_bytes;
+    uint32_t reserved0;
+    int64_t entry_offset;
+    uint32_t reserved1[5];
+    uint32_t resources3, resources1, resources2;
+    uint16_t properties, preloaded_arguments;
+    uint32_t reserved2;
+} KernelDescriptor;
+
+typedef struct LoadedKernel {
+    const KernelMetadata *metadata;
+    KernelDescriptor descriptor;
+    uint64_t entry; /* an address */
+} LoadedKernel;
+
+typedef struct CodeSymbol {
+    const char *name;
+    uint64_t address, size;
+} CodeSymbol;
+
+typedef struct CodeObject {
+    ElfFile file;
+    uint8_t *image;
+    size_t code_end, constants_end, size; /* offsets in the image */
+    uint64_t *section_offsets;
+    LIST(CodeSymbol) functions;
+    KernelMetadataList kernels;
+    bool is_too_large; /* that is why it did not load */
+} CodeObject;
+
+/* Then `scratch_bytes` is not all of the stack: there is recursion or an alloca of unknown size. */
+static inline bool gcn_has_dynamic_stack(const LoadedKernel *kernel) {
+    enum { USES_DYNAMIC_STACK = 1 << 11 };
+    return kernel->descriptor.properties & USES_DYNAMIC_STACK;
+}
+
+static inline bool gcn_is_code(const CodeObject *object, uint64_t address) {
+    return address - IMAGE_ADDRESS < object->code_end && address % sizeof(uint32_t) == 0;
+}
+
+bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Error *err);
+/* A NULL name stands for the only kernel. */
+bool gcn_code_object_kernel(const CodeObject *object, const char *name, LoadedKernel *kernel,
+                            Error *err);
+/* False unless the image defines the symbol, and has `size` bytes there. */
+bool gcn_symbol_offset(const CodeObject *object, const char *name, size_t size, uint64_t *offset);
+/* Each gives NULL if there is none at the address. */
+const CodeSymbol *gcn_function_at(const CodeObject *object, uint64_t address);
+const char *gcn_undefined_symbol_at(const CodeObject *object, uint64_t address);
+
+#endif

@@ -1,0 +1,86 @@
+#include "runners/emulators/amdgpu/machine/listing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef LIST(const CodeSymbol *) FunctionList;
+
+static Assembly assembly_at(const Emulator *emulator, uint64_t address) {
+    const CodeObject *object = &emulator->object;
+    uint64_t offset = address - IMAGE_ADDRESS;
+    Assembly assembly = gcn_disassemble(emulator->decoder.disassembler, object->image + offset,
+                                        object->code_end - offset);
+    if (assembly.size == 0) {
+        uint32_t word = 0;
+        memcpy(&word, object->image + offset, sizeof word);
+        snprintf(assembly.text, sizeof assembly.text, ".long 0x%08" PRIx32, word);
+    }
+    return assembly;
+}
+
+const char *gcn_describe_place(Arena *arena, const Emulator *emulator, uint64_t address) {
+    const CodeSymbol *function = gcn_function_at(&emulator->object, address);
+    Assembly assembly = assembly_at(emulator, address);
+    return arena_printf(arena, "%s+0x%" PRIx64 ": %s", function ? function->name : ".text",
+                        address - (function ? function->address : IMAGE_ADDRESS), assembly.text);
+}
+
+static bool is_named(const Instruction *instruction, const char *name) {
+    return !instruction->unsupported && string_equal(instruction->opcode->name, name);
+}
+
+/* s_getpc_b64 is followed by the addition of the distance to a function, or to its slot in the
+ * table of addresses. `next` is the address after it. */
+static const CodeSymbol *function_named_after(Emulator *emulator, uint64_t next) {
+    const CodeObject *object = &emulator->object;
+    if (!gcn_is_code(object, next) || !is_named(gcn_instruction_at(emulator, next), "s_add_u32"))
+        return NULL;
+    uint64_t distance = gcn_instruction_at(emulator, next)->sources[1].constant;
+    uint64_t target = next + (uint64_t)sign_extend(distance, 32), offset = target - IMAGE_ADDRESS;
+    if (offset >= object->code_end && offset <= object->constants_end - sizeof target)
+        memcpy(&target, object->image + offset, sizeof target);
+    return gcn_function_at(object, target);
+}
+
+static void note_function(Arena *arena, FunctionList *functions, const CodeSymbol *function) {
+    LIST_EACH(listed, functions) {
+        if (*listed == function)
+            return;
+    }
+    if (function)
+        LIST_PUSH(arena, functions, function);
+}
+
+static void list_function(Emulator *emulator, Arena *arena, const CodeSymbol *function,
+                          FunctionList *functions, Text *out) {
+    text_printf(out, "%s:\n", function->name);
+    uint64_t offset = 0;
+    while (offset < function->size && gcn_is_code(&emulator->object, function->address + offset)) {
+        const Instruction *instruction = gcn_instruction_at(emulator, function->address + offset);
+        Assembly assembly = assembly_at(emulator, function->address + offset);
+        text_printf(out, "  %04" PRIx64 "  %s", offset, assembly.text);
+        offset += instruction->size;
+        if (string_starts_with(assembly.text, "s_branch") ||
+            string_starts_with(assembly.text, "s_cbranch"))
+            text_printf(out, "  ; to %04" PRIx64,
+                        offset + (uint64_t)sign_extend(instruction->first_word, 16) * WORD_BYTES);
+        text_append_char(out, '\n');
+        if (is_named(instruction, "s_getpc_b64"))
+            note_function(arena, functions,
+                          function_named_after(emulator, function->address + offset));
+    }
+}
+
+bool gcn_list_kernel(Emulator *emulator, const char *kernel, Text *out, Error *err) {
+    LoadedKernel loaded;
+    if (!gcn_code_object_kernel(&emulator->object, kernel, &loaded, err))
+        return false;
+    Arena arena = {0};
+    FunctionList functions = {0};
+    note_function(&arena, &functions, gcn_function_at(&emulator->object, loaded.entry));
+    for (uint32_t i = 0; i < functions.count; i++)
+        list_function(emulator, &arena, functions.items[i], &functions, out);
+    arena_free(&arena);
+    return true;
+}

@@ -1,0 +1,297 @@
+/* Loads, stores and atomics. Each takes effect at once, and is then counted as in flight. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "runners/emulators/amdgpu/decode/decoder.h"
+#include "runners/emulators/amdgpu/decode/syntax.h"
+#include "runners/emulators/amdgpu/machine/address.h"
+#include "runners/emulators/amdgpu/ops/atomics.h"
+#include "runners/emulators/amdgpu/ops/elements.h"
+
+enum { MAX_TRANSFER_WORDS = 4, MAX_PARTS = 2 };
+
+typedef struct Transfer {
+    AccessKind kind;
+    uint32_t size;
+    bool sign_extends, high_half;
+    uint32_t stride; /* LDS forms with two addresses: the unit of their offsets; else 0 */
+    Addressing addressing;
+    const Atomic *atomic;
+} Transfer;
+
+static unsigned word_count(const Transfer *transfer) {
+    return (transfer->size + WORD_BYTES - 1) / WORD_BYTES;
+}
+
+static uint64_t extended(uint64_t bits, OperandType type) {
+    const TypeTraits *traits = &gcn_type_traits[type];
+    return traits->is_signed ? (uint64_t)sign_extend(bits, traits->bits) : bits;
+}
+
+static void load(Wave *wave, const Instruction *instruction, uint64_t lane, unsigned part,
+                 const uint8_t *bytes) {
+    const Transfer *transfer = instruction->opcode->detail;
+    uint32_t words[MAX_TRANSFER_WORDS] = {0};
+    memcpy(words, bytes, transfer->size);
+    if (transfer->sign_extends)
+        words[0] = (uint32_t)sign_extend(words[0], 8 * transfer->size);
+    for (unsigned word = 0; word < word_count(transfer); word++)
+        gcn_write_word(wave, &instruction->results[0], part * word_count(transfer) + word, lane,
+                       words[word]);
+}
+
+static void store(Wave *wave, const Instruction *instruction, uint64_t lane, unsigned part,
+                  uint8_t *bytes) {
+    const Transfer *transfer = instruction->opcode->detail;
+    uint32_t words[MAX_TRANSFER_WORDS] = {0};
+    for (unsigned word = 0; word < word_count(transfer); word++)
+        words[word] = gcn_read_word(wave, &instruction->sources[1 + part], word, lane);
+    if (transfer->high_half)
+        words[0] >>= 16;
+    memcpy(bytes, words, transfer->size);
+}
+
+static void update(Wave *wave, const Instruction *instruction, uint64_t lane, Location location,
+                   uint8_t *bytes) {
+    const Transfer *transfer = instruction->opcode->detail;
+    const Atomic *atomic = transfer->atomic;
+    const Operand *data = &instruction->sources[1];
+    unsigned bits = 8 * transfer->size;
+    if (location.address % transfer->size) {
+        gcn_stop(wave, RUN_FAULT, "misaligned atomic at 0x%" PRIx64, location.address);
+        return;
+    }
+    uint64_t old = 0;
+    memcpy(&old, bytes, transfer->size);
+    AtomicUpdate in = {.old = extended(old, atomic->type),
+                       .data = extended(gcn_read_bits(wave, data, lane, 0, bits), atomic->type),
+                       .type = atomic->type,
+                       .in_shared = location.space == SPACE_SHARED,
+                       .wave = wave};
+    if (atomic->has_second)
+        in.second = transfer->addressing == ADDRESSING_SHARED
+                        ? gcn_read(wave, data + 1, lane)
+                        : gcn_read_bits(wave, data, lane, bits, bits);
+    uint64_t updated = atomic->update(&in);
+    memcpy(bytes, &updated, transfer->size);
+    if (instruction->result_count)
+        gcn_write(wave, &instruction->results[0], lane, old);
+}
+
+/* Cheap and cautious: anything but rising addresses counts. */
+static bool lanes_may_collide(const Location *locations, uint64_t exec, uint32_t size) {
+    uint64_t end = 0;
+    FOR_EACH_LANE(lane, exec) {
+        if (locations[lane].space == SPACE_LOCAL)
+            continue;
+        if (locations[lane].address < end)
+            return true;
+        end = locations[lane].address + size;
+    }
+    return false;
+}
+
+static void transfer_part(Wave *wave, const Instruction *instruction, unsigned part,
+                          const Location *locations) {
+    const Transfer *transfer = instruction->opcode->detail;
+    uint64_t exec = gcn_exec(wave);
+    bool descending = transfer->kind != ACCESS_LOAD &&
+                      lanes_may_collide(locations, exec, transfer->size) &&
+                      gcn_doubt(wave, DOUBT_LANES_DESCEND);
+    FOR_EACH_LANE(turn, descending ? reverse_bits(exec, WAVE_LANES) : exec) {
+        uint64_t lane = descending ? WAVE_LANES - 1 - turn : turn;
+        uint8_t *bytes = gcn_reach(wave, lane, locations[lane], transfer->kind, transfer->size);
+        if (!bytes)
+            return;
+        /* Any load may poll: within a block, an atomic one needs no cache bits. */
+        if (instruction->result_count && locations[lane].space != SPACE_LOCAL)
+            spin_read(&wave->spin, transfer->kind, locations[lane].address,
+                      (Bytes){(const char *)bytes, transfer->size},
+                      locations[lane].space == SPACE_GLOBAL);
+        if (transfer->kind == ACCESS_LOAD)
+            load(wave, instruction, lane, part, bytes);
+        else if (transfer->kind == ACCESS_STORE)
+            store(wave, instruction, lane, part, bytes);
+        else
+            update(wave, instruction, lane, locations[lane], bytes);
+    }
+}
+
+/* A flat access counts in both queues, but its result comes only from where its lanes went. */
+static void count_transfer(Wave *wave, const Instruction *instruction, const Location *locations) {
+    const Transfer *transfer = instruction->opcode->detail;
+    const Operand *result = instruction->result_count ? &instruction->results[0] : NULL;
+    if (transfer->addressing != ADDRESSING_FLAT) {
+        Queue queue = transfer->addressing == ADDRESSING_SHARED ? QUEUE_SHARED : QUEUE_MEMORY;
+        gcn_counters_issue(&wave->counters, queue, result);
+        return;
+    }
+    bool reached[QUEUE_COUNT] = {false};
+    FOR_EACH_LANE(lane, gcn_exec(wave))
+    reached[locations[lane].space == SPACE_SHARED ? QUEUE_SHARED : QUEUE_MEMORY] = true;
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+        gcn_counters_issue(&wave->counters, queue, reached[queue] ? result : NULL);
+}
+
+static void execute_transfer(Wave *wave, const Instruction *instruction) {
+    const Transfer *transfer = instruction->opcode->detail;
+    unsigned parts = transfer->stride ? MAX_PARTS : 1;
+    /* All addresses come first, since a load may overwrite their registers. */
+    Location locations[MAX_PARTS][WAVE_LANES];
+    for (unsigned part = 0; part < parts; part++) {
+        int64_t offset = (int64_t)instruction->offsets[part] * MAX_OF(transfer->stride, 1);
+        if (!gcn_locate(wave, instruction, transfer->addressing, offset, locations[part]))
+            return;
+    }
+    /* Of two stores to one address, only the first happens. */
+    for (unsigned part = parts; part-- > 0;)
+        transfer_part(wave, instruction, part, locations[part]);
+    count_transfer(wave, instruction, locations[0]);
+}
+
+/* Only a buffer store has its data printed before its address. */
+static const char *bind_buffer(Instruction *instruction, UNUSED const Statement *statement) {
+    const Transfer *transfer = instruction->opcode->detail;
+    if (transfer->kind == ACCESS_STORE) {
+        Operand data = instruction->sources[0];
+        instruction->sources[0] = instruction->sources[1];
+        instruction->sources[1] = data;
+    }
+    return NULL;
+}
+
+static void execute_scalar_load(Wave *wave, const Instruction *instruction) {
+    const Operand *result = &instruction->results[0], *offset = &instruction->sources[1];
+    uint64_t base = gcn_read(wave, &instruction->sources[0], 0);
+    uint64_t added =
+        offset->count ? gcn_read(wave, offset, 0) : (uint64_t)sign_extend(offset->constant, 32);
+    uint64_t immediate = (uint64_t)instruction->offsets[0], aligned = ~(uint64_t)(WORD_BYTES - 1);
+    uint64_t address = gcn_either(wave, DOUBT_SCALAR_ADDRESS_SUMMED,
+                                  (base & aligned) + (added & aligned) + (immediate & aligned),
+                                  (base + added + immediate) & aligned);
+    uint32_t size = result->count * (uint32_t)WORD_BYTES;
+    const uint8_t *bytes = gcn_reach(wave, count_trailing_zeros(gcn_exec(wave), 0),
+                                     (Location){SPACE_GLOBAL, address}, ACCESS_LOAD, size);
+    if (bytes)
+        memcpy(&wave->scalars[result->first], bytes, size);
+    gcn_counters_issue_scalar(&wave->counters, result);
+}
+
+static void execute_cache_control(Wave *wave, UNUSED const Instruction *instruction) {
+    gcn_counters_issue(&wave->counters, QUEUE_MEMORY, NULL);
+}
+
+#define CACHE_MODIFIERS (WITH(COHERENT) | WITH(CACHE))
+
+static const Form buffer_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET) | WITH(OFFEN),
+                                 bind_buffer, .queues = 1 << QUEUE_MEMORY};
+static const Form flat_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET),
+                               .queues = 1 << QUEUE_MEMORY};
+static const Form shared_form = {execute_transfer, WITH(OFFSET) | WITH(OFFSET1),
+                                 .queues = 1 << QUEUE_SHARED};
+static const Form scalar_load_form = {execute_scalar_load, CACHE_MODIFIERS | WITH(OFFSET)};
+static const Form cache_form = {execute_cache_control, CACHE_MODIFIERS};
+
+static const struct {
+    const char *prefix;
+    unsigned base_operands;
+    const Form *form;
+} addressings[] = {
+    [ADDRESSING_FLAT] = {"flat", 0, &flat_form},
+    [ADDRESSING_GLOBAL] = {"global", 1, &flat_form},
+    [ADDRESSING_SCRATCH] = {"scratch", 1, &flat_form},
+    [ADDRESSING_BUFFER] = {"buffer", 2, &buffer_form},
+    [ADDRESSING_SHARED] = {"ds", 0, &shared_form},
+};
+
+static const struct {
+    const char *name, *shared_name;
+    Transfer transfer;
+} transfers[] = {
+    {"load_ubyte", "read_u8", {ACCESS_LOAD, 1}},
+    {"load_sbyte", "read_i8", {ACCESS_LOAD, 1, .sign_extends = true}},
+    {"load_ushort", "read_u16", {ACCESS_LOAD, 2}},
+    {"load_sshort", "read_i16", {ACCESS_LOAD, 2, .sign_extends = true}},
+    {"load_dword", "read_b32", {ACCESS_LOAD, 4}},
+    {"load_dwordx2", "read_b64", {ACCESS_LOAD, 8}},
+    {"load_dwordx3", "read_b96", {ACCESS_LOAD, 12}},
+    {"load_dwordx4", "read_b128", {ACCESS_LOAD, 16}},
+    {NULL, "read2_b32", {ACCESS_LOAD, 4, .stride = 4}},
+    {NULL, "read2_b64", {ACCESS_LOAD, 8, .stride = 8}},
+    {NULL, "read2st64_b32", {ACCESS_LOAD, 4, .stride = 4 * 64}},
+    {NULL, "read2st64_b64", {ACCESS_LOAD, 8, .stride = 8 * 64}},
+    {"store_byte", "write_b8", {ACCESS_STORE, 1}},
+    {"store_byte_d16_hi", "write_b8_d16_hi", {ACCESS_STORE, 1, .high_half = true}},
+    {"store_short", "write_b16", {ACCESS_STORE, 2}},
+    {"store_short_d16_hi", "write_b16_d16_hi", {ACCESS_STORE, 2, .high_half = true}},
+    {"store_dword", "write_b32", {ACCESS_STORE, 4}},
+    {"store_dwordx2", "write_b64", {ACCESS_STORE, 8}},
+    {"store_dwordx3", "write_b96", {ACCESS_STORE, 12}},
+    {"store_dwordx4", "write_b128", {ACCESS_STORE, 16}},
+    {NULL, "write2_b32", {ACCESS_STORE, 4, .stride = 4}},
+    {NULL, "write2_b64", {ACCESS_STORE, 8, .stride = 8}},
+    {NULL, "write2st64_b32", {ACCESS_STORE, 4, .stride = 4 * 64}},
+    {NULL, "write2st64_b64", {ACCESS_STORE, 8, .stride = 8 * 64}},
+};
+
+static const Opcode other_rows[] = {
+    {"s_load_dword", {ANY}, {U64, U32}, .form = &scalar_load_form},
+    {"s_load_dwordx2", {ANY}, {U64, U32}, .form = &scalar_load_form},
+    {"s_load_dwordx4", {ANY}, {U64, U32}, .form = &scalar_load_form},
+    {"s_load_dwordx8", {ANY}, {U64, U32}, .form = &scalar_load_form},
+    {"s_load_dwordx16", {ANY}, {U64, U32}, .form = &scalar_load_form},
+    {"buffer_inv", .form = &cache_form},
+    {"buffer_invl2", .form = &cache_form},
+    {"buffer_wbl2", .form = &cache_form},
+    {"buffer_wbinvl1", .form = &cache_form},
+    {"buffer_wbinvl1_vol", .form = &cache_form},
+};
+
+static void add_transfer(OpcodeTable *table, const char *name, Transfer transfer, bool returns) {
+    Addressing addressing = transfer.addressing;
+    bool has_second = addressing == ADDRESSING_SHARED &&
+                      (transfer.atomic ? transfer.atomic->has_second : transfer.stride != 0);
+    unsigned data_operands = transfer.kind == ACCESS_LOAD ? 0 : 1U + has_second;
+    Opcode row = {arena_printf(table->arena, "%s_%s", addressings[addressing].prefix, name),
+                  {returns ? ANY : NO_OPERAND},
+                  .detail = arena_copy(table->arena, &transfer, sizeof transfer)};
+    for (unsigned i = 0; i < 1 + data_operands + addressings[addressing].base_operands; i++)
+        row.sources[i] = ANY;
+    gcn_opcode_add(table, addressings[addressing].form, row);
+}
+
+static void add_atomic(OpcodeTable *table, const Atomic *atomic, Addressing addressing) {
+    Arena *arena = table->arena;
+    Transfer transfer = {atomic->has_second ? ACCESS_COMPARE_SWAP : ACCESS_UPDATE,
+                         gcn_type_traits[atomic->type].registers * (uint32_t)WORD_BYTES,
+                         .addressing = addressing, .atomic = atomic};
+    if (addressing == ADDRESSING_SHARED && atomic->shared_name) {
+        const char *name = atomic->shared_name, *type = atomic->shared_type;
+        add_transfer(table, arena_printf(arena, "%s_%s", name, type), transfer, false);
+        add_transfer(table, arena_printf(arena, "%s_rtn_%s", name, type), transfer, true);
+    } else if (addressing != ADDRESSING_SHARED && atomic->global_name) {
+        const char *name = arena_printf(arena, "atomic_%s", atomic->global_name);
+        add_transfer(table, name, transfer, false);
+        add_transfer(table, arena_printf(arena, "%s" RETURNING_SUFFIX, name), transfer, true);
+    }
+}
+
+void gcn_add_memory_opcodes(OpcodeTable *table) {
+    for (Addressing addressing = 0; addressing < COUNT_OF(addressings); addressing++) {
+        for (size_t i = 0; i < COUNT_OF(transfers); i++) {
+            const char *name =
+                addressing == ADDRESSING_SHARED ? transfers[i].shared_name : transfers[i].name;
+            Transfer transfer = transfers[i].transfer;
+            transfer.addressing = addressing;
+            if (name)
+                add_transfer(table, name, transfer, transfer.kind == ACCESS_LOAD);
+        }
+    }
+    for (size_t i = 0; i < gcn_atomic_count; i++) {
+        add_atomic(table, &gcn_atomics[i], ADDRESSING_FLAT);
+        add_atomic(table, &gcn_atomics[i], ADDRESSING_GLOBAL);
+        add_atomic(table, &gcn_atomics[i], ADDRESSING_SHARED);
+    }
+    for (size_t i = 0; i < COUNT_OF(other_rows); i++)
+        gcn_opcode_add(table, other_rows[i].form, other_rows[i]);
+}

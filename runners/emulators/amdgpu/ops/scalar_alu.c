@@ -1,0 +1,31 @@
+#include "runners/emulators/amdgpu/ops/alu.h"
+
+static uint64_t read_typed(Wave *wave, const Operand *operand) {
+    return extend_as(operand_traits(operand), gcn_read(wave, operand, 0));
+}
+
+static void execute_scalar(Wave *wave, const Instruction *instruction) {
+    const Opcode *opcode = instruction->opcode;
+    const Operand *result = instruction->result_count ? &instruction->results[0] : NULL;
+    const TypeTraits *type = operand_traits(result ? result : &instruction->sources[0]);
+    Lane lane = {
+        .a = read_typed(wave, &instruction->sources[0]),
+        .b = instruction->source_count > 1 ? read_typed(wave, &instruction->sources[1]) : 0,
+        .c = opcode->flags & READS_SCC && wave->scc,
+        .width = type->bits,
+        .wave = wave,
+        .instruction = instruction,
+    };
+    uint64_t value = opcode->meaning(&lane);
+    if (result)
+        gcn_write(wave, result, 0, value);
+
+    if (opcode->flags & FLAGS_NONZERO)
+        wave->scc = (value & low_mask(type->bits)) != 0;
+    else if (opcode->flags & FLAGS_OVERFLOW)
+        wave->scc = overflows(value, type);
+    else if (opcode->flags & YIELDS_FLAG)
+        wave->scc = lane.flag;
+}
+
+const Form gcn_scalar_form = {.execute = execute_scalar};

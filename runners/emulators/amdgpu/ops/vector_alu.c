@@ -1,0 +1,236 @@
+#include <string.h>
+
+#include "runners/emulators/amdgpu/ops/alu.h"
+
+enum { VECTOR_SOURCES = 3, LANES_PER_ROW = 16, LANES_PER_BANK = 4 };
+
+typedef uint64_t LaneValues[WAVE_LANES];
+
+/* How a source's registers become a value: select a field, extend it, apply |x| and -x, and
+ * extend the value as its type says. */
+typedef struct Extraction {
+    unsigned shift;
+    uint64_t field_mask, field_sign, keep, flip, type_sign;
+} Extraction;
+
+static Extraction extraction_of(const Operand *operand, unsigned shift, bool negate) {
+    const TypeTraits *type = operand_traits(operand);
+    uint64_t sign = UINT64_C(1) << (type->bits - 1);
+    return (Extraction){
+        .shift = shift,
+        .field_mask = operand->width ? low_mask(operand->width) : UINT64_MAX,
+        .field_sign =
+            operand->width && operand->sign_extends ? UINT64_C(1) << (operand->width - 1) : 0,
+        .keep = operand->absolute ? sign - 1 : low_mask(type->bits),
+        .flip = negate ? sign : 0,
+        .type_sign = type->is_signed && !type->is_pair ? sign : 0,
+    };
+}
+
+static uint64_t extract(const Extraction *how, uint64_t bits) {
+    bits = ((bits >> how->shift & how->field_mask) ^ how->field_sign) - how->field_sign;
+    return (((bits & how->keep) ^ how->flip) ^ how->type_sign) - how->type_sign;
+}
+
+uint64_t gcn_constant_pair(Wave *wave, const Operand *operand) {
+    unsigned width = operand_traits(operand)->bits;
+    uint64_t low = operand->constant & low_mask(width);
+    return gcn_either(wave, DOUBT_PACKED_CONSTANT_REPEATS, operand->constant & low_mask(2 * width),
+                      low << width | low);
+}
+
+static void read_registers(Wave *wave, const Operand *operand, unsigned lanes, LaneValues values) {
+    if (operand_is_per_lane(operand)) {
+        const uint32_t *low = gcn_row(wave, operand_row(operand));
+        const uint32_t *high = operand->count > 1 ? gcn_row(wave, operand_row(operand) + 1) : NULL;
+        for (unsigned lane = 0; lane < lanes; lane++)
+            values[lane] = low[lane] | (high ? (uint64_t)high[lane] << 32 : 0);
+        return;
+    }
+    uint64_t bits =
+        operand->may_repeat ? gcn_constant_pair(wave, operand) : gcn_read(wave, operand, 0);
+    for (unsigned lane = 0; lane < lanes; lane++)
+        values[lane] = operand->type == MASK ? bits >> lane & 1 : bits;
+}
+
+static void apply_modifiers(Wave *wave, const Operand *operand, unsigned lanes, LaneValues values) {
+    const TypeTraits *type = operand_traits(operand);
+    Extraction low = extraction_of(operand, operand->shift, operand->negate);
+    if (!type->is_pair) {
+        for (unsigned lane = 0; lane < lanes; lane++)
+            values[lane] = extract(&low, values[lane]);
+        return;
+    }
+    Extraction high = extraction_of(operand, operand->high_shift, operand->negate_high);
+    if (!type->is_float && (low.flip || high.flip) && !gcn_doubt(wave, DOUBT_INTEGER_PAIRS_NEGATE))
+        low.flip = high.flip = 0;
+    for (unsigned lane = 0; lane < lanes; lane++)
+        values[lane] = extract(&low, values[lane]) | extract(&high, values[lane]) << type->bits;
+}
+
+/* Fetches the first source from other lanes. Returns the lanes that are still to be written. */
+static uint64_t read_across_lanes(Wave *wave, const Instruction *instruction, LaneValues values) {
+    const Dpp *dpp = &instruction->dpp;
+    uint64_t exec = gcn_exec(wave), written = 0;
+    LaneValues own;
+    read_registers(wave, &instruction->sources[0], WAVE_LANES, own);
+    memset(values, 0, sizeof own);
+    FOR_EACH_LANE(lane, exec) {
+        if (!(dpp->row_mask >> (lane / LANES_PER_ROW) & 1) ||
+            !(dpp->bank_mask >> (lane % LANES_PER_ROW / LANES_PER_BANK) & 1))
+            continue;
+        int source = gcn_dpp_source(wave, dpp, (unsigned)lane);
+        bool found =
+            source >= 0 && (exec >> source & 1 || gcn_doubt(wave, DOUBT_DPP_READS_INACTIVE));
+        if (found)
+            values[lane] = own[source];
+        if (found || dpp->missing_is_zero)
+            written |= UINT64_C(1) << lane;
+    }
+    return written;
+}
+
+uint64_t gcn_nan(Wave *wave, FloatFormat format, uint64_t cause) {
+    uint64_t quiet = UINT64_C(1) << (float_mantissa_bits(format) - 1);
+    uint64_t usual = (float_is_nan(format, cause) ? cause : float_infinity(format)) | quiet;
+    uint64_t other = float_nan(format) | (~usual & float_sign_bit(format));
+    return gcn_either(wave, DOUBT_NAN_BITS, usual, other);
+}
+
+static uint64_t first_nan_source(const Lane *lane) {
+    const uint64_t values[VECTOR_SOURCES] = {lane->a, lane->b, lane->c};
+    for (unsigned i = 0; i < VECTOR_SOURCES; i++) {
+        const TypeTraits *type = operand_traits(&lane->instruction->sources[i]);
+        uint64_t bits = values[i] & low_mask(type->bits);
+        if (type->is_float && type->format == lane->result_format &&
+            float_is_nan(type->format, bits))
+            return bits;
+    }
+    return 0;
+}
+
+static uint64_t finish_float(const Lane *lane, uint64_t value) {
+    FloatFormat format = lane->result_format;
+    bool clamp = lane->instruction->clamp;
+    if (float_is_nan(format, value)) {
+        if (clamp && lane->wave->mode & MODE_CLAMP_ZEROES_NAN)
+            return 0;
+        return gcn_nan(lane->wave, format, first_nan_source(lane));
+    }
+    if (!clamp)
+        return value;
+    if (value == float_sign_bit(format))
+        return gcn_either(lane->wave, DOUBT_CLAMP_KEEPS_MINUS_ZERO, 0, value);
+    return float_clamp_unit(format, value);
+}
+
+static inline uint64_t evaluate(Lane *lane, const TypeTraits *type) {
+    const Opcode *opcode = lane->instruction->opcode;
+    uint64_t value = opcode->meaning(lane);
+    if (type->is_float)
+        return finish_float(lane, value);
+    if (opcode->flags & FLAGS_OVERFLOW)
+        lane->flag = overflows(value, type);
+    return lane->instruction->clamp ? saturate((int64_t)value, type->bits, type->is_signed) : value;
+}
+
+static uint64_t evaluate_pair(Lane *lane, const TypeTraits *type) {
+    uint64_t a = lane->a, b = lane->b, c = lane->c, pair = 0;
+    for (unsigned shift = 0; shift <= type->bits; shift += type->bits) {
+        lane->a = extend_as(type, a >> shift);
+        lane->b = extend_as(type, b >> shift);
+        lane->c = extend_as(type, c >> shift);
+        pair |= (evaluate(lane, type) & low_mask(type->bits)) << shift;
+    }
+    return pair;
+}
+
+static Rest rest_of_result(Wave *wave, const Instruction *instruction) {
+    const Operand *result = &instruction->results[0];
+    unsigned flags = instruction->opcode->flags;
+    if (flags & KEEPS_HALF && result->shift == 0)
+        return gcn_doubt(wave, DOUBT_HIGH_HALF_CLEARED) ? REST_ZERO : REST_KEEP;
+    if (flags & MAY_KEEP_HALF && result->shift == 0)
+        return gcn_doubt(wave, DOUBT_HIGH_HALF_KEPT) ? REST_KEEP : REST_ZERO;
+    return result->rest;
+}
+
+static void write_field(Wave *wave, const Instruction *instruction, uint64_t lanes,
+                        const LaneValues values) {
+    const Operand *result = &instruction->results[0];
+    const TypeTraits *type = operand_traits(result);
+    unsigned value_bits = type->is_pair ? 2U * type->bits : type->bits;
+    unsigned width = result->width ? result->width : value_bits;
+    uint64_t mask = low_mask(MIN_OF(width, value_bits));
+    Rest rest = rest_of_result(wave, instruction);
+    uint64_t kept = rest == REST_KEEP ? ~(low_mask(width) << result->shift) : 0;
+    uint32_t *row = gcn_row(wave, operand_row(result));
+    FOR_EACH_LANE(lane, lanes) {
+        uint64_t field = values[lane] & mask;
+        if (rest == REST_SIGN)
+            field = (uint64_t)sign_extend(field, width);
+        row[lane] = (uint32_t)((row[lane] & kept) | field << result->shift);
+    }
+}
+
+static void write_result(Wave *wave, const Instruction *instruction, uint64_t lanes,
+                         const LaneValues values) {
+    const Operand *result = &instruction->results[0];
+    if (result->type == MASK) {
+        uint64_t mask = 0;
+        FOR_EACH_LANE(lane, lanes)
+        mask |= values[lane] << lane;
+        gcn_write(wave, result, 0, mask);
+        if (instruction->opcode->flags & WRITES_EXEC)
+            gcn_set_scalar_pair(wave, REGISTER_EXEC, mask);
+    } else if (result->count == 1) {
+        write_field(wave, instruction, lanes, values);
+    } else {
+        FOR_EACH_LANE(lane, lanes)
+        gcn_write(wave, result, lane, values[lane]);
+    }
+}
+
+static Lane lane_for(Wave *wave, const Instruction *instruction) {
+    const TypeTraits *result = operand_traits(&instruction->results[0]);
+    const TypeTraits *source = &gcn_type_traits[instruction->opcode->sources[0]];
+    Lane lane = {.width = result->bits, .wave = wave, .instruction = instruction};
+    if (result->is_float || source->is_float) {
+        lane.format = (source->is_float ? source : result)->format;
+        lane.result_format = (result->is_float ? result : source)->format;
+        lane.mode = gcn_float_mode(wave, lane.result_format);
+        lane.mode.flush_inputs = gcn_float_mode(wave, lane.format).flush_inputs;
+    }
+    return lane;
+}
+
+void gcn_execute_vector(Wave *wave, const Instruction *instruction) {
+    static const LaneValues zeros;
+    uint64_t active = gcn_exec(wave);
+    unsigned lanes = WAVE_LANES - count_leading_zeros(active, WAVE_LANES);
+    LaneValues fetched[VECTOR_SOURCES], results;
+    const uint64_t *sources[VECTOR_SOURCES] = {zeros, zeros, zeros};
+    for (unsigned i = 0; i < instruction->source_count && i < VECTOR_SOURCES; i++) {
+        if (i == 0 && instruction->dpp.kind != DPP_NONE)
+            active = read_across_lanes(wave, instruction, fetched[i]);
+        else
+            read_registers(wave, &instruction->sources[i], lanes, fetched[i]);
+        apply_modifiers(wave, &instruction->sources[i], lanes, fetched[i]);
+        sources[i] = fetched[i];
+    }
+
+    const TypeTraits *type = operand_traits(&instruction->results[0]);
+    Lane lane = lane_for(wave, instruction);
+    uint64_t flags = 0;
+    FOR_EACH_LANE(index, active) {
+        lane.index = (unsigned)index;
+        lane.a = sources[0][index];
+        lane.b = sources[1][index];
+        lane.c = sources[2][index];
+        results[index] = type->is_pair ? evaluate_pair(&lane, type) : evaluate(&lane, type);
+        flags |= (uint64_t)lane.flag << index;
+    }
+    write_result(wave, instruction, active, results);
+    if (instruction->result_count > 1)
+        gcn_write(wave, &instruction->results[1], 0, flags);
+}

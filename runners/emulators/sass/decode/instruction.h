@@ -1,0 +1,139 @@
+/* instruction.h: a decoded SASS instruction, and the table row that gives it meaning. */
+#ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_INSTRUCTION_H
+#define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_INSTRUCTION_H
+#include "core/base/text.h"
+#include "runners/emulators/sass/decode/modifier.h"
+
+enum {
+    SASS_MAX_OPERANDS = 10,
+    SASS_MAX_SOURCES = 5,
+    SASS_MAX_CONDITIONS = 3,
+    SASS_MAX_FLAGS = 2,
+    SASS_MAX_TYPES = 3,
+
+    SASS_NUMBERED_REGISTERS = 255,
+    SASS_RESUME_PC = 256, /* the pair Rpc, which ptxas borrows for short spills */
+    /* Uniform registers and predicates are numbered after the ordinary ones. */
+    SASS_FIRST_UNIFORM = SASS_RESUME_PC + 2,
+    SASS_REGISTER_COUNT = SASS_FIRST_UNIFORM + SASS_NUMBERED_REGISTERS,
+    SASS_NO_REGISTER = UINT16_MAX, /* RZ and URZ */
+    SASS_TRUE_PREDICATE = 7,       /* PT; UPT is the same */
+    SASS_FIRST_UNIFORM_PREDICATE = 8,
+    SASS_PREDICATE_COUNT = 2 * SASS_FIRST_UNIFORM_PREDICATE,
+    SASS_CONVERGENCE_BARRIERS = 16,
+    SASS_CONSTANT_BANKS = 18,
+};
+
+typedef enum SassOperandKind {
+    SASS_REGISTER,       /* `index` */
+    SASS_PREDICATE,      /* `index` */
+    SASS_PREDICATE_FILE, /* PR or UPR: `index` is its first predicate */
+    SASS_BARRIER,        /* B0 to B15: `value` */
+    SASS_SPECIAL,        /* `value` is a SassSpecial */
+    SASS_IMMEDIATE,      /* `value` */
+    SASS_DECIMAL,        /* `value` is a double's bits, until a shape gives it a format */
+    SASS_CONSTANT,       /* c[bank][index + uniform_index + value] */
+    SASS_ADDRESS,        /* [index * scale + uniform_index + value] */
+    SASS_LABEL,          /* `value` is a code address */
+    SASS_VARIABLE,       /* the address of byte `value` of the global section `index` */
+} SassOperandKind;
+
+typedef enum SassMark {
+    SASS_NEGATED = 1 << 0,  /* -x */
+    SASS_INVERTED = 1 << 1, /* ~x, or !p */
+    SASS_ABSOLUTE = 1 << 2, /* |x| */
+} SassMark;
+
+typedef enum SassSpecial {
+    SASS_SPECIAL_ZERO,
+    SASS_THREAD_X,
+    SASS_THREAD_Y,
+    SASS_THREAD_Z,
+    SASS_BLOCK_X,
+    SASS_BLOCK_Y,
+    SASS_BLOCK_Z,
+    SASS_LANE,
+    SASS_LANE_EQUAL,
+    SASS_LANES_BELOW,
+    SASS_LANES_UP_TO,
+    SASS_LANES_ABOVE,
+    SASS_LANES_FROM,
+    SASS_SHARED_WINDOW_HIGH,
+    SASS_CLOCK,
+} SassSpecial;
+
+/* The suffixes that an operand may carry, by where they are allowed. */
+typedef enum SassSuffixGroup {
+    SASS_NO_SUFFIX,
+    SASS_PART,       /* .B1, .H1 */
+    SASS_HALVES,     /* .H0_H0 */
+    SASS_FLOAT_PAIR, /* .F32x2.HI_LO, .F32 */
+    SASS_SIGN,       /* .SIGN */
+    SASS_KEPT_BITS,  /* .24: what a packing keeps of its last source */
+    SASS_LAYOUT,     /* .ROW */
+} SassSuffixGroup;
+
+/* Rebuilds a value from two fields of `width` bits; a width of 0 leaves it alone. */
+typedef struct SassSwizzle {
+    uint8_t width, low_from, high_from;
+} SassSwizzle;
+
+/* What the machine does with an operand around the row's function. */
+typedef enum SassRole {
+    SASS_ROLE_SOURCE,    /* read into the lane's a, b, c, d, e */
+    SASS_ROLE_CONDITION, /* read into the lane's p, q, r */
+    SASS_ROLE_RESULT,    /* written from the lane's result */
+    SASS_ROLE_FLAG,      /* written from the lane's flags */
+    SASS_ROLE_DIRECT,    /* nothing: the function uses it itself */
+} SassRole;
+
+typedef struct SassOperand {
+    SassOperandKind kind;
+    SassRole role;
+    SassSuffixGroup suffix;
+    SassSwizzle swizzle;
+    uint8_t slot;  /* among the operands of its role */
+    uint8_t marks; /* SassMark */
+    uint8_t bank, scale;
+    bool is_wide;         /* 64 bits: a register pair, or such a base in an address */
+    bool has_narrow_base; /* [R2.U32+UR4] */
+    bool is_absent;       /* optional, and left out */
+    bool needs_adjusting; /* by the swizzle, then `cleared` and `flipped` */
+    uint16_t index, uniform_index;
+    uint64_t value;
+    uint64_t cleared, flipped; /* the sign bits that |x| and -x act on */
+} SassOperand;
+
+typedef struct SassMachine SassMachine;
+typedef struct SassLane SassLane;
+
+/* One form of an opcode. A leading U (UIADD3) takes the plain opcode's rows. */
+typedef struct SassOpcode {
+    const char *name;      /* with the modifiers that select this row: "IMAD.WIDE" */
+    const char *operands;  /* classes from shape.c; a "?" makes one optional */
+    const char *modifiers; /* the others that it accepts; in brackets if they change no value */
+    /* The types of result and source where the modifiers name none. A single named type
+     * replaces the first that is, like it, a float or an integer. */
+    SassTypeId types[2];
+    void (*each_lane)(SassMachine *machine, SassLane *lane);
+    void (*whole_warp)(SassMachine *machine);
+} SassOpcode;
+
+typedef struct SassInstruction {
+    const SassOpcode *opcode; /* NULL if it is not modelled */
+    const char *problem;      /* then, which part is not */
+    Bytes text;
+    uint32_t offset;
+    uint8_t guard; /* a predicate */
+    bool guard_inverted;
+    bool is_uniform;
+    uint8_t true_orders;
+    Rounding rounding;
+    bool flags[MOD_COUNT];
+    const SassType *types[SASS_MAX_TYPES]; /* the second is the first if there is only one */
+    const SassOperand *operands;           /* one for each class of the row */
+    uint8_t operand_count;
+    uint8_t source_positions[SASS_MAX_SOURCES];
+} SassInstruction;
+
+#endif

@@ -1,0 +1,42 @@
+/* listing.h: the text of `nvdisasm -c`, cut into code sections and their lines.
+ * Any text is accepted: what is neither a label nor an instruction is passed over.
+ * Results borrow the text, which must end in a NUL. */
+#ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_LISTING_H
+#define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_LISTING_H
+#include "core/base/list.h"
+#include "core/base/map.h"
+#include "core/base/text.h"
+
+enum { SASS_INSTRUCTION_BYTES = 16 };
+
+/* Section .text.NAME: a kernel with its private subroutines, or one function. */
+typedef struct SassSection {
+    const char *name;
+    Bytes text;
+} SassSection;
+
+typedef struct SassListing {
+    LIST(SassSection) sections;
+    Map by_name;
+} SassListing;
+
+typedef struct SassLines {
+    LIST(Bytes) instructions; /* in address order, without the address and the semicolon */
+    Map labels;               /* to offsets in the section */
+} SassLines;
+
+SassListing sass_listing_read(Arena *arena, Bytes text);
+/* Stops at the first instruction whose address does not follow the one before. */
+SassLines sass_section_lines(Arena *arena, const SassSection *section);
+
+/* Code addresses are ours to choose: the section above, the offset below. */
+static inline uint64_t sass_code_address(uint32_t section, uint32_t offset) {
+    return ((uint64_t)section + 1) << 32 | offset;
+}
+static inline uint32_t sass_code_section(uint64_t address) {
+    return (uint32_t)(address >> 32) - 1;
+}
+/* Stands for a function that the driver would supply, such as vprintf. */
+#define SASS_EXTERNAL_SECTION UINT32_C(0x7fffffff)
+
+#endif

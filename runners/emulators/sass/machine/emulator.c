@@ -1,0 +1,205 @@
+#include "runners/emulators/sass/machine/emulator.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <xxhash.h>
+
+#include "runners/emulators/sass/machine/groups.h"
+#include "runners/emulators/sass/machine/loader.h"
+
+enum {
+    LOOPS_PER_TURN = 256,    /* backward jumps, after which the next warp gets its turn */
+    SHARED_GRANULE = 128,    /* shared memory is allocated in multiples of this */
+    PREDICATE_JUNK = 1 << 15 /* above any register's number */
+};
+
+static const SassInstruction *fetch(SassMachine *machine, uint64_t pc) {
+    const SassCode *code = sass_cubin_code(machine->cubin, sass_code_section(pc));
+    uint32_t offset = (uint32_t)pc, index = offset / SASS_INSTRUCTION_BYTES;
+    if (code && index < code->count && offset % SASS_INSTRUCTION_BYTES == 0)
+        return &code->instructions[index];
+    if (sass_code_section(pc) == SASS_EXTERNAL_SECTION)
+        sass_stop(machine, RUN_UNSUPPORTED, "call of a function that is not in the cubin");
+    else
+        sass_stop(machine, RUN_FAULT, "no instruction at offset 0x%x, reached from", offset);
+    return NULL;
+}
+
+static bool has_stuck_convergence(const SassBlock *block) {
+    for (uint32_t i = 0; i < block->warp_count; i++)
+        if (sass_lanes_in(&block->warps[i], SASS_AT_CONVERGENCE))
+            return true;
+    return false;
+}
+
+/* Whether all that can run spins, and some of it on global memory. */
+static bool waits_on_global(const SassBlock *block) {
+    bool waits = false;
+    for (const SassWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        if (!sass_lanes_in(warp, SASS_RUNNABLE))
+            continue;
+        if (!spin_is_waiting(&warp->spin))
+            return false;
+        waits |= warp->spin.waits_on_global;
+    }
+    return waits;
+}
+
+static void stop_hanging(SassMachine *machine, const char *cause) {
+    const SassBlock *block = &machine->block;
+    const char *excuse = spin_excuse_for_block(machine->arena, machine->request, block->number);
+    if (excuse && waits_on_global(block)) {
+        sass_stop(machine, RUN_UNSUPPORTED, "%s", excuse);
+        return;
+    }
+    if (has_stuck_convergence(block))
+        sass_doubt(machine, SASS_DOUBT_STUCK_CONVERGENCE);
+    sass_stop(machine, RUN_HANG, "%s in block %u", cause, block->number);
+}
+
+/* Groups share the uniform registers, so they switch only where a GPU has to. A loop that yields
+ * is watched at its YIELD instead. */
+static void end_loop_pass(SassMachine *machine) {
+    SassTurn *turn = &machine->turn;
+    SassWarp *warp = machine->warp;
+    bool spins_alone = !turn->yields && spin_repeats(&warp->spin) &&
+                       sass_lanes_in(warp, SASS_RUNNABLE) == sass_running_group(warp)->lanes;
+    if (++turn->loops < LOOPS_PER_TURN && !spins_alone)
+        return;
+    turn->is_over = true;
+    /* Not sass_doubt: only a run that hangs has met this one. */
+    bool gives_way = machine->request->doubts >> SASS_DOUBT_STUCK_CONVERGENCE & 1;
+    if (turn->yields || turn->has_polled)
+        sass_stand_aside(machine, turn->yields || gives_way);
+}
+
+/* Runs the warp until it ends, waits or has had its turn. False if it could not run at all. */
+static bool take_turn(SassMachine *machine, SassWarp *warp) {
+    const RunRequest *request = machine->request;
+    uint64_t max_steps = request->max_steps ? request->max_steps : SASS_DEFAULT_MAX_STEPS;
+    uint64_t steps_before = machine->outcome->steps, previous_pc = 0;
+    machine->warp = warp;
+    machine->turn = (SassTurn){0};
+    while (!sass_stopped(machine) && !machine->turn.is_over && sass_resume(warp)) {
+        SassGroup *group = sass_running_group(warp);
+        if (group->pc <= previous_pc)
+            end_loop_pass(machine);
+        const SassInstruction *instruction =
+            machine->turn.is_over ? NULL : fetch(machine, group->pc);
+        if (!instruction)
+            break;
+        machine->instruction = instruction;
+        machine->pc = previous_pc = group->pc;
+        group->pc += SASS_INSTRUCTION_BYTES;
+        machine->outcome->steps += count_ones(group->lanes);
+        if (machine->outcome->steps > max_steps)
+            stop_hanging(machine, arena_printf(machine->arena,
+                                               "still running after %" PRIu64 " steps", max_steps));
+        else
+            sass_execute(machine, group->lanes);
+    }
+    return machine->outcome->steps != steps_before;
+}
+
+static uint64_t hash_block(const SassMachine *machine) {
+    const SassBlock *block = &machine->block;
+    uint64_t hash =
+        XXH3_64bits_withSeed(block->barriers, sizeof block->barriers, machine->memory_changes);
+    for (const SassWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        hash = XXH3_64bits_withSeed(warp->groups, warp->group_count * sizeof(SassGroup), hash);
+        hash = XXH3_64bits_withSeed(warp->predicates, sizeof warp->predicates, hash);
+        hash = XXH3_64bits_withSeed(warp->convergence, sizeof warp->convergence, hash);
+        hash = XXH3_64bits_withSeed(&warp->yielded, sizeof warp->yielded, hash);
+        for (uint32_t row = 0; row < SASS_REGISTER_ROWS && warp->live; row++)
+            if (warp->is_touched[row])
+                hash = XXH3_64bits_withSeed(warp->registers[row], sizeof(SassRow), hash);
+    }
+    return hash;
+}
+
+/* Once lanes have gone on without the others, a barrier that was saved before still names them. */
+static void handle_standstill(SassMachine *machine, const char *cause) {
+    SassBlock *block = &machine->block;
+    bool has_freed = false;
+    for (SassWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+        if (sass_lanes_in(warp, SASS_AT_CONVERGENCE) &&
+            (warp->was_split || sass_doubt(machine, SASS_DOUBT_STUCK_CONVERGENCE))) {
+            sass_abandon_convergence(warp);
+            has_freed = true;
+        }
+    if (!has_freed)
+        stop_hanging(machine, cause);
+}
+
+/* A block that returns to an earlier state never ends. */
+static void run_block(SassMachine *machine) {
+    SassBlock *block = &machine->block;
+    CycleFinder finder = {0};
+    for (;;) {
+        bool has_moved = false, is_live = false;
+        for (uint32_t i = 0; i < block->warp_count; i++) {
+            has_moved |= take_turn(machine, &block->warps[i]);
+            is_live |= block->warps[i].live != 0;
+        }
+        if (!is_live || sass_stopped(machine))
+            return;
+        if (!has_moved)
+            handle_standstill(machine, "deadlock");
+        else if (cycle_closes(&finder, hash_block(machine)))
+            handle_standstill(machine, "endless loop");
+    }
+}
+
+static void start_warp(SassMachine *machine, uint32_t index, uint64_t entry, SassRow *registers) {
+    SassWarp *warp = &machine->block.warps[index];
+    uint32_t first = index * SASS_WARP_SIZE;
+    uint32_t live = (uint32_t)low_mask(dim3_volume(machine->request->launch->block) - first);
+    *warp = (SassWarp){first, live, {{entry, live}}, 1, .registers = registers};
+    Random junk = random_seeded(sass_junk(machine, (uint64_t)first << 16 | PREDICATE_JUNK));
+    random_fill(&junk, warp->predicates, sizeof warp->predicates);
+    for (uint32_t i = SASS_FIRST_UNIFORM_PREDICATE; i < SASS_PREDICATE_COUNT; i++)
+        warp->predicates[i] = warp->predicates[i] & 1 ? UINT32_MAX : 0;
+    warp->predicates[SASS_TRUE_PREDICATE] = UINT32_MAX;
+}
+
+static void run_grid(SassMachine *machine, const SassKernel *kernel) {
+    const Launch *launch = machine->request->launch;
+    uint32_t warp_count = (dim3_volume(launch->block) + SASS_WARP_SIZE - 1) / SASS_WARP_SIZE;
+    uint32_t shared_size =
+        (uint32_t)align_up(kernel->shared_bytes + launch->shared_bytes, SHARED_GRANULE);
+    /* From the heap, since an arena would clear what is mostly never touched. */
+    SassWarp *warps = heap_resize(NULL, warp_count * sizeof(SassWarp));
+    SassRow *registers = heap_resize(NULL, sizeof(SassRow) * SASS_REGISTER_ROWS * warp_count);
+    uint8_t *shared = heap_resize(NULL, MAX_OF(shared_size, 1));
+
+    for (uint32_t i = 0; i < dim3_volume(launch->grid) && !sass_stopped(machine); i++) {
+        machine->block = (SassBlock){.number = i,
+                                     .warps = warps,
+                                     .warp_count = warp_count,
+                                     .shared = shared,
+                                     .shared_size = shared_size};
+        for (uint32_t warp = 0; warp < warp_count; warp++)
+            start_warp(machine, warp, sass_code_address(kernel->section, 0),
+                       registers + (size_t)warp * SASS_REGISTER_ROWS);
+        run_block(machine);
+        arena_free(&machine->block.arena);
+    }
+    free(shared);
+    free(registers);
+    free(warps);
+}
+
+Outcome sass_emulate(Arena *arena, SassCubin *cubin, const SassKernel *kernel,
+                     const RunRequest *request) {
+    Outcome outcome = {0};
+    SassMachine machine = {arena, cubin, request, &outcome};
+    for (uint32_t lane = 0; lane < SASS_WARP_SIZE; lane++)
+        machine.lanes[lane].number = lane;
+    sass_load(&machine, kernel);
+    run_grid(&machine, kernel);
+    if (outcome.status == RUN_OK)
+        device_memory_finish(machine.memory, &outcome);
+    return outcome;
+}

@@ -1,0 +1,37 @@
+/* spaces.h: the address spaces: global, shared, local and constant.
+ * Shared and local memory get their junk when an access first reaches it. */
+#ifndef LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_SPACES_H
+#define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_SPACES_H
+#include "runners/emulators/sass/machine/machine.h"
+
+/* Where shared and local memory appear among generic addresses. */
+#define SASS_SHARED_WINDOW UINT64_C(0x7ffe00000000)
+#define SASS_LOCAL_WINDOW UINT64_C(0x7ffd01000000)
+
+enum { SASS_STACK_TOP = 0xfffdc0, SASS_WIDEST_ACCESS = 32 };
+
+typedef enum SassSpace { SASS_GENERIC, SASS_GLOBAL, SASS_SHARED, SASS_LOCAL } SassSpace;
+
+typedef struct SassAccess {
+    SassSpace space;
+    AccessKind kind;
+    uint64_t address;
+    uint32_t size;      /* a power of two, which is also the alignment */
+    uint32_t shortfall; /* bytes at its end that are left alone */
+} SassAccess;
+
+SassSpace sass_space_of(uint64_t generic_address);
+/* The bytes that a lane's access reaches. NULL, with the machine stopped, if it may not. */
+uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *access);
+/* Notes a read that may be waiting for another thread's store. */
+void sass_poll(SassMachine *machine, const SassAccess *access, const uint8_t *memory);
+/* Copies into memory, and counts the change if it is one. */
+void sass_commit(SassMachine *machine, const SassAccess *access, uint8_t *memory,
+                 const void *bytes);
+/* Reading past the end of a bank gives junk, since ptxas may load a constant early. */
+void sass_read_constant(SassMachine *machine, const SassOperand *operand, uint32_t lane, void *out,
+                        uint32_t size);
+/* The address of a section of the module's variables; 0 if it is not mapped. */
+uint64_t sass_segment_address(const SassMachine *machine, uint32_t section);
+
+#endif

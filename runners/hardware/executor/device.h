@@ -1,0 +1,67 @@
+/* device.h: the part of a hardware runner that lives inside its worker.
+ * A worker serves one device, so a device keeps its state in static variables. */
+#ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_DEVICE_H
+#define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_DEVICE_H
+#include "core/exec/outcome.h"
+#include "core/program/launch.h"
+#include "runners/hardware/gpus.h"
+
+enum { WORKER_SOCKET = 3 };
+
+typedef struct DeviceChoice {
+    Arch arch; /* of the code; a GPU ignores it */
+    uint32_t gpu;
+} DeviceChoice;
+
+/* The bytes of a buffer from `start` up to `end`. */
+typedef struct Span {
+    uint32_t start, end;
+} Span;
+
+typedef struct Job {
+    const char *kernel;
+    Launch launch;
+    double timeout_seconds;
+    Span *watched; /* by argument: where accesses are to be logged */
+    OutputVariableList variables;
+    uint32_t call_depth;
+    uint64_t alloca_bytes;
+} Job;
+
+typedef struct DeviceImage DeviceImage; /* each device casts this to its own type */
+
+typedef struct Driver Driver;
+
+typedef struct Device {
+    const char *name;     /* the KIND in `lanesmith worker KIND` */
+    const Driver *driver; /* NULL for the CPU */
+    /* Called once, before any of those below. */
+    bool (*start)(const Driver *driver, Arena *arena, const DeviceChoice *choice, Gpu *identity,
+                  Error *err);
+    /* Keeps its own copy. */
+    DeviceImage *(*load)(Bytes image, Error *err);
+    void (*unload)(DeviceImage *image);
+    bool (*run)(DeviceImage *image, Arena *arena, const Job *job, Outcome *outcome, Error *err);
+    /* After the last image is unloaded. May be NULL. */
+    void (*stop)(void);
+} Device;
+
+extern const Device cuda_device, hip_device, x86_device;
+
+const Device *device_for(ArchFamily family);
+
+/* These answer the current request and end a worker that can no longer be trusted:
+ * the first because of what the kernel did, the second because of the machine.
+ * Neither allocates, so a signal handler may call them. */
+_Noreturn PRINTF_LIKE(2, 3) void device_end_run(RunStatus status, const char *format, ...);
+_Noreturn void device_abandon(const Error *err);
+/* While `doubt` is not NULL, a run that ends so is RUN_UNSUPPORTED, and its detail adds that. */
+void device_doubt_endings(const char *doubt);
+
+/* Guard zones: the bytes round a buffer hold a pattern, and a write there ends the run. */
+enum { BUFFER_ALIGNMENT = 256 };
+void device_place_buffer(const Arg *arg, uint8_t *bytes, size_t before, size_t after);
+void device_check_guards(const Launch *launch, uint32_t index, const uint8_t *bytes, size_t before,
+                         size_t after);
+
+#endif

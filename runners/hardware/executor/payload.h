@@ -1,0 +1,22 @@
+/* payload.h: jobs, outcomes and GPUs as the payloads of messages.
+ * What is decoded lives in the arena, and may point into the payload. */
+#ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_PAYLOAD_H
+#define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_PAYLOAD_H
+#include "runners/hardware/executor/device.h"
+#include "runners/runner.h"
+
+Bytes payload_of_request(Arena *arena, const RunRequest *request);
+bool payload_to_job(Arena *arena, Bytes payload, Job *job, Error *err);
+/* Decodes no more than that. */
+double payload_timeout_seconds(Bytes job);
+
+Bytes payload_of_outcome(Arena *arena, const Outcome *outcome);
+/* Fails unless the buffers and the log fit `request`. */
+bool payload_to_outcome(Arena *arena, Bytes payload, const RunRequest *request, Outcome *outcome,
+                        Error *err);
+
+Bytes payload_of_gpus(Arena *arena, const Gpu *gpus, uint32_t count);
+/* Fails unless there is at least one. */
+bool payload_to_gpus(Arena *arena, Bytes payload, GpuList *list, Error *err);
+
+#endif

@@ -1,0 +1,39 @@
+#include "runners/hardware/executor/shared.h"
+
+#include "core/base/file.h"
+#include "runners/hardware/executor/child.h"
+
+struct SharedWorker {
+    Arena arena;
+    Child broker;
+    const char *socket;
+};
+
+SharedWorker *shared_worker_start(ArchFamily family, uint32_t gpu, Error *err) {
+    Arena arena = {0};
+    SharedWorker *worker = ARENA_NEW(&arena, SharedWorker);
+    worker->arena = arena;
+    if (child_start(&worker->broker, device_for(family), CHILD_SHARED_WORKER, err)) {
+        DeviceChoice choice = {.gpu = gpu};
+        Message request = {MESSAGE_START, .payload = {(const char *)&choice, sizeof choice}};
+        Message reply = child_ask(&worker->broker, &worker->arena, &request, 0);
+        if (message_succeeded(&reply, err)) {
+            worker->socket = reply.payload.data;
+            return worker;
+        }
+    }
+    shared_worker_stop(worker);
+    return NULL;
+}
+
+const char *shared_worker_socket(const SharedWorker *worker) {
+    return worker->socket;
+}
+
+void shared_worker_stop(SharedWorker *worker) {
+    child_stop(&worker->broker);
+    Error ignored; /* the broker has removed the folder, unless it was killed */
+    if (worker->socket)
+        folder_remove(path_folder(&worker->arena, worker->socket), &ignored);
+    arena_free(&worker->arena);
+}
