@@ -72,7 +72,7 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
     target_prefer_gpu(target);
     *audit = (AuditOptions){
         .campaign = {.folder = settings->folder,
-                     .plan.shard_count = 1,
+                     .manifest.shard_count = 1,
                      .targets = target,
                      .judge = settings->judge.options,
                      .ignores_known = settings->no_known,
@@ -84,7 +84,7 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
         .retries = number_or(settings->retries, DEFAULT_RETRIES),
         .mutants = (uint32_t)number_or(settings->mutants, DEFAULT_MUTANTS),
     };
-    LIST_PUSH(arena, &audit->campaign.plan.targets, target_portable_name(arena, target));
+    LIST_PUSH(arena, &audit->campaign.manifest.targets, target_portable_name(arena, target));
     Bytes advice = {0};
     if (settings->advice_path &&
         !file_read(arena, settings->advice_path, MOST_ADVICE_BYTES, &advice, err))
@@ -94,21 +94,21 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
                        settings->piece_bytes ? settings->piece_bytes : DEFAULT_PIECE_BYTES,
                        &audit->pieces, err) &&
            announce_target(arena, &settings->judge, target, err) &&
-           plan_establish(arena, settings->folder, &audit->campaign.plan, false, err);
+           manifest_establish(arena, settings->folder, &audit->campaign.manifest, false, err);
 }
 
 static ExitStatus audit(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const AuditSettings *settings = untyped;
-    AuditOptions plan;
+    AuditOptions manifest;
     Account account;
     stop_catch_signals();
-    if (!check_settings(settings, err) || !prepare(arena, settings, paths, &plan, err))
+    if (!check_settings(settings, err) || !prepare(arena, settings, paths, &manifest, err))
         return STATUS_ERROR;
     fprintf(stderr, "Audit in %s. Pieces: %u; budget in calls: %" PRIu64 "\n", settings->folder,
-            plan.pieces.count, plan.calls);
-    if (!audit_run(arena, &plan, &account, err))
+            manifest.pieces.count, manifest.calls);
+    if (!audit_run(arena, &manifest, &account, err))
         return STATUS_ERROR;
-    if (account.calls >= plan.calls && account.pieces_read < account.pieces)
+    if (account.calls >= manifest.calls && account.pieces_read < account.pieces)
         fputs("The budget is spent. Run this again with a larger --calls to carry on.\n", stderr);
     if (settings->json) {
         json_print_line(account_json(&account), stdout);

@@ -156,7 +156,7 @@ static ExitStatus check_collection(Checker *checker, Arena *arena, const char *f
 /* Each prints its own errors, so that one bad file does not cost the others. */
 static ExitStatus check_paths(Checker *checker, const StringList *paths) {
     InputSettings settings = input_settings(checker);
-    anticipate_inputs(&checker->pool, paths, &settings, &checker->settings->judge);
+    prefetch_inputs(&checker->pool, paths, &settings, &checker->settings->judge);
     ExitStatus worst = STATUS_DONE;
     LIST_EACH(path, paths) {
         Arena scratch = {0};

@@ -74,7 +74,7 @@ static void doubt_stand_in(Arena *arena, const Input *input, Result *result) {
 static int weight_of(const Result *result) {
     const Judgement *judgement = &result->judgement;
     if (verdict_blames_compiler(judgement->verdict))
-        return judgement_is_firm_fault(judgement) ? 4 : 3;
+        return judgement_is_confirmed_bug(judgement) ? 4 : 3;
     return !verdict_matches(judgement->verdict) ? 2 : judgement->verdict != VERDICT_AGREE;
 }
 
@@ -125,7 +125,7 @@ static void drop_idle_extras(Arena *arena, Checked *checked) {
     ResultList kept = {0};
     bool has_fault = false;
     LIST_EACH(result, &checked->results) {
-        bool is_fault = judgement_is_firm_fault(&result->judgement);
+        bool is_fault = judgement_is_confirmed_bug(&result->judgement);
         if (is_extra(arena, &checked->input, result)) {
             if (has_fault || !is_fault)
                 continue;

@@ -22,13 +22,13 @@ bool is_collection(Arena *arena, const char *path) {
 static bool list_findings(Arena *arena, const char *folder, StringList *paths, Error *err) {
     CampaignStatus status;
     bool ok = campaign_read_status(folder, &status, err);
-    known_mark_disputed(&status.tally);
-    rank_findings(&status.tally);
-    LIST_EACH(finding, &status.tally.findings) {
+    known_mark_disputed(&status.stats);
+    rank_findings(&status.stats);
+    LIST_EACH(finding, &status.stats.findings) {
         LIST_PUSH(arena, paths,
                   path_join(arena, path_join(arena, folder, "findings"), finding->id));
     }
-    tally_free(&status.tally);
+    stats_free(&status.stats);
     return ok;
 }
 

@@ -2,21 +2,22 @@
 
 #include <stdio.h>
 
-void tally_undecided(Tally *tally, const char *name, const char *reason) {
-    tally->undecided++;
+void recording_stats_undecided(RecordingStats *stats, const char *name, const char *reason) {
+    stats->undecided++;
     printf("undecided: %s: %s\n", name, reason);
     fflush(stdout);
 }
 
-const char *tally_reason(Arena *arena, const char *side, const Judgement *judgement) {
+const char *recording_stats_reason(Arena *arena, const char *side, const Judgement *judgement) {
     return arena_printf(arena, "%s %s (%s)", verdict_name(judgement->verdict), side,
                         judgement->detail ? judgement->detail : "no detail");
 }
 
-static void compare(Tally *tally, Arena *arena, const Recording *recording,
+static void compare(RecordingStats *stats, Arena *arena, const Recording *recording,
                     const Judgement *emulated) {
     if (!judgement_has_run(emulated)) {
-        tally_undecided(tally, recording->name, tally_reason(arena, "in the emulator", emulated));
+        recording_stats_undecided(stats, recording->name,
+                                  recording_stats_reason(arena, "in the emulator", emulated));
         return;
     }
     const char *difference =
@@ -24,27 +25,29 @@ static void compare(Tally *tally, Arena *arena, const Recording *recording,
     if (!difference) {
         if (recording_has_results(arena, &recording->launch, &recording->outcome,
                                   &emulated->expected))
-            tally->agreed++;
+            stats->agreed++;
         else
-            tally_undecided(tally, recording->name, "it has no specified result to compare");
+            recording_stats_undecided(stats, recording->name,
+                                      "it has no specified result to compare");
         return;
     }
-    tally->differed++;
+    stats->differed++;
     printf("DIFFERS: %s on %s: %s\n", recording->name, target_name(arena, &recording->target),
            difference);
     fflush(stdout);
 }
 
-void tally_compare(Tally *tally, const Recording *recording, const Judgement *emulated) {
+void recording_stats_compare(RecordingStats *stats, const Recording *recording,
+                             const Judgement *emulated) {
     Arena scratch = {0};
-    compare(tally, &scratch, recording, emulated);
+    compare(stats, &scratch, recording, emulated);
     arena_free(&scratch);
 }
 
-ExitStatus tally_finish(const Tally *tally) {
-    printf("emulator against GPU: %u agree, %u differ, %u undecided\n", tally->agreed,
-           tally->differed, tally->undecided);
-    if (tally->differed)
+ExitStatus recording_stats_finish(const RecordingStats *stats) {
+    printf("emulator against GPU: %u agree, %u differ, %u undecided\n", stats->agreed,
+           stats->differed, stats->undecided);
+    if (stats->differed)
         return STATUS_COMPILER_FAULT;
-    return tally->agreed ? STATUS_DONE : STATUS_UNDECIDED;
+    return stats->agreed ? STATUS_DONE : STATUS_UNDECIDED;
 }

@@ -19,10 +19,10 @@ static bool try_build(Arena *arena, JudgePool *pool, const JudgeSettings *settin
     Judgement judgement;
     if (!judge_pool_get(pool, arena, settings, input_targets(arena, input, settings).items, &judges,
                         err) ||
-        !judge_kernels(judges.items[0], arena, &input->kernel, 1, SCRUTINY_REPLAY | SCRUTINY_ORDERS,
+        !judge_kernels(judges.items[0], arena, &input->kernel, 1, JUDGE_REPLAY | JUDGE_ORDERS,
                        &judgement, err))
         return false;
-    *showing = verdict_blames_compiler(judgement.verdict) + judgement_is_firm_fault(&judgement);
+    *showing = verdict_blames_compiler(judgement.verdict) + judgement_is_confirmed_bug(&judgement);
     return true;
 }
 
@@ -73,8 +73,8 @@ bool examine_input(Arena *arena, const ExamineSettings *settings, Examination *e
     examination->result = *result;
     if (!verdict_blames_compiler(result->judgement.verdict))
         return refuse(arena, examination, err);
-    return fault_open(result->judge, arena, &examination->input.kernel, &result->judgement,
-                      &examination->fault, err);
+    return bug_open(result->judge, arena, &examination->input.kernel, &result->judgement,
+                    &examination->bug, err);
 }
 
 bool examine_file(Arena *arena, const char *path, const ExamineSettings *settings,
@@ -83,5 +83,5 @@ bool examine_file(Arena *arena, const char *path, const ExamineSettings *setting
     return examine_choose(arena, path, &settings->input, &settings->judge, &examination->pool,
                           &examination->input, err) &&
            examine_input(arena, settings, examination, err) &&
-           localize_fault(&examination->fault, arena, &options, &examination->localization, err);
+           localize_fault(&examination->bug, arena, &options, &examination->localization, err);
 }

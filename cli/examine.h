@@ -17,7 +17,7 @@ typedef struct Examination {
     JudgePool pool;
     Input input;
     Result result;
-    Fault fault;
+    Bug bug;
     Localization localization;
 } Examination;
 

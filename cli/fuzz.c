@@ -135,9 +135,9 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
     uint64_t any_seed = (uint32_t)random_mix((uint64_t)time(NULL), (uint64_t)getpid());
     *campaign = (CampaignOptions){
         .folder = settings->folder ? settings->folder : fresh_folder(arena),
-        .plan = {.seed = settings->seed.given ? settings->seed.value : any_seed,
-                 .shard_count = MAX_OF(shard.count, 1),
-                 .focus = settings->focus},
+        .manifest = {.seed = settings->seed.given ? settings->seed.value : any_seed,
+                     .shard_count = MAX_OF(shard.count, 1),
+                     .focus = settings->focus},
         .targets = targets.items,
         .judge = settings->judge.options,
         .both_runners = settings->judge.both_runners,
@@ -158,10 +158,11 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         .stall_seconds = settings->stall_seconds,
     };
     LIST_EACH(target, &targets) {
-        LIST_PUSH(arena, &campaign->plan.targets, target_portable_name(arena, target));
+        LIST_PUSH(arena, &campaign->manifest.targets, target_portable_name(arena, target));
     }
     return guidance_prepare(arena, &settings->guidance, &settings->judge, campaign, err) &&
-           plan_establish(arena, campaign->folder, &campaign->plan, settings->seed.given, err);
+           manifest_establish(arena, campaign->folder, &campaign->manifest, settings->seed.given,
+                              err);
 }
 
 static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *operands, Error *err) {
@@ -171,7 +172,7 @@ static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *ope
     if (!prepare(arena, settings, &campaign, err))
         return STATUS_ERROR;
     fprintf(stderr, "Campaign in %s, with seed %" PRIu64 " and %u worker%s%s\n", campaign.folder,
-            campaign.plan.seed, campaign.workers, campaign.workers == 1 ? "" : "s",
+            campaign.manifest.seed, campaign.workers, campaign.workers == 1 ? "" : "s",
             campaign.seconds > 0 || campaign.total_seconds > 0 || campaign.kernels
                 ? ""
                 : "; Ctrl-C stops it");

@@ -54,7 +54,7 @@ static bool fits(Arena *arena, const Kernel *kernel, const Target *target, Error
 /* Gives it to each target that it fits. False, with the nearest miss, if there is none. */
 static bool offer(Arena *arena, const Kernel *kernel, CampaignOptions *campaign, Error *err) {
     bool is_taken = false;
-    for (uint32_t i = 0; i < campaign->plan.targets.count; i++) {
+    for (uint32_t i = 0; i < campaign->manifest.targets.count; i++) {
         const Target *target = &campaign->targets[i];
         Kernel copy = kernel_copy(arena, kernel);
         Error problem;
@@ -105,7 +105,7 @@ static void add_own_corpus(Arena *arena, const JudgeSettings *judges, CampaignOp
     Error ignored;
     const char *root = tool_data_folder(arena, "corpus", &ignored);
     bool has_ptx = false, has_ir = false;
-    for (uint32_t i = 0; i < campaign->plan.targets.count; i++)
+    for (uint32_t i = 0; i < campaign->manifest.targets.count; i++)
         *(campaign->targets[i].kind->language == &ptx_language ? &has_ptx : &has_ir) = true;
     if (root && has_ptx)
         add_folder(arena, path_join(arena, root, "ptx"), true, judges, campaign, &ignored);
@@ -125,22 +125,22 @@ bool guidance_prepare(Arena *arena, const GuidanceSettings *settings, const Judg
         return false;
     campaign->guidance =
         (Guidance){true, fresh->given ? (uint32_t)fresh->value : DEFAULT_FRESH_PERCENT,
-                   ARENA_ARRAY(arena, KernelList, campaign->plan.targets.count)};
+                   ARENA_ARRAY(arena, KernelList, campaign->manifest.targets.count)};
     LIST_EACH(path, &settings->corpus) {
         if (folder_exists(*path) ? !add_folder(arena, *path, false, judges, campaign, err)
                                  : !add_file(arena, *path, judges, campaign, err))
             return false;
     }
-    const Focus *focus = &campaign->plan.focus;
+    const Focus *focus = &campaign->manifest.focus;
     if (!settings->corpus.count && !focus->only.count && !focus->disable.count)
         add_own_corpus(arena, judges, campaign);
     return true;
 }
 
 void guidance_report(const CampaignOptions *campaign) {
-    for (uint32_t i = 0; campaign->guidance.is_on && i < campaign->plan.targets.count; i++) {
+    for (uint32_t i = 0; campaign->guidance.is_on && i < campaign->manifest.targets.count; i++) {
         CorpusSize size = corpus_measure(campaign->folder, (Stream){campaign->shard, i});
         fprintf(stderr, "%s: the corpus has %u kernels, with %u features of machine code\n",
-                campaign->plan.targets.items[i], size.kernels, size.features);
+                campaign->manifest.targets.items[i], size.kernels, size.features);
     }
 }

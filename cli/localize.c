@@ -42,10 +42,10 @@ static void print_text(Arena *arena, const Examination *examination) {
 }
 
 static void print_json(const Examination *examination) {
-    const Fault *fault = &examination->fault;
+    const Bug *bug = &examination->bug;
     json_t *object = json_pack(
         "{s:i, s:o, s:o}", "format", RESULT_FORMAT, "file", json_text(examination->input.path),
-        "result", judgement_json(fault->judge, fault->kernel.launches.items, &fault->judgement));
+        "result", judgement_json(bug->judge, bug->kernel.launches.items, &bug->judgement));
     json_object_update_new(object, localization_json(&examination->localization));
     json_print_line(object, stdout);
 }

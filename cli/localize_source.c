@@ -187,16 +187,16 @@ static bool aim_at_workspace(Session *session, Error *err) {
 
 static bool add_kernel_tests(Session *session, Error *err) {
     Arena *arena = session->arena;
-    const Fault *fault = &session->examination.fault;
+    const Bug *bug = &session->examination.bug;
     Culprit culprit;
     if (!aim_at_workspace(session, err) ||
         !examine_input(arena, &session->examine, &session->examination, err) ||
-        !culprit_of_fault(fault, arena, &culprit, err))
+        !culprit_of_fault(bug, arena, &culprit, err))
         return false;
     if (culprit.pass)
         fprintf(stderr, "The culprit is %s; files that it suggests: %u\n",
                 culprit_name(arena, &culprit), sources_suggest(&session->sources, culprit.pass));
-    return suite_add_fault(arena, &session->bench.suite, fault, err);
+    return suite_add_fault(arena, &session->bench.suite, bug, err);
 }
 
 static bool prepare(Session *session, Error *err) {

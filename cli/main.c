@@ -77,7 +77,7 @@ int main(int argc, char **argv) {
         return STATUS_ERROR;
     }
     if (string_equal(argv[1], "worker"))
-        return worker_main(argc - 1, argv + 1);
+        return executor_main(argc - 1, argv + 1);
     Error err = {""};
     ExitStatus status = terminal_escape_streams(&err) ? dispatch(argv + 1, &err) : STATUS_ERROR;
     if (fflush(stdout) != 0 || ferror(stdout)) {

@@ -47,7 +47,7 @@ ExitStatus status_by_novelty(const char *campaign_folder, Error *err) {
     CampaignStatus status;
     uint32_t certain = 0, doubtful = 0;
     bool ok = campaign_read_status(campaign_folder, &status, err);
-    LIST_EACH(finding, &status.tally.findings) {
+    LIST_EACH(finding, &status.stats.findings) {
         if (finding->known)
             continue;
         if (finding->is_pending || finding->suspect_gpu ||
@@ -56,7 +56,7 @@ ExitStatus status_by_novelty(const char *campaign_folder, Error *err) {
         else
             certain++;
     }
-    tally_free(&status.tally);
+    stats_free(&status.stats);
     if (!ok)
         return STATUS_ERROR;
     fprintf(stderr, "New causes: %u. Findings left in doubt: %u.\n", certain, doubtful);

@@ -37,8 +37,8 @@ static JudgeList judges_for(Arena *arena, JudgePool *pool, const Input *input,
     return judges;
 }
 
-void anticipate_inputs(JudgePool *pool, const StringList *paths, const InputSettings *settings,
-                       const JudgeSettings *judges) {
+void prefetch_inputs(JudgePool *pool, const StringList *paths, const InputSettings *settings,
+                     const JudgeSettings *judges) {
     if (paths->count < 2 || settings->launch_from)
         return;
     Arena arena = {0};
@@ -60,7 +60,7 @@ void anticipate_inputs(JudgePool *pool, const StringList *paths, const InputSett
         }
     }
     LIST_EACH(workload, &workloads) {
-        judge_anticipate(workload->judge, workload->modules.items, workload->modules.count);
+        judge_prefetch(workload->judge, workload->modules.items, workload->modules.count);
     }
     arena_free(&arena);
 }

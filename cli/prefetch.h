@@ -4,7 +4,7 @@
 #include "cli/input.h"
 
 /* Changes no result and prints nothing: a file that fails here fails again in its turn. */
-void anticipate_inputs(JudgePool *pool, const StringList *paths, const InputSettings *settings,
-                       const JudgeSettings *judges);
+void prefetch_inputs(JudgePool *pool, const StringList *paths, const InputSettings *settings,
+                     const JudgeSettings *judges);
 
 #endif

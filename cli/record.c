@@ -22,7 +22,7 @@ typedef struct Recorder {
     JudgePool pool;
     FILE *output;
     double deadline;
-    Tally tally;
+    RecordingStats stats;
 } Recorder;
 
 typedef struct JudgePair {
@@ -59,10 +59,11 @@ static bool open_pair(Recorder *recorder, Arena *arena, const Target *target, Ju
 static bool record_kernel(Recorder *recorder, Arena *arena, JudgePair pair, const char *name,
                           const Kernel *kernel, Error *err) {
     Judgement real, emulated;
-    if (!judge_kernels(pair.gpu, arena, kernel, 1, SCRUTINY_REPLAY, &real, err))
+    if (!judge_kernels(pair.gpu, arena, kernel, 1, JUDGE_REPLAY, &real, err))
         return false;
     if (!judgement_has_run(&real) || real.evidence == EVIDENCE_UNCONFIRMED) {
-        tally_undecided(&recorder->tally, name, tally_reason(arena, "on the GPU", &real));
+        recording_stats_undecided(&recorder->stats, name,
+                                  recording_stats_reason(arena, "on the GPU", &real));
         return true;
     }
     Recording recording = {name,
@@ -77,7 +78,7 @@ static bool record_kernel(Recorder *recorder, Arena *arena, JudgePair pair, cons
         return FAIL_ERRNO(err, "cannot write %s", recorder->settings->output);
     if (!judge_kernels(pair.emulator, arena, kernel, 1, 0, &emulated, err))
         return false;
-    tally_compare(&recorder->tally, &recording, &emulated);
+    recording_stats_compare(&recorder->stats, &recording, &emulated);
     return true;
 }
 
@@ -149,7 +150,7 @@ static bool record_batch(Recorder *recorder, Arena *arena, JudgePair pair, uint3
     for (uint32_t i = 0; i < count; i++) {
         bool is_right = verdict_matches(real[i].verdict) && verdict_matches(emulated[i].verdict);
         if (is_right && first + i >= RIGHT_KERNELS_KEPT)
-            recorder->tally.agreed++;
+            recorder->stats.agreed++;
         else if (!record_generated(recorder, arena, pair, first_seed + i, &kernels[i], err))
             return false;
     }
@@ -174,7 +175,7 @@ static bool record_all(Recorder *recorder, Arena *arena, const StringList *paths
         Arena scratch = {0};
         bool ok = true;
         if (is_out_of_time(recorder))
-            tally_undecided(&recorder->tally, *path, "there was no time left");
+            recording_stats_undecided(&recorder->stats, *path, "there was no time left");
         else
             ok = record_file(recorder, &scratch, *path, err);
         arena_free(&scratch);
@@ -206,7 +207,7 @@ static ExitStatus record(Arena *arena, void *untyped, const StringList *paths, E
     bool ok = record_all(&recorder, arena, paths, err);
     judge_pool_close(&recorder.pool);
     fclose(recorder.output);
-    return ok ? tally_finish(&recorder.tally) : STATUS_ERROR;
+    return ok ? recording_stats_finish(&recorder.stats) : STATUS_ERROR;
 }
 
 const Command record_command = {

@@ -99,12 +99,12 @@ static Judge *open_judge(const Session *session, JudgePool *pool, const TargetLi
 static bool judge_input(Session *session, JudgePool *pool, Error *err) {
     const ReduceSettings *settings = session->settings;
     const Kernel *kernel = &session->input.kernel;
-    const unsigned scrutiny = SCRUTINY_REPLAY | SCRUTINY_ORDERS;
+    const unsigned judge_flags = JUDGE_REPLAY | JUDGE_ORDERS;
     session->judge = open_judge(session, pool, &settings->judge.targets, err);
     if (!session->judge)
         return false;
     if (!settings->against.count)
-        return judge_kernels(session->judge, session->arena, kernel, 1, scrutiny,
+        return judge_kernels(session->judge, session->arena, kernel, 1, judge_flags,
                              &session->judgement, err);
     /* What --against leaves out comes from the target under test. */
     session->input.target.arch = judge_target(session->judge)->arch;
@@ -112,7 +112,7 @@ static bool judge_input(Session *session, JudgePool *pool, Error *err) {
     if (session->control == session->judge)
         return FAIL(err, "--against names the build under test; give another level or compiler");
     return session->control && judge_against(session->judge, session->control, session->arena,
-                                             kernel, 1, scrutiny, &session->judgement, err);
+                                             kernel, 1, judge_flags, &session->judgement, err);
 }
 
 /* The launch is spelled out, since other reducers strip comments. */

@@ -15,7 +15,7 @@ typedef struct ReplaySettings {
 typedef struct Replayer {
     const ReplaySettings *settings;
     JudgePool pool;
-    Tally tally;
+    RecordingStats stats;
 } Replayer;
 
 static const Option options[] = {
@@ -57,8 +57,8 @@ static bool replay_line(Replayer *replayer, Arena *arena, const char *line, Erro
         !find_judge(replayer, arena, &recording, &judge, err))
         return false;
     if (!judge) {
-        tally_undecided(
-            &replayer->tally, recording.name,
+        recording_stats_undecided(
+            &replayer->stats, recording.name,
             arena_printf(arena, "version %s of its compiler is not installed", recording.compiler));
         return true;
     }
@@ -66,7 +66,7 @@ static bool replay_line(Replayer *replayer, Arena *arena, const char *line, Erro
     Judgement emulated;
     if (!judge_kernels(judge, arena, &file.kernel, 1, 0, &emulated, err))
         return false;
-    tally_compare(&replayer->tally, &recording, &emulated);
+    recording_stats_compare(&replayer->stats, &recording, &emulated);
     return true;
 }
 
@@ -94,7 +94,7 @@ static ExitStatus replay(Arena *arena, void *settings, const StringList *paths, 
     for (uint32_t i = 0; ok && i < paths->count; i++)
         ok = replay_file(&replayer, arena, paths->items[i], err);
     judge_pool_close(&replayer.pool);
-    return ok ? tally_finish(&replayer.tally) : STATUS_ERROR;
+    return ok ? recording_stats_finish(&replayer.stats) : STATUS_ERROR;
 }
 
 const Command replay_command = {

@@ -44,11 +44,11 @@ static bool choose_page(Arena *arena, const char *folder, const ReportSettings *
         path = path_join(arena, path, "report.html");
     if (file_exists(path) && !string_ends_with(path, ".html"))
         return FAIL(err, "%s exists and is not a page; give -o another name", path);
-    Plan plan;
-    if (!plan_read(arena, folder, &plan, err))
+    Manifest manifest;
+    if (!manifest_read(arena, folder, &manifest, err))
         return false;
     *page = page_at(path, settings);
-    page->origin = XXH3_64bits(plan.id, strlen(plan.id));
+    page->origin = XXH3_64bits(manifest.id, strlen(manifest.id));
     return output_file_check(page, err);
 }
 
@@ -61,11 +61,11 @@ static bool report_campaign(Arena *arena, const char *folder, const ReportSettin
     Text page = {0};
     bool ok = campaign_read_status(folder, &status, err);
     if (ok) {
-        known_mark_disputed(&status.tally);
-        rank_findings(&status.tally);
+        known_mark_disputed(&status.stats);
+        rank_findings(&status.stats);
         html_report(&status, folder, &page);
     }
-    tally_free(&status.tally);
+    stats_free(&status.stats);
     Bytes html = text_finish(&page, arena);
     if (ok && prints(settings))
         return fputs(html.data, stdout) >= 0;
@@ -87,13 +87,12 @@ static const char *choose_output(Arena *arena, const char *input, const char *ou
 static bool drop_load_time_code(Arena *arena, const ExamineSettings *settings,
                                 Examination *examination, Error *err) {
     Error hazard;
-    if (load_time_check(&examination->fault, &hazard))
+    if (load_time_check(&examination->bug, &hazard))
         return true;
-    Verdict verdict = examination->fault.judgement.verdict;
+    Verdict verdict = examination->bug.judgement.verdict;
     examination->input.kernel.original = (Bytes){0};
     if (!examine_input(arena, settings, examination, err) ||
-        examination->fault.judgement.verdict != verdict ||
-        !load_time_check(&examination->fault, err))
+        examination->bug.judgement.verdict != verdict || !load_time_check(&examination->bug, err))
         return FAIL(err,
                     "%s: %s, which no reproducer may do, and lanesmith could not keep the fault "
                     "without it; take it out, or reduce the kernel first",
@@ -108,7 +107,7 @@ static bool write_up(Arena *arena, const char *path, const ReportSettings *setti
                      Examination *examination, Error *err) {
     const ExamineSettings *examine = &settings->examine;
     Input *input = &examination->input;
-    const Fault *fault = &examination->fault;
+    const Bug *bug = &examination->bug;
     bool saves = !prints(settings);
     OutputFile file =
         page_at(saves ? choose_output(arena, path, settings->output) : "report.md", settings);
@@ -120,7 +119,7 @@ static bool write_up(Arena *arena, const char *path, const ReportSettings *setti
         (saves && !output_file_check(&file, err)) ||
         !examine_input(arena, examine, examination, err) ||
         !drop_load_time_code(arena, examine, examination, err) ||
-        !reproducer_create(fault, arena, report_stem(arena, file.path), &reproducer, err))
+        !reproducer_create(bug, arena, report_stem(arena, file.path), &reproducer, err))
         return false;
     if (input->dispute)
         fprintf(stderr, "lanesmith: before you file this, know that %s\n", input->dispute);
@@ -128,8 +127,8 @@ static bool write_up(Arena *arena, const char *path, const ReportSettings *setti
     LocalizeOptions wanted = {examine->judge.options, examine->quick};
     Bytes markdown;
     if ((saves && !output_file_check(&file, err)) ||
-        !localize_fault(fault, arena, &wanted, &examination->localization, err) ||
-        !markdown_report(fault, arena, &examination->localization, &reproducer, &markdown, err))
+        !localize_fault(bug, arena, &wanted, &examination->localization, err) ||
+        !markdown_report(bug, arena, &examination->localization, &reproducer, &markdown, err))
         return false;
     if (!saves)
         return fputs(markdown.data, stdout) >= 0;

@@ -11,7 +11,7 @@ static bool judge_each(Arena *arena, const JudgeList *judges, const Input *input
     *results = (ResultList){0};
     LIST_EACH(judge, judges) {
         Result result = {.judge = *judge};
-        if (!judge_repeatedly(*judge, arena, &input->kernel, repeat, SCRUTINY_ALL,
+        if (!judge_repeatedly(*judge, arena, &input->kernel, repeat, JUDGE_ALL_CHECKS,
                               &result.judgement, &result.reruns, err)) {
             error_prefix(err, "%s: ", input->path);
             return false;
@@ -37,7 +37,7 @@ static bool cross_check(Arena *arena, JudgePool *pool, const JudgeSettings *sett
         return false;
     /* Of two runners, the GPU's comes first. */
     Judge *control = controls.items[judge_uses_hardware(result->judge) ? 0 : controls.count - 1];
-    return judge_against(result->judge, control, arena, &input->kernel, 1, SCRUTINY_REPLAY,
+    return judge_against(result->judge, control, arena, &input->kernel, 1, JUDGE_REPLAY,
                          &result->cross_check, err);
 }
 
@@ -87,8 +87,9 @@ ExitStatus results_status(const ResultList *results) {
     LIST_EACH(result, results) {
         const Judgement *judgement = &result->judgement;
         if (judgement->verdict != VERDICT_AGREE)
-            status = status_worse(status, judgement_is_firm_fault(judgement) ? STATUS_COMPILER_FAULT
-                                                                             : STATUS_UNDECIDED);
+            status =
+                status_worse(status, judgement_is_confirmed_bug(judgement) ? STATUS_COMPILER_FAULT
+                                                                           : STATUS_UNDECIDED);
     }
     return status;
 }

@@ -22,17 +22,17 @@ bool print_campaign_status(const char *folder, bool json, uint32_t most_findings
                            Error *err) {
     CampaignStatus status;
     bool ok = campaign_read_status(folder, &status, err);
-    known_mark_disputed(&status.tally);
-    rank_findings(&status.tally);
+    known_mark_disputed(&status.stats);
+    rank_findings(&status.stats);
     if (ok && json)
         json_print_line(summary_json(&status), stdout);
     else if (ok)
         summary_print(&status, folder, most_findings, stdout);
     if (total)
-        *total = tally_total(&status.tally);
+        *total = stats_total(&status.stats);
     if (ok && status.damaged.count)
         ok = FAIL(err, "%s", status.damaged.items[0]);
-    tally_free(&status.tally);
+    stats_free(&status.stats);
     return ok;
 }
 

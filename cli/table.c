@@ -32,7 +32,7 @@ static const char *describe_result(Arena *arena, const Checked *checked, const R
         return arena_printf(arena, "undecided (%s)", verdict);
     const char *standing = was_wrong(input) ? "still wrong" : "wrong";
     return arena_printf(arena, "%s (%s, %s)",
-                        judgement_is_firm_fault(judgement) ? standing : "undecided", verdict,
+                        judgement_is_confirmed_bug(judgement) ? standing : "undecided", verdict,
                         evidence_label(judgement->verdict, judgement->evidence));
 }
 

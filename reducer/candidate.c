@@ -5,7 +5,7 @@
 
 bool draft_build(const Drafter *drafter, const EditList *edits, Arena *arena, Kernel *draft,
                  Size *size) {
-    const Subject *subject = drafter->subject;
+    const ReduceState *subject = drafter->subject;
     bool changed = false;
     *draft = kernel_copy(arena, &subject->kernel);
     for (PassKind kind = PASS_ON_CODE; kind <= PASS_ALONE; kind++) {
@@ -16,9 +16,9 @@ bool draft_build(const Drafter *drafter, const EditList *edits, Arena *arena, Ke
     if (!changed)
         return false;
     if (drafter->keeps_dead_code && pass_of(edits->items)->kind != PASS_ALONE)
-        module_mend(draft->module);
+        module_repair(draft->module);
     else
-        kernel_sweep(draft);
+        kernel_dce(draft);
     *size = size_of_kernel(draft);
     return size_compare(size, &subject->size) < 0;
 }

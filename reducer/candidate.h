@@ -7,7 +7,7 @@
 typedef LIST(Edit) EditList;
 
 typedef struct Drafter {
-    const Subject *subject;
+    const ReduceState *subject;
     const Goal *goal;
     bool keeps_dead_code; /* since the fault goes when the subject is swept */
 } Drafter;

@@ -117,25 +117,25 @@ static bool test_by_command(const Goal *goal, Arena *arena, const Kernel *kernel
     return ok;
 }
 
-static unsigned scrutiny_for(const Goal *goal, bool is_final) {
+static unsigned judge_flags_for(const Goal *goal, bool is_final) {
     bool may_hang = goal->verdict == VERDICT_HANG || goal->verdict == VERDICT_COMPILER_HANG ||
                     goal->vetting != VETTING_FULL;
     if (is_final)
-        return SCRUTINY_REPLAY | SCRUTINY_STAGE | SCRUTINY_ORDERS;
+        return JUDGE_REPLAY | JUDGE_STAGE | JUDGE_ORDERS;
     /* A replay on hardware costs a new process, so only the result gets one. */
-    return SCRUTINY_ORDERS | (goal->evidence == EVIDENCE_EMULATED ? SCRUTINY_REPLAY : 0) |
-           (may_hang ? SCRUTINY_HASTE : 0) |
-           (verdict_blames_code(goal->verdict) ? 0 : SCRUTINY_BUILD_ONLY);
+    return JUDGE_ORDERS | (goal->evidence == EVIDENCE_EMULATED ? JUDGE_REPLAY : 0) |
+           (may_hang ? JUDGE_QUICK : 0) |
+           (verdict_blames_code(goal->verdict) ? 0 : JUDGE_BUILD_ONLY);
 }
 
 static bool judge_some(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count,
                        bool is_final, Judgement *judgements, Error *err) {
     const ReduceOptions *options = goal->options;
-    unsigned scrutiny = scrutiny_for(goal, is_final);
+    unsigned judge_flags = judge_flags_for(goal, is_final);
     if (options->control)
-        return judge_against(options->judge, options->control, arena, kernels, count, scrutiny,
+        return judge_against(options->judge, options->control, arena, kernels, count, judge_flags,
                              judgements, err);
-    return judge_kernels(options->judge, arena, kernels, count, scrutiny, judgements, err);
+    return judge_kernels(options->judge, arena, kernels, count, judge_flags, judgements, err);
 }
 
 /* A kernel that stops the compiler takes its batch with it. Most that are nearly the whole do, but

@@ -4,7 +4,7 @@
 
 /* Those that gain most come first. */
 static const Pass *const passes[] = {
-    &sweep_pass,  &slice_pass,   &extract_pass,   &threads_pass,   &expose_pass,
+    &dce_pass,    &slice_pass,   &extract_pass,   &threads_pass,   &expose_pass,
     &drop_pass,   &flatten_pass, &inline_pass,    &feed_pass,      &bypass_pass,
     &freeze_pass, &narrow_pass,  &modifiers_pass, &constants_pass, &arguments_pass,
 };
@@ -23,7 +23,7 @@ static void group_by_variant(Proposals *all, uint32_t first) {
                 all->list.items[next++] = mixed[i];
 }
 
-Proposals passes_propose(const Subject *subject, Arena *arena) {
+Proposals passes_propose(const ReduceState *subject, Arena *arena) {
     Proposals all = {arena};
     const Graph *end = subject->graphs + subject->kernel.module->functions.count;
     for (; all.pass < COUNT_OF(passes); all.pass++) {
@@ -43,20 +43,20 @@ const Pass *pass_of(const Edit *edit) {
     return passes[edit->pass];
 }
 
-bool pass_apply(const Subject *subject, const Edit *edit, Kernel *draft) {
+bool pass_apply(const ReduceState *subject, const Edit *edit, Kernel *draft) {
     Cursor at = {draft->module, subject->entry};
     return (!edit->line || cursor_find(draft->module, edit->line, &at)) &&
            pass_of(edit)->apply(subject, edit, draft, &at);
 }
 
-const Uint128 *last_seen(const Subject *subject, const Edit *edit, uint32_t function,
+const Uint128 *last_seen(const ReduceState *subject, const Edit *edit, uint32_t function,
                          uint32_t variable, uint32_t thread) {
-    const Sighting *seen =
-        subject_sighting(subject, function, variable, thread, UINT32_MAX, edit->line);
+    const TracedValue *seen =
+        reduce_state_traced_value(subject, function, variable, thread, UINT32_MAX, edit->line);
     return seen && seen->exact ? seen->elements : NULL;
 }
 
-const Uint128 *typical_value(const Subject *subject, const Edit *edit, uint32_t function,
+const Uint128 *typical_value(const ReduceState *subject, const Edit *edit, uint32_t function,
                              uint32_t variable) {
     const Uint128 *value = last_seen(subject, edit, function, variable, subject->wrong_thread);
     LIST_EACH(seen, &subject->variables[function][variable].sightings) {
@@ -67,7 +67,7 @@ const Uint128 *typical_value(const Subject *subject, const Edit *edit, uint32_t 
     return value;
 }
 
-bool node_has_seen_results(const Subject *subject, const Graph *graph, uint32_t node) {
+bool node_has_seen_results(const ReduceState *subject, const Graph *graph, uint32_t node) {
     const GraphNode *own = &graph->nodes[node];
     LIST_EACH(result, &own->results) {
         uint32_t variable = (*result)->index;
@@ -80,7 +80,7 @@ bool node_has_seen_results(const Subject *subject, const Graph *graph, uint32_t 
     return graph_is_read(graph, node) && !(own->effects & EFFECT_BRANCHES);
 }
 
-void replace_results(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at,
+void replace_results(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
                      MakeValue *make) {
     Arena scratch = {0};
     OperandRefs results = instr_results(&scratch, cursor_instr(at));
@@ -108,8 +108,8 @@ void replace_results(const Subject *subject, const Edit *edit, Kernel *draft, Cu
 
 typedef enum StoreUse { NO_STORE, UNREAD_STORE, NEEDED_STORE, WRONG_STORE } StoreUse;
 
-static bool **find_loaded_bytes(const Subject *subject, Arena *scratch) {
-    const Launch *launch = subject_launch(subject);
+static bool **find_loaded_bytes(const ReduceState *subject, Arena *scratch) {
+    const Launch *launch = reduce_state_launch(subject);
     bool **loaded = ARENA_ARRAY(scratch, bool *, launch->args.count);
     for (uint32_t i = 0; i < launch->args.count; i++)
         loaded[i] = ARENA_ARRAY(scratch, bool, arg_buffer_bytes(&launch->args.items[i]));
@@ -122,7 +122,7 @@ static bool **find_loaded_bytes(const Subject *subject, Arena *scratch) {
 }
 
 /* From a line to its StoreUse. */
-static Map classify_stores(const Subject *subject, Arena *scratch) {
+static Map classify_stores(const ReduceState *subject, Arena *scratch) {
     Map uses = {0};
     bool **loaded = find_loaded_bytes(subject, scratch);
     LIST_EACH(entry, &subject->accesses) {
@@ -142,7 +142,8 @@ static Map classify_stores(const Subject *subject, Arena *scratch) {
     return uses;
 }
 
-void prune_effects(const Subject *subject, Kernel *draft, Pruning pruning, bool keep_wrong_output) {
+void prune_effects(const ReduceState *subject, Kernel *draft, Pruning pruning,
+                   bool keep_wrong_output) {
     Arena scratch = {0};
     Map uses = classify_stores(subject, &scratch);
     for (uint32_t function = 0; function < draft->module->functions.count; function++) {

@@ -33,13 +33,14 @@ typedef enum PassKind {
 typedef struct Pass {
     PassKind kind;
     /* One of these two: for the kernel, or for each instruction in turn. */
-    void (*propose)(const Subject *subject, Proposals *out);
-    void (*propose_for)(const Subject *subject, const Graph *graph, uint32_t node, Proposals *out);
+    void (*propose)(const ReduceState *subject, Proposals *out);
+    void (*propose_for)(const ReduceState *subject, const Graph *graph, uint32_t node,
+                        Proposals *out);
     /* `at` is the edit's instruction in the draft, if it has one. */
-    bool (*apply)(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at);
+    bool (*apply)(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at);
 } Pass;
 
-extern const Pass sweep_pass, extract_pass, slice_pass, expose_pass, drop_pass, flatten_pass,
+extern const Pass dce_pass, extract_pass, slice_pass, expose_pass, drop_pass, flatten_pass,
     inline_pass, feed_pass, freeze_pass, bypass_pass, narrow_pass, modifiers_pass, constants_pass,
     threads_pass, arguments_pass;
 
@@ -47,24 +48,24 @@ enum { DELAY_NONE, DELAY_SHORT, DELAY_LONG, DELAY_UNTIL_LAST = 6 };
 
 void propose(Proposals *out, uint32_t line, uint32_t variant, uint32_t index, uint32_t delay);
 /* Every pass's proposals, those of one pass and variant together. */
-Proposals passes_propose(const Subject *subject, Arena *arena);
+Proposals passes_propose(const ReduceState *subject, Arena *arena);
 const Pass *pass_of(const Edit *edit);
-bool pass_apply(const Subject *subject, const Edit *edit, Kernel *draft);
+bool pass_apply(const ReduceState *subject, const Edit *edit, Kernel *draft);
 
 /* What several passes need. */
 
 /* Whether the node's results can be replaced by numbers that the reference saw. */
-bool node_has_seen_results(const Subject *subject, const Graph *graph, uint32_t node);
-typedef Operand MakeValue(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at,
+bool node_has_seen_results(const ReduceState *subject, const Graph *graph, uint32_t node);
+typedef Operand MakeValue(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
                           Operand result);
 /* Removes the instruction, and gives each of its results a new value. */
-void replace_results(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at,
+void replace_results(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
                      MakeValue *make);
 /* The last value that a thread got from the edit's instruction; NULL if none was exact. */
-const Uint128 *last_seen(const Subject *subject, const Edit *edit, uint32_t function,
+const Uint128 *last_seen(const ReduceState *subject, const Edit *edit, uint32_t function,
                          uint32_t variable, uint32_t thread);
 /* The same for the thread with the wrong output, or else for any. */
-const Uint128 *typical_value(const Subject *subject, const Edit *edit, uint32_t function,
+const Uint128 *typical_value(const ReduceState *subject, const Edit *edit, uint32_t function,
                              uint32_t variable);
 
 typedef enum Pruning {
@@ -72,6 +73,7 @@ typedef enum Pruning {
     PRUNE_OUTPUTS, /* only stores to buffers whose bytes nothing loads */
     PRUNING_COUNT
 } Pruning;
-void prune_effects(const Subject *subject, Kernel *draft, Pruning pruning, bool keep_wrong_output);
+void prune_effects(const ReduceState *subject, Kernel *draft, Pruning pruning,
+                   bool keep_wrong_output);
 
 #endif

@@ -61,7 +61,7 @@ static void adopt(Reducer *reducer, const Kernel *kernel, const Judgement *judge
     goal_tighten(&reducer->goal, &reducer->current, judgement);
 }
 
-static void remember(Reducer *reducer, const Subject *subject) {
+static void remember(Reducer *reducer, const ReduceState *subject) {
     Reduction best = {kernel_copy(reducer->arena, &reducer->current),
                       .judgement = reducer->judgement,
                       .is_vetted = reducer->goal.vetting == VETTING_FULL};
@@ -85,7 +85,7 @@ static Reduction result_of(const Reducer *reducer, uint32_t generation) {
 
 static bool sweep_has_failed(const Round *round, const bool *met) {
     LIST_EACH(candidate, &round->candidates) {
-        if (pass_of(candidate->edits.items) == &sweep_pass)
+        if (pass_of(candidate->edits.items) == &dce_pass)
             return candidate->kernel == NO_INDEX || !met[candidate->kernel];
     }
     return false;
@@ -110,7 +110,7 @@ static bool grade_winner(const Goal *goal, Arena *arena, const Round *round, Jud
     return true;
 }
 
-static bool play_round(Reducer *reducer, const Subject *subject, Arena *arena, bool *is_over,
+static bool play_round(Reducer *reducer, const ReduceState *subject, Arena *arena, bool *is_over,
                        Error *err) {
     Drafter drafter = {subject, &reducer->goal, reducer->keeps_dead_code};
     Pace pace = pace_for(&reducer->goal);
@@ -148,8 +148,8 @@ static bool report_progress(const Reducer *reducer, bool has_shrunk, Error *err)
 /* Plays rounds until the kernel shrinks, or nothing is left to try. */
 static bool play_generation(Reducer *reducer, bool *is_over, Error *err) {
     Arena lasting = {0};
-    Subject subject =
-        subject_study(&lasting, &reducer->current, &reducer->judgement, reducer->goal.max_steps);
+    ReduceState subject = reduce_state_analyse(&lasting, &reducer->current, &reducer->judgement,
+                                               reducer->goal.max_steps);
     uint32_t generation = reducer->ledger.generation;
     remember(reducer, &subject);
     bool ok = report_progress(reducer, true, err);

@@ -102,7 +102,7 @@ static void add_combinations(Planner *planner) {
     qsort_r(promising.items, promising.count, sizeof(Edit), by_gain, planner->ledger);
     EditList chosen = choose_edits(planner, &promising);
     uint32_t most = MIN_OF(MOST_COMBINATIONS, planner->pace->most_candidates);
-    if (!subject_is_small(planner->drafter->subject))
+    if (!reduce_state_is_small(planner->drafter->subject))
         most = MIN_OF(most, FIRST_GROUPS);
     uint32_t step = (chosen.count + most - 1) / most;
     for (; chosen.count; chosen.count -= MIN_OF(step, chosen.count))
@@ -116,14 +116,14 @@ static uint32_t level_of(Planner *planner, const Proposal *proposal) {
         return NO_INDEX;
     if (record->failed_in)
         return LAST_LEVEL;
-    if (subject_is_small(planner->drafter->subject))
+    if (reduce_state_is_small(planner->drafter->subject))
         return 0;
     return MIN_OF(proposal->delay + record->failures, LAST_LEVEL - 1);
 }
 
 static uint32_t group_size(Planner *planner, const Edit *edit, uint32_t alike) {
     const EditRecord *record = ledger_record(planner->ledger, edit);
-    if (pass_of(edit)->kind == PASS_ALONE || subject_is_small(planner->drafter->subject) ||
+    if (pass_of(edit)->kind == PASS_ALONE || reduce_state_is_small(planner->drafter->subject) ||
         record->failed_in || record->failures >= LAST_LEVEL)
         return 1;
     uint32_t groups = (uint32_t)FIRST_GROUPS << record->failures;

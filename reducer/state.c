@@ -9,36 +9,37 @@
 enum { MOST_SIGHTINGS = 1 << 21 };
 
 typedef struct Watch {
-    Subject *subject;
+    ReduceState *subject;
     uint32_t time;
     Uint128 *elements; /* of the newest sighting */
 } Watch;
 
-static const Type *number_type_of(const Subject *subject, uint32_t function, uint32_t variable) {
+static const Type *number_type_of(const ReduceState *subject, uint32_t function,
+                                  uint32_t variable) {
     const Graph *graph = &subject->graphs[function];
     return module_editor(graph->module)->number_type(graph_variable_type(graph, variable));
 }
 
 static void observe(void *context, const Observation *seen) {
     Watch *watch = context;
-    Subject *subject = watch->subject;
+    ReduceState *subject = watch->subject;
     const Type *type = number_type_of(subject, seen->function, seen->variable);
     if (!type || seen->element >= type_lanes(type) || watch->time >= MOST_SIGHTINGS)
         return;
-    SightingList *sightings = &subject->variables[seen->function][seen->variable].sightings;
+    TracedValueList *sightings = &subject->variables[seen->function][seen->variable].sightings;
     if (seen->element == 0) {
         watch->elements = ARENA_ARRAY(subject->arena, Uint128, type_lanes(type));
         LIST_PUSH(
             subject->arena, sightings,
-            (Sighting){seen->thread, ++watch->time, seen->instr->line, true, watch->elements});
+            (TracedValue){seen->thread, ++watch->time, seen->instr->line, true, watch->elements});
     }
     watch->elements[seen->element] = seen->bits;
     sightings->items[sightings->count - 1].exact &= seen->exact;
 }
 
 /* No instruction writes an IR parameter, so the launch tells. */
-static void observe_params(Subject *subject) {
-    const Launch *launch = subject_launch(subject);
+static void observe_params(ReduceState *subject) {
+    const Launch *launch = reduce_state_launch(subject);
     const ParamList *params = &graph_function(&subject->graphs[subject->entry])->params;
     for (uint32_t i = 0; i < MIN_OF(params->count, launch->args.count); i++) {
         const Operand *param = &params->items[i].value;
@@ -49,19 +50,19 @@ static void observe_params(Subject *subject) {
         *bits = launch->args.items[i].bits;
         for (uint32_t thread = 0; thread < launch_threads(launch); thread++)
             LIST_PUSH(subject->arena, &subject->variables[subject->entry][param->index].sightings,
-                      (Sighting){.thread = thread, .exact = true, .elements = bits});
+                      (TracedValue){.thread = thread, .exact = true, .elements = bits});
     }
 }
 
 static int by_thread_and_time(const void *left, const void *right) {
-    const Sighting *a = left, *b = right;
+    const TracedValue *a = left, *b = right;
     if (a->thread != b->thread)
         return a->thread < b->thread ? -1 : 1;
     return (a->time > b->time) - (a->time < b->time);
 }
 
-static bool first_values_differ(const SightingList *sightings, const Type *type) {
-    const Sighting *first = sightings->items;
+static bool first_values_differ(const TracedValueList *sightings, const Type *type) {
+    const TracedValue *first = sightings->items;
     for (uint32_t i = 1; i < sightings->count; i++)
         if (first[i].thread != first[i - 1].thread &&
             memcmp(first[i].elements, first->elements, type_lanes(type) * sizeof(Uint128)) != 0)
@@ -83,13 +84,13 @@ static bool node_varies(const Graph *graph, const GraphNode *node, const Variabl
 
 /* Compilers pick other instructions for what is the same in all threads, so a value that
  * stands in for another must keep that. */
-static void find_varying(const Subject *subject, uint32_t function) {
+static void find_varying(const ReduceState *subject, uint32_t function) {
     const Graph *graph = &subject->graphs[function];
     VariableFacts *facts = subject->variables[function];
     for (uint32_t i = 0; i < graph->carry; i++) {
-        SightingList *sightings = &facts[i].sightings;
+        TracedValueList *sightings = &facts[i].sightings;
         if (sightings->count)
-            qsort(sightings->items, sightings->count, sizeof(Sighting), by_thread_and_time);
+            qsort(sightings->items, sightings->count, sizeof(TracedValue), by_thread_and_time);
         facts[i].varies = graph->module->arch.family != ARCH_X86 &&
                           (function != subject->entry ||
                            first_values_differ(sightings, number_type_of(subject, function, i)));
@@ -108,8 +109,8 @@ static void find_varying(const Subject *subject, uint32_t function) {
     }
 }
 
-static void find_wrong_output(Subject *subject, const Judgement *judgement) {
-    const Launch *launch = subject_launch(subject);
+static void find_wrong_output(ReduceState *subject, const Judgement *judgement) {
+    const Launch *launch = reduce_state_launch(subject);
     OutputPosition first;
     if (!judgement->actual.buffers ||
         !outputs_count_differences(launch, &judgement->expected, &judgement->actual, &first))
@@ -127,11 +128,11 @@ static void find_wrong_output(Subject *subject, const Judgement *judgement) {
     }
 }
 
-Subject subject_study(Arena *arena, const Kernel *kernel, const Judgement *judgement,
-                      uint64_t max_steps) {
+ReduceState reduce_state_analyse(Arena *arena, const Kernel *kernel, const Judgement *judgement,
+                                 uint64_t max_steps) {
     Error ignored;
     Module *module = kernel->module;
-    Subject subject = {
+    ReduceState subject = {
         .arena = arena,
         .kernel = *kernel,
         .size = size_of_kernel(kernel),
@@ -148,7 +149,7 @@ Subject subject_study(Arena *arena, const Kernel *kernel, const Judgement *judge
     ReferenceOptions options = {
         .max_steps = max_steps, .log_accesses = true, .observe = observe, .context = &watch};
     Outcome outcome;
-    if (reference_run(arena, module, subject_launch(&subject), &options, &outcome, &ignored) &&
+    if (reference_run(arena, module, reduce_state_launch(&subject), &options, &outcome, &ignored) &&
         outcome.status == RUN_OK)
         subject.accesses = outcome.log;
     for (uint32_t i = 0; i < module->functions.count; i++)
@@ -157,10 +158,11 @@ Subject subject_study(Arena *arena, const Kernel *kernel, const Judgement *judge
     return subject;
 }
 
-const Sighting *subject_sighting(const Subject *subject, uint32_t function, uint32_t variable,
-                                 uint32_t thread, uint32_t time, uint32_t line) {
-    const SightingList *sightings = &subject->variables[function][variable].sightings;
-    const Sighting limit = {.thread = thread, .time = time};
+const TracedValue *reduce_state_traced_value(const ReduceState *subject, uint32_t function,
+                                             uint32_t variable, uint32_t thread, uint32_t time,
+                                             uint32_t line) {
+    const TracedValueList *sightings = &subject->variables[function][variable].sightings;
+    const TracedValue limit = {.thread = thread, .time = time};
     uint32_t low = 0, high = sightings->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;

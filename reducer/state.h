@@ -7,21 +7,21 @@
 #include "reducer/size.h"
 
 /* A value that one thread gave to a variable. */
-typedef struct Sighting {
+typedef struct TracedValue {
     uint32_t thread, time;
     uint32_t line;
     bool exact;
     const Uint128 *elements;
-} Sighting;
+} TracedValue;
 
-typedef LIST(Sighting) SightingList;
+typedef LIST(TracedValue) TracedValueList;
 
 typedef struct VariableFacts {
-    SightingList sightings; /* by thread, then by time; a long run's are cut short */
-    bool varies;            /* may differ between threads */
+    TracedValueList sightings; /* by thread, then by time; a long run's are cut short */
+    bool varies;               /* may differ between threads */
 } VariableFacts;
 
-typedef struct Subject {
+typedef struct ReduceState {
     Arena *arena;
     Kernel kernel; /* with one launch */
     Size size;
@@ -33,20 +33,21 @@ typedef struct Subject {
     uint32_t wrong_thread;     /* that wrote the first wrong output; else 0 */
     uint32_t wrong_buffer;     /* as in OutputPosition; NO_BUFFER if no output is wrong */
     uint32_t wrong_offset;
-} Subject;
+} ReduceState;
 
 /* Runs the reference once. `kernel` must outlive the subject, and is not changed. */
-Subject subject_study(Arena *arena, const Kernel *kernel, const Judgement *judgement,
-                      uint64_t max_steps);
+ReduceState reduce_state_analyse(Arena *arena, const Kernel *kernel, const Judgement *judgement,
+                                 uint64_t max_steps);
 /* The thread's last value of the variable before `time`, from that line unless it is 0; or NULL. */
-const Sighting *subject_sighting(const Subject *subject, uint32_t function, uint32_t variable,
-                                 uint32_t thread, uint32_t time, uint32_t line);
+const TracedValue *reduce_state_traced_value(const ReduceState *subject, uint32_t function,
+                                             uint32_t variable, uint32_t thread, uint32_t time,
+                                             uint32_t line);
 
-static inline const Launch *subject_launch(const Subject *subject) {
+static inline const Launch *reduce_state_launch(const ReduceState *subject) {
     return subject->kernel.launches.items;
 }
 /* Small enough to try its edits one at a time. */
-static inline bool subject_is_small(const Subject *subject) {
+static inline bool reduce_state_is_small(const ReduceState *subject) {
     enum { MOST_WORK = 24 };
     return subject->size.work <= MOST_WORK;
 }

@@ -15,7 +15,7 @@ typedef struct Wire {
 typedef LIST(Wire) WireList;
 
 typedef struct Lift {
-    const Subject *subject;
+    const ReduceState *subject;
     const Window *window;
     const Graph *graph;
     const Editor *editor;
@@ -46,7 +46,7 @@ static bool is_pure(const Graph *graph, uint32_t index) {
            TYPE_POINTER;
 }
 
-bool window_can_start(const Subject *subject, uint32_t function, uint32_t node) {
+bool window_can_start(const ReduceState *subject, uint32_t function, uint32_t node) {
     const Graph *graph = &subject->graphs[function];
     if (!is_pure(graph, node))
         return false;
@@ -162,17 +162,18 @@ static Port port_of(const Lift *lift, const Wire *input) {
 }
 
 /* NULL if an input was not exact at that time. One that was never seen counts as 0. */
-static Sample take_sample(Lift *lift, const Sighting *root) {
-    const Subject *subject = lift->subject;
+static Sample take_sample(Lift *lift, const TracedValue *root) {
+    const ReduceState *subject = lift->subject;
     uint32_t function = lift->window->function;
     Sample sample = ARENA_ARRAY(&lift->scratch, const Uint128 *, lift->inputs.count);
     for (uint32_t i = 0; i < lift->inputs.count; i++) {
         const Wire *input = &lift->inputs.items[i];
         const GraphNode *reader = &lift->graph->nodes[input->reader];
-        const Sighting *read = subject_sighting(subject, function, reader->results.items[0]->index,
-                                                root->thread, root->time + 1, reader->instr->line);
-        const Sighting *seen = subject_sighting(subject, function, input->variable, root->thread,
-                                                (read ? read : root)->time, 0);
+        const TracedValue *read =
+            reduce_state_traced_value(subject, function, reader->results.items[0]->index,
+                                      root->thread, root->time + 1, reader->instr->line);
+        const TracedValue *seen = reduce_state_traced_value(
+            subject, function, input->variable, root->thread, (read ? read : root)->time, 0);
         if (seen && !seen->exact)
             return NULL;
         uint32_t lanes = type_lanes(
@@ -211,13 +212,13 @@ static void add_sample(Lift *lift, SampleList *groups, Sample sample) {
 /* From the thread with the wrong output onwards, so that no limit leaves it out. */
 static void gather_samples(Lift *lift, SampleList *groups) {
     const GraphNode *root = &lift->graph->nodes[lift->window->root];
-    const SightingList *sightings =
+    const TracedValueList *sightings =
         &lift->subject->variables[lift->window->function][root->results.items[0]->index].sightings;
     uint32_t start = 0, tried = 0;
     while (start < sightings->count && sightings->items[start].thread < lift->subject->wrong_thread)
         start++;
     for (uint32_t i = 0; i < sightings->count && tried < MOST_SIGHTINGS_TRIED; i++) {
-        const Sighting *sighting = &sightings->items[(start + i) % sightings->count];
+        const TracedValue *sighting = &sightings->items[(start + i) % sightings->count];
         if (sighting->line != root->instr->line || !sighting->exact)
             continue;
         tried++;
@@ -347,7 +348,7 @@ static bool lift_window(Lift *lift, Arena *arena, Kernel *kernel) {
     return true;
 }
 
-bool window_lift(const Subject *subject, const Window *window, Arena *arena, Kernel *kernel) {
+bool window_lift(const ReduceState *subject, const Window *window, Arena *arena, Kernel *kernel) {
     const Graph *graph = &subject->graphs[window->function];
     Lift lift = {subject, window, graph, module_editor(graph->module)};
     lift.is_inside = ARENA_ARRAY(&lift.scratch, bool, graph->node_count);

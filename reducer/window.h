@@ -13,8 +13,8 @@ typedef struct Window {
 } Window;
 
 /* Whether the node computes numbers from its operands alone, and has been seen to. */
-bool window_can_start(const Subject *subject, uint32_t function, uint32_t node);
+bool window_can_start(const ReduceState *subject, uint32_t function, uint32_t node);
 /* The kernel may have several launches. False if it cannot be built. */
-bool window_lift(const Subject *subject, const Window *window, Arena *arena, Kernel *kernel);
+bool window_lift(const ReduceState *subject, const Window *window, Arena *arena, Kernel *kernel);
 
 #endif

@@ -10,10 +10,10 @@
 
 typedef struct RunnerConfig {
     Arch arch;
-    const char *tool_folder;   /* the compiler's: look here first for nvdisasm or ld.lld */
-    uint32_t gpu;              /* among the visible ones */
-    const char *shared_worker; /* the socket of a GPU worker that others use too, or NULL */
-    const char *compiler;      /* its path, or NULL; it builds a GPU's known-answer kernel */
+    const char *tool_folder;     /* the compiler's: look here first for nvdisasm or ld.lld */
+    uint32_t gpu;                /* among the visible ones */
+    const char *shared_executor; /* the socket of a GPU worker that others use too, or NULL */
+    const char *compiler;        /* its path, or NULL; it builds a GPU's known-answer kernel */
 } RunnerConfig;
 
 typedef struct RunRequest {
@@ -25,7 +25,7 @@ typedef struct RunRequest {
      * log of the reference's. NULL for no log; GPUs give none. */
     const AccessLog *watch;
     uint64_t junk;        /* emulator: seeds whatever the kernel has not written */
-    uint32_t doubts;      /* emulator: take the other reading of these behaviours */
+    uint32_t assumptions; /* emulator: take the other reading of these behaviours */
     uint32_t group_order; /* emulator: which lanes run first; 0 is the default */
     /* Each run starts from the image's initial values, and gives these after the arguments'
      * buffers, in this order. One that the image lacks makes the run RUN_UNSUPPORTED. */
@@ -40,8 +40,8 @@ typedef struct Runner {
     const char *name; /* "sass", "cuda", "gcn", "hip" or "x86" */
     bool is_hardware;
     bool remembers_code; /* loading is slow, unless an earlier image had the same functions */
-    const char *const *doubt_names; /* by bit, NULL-terminated; NULL for none */
-    uint32_t group_orders;          /* how many there are; 0 if it has no such choice */
+    const char *const *assumption_names; /* by bit, NULL-terminated; NULL for none */
+    uint32_t group_orders;               /* how many there are; 0 if it has no such choice */
 
     /* Fails, saying why, if this machine cannot run code for the architecture. */
     RunnerSession *(*open)(const RunnerConfig *config, Error *err);

@@ -36,7 +36,7 @@ static void count_claims(const Call *call, Account *account) {
 }
 
 Account account_draw_up(Arena *arena, const char *campaign_folder, const PieceList *pieces,
-                        const Ledger *ledger, const Tally *tally) {
+                        const Ledger *ledger, const Stats *stats) {
     Account account = {pieces->count, .calls = ledger->calls.count,
                        .proposed = ledger->claim_count};
     LIST_EACH(piece, pieces) {
@@ -46,7 +46,7 @@ Account account_draw_up(Arena *arena, const char *campaign_folder, const PieceLi
         account.calls_by_end[(*call)->end]++;
         count_claims(*call, &account);
     }
-    LIST_EACH(finding, &tally->findings) {
+    LIST_EACH(finding, &stats->findings) {
         account.fates[FATE_UNDECIDED] -= MIN_OF(finding->hits, account.fates[FATE_UNDECIDED]);
         account.fates[finding->is_pending ? FATE_PENDING : FATE_CONFIRMED]++;
         account.fates[FATE_DUPLICATE] += finding->hits - 1;

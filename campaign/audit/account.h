@@ -28,9 +28,9 @@ typedef struct Account {
     LIST(Discovery) discoveries;
 } Account;
 
-/* `tally` is that of the audit's shard. */
+/* `stats` is that of the audit's shard. */
 Account account_draw_up(Arena *arena, const char *campaign_folder, const PieceList *pieces,
-                        const Ledger *ledger, const Tally *tally);
+                        const Ledger *ledger, const Stats *stats);
 void account_print(const Account *account, FILE *stream);
 /* The caller releases it. */
 json_t *account_json(const Account *account);

@@ -136,7 +136,7 @@ bool audit_run(Arena *arena, const AuditOptions *options, Account *account, Erro
               work_through(&audit, err) && docket_save(&audit.docket, err);
     if (ok)
         *account = account_draw_up(arena, options->campaign.folder, &options->pieces, &audit.ledger,
-                                   &audit.docket.shard.tally);
+                                   &audit.docket.shard.stats);
     docket_close(&audit.docket);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "campaign/run/campaign.h"
 
 typedef struct AuditOptions {
-    CampaignOptions campaign; /* with one target, and its plan established */
+    CampaignOptions campaign; /* with one target, and its manifest established */
     PieceList pieces;
     const char *agent;  /* the user's shell command */
     const char *advice; /* for each prompt, or NULL */

@@ -18,7 +18,7 @@ typedef struct Errand {
     Docket *docket;
     Job job;
     Claim *claim;
-    Tally tally;
+    Stats stats;
     const char *death; /* how the child ended, if it gave no reply */
     bool is_outdated;  /* it failed because a compiler was replaced */
 } Errand;
@@ -28,10 +28,10 @@ static bool hear(Workbench *bench, Errand *errand, Error *err) {
     bench->job = errand->job;
     const JudgeList *judges = workbench_judges(bench, 0, errand->job.gpu, err);
     bool ok = judges && hearing_hold(bench, judges->items[0], bench->arena, errand->docket->mutants,
-                                     errand->claim, &errand->tally, err);
+                                     errand->claim, &errand->stats, err);
     ok = workbench_finish(bench, ok, err);
-    errand->tally.cpu.total = job_cpu_seconds() - start;
-    errand->tally.cpu.tools = process_tool_seconds() - tools_start;
+    errand->stats.cpu.total = job_cpu_seconds() - start;
+    errand->stats.cpu.tools = process_tool_seconds() - tools_start;
     return ok;
 }
 
@@ -43,13 +43,13 @@ static int run_in_child(void *context) {
     Workbench bench =
         workbench_create(&arena, docket->options, &docket->roster, docket->shard.folder);
     bool ok = errand->claim ? hear(&bench, errand, &err)
-                            : job_run(&bench, &errand->job, &errand->tally, &err);
+                            : job_run(&bench, &errand->job, &errand->stats, &err);
     json_t *reply = json_pack("{s:o, s:b}", "problem", json_text(ok ? NULL : err.message),
                               "outdated", bench.is_outdated);
     if (errand->claim)
         json_object_update_new(reply, json_pack("{s:i, s:o}", "ruling", (int)errand->claim->ruling,
                                                 "reason", json_text(errand->claim->reason)));
-    tally_to_json(&errand->tally, reply);
+    stats_to_json(&errand->stats, reply);
     json_print_line(reply, stdout);
     workbench_close(&bench);
     arena_free(&arena);
@@ -70,7 +70,7 @@ static bool try_errand(Arena *arena, Errand *errand, Error *err) {
     errand->is_outdated = json_is_true(json_object_get(reply, "outdated"));
     if (problem) {
         ok = FAIL(err, "%s", problem);
-    } else if (ok && !(reply && tally_add_json(&errand->tally, reply))) {
+    } else if (ok && !(reply && stats_add_json(&errand->stats, reply))) {
         errand->death = process_describe_end(arena, &result);
     } else if (ok && errand->claim) {
         errand->claim->ruling = (Ruling)json_member_count(reply, "ruling");
@@ -91,21 +91,21 @@ static bool run_errand(Arena *arena, Errand *errand, Error *err) {
     return true;
 }
 
-static bool commit(Docket *docket, const Tally *news, Error *err) {
+static bool commit(Docket *docket, const Stats *news, Error *err) {
     double now = clock_now();
     docket->shard.seconds += now - docket->clock_at_commit;
     docket->clock_at_commit = now;
     LIST_EACH(finding, &news->findings) {
         finding->found_after = docket->shard.seconds;
     }
-    progress_note_new_compilers(&(Progress){0}, &docket->shard.tally, news);
-    tally_add(&docket->shard.tally, news);
+    progress_note_new_compilers(&(Progress){0}, &docket->shard.stats, news);
+    stats_add(&docket->shard.stats, news);
     return shard_commit(&docket->shard, err) &&
            triaged_clear_resolved(docket->options->folder, &docket->shard, err);
 }
 
 bool docket_save(Docket *docket, Error *err) {
-    return commit(docket, &(Tally){0}, err);
+    return commit(docket, &(Stats){0}, err);
 }
 
 bool docket_open(Arena *arena, const CampaignOptions *options, uint32_t mutants, Docket *docket,
@@ -135,8 +135,8 @@ static bool hear_claim(Docket *docket, const Ledger *ledger, const Call *call, C
     if (ok)
         ranges_add(&docket->shard.arena, docket->shard.done,
                    (Range){claim->number, claim->number + 1});
-    ok = ok && commit(docket, &errand.tally, err);
-    tally_free(&errand.tally);
+    ok = ok && commit(docket, &errand.stats, err);
+    stats_free(&errand.stats);
     return ok;
 }
 
@@ -157,9 +157,9 @@ bool docket_triage(Docket *docket, Error *err) {
         Errand errand = {docket, job};
         ok = run_errand(&scratch, &errand, err);
         if (ok)
-            backlog_complete(&backlog, &job, errand.death ? NULL : &errand.tally);
-        ok = ok && commit(docket, &errand.tally, err);
-        tally_free(&errand.tally);
+            backlog_complete(&backlog, &job, errand.death ? NULL : &errand.stats);
+        ok = ok && commit(docket, &errand.stats, err);
+        stats_free(&errand.stats);
     }
     arena_free(&scratch);
     return ok;

@@ -86,7 +86,7 @@ static bool judge_the_rest(Hearing *hearing, Error *err) {
     uint32_t first = hearing->judgements.count, count = hearing->kernels.count - first;
     Judgement *judgements = ARENA_ARRAY(hearing->arena, Judgement, count);
     bool judged = judge_kernels(hearing->judge, hearing->arena, hearing->kernels.items + first,
-                                count, SCRUTINY_REPLAY | SCRUTINY_ORDERS, judgements, err);
+                                count, JUDGE_REPLAY | JUDGE_ORDERS, judgements, err);
     for (uint32_t i = 0; i < count; i++) {
         if (!judged)
             judgements[i] = (Judgement){VERDICT_UNSUPPORTED,
@@ -98,7 +98,7 @@ static bool judge_the_rest(Hearing *hearing, Error *err) {
 
 static uint32_t find_divergence(const Hearing *hearing) {
     for (uint32_t i = 0; i < hearing->judgements.count; i++)
-        if (judgement_is_firm_fault(&hearing->judgements.items[i]))
+        if (judgement_is_confirmed_bug(&hearing->judgements.items[i]))
             return i;
     return NO_INDEX;
 }
@@ -167,7 +167,7 @@ static void rule(const Hearing *hearing, const Judgement *judgement, bool diverg
 }
 
 bool hearing_hold(const Workbench *bench, Judge *judge, Arena *arena, uint32_t mutants,
-                  Claim *claim, Tally *tally, Error *err) {
+                  Claim *claim, Stats *stats, Error *err) {
     Hearing hearing = {judge, arena};
     Error problem;
     if (!read_claim(&hearing, claim->kernel, &problem)) {
@@ -190,12 +190,12 @@ bool hearing_hold(const Workbench *bench, Judge *judge, Arena *arena, uint32_t m
     rule(&hearing, &suspect.judgement, diverging != NO_INDEX, claim);
     if (claim->ruling == RULING_UNDECIDED && verdict_blames_compiler(suspect.judgement.verdict))
         suspect.judgement = (Judgement){VERDICT_UNSUPPORTED, .detail = claim->reason};
-    if (claim->ruling != RULING_REFUTED && !file_suspect(bench, arena, &suspect, tally, err))
+    if (claim->ruling != RULING_REFUTED && !file_suspect(bench, arena, &suspect, stats, err))
         return false;
     Series series = {target_portable_name(arena, judge_target(judge)),
                      workbench_in_use(bench)->compiler, judge_runner_name(judge), .kernels = 1,
                      .instructions = module_instr_count(suspect.kernel->module)};
     series.verdicts[suspect.judgement.verdict] = 1;
-    tally_add_series(tally, &series);
+    stats_add_series(stats, &series);
     return true;
 }

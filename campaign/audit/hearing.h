@@ -5,8 +5,8 @@
 #include "campaign/run/job.h"
 
 /* Sets the claim's ruling and reason. A divergence is filed as a pending finding, and the claim
- * counts as one kernel in the tally unless it is malformed. */
+ * counts as one kernel in the stats unless it is malformed. */
 bool hearing_hold(const Workbench *bench, Judge *judge, Arena *arena, uint32_t mutants,
-                  Claim *claim, Tally *tally, Error *err);
+                  Claim *claim, Stats *stats, Error *err);
 
 #endif

@@ -13,15 +13,15 @@ static bool is_llvm(const Stage *stage) {
 
 /* The stages that the test runs: the one at fault, or all that may be. A crash can be the next
  * stage's refusal of what this one wrote. */
-static Pipeline choose_stages(const Fault *fault, Arena *arena, uint32_t first) {
-    bool is_alone = fault_stage(fault) && verdict_blames_code(fault->judgement.verdict);
-    uint32_t end = is_alone ? first + 1 : fault->pipeline.count;
+static Pipeline choose_stages(const Bug *bug, Arena *arena, uint32_t first) {
+    bool is_alone = bug_stage(bug) && verdict_blames_code(bug->judgement.verdict);
+    uint32_t end = is_alone ? first + 1 : bug->pipeline.count;
     Pipeline chosen = {0};
-    for (uint32_t i = first; i < end && is_llvm(&fault->pipeline.stages[i]); i++) {
+    for (uint32_t i = first; i < end && is_llvm(&bug->pipeline.stages[i]); i++) {
         Stage *stage = &chosen.stages[chosen.count++];
-        *stage = fault->pipeline.stages[i];
+        *stage = bug->pipeline.stages[i];
         stage->arguments = (StringList){0};
-        LIST_EACH(argument, &fault->pipeline.stages[i].arguments) {
+        LIST_EACH(argument, &bug->pipeline.stages[i].arguments) {
             if (!string_equal(*argument, "-filetype=obj"))
                 LIST_PUSH(arena, &stage->arguments, *argument);
         }
@@ -51,15 +51,15 @@ static void print_checks(Arena *arena, const char *prefix, const char *code, Tex
     }
 }
 
-static bool print_test(const Fault *fault, Arena *arena, Text *out, Error *err) {
-    uint32_t first = fault_stage(fault) ? fault->stage : 0;
-    Pipeline pipeline = choose_stages(fault, arena, first);
+static bool print_test(const Bug *bug, Arena *arena, Text *out, Error *err) {
+    uint32_t first = bug_stage(bug) ? bug->stage : 0;
+    Pipeline pipeline = choose_stages(bug, arena, first);
     if (!pipeline.count)
         return true;
-    Bytes input = fault_stage_input(fault, first);
+    Bytes input = bug_stage_input(bug, first);
     print_commands(arena, &pipeline, out);
     /* After END. lit reads no further, so nothing in the kernel can become a command. */
-    if (!verdict_blames_code(fault->judgement.verdict)) {
+    if (!verdict_blames_code(bug->judgement.verdict)) {
         text_printf(out, " > /dev/null\n; END.\n\n%s", input.data);
         return true;
     }
@@ -81,9 +81,9 @@ static bool print_test(const Fault *fault, Arena *arena, Text *out, Error *err) 
     return true;
 }
 
-bool lit_test_print(const Fault *fault, Text *out, Error *err) {
+bool lit_test_print(const Bug *bug, Text *out, Error *err) {
     Arena scratch = {0};
-    bool ok = print_test(fault, &scratch, out, err);
+    bool ok = print_test(bug, &scratch, out, err);
     arena_free(&scratch);
     return ok;
 }

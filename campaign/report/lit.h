@@ -5,6 +5,6 @@
 #include "reducer/localize/bug.h"
 
 /* Appends nothing unless the fault can be LLVM's. */
-bool lit_test_print(const Fault *fault, Text *out, Error *err);
+bool lit_test_print(const Bug *bug, Text *out, Error *err);
 
 #endif

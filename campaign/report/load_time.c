@@ -60,16 +60,15 @@ static bool check_object(const ElfFile *object, Error *err) {
     return true;
 }
 
-bool load_time_check(const Fault *fault, Error *err) {
+bool load_time_check(const Bug *bug, Error *err) {
     /* Without code there is no host program, and CUDA's driver starts nothing by itself. */
-    if (!verdict_blames_code(fault->judgement.verdict) ||
-        judge_target(fault->judge)->arch.family == ARCH_NVIDIA)
+    if (!verdict_blames_code(bug->judgement.verdict) ||
+        judge_target(bug->judge)->arch.family == ARCH_NVIDIA)
         return true;
     Arena scratch = {0};
     ElfFile object;
-    bool ok =
-        elf_file_read(&scratch, fault->build.outputs[fault->pipeline.count - 1], &object, err) &&
-        check_object(&object, err);
+    bool ok = elf_file_read(&scratch, bug->build.outputs[bug->pipeline.count - 1], &object, err) &&
+              check_object(&object, err);
     arena_free(&scratch);
     return ok;
 }

@@ -5,6 +5,6 @@
 #include "reducer/localize/bug.h"
 
 /* Fails, naming the section or symbol, unless the fault's object is known to have none. */
-bool load_time_check(const Fault *fault, Error *err);
+bool load_time_check(const Bug *bug, Error *err);
 
 #endif

@@ -13,7 +13,7 @@
 enum { MOST_ROWS = 16, MOST_MESSAGE_BYTES = 4000, MOST_LAUNCH_BYTES = 2000 };
 
 typedef struct Page {
-    const Fault *fault;
+    const Bug *bug;
     const Localization *localization;
     Arena *arena;
     Text text;
@@ -24,16 +24,16 @@ static const char *shortened(Arena *arena, const char *text, size_t most) {
 }
 
 static void write_title(Page *page, const StringList *trigger) {
-    static const char *const symptoms[VERDICT_COUNT] = {
+    static const char *const diagnostic_rules[VERDICT_COUNT] = {
         [VERDICT_MISCOMPILE] = "Wrong result", [VERDICT_ATOMICITY] = "Broken atomic access",
         [VERDICT_HANG] = "Endless code",       [VERDICT_FAULT] = "Trapping code",
         [VERDICT_COMPILER_CRASH] = "Crash",    [VERDICT_COMPILER_HANG] = "Hang",
     };
-    const Target *target = judge_target(page->fault->judge);
+    const Target *target = judge_target(page->bug->judge);
     const Culprit *culprit = &page->localization->culprit;
-    Verdict verdict = page->fault->judgement.verdict;
-    text_printf(&page->text, "# [%s] %s %s %s -O%u%s for %s", target->kind->name, symptoms[verdict],
-                verdict_blames_code(verdict) ? "from" : "in",
+    Verdict verdict = page->bug->judgement.verdict;
+    text_printf(&page->text, "# [%s] %s %s %s -O%u%s for %s", target->kind->name,
+                diagnostic_rules[verdict], verdict_blames_code(verdict) ? "from" : "in",
                 culprit->stage ? culprit->stage : "the compilers at", target->level,
                 target->gisel ? " with GlobalISel" : "", target->arch.name);
     if (culprit->pass)
@@ -45,59 +45,59 @@ static void write_title(Page *page, const StringList *trigger) {
 }
 
 static const char *describe_evidence(const Page *page) {
-    const Fault *fault = page->fault;
-    const char *runner = quote_span(page->arena, judge_runner_description(fault->judge));
-    if (!verdict_blames_code(fault->judgement.verdict))
+    const Bug *bug = page->bug;
+    const char *runner = quote_span(page->arena, judge_runner_description(bug->judge));
+    if (!verdict_blames_code(bug->judgement.verdict))
         return "the compiler itself failed; no kernel was run.";
     const char *where =
-        judge_uses_hardware(fault->judge)
+        judge_uses_hardware(bug->judge)
             ? arena_printf(page->arena, "it ran on hardware: %s.", runner)
             : arena_printf(page->arena,
                            "emulated. **This has not run on a GPU.** The compiled code ran in "
                            "lanesmith's own model (%s), which could be wrong.",
                            runner);
-    if (fault->judgement.evidence != EVIDENCE_UNCONFIRMED)
+    if (bug->judgement.evidence != EVIDENCE_UNCONFIRMED)
         return where;
     return arena_printf(page->arena, "**unconfirmed**; %s", where);
 }
 
 static void write_summary(Page *page) {
-    const Fault *fault = page->fault;
+    const Bug *bug = page->bug;
     Arena *arena = page->arena;
-    if (fault->judgement.detail)
-        quote_block(&page->text, "text", fault->judgement.detail);
+    if (bug->judgement.detail)
+        quote_block(&page->text, "text", bug->judgement.detail);
     text_append(&page->text, "- Versions:");
-    for (uint32_t i = 0; i < fault->pipeline.count; i++) {
-        const Compiler *compiler = &fault->pipeline.stages[i].compiler;
+    for (uint32_t i = 0; i < bug->pipeline.count; i++) {
+        const Compiler *compiler = &bug->pipeline.stages[i].compiler;
         text_printf(&page->text, "%s %s %s", i ? "," : "", compiler->kind->name,
                     quote_words(arena, compiler->version));
     }
     text_printf(&page->text, "\n- Target: %s\n- Evidence: %s\n",
-                quote_span(arena, target_portable_name(arena, judge_target(fault->judge))),
+                quote_span(arena, target_portable_name(arena, judge_target(bug->judge))),
                 describe_evidence(page));
-    if (fault->judgement.caveat)
+    if (bug->judgement.caveat)
         text_printf(&page->text, "- Why it is unconfirmed: %s\n",
-                    quote_words(arena, fault->judgement.caveat));
-    if (fault->judgement.control)
+                    quote_words(arena, bug->judgement.caveat));
+    if (bug->judgement.control)
         text_printf(&page->text,
                     "- Control: built as %s, the kernel is right on the same runner.\n",
-                    quote_span(arena, fault->judgement.control));
+                    quote_span(arena, bug->judgement.control));
     text_append_char(&page->text, '\n');
 }
 
 static void write_kernel(Page *page) {
-    const Fault *fault = page->fault;
+    const Bug *bug = page->bug;
     text_append(&page->text, "## Kernel\n\n");
-    quote_block(&page->text, fault->kernel.module->language == &ir_language ? "llvm" : "ptx",
-                fault->source.data);
-    if (!verdict_blames_code(fault->judgement.verdict))
+    quote_block(&page->text, bug->kernel.module->language == &ir_language ? "llvm" : "ptx",
+                bug->source.data);
+    if (!verdict_blames_code(bug->judgement.verdict))
         return;
     Text launch = {0};
-    launch_print(fault->kernel.launches.items, &launch);
+    launch_print(bug->kernel.launches.items, &launch);
     text_printf(&page->text,
                 "%s is launched as follows. An argument with brackets is a buffer, which holds "
                 "zeros unless values follow. The host program spells them all out.\n\n",
-                quote_span(page->arena, reproducer_kernel_name(fault)));
+                quote_span(page->arena, reproducer_kernel_name(bug)));
     quote_block(&page->text, "text",
                 shortened(page->arena, text_string(&launch), MOST_LAUNCH_BYTES));
     text_free(&launch);
@@ -115,8 +115,8 @@ static bool kernel_changes(const Launch *launch, const Outcome *expected, Output
 
 static void write_value_row(Page *page, const Outcome *actual, OutputPosition at) {
     Arena *arena = page->arena;
-    const Launch *launch = page->fault->kernel.launches.items;
-    const Outcome *expected = &page->fault->judgement.expected;
+    const Launch *launch = page->bug->kernel.launches.items;
+    const Outcome *expected = &page->bug->judgement.expected;
     int digits = (int)output_element_bits(launch, expected, at.argument) / 4;
     uint64_t known = output_known_bits(launch, expected, at);
     bool holds_nan = output_holds_nan(launch, expected, at);
@@ -135,8 +135,8 @@ static void write_value_row(Page *page, const Outcome *actual, OutputPosition at
 
 /* A row for each wrong element; without an actual outcome, for each that the kernel changes. */
 static void write_value_rows(Page *page, const Outcome *actual) {
-    const Launch *launch = page->fault->kernel.launches.items;
-    const Outcome *expected = &page->fault->judgement.expected;
+    const Launch *launch = page->bug->kernel.launches.items;
+    const Outcome *expected = &page->bug->judgement.expected;
     uint32_t rows = 0;
     for (OutputPosition at = {0}; at.argument < expected->buffer_count; at.argument++) {
         uint32_t length = output_length(launch, expected, at.argument);
@@ -152,13 +152,12 @@ static void write_value_rows(Page *page, const Outcome *actual) {
 }
 
 static void write_values(Page *page) {
-    const Judgement *judgement = &page->fault->judgement;
+    const Judgement *judgement = &page->bug->judgement;
     if (!verdict_blames_code(judgement->verdict)) {
-        if (page->fault->build.messages.size) {
+        if (page->bug->build.messages.size) {
             text_append(&page->text, "## The compiler's messages\n\n");
-            quote_block(
-                &page->text, "text",
-                shortened(page->arena, page->fault->build.messages.data, MOST_MESSAGE_BYTES));
+            quote_block(&page->text, "text",
+                        shortened(page->arena, page->bug->build.messages.data, MOST_MESSAGE_BYTES));
         }
         return;
     }
@@ -212,11 +211,11 @@ static void write_culprit(Page *page) {
                localization_slice_text(arena, localization));
 }
 
-bool markdown_report(const Fault *fault, Arena *arena, const Localization *localization,
+bool markdown_report(const Bug *bug, Arena *arena, const Localization *localization,
                      const Reproducer *reproducer, Bytes *markdown, Error *err) {
-    Page page = {fault, localization, arena};
+    Page page = {bug, localization, arena};
     StringList trigger = {0};
-    if (!trigger_find(fault, arena, &trigger, err))
+    if (!trigger_find(bug, arena, &trigger, err))
         return false;
     write_title(&page, &trigger);
     write_summary(&page);

@@ -17,7 +17,7 @@
 #include "runners/machine/elf.h"
 
 typedef struct Writer {
-    const Fault *fault;
+    const Bug *bug;
     Arena *arena;
     const char *stem;
     Reproducer *reproducer;
@@ -54,7 +54,7 @@ static const char *absolute_program(Arena *arena, const char *path) {
 }
 
 static const char *compiler_folder(const Writer *writer) {
-    return path_folder(writer->arena, judge_compiler_path(writer->fault->judge));
+    return path_folder(writer->arena, judge_compiler_path(writer->bug->judge));
 }
 
 /* The copy beside the compiler under test, or else any that is installed, or else the reader's. */
@@ -64,18 +64,18 @@ static const char *companion(const Writer *writer, const char *name) {
     return path ? absolute_program(writer->arena, path) : name;
 }
 
-static const char *product_of(const Fault *fault, const Stage *stage) {
+static const char *product_of(const Bug *bug, const Stage *stage) {
     if (stage->output)
         return stage->output == &ir_language ? "kernel.opt.ll" : "kernel.ptx";
-    return judge_target(fault->judge)->arch.family == ARCH_NVIDIA ? "kernel.cubin" : "kernel.o";
+    return judge_target(bug->judge)->arch.family == ARCH_NVIDIA ? "kernel.cubin" : "kernel.o";
 }
 
 /* Returns the last stage's output. */
 static const char *add_compilation(Writer *writer, const char *input) {
-    const Pipeline *pipeline = &writer->fault->pipeline;
+    const Pipeline *pipeline = &writer->bug->pipeline;
     for (const Stage *stage = pipeline->stages; stage < pipeline->stages + pipeline->count;
          stage++) {
-        const char *output = add_product(writer, product_of(writer->fault, stage));
+        const char *output = add_product(writer, product_of(writer->bug, stage));
         text_append_shell_word(&writer->commands,
                                absolute_program(writer->arena, stage->compiler.path));
         LIST_EACH(argument, &stage->arguments) {
@@ -91,16 +91,16 @@ static const char *add_compilation(Writer *writer, const char *input) {
 
 /* A host program finds the kernel and its variables by name, which it cannot if they are hidden. */
 static void export_hidden_symbols(Writer *writer, const char *code, const char *visibility) {
-    const Fault *fault = writer->fault;
-    const Outcome *expected = &fault->judgement.expected;
+    const Bug *bug = writer->bug;
+    const Outcome *expected = &bug->judgement.expected;
     Arena *arena = writer->arena;
     ElfFile object;
     Error unused; /* load_time_check has read it before */
-    if (!elf_file_read(arena, fault->build.outputs[fault->pipeline.count - 1], &object, &unused))
+    if (!elf_file_read(arena, bug->build.outputs[bug->pipeline.count - 1], &object, &unused))
         return;
     StringList names = {0};
-    LIST_PUSH(arena, &names, reproducer_kernel_name(fault));
-    for (uint32_t i = fault->kernel.launches.items->args.count; i < expected->buffer_count; i++)
+    LIST_PUSH(arena, &names, reproducer_kernel_name(bug));
+    for (uint32_t i = bug->kernel.launches.items->args.count; i < expected->buffer_count; i++)
         LIST_PUSH(arena, &names, expected->buffers[i].variable);
     LIST_EACH(name, &names) {
         const ElfSymbol *symbol = elf_file_symbol(&object, *name);
@@ -116,10 +116,10 @@ typedef const char *HostBuilder(Writer *writer, const char *code, const char *so
 
 static const char *build_for_cuda(Writer *writer, const char *code, const char *source,
                                   const char *program) {
-    const Pipeline *pipeline = &writer->fault->pipeline;
+    const Pipeline *pipeline = &writer->bug->pipeline;
     const char *cubin = code;
     if (pipeline->stages[pipeline->count - 1].output) {
-        const char *arch = judge_target(writer->fault->judge)->arch.name;
+        const char *arch = judge_target(writer->bug->judge)->arch.name;
         cubin = add_product(writer, "kernel.cubin");
         COMMAND(writer, companion(writer, "ptxas"), arena_printf(writer->arena, "-arch=%s", arch),
                 "-O0", code, "-o", cubin);
@@ -140,8 +140,8 @@ static const char *build_for_hip(Writer *writer, const char *code, const char *s
 
 static const char *build_for_x86(Writer *writer, const char *code, const char *source,
                                  const char *program) {
-    const Fault *fault = writer->fault;
-    Bytes object = fault->build.outputs[fault->pipeline.count - 1];
+    const Bug *bug = writer->bug;
+    Bytes object = bug->build.outputs[bug->pipeline.count - 1];
     const char *library = add_product(writer, "kernel.so");
     const char *clang = path_join(writer->arena, compiler_folder(writer), "clang");
     const char *atomics =
@@ -159,14 +159,14 @@ static const char *build_for_x86(Writer *writer, const char *code, const char *s
     return library;
 }
 
-static uint64_t stack_limit(Arena *arena, const Fault *fault) {
-    const Outcome *expected = &fault->judgement.expected;
-    const char *kernel = reproducer_kernel_name(fault);
+static uint64_t stack_limit(Arena *arena, const Bug *bug) {
+    const Outcome *expected = &bug->judgement.expected;
+    const char *kernel = reproducer_kernel_name(bug);
     /* llc's PTX has no frames to read, so they are guessed. */
     StackUse use = {DEPTH_WITHOUT_RECURSION, expected->alloca_bytes > 0, .largest_frame = 1 << 10};
     ElfFile image;
     Error not_elf;
-    if (elf_file_read(arena, fault->build.outputs[fault->pipeline.count - 1], &image, &not_elf))
+    if (elf_file_read(arena, bug->build.outputs[bug->pipeline.count - 1], &image, &not_elf))
         use = image.machine == EM_CUDA ? cubin_stack_use(&image, kernel)
                                        : code_object_stack_use(&image, kernel);
     return gpu_stack_limit(use, expected->call_depth, expected->alloca_bytes);
@@ -179,12 +179,12 @@ static void add_host(Writer *writer, const char *code) {
     } hosts[] = {[ARCH_NVIDIA] = {"host.cu", build_for_cuda},
                  [ARCH_AMD] = {"host.hip", build_for_hip},
                  [ARCH_X86] = {"host.c", build_for_x86}};
-    const Fault *fault = writer->fault;
+    const Bug *bug = writer->bug;
     Arena *arena = writer->arena;
-    ArchFamily family = judge_target(fault->judge)->arch.family;
+    ArchFamily family = judge_target(bug->judge)->arch.family;
     Text text = {0};
-    host_print(family, reproducer_kernel_name(fault), fault->kernel.launches.items,
-               &fault->judgement.expected, stack_limit(arena, fault), &text);
+    host_print(family, reproducer_kernel_name(bug), bug->kernel.launches.items,
+               &bug->judgement.expected, stack_limit(arena, bug), &text);
     const char *source = add_file(writer, hosts[family].ending,
                                   "runs it, and prints the expected and the actual values",
                                   text_finish(&text, arena));
@@ -201,16 +201,16 @@ static const char *plain_stem(Arena *arena, const char *stem) {
     return plain;
 }
 
-bool reproducer_create(const Fault *fault, Arena *arena, const char *stem, Reproducer *reproducer,
+bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproducer *reproducer,
                        Error *err) {
     *reproducer = (Reproducer){0};
-    if (!load_time_check(fault, err))
+    if (!load_time_check(bug, err))
         return false;
-    Writer writer = {fault, arena, plain_stem(arena, stem), reproducer};
-    const char *ending = arena_printf(arena, "kernel%s", fault->kernel.module->language->extension);
+    Writer writer = {bug, arena, plain_stem(arena, stem), reproducer};
+    const char *ending = arena_printf(arena, "kernel%s", bug->kernel.module->language->extension);
     const char *code =
-        add_compilation(&writer, add_file(&writer, ending, "the kernel", fault->source));
-    if (verdict_blames_code(fault->judgement.verdict))
+        add_compilation(&writer, add_file(&writer, ending, "the kernel", bug->source));
+    if (verdict_blames_code(bug->judgement.verdict))
         add_host(&writer, code);
     reproducer->commands = text_finish(&writer.commands, arena).data;
     add_file(
@@ -218,16 +218,16 @@ bool reproducer_create(const Fault *fault, Arena *arena, const char *stem, Repro
         bytes_of_string(arena_printf(arena, "#!/bin/sh\nset -e\ncd -- \"$(dirname -- \"$0\")\"\n%s",
                                      reproducer->commands)));
     Text text = {0};
-    bool ok = lit_test_print(fault, &text, err);
+    bool ok = lit_test_print(bug, &text, err);
     Bytes test = text_finish(&text, arena);
     if (test.size)
         add_file(&writer, "test.ll", "a lit test that fails while the fault is there", test);
     return ok;
 }
 
-const char *reproducer_kernel_name(const Fault *fault) {
-    const Module *module = fault->kernel.module;
+const char *reproducer_kernel_name(const Bug *bug) {
+    const Module *module = bug->kernel.module;
     Error unused; /* the judge has found it before */
-    uint32_t entry = module_find_kernel(module, fault->kernel.launches.items->kernel, &unused);
+    uint32_t entry = module_find_kernel(module, bug->kernel.launches.items->kernel, &unused);
     return module->functions.items[entry].name;
 }

@@ -17,9 +17,9 @@ typedef struct Reproducer {
 
 /* Every name starts with `stem`, less whatever in it a shell or a compiler could misread.
  * Fails if load_time_check does. */
-bool reproducer_create(const Fault *fault, Arena *arena, const char *stem, Reproducer *reproducer,
+bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproducer *reproducer,
                        Error *err);
 /* The function that the fault's launch starts. */
-const char *reproducer_kernel_name(const Fault *fault);
+const char *reproducer_kernel_name(const Bug *bug);
 
 #endif

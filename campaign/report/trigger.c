@@ -24,12 +24,12 @@ static void add_opcode(Arena *arena, const char *operation, StringList *opcodes)
     LIST_PUSH(arena, opcodes, opcode);
 }
 
-bool trigger_find(const Fault *fault, Arena *arena, StringList *opcodes, Error *err) {
-    if (!verdict_blames_code(fault->judgement.verdict) || !is_simple(fault->kernel.module))
+bool trigger_find(const Bug *bug, Arena *arena, StringList *opcodes, Error *err) {
+    if (!verdict_blames_code(bug->judgement.verdict) || !is_simple(bug->kernel.module))
         return true;
-    Specimen specimen = specimen_create(arena, fault->judge, &fault->kernel);
+    Specimen specimen = specimen_create(arena, bug->judge, &bug->kernel);
     Lesson lesson;
-    if (!learn_lessons(fault->judge, arena, &specimen, 1, &lesson, err))
+    if (!learn_lessons(bug->judge, arena, &specimen, 1, &lesson, err))
         return false;
     for (uint32_t i = lesson.has_pattern ? lesson.pattern.node_count : 0; i-- > 0;)
         add_opcode(arena, lesson.pattern.nodes[i].operation, opcodes);

@@ -5,6 +5,6 @@
 #include "reducer/localize/bug.h"
 
 /* Appends their opcodes, sources first. It finds them only in a short kernel without branches. */
-bool trigger_find(const Fault *fault, Arena *arena, StringList *opcodes, Error *err);
+bool trigger_find(const Bug *bug, Arena *arena, StringList *opcodes, Error *err);
 
 #endif

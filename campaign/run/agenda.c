@@ -9,8 +9,8 @@ Agenda agenda_create(Arena *arena, const CampaignOptions *options, const Shard *
                      shard->target_count, options->batch ? options->batch : LARGEST_JOB};
     for (uint32_t i = 0; i < agenda.target_count; i++) {
         TargetAgenda *target = &agenda.targets[i];
-        target->length = plan_stream_length(&options->plan, (Stream){options->shard, i},
-                                            options->kernels ? options->kernels : INT64_MAX);
+        target->length = manifest_stream_length(&options->manifest, (Stream){options->shard, i},
+                                                options->kernels ? options->kernels : INT64_MAX);
         target->next_size = MIN_OF(FIRST_JOB, agenda.largest_job);
         LIST_EACH(range, &shard->done[i]) {
             ranges_add(arena, &target->taken, *range);

@@ -1,4 +1,4 @@
-/* batch.h: some kernels of the job in hand, from their seeds to their place in its tally. */
+/* batch.h: some kernels of the job in hand, from their seeds to their place in its stats. */
 #ifndef LANESMITH_CAMPAIGN_RUN_BATCH_H
 #define LANESMITH_CAMPAIGN_RUN_BATCH_H
 #include "campaign/run/job.h"
@@ -17,7 +17,7 @@ GeneratorOptions batch_generator_options(const Workbench *bench, Arena *arena, c
 /* Of the job's kernel at that offset. */
 uint64_t batch_seed(const Workbench *bench, uint64_t offset);
 /* Has each judge try them, and files what diverges. `scrutiny` is added to the first one's. */
-bool batch_judge(const Workbench *bench, Arena *arena, const JudgeList *judges, unsigned scrutiny,
-                 const Batch *batch, Tally *tally, Error *err);
+bool batch_judge(const Workbench *bench, Arena *arena, const JudgeList *judges,
+                 unsigned judge_flags, const Batch *batch, Stats *stats, Error *err);
 
 #endif

@@ -41,7 +41,7 @@ static bool commit(Supervisor *supervisor, Error *err) {
     Shard *shard = supervisor->shard;
     double now = clock_now(), cpu = clock_cpu();
     shard->seconds += now - supervisor->clock_at_commit;
-    shard->tally.cpu.total += cpu - supervisor->cpu_at_commit;
+    shard->stats.cpu.total += cpu - supervisor->cpu_at_commit;
     supervisor->clock_at_commit = now;
     supervisor->cpu_at_commit = cpu;
     return shard_commit(shard, err) &&
@@ -52,18 +52,18 @@ static bool accept_job(Supervisor *supervisor, JobReport *report, Error *err) {
     Shard *shard = supervisor->shard;
     supervisor->failures_in_a_row = 0;
     if (report->job.triage_seconds > 0) {
-        backlog_complete(&supervisor->backlog, &report->job, &report->tally);
+        backlog_complete(&supervisor->backlog, &report->job, &report->stats);
     } else {
         agenda_complete(&supervisor->agenda, &report->job, report->seconds);
         ranges_add(&shard->arena, &shard->done[report->job.target], report->job.positions);
-        backlog_add(&supervisor->backlog, report->job.target, &report->tally);
+        backlog_add(&supervisor->backlog, report->job.target, &report->stats);
     }
     if (report->end == JOB_DONE)
-        progress_note_new_compilers(&supervisor->progress, &shard->tally, &report->tally);
-    LIST_EACH(finding, &report->tally.findings) {
+        progress_note_new_compilers(&supervisor->progress, &shard->stats, &report->stats);
+    LIST_EACH(finding, &report->stats.findings) {
         finding->found_after = shard->seconds + clock_now() - supervisor->clock_at_commit;
     }
-    tally_add(&shard->tally, &report->tally);
+    stats_add(&shard->stats, &report->stats);
     return commit(supervisor, err);
 }
 
@@ -86,15 +86,16 @@ static bool retry_job(Supervisor *supervisor, const JobReport *report, Error *er
 /* A kernel that kills a worker all by itself shows a bug of ours, and must not end the night. */
 static bool set_aside(Supervisor *supervisor, JobReport *report, Error *err) {
     const CampaignOptions *options = supervisor->options;
-    const char *target = options->plan.targets.items[report->job.target];
-    uint64_t seed = plan_kernel_seed(&options->plan, (Stream){options->shard, report->job.target},
-                                     report->job.positions.start);
+    const char *target = options->manifest.targets.items[report->job.target];
+    uint64_t seed =
+        manifest_kernel_seed(&options->manifest, (Stream){options->shard, report->job.target},
+                             report->job.positions.start);
     progress_note(&supervisor->progress,
                   "%s on the kernel of seed %" PRIu64 " for %s; please report this to lanesmith",
                   report->problem.message, seed, target);
     Series series = {target, "unknown", "none", .kernels = 1, .verdicts[VERDICT_UNSUPPORTED] = 1};
-    tally_add_series(&report->tally, &series);
-    tally_add_undecided(&report->tally, &(Undecided){target, report->problem.message,
+    stats_add_series(&report->stats, &series);
+    stats_add_undecided(&report->stats, &(Undecided){target, report->problem.message,
                                                      VERDICT_UNSUPPORTED, 1, seed});
     uint32_t failures = supervisor->failures_in_a_row;
     bool ok = accept_job(supervisor, report, err);
@@ -156,7 +157,7 @@ static void watch_for_stalls(Supervisor *supervisor) {
             progress_note(&supervisor->progress,
                           "stalled: worker %d has finished nothing of %s for %.0f s, and is "
                           "replaced at %.0f s",
-                          member->pid, options->plan.targets.items[member->job.target], age,
+                          member->pid, options->manifest.targets.items[member->job.target], age,
                           limit * STALLS_BEFORE_KILL);
         }
         if (member->busy && age > limit * STALLS_BEFORE_KILL)
@@ -185,12 +186,12 @@ static bool supervise(Supervisor *supervisor, Error *err) {
         JobReport report;
         if (crew_wait(&supervisor->crew, tick_seconds, &report)) {
             bool ok = handle_report(supervisor, &report, err);
-            tally_free(&report.tally);
+            stats_free(&report.stats);
             if (!ok)
                 return false;
         }
         watch_for_stalls(supervisor);
-        progress_show(&supervisor->progress, &supervisor->shard->tally);
+        progress_show(&supervisor->progress, &supervisor->shard->stats);
     }
     return true;
 }
@@ -220,7 +221,7 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
     Shard shard;
     Roster roster = {0};
     bool ok = shard_open(&shard, options->folder, arena_printf(&arena, "%u", options->shard),
-                         options->plan.targets.count, err) &&
+                         options->manifest.targets.count, err) &&
               corpus_add_seeds(options, err) && roster_start(&arena, options, &roster, err);
     if (ok) {
         double seconds = seconds_to_run(options, &shard);
@@ -231,7 +232,7 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
             .backlog = backlog_create(&arena, options, &shard),
             .roster = &roster,
             .crew = crew_create(&arena, options, &roster, shard.folder),
-            .progress = progress_start(&shard.tally, isinf(seconds) ? 0 : seconds),
+            .progress = progress_start(&shard.stats, isinf(seconds) ? 0 : seconds),
             .deadline = clock_now() + seconds,
             .clock_at_commit = clock_now(),
         };

@@ -22,8 +22,8 @@ typedef struct Guidance {
 
 typedef struct CampaignOptions {
     const char *folder;
-    Plan plan;
-    const Target *targets; /* one for each of the plan's */
+    Manifest manifest;
+    const Target *targets; /* one for each of the manifest's */
     JudgeOptions judge;
     bool both_runners;
     bool skips_triage, ignores_known, repeats_causes;

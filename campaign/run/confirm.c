@@ -40,7 +40,7 @@ bool confirm_alone(const Workbench *bench, Judge *judge, Arena *arena, const Ker
     uint32_t times = bench->options->repeat ? bench->options->repeat
                      : on_gpu               ? DEFAULT_GPU_RERUNS
                                             : 1;
-    if (!judge_repeatedly(judge, arena, kernel, times, SCRUTINY_REPLAY | SCRUTINY_STAGE, judgement,
+    if (!judge_repeatedly(judge, arena, kernel, times, JUDGE_REPLAY | JUDGE_STAGE, judgement,
                           &confirmation->reruns, err))
         return false;
     if (verdict_matches(judgement->verdict)) {

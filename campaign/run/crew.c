@@ -38,19 +38,19 @@ static void serve(const Crew *crew, int socket) {
     Job job;
     for (bool ok = answers != NULL;
          ok && !stop_requested() && recv(socket, &job, sizeof job, MSG_WAITALL) == sizeof job;) {
-        Tally tally = {0};
+        Stats stats = {0};
         Error err;
         json_t *answer = json_object();
-        ok = job_run(&bench, &job, &tally, &err);
-        tally.worker_peak_bytes = peak_bytes();
+        ok = job_run(&bench, &job, &stats, &err);
+        stats.worker_peak_bytes = peak_bytes();
         if (ok)
-            tally_to_json(&tally, answer);
+            stats_to_json(&stats, answer);
         else
             json_object_update_new(answer,
                                    json_pack("{s:o, s:b}", "problem", json_text(err.message),
                                              "outdated", bench.is_outdated));
         json_print_line(answer, answers);
-        tally_free(&tally);
+        stats_free(&stats);
     }
     workbench_close(&bench);
     arena_free(&arena);
@@ -135,7 +135,7 @@ static void read_answer(const CrewMember *member, JobReport *report) {
         report->end = JOB_OUTDATED;
     if (problem)
         error_set(&report->problem, "%s", problem);
-    else if (answer && tally_add_json(&report->tally, answer))
+    else if (answer && stats_add_json(&report->stats, answer))
         report->end = JOB_DONE;
     json_decref(answer);
 }

@@ -1,5 +1,5 @@
 /* crew.h: a campaign's worker processes. A worker takes one job at a time and answers
- * with its tally. One that fails or dies is gone, and the next job starts a new one. */
+ * with its stats. One that fails or dies is gone, and the next job starts a new one. */
 #ifndef LANESMITH_CAMPAIGN_RUN_CREW_H
 #define LANESMITH_CAMPAIGN_RUN_CREW_H
 #include <sys/types.h>
@@ -36,7 +36,7 @@ typedef struct JobReport {
     JobEnd end;
     bool crashed; /* with JOB_LOST: by its own doing, not killed from outside */
     double seconds;
-    Tally tally; /* with JOB_DONE; the caller frees it */
+    Stats stats; /* with JOB_DONE; the caller frees it */
     Error problem;
 } JobReport;
 

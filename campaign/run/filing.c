@@ -23,8 +23,8 @@ static const char *without_numbers(Arena *arena, const char *detail) {
 }
 
 void count_undecided(Arena *arena, const char *target, const Judgement *judgement, uint64_t seed,
-                     Tally *tally) {
-    tally_add_undecided(tally, &(Undecided){target, without_numbers(arena, judgement->detail),
+                     Stats *stats) {
+    stats_add_undecided(stats, &(Undecided){target, without_numbers(arena, judgement->detail),
                                             judgement->verdict, 1, seed});
 }
 
@@ -35,7 +35,7 @@ bool file_finding(const Workbench *bench, Arena *arena, Finding *finding, Error 
            finding_save(arena, bench->options->folder, bench->shard_folder, finding, err);
 }
 
-bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally *tally,
+bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Stats *stats,
                   Error *err) {
     const CampaignOptions *options = bench->options;
     Judgement *judgement = &suspect->judgement;
@@ -52,7 +52,7 @@ bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally 
         return false;
     if (!verdict_blames_compiler(judgement->verdict)) {
         count_undecided(arena, target_portable_name(arena, judge_target(suspect->judge)), judgement,
-                        suspect->seed, tally);
+                        suspect->seed, stats);
         return true;
     }
     if (finding.is_pending && verdict_blames_code(judgement->verdict) &&
@@ -69,6 +69,6 @@ bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally 
         !finding_read(arena, finding_folder(arena, options->folder, finding.id), &stored, err))
         return false;
     FindingSummary summary = finding_summary(arena, finding.id, &stored);
-    tally_add_finding(tally, &summary);
+    stats_add_finding(stats, &summary);
     return true;
 }

@@ -15,8 +15,8 @@ typedef struct Suspect {
 bool file_finding(const Workbench *bench, Arena *arena, Finding *finding, Error *err);
 /* A fault is saved as a pending finding. Without triage it is first judged again alone, which may
  * change the verdict. What is undecided is counted under its reason. */
-bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Tally *tally, Error *err);
+bool file_suspect(const Workbench *bench, Arena *arena, Suspect *suspect, Stats *stats, Error *err);
 void count_undecided(Arena *arena, const char *target, const Judgement *judgement, uint64_t seed,
-                     Tally *tally);
+                     Stats *stats);
 
 #endif

@@ -11,7 +11,7 @@
 #include "runners/hardware/executor/executor.h"
 
 static uint32_t judge_list_count(const Workbench *bench) {
-    return bench->options->plan.targets.count * (bench->roster->slots.count + 1);
+    return bench->options->manifest.targets.count * (bench->roster->slots.count + 1);
 }
 
 Workbench workbench_create(Arena *arena, const CampaignOptions *options, const Roster *roster,
@@ -29,14 +29,14 @@ static void close_judges(JudgeList *judges) {
 
 static OpenJudges *judges_for(const Workbench *bench, uint32_t target, uint32_t gpu) {
     uint32_t row = gpu == NO_INDEX ? 0 : gpu + 1;
-    return &bench->judges[row * bench->options->plan.targets.count + target];
+    return &bench->judges[row * bench->options->manifest.targets.count + target];
 }
 
 static bool name_build(const Workbench *bench, uint32_t target, OpenJudges *open, Error *err) {
     Judge *judge = open->list.items[0];
     if (!watch_start(bench->arena, judge, &open->watch, err))
         return false;
-    CompilerBuild build = {bench->options->plan.targets.items[target],
+    CompilerBuild build = {bench->options->manifest.targets.items[target],
                            judge_compiler_version(judge), open->watch.hash};
     open->compiler =
         builds_name(bench->arena, bench->options->folder, bench->shard_folder, &build, err);
@@ -52,7 +52,7 @@ const JudgeList *workbench_judges(const Workbench *bench, uint32_t target, uint3
     if (gpu != NO_INDEX) {
         const RosterGpu *slot = &bench->roster->slots.items[gpu];
         chosen.gpu_plus_one = slot->gpu->index + 1;
-        chosen.shared_worker = shared_worker_socket(slot->worker);
+        chosen.shared_executor = shared_executor_socket(slot->worker);
     } else if (chosen.runner == RUNNER_AUTO) {
         chosen.runner = RUNNER_EMULATOR;
     }
@@ -90,11 +90,12 @@ void workbench_close(Workbench *bench) {
 }
 
 double job_cpu_seconds(void) {
-    return clock_cpu() + process_tool_seconds() + process_function_seconds() + worker_cpu_seconds();
+    return clock_cpu() + process_tool_seconds() + process_function_seconds() +
+           executor_cpu_seconds();
 }
 
 static bool run_unguided(const Workbench *bench, Arena *arena, const JudgeList *judges,
-                         const Avoidance *avoidance, Tally *tally, Error *err) {
+                         const Avoidance *avoidance, Stats *stats, Error *err) {
     Batch batch = batch_create(arena, (uint32_t)range_length(bench->job.positions));
     GeneratorOptions wanted = batch_generator_options(bench, arena, judges->items[0]);
     for (uint32_t i = 0; i < batch.count; i++) {
@@ -102,39 +103,39 @@ static bool run_unguided(const Workbench *bench, Arena *arena, const JudgeList *
         batch.kernels[i] = generate_avoiding(avoidance, arena, &wanted);
         batch.seeds[i] = wanted.seed;
     }
-    return batch_judge(bench, arena, judges, 0, &batch, tally, err);
+    return batch_judge(bench, arena, judges, 0, &batch, stats, err);
 }
 
-static bool generate_and_judge(const Workbench *bench, const JudgeList *judges, Tally *tally,
+static bool generate_and_judge(const Workbench *bench, const JudgeList *judges, Stats *stats,
                                Error *err) {
     Arena scratch = {0};
     Avoidance avoidance;
     bool ok = chart_take(bench, judges->items[0], &scratch, &avoidance, err) &&
               (bench->options->guidance.is_on
-                   ? guided_run(bench, &avoidance, tally, err)
-                   : run_unguided(bench, &scratch, judges, &avoidance, tally, err));
+                   ? guided_run(bench, &avoidance, stats, err)
+                   : run_unguided(bench, &scratch, judges, &avoidance, stats, err));
     arena_free(&scratch);
     /* A compiler that gets everything right is spared the study of crashes/. */
     double start = job_cpu_seconds();
-    ok = ok && (!tally->findings.count || chart_draw_first(bench, judges->items[0], err));
-    tally->cpu.triage += job_cpu_seconds() - start;
+    ok = ok && (!stats->findings.count || chart_draw_first(bench, judges->items[0], err));
+    stats->cpu.triage += job_cpu_seconds() - start;
     return ok;
 }
 
-bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err) {
+bool job_run(Workbench *bench, const Job *job, Stats *stats, Error *err) {
     bench->job = *job;
     double start = job_cpu_seconds(), tools_start = process_tool_seconds();
     const JudgeList *judges = workbench_judges(bench, job->target, job->gpu, err);
     if (!judges)
         return workbench_finish(bench, false, err);
     bool is_triage = job->triage_seconds > 0;
-    bool ok = is_triage ? triage_run(bench, judges, tally, err) &&
-                              (!tally->resolved.count || chart_redraw(bench, judges->items[0], err))
-                        : generate_and_judge(bench, judges, tally, err);
+    bool ok = is_triage ? triage_run(bench, judges, stats, err) &&
+                              (!stats->resolved.count || chart_redraw(bench, judges->items[0], err))
+                        : generate_and_judge(bench, judges, stats, err);
     ok = workbench_finish(bench, ok, err);
     if (is_triage)
-        tally->cpu.triage += job_cpu_seconds() - start;
-    tally->cpu.total += job_cpu_seconds() - start;
-    tally->cpu.tools += process_tool_seconds() - tools_start;
+        stats->cpu.triage += job_cpu_seconds() - start;
+    stats->cpu.total += job_cpu_seconds() - start;
+    stats->cpu.tools += process_tool_seconds() - tools_start;
     return ok;
 }

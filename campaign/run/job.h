@@ -48,6 +48,6 @@ bool workbench_finish(Workbench *bench, bool ok, Error *err);
 void workbench_close(Workbench *bench);
 /* Of this process and all that has run for it. */
 double job_cpu_seconds(void);
-bool job_run(Workbench *bench, const Job *job, Tally *tally, Error *err);
+bool job_run(Workbench *bench, const Job *job, Stats *stats, Error *err);
 
 #endif

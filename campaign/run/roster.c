@@ -29,7 +29,7 @@ static bool enrol(Arena *arena, const CampaignOptions *options, const Target *ta
     LIST_EACH(gpu, &found->gpus) {
         if (!fits(gpu, target) || !is_allowed(options, gpu) || is_enrolled(roster, gpu))
             continue;
-        SharedWorker *worker = shared_worker_start(target->arch.family, gpu->index, err);
+        SharedExecutor *worker = shared_executor_start(target->arch.family, gpu->index, err);
         if (!worker) {
             error_prefix(err, "GPU %u cannot be used (--gpus can leave it out): ", gpu->index);
             return false;
@@ -50,7 +50,7 @@ static bool has_index(const Roster *roster, uint32_t index) {
 bool roster_start(Arena *arena, const CampaignOptions *options, Roster *roster, Error *err) {
     *roster = (Roster){0};
     for (uint32_t i = 0;
-         options->judge.runner != RUNNER_EMULATOR && i < options->plan.targets.count; i++)
+         options->judge.runner != RUNNER_EMULATOR && i < options->manifest.targets.count; i++)
         if (options->targets[i].kind->emulator &&
             !enrol(arena, options, &options->targets[i], roster, err))
             return false;
@@ -66,7 +66,7 @@ bool roster_start(Arena *arena, const CampaignOptions *options, Roster *roster, 
 
 void roster_stop(Roster *roster) {
     LIST_EACH(slot, &roster->slots) {
-        shared_worker_stop(slot->worker);
+        shared_executor_stop(slot->worker);
     }
     *roster = (Roster){0};
 }

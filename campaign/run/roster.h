@@ -8,7 +8,7 @@
 
 typedef struct RosterGpu {
     const Gpu *gpu;
-    SharedWorker *worker;
+    SharedExecutor *worker;
     uint32_t jobs; /* now running */
     uint32_t failures_in_a_row;
 } RosterGpu;

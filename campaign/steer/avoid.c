@@ -15,11 +15,11 @@ void avoidance_add(Arena *arena, Avoidance *avoidance, const Pattern *pattern) {
         LIST_PUSH(arena, &avoidance->operations, pattern->nodes[0].operation);
 }
 
-static PatternList patterns_present(const PatternList *patterns, const Haystack *haystack) {
+static PatternList patterns_present(const PatternList *patterns, const MatchIndex *match_index) {
     PatternList present = {0};
     LIST_EACH(pattern, patterns) {
-        if (pattern_find(pattern, haystack).count)
-            LIST_PUSH(haystack->arena, &present, *pattern);
+        if (pattern_find(pattern, match_index).count)
+            LIST_PUSH(match_index->arena, &present, *pattern);
     }
     return present;
 }
@@ -28,15 +28,15 @@ bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel) {
     if (!avoidance->hidden.count && !avoidance->barred.count)
         return true;
     Arena scratch = {0};
-    Specimen specimen = {*kernel, haystack_create(&scratch, kernel->module)};
-    bool is_allowed = !patterns_present(&avoidance->barred, &specimen.haystack).count;
-    PatternList present = patterns_present(&avoidance->hidden, &specimen.haystack);
+    Specimen specimen = {*kernel, match_index_create(&scratch, kernel->module)};
+    bool is_allowed = !patterns_present(&avoidance->barred, &specimen.match_index).count;
+    PatternList present = patterns_present(&avoidance->hidden, &specimen.match_index);
     for (uint32_t round = 0; is_allowed && present.count && round < MOST_ROUNDS; round++) {
         uint32_t last_line = 0;
         number_lines(kernel->module, &last_line);
         *kernel = specimen_neutralise(&specimen, &present, arena);
-        specimen = (Specimen){*kernel, haystack_create(&scratch, kernel->module)};
-        present = patterns_present(&present, &specimen.haystack);
+        specimen = (Specimen){*kernel, match_index_create(&scratch, kernel->module)};
+        present = patterns_present(&present, &specimen.match_index);
     }
     arena_free(&scratch);
     return is_allowed;

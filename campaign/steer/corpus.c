@@ -73,7 +73,7 @@ static const char *own_folder(const CampaignOptions *options, Arena *arena, uint
 /* On a large cluster, reading every shard's would cost more than the job. */
 bool corpus_folders(const Workbench *bench, Arena *arena, StringList *folders, Error *err) {
     const CampaignOptions *options = bench->options;
-    uint32_t shards = options->plan.shard_count;
+    uint32_t shards = options->manifest.shard_count;
     LIST_PUSH(arena, folders, own_folder(bench->options, arena, bench->job.target, "corpus"));
     for (uint32_t i = 0; i < MIN_OF(shards - 1, OTHER_SHARDS); i++) {
         uint64_t distance = 1 + (batch_seed(bench, 0) % shards + i) % (shards - 1);
@@ -106,7 +106,7 @@ static bool add_seeds(const CampaignOptions *options, uint32_t target, Error *er
 }
 
 bool corpus_add_seeds(const CampaignOptions *options, Error *err) {
-    for (uint32_t i = 0; options->guidance.is_on && i < options->plan.targets.count; i++)
+    for (uint32_t i = 0; options->guidance.is_on && i < options->manifest.targets.count; i++)
         if (!add_seeds(options, i, err))
             return false;
     return true;

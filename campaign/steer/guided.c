@@ -39,18 +39,18 @@ typedef struct Nursery {
     StringList seeds; /* the job's first kernels */
     Brood brood;
     uint64_t judged;
-    Tally tally;
+    Stats stats;
     double tools_at_start;
 } Nursery;
 
 /* `problem` is NULL if all went well. */
 static _Noreturn void finish(Nursery *nursery, const Error *problem) {
     json_t *answer = json_object();
-    nursery->tally.cpu.tools = process_tool_seconds() - nursery->tools_at_start;
+    nursery->stats.cpu.tools = process_tool_seconds() - nursery->tools_at_start;
     if (problem)
         json_object_set_new(answer, "problem", json_text(problem->message));
     else
-        tally_to_json(&nursery->tally, answer);
+        stats_to_json(&nursery->stats, answer);
     workbench_close(&nursery->bench);
     json_print_line(answer, stdout);
     _exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
@@ -68,7 +68,7 @@ static bool mutate(const Nursery *nursery, Arena *arena, const Couple *couple,
         options.mate = mate.module;
     made = made && kernel_mutate(arena, &parent, &options, mutant);
     if (made) {
-        kernel_sweep(mutant);
+        kernel_dce(mutant);
         made = module_instr_count(mutant->module) <=
                    MAX_OF(module_instr_count(parent.module), MOST_INSTRUCTIONS) &&
                avoidance_apply(nursery->avoidance, arena, mutant);
@@ -128,8 +128,8 @@ static bool raise_brood(Nursery *nursery, Error *err) {
     Arena scratch = {0};
     Batch batch = batch_create(&scratch, nursery->brood.couples.count);
     conceive(nursery, &scratch, &batch);
-    bool ok = batch_judge(&nursery->bench, &scratch, nursery->judges, SCRUTINY_KEEP_CODE, &batch,
-                          &nursery->tally, err);
+    bool ok = batch_judge(&nursery->bench, &scratch, nursery->judges, JUDGE_KEEP_CODE, &batch,
+                          &nursery->stats, err);
     arena_free(&nursery->brood.arena);
     nursery->brood = (Brood){0};
     nursery->judged += batch.count;
@@ -179,7 +179,7 @@ static int become_nursery(void *context) {
     driver_run(&folders, (uint32_t)batch_seed(&nursery->bench, 0), breed, nursery);
 }
 
-static bool read_answer(Arena *arena, const ProcessResult *result, Tally *tally, Error *err) {
+static bool read_answer(Arena *arena, const ProcessResult *result, Stats *stats, Error *err) {
     /* The supervisor knows what to do about a death, down to finding the kernel that causes it. */
     if (result->end == PROCESS_SIGNALLED) {
         fputs(result->errors.data, stderr);
@@ -189,21 +189,21 @@ static bool read_answer(Arena *arena, const ProcessResult *result, Tally *tally,
     json_t *answer = json_loads(result->output.data, 0, NULL);
     const char *problem = json_member_text(arena, answer, "problem");
     bool ok = problem ? FAIL(err, "%s", problem)
-                      : (answer && tally_add_json(tally, answer)) ||
+                      : (answer && stats_add_json(stats, answer)) ||
                             FAIL(err, "libFuzzer ended with %s: %s",
                                  process_describe_end(arena, result), result->errors.data);
     json_decref(answer);
     return ok;
 }
 
-bool guided_run(const Workbench *bench, const Avoidance *avoidance, Tally *tally, Error *err) {
+bool guided_run(const Workbench *bench, const Avoidance *avoidance, Stats *stats, Error *err) {
     Arena arena = {0};
     Nursery nursery = {*bench, avoidance};
     ProcessSpec spec = {.argv = (const char *const[]){"libFuzzer", NULL},
                         .function = become_nursery,
                         .context = &nursery};
     ProcessResult result;
-    bool ok = process_run(&arena, &spec, &result, err) && read_answer(&arena, &result, tally, err);
+    bool ok = process_run(&arena, &spec, &result, err) && read_answer(&arena, &result, stats, err);
     arena_free(&arena);
     return ok;
 }

@@ -7,7 +7,7 @@
 #include "campaign/steer/avoid.h"
 
 /* The job in hand, in a process of its own. If that is killed or crashes, so does this one.
- * Of the CPU time, the tally gets only the tools' and triage's. */
-bool guided_run(const Workbench *bench, const Avoidance *avoidance, Tally *tally, Error *err);
+ * Of the CPU time, the stats gets only the tools' and triage's. */
+bool guided_run(const Workbench *bench, const Avoidance *avoidance, Stats *stats, Error *err);
 
 #endif

@@ -37,61 +37,65 @@ static json_t *strings_json(const StringList *strings) {
     return array;
 }
 
-static bool plan_from_json(Arena *arena, const json_t *contents, Plan *plan) {
+static bool manifest_from_json(Arena *arena, const json_t *contents, Manifest *manifest) {
     uint64_t shards = json_member_count(contents, "shards");
-    *plan = (Plan){.id = json_member_text(arena, contents, "id"), .shard_count = (uint32_t)shards};
-    return strings_from_json(arena, json_object_get(contents, "targets"), &plan->targets) &&
-           strings_from_json(arena, json_object_get(contents, "disable"), &plan->focus.disable) &&
-           strings_from_json(arena, json_object_get(contents, "only"), &plan->focus.only) &&
-           plan->id && *plan->id && !plan->id[strspn(plan->id, "0123456789abcdef")] &&
-           json_member_wide(contents, "seed", &plan->seed) && shards && shards <= UINT32_MAX &&
-           plan->targets.count;
+    *manifest =
+        (Manifest){.id = json_member_text(arena, contents, "id"), .shard_count = (uint32_t)shards};
+    return strings_from_json(arena, json_object_get(contents, "targets"), &manifest->targets) &&
+           strings_from_json(arena, json_object_get(contents, "disable"),
+                             &manifest->focus.disable) &&
+           strings_from_json(arena, json_object_get(contents, "only"), &manifest->focus.only) &&
+           manifest->id && *manifest->id &&
+           !manifest->id[strspn(manifest->id, "0123456789abcdef")] &&
+           json_member_wide(contents, "seed", &manifest->seed) && shards && shards <= UINT32_MAX &&
+           manifest->targets.count;
 }
 
 bool is_campaign_folder(Arena *arena, const char *path) {
-    const char *plan = path_join(arena, path, PLAN_FILE);
-    return file_exists(plan) || file_is_link(plan);
+    const char *manifest = path_join(arena, path, PLAN_FILE);
+    return file_exists(manifest) || file_is_link(manifest);
 }
 
-bool plan_read_unchecked(Arena *arena, const char *folder, Plan *plan, Error *err) {
+bool manifest_read_unchecked(Arena *arena, const char *folder, Manifest *manifest, Error *err) {
     const char *path = path_join(arena, folder, PLAN_FILE);
     json_t *contents = json_read_file(path, err);
     bool ok = contents && check_format(contents, path, err) &&
-              (plan_from_json(arena, contents, plan) ||
+              (manifest_from_json(arena, contents, manifest) ||
                FAIL(err, "%s lacks its id, seed, shards or targets", path));
     json_decref(contents);
     return ok;
 }
 
-bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err) {
+bool manifest_read(Arena *arena, const char *folder, Manifest *manifest, Error *err) {
     if (!is_campaign_folder(arena, folder))
         return FAIL(err, "%s is not a campaign's folder: it has no " PLAN_FILE, folder);
-    return folder_check_plain(folder, err) && plan_read_unchecked(arena, folder, plan, err);
+    return folder_check_plain(folder, err) && manifest_read_unchecked(arena, folder, manifest, err);
 }
 
 /* Shards may start at the same moment, and only the first may win. */
-bool plan_write(Arena *arena, const char *folder, const Plan *plan, Error *err) {
+bool manifest_write(Arena *arena, const char *folder, const Manifest *manifest, Error *err) {
     if (is_campaign_folder(arena, folder))
         return true;
     const char *draft = file_draft_in(arena, folder);
-    json_t *contents =
-        json_pack("{s:i, s:s, s:o, s:I, s:o, s:o, s:o}", "format", CAMPAIGN_FORMAT, "id", plan->id,
-                  "seed", json_wide(plan->seed), "shards", (json_int_t)plan->shard_count, "targets",
-                  strings_json(&plan->targets), "disable", strings_json(&plan->focus.disable),
-                  "only", strings_json(&plan->focus.only));
+    json_t *contents = json_pack(
+        "{s:i, s:s, s:o, s:I, s:o, s:o, s:o}", "format", CAMPAIGN_FORMAT, "id", manifest->id,
+        "seed", json_wide(manifest->seed), "shards", (json_int_t)manifest->shard_count, "targets",
+        strings_json(&manifest->targets), "disable", strings_json(&manifest->focus.disable), "only",
+        strings_json(&manifest->focus.only));
     return json_write_file(draft, contents, err) &&
            file_publish(draft, path_join(arena, folder, PLAN_FILE), err);
 }
 
-bool plan_read_or_create(Arena *arena, const char *folder, const Plan *plan, Plan *stored,
-                         Error *err) {
+bool manifest_read_or_create(Arena *arena, const char *folder, const Manifest *manifest,
+                             Manifest *stored, Error *err) {
     StringList names = {0};
     if (!folder_create(folder, err) || !folder_list(arena, folder, &names, err))
         return false;
     if (names.count && !is_campaign_folder(arena, folder))
         return FAIL(err, "%s is neither empty nor a campaign's folder; choose another with -o",
                     folder);
-    return plan_write(arena, folder, plan, err) && plan_read(arena, folder, stored, err);
+    return manifest_write(arena, folder, manifest, err) &&
+           manifest_read(arena, folder, stored, err);
 }
 
 static void describe_each(Text *text, const char *flag, const StringList *values) {
@@ -102,51 +106,52 @@ static void describe_each(Text *text, const char *flag, const StringList *values
     }
 }
 
-static const char *describe(Arena *arena, const Plan *plan) {
+static const char *describe(Arena *arena, const Manifest *manifest) {
     Text text = {0};
-    describe_each(&text, "-t", &plan->targets);
-    describe_each(&text, "--disable", &plan->focus.disable);
-    describe_each(&text, "--only", &plan->focus.only);
-    text_printf(&text, "--seed %" PRIu64, plan->seed);
-    if (plan->shard_count > 1)
-        text_printf(&text, " --shard I/%u", plan->shard_count);
+    describe_each(&text, "-t", &manifest->targets);
+    describe_each(&text, "--disable", &manifest->focus.disable);
+    describe_each(&text, "--only", &manifest->focus.only);
+    text_printf(&text, "--seed %" PRIu64, manifest->seed);
+    if (manifest->shard_count > 1)
+        text_printf(&text, " --shard I/%u", manifest->shard_count);
     return text_finish(&text, arena).data;
 }
 
-bool plan_establish(Arena *arena, const char *folder, Plan *plan, bool seed_given, Error *err) {
-    Plan stored;
+bool manifest_establish(Arena *arena, const char *folder, Manifest *manifest, bool seed_given,
+                        Error *err) {
+    Manifest stored;
     uint64_t id;
     if (getentropy(&id, sizeof id) != 0)
         return FAIL_ERRNO(err, "cannot choose an id for the campaign");
-    plan->id = arena_printf(arena, "%016" PRIx64, id);
-    if (!plan_read_or_create(arena, folder, plan, &stored, err))
+    manifest->id = arena_printf(arena, "%016" PRIx64, id);
+    if (!manifest_read_or_create(arena, folder, manifest, &stored, err))
         return false;
-    plan->id = stored.id;
+    manifest->id = stored.id;
     if (!seed_given)
-        plan->seed = stored.seed;
+        manifest->seed = stored.seed;
     const char *settings = describe(arena, &stored);
-    return string_equal(settings, describe(arena, plan)) ||
+    return string_equal(settings, describe(arena, manifest)) ||
            FAIL(err,
                 "%s holds a campaign with other settings (%s); repeat those to resume it, or "
                 "choose another folder with -o",
                 folder, settings);
 }
 
-Progression plan_stream_numbers(const Plan *plan, Stream stream) {
-    return (Progression){(uint64_t)stream.shard * plan->targets.count + stream.target,
-                         (uint64_t)plan->shard_count * plan->targets.count};
+Progression manifest_stream_numbers(const Manifest *manifest, Stream stream) {
+    return (Progression){(uint64_t)stream.shard * manifest->targets.count + stream.target,
+                         (uint64_t)manifest->shard_count * manifest->targets.count};
 }
 
 uint64_t campaign_kernel_seed(uint64_t campaign_seed, uint64_t number) {
     return random_mix(campaign_seed, number);
 }
 
-uint64_t plan_kernel_seed(const Plan *plan, Stream stream, uint64_t position) {
-    Progression numbers = plan_stream_numbers(plan, stream);
-    return campaign_kernel_seed(plan->seed, numbers.first + position * numbers.step);
+uint64_t manifest_kernel_seed(const Manifest *manifest, Stream stream, uint64_t position) {
+    Progression numbers = manifest_stream_numbers(manifest, stream);
+    return campaign_kernel_seed(manifest->seed, numbers.first + position * numbers.step);
 }
 
-uint64_t plan_stream_length(const Plan *plan, Stream stream, uint64_t kernels) {
-    Progression numbers = plan_stream_numbers(plan, stream);
+uint64_t manifest_stream_length(const Manifest *manifest, Stream stream, uint64_t kernels) {
+    Progression numbers = manifest_stream_numbers(manifest, stream);
     return kernels > numbers.first ? (kernels - numbers.first - 1) / numbers.step + 1 : 0;
 }

@@ -10,28 +10,29 @@
 
 enum { CAMPAIGN_FORMAT = 1, CAMPAIGN_MAX_FILE_BYTES = 1 << 28 };
 
-typedef struct Plan {
+typedef struct Manifest {
     const char *id; /* random, in hexadecimal: tells its shards from those merged in */
     uint64_t seed;
     uint32_t shard_count;
     StringList targets; /* without their @DIR */
     Focus focus;
-} Plan;
+} Manifest;
 
 bool is_campaign_folder(Arena *arena, const char *path);
-/* Every command enters a campaign through this. It reads the plan, once it has made sure that the
- * folder holds no link or special file, so that no path below it leads elsewhere. */
-bool plan_read(Arena *arena, const char *folder, Plan *plan, Error *err);
-/* Only for a folder within a campaign whose plan has been read. */
-bool plan_read_unchecked(Arena *arena, const char *folder, Plan *plan, Error *err);
-/* A plan that is there already stays. */
-bool plan_write(Arena *arena, const char *folder, const Plan *plan, Error *err);
-/* A folder that is new or empty gets `plan` first. One that holds other things is refused. */
-bool plan_read_or_create(Arena *arena, const char *folder, const Plan *plan, Plan *stored,
-                         Error *err);
-/* Starts a campaign in `folder`, or checks that the one there has this plan.
- * Unless `seed_given`, the stored seed replaces the plan's. */
-bool plan_establish(Arena *arena, const char *folder, Plan *plan, bool seed_given, Error *err);
+/* Every command enters a campaign through this. It reads the manifest, once it has made sure that
+ * the folder holds no link or special file, so that no path below it leads elsewhere. */
+bool manifest_read(Arena *arena, const char *folder, Manifest *manifest, Error *err);
+/* Only for a folder within a campaign whose manifest has been read. */
+bool manifest_read_unchecked(Arena *arena, const char *folder, Manifest *manifest, Error *err);
+/* A manifest that is there already stays. */
+bool manifest_write(Arena *arena, const char *folder, const Manifest *manifest, Error *err);
+/* A folder that is new or empty gets `manifest` first. One that holds other things is refused. */
+bool manifest_read_or_create(Arena *arena, const char *folder, const Manifest *manifest,
+                             Manifest *stored, Error *err);
+/* Starts a campaign in `folder`, or checks that the one there has this manifest.
+ * Unless `seed_given`, the stored seed replaces the manifest's. */
+bool manifest_establish(Arena *arena, const char *folder, Manifest *manifest, bool seed_given,
+                        Error *err);
 /* Refuses a file of the campaign's that has no format, or a later one than ours. */
 bool check_format(const json_t *contents, const char *path, Error *err);
 
@@ -40,11 +41,11 @@ typedef struct Stream {
 } Stream;
 
 /* The number of the kernel at each position. */
-Progression plan_stream_numbers(const Plan *plan, Stream stream);
+Progression manifest_stream_numbers(const Manifest *manifest, Stream stream);
 /* The generator's seed for a campaign's kernel, by its number or by its place in a stream. */
 uint64_t campaign_kernel_seed(uint64_t campaign_seed, uint64_t number);
-uint64_t plan_kernel_seed(const Plan *plan, Stream stream, uint64_t position);
+uint64_t manifest_kernel_seed(const Manifest *manifest, Stream stream, uint64_t position);
 /* How many of the campaign's first `kernels` fall to the stream. */
-uint64_t plan_stream_length(const Plan *plan, Stream stream, uint64_t kernels);
+uint64_t manifest_stream_length(const Manifest *manifest, Stream stream, uint64_t kernels);
 
 #endif

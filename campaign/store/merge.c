@@ -11,7 +11,7 @@
 
 typedef struct Campaign {
     const char *folder;
-    Plan plan;
+    Manifest manifest;
     StoredShardList shards;
     double seconds; /* of all its shards */
 } Campaign;
@@ -24,7 +24,7 @@ typedef struct Merge {
 } Merge;
 
 static bool read_shards(Merge *merge, Campaign *campaign, StringList *damaged, Error *err) {
-    bool ok = shards_read(merge->arena, campaign->folder, &campaign->plan, &campaign->shards,
+    bool ok = shards_read(merge->arena, campaign->folder, &campaign->manifest, &campaign->shards,
                           damaged, err) &&
               triaged_read(&merge->triaged, campaign->folder, err);
     LIST_EACH(stored, &campaign->shards) {
@@ -35,21 +35,21 @@ static bool read_shards(Merge *merge, Campaign *campaign, StringList *damaged, E
 }
 
 /* `new_ids` has NULL for one that was left behind, having been triaged. */
-static void rename_findings(Arena *arena, Tally *tally, const Map *places, const char **new_ids) {
-    for (uint32_t i = tally->findings.count; i-- > 0;) {
-        FindingSummary *finding = &tally->findings.items[i];
+static void rename_findings(Arena *arena, Stats *stats, const Map *places, const char **new_ids) {
+    for (uint32_t i = stats->findings.count; i-- > 0;) {
+        FindingSummary *finding = &stats->findings.items[i];
         uint32_t at;
         if (!map_find(places, finding->id, strlen(finding->id), &at))
             continue;
         if (!new_ids[at]) {
-            LIST_REMOVE(&tally->findings, i);
+            LIST_REMOVE(&stats->findings, i);
             continue;
         }
         finding->id = new_ids[at];
         finding->kernel =
             arena_printf(arena, FINDINGS_FOLDER "/%s/%s", finding->id, path_name(finding->kernel));
     }
-    tally_index_findings(tally);
+    stats_index_findings(stats);
 }
 
 /* Every folder is taken, whether or not a state lists it. */
@@ -67,7 +67,7 @@ static bool merge_findings(Merge *merge, const Campaign *source, Error *err) {
              (new_ids[i] = merge_finding(arena, source->folder, into, id, err));
     }
     LIST_EACH(stored, &source->shards) {
-        rename_findings(arena, &stored->shard.tally, &places, new_ids);
+        rename_findings(arena, &stored->shard.stats, &places, new_ids);
     }
     return ok;
 }
@@ -83,21 +83,21 @@ static bool merge_folders(Merge *merge, const Campaign *source, Error *err) {
     return merge_findings(merge, source, err) &&
            copy_folder(merge, source, DISMISSED_FOLDER, err) &&
            copy_folder(merge, source, KEPT_FOLDER, err) &&
-           (!string_equal(source->plan.id, merge->into.plan.id) ||
+           (!string_equal(source->manifest.id, merge->into.manifest.id) ||
             copy_folder(merge, source, BUILDS_FOLDER, err));
 }
 
 /* Whether it had any pending finding that one of the campaigns has triaged. */
-static bool drop_triaged(const Merge *merge, Tally *tally) {
-    uint32_t before = tally->findings.count;
+static bool drop_triaged(const Merge *merge, Stats *stats) {
+    uint32_t before = stats->findings.count;
     for (uint32_t i = before; i-- > 0;) {
-        const FindingSummary *finding = &tally->findings.items[i];
+        const FindingSummary *finding = &stats->findings.items[i];
         if (finding->is_pending &&
             (!folder_exists(finding_folder(merge->arena, merge->into.folder, finding->id)) ||
              triaged_has(&merge->triaged, merge->into.folder, finding->id)))
-            tally_drop_finding(tally, finding->id);
+            stats_drop_finding(stats, finding->id);
     }
-    return tally->findings.count < before;
+    return stats->findings.count < before;
 }
 
 /* Looking before locking leaves a running campaign alone when there is nothing new for it. */
@@ -106,11 +106,11 @@ static bool clear_triaged(Merge *merge, Error *err) {
     bool ok = triaged_write(&merge->triaged, into->folder, err);
     LIST_EACH(stored, &into->shards) {
         Shard locked;
-        if (!ok || !drop_triaged(merge, &stored->shard.tally))
+        if (!ok || !drop_triaged(merge, &stored->shard.stats))
             continue;
         ok = shard_open(&locked, into->folder, path_name(stored->shard.folder),
                         stored->shard.target_count, err) &&
-             (!drop_triaged(merge, &locked.tally) || shard_commit(&locked, err));
+             (!drop_triaged(merge, &locked.stats) || shard_commit(&locked, err));
         shard_close(&locked);
     }
     StringList ids = {0};
@@ -128,7 +128,7 @@ static bool includes(const Shard *shard, const Shard *other) {
     for (uint32_t i = 0; i < other->target_count; i++)
         if (!ranges_include(&shard->done[i], &other->done[i]))
             return false;
-    return tally_includes(&shard->tally, &other->tally);
+    return stats_includes(&shard->stats, &other->stats);
 }
 
 static bool is_ahead(const Shard *shard, const Shard *other) {
@@ -142,14 +142,14 @@ static bool adopt(const Merge *merge, const Shard *source, const char *name, Err
               (includes(source, &locked) ||
                FAIL(err, "%s changed during the merge; merge again", locked.folder));
     adopted.folder = locked.folder;
-    adopted.tally.resolved.count = 0;
+    adopted.stats.resolved.count = 0;
     ok = ok && shard_commit(&adopted, err);
     shard_close(&locked);
     return ok;
 }
 
 static const char *name_of_copy(const Merge *merge, const char *origin, uint32_t copy) {
-    const char *own = arena_printf(merge->arena, "%s-", merge->into.plan.id);
+    const char *own = arena_printf(merge->arena, "%s-", merge->into.manifest.id);
     if (copy > 1)
         return arena_printf(merge->arena, "%s-%u", origin, copy);
     return string_starts_with(origin, own) ? origin + strlen(own) : origin;
@@ -157,7 +157,7 @@ static const char *name_of_copy(const Merge *merge, const char *origin, uint32_t
 
 /* It takes the first name whose state it includes, unless one on the way includes it. */
 static bool merge_shard(Merge *merge, StoredShard *source, Error *err) {
-    drop_triaged(merge, &source->shard.tally);
+    drop_triaged(merge, &source->shard.stats);
     bool ok = true, is_placed = false;
     for (uint32_t copy = 1; ok && !is_placed; copy++) {
         const char *name = name_of_copy(merge, source->origin, copy);
@@ -166,8 +166,8 @@ static bool merge_shard(Merge *merge, StoredShard *source, Error *err) {
         bool replaces = ok && is_ahead(&source->shard, &seen);
         is_placed = replaces || (ok && includes(&seen, &source->shard));
         ok = ok && (!replaces || adopt(merge, &source->shard, name, err));
-        if (ok && is_placed && source->plan.id && strchr(name, '-'))
-            ok = plan_write(merge->arena, seen.folder, &source->plan, err);
+        if (ok && is_placed && source->manifest.id && strchr(name, '-'))
+            ok = manifest_write(merge->arena, seen.folder, &source->manifest, err);
         shard_close(&seen);
     }
     return ok;
@@ -176,7 +176,7 @@ static bool merge_shard(Merge *merge, StoredShard *source, Error *err) {
 /* The first to come gets a name, and that must not depend on the order of the arguments. */
 static int by_id_then_longest(const void *left, const void *right) {
     const Campaign *a = left, *b = right;
-    int order = strcmp(a->plan.id, b->plan.id);
+    int order = strcmp(a->manifest.id, b->manifest.id);
     return order ? order : (a->seconds < b->seconds) - (a->seconds > b->seconds);
 }
 
@@ -185,12 +185,12 @@ static bool merge_all(Merge *merge, StringList *damaged, Error *err) {
     Campaign *into = &merge->into;
     bool ok = true;
     LIST_EACH(source, &merge->sources) {
-        ok = ok && plan_read(merge->arena, source->folder, &source->plan, err) &&
+        ok = ok && manifest_read(merge->arena, source->folder, &source->manifest, err) &&
              read_shards(merge, source, damaged, err);
     }
     ok = ok &&
-         plan_read_or_create(merge->arena, into->folder, &merge->sources.items->plan, &into->plan,
-                             err) &&
+         manifest_read_or_create(merge->arena, into->folder, &merge->sources.items->manifest,
+                                 &into->manifest, err) &&
          read_shards(merge, into, &(StringList){0}, err);
     if (ok)
         qsort(merge->sources.items, merge->sources.count, sizeof(Campaign), by_id_then_longest);

@@ -32,34 +32,36 @@ static uint64_t hash_in_any_order(const StringList *names) {
     return sum;
 }
 
-/* An audit's kernels do not come from the seed, and a merged shard may have no plan on record. */
+/* An audit's kernels do not come from the seed, and a merged shard may have no manifest on record.
+ */
 static bool find_index_in_plan(const StoredShard *stored, uint32_t *index) {
     uint64_t number;
-    if (!stored->plan.id || !string_to_u64(strchr(stored->origin, '-') + 1, &number) ||
-        number >= stored->plan.shard_count ||
-        stored->shard.target_count != stored->plan.targets.count)
+    if (!stored->manifest.id || !string_to_u64(strchr(stored->origin, '-') + 1, &number) ||
+        number >= stored->manifest.shard_count ||
+        stored->shard.target_count != stored->manifest.targets.count)
         return false;
     *index = (uint32_t)number;
     return true;
 }
 
-/* Returns its group. Without a plan, a shard can overlap only its own copies. */
+/* Returns its group. Without a manifest, a shard can overlap only its own copies. */
 static const char *place_share(Arena *arena, const StoredShard *stored, Share *share) {
-    const Plan *plan = &stored->plan;
+    const Manifest *manifest = &stored->manifest;
     const Series *series = share->series;
     Stream stream = {0};
     bool is_planned = find_index_in_plan(stored, &stream.shard);
     for (; stream.target < stored->shard.target_count; stream.target++) {
         KernelSet set = {&stored->shard.done[stream.target],
-                         is_planned ? plan_stream_numbers(plan, stream)
+                         is_planned ? manifest_stream_numbers(manifest, stream)
                                     : (Progression){stream.target, stored->shard.target_count}};
-        if (!is_planned || string_equal(plan->targets.items[stream.target], series->target))
+        if (!is_planned || string_equal(manifest->targets.items[stream.target], series->target))
             LIST_PUSH(arena, &share->sets, set);
     }
-    const char *source = is_planned ? arena_printf(arena, "%" PRIu64 " %" PRIx64 " %" PRIx64,
-                                                   plan->seed, hash_in_any_order(&plan->focus.only),
-                                                   hash_in_any_order(&plan->focus.disable))
-                                    : stored->origin;
+    const char *source =
+        is_planned ? arena_printf(arena, "%" PRIu64 " %" PRIx64 " %" PRIx64, manifest->seed,
+                                  hash_in_any_order(&manifest->focus.only),
+                                  hash_in_any_order(&manifest->focus.disable))
+                   : stored->origin;
     return arena_printf(arena, "%s\n%s\n%s\n%s\n%d", source, series->target, series->compiler,
                         series->runner, series->is_second_opinion);
 }
@@ -126,7 +128,7 @@ static void find_repeats(const ShareList *shares) {
 }
 
 /* No record says which kernel had which verdict, so only those that must be new are counted. */
-static void add_share(Tally *sum, const Share *share) {
+static void add_share(Stats *sum, const Share *share) {
     Series rest = *share->series;
     rest.kernels -= share->repeated;
     if (share->repeated) {
@@ -138,17 +140,17 @@ static void add_share(Tally *sum, const Share *share) {
         }
         rest.verdicts[VERDICT_UNSUPPORTED] += unknown;
         if (unknown)
-            tally_add_undecided(
+            stats_add_undecided(
                 sum, &(Undecided){rest.target, SPLIT_REASON, VERDICT_UNSUPPORTED, unknown});
     }
-    tally_add_series(sum, &rest);
+    stats_add_series(sum, &rest);
 }
 
-void overlap_add_shards(Tally *sum, const StoredShardList *shards) {
+void overlap_add_shards(Stats *sum, const StoredShardList *shards) {
     Arena scratch = {0};
     ShareList shares = {0};
     for (uint32_t i = 0; i < shards->count; i++) {
-        LIST_EACH(series, &shards->items[i].shard.tally.series) {
+        LIST_EACH(series, &shards->items[i].shard.stats.series) {
             Share share = {series, i};
             share.group = place_share(&scratch, &shards->items[i], &share);
             LIST_PUSH(&scratch, &shares, share);
@@ -163,9 +165,9 @@ void overlap_add_shards(Tally *sum, const StoredShardList *shards) {
     }
     for (uint32_t i = 0; i < shards->count; i++)
         if (!repeats[i])
-            tally_add_results(sum, &shards->items[i].shard.tally);
+            stats_add_results(sum, &shards->items[i].shard.stats);
     for (uint32_t i = 0; i < shards->count; i++)
         if (repeats[i])
-            tally_add_repeats(sum, &shards->items[i].shard.tally);
+            stats_add_repeats(sum, &shards->items[i].shard.stats);
     arena_free(&scratch);
 }

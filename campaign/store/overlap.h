@@ -6,6 +6,6 @@
 #include "campaign/store/shard.h"
 
 /* Adds their series, findings and reasons. They must be sorted by shards_read. */
-void overlap_add_shards(Tally *sum, const StoredShardList *shards);
+void overlap_add_shards(Stats *sum, const StoredShardList *shards);
 
 #endif

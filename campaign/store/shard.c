@@ -54,17 +54,17 @@ static bool check_name(const char *name, const char *state, Error *err) {
 }
 
 /* A folder from elsewhere must not lead us to files outside it. */
-static bool check_names(const Tally *tally, const char *state, Error *err) {
+static bool check_names(const Stats *stats, const char *state, Error *err) {
     Arena scratch = {0};
     bool ok = true;
-    LIST_EACH(finding, &tally->findings) {
+    LIST_EACH(finding, &stats->findings) {
         const char *folder = arena_printf(&scratch, FINDINGS_FOLDER "/%s/", finding->id);
         ok = ok && check_name(finding->id, state, err) &&
              ((string_starts_with(finding->kernel, folder) &&
                path_is_plain_name(finding->kernel + strlen(folder))) ||
               FAIL(err, "%s names '%s', which is not in %s", state, finding->kernel, folder));
     }
-    LIST_EACH(id, &tally->resolved) {
+    LIST_EACH(id, &stats->resolved) {
         ok = ok && check_name(*id, state, err);
     }
     arena_free(&scratch);
@@ -78,12 +78,12 @@ static bool read_state(Shard *shard, Error *err) {
     json_t *state = json_read_file(path, err);
     shard->seconds = json_number_value(json_object_get(state, "seconds"));
     bool ok = state && check_format(state, path, err) &&
-              ((tally_add_json(&shard->tally, state) &&
+              ((stats_add_json(&shard->stats, state) &&
                 read_done(shard, json_object_get(state, "done"))) ||
                FAIL(err, "%s is damaged: its counters are malformed", path));
     shard->is_damaged = !ok && json_member_count(state, "format") <= CAMPAIGN_FORMAT;
     json_decref(state);
-    return ok && check_names(&shard->tally, path, err);
+    return ok && check_names(&shard->stats, path, err);
 }
 
 static void locate(Shard *shard, const char *campaign_folder, const char *name) {
@@ -127,7 +127,7 @@ bool shard_commit(const Shard *shard, Error *err) {
     }
     json_t *state = json_pack("{s:i, s:s, s:f, s:o}", "format", CAMPAIGN_FORMAT, "lanesmith",
                               LANESMITH_VERSION, "seconds", shard->seconds, "done", done);
-    tally_to_json(&shard->tally, state);
+    stats_to_json(&shard->stats, state);
     Arena scratch = {0};
     bool ok = json_write_file(path_join(&scratch, shard->folder, STATE_FILE), state, err);
     arena_free(&scratch);
@@ -139,7 +139,7 @@ void shard_close(Shard *shard) {
         folder_remove_drafts(shard->folder);
         close(shard->lock);
     }
-    tally_free(&shard->tally);
+    stats_free(&shard->stats);
     arena_free(&shard->arena);
 }
 
@@ -149,7 +149,7 @@ static bool list_if_there(Arena *arena, const char *campaign_folder, const char 
     return !file_exists(folder) || folder_list(arena, folder, names, err);
 }
 
-static bool find_origin(Arena *arena, const Plan *campaign, StoredShard *stored, Error *err) {
+static bool find_origin(Arena *arena, const Manifest *campaign, StoredShard *stored, Error *err) {
     const char *folder = stored->shard.folder, *name = path_name(folder);
     const char *own = arena_printf(arena, "%s-", campaign->id), *index = strchr(name, '-');
     stored->is_merged = index != NULL;
@@ -158,8 +158,8 @@ static bool find_origin(Arena *arena, const Plan *campaign, StoredShard *stored,
                          : arena_printf(arena, "%s%s", own, name);
     if (!string_starts_with(stored->origin, own))
         return !is_campaign_folder(arena, folder) ||
-               plan_read_unchecked(arena, folder, &stored->plan, err);
-    stored->plan = *campaign;
+               manifest_read_unchecked(arena, folder, &stored->manifest, err);
+    stored->manifest = *campaign;
     return true;
 }
 
@@ -170,7 +170,7 @@ static int by_origin(const void *left, const void *right) {
                  : (a->shard.seconds > b->shard.seconds) - (a->shard.seconds < b->shard.seconds);
 }
 
-bool shards_read(Arena *arena, const char *campaign_folder, const Plan *plan,
+bool shards_read(Arena *arena, const char *campaign_folder, const Manifest *manifest,
                  StoredShardList *shards, StringList *damaged, Error *err) {
     StringList names = {0};
     bool ok = list_if_there(arena, campaign_folder, SHARDS_FOLDER, &names, err);
@@ -178,7 +178,7 @@ bool shards_read(Arena *arena, const char *campaign_folder, const Plan *plan,
         StoredShard stored = {0};
         Error problem;
         bool is_read = shard_read(&stored.shard, campaign_folder, names.items[i], &problem) &&
-                       find_origin(arena, plan, &stored, &problem);
+                       find_origin(arena, manifest, &stored, &problem);
         if (stored.shard.is_damaged)
             LIST_PUSH(arena, damaged, arena_string(arena, problem.message));
         else if (!is_read)
@@ -210,7 +210,7 @@ bool shards_list_findings(Arena *arena, const char *campaign_folder, const Store
                           StringList *ids, Error *err) {
     Map resolved = {0};
     LIST_EACH(stored, shards) {
-        LIST_EACH(id, &stored->shard.tally.resolved) {
+        LIST_EACH(id, &stored->shard.stats.resolved) {
             map_put(arena, &resolved, *id, strlen(*id), 0);
         }
     }

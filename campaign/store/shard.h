@@ -1,4 +1,4 @@
-/* shard.h: one shard's state.json: which kernels it has done, and their tally.
+/* shard.h: one shard's state.json: which kernels it has done, and their stats.
  * A batch is committed by renaming a new state over the old, so a kill at any
  * moment loses only batches in flight, which a resumed campaign does again. */
 #ifndef LANESMITH_CAMPAIGN_STORE_SHARD_H
@@ -13,7 +13,7 @@ typedef struct Shard {
     uint32_t target_count;
     RangeSet *done; /* for each target: positions in its stream */
     double seconds; /* that campaigns have run on it */
-    Tally tally;
+    Stats stats;
     bool is_damaged; /* after a failure: its state is unreadable, rather than refused */
 } Shard;
 
@@ -32,14 +32,14 @@ typedef struct StoredShard {
     Shard shard;
     const char *origin; /* "ID-I", for all three */
     bool is_merged;
-    Plan plan; /* of the campaign that ran it; its id is NULL if that is not on record */
+    Manifest manifest; /* of the campaign that ran it; its id is NULL if that is not on record */
 } StoredShard;
 
 typedef LIST(StoredShard) StoredShardList;
 
 /* All that have a state, sorted by origin and then by running time. One that is damaged is left
  * out, and `damaged` gets the complaint. Close them even after a failure. */
-bool shards_read(Arena *arena, const char *campaign_folder, const Plan *plan,
+bool shards_read(Arena *arena, const char *campaign_folder, const Manifest *manifest,
                  StoredShardList *shards, StringList *damaged, Error *err);
 void shards_close(const StoredShardList *shards);
 /* The ids of the findings on disk, but for those that these shards are about to remove. */

@@ -8,8 +8,8 @@
 enum { MAX_REASONS = 200 };
 #define OTHER_REASONS "other reasons"
 
-static const char *keep(Tally *tally, const char *text) {
-    return text ? arena_string(&tally->arena, text) : NULL;
+static const char *keep(Stats *stats, const char *text) {
+    return text ? arena_string(&stats->arena, text) : NULL;
 }
 
 static void add_counts(Series *sum, const Series *series) {
@@ -19,8 +19,8 @@ static void add_counts(Series *sum, const Series *series) {
         sum->verdicts[verdict] += series->verdicts[verdict];
 }
 
-static Series *find_series(const Tally *tally, const Series *series) {
-    LIST_EACH(old, &tally->series) {
+static Series *find_series(const Stats *stats, const Series *series) {
+    LIST_EACH(old, &stats->series) {
         if (string_equal(old->target, series->target) &&
             string_equal(old->compiler, series->compiler) &&
             string_equal(old->runner, series->runner) &&
@@ -30,26 +30,26 @@ static Series *find_series(const Tally *tally, const Series *series) {
     return NULL;
 }
 
-void tally_add_series(Tally *tally, const Series *series) {
-    Series *old = find_series(tally, series);
+void stats_add_series(Stats *stats, const Series *series) {
+    Series *old = find_series(stats, series);
     if (old) {
         add_counts(old, series);
         return;
     }
     Series copy = *series;
-    copy.target = keep(tally, series->target);
-    copy.compiler = keep(tally, series->compiler);
-    copy.runner = keep(tally, series->runner);
-    LIST_PUSH(&tally->arena, &tally->series, copy);
+    copy.target = keep(stats, series->target);
+    copy.compiler = keep(stats, series->compiler);
+    copy.runner = keep(stats, series->runner);
+    LIST_PUSH(&stats->arena, &stats->series, copy);
 }
 
 /* The index cannot forget an id, so one that it finds may since have gone. */
-FindingSummary *tally_find_finding(const Tally *tally, const char *id) {
+FindingSummary *stats_find_finding(const Stats *stats, const char *id) {
     uint32_t index;
-    bool is_there = map_find(&tally->findings_by_id, id, strlen(id), &index) &&
-                    index < tally->findings.count &&
-                    string_equal(tally->findings.items[index].id, id);
-    return is_there ? &tally->findings.items[index] : NULL;
+    bool is_there = map_find(&stats->findings_by_id, id, strlen(id), &index) &&
+                    index < stats->findings.count &&
+                    string_equal(stats->findings.items[index].id, id);
+    return is_there ? &stats->findings.items[index] : NULL;
 }
 
 static int compare_texts(const char *a, const char *b) {
@@ -70,54 +70,54 @@ int finding_compare_accounts(const FindingSummary *a, const FindingSummary *b) {
     return 0;
 }
 
-static FindingSummary keep_finding(Tally *tally, FindingSummary copy) {
+static FindingSummary keep_finding(Stats *stats, FindingSummary copy) {
     const char **strings[] = {&copy.id,     &copy.target,   &copy.compiler,    &copy.detail,
                               &copy.known,  &copy.disputed, &copy.suspect_gpu, &copy.caveat,
                               &copy.kernel, &copy.cause,    &copy.culprit};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
-        *strings[i] = keep(tally, *strings[i]);
+        *strings[i] = keep(stats, *strings[i]);
     return copy;
 }
 
-void tally_add_finding(Tally *tally, const FindingSummary *finding) {
-    FindingSummary *old = tally_find_finding(tally, finding->id);
+void stats_add_finding(Stats *stats, const FindingSummary *finding) {
+    FindingSummary *old = stats_find_finding(stats, finding->id);
     if (!old) {
-        FindingSummary copy = keep_finding(tally, *finding);
-        map_put(&tally->arena, &tally->findings_by_id, copy.id, strlen(copy.id),
-                tally->findings.count);
-        LIST_PUSH(&tally->arena, &tally->findings, copy);
+        FindingSummary copy = keep_finding(stats, *finding);
+        map_put(&stats->arena, &stats->findings_by_id, copy.id, strlen(copy.id),
+                stats->findings.count);
+        LIST_PUSH(&stats->arena, &stats->findings, copy);
         return;
     }
     FindingSummary both =
-        finding_compare_accounts(finding, old) < 0 ? keep_finding(tally, *finding) : *old;
+        finding_compare_accounts(finding, old) < 0 ? keep_finding(stats, *finding) : *old;
     both.hits = old->hits + finding->hits;
     both.found_at = MIN_OF(old->found_at, finding->found_at);
     both.found_after = MIN_OF(old->found_after, finding->found_after);
     *old = both;
 }
 
-void tally_resolve(Tally *tally, const char *id) {
-    LIST_PUSH(&tally->arena, &tally->resolved, keep(tally, id));
+void stats_resolve(Stats *stats, const char *id) {
+    LIST_PUSH(&stats->arena, &stats->resolved, keep(stats, id));
 }
 
-void tally_index_findings(Tally *tally) {
-    for (uint32_t i = 0; i < tally->findings.count; i++) {
-        const char *id = tally->findings.items[i].id;
-        map_put(&tally->arena, &tally->findings_by_id, id, strlen(id), i);
+void stats_index_findings(Stats *stats) {
+    for (uint32_t i = 0; i < stats->findings.count; i++) {
+        const char *id = stats->findings.items[i].id;
+        map_put(&stats->arena, &stats->findings_by_id, id, strlen(id), i);
     }
 }
 
-void tally_drop_finding(Tally *tally, const char *id) {
-    FindingSummary *finding = tally_find_finding(tally, id);
+void stats_drop_finding(Stats *stats, const char *id) {
+    FindingSummary *finding = stats_find_finding(stats, id);
     if (!finding)
         return;
-    *finding = tally->findings.items[--tally->findings.count];
-    map_put(&tally->arena, &tally->findings_by_id, finding->id, strlen(finding->id),
-            (uint32_t)(finding - tally->findings.items));
+    *finding = stats->findings.items[--stats->findings.count];
+    map_put(&stats->arena, &stats->findings_by_id, finding->id, strlen(finding->id),
+            (uint32_t)(finding - stats->findings.items));
 }
 
-static Undecided *find_undecided(const Tally *tally, const Undecided *undecided) {
-    LIST_EACH(old, &tally->undecided) {
+static Undecided *find_undecided(const Stats *stats, const Undecided *undecided) {
+    LIST_EACH(old, &stats->undecided) {
         if (old->verdict == undecided->verdict && string_equal(old->reason, undecided->reason) &&
             string_equal(old->target, undecided->target))
             return old;
@@ -125,96 +125,96 @@ static Undecided *find_undecided(const Tally *tally, const Undecided *undecided)
     return NULL;
 }
 
-void tally_add_undecided(Tally *tally, const Undecided *undecided) {
-    Undecided *old = find_undecided(tally, undecided);
+void stats_add_undecided(Stats *stats, const Undecided *undecided) {
+    Undecided *old = find_undecided(stats, undecided);
     if (old) {
         old->count += undecided->count;
         return;
     }
     Undecided copy = *undecided;
-    if (tally->undecided.count >= MAX_REASONS && !string_equal(copy.reason, OTHER_REASONS)) {
+    if (stats->undecided.count >= MAX_REASONS && !string_equal(copy.reason, OTHER_REASONS)) {
         copy.reason = OTHER_REASONS;
-        tally_add_undecided(tally, &copy);
+        stats_add_undecided(stats, &copy);
         return;
     }
-    copy.target = keep(tally, copy.target);
-    copy.reason = keep(tally, copy.reason);
-    LIST_PUSH(&tally->arena, &tally->undecided, copy);
+    copy.target = keep(stats, copy.target);
+    copy.reason = keep(stats, copy.reason);
+    LIST_PUSH(&stats->arena, &stats->undecided, copy);
 }
 
-void tally_add_costs(Tally *tally, const Tally *other) {
-    tally->cpu.total += other->cpu.total;
-    tally->cpu.tools += other->cpu.tools;
-    tally->cpu.triage += other->cpu.triage;
-    tally->worker_peak_bytes = MAX_OF(tally->worker_peak_bytes, other->worker_peak_bytes);
+void stats_add_costs(Stats *stats, const Stats *other) {
+    stats->cpu.total += other->cpu.total;
+    stats->cpu.tools += other->cpu.tools;
+    stats->cpu.triage += other->cpu.triage;
+    stats->worker_peak_bytes = MAX_OF(stats->worker_peak_bytes, other->worker_peak_bytes);
 }
 
-void tally_add_results(Tally *tally, const Tally *other) {
+void stats_add_results(Stats *stats, const Stats *other) {
     LIST_EACH(finding, &other->findings) {
-        tally_add_finding(tally, finding);
+        stats_add_finding(stats, finding);
     }
     LIST_EACH(undecided, &other->undecided) {
-        tally_add_undecided(tally, undecided);
+        stats_add_undecided(stats, undecided);
     }
 }
 
-void tally_add(Tally *tally, const Tally *other) {
-    tally_add_costs(tally, other);
+void stats_add(Stats *stats, const Stats *other) {
+    stats_add_costs(stats, other);
     LIST_EACH(series, &other->series) {
-        tally_add_series(tally, series);
+        stats_add_series(stats, series);
     }
     LIST_EACH(id, &other->resolved) {
-        tally_drop_finding(tally, *id);
-        tally_resolve(tally, *id);
+        stats_drop_finding(stats, *id);
+        stats_resolve(stats, *id);
     }
-    tally_add_results(tally, other);
+    stats_add_results(stats, other);
 }
 
-void tally_add_repeats(Tally *tally, const Tally *other) {
+void stats_add_repeats(Stats *stats, const Stats *other) {
     LIST_EACH(finding, &other->findings) {
-        const FindingSummary *old = tally_find_finding(tally, finding->id);
+        const FindingSummary *old = stats_find_finding(stats, finding->id);
         FindingSummary further = *finding;
         further.hits -= old ? MIN_OF(old->hits, finding->hits) : 0;
-        tally_add_finding(tally, &further);
+        stats_add_finding(stats, &further);
     }
     LIST_EACH(undecided, &other->undecided) {
-        const Undecided *old = find_undecided(tally, undecided);
+        const Undecided *old = find_undecided(stats, undecided);
         Undecided further = *undecided;
         further.count -= old ? MIN_OF(old->count, undecided->count) : 0;
-        tally_add_undecided(tally, &further);
+        stats_add_undecided(stats, &further);
     }
 }
 
-void tally_free(Tally *tally) {
-    arena_free(&tally->arena);
-    *tally = (Tally){0};
+void stats_free(Stats *stats) {
+    arena_free(&stats->arena);
+    *stats = (Stats){0};
 }
 
-bool tally_includes(const Tally *tally, const Tally *other) {
+bool stats_includes(const Stats *stats, const Stats *other) {
     LIST_EACH(series, &other->series) {
-        const Series *own = find_series(tally, series);
+        const Series *own = find_series(stats, series);
         if (!own || own->kernels < series->kernels)
             return false;
     }
     LIST_EACH(finding, &other->findings) {
-        const FindingSummary *own = tally_find_finding(tally, finding->id);
+        const FindingSummary *own = stats_find_finding(stats, finding->id);
         if (!own || own->hits < finding->hits)
             return false;
     }
     return true;
 }
 
-uint32_t tally_pending(const Tally *tally) {
+uint32_t stats_pending(const Stats *stats) {
     uint32_t pending = 0;
-    LIST_EACH(finding, &tally->findings) {
+    LIST_EACH(finding, &stats->findings) {
         pending += finding->is_pending;
     }
     return pending;
 }
 
-Series tally_total(const Tally *tally) {
+Series stats_total(const Stats *stats) {
     Series total = {0};
-    LIST_EACH(series, &tally->series) {
+    LIST_EACH(series, &stats->series) {
         if (!series->is_second_opinion)
             add_counts(&total, series);
     }

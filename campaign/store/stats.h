@@ -48,7 +48,7 @@ typedef struct Undecided {
 } Undecided;
 
 /* Zeroed, it is empty. It owns its strings. */
-typedef struct Tally {
+typedef struct Stats {
     Arena arena;
     CpuSeconds cpu;
     uint64_t worker_peak_bytes; /* the most that one worker held, its compilers aside */
@@ -57,40 +57,40 @@ typedef struct Tally {
     LIST(Undecided) undecided;
     StringList resolved; /* pending findings that triage has replaced, whose folders can go */
     Map findings_by_id;
-} Tally;
+} Stats;
 
-void tally_add_series(Tally *tally, const Series *series);
-void tally_add_finding(Tally *tally, const FindingSummary *finding);
-void tally_drop_finding(Tally *tally, const char *id);
-void tally_resolve(Tally *tally, const char *id);
+void stats_add_series(Stats *stats, const Series *series);
+void stats_add_finding(Stats *stats, const FindingSummary *finding);
+void stats_drop_finding(Stats *stats, const char *id);
+void stats_resolve(Stats *stats, const char *id);
 /* After the findings have moved. */
-void tally_index_findings(Tally *tally);
-void tally_add_undecided(Tally *tally, const Undecided *undecided);
-void tally_add(Tally *tally, const Tally *other);
+void stats_index_findings(Stats *stats);
+void stats_add_undecided(Stats *stats, const Undecided *undecided);
+void stats_add(Stats *stats, const Stats *other);
 /* Parts of that: the time and memory; and the findings and reasons. */
-void tally_add_costs(Tally *tally, const Tally *other);
-void tally_add_results(Tally *tally, const Tally *other);
+void stats_add_costs(Stats *stats, const Stats *other);
+void stats_add_results(Stats *stats, const Stats *other);
 /* The results of kernels that may be counted already: of two counts, the larger stands. */
-void tally_add_repeats(Tally *tally, const Tally *other);
-void tally_free(Tally *tally);
+void stats_add_repeats(Stats *stats, const Stats *other);
+void stats_free(Stats *stats);
 
 /* NULL if it has none of that id. */
-FindingSummary *tally_find_finding(const Tally *tally, const char *id);
+FindingSummary *stats_find_finding(const Stats *stats, const char *id);
 /* Of two accounts of one finding, below 0 if `a` is the one to keep. */
 int finding_compare_accounts(const FindingSummary *a, const FindingSummary *b);
 /* Whether it has all of the other's series and findings, with no fewer kernels and hits. */
-bool tally_includes(const Tally *tally, const Tally *other);
+bool stats_includes(const Stats *stats, const Stats *other);
 /* How many of its findings await triage. */
-uint32_t tally_pending(const Tally *tally);
+uint32_t stats_pending(const Stats *stats);
 /* The sum of its series, second opinions aside. */
-Series tally_total(const Tally *tally);
+Series stats_total(const Stats *stats);
 /* How many of a series' kernels had a verdict that blames the compiler, or that decides nothing. */
 uint64_t series_faults(const Series *series);
 uint64_t series_undecided(const Series *series);
 
-/* Sets the tally's members in `object`. */
-void tally_to_json(const Tally *tally, json_t *object);
+/* Sets the stats's members in `object`. */
+void stats_to_json(const Stats *stats, json_t *object);
 /* Adds what `object` holds; false if it is malformed. */
-bool tally_add_json(Tally *tally, const json_t *object);
+bool stats_add_json(Stats *stats, const json_t *object);
 
 #endif

@@ -1,4 +1,4 @@
-/* Tallies as JSON; tally.h declares it. */
+/* Tallies as JSON; stats.h declares it. */
 #include "campaign/store/stats.h"
 
 static json_t *verdicts_json(const Series *series) {
@@ -46,35 +46,35 @@ static json_t *undecided_json(const Undecided *undecided) {
                      "count", (json_int_t)undecided->count, "seed", json_wide(undecided->seed));
 }
 
-void tally_to_json(const Tally *tally, json_t *object) {
-    Series total = tally_total(tally);
+void stats_to_json(const Stats *stats, json_t *object) {
+    Series total = stats_total(stats);
     set_counts(object, &total);
     json_object_set_new(object, "cpu_seconds",
-                        json_pack("{s:f, s:f, s:f}", "total", tally->cpu.total, "tools",
-                                  tally->cpu.tools, "triage", tally->cpu.triage));
+                        json_pack("{s:f, s:f, s:f}", "total", stats->cpu.total, "tools",
+                                  stats->cpu.tools, "triage", stats->cpu.triage));
     json_object_set_new(object, "worker_peak_bytes",
-                        json_integer((json_int_t)tally->worker_peak_bytes));
+                        json_integer((json_int_t)stats->worker_peak_bytes));
     json_t *all_series = json_array(), *findings = json_array(), *all_undecided = json_array();
-    LIST_EACH(series, &tally->series) {
+    LIST_EACH(series, &stats->series) {
         json_array_append_new(all_series, series_json(series));
     }
-    LIST_EACH(finding, &tally->findings) {
+    LIST_EACH(finding, &stats->findings) {
         json_array_append_new(findings, finding_json(finding));
     }
-    LIST_EACH(undecided, &tally->undecided) {
+    LIST_EACH(undecided, &stats->undecided) {
         json_array_append_new(all_undecided, undecided_json(undecided));
     }
     json_object_set_new(object, "series", all_series);
     json_object_set_new(object, "findings", findings);
     json_object_set_new(object, "undecided", all_undecided);
-    if (tally->resolved.count)
+    if (stats->resolved.count)
         json_object_set_new(object, "resolved", json_array());
-    LIST_EACH(id, &tally->resolved) {
+    LIST_EACH(id, &stats->resolved) {
         json_array_append_new(json_object_get(object, "resolved"), json_text(*id));
     }
 }
 
-/* Borrowed: the tally copies what it keeps. */
+/* Borrowed: the stats copies what it keeps. */
 static const char *text_at(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
@@ -84,7 +84,7 @@ static bool verdict_at(const json_t *object, Verdict *verdict) {
     return name && verdict_parse(name, verdict);
 }
 
-static bool add_series(Tally *tally, const json_t *object) {
+static bool add_series(Stats *stats, const json_t *object) {
     Series series = {
         .target = text_at(object, "target"),
         .compiler = text_at(object, "compiler"),
@@ -98,11 +98,11 @@ static bool add_series(Tally *tally, const json_t *object) {
             json_member_count(json_object_get(object, "verdicts"), verdict_name(verdict));
     if (!series.target || !series.compiler || !series.runner)
         return false;
-    tally_add_series(tally, &series);
+    stats_add_series(stats, &series);
     return true;
 }
 
-static bool add_finding(Tally *tally, const json_t *object) {
+static bool add_finding(Stats *stats, const json_t *object) {
     FindingSummary finding = {
         .id = text_at(object, "id"),
         .target = text_at(object, "target"),
@@ -126,32 +126,32 @@ static bool add_finding(Tally *tally, const json_t *object) {
         !verdict_at(object, &finding.verdict) || !evidence ||
         !evidence_parse(evidence, &finding.evidence))
         return false;
-    tally_add_finding(tally, &finding);
+    stats_add_finding(stats, &finding);
     return true;
 }
 
-static bool add_undecided(Tally *tally, const json_t *object) {
+static bool add_undecided(Stats *stats, const json_t *object) {
     Undecided undecided = {.target = text_at(object, "target"),
                            .reason = text_at(object, "reason"),
                            .count = json_member_count(object, "count")};
     if (!undecided.target || !undecided.reason || !verdict_at(object, &undecided.verdict) ||
         !json_member_wide(object, "seed", &undecided.seed))
         return false;
-    tally_add_undecided(tally, &undecided);
+    stats_add_undecided(stats, &undecided);
     return true;
 }
 
-bool tally_add_json(Tally *tally, const json_t *object) {
+bool stats_add_json(Stats *stats, const json_t *object) {
     static const struct {
         const char *key;
-        bool (*add)(Tally *tally, const json_t *object);
+        bool (*add)(Stats *stats, const json_t *object);
     } lists[] = {{"series", add_series}, {"findings", add_finding}, {"undecided", add_undecided}};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         const json_t *list = json_object_get(object, lists[i].key), *item;
         if (!json_is_array(list))
             return false;
         JSON_EACH(item, list) {
-            if (!lists[i].add(tally, item))
+            if (!lists[i].add(stats, item))
                 return false;
         }
     }
@@ -160,13 +160,13 @@ bool tally_add_json(Tally *tally, const json_t *object) {
         const char *id = json_string_value(resolved);
         if (!id)
             return false;
-        tally_resolve(tally, id);
+        stats_resolve(stats, id);
     }
     uint64_t peak = json_member_count(object, "worker_peak_bytes");
-    tally->worker_peak_bytes = MAX_OF(tally->worker_peak_bytes, peak);
+    stats->worker_peak_bytes = MAX_OF(stats->worker_peak_bytes, peak);
     const json_t *cpu = json_object_get(object, "cpu_seconds");
-    tally->cpu.total += json_number_value(json_object_get(cpu, "total"));
-    tally->cpu.tools += json_number_value(json_object_get(cpu, "tools"));
-    tally->cpu.triage += json_number_value(json_object_get(cpu, "triage"));
+    stats->cpu.total += json_number_value(json_object_get(cpu, "total"));
+    stats->cpu.tools += json_number_value(json_object_get(cpu, "tools"));
+    stats->cpu.triage += json_number_value(json_object_get(cpu, "triage"));
     return true;
 }

@@ -13,28 +13,28 @@ static void add_times(CampaignStatus *status, const StoredShardList *shards) {
             string_equal(stored->origin, stored[1].origin))
             continue;
         status->shards++;
-        tally_add_costs(&status->tally, &shard->tally);
+        stats_add_costs(&status->stats, &shard->stats);
     }
 }
 
 /* A shard of the campaign's own may have met the same kernel as a merged one, and triaged it. */
 static void drop_triaged_here(Arena *arena, const char *folder, StoredShard *stored) {
-    Tally *tally = &stored->shard.tally;
-    for (uint32_t i = tally->findings.count; stored->is_merged && i-- > 0;) {
-        const FindingSummary *finding = &tally->findings.items[i];
+    Stats *stats = &stored->shard.stats;
+    for (uint32_t i = stats->findings.count; stored->is_merged && i-- > 0;) {
+        const FindingSummary *finding = &stats->findings.items[i];
         if (finding->is_pending && !folder_exists(finding_folder(arena, folder, finding->id)))
-            tally_drop_finding(tally, finding->id);
+            stats_drop_finding(stats, finding->id);
     }
 }
 
 static void add_uncounted(CampaignStatus *status, const char *folder, const char *id) {
-    Arena scratch = {0}, *kept = &status->tally.arena;
+    Arena scratch = {0}, *kept = &status->stats.arena;
     const char *path = finding_folder(&scratch, folder, id);
     StoredFinding stored;
     Error problem;
     if (finding_read(&scratch, path, &stored, &problem)) {
         FindingSummary summary = finding_summary(&scratch, id, &stored);
-        tally_add_finding(&status->tally, &summary);
+        stats_add_finding(&status->stats, &summary);
         LIST_PUSH(kept, &status->uncounted, arena_string(kept, id));
     } else if (is_finding_folder(&scratch, path)) {
         LIST_PUSH(kept, &status->damaged, arena_string(kept, problem.message));
@@ -45,20 +45,21 @@ static void add_uncounted(CampaignStatus *status, const char *folder, const char
 bool campaign_read_status(const char *folder, CampaignStatus *status, Error *err) {
     Arena scratch = {0};
     *status = (CampaignStatus){0};
-    Plan plan;
+    Manifest manifest;
     StringList ids = {0};
     StoredShardList shards = {0};
-    bool ok = plan_read(&scratch, folder, &plan, err) &&
-              shards_read(&status->tally.arena, folder, &plan, &shards, &status->damaged, err) &&
-              shards_list_findings(&scratch, folder, &shards, &ids, err);
+    bool ok =
+        manifest_read(&scratch, folder, &manifest, err) &&
+        shards_read(&status->stats.arena, folder, &manifest, &shards, &status->damaged, err) &&
+        shards_list_findings(&scratch, folder, &shards, &ids, err);
     if (ok) {
         LIST_EACH(stored, &shards) {
             drop_triaged_here(&scratch, folder, stored);
         }
         add_times(status, &shards);
-        overlap_add_shards(&status->tally, &shards);
+        overlap_add_shards(&status->stats, &shards);
         LIST_EACH(id, &ids) {
-            if (!tally_find_finding(&status->tally, *id))
+            if (!stats_find_finding(&status->stats, *id))
                 add_uncounted(status, folder, *id);
         }
     }

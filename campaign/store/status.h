@@ -5,7 +5,7 @@
 #include "campaign/store/shard.h"
 
 typedef struct CampaignStatus {
-    Tally tally;          /* its arena holds the lists below too */
+    Stats stats;          /* its arena holds the lists below too */
     uint32_t shards;      /* that have started */
     double seconds;       /* of the one that has run longest */
     StringList uncounted; /* ids of the findings that no state lists; each is given one hit */
@@ -13,7 +13,7 @@ typedef struct CampaignStatus {
 } CampaignStatus;
 
 /* A damaged state or finding is no failure, so that it hides nothing else. The caller frees the
- * tally, even after a failure. */
+ * stats, even after a failure. */
 bool campaign_read_status(const char *folder, CampaignStatus *status, Error *err);
 
 #endif

@@ -71,14 +71,14 @@ bool triaged_remove(const char *campaign_folder, const char *id, const char *dra
 bool triaged_clear_resolved(const char *campaign_folder, Shard *shard, Error *err) {
     Arena scratch = {0};
     bool ok = true;
-    LIST_EACH(id, &shard->tally.resolved) {
+    LIST_EACH(id, &shard->stats.resolved) {
         const char *line = log_line(&scratch, campaign_folder, *id);
         if (ok && line)
             ok = file_append(path_join(&scratch, shard->folder, LOG_FILE),
                              bytes_of_string(arena_printf(&scratch, "%s\n", line)), err) &&
                  triaged_remove(campaign_folder, *id, shard->folder, err);
     }
-    shard->tally.resolved.count = 0;
+    shard->stats.resolved.count = 0;
     arena_free(&scratch);
     return ok;
 }

@@ -15,7 +15,7 @@ enum {
 
 Backlog backlog_create(Arena *arena, const CampaignOptions *options, Shard *shard) {
     return (Backlog){options, shard,
-                     ARENA_ARRAY(arena, TargetBacklog, options->plan.targets.count)};
+                     ARENA_ARRAY(arena, TargetBacklog, options->manifest.targets.count)};
 }
 
 static double seconds_to_spare(const Backlog *backlog) {
@@ -23,17 +23,17 @@ static double seconds_to_spare(const Backlog *backlog) {
         backlog->options->triage_percent ? backlog->options->triage_percent : DEFAULT_SHARE_PERCENT;
     if (percent >= 100 || backlog->is_draining)
         return MOST_GRANT_SECONDS;
-    const CpuSeconds *cpu = &backlog->shard->tally.cpu;
+    const CpuSeconds *cpu = &backlog->shard->stats.cpu;
     double spare = (cpu->total - cpu->triage) * percent / (100 - percent) - cpu->triage;
-    for (uint32_t i = 0; i < backlog->options->plan.targets.count; i++)
+    for (uint32_t i = 0; i < backlog->options->manifest.targets.count; i++)
         spare -= backlog->targets[i].seconds_granted;
     return MIN_OF(spare, MOST_GRANT_SECONDS);
 }
 
 static bool has_pending(const Backlog *backlog, uint32_t target) {
-    LIST_EACH(finding, &backlog->shard->tally.findings) {
+    LIST_EACH(finding, &backlog->shard->stats.findings) {
         if (finding->is_pending &&
-            string_equal(finding->target, backlog->options->plan.targets.items[target]))
+            string_equal(finding->target, backlog->options->manifest.targets.items[target]))
             return true;
     }
     return false;
@@ -44,12 +44,12 @@ bool backlog_take(Backlog *backlog, double deadline, Job *job) {
     /* Each job first reads the causes and the backlog, so a long campaign saves up for longer ones.
      */
     double least =
-        MIN_OF(LEAST_GRANT_SECONDS + backlog->shard->tally.cpu.total / 50, MOST_GRANT_SECONDS);
+        MIN_OF(LEAST_GRANT_SECONDS + backlog->shard->stats.cpu.total / 50, MOST_GRANT_SECONDS);
     if (backlog->options->skips_triage || spare < least ||
         deadline - clock_now() < LEAST_GRANT_SECONDS)
         return false;
     TargetBacklog *chosen = NULL;
-    for (uint32_t i = 0; i < backlog->options->plan.targets.count; i++) {
+    for (uint32_t i = 0; i < backlog->options->manifest.targets.count; i++) {
         TargetBacklog *target = &backlog->targets[i];
         if (target->seconds_granted > 0 || target->idle_jobs >= MOST_IDLE_JOBS ||
             (chosen && chosen->jobs <= target->jobs) || !has_pending(backlog, i))
@@ -65,18 +65,18 @@ bool backlog_take(Backlog *backlog, double deadline, Job *job) {
     return true;
 }
 
-void backlog_complete(Backlog *backlog, const Job *job, const Tally *tally) {
+void backlog_complete(Backlog *backlog, const Job *job, const Stats *stats) {
     TargetBacklog *target = &backlog->targets[job->target];
-    if (!tally) {
-        backlog->shard->tally.cpu.total += target->seconds_granted;
-        backlog->shard->tally.cpu.triage += target->seconds_granted;
+    if (!stats) {
+        backlog->shard->stats.cpu.total += target->seconds_granted;
+        backlog->shard->stats.cpu.triage += target->seconds_granted;
     }
-    target->idle_jobs = tally && tally->resolved.count ? 0 : target->idle_jobs + 1;
+    target->idle_jobs = stats && stats->resolved.count ? 0 : target->idle_jobs + 1;
     target->seconds_granted = 0;
 }
 
-void backlog_add(Backlog *backlog, uint32_t target, const Tally *tally) {
-    if (tally_pending(tally))
+void backlog_add(Backlog *backlog, uint32_t target, const Stats *stats) {
+    if (stats_pending(stats))
         backlog->targets[target].idle_jobs = 0;
 }
 
@@ -90,8 +90,8 @@ static void adopt(Backlog *backlog, Arena *arena, const char *id) {
         !string_equal(stored.shard ? stored.shard : "0", path_name(backlog->shard->folder)))
         return;
     FindingSummary summary = finding_summary(arena, id, &stored);
-    tally_add_finding(&backlog->shard->tally, &summary);
-    for (uint32_t i = 0; i < options->plan.targets.count; i++)
+    stats_add_finding(&backlog->shard->stats, &summary);
+    for (uint32_t i = 0; i < options->manifest.targets.count; i++)
         backlog->targets[i].idle_jobs = 0;
 }
 
@@ -99,8 +99,8 @@ bool backlog_adopt_uncounted(Backlog *backlog, Error *err) {
     CampaignStatus status;
     bool ok = campaign_read_status(backlog->options->folder, &status, err);
     LIST_EACH(id, &status.uncounted) {
-        adopt(backlog, &status.tally.arena, *id);
+        adopt(backlog, &status.stats.arena, *id);
     }
-    tally_free(&status.tally);
+    stats_free(&status.stats);
     return ok;
 }

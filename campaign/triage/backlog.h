@@ -21,10 +21,10 @@ typedef struct Backlog {
 Backlog backlog_create(Arena *arena, const CampaignOptions *options, Shard *shard);
 /* A job, if findings are pending and triage is within its share of the shard's CPU time. */
 bool backlog_take(Backlog *backlog, double deadline, Job *job);
-/* `tally` is NULL for a job that failed, which is charged all that it was granted. */
-void backlog_complete(Backlog *backlog, const Job *job, const Tally *tally);
+/* `stats` is NULL for a job that failed, which is charged all that it was granted. */
+void backlog_complete(Backlog *backlog, const Job *job, const Stats *stats);
 /* After a job that judged kernels. Its findings can be triaged even if the earlier ones cannot. */
-void backlog_add(Backlog *backlog, uint32_t target, const Tally *tally);
+void backlog_add(Backlog *backlog, uint32_t target, const Stats *stats);
 /* Takes in the shard's pending findings that no state lists, as after the loss of its own. */
 bool backlog_adopt_uncounted(Backlog *backlog, Error *err);
 

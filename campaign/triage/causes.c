@@ -24,7 +24,7 @@ static void generate_samples(Causes *causes) {
     for (; wanted.seed < SAMPLE_KERNELS; wanted.seed++) {
         Module *module = generate_kernel(causes->arena, &wanted, NULL).module;
         causes->sample_instructions += module_instr_count(module);
-        LIST_PUSH(causes->arena, &causes->samples, haystack_create(causes->arena, module));
+        LIST_PUSH(causes->arena, &causes->samples, match_index_create(causes->arena, module));
     }
 }
 
@@ -116,7 +116,7 @@ bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson) {
     return (lesson->has_pattern && add_pattern(causes, cause, &lesson->pattern)) || has_new_key;
 }
 
-Lesson lesson_fit(const Causes *causes, Lesson lesson, const Haystack *generated) {
+Lesson lesson_fit(const Causes *causes, Lesson lesson, const MatchIndex *generated) {
     Pattern loose = pattern_loosen(&lesson.pattern);
     if (lesson.has_pattern && !pattern_find(&lesson.pattern, generated).count &&
         pattern_find(&loose, generated).count && is_rare(causes, count_sightings(causes, &loose)))

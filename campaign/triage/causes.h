@@ -21,7 +21,7 @@ typedef struct Causes {
     const Workbench *bench;
     Judge *judge;
     LIST(Cause *) list;
-    LIST(Haystack) samples; /* random kernels */
+    LIST(MatchIndex) samples; /* random kernels */
     uint64_t sample_instructions;
 } Causes;
 
@@ -34,7 +34,7 @@ bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson);
 
 /* Reduction shrinks constants, so that every hit of a cause may end with the same ones. If the
  * kernel as generated has the pattern only with others, the lesson takes any constant. */
-Lesson lesson_fit(const Causes *causes, Lesson lesson, const Haystack *generated);
+Lesson lesson_fit(const Causes *causes, Lesson lesson, const MatchIndex *generated);
 /* The same instructions can meet one bug in opt and another in llc, and a doubt of the emulator's
  * must not hide either. */
 Lesson lesson_qualify(Arena *arena, Lesson lesson, const Judgement *judgement);

@@ -74,7 +74,7 @@ static bool found_known_cause(const Causes *causes, const Dossier *dossier, cons
         return false;
     Kernel kernel = specimen_create(causes->arena, causes->judge, &file.kernel).kernel;
     if (!judge_kernels(causes->judge, causes->arena, &kernel, 1,
-                       SCRUTINY_REPLAY | SCRUTINY_STAGE | SCRUTINY_ORDERS, &judgement, err))
+                       JUDGE_REPLAY | JUDGE_STAGE | JUDGE_ORDERS, &judgement, err))
         return false;
     if (!verdict_blames_compiler(judgement.verdict))
         return FAIL(err, "%s fails in a batch, but not alone; try --no-known", cause->known_path);
@@ -94,7 +94,7 @@ static bool keep_sample(const Causes *causes, const Dossier *dossier, const char
                          dossier->text, err));
 }
 
-bool dossier_file(const Causes *causes, Dossier *dossier, Tally *tally, Error *err) {
+bool dossier_file(const Causes *causes, Dossier *dossier, Stats *stats, Error *err) {
     Cause *cause = dossier->grain.cause;
     const char *folder = folder_of(causes, cause);
     StoredFinding stored;
@@ -105,20 +105,20 @@ bool dossier_file(const Causes *causes, Dossier *dossier, Tally *tally, Error *e
         (stored.seed != dossier->stored.seed && !keep_sample(causes, dossier, folder, err)))
         return false;
     FindingSummary summary = finding_summary(causes->arena, cause->id, &stored);
-    tally_add_finding(tally, &summary);
-    tally_resolve(tally, dossier->id);
+    stats_add_finding(stats, &summary);
+    stats_resolve(stats, dossier->id);
     cause->hits++;
     dossier->is_closed = true;
     return true;
 }
 
 bool dossier_dismiss(const Causes *causes, Dossier *dossier, const Judgement *judgement,
-                     Tally *tally, Error *err) {
+                     Stats *stats, Error *err) {
     const Workbench *bench = causes->bench;
     const char *kept = arena_printf(causes->arena, "%s/" DISMISSED_FOLDER "/%s",
                                     bench->options->folder, dossier->id);
-    count_undecided(causes->arena, dossier->stored.target, judgement, dossier->stored.seed, tally);
-    tally_resolve(tally, dossier->id);
+    count_undecided(causes->arena, dossier->stored.target, judgement, dossier->stored.seed, stats);
+    stats_resolve(stats, dossier->id);
     dossier->is_closed = true;
     return watch_check(&workbench_in_use(bench)->watch, err) &&
            folder_copy_missing(dossier->folder, kept, bench->shard_folder, err);

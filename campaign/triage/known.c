@@ -30,18 +30,18 @@ bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *
     return true;
 }
 
-void known_mark_disputed(Tally *tally) {
+void known_mark_disputed(Stats *stats) {
     Arena scratch = {0};
     Error ignored;
     const char *crashes = tool_data_folder(&scratch, "crashes", &ignored);
-    LIST_EACH(finding, &tally->findings) {
+    LIST_EACH(finding, &stats->findings) {
         KnownEntry entry;
         /* The name is a file's word. */
         if (crashes && finding->known && !finding->disputed && !strstr(finding->known, "..") &&
             known_entry_read(&scratch, path_join(&scratch, crashes, finding->known), &entry,
                              &ignored) &&
             entry.disputed)
-            finding->disputed = arena_string(&tally->arena, entry.disputed);
+            finding->disputed = arena_string(&stats->arena, entry.disputed);
     }
     arena_free(&scratch);
 }
@@ -103,7 +103,7 @@ static Judgement *judge_known(const Causes *causes, const KnownList *list, Speci
     Judgement *judged = ARENA_ARRAY(arena, Judgement, kernels.count);
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, list->count);
     if (!judge_kernels(causes->judge, arena, kernels.items, kernels.count,
-                       SCRUTINY_ORDERS | SCRUTINY_STAGE, judged, err))
+                       JUDGE_ORDERS | JUDGE_STAGE, judged, err))
         return NULL;
     for (uint32_t i = 0; i < places.count; i++)
         judgements[places.items[i]] = judged[i];

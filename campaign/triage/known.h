@@ -13,7 +13,7 @@ typedef struct KnownEntry {
 /* `path` is a cause's `known_path`. */
 bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *err);
 /* Gives each finding that repeats an entry of crashes/ the dispute that the entry has today. */
-void known_mark_disputed(Tally *tally);
+void known_mark_disputed(Stats *stats);
 /* Judges their kernels once for each shard, and keeps what it learnt in the shard's folder. */
 bool known_load(Causes *causes, Error *err);
 

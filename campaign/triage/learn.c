@@ -18,7 +18,7 @@ typedef struct Laboratory {
 
 /* For each node of one function, a bit for each source whose hiding cured, and bit REPLACED. */
 typedef struct Cures {
-    const Haystack *haystack;
+    const MatchIndex *match_index;
     const Graph *graph;
     uint32_t *of_node;
     bool *was_replaced; /* whether or not that cured */
@@ -54,7 +54,7 @@ static uint32_t load_behind_store(const Graph *graph, uint32_t node, uint32_t so
 static void plan_experiments(Laboratory *lab, Specimen *specimen, uint32_t index) {
     uint32_t end = lab->experiments.count + MOST_EXPERIMENTS;
     for (uint32_t function = 0; function < specimen->kernel.module->functions.count; function++) {
-        const Graph *graph = &specimen->haystack.graphs[function];
+        const Graph *graph = &specimen->match_index.graphs[function];
         for (uint32_t node = 0; node < graph->node_count && lab->experiments.count < end; node++) {
             for (uint32_t source = 0; source <= REPLACED; source++) {
                 if (is_transport(graph, node) && load_behind_store(graph, node, source) == NO_INDEX)
@@ -104,7 +104,7 @@ static Pattern pattern_from(const Cures *cures, uint32_t root) {
     uint32_t nodes[PATTERN_MAX_NODES] = {root}, values[PATTERN_MAX_VALUES], value_count = 0;
     for (uint32_t i = 0; i < pattern.node_count; i++) {
         PatternNode *node = &pattern.nodes[i];
-        node->operation = cures->haystack->operations[graph->function][nodes[i]];
+        node->operation = cures->match_index->operations[graph->function][nodes[i]];
         for (uint32_t source = 0; source < MOST_SOURCES && node->link_count < PATTERN_MAX_LINKS;
              source++) {
             Origin origin = graph_origin(graph, nodes[i], source);
@@ -227,7 +227,7 @@ static void learn_from_replacing(const Cures *cures, Arena *arena, Lesson *lesso
             continue;
         uint32_t wrong = first_uncleared(cures, node);
         lesson->has_pattern = true;
-        lesson->pattern = (Pattern){{{cures->haystack->operations[graph->function][wrong]}}, 1};
+        lesson->pattern = (Pattern){{{cures->match_index->operations[graph->function][wrong]}}, 1};
         add_kind(graph, wrong, arena, kinds);
     }
 }
@@ -236,7 +236,7 @@ static void learn_from_replacing(const Cures *cures, Arena *arena, Lesson *lesso
 static void learn_from_transport(const Cures *cures, Arena *arena, Lesson *lesson,
                                  StringList *kinds) {
     const Graph *graph = cures->graph;
-    const char *const *operations = cures->haystack->operations[graph->function];
+    const char *const *operations = cures->match_index->operations[graph->function];
     for (uint32_t node = 0; node < graph->node_count; node++) {
         for (uint32_t source = 0; !lesson->has_pattern && source < MOST_SOURCES; source++) {
             uint32_t load = load_behind_store(graph, node, source);
@@ -265,11 +265,11 @@ static const char *join_kinds(Arena *arena, StringList *kinds) {
     return key.size ? text_finish(&key, arena).data : "moves and conversions";
 }
 
-static Lesson draw_lesson(Arena *arena, const Haystack *haystack, const Cures *cures) {
-    uint32_t functions = haystack->module->functions.count;
+static Lesson draw_lesson(Arena *arena, const MatchIndex *match_index, const Cures *cures) {
+    uint32_t functions = match_index->module->functions.count;
     Lesson lesson = {0};
     StringList kinds = {0};
-    if (pattern_find(&lesson.pattern, haystack).count)
+    if (pattern_find(&lesson.pattern, match_index).count)
         return (Lesson){"a loop with two entries", true};
     for (uint32_t i = 0; i < functions; i++)
         learn_from_hiding(&cures[i], arena, &lesson, &kinds);
@@ -277,7 +277,8 @@ static Lesson draw_lesson(Arena *arena, const Haystack *haystack, const Cures *c
         learn_from_replacing(&cures[i], arena, &lesson, &kinds);
     for (uint32_t i = 0; i < functions; i++)
         learn_from_transport(&cures[i], arena, &lesson, &kinds);
-    for (const Graph *graph = haystack->graphs; graph < haystack->graphs + functions; graph++) {
+    for (const Graph *graph = match_index->graphs; graph < match_index->graphs + functions;
+         graph++) {
         for (uint32_t node = 0; !lesson.has_pattern && node < graph->node_count; node++)
             add_kind(graph, node, arena, &kinds);
         if (name_flow(graph))
@@ -287,12 +288,12 @@ static Lesson draw_lesson(Arena *arena, const Haystack *haystack, const Cures *c
     return lesson;
 }
 
-static Cures *start_cures(Arena *arena, const Haystack *haystack) {
-    Cures *cures = ARENA_ARRAY(arena, Cures, haystack->module->functions.count);
-    for (uint32_t i = 0; i < haystack->module->functions.count; i++)
-        cures[i] = (Cures){haystack, &haystack->graphs[i],
-                           ARENA_ARRAY(arena, uint32_t, haystack->graphs[i].node_count),
-                           ARENA_ARRAY(arena, bool, haystack->graphs[i].node_count)};
+static Cures *start_cures(Arena *arena, const MatchIndex *match_index) {
+    Cures *cures = ARENA_ARRAY(arena, Cures, match_index->module->functions.count);
+    for (uint32_t i = 0; i < match_index->module->functions.count; i++)
+        cures[i] = (Cures){match_index, &match_index->graphs[i],
+                           ARENA_ARRAY(arena, uint32_t, match_index->graphs[i].node_count),
+                           ARENA_ARRAY(arena, bool, match_index->graphs[i].node_count)};
     return cures;
 }
 
@@ -302,12 +303,12 @@ bool learn_lessons(Judge *judge, Arena *arena, Specimen *specimens, uint32_t cou
     Laboratory lab = {&scratch};
     Cures **cures = ARENA_ARRAY(&scratch, Cures *, count);
     for (uint32_t i = 0; i < count; i++) {
-        cures[i] = start_cures(&scratch, &specimens[i].haystack);
+        cures[i] = start_cures(&scratch, &specimens[i].match_index);
         plan_experiments(&lab, &specimens[i], i);
     }
     Judgement *judgements = ARENA_ARRAY(&scratch, Judgement, lab.kernels.count);
     bool ok = judge_kernels(judge, &scratch, lab.kernels.items, lab.kernels.count,
-                            SCRUTINY_ORDERS | SCRUTINY_HASTE, judgements, err);
+                            JUDGE_ORDERS | JUDGE_QUICK, judgements, err);
     for (uint32_t i = 0; ok && i < lab.experiments.count; i++) {
         const Experiment *tried = &lab.experiments.items[i];
         const Cures *found = &cures[tried->specimen][tried->function];
@@ -316,7 +317,7 @@ bool learn_lessons(Judge *judge, Arena *arena, Specimen *specimens, uint32_t cou
             found->of_node[tried->node] |= 1U << tried->source;
     }
     for (uint32_t i = 0; ok && i < count; i++)
-        lessons[i] = draw_lesson(arena, &specimens[i].haystack, cures[i]);
+        lessons[i] = draw_lesson(arena, &specimens[i].match_index, cures[i]);
     arena_free(&scratch);
     return ok;
 }

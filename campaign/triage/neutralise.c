@@ -9,12 +9,12 @@ Specimen specimen_create(Arena *arena, const Judge *judge, const Kernel *kernel)
     specimen.kernel.module->arch = judge_target(judge)->arch;
     uint32_t last_line = 0;
     number_lines(specimen.kernel.module, &last_line);
-    specimen.haystack = haystack_create(arena, specimen.kernel.module);
+    specimen.match_index = match_index_create(arena, specimen.kernel.module);
     return specimen;
 }
 
 static uint32_t line_of(const Specimen *specimen, uint32_t function, uint32_t node) {
-    return specimen->haystack.graphs[function].nodes[node].instr->line;
+    return specimen->match_index.graphs[function].nodes[node].instr->line;
 }
 
 static bool hide_operand(Cursor *at, Operand *operand) {
@@ -59,24 +59,24 @@ static bool hide_source(Module *module, uint32_t line, uint32_t source) {
 }
 
 static bool replace(Specimen *specimen, uint32_t function, uint32_t node, Kernel *copy) {
-    if (!specimen->subject) {
-        Arena *arena = specimen->haystack.arena;
-        specimen->subject = ARENA_NEW(arena, Subject);
-        *specimen->subject = subject_study(arena, &specimen->kernel, &(Judgement){0}, 0);
+    if (!specimen->state) {
+        Arena *arena = specimen->match_index.arena;
+        specimen->state = ARENA_NEW(arena, ReduceState);
+        *specimen->state = reduce_state_analyse(arena, &specimen->kernel, &(Judgement){0}, 0);
     }
-    const Subject *subject = specimen->subject;
-    const Graph *graph = &subject->graphs[function];
+    const ReduceState *state = specimen->state;
+    const Graph *graph = &state->graphs[function];
     Edit edit = {.line = line_of(specimen, function, node)};
     Cursor at;
     if ((graph->nodes[node].effects & (EFFECT_BRANCHES | EFFECT_LEAVES)) ||
         !cursor_find(copy->module, edit.line, &at))
         return false;
-    bool has_results = node_has_seen_results(subject, graph, node);
+    bool has_results = node_has_seen_results(state, graph, node);
     /* One whose guard never held has no results to stand in for. */
     if (!graph_is_read(graph, node) || (!has_results && instr_is_guarded(graph->nodes[node].instr)))
-        return drop_pass.apply(subject, &edit, copy, &at);
-    const Pass *pass = function == subject->entry ? &feed_pass : &freeze_pass;
-    return has_results && pass->apply(subject, &edit, copy, &at);
+        return drop_pass.apply(state, &edit, copy, &at);
+    const Pass *pass = function == state->entry ? &feed_pass : &freeze_pass;
+    return has_results && pass->apply(state, &edit, copy, &at);
 }
 
 /* The paths to a loop's entries part at the nearest block that dominates one of them. */
@@ -111,12 +111,12 @@ static void neutralise_match(Specimen *specimen, const Pattern *pattern, const M
 Kernel specimen_neutralise(Specimen *specimen, const PatternList *patterns, Arena *arena) {
     Kernel copy = kernel_copy(arena, &specimen->kernel);
     LIST_EACH(pattern, patterns) {
-        MatchList matches = pattern_find(pattern, &specimen->haystack);
+        MatchList matches = pattern_find(pattern, &specimen->match_index);
         LIST_EACH(match, &matches) {
             neutralise_match(specimen, pattern, match, &copy);
         }
     }
-    module_mend(copy.module);
+    module_repair(copy.module);
     return copy;
 }
 
@@ -130,6 +130,6 @@ bool specimen_replace(Specimen *specimen, uint32_t function, uint32_t node, Aren
                       Kernel *copy) {
     *copy = kernel_copy(arena, &specimen->kernel);
     bool replaced = replace(specimen, function, node, copy);
-    module_mend(copy->module);
+    module_repair(copy->module);
     return replaced;
 }

@@ -10,8 +10,8 @@
 /* A kernel with one launch, ready to be searched and neutralised. */
 typedef struct Specimen {
     Kernel kernel;
-    Haystack haystack;
-    Subject *subject; /* once it is needed */
+    MatchIndex match_index;
+    ReduceState *state; /* once it is needed */
 } Specimen;
 
 typedef LIST(Pattern) PatternList;

@@ -22,7 +22,7 @@ static void add_attempt(Sieve *sieve, Specimen *specimen, const PatternList *pat
 static bool shake(Sieve *sieve, Judge *judge, Error *err) {
     Judgement *judgements = ARENA_ARRAY(sieve->arena, Judgement, sieve->kernels.count);
     bool ok = judge_kernels(judge, sieve->arena, sieve->kernels.items, sieve->kernels.count,
-                            SCRUTINY_ORDERS, judgements, err);
+                            JUDGE_ORDERS, judgements, err);
     for (uint32_t i = sieve->attempts.count; ok && i-- > 0;)
         if (verdict_matches(judgements[i].verdict))
             *sieve->attempts.items[i].verdict = sieve->attempts.items[i].cause;
@@ -43,7 +43,7 @@ static bool find_present(const Causes *causes, Grain *grain) {
     LIST_EACH(cause, &causes->list) {
         uint32_t found = 0, at = 0;
         LIST_EACH(pattern, &(*cause)->rare) {
-            found += pattern_find(pattern, &grain->specimen.haystack).count > 0;
+            found += pattern_find(pattern, &grain->specimen.match_index).count > 0;
         }
         while (at < grain->present.count && !is_likelier(*cause, grain->present.items[at]))
             at++;
@@ -58,7 +58,7 @@ PatternList grain_patterns(const Grain *grain, Arena *arena) {
     PatternList patterns = {0};
     LIST_EACH(cause, &grain->present) {
         LIST_EACH(pattern, &(*cause)->rare) {
-            if (pattern_find(pattern, &grain->specimen.haystack).count)
+            if (pattern_find(pattern, &grain->specimen.match_index).count)
                 LIST_PUSH(arena, &patterns, *pattern);
         }
     }
@@ -116,7 +116,7 @@ bool sift_reduced(const Causes *causes, Specimen *reduced, Cause **cause, Error 
         PatternList found = {0};
         LIST_EACH(pattern, &(*each)->patterns) {
             Pattern loose = pattern_loosen(pattern);
-            if (is_telling(pattern) && pattern_find(&loose, &reduced->haystack).count)
+            if (is_telling(pattern) && pattern_find(&loose, &reduced->match_index).count)
                 LIST_PUSH(&scratch, &found, loose);
         }
         if (found.count)

@@ -20,7 +20,7 @@ enum {
 typedef struct Triage {
     Causes causes;
     LIST(Dossier) dossiers;
-    Tally *tally;
+    Stats *stats;
     double cpu_limit, deadline;
 } Triage;
 
@@ -55,11 +55,11 @@ static void open_dossier(Triage *triage, const FindingSummary *pending) {
 /* Each job starts elsewhere in the backlog, so that none is passed over for good. */
 static bool open_dossiers(Triage *triage, Error *err) {
     const Workbench *bench = triage->causes.bench;
-    const char *target = bench->options->plan.targets.items[bench->job.target];
+    const char *target = bench->options->manifest.targets.items[bench->job.target];
     Shard shard;
     LIST(const FindingSummary *) backlog = {0};
     bool ok = shard_read(&shard, bench->options->folder, path_name(bench->shard_folder), err);
-    LIST_EACH(finding, &shard.tally.findings) {
+    LIST_EACH(finding, &shard.stats.findings) {
         if (finding->is_pending && string_equal(finding->target, target) &&
             string_equal(finding->compiler, workbench_in_use(bench)->compiler))
             LIST_PUSH(&shard.arena, &backlog, finding);
@@ -89,7 +89,7 @@ static bool file_repeats(Triage *triage, Error *err) {
         return false;
     LIST_EACH(dossier, &triage->dossiers) {
         if (!dossier->is_closed && dossier->grain.cause &&
-            !dossier_file(causes, dossier, triage->tally, err))
+            !dossier_file(causes, dossier, triage->stats, err))
             return false;
     }
     return true;
@@ -105,10 +105,10 @@ static bool may_need_other_build(const Causes *causes, const Dossier *dossier) {
 static bool lacks_patterns(void *context, const Kernel *candidate) {
     const PatternList *patterns = context;
     Arena scratch = {0};
-    Haystack haystack = haystack_create(&scratch, candidate->module);
+    MatchIndex match_index = match_index_create(&scratch, candidate->module);
     bool lacks = true;
     LIST_EACH(pattern, patterns) {
-        lacks = lacks && !pattern_find(pattern, &haystack).count;
+        lacks = lacks && !pattern_find(pattern, &match_index).count;
     }
     arena_free(&scratch);
     return lacks;
@@ -121,8 +121,8 @@ static bool choose_start(const Causes *causes, Arena *arena, Grain *grain, Kerne
     PatternList present = grain_patterns(grain, arena);
     if (present.count) {
         *start = specimen_neutralise(&grain->specimen, &present, arena);
-        if (!judge_kernels(causes->judge, arena, start, 1, SCRUTINY_REPLAY | SCRUTINY_ORDERS,
-                           judgement, err))
+        if (!judge_kernels(causes->judge, arena, start, 1, JUDGE_REPLAY | JUDGE_ORDERS, judgement,
+                           err))
             return false;
     }
     if (present.count && verdict_blames_code(judgement->verdict)) {
@@ -133,8 +133,8 @@ static bool choose_start(const Causes *causes, Arena *arena, Grain *grain, Kerne
         return true;
     }
     *start = grain->specimen.kernel;
-    return judge_kernels(causes->judge, arena, start, 1, SCRUTINY_REPLAY | SCRUTINY_ORDERS,
-                         judgement, err);
+    return judge_kernels(causes->judge, arena, start, 1, JUDGE_REPLAY | JUDGE_ORDERS, judgement,
+                         err);
 }
 
 /* Leaves a mark for each try, in case this kernel is the death of the worker. NULL if it has had
@@ -172,7 +172,7 @@ static bool file_reduction(Triage *triage, Dossier *dossier, const Reduction *re
     Cause *cause = NULL;
     if (reduction->is_confirmed && !name_cause(causes, reduction, &lesson, &cause, err))
         return false;
-    lesson = lesson_fit(causes, lesson, &dossier->grain.specimen.haystack);
+    lesson = lesson_fit(causes, lesson, &dossier->grain.specimen.match_index);
     if (!cause) {
         cause = causes_add(causes, reduction->judgement.verdict, lesson.key);
         if (!dossier_found_cause(causes, dossier, cause, &reduction->kernel, &reduction->judgement,
@@ -180,7 +180,7 @@ static bool file_reduction(Triage *triage, Dossier *dossier, const Reduction *re
             return false;
     }
     dossier->grain.cause = cause;
-    return dossier_file(causes, dossier, triage->tally, err) &&
+    return dossier_file(causes, dossier, triage->stats, err) &&
            (!cause_add_lesson(causes, cause, &lesson) ||
             cause_save_form(causes, cause, &lesson, reduction->text, err));
 }
@@ -205,7 +205,7 @@ static bool investigate(Triage *triage, Dossier *dossier, Arena *arena, Error *e
     }
     if (!verdict_blames_compiler(reduction.judgement.verdict)) {
         judgement_did_not_repeat(arena, dossier->stored.verdict, &reduction.judgement);
-        return dossier_dismiss(causes, dossier, &reduction.judgement, triage->tally, err);
+        return dossier_dismiss(causes, dossier, &reduction.judgement, triage->stats, err);
     }
     ReduceOptions options = {.judge = causes->judge,
                              .target = target_comment_name(arena, judge_target(causes->judge)),
@@ -252,13 +252,13 @@ static bool work_through(Triage *triage, Error *err) {
     return ok;
 }
 
-bool triage_run(const Workbench *bench, const JudgeList *judges, Tally *tally, Error *err) {
+bool triage_run(const Workbench *bench, const JudgeList *judges, Stats *stats, Error *err) {
     double cpu_limit = job_cpu_seconds() + bench->job.triage_seconds;
     bool ok = true;
     for (uint32_t i = 0; ok && i < judges->count; i++) {
         Arena arena = {0};
         Triage triage = {{&arena, bench, judges->items[i]},
-                         .tally = tally,
+                         .stats = stats,
                          .cpu_limit = cpu_limit,
                          .deadline = bench->job.deadline};
         ok = open_dossiers(&triage, err) &&

@@ -6,7 +6,7 @@
 #define LANESMITH_CAMPAIGN_TRIAGE_TRIAGE_H
 #include "campaign/run/job.h"
 
-/* Works on the bench's job. The tally gets the hits, and the pending findings that they replace. */
-bool triage_run(const Workbench *bench, const JudgeList *judges, Tally *tally, Error *err);
+/* Works on the bench's job. The stats gets the hits, and the pending findings that they replace. */
+bool triage_run(const Workbench *bench, const JudgeList *judges, Stats *stats, Error *err);
 
 #endif

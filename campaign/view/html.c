@@ -46,9 +46,9 @@ static void number_cell(Text *out, uint64_t number) {
     text_printf(out, "<td class=\"number\">%" PRIu64, number);
 }
 
-static void series_table(const Tally *tally, Text *out) {
+static void series_table(const Stats *stats, Text *out) {
     bool seen[VERDICT_COUNT] = {false};
-    LIST_EACH(series, &tally->series) {
+    LIST_EACH(series, &stats->series) {
         for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
             seen[verdict] = seen[verdict] || series->verdicts[verdict];
     }
@@ -56,7 +56,7 @@ static void series_table(const Tally *tally, Text *out) {
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         if (seen[verdict])
             text_printf(out, "<th class=\"number\">%s", verdict_name(verdict));
-    LIST_EACH(series, &tally->series) {
+    LIST_EACH(series, &stats->series) {
         text_append(out, "\n<tr>");
         text_cell(out, series->target);
         text_cell(out, series->compiler);
@@ -77,10 +77,10 @@ static const char *section_of(const FindingSummary *finding) {
     return finding->suspect_gpu ? "Suspect hardware" : NULL;
 }
 
-static void findings_section(const Tally *tally, const char *folder, Text *out) {
-    text_append(out, tally->findings.count ? "<h2>Findings</h2>\n" : "<h2>No findings</h2>\n");
-    for (uint32_t i = 0; i < MIN_OF(tally->findings.count, MOST_FINDINGS); i++) {
-        const FindingSummary *finding = &tally->findings.items[i];
+static void findings_section(const Stats *stats, const char *folder, Text *out) {
+    text_append(out, stats->findings.count ? "<h2>Findings</h2>\n" : "<h2>No findings</h2>\n");
+    for (uint32_t i = 0; i < MIN_OF(stats->findings.count, MOST_FINDINGS); i++) {
+        const FindingSummary *finding = &stats->findings.items[i];
         const char *section = section_of(finding), *previous = i ? section_of(finding - 1) : NULL;
         if (section && !(previous && string_equal(section, previous)))
             text_printf(out, "<h2>%s</h2>\n", section);
@@ -88,19 +88,19 @@ static void findings_section(const Tally *tally, const char *folder, Text *out) 
         html_finding(finding, folder, out);
         text_append(out, "</details>\n");
     }
-    if (tally->findings.count > MOST_FINDINGS)
+    if (stats->findings.count > MOST_FINDINGS)
         text_printf(out, "<p>%u more rank lower; <code>lanesmith status --all</code> lists them.\n",
-                    tally->findings.count - MOST_FINDINGS);
+                    stats->findings.count - MOST_FINDINGS);
 }
 
-static void undecided_section(const Tally *tally, Text *out) {
+static void undecided_section(const Stats *stats, Text *out) {
     text_append(out, "<h2>Unsupported and undecided</h2>\n");
     text_append(
         out,
-        tally->undecided.count
+        stats->undecided.count
             ? "<table><tr><th class=\"number\">Kernels<th>Target<th>Verdict<th>Reason<th>One seed"
             : "<p>Nothing.\n");
-    LIST_EACH(undecided, &tally->undecided) {
+    LIST_EACH(undecided, &stats->undecided) {
         text_append(out, "\n<tr>");
         number_cell(out, undecided->count);
         text_cell(out, undecided->target);
@@ -108,13 +108,13 @@ static void undecided_section(const Tally *tally, Text *out) {
         text_cell(out, undecided->reason);
         number_cell(out, undecided->seed);
     }
-    text_append(out, tally->undecided.count ? "\n</table>\n" : "");
+    text_append(out, stats->undecided.count ? "\n</table>\n" : "");
 }
 
 void html_report(const CampaignStatus *status, const char *folder, Text *out) {
     Arena scratch = {0};
-    const Tally *tally = &status->tally;
-    Series total = tally_total(tally);
+    const Stats *stats = &status->stats;
+    Series total = stats_total(stats);
     text_append(out, page_head);
     text_append(out, "<title>lanesmith: ");
     html_text(out, folder);
@@ -126,17 +126,17 @@ void html_report(const CampaignStatus *status, const char *folder, Text *out) {
         " diverged: %u findings, and %u awaiting triage. Made by lanesmith " LANESMITH_VERSION
         ".\n",
         total.kernels, duration_text(&scratch, status->seconds),
-        duration_text(&scratch, tally->cpu.total), series_faults(&total),
-        tally->findings.count - tally_pending(tally), tally_pending(tally));
+        duration_text(&scratch, stats->cpu.total), series_faults(&total),
+        stats->findings.count - stats_pending(stats), stats_pending(stats));
     StringList warnings = summary_warnings(&scratch, status);
     LIST_EACH(warning, &warnings) {
         text_append(out, "<p class=\"wrong\">");
         html_text(out, *warning);
     }
-    series_table(tally, out);
+    series_table(stats, out);
     html_plot(status, out);
-    findings_section(tally, folder, out);
-    undecided_section(tally, out);
+    findings_section(stats, folder, out);
+    undecided_section(stats, out);
     text_append(out, "</body></html>\n");
     arena_free(&scratch);
 }

@@ -25,13 +25,13 @@ static void draw_axes(Arena *arena, double span, uint32_t highest, Text *out) {
 
 void html_plot(const CampaignStatus *status, Text *out) {
     /* Pending findings rank last. */
-    uint32_t count = status->tally.findings.count - tally_pending(&status->tally);
+    uint32_t count = status->stats.findings.count - stats_pending(&status->stats);
     if (!count)
         return;
     Arena scratch = {0};
     double *times = ARENA_ARRAY(&scratch, double, count);
     for (uint32_t i = 0; i < count; i++)
-        times[i] = status->tally.findings.items[i].found_after;
+        times[i] = status->stats.findings.items[i].found_after;
     qsort(times, count, sizeof *times, ascending);
     double span = MAX_OF(MAX_OF(status->seconds, times[count - 1]), 1);
     uint32_t highest = (count + TICKS - 1) / TICKS * TICKS;

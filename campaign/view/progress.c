@@ -13,9 +13,9 @@
 enum { REDRAW_SECONDS = 1, FIRST_MINUTE_LOG_SECONDS = 10, LOG_SECONDS = 60 };
 enum { DEFAULT_COLUMNS = 80, DEFAULT_ROWS = 24 };
 
-Progress progress_start(const Tally *tally, double seconds) {
+Progress progress_start(const Stats *stats, double seconds) {
     double now = clock_now();
-    return (Progress){isatty(STDERR_FILENO), 0, now, now, seconds, tally_total(tally).kernels};
+    return (Progress){isatty(STDERR_FILENO), 0, now, now, seconds, stats_total(stats).kernels};
 }
 
 void progress_end(Progress *progress) {
@@ -34,12 +34,12 @@ static void describe_pace(Arena *arena, const Progress *progress, const Series *
                 series_faults(total), series_undecided(total));
 }
 
-static void describe_findings(Arena *arena, const Tally *tally, Text *out) {
+static void describe_findings(Arena *arena, const Stats *stats, Text *out) {
     uint64_t newest = 0;
-    LIST_EACH(finding, &tally->findings) {
+    LIST_EACH(finding, &stats->findings) {
         newest = finding->is_pending ? newest : MAX_OF(newest, finding->found_at);
     }
-    uint32_t pending = tally_pending(tally), count = tally->findings.count - pending;
+    uint32_t pending = stats_pending(stats), count = stats->findings.count - pending;
     text_printf(out, "%u finding%s", count, count == 1 ? "" : "s");
     if (newest)
         text_printf(out, ", the last %s ago",
@@ -62,7 +62,7 @@ static void draw(Progress *progress, const char *text) {
     }
 }
 
-void progress_show(Progress *progress, const Tally *tally) {
+void progress_show(Progress *progress, const Stats *stats) {
     double now = clock_now();
     int log_interval =
         now - progress->started_at < LOG_SECONDS ? FIRST_MINUTE_LOG_SECONDS : LOG_SECONDS;
@@ -71,12 +71,12 @@ void progress_show(Progress *progress, const Tally *tally) {
     progress->shown_at = now;
     Arena scratch = {0};
     Text text = {0};
-    Series total = tally_total(tally);
+    Series total = stats_total(stats);
     describe_pace(&scratch, progress, &total, &text);
     text_append(&text, progress->is_terminal ? "\n" : "; ");
-    for (uint32_t i = 0; progress->is_terminal && i < tally->series.count; i++)
-        series_print(&tally->series.items[i], &text);
-    describe_findings(&scratch, tally, &text);
+    for (uint32_t i = 0; progress->is_terminal && i < stats->series.count; i++)
+        series_print(&stats->series.items[i], &text);
+    describe_findings(&scratch, stats, &text);
     if (progress->is_terminal)
         draw(progress, text_string(&text));
     else
@@ -95,11 +95,11 @@ void progress_note(Progress *progress, const char *format, ...) {
     va_end(args);
 }
 
-void progress_note_new_compilers(Progress *progress, const Tally *tally, const Tally *news) {
+void progress_note_new_compilers(Progress *progress, const Stats *stats, const Stats *news) {
     LIST_EACH(series, &news->series) {
         const char *previous = NULL;
         bool is_new = !series->is_second_opinion;
-        LIST_EACH(old, &tally->series) {
+        LIST_EACH(old, &stats->series) {
             if (!string_equal(old->target, series->target))
                 continue;
             previous = old->compiler;

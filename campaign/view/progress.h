@@ -12,13 +12,13 @@ typedef struct Progress {
     uint64_t kernels_at_start;
 } Progress;
 
-Progress progress_start(const Tally *tally, double seconds);
+Progress progress_start(const Stats *stats, double seconds);
 /* Call it as often as you like. */
-void progress_show(Progress *progress, const Tally *tally);
+void progress_show(Progress *progress, const Stats *stats);
 /* A line that stays. */
 PRINTF_LIKE(2, 3) void progress_note(Progress *progress, const char *format, ...);
-/* A note for each target whose compiler in `news` is not one that `tally` has met. */
-void progress_note_new_compilers(Progress *progress, const Tally *tally, const Tally *news);
+/* A note for each target whose compiler in `news` is not one that `stats` has met. */
+void progress_note_new_compilers(Progress *progress, const Stats *stats, const Stats *news);
 void progress_end(Progress *progress);
 
 #endif

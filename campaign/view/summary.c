@@ -42,13 +42,13 @@ static int commonest_first(const void *left, const void *right) {
                                 : (a->count < b->count) - (a->count > b->count);
 }
 
-void rank_findings(Tally *tally) {
-    if (tally->findings.count)
-        qsort(tally->findings.items, tally->findings.count, sizeof(FindingSummary),
+void rank_findings(Stats *stats) {
+    if (stats->findings.count)
+        qsort(stats->findings.items, stats->findings.count, sizeof(FindingSummary),
               compare_findings);
-    if (tally->undecided.count)
-        qsort(tally->undecided.items, tally->undecided.count, sizeof(Undecided), commonest_first);
-    tally_index_findings(tally);
+    if (stats->undecided.count)
+        qsort(stats->undecided.items, stats->undecided.count, sizeof(Undecided), commonest_first);
+    stats_index_findings(stats);
 }
 
 void series_print(const Series *series, Text *out) {
@@ -110,9 +110,9 @@ static void print_finding(Arena *arena, const FindingSummary *finding, Text *out
 }
 
 /* Pending findings rank last, and are mostly repeats: they are listed only for want of others. */
-static void print_findings(Arena *arena, const Tally *tally, const char *folder, uint32_t most,
+static void print_findings(Arena *arena, const Stats *stats, const char *folder, uint32_t most,
                            Text *out) {
-    uint32_t pending = tally_pending(tally), count = tally->findings.count;
+    uint32_t pending = stats_pending(stats), count = stats->findings.count;
     if (!count) {
         text_append(out, "\nNo findings.\n");
         return;
@@ -124,7 +124,7 @@ static void print_findings(Arena *arena, const Tally *tally, const char *folder,
     text_printf(out, "\n%u finding%s in %s%s\n", count, count == 1 ? "" : "s", findings,
                 shown < count ? arena_printf(arena, "; the first %u:", shown) : ":");
     for (uint32_t i = 0; i < shown; i++)
-        print_finding(arena, &tally->findings.items[i], out);
+        print_finding(arena, &stats->findings.items[i], out);
     if (pending)
         text_printf(out,
                     "\nAwaiting triage: %u. Resuming with --triage-share 100 finishes it, given "
@@ -134,13 +134,13 @@ static void print_findings(Arena *arena, const Tally *tally, const char *folder,
     text_append(out, "\nTo reproduce one: ");
     text_append_command(
         out, (const char *const[]){"lanesmith", "check",
-                                   path_join(arena, findings, tally->findings.items[0].id), NULL});
+                                   path_join(arena, findings, stats->findings.items[0].id), NULL});
     text_append_char(out, '\n');
 }
 
-static void print_undecided(const Tally *tally, Text *out) {
-    for (uint32_t i = 0; i < MIN_OF(tally->undecided.count, MOST_REASONS); i++) {
-        const Undecided *undecided = &tally->undecided.items[i];
+static void print_undecided(const Stats *stats, Text *out) {
+    for (uint32_t i = 0; i < MIN_OF(stats->undecided.count, MOST_REASONS); i++) {
+        const Undecided *undecided = &stats->undecided.items[i];
         text_printf(out, "%s  %" PRIu64 " %s on %s: %.*s\n", i ? "" : "\nUndecided:\n",
                     undecided->count, verdict_name(undecided->verdict), undecided->target,
                     DETAIL_WIDTH, undecided->reason);
@@ -151,23 +151,23 @@ void summary_print(const CampaignStatus *status, const char *folder, uint32_t mo
                    FILE *stream) {
     Arena scratch = {0};
     Text out = {0};
-    const Tally *tally = &status->tally;
-    text_printf(&out, "%" PRIu64 " kernels in %s (%.0f CPU-seconds", tally_total(tally).kernels,
-                duration_text(&scratch, status->seconds), tally->cpu.total);
-    if (tally->cpu.total > 0)
+    const Stats *stats = &status->stats;
+    text_printf(&out, "%" PRIu64 " kernels in %s (%.0f CPU-seconds", stats_total(stats).kernels,
+                duration_text(&scratch, status->seconds), stats->cpu.total);
+    if (stats->cpu.total > 0)
         text_printf(&out, ", %.0f%% in compilers and disassemblers",
-                    100 * tally->cpu.tools / tally->cpu.total);
+                    100 * stats->cpu.tools / stats->cpu.total);
     text_printf(&out, ")%s\n",
                 status->shards > 1 ? arena_printf(&scratch, " on %u shards", status->shards) : "");
-    LIST_EACH(series, &tally->series) {
+    LIST_EACH(series, &stats->series) {
         series_print(series, &out);
     }
     StringList warnings = summary_warnings(&scratch, status);
     LIST_EACH(warning, &warnings) {
         text_printf(&out, "\n%s\n", *warning);
     }
-    print_undecided(tally, &out);
-    print_findings(&scratch, tally, folder, most_findings, &out);
+    print_undecided(stats, &out);
+    print_findings(&scratch, stats, folder, most_findings, &out);
     fputs(text_string(&out), stream);
     text_free(&out);
     arena_free(&scratch);
@@ -177,7 +177,7 @@ json_t *summary_json(const CampaignStatus *status) {
     json_t *summary = json_pack("{s:i, s:I, s:f, s:I}", "format", CAMPAIGN_FORMAT, "shards",
                                 (json_int_t)status->shards, "seconds", status->seconds,
                                 "uncounted_findings", (json_int_t)status->uncounted.count);
-    tally_to_json(&status->tally, summary);
+    stats_to_json(&status->stats, summary);
     json_object_del(summary, "resolved");
     return summary;
 }

@@ -43,8 +43,7 @@ bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr) {
                      .source_count = MIN_OF(ir_source_count(instr), IR_MAX_SOURCES),
                      .field_count = 1};
     for (uint32_t i = 0; i < step->source_count; i++) {
-        const Operand *source =
-            op->form == IR_FORM_UPDATE ? instr->operands : &ir_sources(instr)[i];
+        const Operand *source = op->form == IR_DO_UPDATE ? instr->operands : &ir_sources(instr)[i];
         if (source->kind != OPERAND_BLOCK && !ir_shape_of(family, source->type, &step->shapes[i]))
             return false;
     }
@@ -66,7 +65,7 @@ bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr) {
     return true;
 }
 
-IrValue ir_spoilt(const IrValue *const *in, uint32_t count, unsigned width, uint32_t line) {
+IrValue ir_unknown_result(const IrValue *const *in, uint32_t count, unsigned width, uint32_t line) {
     uint8_t marks = 0;
     for (uint32_t i = count; i-- > 0;) {
         if (in[i]->marks & IR_MARK_POISON)
@@ -95,7 +94,7 @@ void ir_apply_fast_math(IrValue *value, FloatFormat format, IrFlags flags, uint3
     else if (breaks_fast_math(class, flags))
         *value = ir_unknown(width, line, IR_MARK_POISON);
     else if (flags & IR_NSZ && class == FLOAT_ZERO)
-        ir_blur(value, sign, line);
+        ir_mark_unknown(value, sign, line);
 }
 
 /* What floating point takes away from the exact result. */
@@ -160,7 +159,7 @@ static Candidates find_candidates(const IrStep *step, const IrShape *shape, IrVa
 
 static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
     unsigned width = step->fields[step->field].width;
-    IrValue spoilt = ir_spoilt(in, step->arity, width, step->line), merged = spoilt;
+    IrValue spoilt = ir_unknown_result(in, step->arity, width, step->line), merged = spoilt;
     Candidates candidates[IR_MAX_SOURCES];
     uint32_t combinations = 1, undefined = 0;
     bool complete = true;

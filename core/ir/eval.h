@@ -113,7 +113,7 @@ IrValue ir_compute(IrStep *step, const IrValue *const *in);
 /* Applies nnan, ninf and nsz to a value that is passed on unchanged. */
 void ir_apply_fast_math(IrValue *value, FloatFormat format, IrFlags flags, uint32_t line);
 /* The result when nothing can be known: poison if an operand is. */
-IrValue ir_spoilt(const IrValue *const *in, uint32_t count, unsigned width, uint32_t line);
+IrValue ir_unknown_result(const IrValue *const *in, uint32_t count, unsigned width, uint32_t line);
 
 /* For `bits` functions to return through. */
 static inline Uint128 ir_poison_if(IrStep *step, bool condition, Uint128 result) {

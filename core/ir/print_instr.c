@@ -10,7 +10,7 @@ static void print_flags(IrPrinter *printer, const Instr *instr) {
     IrFlags flags = instr->flags;
     if (ir_prints_old_syntax(printer))
         flags &= ~IR_SAMESIGN;
-    if (ir_prints_old_syntax(printer) && ir_op_of(instr)->form == IR_FORM_CAST)
+    if (ir_prints_old_syntax(printer) && ir_op_of(instr)->form == IR_DO_CAST)
         flags &= ~IR_FAST_MATH;
     ir_print_words(printer, ir_instr_words, flags);
 }
@@ -21,10 +21,10 @@ static void print_opcode(IrPrinter *printer, const Instr *instr) {
     if (printer->family == ARCH_X86 && string_equal(name, "addrspacecast"))
         name = "bitcast";
     size_t length = strcspn(name, " ");
-    IrForm form = ir_op_of(instr)->form;
+    IrAction form = ir_op_of(instr)->form;
     text_append_bytes(printer->out, name, length);
     ir_put(printer, " ");
-    if ((form == IR_FORM_LOAD || form == IR_FORM_STORE) && instr->choices[IR_CHOICE_ORDERING])
+    if ((form == IR_DO_LOAD || form == IR_DO_STORE) && instr->choices[IR_CHOICE_ORDERING])
         ir_put(printer, "atomic ");
     print_flags(printer, instr);
     if (name[length]) {
@@ -50,26 +50,26 @@ static void print_ordering(IrPrinter *printer, const Instr *instr, const char *s
         text_printf(printer->out, "syncscope(\"%s%s%s\") ", scope, *scope && one_space ? "-" : "",
                     one_space ? "one-as" : "");
     ir_put(printer, ir_ordering_word((Ordering)instr->choices[IR_CHOICE_ORDERING]));
-    if (ir_op_of(instr)->form == IR_FORM_COMPARE_SWAP)
+    if (ir_op_of(instr)->form == IR_DO_COMPARE_SWAP)
         text_printf(printer->out, " %s",
                     ir_ordering_word((Ordering)instr->choices[IR_CHOICE_FAILURE_ORDERING]));
 }
 
 static void print_access(IrPrinter *printer, const Instr *instr) {
-    IrForm form = ir_op_of(instr)->form;
+    IrAction form = ir_op_of(instr)->form;
     const Type *result = ir_result_type(instr);
     const Operand *sources = ir_sources(instr);
     bool is_single =
-        form == IR_FORM_ALLOCA && sources->kind == OPERAND_CONSTANT && sources->bits == 1;
-    if (form == IR_FORM_LOAD || form == IR_FORM_ALLOCA) {
-        ir_print_type(printer, form == IR_FORM_LOAD ? result : instr->types[0]);
+        form == IR_DO_ALLOCA && sources->kind == OPERAND_CONSTANT && sources->bits == 1;
+    if (form == IR_DO_LOAD || form == IR_DO_ALLOCA) {
+        ir_print_type(printer, form == IR_DO_LOAD ? result : instr->types[0]);
         ir_put(printer, is_single ? "" : ", ");
     }
     print_list(printer, sources, is_single ? 0 : ir_source_count(instr));
     print_ordering(printer, instr, " ");
     ir_put(printer, ", align ");
     ir_print_number(printer, ir_alignment(instr, IR_CHOICE_ALIGN));
-    if (form == IR_FORM_ALLOCA && ir_address_space(printer->family, result->space))
+    if (form == IR_DO_ALLOCA && ir_address_space(printer->family, result->space))
         text_printf(printer->out, ", addrspace(%u)",
                     ir_address_space(printer->family, result->space));
     for (const IrWord *word = ir_metadata_words; word->word; word++)
@@ -179,20 +179,20 @@ static IrFlags argument_flags(const Operand *argument) {
 }
 
 static void gather_arguments(const IrPrinter *printer, const Instr *instr, Arguments *arguments) {
-    IrForm form = ir_op_of(instr)->form;
+    IrAction form = ir_op_of(instr)->form;
     uint32_t align = (uint32_t)ir_alignment(instr, IR_CHOICE_ALIGN);
     arguments->count = ir_source_count(instr);
     for (uint32_t i = 0; i < arguments->count; i++)
         arguments->items[i] =
             (Param){.value = ir_sources(instr)[i], .flags = argument_flags(&ir_sources(instr)[i])};
-    if (form == IR_FORM_COPY || form == IR_FORM_FILL)
+    if (form == IR_DO_COPY || form == IR_DO_FILL)
         arguments->items[0].align = align;
-    if (form == IR_FORM_COPY)
+    if (form == IR_DO_COPY)
         arguments->items[1].align = (uint32_t)ir_alignment(instr, IR_CHOICE_SOURCE_ALIGN);
-    if (form == IR_FORM_LIFETIME && ir_prints_old_syntax(printer))
+    if (form == IR_DO_LIFETIME && ir_prints_old_syntax(printer))
         insert_argument(arguments, 0, ir_integer(64, UINT64_MAX));
-    if (form == IR_FORM_MASKED_LOAD || form == IR_FORM_MASKED_STORE) {
-        uint32_t pointer = form == IR_FORM_MASKED_STORE;
+    if (form == IR_DO_MASKED_LOAD || form == IR_DO_MASKED_STORE) {
+        uint32_t pointer = form == IR_DO_MASKED_STORE;
         if (ir_prints_old_syntax(printer))
             insert_argument(arguments, pointer + 1, ir_integer(32, align));
         else
@@ -303,20 +303,20 @@ static void print_call(IrPrinter *printer, const Instr *instr) {
 }
 
 static void print_operands(IrPrinter *printer, const Instr *instr) {
-    static void (*const printers[IR_FORM_COUNT])(IrPrinter *, const Instr *) = {
-        [IR_FORM_BINARY] = print_binary,
-        [IR_FORM_CAST] = print_cast,
-        [IR_FORM_AGGREGATE] = print_aggregate,
-        [IR_FORM_ADDRESS] = print_address,
-        [IR_FORM_ALLOCA] = print_access,
-        [IR_FORM_LOAD] = print_access,
-        [IR_FORM_STORE] = print_access,
-        [IR_FORM_UPDATE] = print_access,
-        [IR_FORM_COMPARE_SWAP] = print_access,
-        [IR_FORM_FENCE] = print_fence,
-        [IR_FORM_PHI] = print_phi,
-        [IR_FORM_SWITCH] = print_switch,
-        [IR_FORM_RETURN] = print_return,
+    static void (*const printers[IR_ACTION_COUNT])(IrPrinter *, const Instr *) = {
+        [IR_DO_BINARY] = print_binary,
+        [IR_DO_CAST] = print_cast,
+        [IR_DO_AGGREGATE] = print_aggregate,
+        [IR_DO_ADDRESS] = print_address,
+        [IR_DO_ALLOCA] = print_access,
+        [IR_DO_LOAD] = print_access,
+        [IR_DO_STORE] = print_access,
+        [IR_DO_UPDATE] = print_access,
+        [IR_DO_COMPARE_SWAP] = print_access,
+        [IR_DO_FENCE] = print_fence,
+        [IR_DO_PHI] = print_phi,
+        [IR_DO_SWITCH] = print_switch,
+        [IR_DO_RETURN] = print_return,
     };
     if (printers[ir_op_of(instr)->form])
         printers[ir_op_of(instr)->form](printer, instr);
@@ -330,11 +330,11 @@ void ir_print_instr(IrPrinter *printer, const Instr *instr) {
         ir_print_value(printer, instr->operands);
         ir_put(printer, " = ");
     }
-    if (op->form == IR_FORM_OPAQUE) {
+    if (op->form == IR_DO_OPAQUE) {
         print_opaque(printer, instr);
-    } else if (op->form == IR_FORM_UNREACHABLE) {
+    } else if (op->form == IR_DO_UNREACHABLE) {
         ir_put(printer, op->opcode.name);
-    } else if (op->form == IR_FORM_CALL) {
+    } else if (op->form == IR_DO_CALL) {
         print_call(printer, instr);
     } else if (ir_op_is_intrinsic(op)) {
         print_intrinsic(printer, instr);

@@ -32,43 +32,43 @@ typedef enum IrFamily {
 } IrFamily;
 
 /* How a row is spelt, and what the reference does with it. */
-typedef enum IrForm {
+typedef enum IrAction {
     /* Spelt as a call if the name starts with "llvm.". `meaning` gives the result. */
-    IR_FORM_PLAIN,
-    IR_FORM_BINARY,
-    IR_FORM_CAST,
-    IR_FORM_AGGREGATE,
+    IR_DO_PLAIN,
+    IR_DO_BINARY,
+    IR_DO_CAST,
+    IR_DO_AGGREGATE,
     /* Instructions that the reference runs itself. */
-    IR_FORM_ADDRESS,
-    IR_FORM_ALLOCA,
-    IR_FORM_LOAD,
-    IR_FORM_STORE,
-    IR_FORM_UPDATE,
-    IR_FORM_COMPARE_SWAP,
-    IR_FORM_FENCE,
-    IR_FORM_PHI,
-    IR_FORM_CALL,
-    IR_FORM_BRANCH,
-    IR_FORM_SWITCH,
-    IR_FORM_RETURN,
-    IR_FORM_UNREACHABLE,
-    IR_FORM_OPAQUE,
+    IR_DO_ADDRESS,
+    IR_DO_ALLOCA,
+    IR_DO_LOAD,
+    IR_DO_STORE,
+    IR_DO_UPDATE,
+    IR_DO_COMPARE_SWAP,
+    IR_DO_FENCE,
+    IR_DO_PHI,
+    IR_DO_CALL,
+    IR_DO_BRANCH,
+    IR_DO_SWITCH,
+    IR_DO_RETURN,
+    IR_DO_UNREACHABLE,
+    IR_DO_OPAQUE,
     /* Intrinsics that it runs itself. */
-    IR_FORM_COPY,
-    IR_FORM_FILL,
-    IR_FORM_MASKED_LOAD,
-    IR_FORM_MASKED_STORE,
-    IR_FORM_LIFETIME,
-    IR_FORM_ASSUME,
-    IR_FORM_TRAP,
-    IR_FORM_EXIT,
-    IR_FORM_SPACE_TEST,
-    IR_FORM_LAUNCH_POINTER,
-    IR_FORM_MEMORY_BARRIER,
-    IR_FORM_BARRIER,
-    IR_FORM_WARP,
-    IR_FORM_COUNT,
-} IrForm;
+    IR_DO_COPY,
+    IR_DO_FILL,
+    IR_DO_MASKED_LOAD,
+    IR_DO_MASKED_STORE,
+    IR_DO_LIFETIME,
+    IR_DO_ASSUME,
+    IR_DO_TRAP,
+    IR_DO_EXIT,
+    IR_DO_SPACE_TEST,
+    IR_DO_LAUNCH_POINTER,
+    IR_DO_MEMORY_BARRIER,
+    IR_DO_BARRIER,
+    IR_DO_WARP,
+    IR_ACTION_COUNT,
+} IrAction;
 
 /* A set of types: some elements, in some shapes. */
 typedef enum IrTypeSet {
@@ -145,7 +145,7 @@ typedef struct IrOp {
     IrTypeSet types;       /* that T may be; 0 if the row has no T */
     IrTypeSet other_types; /* that U may be */
     IrFlags flags;         /* those that it permits */
-    IrForm form;
+    IrAction form;
     uint32_t since;       /* the oldest LLVM known to compile it; 0 for 19 */
     const char *old_name; /* what serves before that, or NULL */
 } IrOp;

@@ -4,7 +4,7 @@
 
 enum { CONTAGIOUS_MARKS = IR_MARK_UNDEF | IR_MARKS_POISON };
 
-void ir_blur(IrValue *value, Uint128 mask, uint32_t line) {
+void ir_mark_unknown(IrValue *value, Uint128 mask, uint32_t line) {
     if (!value->unknown)
         value->line = line;
     value->unknown |= mask;
@@ -23,7 +23,7 @@ IrValue ir_either(const IrValue *a, const IrValue *b, unsigned width, uint32_t l
     either.marks = any & IR_MARK_UNDEF;
     if (a->format == b->format)
         either.marks |= both & IR_MARK_NAN;
-    ir_blur(&either, b->unknown | (a->bits ^ b->bits), line);
+    ir_mark_unknown(&either, b->unknown | (a->bits ^ b->bits), line);
     return either;
 }
 

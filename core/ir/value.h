@@ -41,7 +41,7 @@ static inline Uint128 ir_sign_bit(unsigned width) {
 }
 
 /* Makes the bits of `mask` unknown. */
-void ir_blur(IrValue *value, Uint128 mask, uint32_t line);
+void ir_mark_unknown(IrValue *value, Uint128 mask, uint32_t line);
 /* What is known of a value that may be either. */
 IrValue ir_either(const IrValue *a, const IrValue *b, unsigned width, uint32_t line);
 

@@ -58,17 +58,17 @@ static void drop_dead_instrs(Module *module, uint32_t function) {
     arena_free(&scratch);
 }
 
-void module_mend(Module *module) {
+void module_repair(Module *module) {
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        function_mend_blocks(module, i);
+        function_repair_blocks(module, i);
         if (module_editor(module)->mend_calls)
             module_editor(module)->mend_calls(module, i);
     }
 }
 
-void kernel_sweep(Kernel *kernel) {
+void kernel_dce(Kernel *kernel) {
     Module *module = kernel->module;
-    module_mend(module);
+    module_repair(module);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         do
             drop_dead_instrs(module, i);

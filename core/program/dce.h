@@ -4,13 +4,13 @@
 #include "core/program/kernel.h"
 
 /* Removes only what would make the module ill-formed: unreachable blocks and stale phi edges. */
-void module_mend(Module *module);
+void module_repair(Module *module);
 /* Also removes idle branches, unused values, and the functions, symbols and kernel parameters
  * that nothing needs. All launches must start one function; they lose arguments likewise. */
-void kernel_sweep(Kernel *kernel);
+void kernel_dce(Kernel *kernel);
 
 /* The parts of those. */
-void function_mend_blocks(Module *module, uint32_t function);
+void function_repair_blocks(Module *module, uint32_t function);
 /* Whether it found a branch or block to remove. */
 bool function_straighten(Module *module, uint32_t function);
 void kernel_drop_unused(Kernel *kernel, uint32_t entry);

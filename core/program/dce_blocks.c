@@ -47,7 +47,7 @@ static void keep_blocks(Arena *scratch, Function *function, const bool *keep) {
     }
 }
 
-void function_mend_blocks(Module *module, uint32_t function) {
+void function_repair_blocks(Module *module, uint32_t function) {
     Arena scratch = {0};
     Graph graph = graph_of_blocks(&scratch, module, function);
     bool *reachable = ARENA_ARRAY(&scratch, bool, graph.block_count);
@@ -195,7 +195,7 @@ static bool straighten_once(Module *module, uint32_t function) {
     for (uint32_t i = 0; !changed && i < graph.block_count; i++)
         changed = shorten_branch(&graph, i);
     if (changed)
-        function_mend_blocks(module, function);
+        function_repair_blocks(module, function);
     for (uint32_t i = 0; !changed && i < graph.block_count; i++)
         changed = absorb_successor(&graph, i);
     arena_free(&scratch);

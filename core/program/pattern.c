@@ -4,19 +4,19 @@
 
 enum { MOST_COPIES = 8, MOST_STEPS_PER_ROOT = 2000 };
 
-Haystack haystack_create(Arena *arena, Module *module) {
-    Haystack haystack = {arena, module, graphs_build(arena, module),
-                         ARENA_ARRAY(arena, const char **, module->functions.count)};
+MatchIndex match_index_create(Arena *arena, Module *module) {
+    MatchIndex match_index = {arena, module, graphs_build(arena, module),
+                              ARENA_ARRAY(arena, const char **, module->functions.count)};
     Text name = {0};
     for (uint32_t function = 0; function < module->functions.count; function++) {
-        const Graph *graph = &haystack.graphs[function];
-        haystack.operations[function] = ARENA_ARRAY(arena, const char *, graph->node_count);
+        const Graph *graph = &match_index.graphs[function];
+        match_index.operations[function] = ARENA_ARRAY(arena, const char *, graph->node_count);
         for (uint32_t node = 0; node < graph->node_count; node++) {
             module_editor(module)->name_operation(graph->nodes[node].instr, &name);
-            haystack.operations[function][node] = text_finish(&name, arena).data;
+            match_index.operations[function][node] = text_finish(&name, arena).data;
         }
     }
-    return haystack;
+    return match_index;
 }
 
 Operand *instr_source(Instr *instr, uint32_t source) {
@@ -167,14 +167,14 @@ static bool match_node(Search *search, Binding binding, uint32_t node) {
     return match_links(search, binding, node, 0);
 }
 
-MatchList pattern_find(const Pattern *pattern, const Haystack *haystack) {
+MatchList pattern_find(const Pattern *pattern, const MatchIndex *match_index) {
     MatchList matches = {0};
-    for (uint32_t function = 0; function < haystack->module->functions.count; function++) {
-        const Graph *graph = &haystack->graphs[function];
+    for (uint32_t function = 0; function < match_index->module->functions.count; function++) {
+        const Graph *graph = &match_index->graphs[function];
         if (!pattern->node_count && graph_side_entry(graph) != NO_INDEX)
-            LIST_PUSH(haystack->arena, &matches, (Match){function});
+            LIST_PUSH(match_index->arena, &matches, (Match){function});
         for (uint32_t root = 0; pattern->node_count && root < graph->node_count; root++) {
-            Search search = {pattern, graph, haystack->operations[function]};
+            Search search = {pattern, graph, match_index->operations[function]};
             if (!operation_matches(search.operations[root], pattern->nodes[0].operation))
                 continue;
             Binding binding = {{function}};
@@ -182,7 +182,7 @@ MatchList pattern_find(const Pattern *pattern, const Haystack *haystack) {
             memset(binding.variables, UINT8_MAX, sizeof binding.variables);
             binding.match.nodes[0] = root;
             if (match_node(&search, binding, 0))
-                LIST_PUSH(haystack->arena, &matches, search.found);
+                LIST_PUSH(match_index->arena, &matches, search.found);
         }
     }
     return matches;

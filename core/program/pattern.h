@@ -44,19 +44,19 @@ typedef struct Match {
 typedef LIST(Match) MatchList;
 
 /* A module, made ready for any number of searches. */
-typedef struct Haystack {
+typedef struct MatchIndex {
     Arena *arena;
     Module *module;
     Graph *graphs;
     const char ***operations; /* by function, then by node */
-} Haystack;
+} MatchIndex;
 
-Haystack haystack_create(Arena *arena, Module *module);
+MatchIndex match_index_create(Arena *arena, Module *module);
 /* Whether an instruction whose operation is `name` fits a node that has `wanted`. */
 bool operation_matches(const char *name, const char *wanted);
 bool operation_has_word(const char *words, const char *word, size_t length);
 /* At most one for each root. */
-MatchList pattern_find(const Pattern *pattern, const Haystack *haystack);
+MatchList pattern_find(const Pattern *pattern, const MatchIndex *match_index);
 /* The instruction's source that a link stands for in a match. */
 uint32_t match_source(const Match *match, uint32_t node, const PatternLink *link);
 /* The same pattern with any constants in place of its own. */

@@ -237,11 +237,11 @@ Effects ptx_effects(const Instr *form) {
     return effects;
 }
 
-uint64_t ptx_all_bits_loose(UNUSED const Instr *form) {
+uint64_t ptx_all_bits_unspecified(UNUSED const Instr *form) {
     return UINT64_MAX;
 }
 
-uint64_t ptx_loose_bits(const Instr *form) {
+uint64_t ptx_unspecified_bits(const Instr *form) {
     const PtxShape *shape = ptx_op_of(form)->shape;
-    return shape->loose_bits ? shape->loose_bits(form) : 0;
+    return shape->unspecified_bits ? shape->unspecified_bits(form) : 0;
 }

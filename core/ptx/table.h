@@ -167,6 +167,6 @@ uint16_t ptx_selector_draw(PtxSelect select, Random *random);
  * its domain: the low bits of tf32, a zero's sign after .relu, the edge of .ftz, and all bits
  * of an approximation or of a product that may be fused. Besides those, any float element
  * can be "some NaN". Replace that first, by setp.nan and selp, and then clear these bits. */
-uint64_t ptx_loose_bits(const Instr *form);
+uint64_t ptx_unspecified_bits(const Instr *form);
 
 #endif

@@ -52,7 +52,7 @@ Operand ir_deduce(Generator *gen, Operand result) {
     IrFlags promises;
     Facts facts = facts_of_result(instr, sources, &promises);
     if (!ir_llvm_since(gen, FIRST_WITH_CAST_FLAGS))
-        promises &= ~(IR_SAMESIGN | (op->form == IR_FORM_CAST ? IR_FAST_MATH : 0));
+        promises &= ~(IR_SAMESIGN | (op->form == IR_DO_CAST ? IR_FAST_MATH : 0));
     if (promises && ir_wants_promise(gen))
         instr->flags |= promises;
     /* NVPTX negates with an instruction that makes a NaN of its own. */

@@ -165,7 +165,7 @@ static bool fold(const Generator *gen, const IrOp *op, const Operand *sources, O
 static const IrOp *draw_near_miss(Generator *gen, const IrOp *op) {
     static const char *const integers[] = {"add", "sub", "mul", "and", "or", "xor"};
     static const char *const shifts[] = {"shl", "lshr", "ashr"};
-    if (op->form != IR_FORM_BINARY || !chance(gen, MISS_PERCENT))
+    if (op->form != IR_DO_BINARY || !chance(gen, MISS_PERCENT))
         return op;
     if (op->family == IR_FAMILY_SHIFT)
         return ir_op(RANDOM_PICK(gen->random, shifts));
@@ -173,7 +173,7 @@ static const IrOp *draw_near_miss(Generator *gen, const IrOp *op) {
 }
 
 static bool commutes(const IrOp *op) {
-    return op->family == IR_FAMILY_INTEGER && op->form == IR_FORM_BINARY && op != ir_op("sub");
+    return op->family == IR_FAMILY_INTEGER && op->form == IR_DO_BINARY && op != ir_op("sub");
 }
 
 static Operand expand_row(Tree *tree, Bindings *bindings, const Pattern *pattern,

@@ -166,7 +166,7 @@ static void add_row(Arena *arena, Catalogue *catalogue, const PtxOp *row) {
             add_access(arena, catalogue, &form, index);
             continue;
         }
-        if (action != PTX_DO_COMPUTE || !is_float || ptx_loose_bits(&form) != UINT64_MAX)
+        if (action != PTX_DO_COMPUTE || !is_float || ptx_unspecified_bits(&form) != UINT64_MAX)
             features |= FEATURE_BIT(form_feature(&form));
         if (!is_float) /* only a format can make one row's forms differ */
             break;

@@ -23,7 +23,7 @@ static Feature width_feature(const Instr *form) {
 }
 
 static bool suits(Generator *gen, const Instr *form, Feature feature) {
-    if (form_feature(form) != feature || ptx_loose_bits(form) == UINT64_MAX)
+    if (form_feature(form) != feature || ptx_unspecified_bits(form) == UINT64_MAX)
         return false;
     Feature width = width_feature(form);
     return width == FEATURE_COUNT ||

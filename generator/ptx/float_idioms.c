@@ -96,7 +96,7 @@ static bool draw_step_form(Generator *gen, const Step *step, const char *type, I
         return false;
     *form = forms.items[0];
     return ptx_form_available(form, &gen->module->arch) && has_feature(gen, form_feature(form)) &&
-           ptx_loose_bits(form) == 0;
+           ptx_unspecified_bits(form) == 0;
 }
 
 static bool draw_tree(Generator *gen, Feature feature, Tree *tree) {

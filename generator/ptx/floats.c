@@ -109,7 +109,7 @@ static bool keeps_nan_out(const Generator *gen, const Instr *form) {
     if (!is_float(result))
         return false;
     if (is_fp8(result) || !can_compare(gen, format_of(result)))
-        return ptx_loose_bits(form) != 0;
+        return ptx_unspecified_bits(form) != 0;
     return is_minifloat(result);
 }
 
@@ -163,7 +163,7 @@ Operand float_source(Generator *gen, const Instr *form, const PtxOperand *spec) 
 void float_result(Generator *gen, const Instr *form, const PtxOperand *spec, Operand result) {
     Operand value = result;
     value.type = spec->type;
-    uint64_t loose = ptx_loose_bits(form) & low_mask(spec->bits);
+    uint64_t loose = ptx_unspecified_bits(form) & low_mask(spec->bits);
     bool is_exact = keeps_nan_out(gen, form);
     if (!is_exact && !loose && !chance(gen, TO_INTEGERS_PERCENT)) {
         pool_add(gen, value);

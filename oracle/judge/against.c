@@ -8,7 +8,7 @@
 #include "oracle/judge/x86_call.h"
 #include "oracle/reference/reference.h"
 
-enum { CONTROL_RUNS = 3, CONTROL_RUNS_IN_HASTE = 2 };
+enum { CONTROL_RUNS = 3, QUICK_CONTROL_RUNS = 2 };
 
 typedef LIST(Trial) TrialList;
 
@@ -57,7 +57,7 @@ static Outcome name_outputs(Arena *arena, Module *module, const Launch *launch) 
 static bool run_control_launch(Judge *judge, Arena *arena, const Trial *trial, uint32_t launch,
                                Error *err) {
     uint64_t steps = judge->options.max_steps ? judge->options.max_steps : REFERENCE_DEFAULT_STEPS;
-    uint32_t haste = trial->in_haste ? HASTE : 1;
+    uint32_t haste = trial->is_quick ? QUICK_DIVISOR : 1;
     Outcome variables = name_outputs(arena, trial->kernel->module, &trial->launches[launch]);
     RunRequest request = {
         .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[launch]),
@@ -68,10 +68,10 @@ static bool run_control_launch(Judge *judge, Arena *arena, const Trial *trial, u
     };
     Outcome *first = &trial->expected[launch];
     Judgement *judgement = trial->judgement;
-    uint32_t runs = trial->in_haste ? CONTROL_RUNS_IN_HASTE : CONTROL_RUNS;
+    uint32_t runs = trial->is_quick ? QUICK_CONTROL_RUNS : CONTROL_RUNS;
     for (; request.junk < runs && judgement->verdict == VERDICT_AGREE; request.junk++) {
         Outcome outcome;
-        if (request.junk && !trial->in_haste && judge->runner->restart)
+        if (request.junk && !trial->is_quick && judge->runner->restart)
             judge->runner->restart(judge->session);
         if (!judge->runner->run(judge->session, arena, &request, &outcome, err))
             return false;
@@ -86,7 +86,7 @@ static bool run_control_launch(Judge *judge, Arena *arena, const Trial *trial, u
     }
     /* A GPU counts no steps, and an emulator's limit derives from them. */
     if (judge->runner->is_hardware)
-        first->steps = request.max_steps / HASTE;
+        first->steps = request.max_steps / QUICK_DIVISOR;
     return true;
 }
 
@@ -136,18 +136,18 @@ static TrialList keep_stable(Arena *arena, const TrialList *trials, const char *
 }
 
 bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
-                   uint32_t count, unsigned scrutiny, Judgement *judgements, Error *err) {
+                   uint32_t count, unsigned judge_flags, Judgement *judgements, Error *err) {
     const char *name = target_name(arena, &control->target);
     if (control->target.arch.family != judge->target.arch.family)
         return FAIL(err, "%s cannot be compared with %s, which is for another kind of processor",
                     target_name(arena, &judge->target), name);
-    if (!judge_kernels(judge, arena, kernels, count, scrutiny, judgements, err))
+    if (!judge_kernels(judge, arena, kernels, count, judge_flags, judgements, err))
         return false;
     TrialList trials = {0};
     for (uint32_t i = 0; i < count; i++) {
         Trial trial = {.kernel = &kernels[i],
                        .judgement = &judgements[i],
-                       .in_haste = scrutiny & SCRUTINY_HASTE,
+                       .is_quick = judge_flags & JUDGE_QUICK,
                        .lacks_reference = true,
                        .is_control = true};
         /* Nothing vets a guess here, and a bad one would make any two builds differ. */
@@ -157,11 +157,11 @@ bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *ker
             LIST_PUSH(arena, &trials, trial);
         }
     }
-    if (!trials_judge(control, arena, trials.items, trials.count, scrutiny, err))
+    if (!trials_judge(control, arena, trials.items, trials.count, judge_flags, err))
         return false;
     TrialList stable = keep_stable(arena, &trials, name);
     if (!trials_judge(judge, arena, stable.items, stable.count,
-                      scrutiny & ~(unsigned)SCRUTINY_STAGE, err))
+                      judge_flags & ~(unsigned)JUDGE_STAGE, err))
         return false;
     LIST_EACH(trial, &stable) {
         trial->judgement->lacks_reference = true;

@@ -15,7 +15,7 @@ enum {
 typedef struct Batch {
     Judge *judge;
     Arena *arena; /* the caller's, for the judgements */
-    unsigned scrutiny;
+    unsigned judge_flags;
     Pipeline pipeline;
 } Batch;
 
@@ -113,7 +113,7 @@ static bool run_trials(const Batch *batch, const Build *build, Trial *trials, ui
     Bytes image = build->outputs[pipeline->count - 1];
     if (!judge->runner->load(judge->session, image, err))
         return false;
-    if (batch->scrutiny & SCRUTINY_KEEP_CODE)
+    if (batch->judge_flags & JUDGE_KEEP_CODE)
         image.data = arena_substring(batch->arena, image.data, image.size);
     for (Trial *trial = trials; trial < trials + count; trial++) {
         if (stop_requested())
@@ -121,11 +121,11 @@ static bool run_trials(const Batch *batch, const Build *build, Trial *trials, ui
         if (was_declined(batch, build, trial))
             continue;
         if (trial->is_control ? !trial_run_control(judge, batch->arena, trial, err)
-                              : !trial_execute(judge, batch->arena, trial, batch->scrutiny, err))
+                              : !trial_execute(judge, batch->arena, trial, batch->judge_flags, err))
             return false;
-        if (batch->scrutiny & SCRUTINY_KEEP_CODE)
+        if (batch->judge_flags & JUDGE_KEEP_CODE)
             trial->judgement->code = keep_code(batch, image, trial);
-        bool can_tell = pipeline->count == 1 || (batch->scrutiny & SCRUTINY_STAGE);
+        bool can_tell = pipeline->count == 1 || (batch->judge_flags & JUDGE_STAGE);
         if (verdict_blames_compiler(trial->judgement->verdict) && can_tell)
             trial->judgement->stage = trial_find_stage(judge, batch->arena, trial, pipeline, build);
     }
@@ -135,7 +135,8 @@ static bool run_trials(const Batch *batch, const Build *build, Trial *trials, ui
 static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Error *err) {
     Arena scratch = {0};
     Bytes source = print_trials(batch, &scratch, trials, count);
-    double seconds = judge_compile_seconds(batch->judge, source) / (trials->in_haste ? HASTE : 1);
+    double seconds =
+        judge_compile_seconds(batch->judge, source) / (trials->is_quick ? QUICK_DIVISOR : 1);
     if (count > 1)
         seconds = BATCH_SECONDS + (double)source.size / BATCH_BYTES_PER_SECOND;
     Build build;
@@ -143,7 +144,7 @@ static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Erro
     bool must_split = ok && build.status != BUILD_OK && count > 1;
     uint32_t suspect = must_split ? find_suspect(&scratch, &build, trials, count) : NO_INDEX;
     if (ok && build.status == BUILD_OK)
-        ok = (batch->scrutiny & SCRUTINY_BUILD_ONLY) ||
+        ok = (batch->judge_flags & JUDGE_BUILD_ONLY) ||
              run_trials(batch, &build, trials, count, err);
     else if (ok && !must_split)
         record_failed_build(batch, &build, trials->judgement);
@@ -151,9 +152,9 @@ static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Erro
     return must_split ? split(batch, trials, count, suspect, err) : ok;
 }
 
-bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned scrutiny,
+bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned judge_flags,
                   Error *err) {
-    Batch batch = {judge, arena, scrutiny};
+    Batch batch = {judge, arena, judge_flags};
     if (count &&
         !judge_pipeline(judge, arena, trials->kernel->module->language, &batch.pipeline, err))
         return false;
@@ -178,18 +179,18 @@ static bool check_kernel_fits(const Judge *judge, const Kernel *kernel, const La
 
 static bool lacks_excuse(const Trial *trial) {
     return verdict_blames_code(trial->judgement->verdict) &&
-           judgement_is_firm_fault(trial->judgement);
+           judgement_is_confirmed_bug(trial->judgement);
 }
 
 static bool look_for_excuse(Judge *judge, Arena *arena, Trial *trial, Error *err) {
     if (lacks_excuse(trial))
-        trial_doubt_alternatives(judge, arena, trial);
-    return (!lacks_excuse(trial) || trial_doubt_options(judge, arena, trial, err)) &&
-           (!lacks_excuse(trial) || trial_doubt_promises(judge, arena, trial, err));
+        trial_check_alternatives(judge, arena, trial);
+    return (!lacks_excuse(trial) || trial_check_options(judge, arena, trial, err)) &&
+           (!lacks_excuse(trial) || trial_check_promises(judge, arena, trial, err));
 }
 
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                   unsigned scrutiny, Judgement *judgements, Error *err) {
+                   unsigned judge_flags, Judgement *judgements, Error *err) {
     if (!count)
         return true;
     const Language *language = kernels->module->language;
@@ -201,7 +202,7 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
     for (uint32_t i = 0; i < count; i++) {
         trials[defined] = (Trial){.kernel = &kernels[i],
                                   .judgement = &judgements[i],
-                                  .in_haste = scrutiny & SCRUTINY_HASTE};
+                                  .is_quick = judge_flags & JUDGE_QUICK};
         if (stop_requested())
             return FAIL(err, "interrupted");
         if (!check_kernel_fits(judge, &kernels[i], language, err) ||
@@ -209,12 +210,12 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
             return false;
         defined += judgements[i].verdict == VERDICT_AGREE;
     }
-    if (!trials_judge(judge, arena, trials, defined, scrutiny, err))
+    if (!trials_judge(judge, arena, trials, defined, judge_flags, err))
         return false;
-    for (Trial *trial = trials; (scrutiny & SCRUTINY_REPLAY) && trial < trials + defined; trial++)
+    for (Trial *trial = trials; (judge_flags & JUDGE_REPLAY) && trial < trials + defined; trial++)
         if (!look_for_excuse(judge, arena, trial, err))
             return false;
-    for (Trial *trial = trials; (scrutiny & SCRUTINY_CONTROL) && trial < trials + defined; trial++)
+    for (Trial *trial = trials; (judge_flags & JUDGE_CONTROL) && trial < trials + defined; trial++)
         if (verdict_blames_code(trial->judgement->verdict) &&
             !trial_find_control(judge, arena, trial, err))
             return false;

@@ -67,7 +67,7 @@ bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *
     else if (stage->output)
         *verdict = interpret_output(judge, arena, &trial, stage->output, build->outputs[0]);
     else if (judge->runner->load(judge->session, build->outputs[0], err) &&
-             trial_execute(judge, arena, &trial, SCRUTINY_ORDERS, err))
+             trial_execute(judge, arena, &trial, JUDGE_ORDERS, err))
         *verdict = judgement.verdict;
     else
         return false;

@@ -8,7 +8,7 @@ enum {
      * So a run that passes the first limit is tried again with PATIENCE times as much. */
     STEPS_PER_REFERENCE_STEP = 50,
     STEPS_PER_THREAD = 4000,
-    PATIENCE = 40,
+    RETRY_FACTOR = 40,
     OTHER_JUNKS = 3,
 };
 
@@ -25,7 +25,7 @@ static RunRequest request_for(const Judge *judge, Arena *arena, const Trial *tri
     return (RunRequest){
         .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[index]),
         .launch = launch,
-        .timeout_seconds = judge->options.run_seconds / (trial->in_haste ? HASTE : 1),
+        .timeout_seconds = judge->options.run_seconds / (trial->is_quick ? QUICK_DIVISOR : 1),
         .max_steps = (expected->steps + expected->bulk_steps) * STEPS_PER_REFERENCE_STEP +
                      threads * STEPS_PER_THREAD,
         .variables = outcome_variables(arena, expected, trial->prefix),
@@ -60,7 +60,7 @@ static bool run_patiently(Judge *judge, Arena *arena, const Outcome *expected, R
     if (run->comparison.verdict != VERDICT_HANG || judge->runner->is_hardware)
         return true;
     RunRequest patient = *request;
-    patient.max_steps *= PATIENCE;
+    patient.max_steps *= RETRY_FACTOR;
     if (!run_once(judge, arena, expected, &patient, run, err))
         return false;
     if (run->comparison.verdict != VERDICT_HANG)
@@ -90,24 +90,24 @@ typedef struct Replay {
 typedef LIST(Replay) ReplayList;
 
 static ReplayList plan_emulator_replays(const Runner *runner, Arena *arena, RunRequest request,
-                                        uint32_t doubts) {
+                                        uint32_t assumptions) {
     ReplayList replays = {0};
     for (uint32_t junk = 1; junk <= OTHER_JUNKS; junk++) {
         Replay replay = {request, "with other junk in unwritten registers and memory"};
         replay.request.junk = junk;
         LIST_PUSH(arena, &replays, replay);
     }
-    for (uint32_t bit = 0; runner->doubt_names && runner->doubt_names[bit]; bit++) {
-        request.doubts = UINT32_C(1) << bit;
-        if (doubts & request.doubts)
+    for (uint32_t bit = 0; runner->assumption_names && runner->assumption_names[bit]; bit++) {
+        request.assumptions = UINT32_C(1) << bit;
+        if (assumptions & request.assumptions)
             LIST_PUSH(
                 arena, &replays,
                 (Replay){request,
                          arena_printf(arena, "under another reading of a doubtful behaviour: %s",
-                                      runner->doubt_names[bit])});
+                                      runner->assumption_names[bit])});
     }
-    request.doubts = doubts;
-    if (count_ones(doubts) > 1)
+    request.assumptions = assumptions;
+    if (count_ones(assumptions) > 1)
         LIST_PUSH(arena, &replays,
                   (Replay){request, "under the other reading of every doubtful behaviour"});
     return replays;
@@ -127,7 +127,8 @@ static bool grade_evidence(Judge *judge, Arena *arena, const Trial *trial,
         judge->runner->restart(judge->session);
         LIST_PUSH(arena, &replays, (Replay){*request, "when run again in a fresh process"});
     } else if (judge->runner != &ptx_runner) {
-        replays = plan_emulator_replays(judge->runner, arena, *request, judgement->actual.doubts);
+        replays =
+            plan_emulator_replays(judge->runner, arena, *request, judgement->actual.assumptions);
     }
     LIST_EACH(replay, &replays) {
         Run run;
@@ -185,17 +186,18 @@ static bool allow_for_order(Judge *judge, Arena *arena, const Trial *trial, Erro
     return true;
 }
 
-bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scrutiny, Error *err) {
+bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned judge_flags,
+                   Error *err) {
     Concern gravest = CONCERN_EXCUSED;
     RunRequest request = {0};
     for (uint32_t i = 0; i < trial->kernel->launches.count && gravest != CONCERN_FAULT; i++) {
         request = request_for(judge, arena, trial, i);
         const Outcome *expected = &trial->expected[i];
         Run run;
-        if (trial->in_haste ? !run_once(judge, arena, expected, &request, &run, err)
+        if (trial->is_quick ? !run_once(judge, arena, expected, &request, &run, err)
                             : !run_patiently(judge, arena, expected, &request, &run, err))
             return false;
-        if (verdict_matches(run.comparison.verdict) && (scrutiny & SCRUTINY_ORDERS) &&
+        if (verdict_matches(run.comparison.verdict) && (judge_flags & JUDGE_ORDERS) &&
             !try_other_orders(judge, arena, expected, &request, &run, err))
             return false;
         Concern concern = trial_concern(trial, i, run.comparison.verdict);
@@ -206,10 +208,10 @@ bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scru
     }
     const Judgement *judgement = trial->judgement;
     bool doubts_order = gravest == CONCERN_FAULT ||
-                        (verdict_matches(judgement->verdict) && (scrutiny & SCRUTINY_SCHEDULES));
+                        (verdict_matches(judgement->verdict) && (judge_flags & JUDGE_SCHEDULES));
     if (doubts_order && !allow_for_order(judge, arena, trial, err))
         return false;
-    if (judgement_is_firm_fault(judgement) && (scrutiny & SCRUTINY_REPLAY))
+    if (judgement_is_confirmed_bug(judgement) && (judge_flags & JUDGE_REPLAY))
         return grade_evidence(judge, arena, trial, &request, err);
     if (verdict_matches(judgement->verdict))
         trial_note_gaps(arena, trial);

@@ -44,7 +44,7 @@ static bool choose_runner(Judge *judge, Error *err) {
     RunnerConfig config = {
         .arch = judge->target.arch,
         .tool_folder = path_folder(&judge->arena, judge_compiler_path(judge)),
-        .shared_worker = judge->options.shared_worker,
+        .shared_executor = judge->options.shared_executor,
         .compiler = judge_compiler_path(judge),
     };
     if (!kind->hardware && choice == RUNNER_GPU)

@@ -16,34 +16,34 @@ typedef enum RunnerChoice { RUNNER_AUTO, RUNNER_GPU, RUNNER_EMULATOR } RunnerCho
 /* Zeroed options are the defaults. */
 typedef struct JudgeOptions {
     RunnerChoice runner;
-    uint32_t gpu_plus_one;     /* Gpu.index + 1; 0 for the first that fits */
-    const char *shared_worker; /* as in RunnerConfig */
-    double run_seconds;        /* --timeout */
-    double compile_seconds;    /* --compile-timeout: CPU time for one kernel */
-    uint64_t max_steps;        /* for the reference */
+    uint32_t gpu_plus_one;       /* Gpu.index + 1; 0 for the first that fits */
+    const char *shared_executor; /* as in RunnerConfig */
+    double run_seconds;          /* --timeout */
+    double compile_seconds;      /* --compile-timeout: CPU time for one kernel */
+    uint64_t max_steps;          /* for the reference */
 } JudgeOptions;
 
 /* What to do beyond the first comparison. */
-typedef enum Scrutiny {
+typedef enum JudgeFlags {
     /* Replay a mismatch (fresh process; other junk; doubts switched; IR without its unchecked
      * promises; what else PTX permits) to grade its evidence. */
-    SCRUTINY_REPLAY = 1 << 0,
+    JUDGE_REPLAY = 1 << 0,
     /* Name the stage at fault, by running the reference on what the stages leave. */
-    SCRUTINY_STAGE = 1 << 1,
+    JUDGE_STAGE = 1 << 1,
     /* Look for a build of the kernel that agrees. Costs a compilation for each mismatch. */
-    SCRUTINY_CONTROL = 1 << 2,
+    JUDGE_CONTROL = 1 << 2,
     /* Where the emulator agrees, try its other orders of lane groups too. */
-    SCRUTINY_ORDERS = 1 << 3,
+    JUDGE_ORDERS = 1 << 3,
     /* Where the code agrees, see that it was not by the luck of the reference's schedule. */
-    SCRUTINY_SCHEDULES = 1 << 4,
-    SCRUTINY_ALL = (1 << 5) - 1,
+    JUDGE_SCHEDULES = 1 << 4,
+    JUDGE_ALL_CHECKS = (1 << 5) - 1,
     /* These two do less, for a reducer that confirms its result in full. Haste calls a hang
      * after a small part of the usual limits. With the other, what compiles agrees. */
-    SCRUTINY_HASTE = 1 << 5,
-    SCRUTINY_BUILD_ONLY = 1 << 6,
+    JUDGE_QUICK = 1 << 5,
+    JUDGE_BUILD_ONLY = 1 << 6,
     /* Set Judgement.code for each kernel that ran. */
-    SCRUTINY_KEEP_CODE = 1 << 7,
-} Scrutiny;
+    JUDGE_KEEP_CODE = 1 << 7,
+} JudgeFlags;
 
 typedef struct CompiledCode {
     Bytes image;         /* shared by the kernels that were compiled together */
@@ -66,7 +66,7 @@ typedef struct Judgement {
 } Judgement;
 
 /* Whether the compiler is at fault, on evidence that leaves it no excuse. */
-static inline bool judgement_is_firm_fault(const Judgement *judgement) {
+static inline bool judgement_is_confirmed_bug(const Judgement *judgement) {
     return verdict_blames_compiler(judgement->verdict) &&
            judgement->evidence != EVIDENCE_UNCONFIRMED;
 }
@@ -83,15 +83,15 @@ void judge_close(Judge *judge);
 /* Fills one judgement for each kernel, in `arena`. `scrutiny` is a set of Scrutiny.
  * A single kernel is compiled under its own names, from its original text if it has one. */
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                   unsigned scrutiny, Judgement *judgements, Error *err);
+                   unsigned judge_flags, Judgement *judgements, Error *err);
 
 /* The same, but where the reference does not model a kernel, `control`'s build of it stands in.
  * That must give one result in several runs, or the verdict is `unspecified`. */
 bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
-                   uint32_t count, unsigned scrutiny, Judgement *judgements, Error *err);
+                   uint32_t count, unsigned judge_flags, Judgement *judgements, Error *err);
 
 /* Says that these will each be judged alone. It may make that faster, and changes no result. */
-void judge_anticipate(Judge *judge, const Module *const *modules, uint32_t count);
+void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count);
 
 /* The stages that compile `language` for the judge's target. */
 bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeline *pipeline,

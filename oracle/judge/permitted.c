@@ -102,7 +102,7 @@ static void try_rules(Search *search, const AlternativeList *met) {
     }
 }
 
-void trial_doubt_alternatives(const Judge *judge, Arena *arena, const Trial *trial) {
+void trial_check_alternatives(const Judge *judge, Arena *arena, const Trial *trial) {
     if (trial->kernel->module->language != &ptx_language ||
         trial->judgement->verdict == VERDICT_ATOMICITY)
         return;
@@ -127,7 +127,7 @@ static bool loosens_floats(const char *option) {
     return false;
 }
 
-bool trial_doubt_options(Judge *judge, Arena *arena, Trial *trial, Error *err) {
+bool trial_check_options(Judge *judge, Arena *arena, Trial *trial, Error *err) {
     Target strict = judge->target;
     const char *loosening = NULL;
     strict.options = (StringList){0};

@@ -1,4 +1,4 @@
-/* judge_anticipate: one slow load for many kernels that will each be judged alone. */
+/* judge_prefetch: one slow load for many kernels that will each be judged alone. */
 #include "oracle/judge/trial.h"
 
 enum {
@@ -22,7 +22,7 @@ static void load_batch(Judge *judge, const Language *language, Bytes source, uns
     arena_free(&scratch);
 }
 
-void judge_anticipate(Judge *judge, const Module *const *modules, uint32_t count) {
+void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count) {
     const Language *language = judge->target.kind->language;
     Arena scratch = {0};
     LIST(const Module *) chosen = {0};

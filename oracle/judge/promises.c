@@ -43,7 +43,7 @@ static const char *name_promises(Arena *arena, Bytes text) {
     return text_finish(&names, arena).data;
 }
 
-bool trial_doubt_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
+bool trial_check_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
     const Kernel *kernel = trial->kernel;
     Judgement *judgement = trial->judgement, again = *judgement;
     if (kernel->module->language != &ir_language || !kernel->original.size)
@@ -56,7 +56,7 @@ bool trial_doubt_promises(Judge *judge, Arena *arena, const Trial *trial, Error 
     }
     Bytes text = ir_text_of(&scratch, kernel->original);
     bool ok = strstr(text.data, judge_source(judge, &scratch, &plain).data) ||
-              judge_kernels(judge, &scratch, &plain, 1, SCRUTINY_ORDERS, &again, err);
+              judge_kernels(judge, &scratch, &plain, 1, JUDGE_ORDERS, &again, err);
     if (ok && !verdict_blames_compiler(again.verdict))
         judgement_unconfirm(
             arena, judgement,

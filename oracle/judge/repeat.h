@@ -9,6 +9,6 @@ typedef struct Reruns {
 
 /* `judgement` is that of the first run that blames the compiler, or else of the last. */
 bool judge_repeatedly(Judge *judge, Arena *arena, const Kernel *kernel, uint32_t times,
-                      unsigned scrutiny, Judgement *judgement, Reruns *reruns, Error *err);
+                      unsigned judge_flags, Judgement *judgement, Reruns *reruns, Error *err);
 
 #endif

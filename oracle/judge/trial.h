@@ -21,13 +21,13 @@ typedef struct Trial {
     Outcome *expected;    /* for each launch */
     const char *prefix;   /* of its names in the image that is loaded */
     Judgement *judgement;
-    bool in_haste;
+    bool is_quick;
     bool lacks_reference; /* `expected` comes from another build */
     bool is_control;      /* its runs fill `expected`, instead of being compared with it */
 } Trial;
 
 /* In haste, time limits are divided by this. */
-enum { HASTE = 10 };
+enum { QUICK_DIVISOR = 10 };
 
 /* Another run of the reference may take this many times the steps of the first. */
 enum { STEP_GROWTH = 8 };
@@ -87,7 +87,8 @@ void trial_note_gaps(Arena *arena, const Trial *trial);
 /* Lowers the evidence to unconfirmed, for a reason that lasts as long as `arena`. */
 void judgement_unconfirm(Arena *arena, Judgement *judgement, const char *caveat);
 /* Runs each launch from the loaded image, and sets the verdict and its evidence. */
-bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned scrutiny, Error *err);
+bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned judge_flags,
+                   Error *err);
 /* Whether the judged launch agrees, from the loaded image. */
 bool trial_agrees(Judge *judge, const Trial *trial, bool *agrees, Error *err);
 
@@ -109,20 +110,20 @@ bool trial_find_control(Judge *judge, Arena *arena, Trial *trial, Error *err);
 /* permitted.c */
 
 /* Marks a fault in PTX as unconfirmed if the manual's alternatives give what the code gave. */
-void trial_doubt_alternatives(const Judge *judge, Arena *arena, const Trial *trial);
+void trial_check_alternatives(const Judge *judge, Arena *arena, const Trial *trial);
 /* The same if it needs a compiler option that loosens float arithmetic. Replaces the image. */
-bool trial_doubt_options(Judge *judge, Arena *arena, Trial *trial, Error *err);
+bool trial_check_options(Judge *judge, Arena *arena, Trial *trial, Error *err);
 
 /* promises.c */
 
 /* Marks a fault in IR as unconfirmed if it needs a promise that the reference does not check.
  * Replaces the loaded image. */
-bool trial_doubt_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err);
+bool trial_check_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err);
 
 /* batch.c */
 
 /* Compiles and runs prepared trials of one language. It may reorder them. */
-bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned scrutiny,
+bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned judge_flags,
                   Error *err);
 Verdict verdict_of_failed_build(const Build *build);
 

@@ -3,7 +3,7 @@
 #define LANESMITH_REDUCER_LOCALIZE_BUG_H
 #include "oracle/judge/judge.h"
 
-typedef struct Fault {
+typedef struct Bug {
     Judge *judge;
     Kernel kernel; /* with only the launch that shows it */
     Judgement judgement;
@@ -11,19 +11,19 @@ typedef struct Fault {
     Pipeline pipeline;
     Build build;
     uint32_t stage; /* the one at fault; NO_INDEX if that cannot be told */
-} Fault;
+} Bug;
 
-/* Compiles the kernel once more. `judgement` blames a compiler, and needs SCRUTINY_STAGE. */
-bool fault_open(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
-                Fault *fault, Error *err);
+/* Compiles the kernel once more. `judgement` blames a compiler, and needs JUDGE_STAGE. */
+bool bug_open(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
+              Bug *bug, Error *err);
 /* NULL if it cannot be told. */
-const Stage *fault_stage(const Fault *fault);
-Bytes fault_stage_input(const Fault *fault, uint32_t stage);
+const Stage *bug_stage(const Bug *bug);
+Bytes bug_stage_input(const Bug *bug, uint32_t stage);
 
-typedef enum Presence { FAULT_ABSENT, FAULT_PRESENT, FAULT_UNDECIDED } Presence;
+typedef enum Presence { BUG_ABSENT, BUG_PRESENT, BUG_UNDECIDED } Presence;
 
 /* What another build's verdict says of this fault. */
-Presence fault_presence(const Fault *fault, Verdict verdict);
+Presence bug_presence(const Bug *bug, Verdict verdict);
 
 typedef struct Probe {
     Verdict verdict;
@@ -31,7 +31,7 @@ typedef struct Probe {
 } Probe;
 
 /* Judges `stage` in the place of the one at fault. */
-bool fault_probe(const Fault *fault, Arena *arena, const Stage *stage, Probe *probe, Error *err);
+bool bug_probe(const Bug *bug, Arena *arena, const Stage *stage, Probe *probe, Error *err);
 /* A copy with one more argument. */
 Stage stage_with(Arena *arena, const Stage *stage, const char *argument);
 

@@ -5,15 +5,16 @@
 
 enum { TRIM, ZERO, ONE, LOW_BYTE, FIRST_HALF, SECOND_HALF, VARIANT_COUNT };
 
-static void propose_arguments(const Subject *subject, Proposals *out) {
+static void propose_arguments(const ReduceState *subject, Proposals *out) {
     propose(out, 0, TRIM, 0, DELAY_UNTIL_LAST);
-    for (uint32_t i = 0; i < subject_launch(subject)->args.count; i++)
+    for (uint32_t i = 0; i < reduce_state_launch(subject)->args.count; i++)
         for (uint32_t variant = ZERO; variant < VARIANT_COUNT; variant++)
             propose(out, 0, variant, i, DELAY_UNTIL_LAST);
 }
 
-static void trim(const Subject *subject, Launch *launch) {
-    for (uint32_t i = 0; subject->accesses.count && i < subject_launch(subject)->args.count; i++) {
+static void trim(const ReduceState *subject, Launch *launch) {
+    for (uint32_t i = 0; subject->accesses.count && i < reduce_state_launch(subject)->args.count;
+         i++) {
         Arg *arg = &launch->args.items[i];
         uint32_t end = 1;
         if (arg->kind != ARG_BUFFER)
@@ -58,7 +59,8 @@ static void simplify_arg(Arena *arena, Arg *arg, uint32_t variant) {
     arg->fields = fields;
 }
 
-static bool simplify(const Subject *subject, const Edit *edit, Kernel *draft, UNUSED Cursor *at) {
+static bool simplify(const ReduceState *subject, const Edit *edit, Kernel *draft,
+                     UNUSED Cursor *at) {
     Launch *launch = draft->launches.items;
     if (edit->variant == TRIM)
         trim(subject, launch);

@@ -53,14 +53,14 @@ static OperandRefs find_choices(const Graph *graph, uint32_t index) {
     return choices;
 }
 
-static void propose_choices(UNUSED const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_choices(UNUSED const ReduceState *subject, const Graph *graph, uint32_t node,
                             Proposals *out) {
     uint32_t count = MIN_OF(find_choices(graph, node).count, MOST_CHOICES);
     for (uint32_t choice = 0; choice < count; choice++)
         propose(out, graph->nodes[node].instr->line, choice, 0, DELAY_LONG);
 }
 
-static bool bypass(UNUSED const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool bypass(UNUSED const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
     Arena scratch = {0};
     Graph graph = graph_build(&scratch, draft->module, at->function);
     uint32_t node = graph.blocks[at->block].first_node + at->index;

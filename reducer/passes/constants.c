@@ -24,7 +24,7 @@ static bool is_adjustable(const Module *module, const Instr *instr, uint32_t ind
            module_editor(module)->takes_constant(instr, index);
 }
 
-static void propose_constants(UNUSED const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_constants(UNUSED const ReduceState *subject, const Graph *graph, uint32_t node,
                               Proposals *out) {
     const Instr *instr = graph->nodes[node].instr;
     for (uint32_t i = instr->result_count;
@@ -36,7 +36,8 @@ static void propose_constants(UNUSED const Subject *subject, const Graph *graph,
     }
 }
 
-static bool simplify(UNUSED const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool simplify(UNUSED const ReduceState *subject, const Edit *edit, Kernel *draft,
+                     Cursor *at) {
     Instr *instr = cursor_instr(at);
     if (edit->index >= instr->operand_count || !is_adjustable(draft->module, instr, edit->index))
         return false;

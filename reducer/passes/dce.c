@@ -3,14 +3,14 @@
 
 #include "reducer/pass.h"
 
-static void propose_sweep(UNUSED const Subject *subject, Proposals *out) {
+static void propose_sweep(UNUSED const ReduceState *subject, Proposals *out) {
     propose(out, 0, 0, 0, DELAY_NONE);
 }
 
-static bool sweep(UNUSED const Subject *subject, UNUSED const Edit *edit, Kernel *draft,
+static bool sweep(UNUSED const ReduceState *subject, UNUSED const Edit *edit, Kernel *draft,
                   UNUSED Cursor *at) {
-    kernel_sweep(draft);
+    kernel_dce(draft);
     return true;
 }
 
-const Pass sweep_pass = {PASS_ALONE, .propose = propose_sweep, .apply = sweep};
+const Pass dce_pass = {PASS_ALONE, .propose = propose_sweep, .apply = sweep};

@@ -12,7 +12,7 @@ static bool only_overwrites(const Graph *graph, const GraphNode *node) {
     return true;
 }
 
-static void propose_drop(UNUSED const Subject *subject, const Graph *graph, uint32_t index,
+static void propose_drop(UNUSED const ReduceState *subject, const Graph *graph, uint32_t index,
                          Proposals *out) {
     const GraphNode *node = &graph->nodes[index];
     bool ends_block = node->effects & (EFFECT_BRANCHES | EFFECT_LEAVES);
@@ -24,7 +24,7 @@ static void propose_drop(UNUSED const Subject *subject, const Graph *graph, uint
         propose(out, node->instr->line, OVERWRITING, 0, DELAY_SHORT);
 }
 
-static bool drop(UNUSED const Subject *subject, UNUSED const Edit *edit, UNUSED Kernel *draft,
+static bool drop(UNUSED const ReduceState *subject, UNUSED const Edit *edit, UNUSED Kernel *draft,
                  Cursor *at) {
     cursor_remove(at);
     return true;

@@ -7,7 +7,7 @@ static const struct {
     uint32_t nodes, delay;
 } reaches[] = {{10, DELAY_NONE}, {4, DELAY_UNTIL_LAST}, {24, DELAY_LONG}};
 
-static void propose_windows(const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_windows(const ReduceState *subject, const Graph *graph, uint32_t node,
                             Proposals *out) {
     const Instr *instr = graph->nodes[node].instr;
     bool may_help = subject->verdict == VERDICT_MISCOMPILE ||
@@ -20,7 +20,7 @@ static void propose_windows(const Subject *subject, const Graph *graph, uint32_t
         propose(out, instr->line, reach, 0, reaches[reach].delay);
 }
 
-static bool extract(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool extract(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
     uint32_t root = subject->graphs[at->function].blocks[at->block].first_node + at->index;
     Window window = {at->function, root, reaches[edit->variant].nodes, NO_INDEX};
     return window_lift(subject, &window, draft->module->arena, draft);

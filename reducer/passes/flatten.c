@@ -4,7 +4,7 @@
 
 enum { UNGUARD, FIRST_WAY, MOST_WAYS = 8 };
 
-static void propose_ways(UNUSED const Subject *subject, const Graph *graph, uint32_t index,
+static void propose_ways(UNUSED const ReduceState *subject, const Graph *graph, uint32_t index,
                          Proposals *out) {
     const GraphNode *node = &graph->nodes[index];
     uint32_t ways = graph->blocks[node->block].successors.count;
@@ -15,7 +15,7 @@ static void propose_ways(UNUSED const Subject *subject, const Graph *graph, uint
         propose(out, node->instr->line, FIRST_WAY + way, 0, DELAY_SHORT);
 }
 
-static bool flatten(UNUSED const Subject *subject, const Edit *edit, UNUSED Kernel *draft,
+static bool flatten(UNUSED const ReduceState *subject, const Edit *edit, UNUSED Kernel *draft,
                     Cursor *at) {
     if (edit->variant == UNGUARD) {
         cursor_instr(at)->guard = (Operand){0};

@@ -23,7 +23,7 @@ static uint32_t count_returns(const Graph *graph) {
 }
 
 /* In IR, more than one return would need a phi; flattening gets it there. */
-static void propose_call(const Subject *subject, const Graph *graph, uint32_t index,
+static void propose_call(const ReduceState *subject, const Graph *graph, uint32_t index,
                          Proposals *out) {
     const GraphNode *node = &graph->nodes[index];
     const Operand *callee = node->effects & EFFECT_CALLS ? callee_of(node->instr) : NULL;
@@ -143,7 +143,7 @@ static bool read_call(Inlining *inlining, Instr *call, const Function *callee) {
            kinds_match(&callee->results, &inlining->results);
 }
 
-static bool inline_call(UNUSED const Subject *subject, UNUSED const Edit *edit, Kernel *draft,
+static bool inline_call(UNUSED const ReduceState *subject, UNUSED const Edit *edit, Kernel *draft,
                         Cursor *at) {
     Module *module = draft->module;
     const Editor *editor = module_editor(module);

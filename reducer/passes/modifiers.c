@@ -4,14 +4,14 @@
 enum { MOST_MODIFIERS = 4 };
 enum { LIMITS = MOST_MODIFIERS, ATTRIBUTES, FUNCTION_FLAGS, DIRECTIVES };
 
-static void propose_attributes(const Subject *subject, Proposals *out) {
+static void propose_attributes(const ReduceState *subject, Proposals *out) {
     for (uint32_t function = 0; function < subject->kernel.module->functions.count; function++)
         for (uint32_t variant = LIMITS; variant <= FUNCTION_FLAGS; variant++)
             propose(out, 0, variant, function, DELAY_LONG);
     propose(out, 0, DIRECTIVES, 0, DELAY_LONG);
 }
 
-static void propose_modifiers(UNUSED const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_modifiers(UNUSED const ReduceState *subject, const Graph *graph, uint32_t node,
                               Proposals *out) {
     for (uint32_t nth = 0; nth < MOST_MODIFIERS; nth++) {
         Instr instr = instr_copy(out->arena, graph->nodes[node].instr);
@@ -28,7 +28,7 @@ static void drop_param_attributes(Function *function) {
     }
 }
 
-static bool drop_modifier(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool drop_modifier(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
     const Editor *editor = module_editor(draft->module);
     Function *function = &draft->module->functions.items[edit->index];
     switch (edit->variant) {

@@ -4,10 +4,10 @@
 
 enum { ONE_LANE, HALF_WIDTH, MOST_LANES = 8, NATURAL_BITS = 32 };
 
-static void propose_narrowing(const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_narrowing(const ReduceState *subject, const Graph *graph, uint32_t node,
                               Proposals *out) {
     uint32_t line = graph->nodes[node].instr->line, lanes = 0, widest = 0;
-    if (!subject_is_small(subject) || (line & PLUMBING_LINE) ||
+    if (!reduce_state_is_small(subject) || (line & PLUMBING_LINE) ||
         !window_can_start(subject, graph->function, node))
         return;
     LIST_EACH(variable, &graph_function(graph)->variables) {
@@ -23,7 +23,7 @@ static void propose_narrowing(const Subject *subject, const Graph *graph, uint32
         propose(out, line, HALF_WIDTH, widest, DELAY_UNTIL_LAST);
 }
 
-static bool narrow(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool narrow(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
     uint32_t root = subject->graphs[at->function].blocks[at->block].first_node + at->index;
     Window window = {at->function, root, UINT32_MAX,
                      .lane = edit->variant == ONE_LANE ? edit->index : NO_INDEX,

@@ -10,8 +10,8 @@ static uint32_t *dimension(Launch *launch, uint32_t index) {
     return sizes[index];
 }
 
-static void propose_launches(const Subject *subject, Proposals *out) {
-    Launch launch = *subject_launch(subject);
+static void propose_launches(const ReduceState *subject, Proposals *out) {
+    Launch launch = *reduce_state_launch(subject);
     if (launch_threads(&launch) == 1)
         return;
     for (uint32_t variant = WRONG_THREAD; variant < HALVE; variant++)
@@ -31,10 +31,10 @@ static void keep_shares(Launch *launch, uint32_t threads, uint32_t first, uint32
     }
 }
 
-static bool shrink(const Subject *subject, const Edit *edit, Kernel *draft, UNUSED Cursor *at) {
+static bool shrink(const ReduceState *subject, const Edit *edit, Kernel *draft, UNUSED Cursor *at) {
     Launch *launch = draft->launches.items;
     uint32_t threads = launch_threads(launch), half = (threads + 1) / 2;
-    if (threads != launch_threads(subject_launch(subject)))
+    if (threads != launch_threads(reduce_state_launch(subject)))
         return false;
     if (edit->variant >= HALVE) {
         uint32_t *size = dimension(launch, edit->variant - HALVE);

@@ -5,7 +5,7 @@
 
 enum { AS_IT_VARIES, UNIFORM };
 
-static void propose_inputs(const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_inputs(const ReduceState *subject, const Graph *graph, uint32_t node,
                            Proposals *out) {
     uint32_t line = graph->nodes[node].instr->line;
     if (graph->function != subject->entry || !node_has_seen_results(subject, graph, node))
@@ -15,7 +15,7 @@ static void propose_inputs(const Subject *subject, const Graph *graph, uint32_t 
         propose(out, line, UNIFORM, 0, DELAY_UNTIL_LAST);
 }
 
-static Operand make_input(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at,
+static Operand make_input(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
                           Operand result) {
     Arena *arena = draft->module->arena;
     Launch *launch = draft->launches.items;
@@ -30,7 +30,7 @@ static Operand make_input(const Subject *subject, const Edit *edit, Kernel *draf
     return plumb_input(at, launch, port);
 }
 
-static bool feed(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool feed(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
     replace_results(subject, edit, draft, at, make_input);
     return true;
 }

@@ -15,7 +15,7 @@ static uint32_t delay_of(const Graph *graph, uint32_t node) {
     return delay;
 }
 
-static void propose_spots(const Subject *subject, const Graph *graph, uint32_t node,
+static void propose_spots(const ReduceState *subject, const Graph *graph, uint32_t node,
                           Proposals *out) {
     uint32_t line = graph->nodes[node].instr->line;
     if (subject->verdict != VERDICT_MISCOMPILE || graph->function != subject->entry ||
@@ -49,7 +49,7 @@ static void leave_when_past(const Graph *graph, uint32_t block, Function *draft,
     arena_free(&scratch);
 }
 
-static bool expose(const Subject *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool expose(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
     Arena *arena = draft->module->arena;
     Launch *launch = draft->launches.items;
     OperandRefs results = instr_results(arena, cursor_instr(at));

@@ -23,17 +23,17 @@ typedef enum Quote {
 } Quote;
 
 /* What a line of a compiler's messages means. */
-typedef struct Symptom {
+typedef struct DiagnosticRule {
     const char *text;
     BuildStatus status;
     Quote quote;
-} Symptom;
+} DiagnosticRule;
 
 typedef struct CompilerKind {
     const char *name;
-    const char *version_marker; /* what precedes the number in --version */
-    uint32_t least_major;       /* older copies are used only when named with @DIR */
-    const Symptom *symptoms;    /* the first that matches wins; a NULL text ends them */
+    const char *version_marker;             /* what precedes the number in --version */
+    uint32_t least_major;                   /* older copies are used only when named with @DIR */
+    const DiagnosticRule *diagnostic_rules; /* the first that matches wins; a NULL text ends them */
     /* Precedes the name of a function that it gave up on while compiling the rest. */
     const char *decline_marker;
     /* Refuses what would only exhaust its memory, which is no fault of its own. May be NULL. */
@@ -57,9 +57,9 @@ bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path,
 /* One step of a build. */
 typedef struct Stage {
     Compiler compiler;
-    StringList arguments;        /* what decides the output: as a report would show them */
-    const char *const *plumbing; /* the rest, which names the input and output */
-    const Language *output;      /* NULL for machine code */
+    StringList arguments;            /* what decides the output: as a report would show them */
+    const char *const *io_arguments; /* the rest, which names the input and output */
+    const Language *output;          /* NULL for machine code */
 } Stage;
 
 typedef struct StageResult {

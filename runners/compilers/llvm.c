@@ -9,7 +9,7 @@
 
 enum { OLDEST_SUPPORTED = 19 };
 
-static const Symptom symptoms[] = {
+static const DiagnosticRule diagnostic_rules[] = {
     {"is not a recognized processor", BUILD_BAD_SETUP},
     {"Unknown command line argument", BUILD_BAD_SETUP},
     {"unable to get target for", BUILD_BAD_SETUP},
@@ -28,8 +28,8 @@ static const Symptom symptoms[] = {
     {NULL},
 };
 
-const CompilerKind opt_kind = {"opt", "LLVM version ", OLDEST_SUPPORTED, symptoms, NULL};
-const CompilerKind llc_kind = {"llc", "LLVM version ", OLDEST_SUPPORTED, symptoms,
+const CompilerKind opt_kind = {"opt", "LLVM version ", OLDEST_SUPPORTED, diagnostic_rules, NULL};
+const CompilerKind llc_kind = {"llc", "LLVM version ", OLDEST_SUPPORTED, diagnostic_rules,
                                "Instruction selection used fallback path for "};
 
 /* Debian and others name the pair opt-22 and llc-22. */
@@ -66,8 +66,8 @@ static unsigned ptx_version(const Compiler *compiler, const Arch *arch) {
 }
 
 static Stage common_stage(Arena *arena, const Compiler *compiler, const Target *target) {
-    static const char *const plumbing[] = {"-o", "-", NULL};
-    Stage stage = {.compiler = *compiler, .plumbing = plumbing};
+    static const char *const io_arguments[] = {"-o", "-", NULL};
+    Stage stage = {.compiler = *compiler, .io_arguments = io_arguments};
     LIST_PUSH(arena, &stage.arguments, arena_printf(arena, "-mtriple=%s", target->kind->triple));
     LIST_PUSH(arena, &stage.arguments, arena_printf(arena, "-mcpu=%s", target->arch.name));
     if (target->arch.family == ARCH_NVIDIA)

@@ -7,7 +7,7 @@
 
 enum { MAX_DECLARED_REGISTERS = 1 << 26 };
 
-static const Symptom symptoms[] = {
+static const DiagnosticRule diagnostic_rules[] = {
     {"is not defined for option", BUILD_BAD_SETUP},
     {"Unknown option", BUILD_BAD_SETUP},
     {"Memory allocation failure", BUILD_OUT_OF_MEMORY},
@@ -38,8 +38,10 @@ static bool check_registers(Bytes ptx, Error *err) {
     return true;
 }
 
-const CompilerKind ptxas_kind = {
-    .name = "ptxas", .version_marker = ", V", .symptoms = symptoms, .check_input = check_registers};
+const CompilerKind ptxas_kind = {.name = "ptxas",
+                                 .version_marker = ", V",
+                                 .diagnostic_rules = diagnostic_rules,
+                                 .check_input = check_registers};
 
 /* PTX's numbers follow CUDA's, but that 12.6 brought no new one, and there was no 12.7. */
 uint32_t ptxas_newest_version(const Compiler *ptxas) {
@@ -52,8 +54,8 @@ uint32_t ptxas_newest_version(const Compiler *ptxas) {
 
 Stage ptxas_stage(Arena *arena, const Compiler *ptxas, const Target *target) {
     /* Not /dev/stdout: a compiler may unlink its output when it fails. */
-    static const char *const plumbing[] = {"-o", "/proc/self/fd/1", "/proc/self/fd/0", NULL};
-    Stage stage = {.compiler = *ptxas, .plumbing = plumbing};
+    static const char *const io_arguments[] = {"-o", "/proc/self/fd/1", "/proc/self/fd/0", NULL};
+    Stage stage = {.compiler = *ptxas, .io_arguments = io_arguments};
     LIST_PUSH(arena, &stage.arguments, arena_printf(arena, "-arch=%s", target->arch.name));
     LIST_PUSH(arena, &stage.arguments, arena_printf(arena, "-O%u", target->level));
     LIST_EACH(option, &target->options) {

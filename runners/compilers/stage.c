@@ -19,7 +19,7 @@ enum {
 
 #define MEMORY_BYTES ((size_t)MEMORY_GIB << 30)
 
-static const Symptom machine_symptoms[] = {
+static const DiagnosticRule machine_symptoms[] = {
     {"No space left on device", BUILD_BAD_SETUP},
     {"Disk quota exceeded", BUILD_BAD_SETUP},
     {"Too many open files", BUILD_BAD_SETUP},
@@ -41,7 +41,7 @@ static const char *line_around(Arena *arena, const char *text, const char *at) {
     return line;
 }
 
-static const char *quote_symptom(Arena *arena, const Symptom *symptom, const char *messages,
+static const char *quote_symptom(Arena *arena, const DiagnosticRule *symptom, const char *messages,
                                  const char *at) {
     if (symptom->quote == QUOTE_INNERMOST_FRAME) {
         for (const char *next = at; next; next = strstr(next + 1, symptom->text))
@@ -56,12 +56,13 @@ static const char *quote_symptom(Arena *arena, const Symptom *symptom, const cha
                : line;
 }
 
-static bool match_symptom(Arena *arena, const Symptom *symptoms, StageResult *result) {
-    for (; symptoms->text; symptoms++) {
-        const char *at = strstr(result->messages.data, symptoms->text);
+static bool match_symptom(Arena *arena, const DiagnosticRule *diagnostic_rules,
+                          StageResult *result) {
+    for (; diagnostic_rules->text; diagnostic_rules++) {
+        const char *at = strstr(result->messages.data, diagnostic_rules->text);
         if (at) {
-            result->status = symptoms->status;
-            result->detail = quote_symptom(arena, symptoms, result->messages.data, at);
+            result->status = diagnostic_rules->status;
+            result->detail = quote_symptom(arena, diagnostic_rules, result->messages.data, at);
             return true;
         }
     }
@@ -100,7 +101,7 @@ static void classify(Arena *arena, const Stage *stage, const ProcessResult *proc
         return;
     }
     bool matched = match_symptom(arena, machine_symptoms, result) ||
-                   match_symptom(arena, stage->compiler.kind->symptoms, result);
+                   match_symptom(arena, stage->compiler.kind->diagnostic_rules, result);
     if (process_succeeded(process)) {
         if (result->status == BUILD_BAD_SETUP)
             return;
@@ -126,7 +127,7 @@ static const char *const *command_of(Arena *arena, const Stage *stage) {
     LIST_EACH(argument, &stage->arguments) {
         LIST_PUSH(arena, &argv, *argument);
     }
-    for (const char *const *argument = stage->plumbing; *argument; argument++)
+    for (const char *const *argument = stage->io_arguments; *argument; argument++)
         LIST_PUSH(arena, &argv, *argument);
     LIST_PUSH(arena, &argv, NULL);
     return argv.items;

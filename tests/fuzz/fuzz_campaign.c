@@ -14,7 +14,7 @@
     "{\"format\": 1, \"id\": \"a\", \"seed\": \"1\", \"shards\": 1, \"targets\": [\"x86\"]}"
 
 static Arena lasting;
-static const char *folder, *plan_folder, *shard_folder, *stored_folder;
+static const char *folder, *manifest_folder, *shard_folder, *stored_folder;
 static FILE *nowhere;
 
 static void remove_folder(void) {
@@ -37,18 +37,18 @@ static void create_folder(void) {
     nowhere = fopen("/dev/null", "we");
     fuzz_require(folder && nowhere, "there is a scratch folder", err.message);
     atexit(remove_folder);
-    plan_folder = path_join(&lasting, folder, "other");
+    manifest_folder = path_join(&lasting, folder, "other");
     shard_folder = path_join(&lasting, folder, "shards/0");
     stored_folder = path_join(&lasting, folder, "findings/f");
     put(&lasting, folder, "campaign.json", bytes_of_string(PLAN));
 }
 
 static void read_as_plan(Arena *arena, Bytes text) {
-    Plan plan;
+    Manifest manifest;
     Error err;
-    put(arena, plan_folder, "campaign.json", text);
-    if (plan_read(arena, plan_folder, &plan, &err))
-        plan_stream_length(&plan, (Stream){0}, UINT64_MAX);
+    put(arena, manifest_folder, "campaign.json", text);
+    if (manifest_read(arena, manifest_folder, &manifest, &err))
+        manifest_stream_length(&manifest, (Stream){0}, UINT64_MAX);
 }
 
 static void read_as_state(Arena *arena, Bytes text) {
@@ -57,7 +57,7 @@ static void read_as_state(Arena *arena, Bytes text) {
     Text page = {0};
     put(arena, shard_folder, "state.json", text);
     if (campaign_read_status(folder, &status, &err)) {
-        rank_findings(&status.tally);
+        rank_findings(&status.stats);
         summary_print(&status, folder, UINT32_MAX, nowhere);
         json_t *summary = summary_json(&status);
         fuzz_require(summary != NULL, "a status can be given as JSON", text.data);
@@ -68,7 +68,7 @@ static void read_as_state(Arena *arena, Bytes text) {
         fuzz_require(*err.message, "a refusal has a message", text.data);
     }
     text_free(&page);
-    tally_free(&status.tally);
+    stats_free(&status.stats);
 }
 
 static void read_as_finding(Arena *arena, Bytes text) {

@@ -6,13 +6,13 @@
 
 void decode_gcn(Arena *arena, const char *text) {
     static Arena tables;
-    static OpcodeTable opcodes;
+    static GcnOpcodeTable opcodes;
     if (!opcodes.rows.count)
         opcodes = gcn_opcode_table(&tables, &(Arch){ARCH_AMD, "gfx950", GFX950});
     Decoder decoder = {.opcodes = opcodes};
     StringList lines = assembly_split(arena, text);
     LIST_EACH(line, &lines) {
-        Instruction instruction = {0};
+        GcnInstruction instruction = {0};
         const char *problem = gcn_decode_text(&decoder, *line, &instruction);
         fuzz_require(instruction.opcode || problem, "an instruction has an opcode or a problem",
                      *line);

@@ -32,7 +32,7 @@ static bool is_wanted(const PtxOp *row) {
         return false;
     for (uint32_t i = 0; i < ptx_form_count(row); i++) {
         Instr form = ptx_form_at(row, i);
-        if (ptx_loose_bits(&form) != UINT64_MAX)
+        if (ptx_unspecified_bits(&form) != UINT64_MAX)
             return true;
     }
     return false;

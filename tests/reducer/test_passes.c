@@ -11,13 +11,13 @@ enum { SEEDS = 8, STEPS_OF_A_WALK = 12, TRIES = 30, MOST_EDITS = 4 };
 
 typedef LIST(Kernel) KernelList;
 
-static Subject study(Kernel *kernel) {
+static ReduceState study(Kernel *kernel) {
     uint32_t last_line = 0;
     number_lines(kernel->module, &last_line);
-    return subject_study(test_arena(), kernel, &(Judgement){VERDICT_MISCOMPILE}, 0);
+    return reduce_state_analyse(test_arena(), kernel, &(Judgement){VERDICT_MISCOMPILE}, 0);
 }
 
-static bool build(const Subject *subject, EditList edits, Kernel *draft) {
+static bool build(const ReduceState *subject, EditList edits, Kernel *draft) {
     Goal goal = {&(ReduceOptions){0}, .vetting = VETTING_FULL, .max_steps = 1000000};
     Size size;
     return draft_build(&(Drafter){subject, &goal}, &edits, test_arena(), draft, &size) &&
@@ -39,7 +39,7 @@ static EditList draw_edits(const Proposals *all, Random *random) {
 /* Goes on from the largest draft of each step, so that control flow lasts. */
 static void walk(Kernel kernel, Random *random, KernelList *drafts) {
     for (uint32_t step = 0; step < STEPS_OF_A_WALK; step++) {
-        Subject subject = study(&kernel);
+        ReduceState subject = study(&kernel);
         Proposals all = passes_propose(&subject, test_arena());
         uint32_t first = drafts->count;
         for (uint32_t try = 0; try < TRIES && drafts->count < first + 2; try++) {
@@ -61,7 +61,7 @@ static void assert_all_compile(const Target *target, const KernelList *drafts) {
     Judge *judge = judge_open(target, &(JudgeOptions){.runner = RUNNER_EMULATOR}, &err);
     REQUIRE_OK(judge, err);
     Judgement *judgements = ARENA_ARRAY(test_arena(), Judgement, drafts->count);
-    REQUIRE_OK(judge_kernels(judge, test_arena(), drafts->items, drafts->count, SCRUTINY_BUILD_ONLY,
+    REQUIRE_OK(judge_kernels(judge, test_arena(), drafts->items, drafts->count, JUDGE_BUILD_ONLY,
                              judgements, &err),
                err);
     judge_close(judge);
@@ -84,7 +84,7 @@ TEST(compilers_accept_whatever_random_edits_leave) {
 }
 
 static KernelList drafts_of(Kernel kernel, const Pass *pass, uint32_t variant) {
-    Subject subject = study(&kernel);
+    ReduceState subject = study(&kernel);
     Proposals all = passes_propose(&subject, test_arena());
     KernelList drafts = {0};
     LIST_EACH(proposal, &all.list) {
@@ -158,7 +158,7 @@ TEST(narrowing_keeps_one_lane_or_half_the_width) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compilers_accept_whatever_random_edits_leave),
         cmocka_unit_test(inlining_keeps_what_a_kernel_computes),

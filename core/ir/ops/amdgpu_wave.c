@@ -173,7 +173,7 @@ static void eval_swap(IrStep *step, const IrWarp *warp, uint32_t lane) {
 }
 
 #define WAVE(name, signature, meaning, variant, ...)                                               \
-    AMDGPU(name, signature, meaning, variant, WARP, __VA_ARGS__, .form = IR_FORM_WARP)
+    AMDGPU(name, signature, meaning, variant, WARP, __VA_ARGS__, .form = IR_DO_WARP)
 #define MOVABLE (IR_I16 | IR_I32 | IR_I64 | IR_FLOAT | IR_POINTER | IR_SCALAR | IR_VECTOR)
 #define REDUCTION(name, variant, llvm)                                                             \
     WAVE("wave.reduce." name, "T(T,i32:3)", &ir_reduce_lanes_meaning, variant, IR_AMD,             \

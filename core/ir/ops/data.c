@@ -36,7 +36,7 @@ static IrValue eval_second(UNUSED IrStep *step, const IrValue *const *in) {
 static IrValue eval_space_cast(IrStep *step, const IrValue *const *in) {
     if (in[0]->unknown || (in[0]->object == NO_OBJECT && step->width != step->result.width) ||
         in[0]->bits > low_mask128(step->result.width))
-        return ir_spoilt(in, 1, step->result.width, step->line);
+        return ir_unknown_result(in, 1, step->result.width, step->line);
     return *in[0];
 }
 
@@ -68,7 +68,7 @@ static uint32_t each_element(IrStep *step, const Type *type, uint32_t first,
 static void select_element(IrStep *step, uint32_t i, unsigned width) {
     const IrValue *condition = step->sources[0] + (step->shapes[0].count > 1 ? i : 0);
     if (condition->marks & IR_MARKS_POISON)
-        step->results[i] = ir_spoilt(&condition, 1, width, step->line);
+        step->results[i] = ir_unknown_result(&condition, 1, width, step->line);
     else if (ir_is_exact(condition))
         step->results[i] = step->sources[condition->bits ? 1 : 2][i];
     else
@@ -94,7 +94,7 @@ static void eval_freeze(IrStep *step) {
 static bool check_index(IrStep *step, const IrValue *index) {
     if (ir_is_exact(index) && index->bits < step->shapes[0].count)
         return true;
-    IrValue spoilt = ir_spoilt(&index, 1, step->result.width, step->line);
+    IrValue spoilt = ir_unknown_result(&index, 1, step->result.width, step->line);
     if (index->bits >= step->shapes[0].count)
         spoilt.marks |= IR_MARK_POISON;
     else if ((index->bits | index->unknown) >= step->shapes[0].count)
@@ -144,8 +144,8 @@ static void eval_first_set(IrStep *step) {
     if (first == count && step->sources[1]->bits)
         *step->results = ir_unknown(step->result.width, step->line, IR_MARK_POISON);
     else if (first < count && !ir_is_exact(&elements[first]))
-        *step->results =
-            ir_spoilt((const IrValue *[]){&elements[first]}, 1, step->result.width, step->line);
+        *step->results = ir_unknown_result((const IrValue *[]){&elements[first]}, 1,
+                                           step->result.width, step->line);
     else
         *step->results = ir_exact(first);
 }
@@ -181,7 +181,7 @@ static void eval_insert_value(IrStep *step) {
 
 #define RESIZE MEANING(eval_resize, IR_MONOTONE)
 #define CAST(name, signature, meaning, variant, to, from, flags)                                   \
-    ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_FORM_CAST)
+    ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_DO_CAST)
 #define VECTORS (IR_INTEGER | IR_FLOAT | IR_POINTER | IR_VECTOR)
 
 static const IrOp rows[] = {
@@ -201,7 +201,7 @@ static const IrOp rows[] = {
     ROW("llvm.expect", "T(T,T)", ELEMENT(eval_first), 0, HINT, IR_ALL_CHIPS, SCALAR(IR_INTEGER)),
     ROW("atomicrmw xchg", "T(U,T)", ELEMENT(eval_second), 0, ATOMIC, IR_ALL_CHIPS,
         SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128 | IR_FLOAT | IR_POINTER),
-        SCALAR(IR_POINTER), ATOMIC_FLAGS, IR_FORM_UPDATE),
+        SCALAR(IR_POINTER), ATOMIC_FLAGS, IR_DO_UPDATE),
 
     ROW("extractelement", "E(T,U)*", WHOLE(eval_extract_element), 0, VECTOR, IR_ALL_CHIPS, VECTORS,
         SCALAR(IR_INTEGER)),
@@ -212,9 +212,9 @@ static const IrOp rows[] = {
     ROW("llvm.experimental.cttz.elts", "T(U,i1:2)*", WHOLE(eval_first_set), 0, INTEGER_PARTIAL,
         IR_X86, SCALAR(IR_I32 | IR_I64), IR_INTEGER | IR_VECTOR),
     ROW("extractvalue", NULL, WHOLE(eval_extract_value), 0, VECTOR, IR_ALL_CHIPS,
-        .form = IR_FORM_AGGREGATE),
+        .form = IR_DO_AGGREGATE),
     ROW("insertvalue", NULL, WHOLE(eval_insert_value), 0, VECTOR, IR_ALL_CHIPS,
-        .form = IR_FORM_AGGREGATE),
+        .form = IR_DO_AGGREGATE),
 };
 
 const IrOpGroup ir_data_ops = {rows, COUNT_OF(rows)};

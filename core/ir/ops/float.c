@@ -73,7 +73,7 @@ static Uint128 eval_divide(IrStep *step, const Uint128 *in) {
 /* AMDGPU contracts a division by a root into an approximate instruction. */
 static IrValue refine_divide(IrStep *step, const IrValue *const *in) {
     if (step->flags & IR_CONTRACT && in[1]->marks & IR_MARK_ROOT)
-        return ir_spoilt(in, 2, step->width, step->line);
+        return ir_unknown_result(in, 2, step->width, step->line);
     return ir_compute(step, in);
 }
 
@@ -125,7 +125,8 @@ static IrValue eval_sign(IrStep *step, const IrValue *const *in) {
         for (uint32_t i = 0; i < COUNT_OF(operands); i++)
             ir_apply_fast_math(&operands[i], step->format, step->flags, step->line);
     if ((operands[0].marks | operands[1].marks) & IR_MARKS_POISON)
-        return ir_spoilt((const IrValue *[]){operands, operands + 1}, 2, step->width, step->line);
+        return ir_unknown_result((const IrValue *[]){operands, operands + 1}, 2, step->width,
+                                 step->line);
     Uint128 sign = ir_sign_bit(step->width);
     IrValue result = operands[0];
     if (step->variant == FLIP_SIGN) {
@@ -138,7 +139,7 @@ static IrValue eval_sign(IrStep *step, const IrValue *const *in) {
     result.unknown &= ~sign;
     if (step->variant == COPY_SIGN) {
         result.bits |= operands[1].bits & sign;
-        ir_blur(&result, operands[1].unknown & sign, operands[1].line);
+        ir_mark_unknown(&result, operands[1].unknown & sign, operands[1].line);
     }
     if (step->flags & IR_NSZ)
         ir_apply_fast_math(&result, step->format, IR_NSZ, step->line);
@@ -242,14 +243,14 @@ const IrMeaning ir_approximate_meaning = {eval_approximate};
     ROW(name, signature, meaning, variant, family, IR_ALL_CHIPS, IR_FLOATS, 0, IR_FAST_MATH,       \
         __VA_ARGS__)
 #define BINARY(name, meaning, variant)                                                             \
-    OPERATION(name, "T(T,T)", meaning, variant, FLOAT, IR_FORM_BINARY)
+    OPERATION(name, "T(T,T)", meaning, variant, FLOAT, IR_DO_BINARY)
 #define COMPARE(predicate, variant)                                                                \
-    OPERATION("fcmp " predicate, "B(T,T)", MATH(eval_compare), variant, COMPARE, IR_FORM_BINARY)
-#define INTRINSIC(name, ...) OPERATION("llvm." name, __VA_ARGS__, IR_FORM_PLAIN)
+    OPERATION("fcmp " predicate, "B(T,T)", MATH(eval_compare), variant, COMPARE, IR_DO_BINARY)
+#define INTRINSIC(name, ...) OPERATION("llvm." name, __VA_ARGS__, IR_DO_PLAIN)
 #define APPROXIMATE(name, signature)                                                               \
     INTRINSIC(name, signature, &ir_approximate_meaning, 0, APPROXIMATE)
 #define CAST(name, signature, meaning, variant, to, from, flags)                                   \
-    ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_FORM_CAST)
+    ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_DO_CAST)
 #define SATURATE(name, sign)                                                                       \
     ROW("llvm." name, "T(U)", MATH(eval_to_integer), SATURATING | (sign), CAST, IR_ALL_CHIPS,      \
         IR_INTEGERS, IR_FLOATS)
@@ -262,7 +263,7 @@ const IrMeaning ir_approximate_meaning = {eval_approximate};
         variant, family, IR_ALL_CHIPS, IR_FLOAT | IR_VECTOR, 0, IR_FAST_MATH)
 #define ATOMIC(name, function, variant, since)                                                     \
     ROW("atomicrmw " name, "T(U,T)", MATH(function), variant, ATOMIC, IR_ALL_CHIPS, IR_FLOATS,     \
-        SCALAR(IR_POINTER), ATOMIC_FLAGS | IR_IGNORE_DENORMAL_MODE, IR_FORM_UPDATE, since)
+        SCALAR(IR_POINTER), ATOMIC_FLAGS | IR_IGNORE_DENORMAL_MODE, IR_DO_UPDATE, since)
 
 static const IrOp rows[] = {
     BINARY("fadd", ROUNDED(eval_add, refine_add), ADD),
@@ -270,7 +271,7 @@ static const IrOp rows[] = {
     BINARY("fmul", ROUNDED(eval_multiply, refine_multiply), 0),
     BINARY("fdiv", ROUNDED(eval_divide, refine_divide), 0),
     BINARY("frem", ROUNDED(eval_remainder, NULL), 0),
-    OPERATION("fneg", "T(T)", ELEMENT(eval_sign), FLIP_SIGN, FLOAT, IR_FORM_PLAIN),
+    OPERATION("fneg", "T(T)", ELEMENT(eval_sign), FLIP_SIGN, FLOAT, IR_DO_PLAIN),
     INTRINSIC("fabs", "T(T)", ELEMENT(eval_sign), CLEAR_SIGN, FLOAT),
     INTRINSIC("copysign", "T(T,T)", ELEMENT(eval_sign), COPY_SIGN, FLOAT),
     INTRINSIC("sqrt", "T(T)", ROUNDED(eval_root, refine_root), 0, FLOAT),

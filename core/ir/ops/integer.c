@@ -148,7 +148,7 @@ static IrValue refine_divide(IrStep *step, const IrValue *const *in) {
         if (matters && in[i]->marks & IR_MARKS_POISON) {
             step->world->status = in[i]->marks & IR_MARK_POISON ? RUN_UNDEFINED : RUN_UNSPECIFIED;
             step->world->cause = i ? "division by poison" : "division of poison by -1";
-            return ir_spoilt(in, 2, step->width, step->line);
+            return ir_unknown_result(in, 2, step->width, step->line);
         }
     }
     if (in[0]->marks & IR_MARKS_POISON)
@@ -208,7 +208,7 @@ static IrValue refine_compare(IrStep *step, const IrValue *const *in) {
     result.object = NO_OBJECT;
     if (is_equality && unknown && !(result.marks & IR_MARKS_POISON))
         result = (in[0]->bits ^ in[1]->bits) & ~unknown ? ir_exact(step->variant != IF_EQUAL)
-                                                        : ir_spoilt(in, 2, 1, step->line);
+                                                        : ir_unknown_result(in, 2, 1, step->line);
     if (!result.unknown && depends_on_layout(step, in, is_equality)) {
         step->world->layout_was_compared = true;
         result.bits ^= step->world->flip_layout;
@@ -275,11 +275,10 @@ static Uint128 eval_subtract_if_enough(UNUSED IrStep *step, const Uint128 *in) {
 #define DIVIDING MEANING(eval_divide, 0, refine_divide)
 
 #define BINARY(name, meaning, variant, family, flags)                                              \
-    ROW(name, "T(T,T)", meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, flags,             \
-        IR_FORM_BINARY)
+    ROW(name, "T(T,T)", meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, flags, IR_DO_BINARY)
 #define COMPARE(predicate, variant)                                                                \
     ROW("icmp " predicate, "B(T,T)", MEANING(eval_compare, IR_MONOTONE, refine_compare), variant,  \
-        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, IR_FORM_BINARY)
+        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, IR_DO_BINARY)
 #define INTRINSIC(name, signature, meaning, variant, family)                                       \
     ROW("llvm." name, signature, meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS)
 #define OVERFLOW(name, variant)                                                                    \
@@ -293,7 +292,7 @@ static Uint128 eval_subtract_if_enough(UNUSED IrStep *step, const Uint128 *in) {
 #define ATOMIC(name, meaning, variant, since)                                                      \
     ROW("atomicrmw " name, "T(U,T)", meaning, variant, ATOMIC, IR_ALL_CHIPS,                       \
         SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128), SCALAR(IR_POINTER), ATOMIC_FLAGS,      \
-        IR_FORM_UPDATE, since)
+        IR_DO_UPDATE, since)
 
 static const IrOp rows[] = {
     BINARY("add", WRAPPING(0), ADD, INTEGER, IR_NUW | IR_NSW),

@@ -22,7 +22,7 @@ IrValue ir_ballot(const IrStep *step, const IrWarp *warp, uint32_t source, unsig
         if (ir_is_exact(vote))
             votes.bits |= vote->bits << lane;
         else
-            ir_blur(&votes, (Uint128)1 << lane, vote->unknown ? vote->line : step->line);
+            ir_mark_unknown(&votes, (Uint128)1 << lane, vote->unknown ? vote->line : step->line);
     }
     return votes;
 }
@@ -47,7 +47,7 @@ static void eval_reduce(IrStep *step, const IrWarp *warp, uint32_t own) {
             continue;
         const IrValue *value = warp->sources[lane][0];
         if (!ir_is_exact(value)) {
-            *step->results = ir_spoilt(&value, 1, step->width, step->line);
+            *step->results = ir_unknown_result(&value, 1, step->width, step->line);
             return;
         }
         if (lane != own)

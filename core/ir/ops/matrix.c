@@ -55,7 +55,7 @@ static IrValue finish_sum(const IrStep *step, Sum sum, const IrValue *addend) {
         return ir_exact((uint32_t)sum.total);
     IrValue result = ir_exact(float_from_integer(FLOAT_F32, FLOAT_IEEE, (Uint128)sum.total, true));
     if (!sum.total && !sum.has_positive_term)
-        ir_blur(&result, ir_sign_bit(width), step->line);
+        ir_mark_unknown(&result, ir_sign_bit(width), step->line);
     return result;
 }
 
@@ -104,7 +104,7 @@ static void eval_matrix(IrStep *step, const IrWarp *warp, uint32_t lane) {
 #define MFMA(name, side, sums, items, a, b, chips, llvm)                                           \
     AMDGPU("mfma." name, sums "(" items "," items "," sums ",i32:1,i32:1,i32:1)",                  \
            LANE(eval_matrix), (a) | (b) << FORMAT_BITS | (side) << SIDE_SHIFT, MATRIX, chips,      \
-           .form = IR_FORM_WARP, .since = llvm)
+           .form = IR_DO_WARP, .since = llvm)
 /* The 16 by 16 shape and its 32 by 32 twin, which is half as deep. */
 #define SHAPES(sum, depth, half_depth, suffix, ...)                                                \
     MFMA(sum ".16x16x" depth suffix, 16, "v4" sum, __VA_ARGS__),                                   \

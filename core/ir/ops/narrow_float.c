@@ -45,7 +45,7 @@ static IrValue converted_nan(const IrStep *step, FloatFormat to) {
 
 static IrValue convert(const IrStep *step, const Conversion *how, const IrValue *value) {
     const IrValue *in[] = {value, how->scale ? how->scale : value};
-    IrValue spoilt = ir_spoilt(in, COUNT_OF(in), float_width(how->to), step->line);
+    IrValue spoilt = ir_unknown_result(in, COUNT_OF(in), float_width(how->to), step->line);
     int scale = 0;
     if (how->scale) {
         uint64_t bits = (uint64_t)how->scale->bits;
@@ -69,7 +69,7 @@ static IrValue convert(const IrStep *step, const Conversion *how, const IrValue 
         return ir_exact(bits);
     /* The manual does not say what .relu makes of -0. */
     IrValue result = ir_exact(float_relu(how->to, bits));
-    ir_blur(&result, bits == float_sign_bit(how->to) ? bits : 0, step->line);
+    ir_mark_unknown(&result, bits == float_sign_bit(how->to) ? bits : 0, step->line);
     return result;
 }
 

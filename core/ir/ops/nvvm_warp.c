@@ -57,7 +57,7 @@ static void eval_match(IrStep *step, const IrWarp *warp, UNUSED uint32_t own) {
 
 #define SYNC(name, signature, meaning, variant)                                                    \
     NVVM(name, signature, meaning, (variant) | IR_WARP_MASK_FIRST, WARP, IR_NVIDIA,                \
-         .form = IR_FORM_WARP)
+         .form = IR_DO_WARP)
 #define SHUFFLES_OF(name, type, kind)                                                              \
     SYNC("shfl.sync." name "." type, type "(i32," type ",i32,i32)", LANE(eval_shuffle), kind),     \
         SYNC("shfl.sync." name "." type "p", "{" type ",i1}(i32," type ",i32,i32)",                \
@@ -65,7 +65,7 @@ static void eval_match(IrStep *step, const IrWarp *warp, UNUSED uint32_t own) {
 #define SHUFFLES(name, kind) SHUFFLES_OF(name, "i32", kind), SHUFFLES_OF(name, "f32", kind)
 #define REDUCTION(name, variant)                                                                   \
     NVVM("redux.sync." name, "i32(i32,i32)", &ir_reduce_lanes_meaning,                             \
-         (variant) | IR_WARP_MASK_LAST, WARP, IR_SM80_UP, .form = IR_FORM_WARP)
+         (variant) | IR_WARP_MASK_LAST, WARP, IR_SM80_UP, .form = IR_DO_WARP)
 
 static const IrOp rows[] = {
     SHUFFLES("up", SHUFFLE_UP),

@@ -151,9 +151,9 @@ static void add_targets(Draft *draft) {
 
 static void add_sources(Draft *draft, const IrOp *op) {
     LLVMValueRef value = draft->value;
-    if (op->form == IR_FORM_BRANCH || op->form == IR_FORM_SWITCH) {
+    if (op->form == IR_DO_BRANCH || op->form == IR_DO_SWITCH) {
         add_targets(draft);
-    } else if (op->form == IR_FORM_PHI) {
+    } else if (op->form == IR_DO_PHI) {
         for (unsigned i = 0; i < LLVMCountIncoming(value); i++) {
             add_value(draft, LLVMGetIncomingValue(value, i));
             add_block(draft, LLVMGetIncomingBlock(value, i));
@@ -161,14 +161,14 @@ static void add_sources(Draft *draft, const IrOp *op) {
     } else {
         add_all(draft);
     }
-    for (unsigned i = 0; op->form == IR_FORM_AGGREGATE && i < LLVMGetNumIndices(value); i++)
+    for (unsigned i = 0; op->form == IR_DO_AGGREGATE && i < LLVMGetNumIndices(value); i++)
         add(draft, ir_integer(32, LLVMGetIndices(value)[i]));
     if (draft->opcode == LLVMShuffleVector)
         add_shuffle_mask(draft);
-    if (op->form == IR_FORM_ADDRESS || op->form == IR_FORM_ALLOCA)
+    if (op->form == IR_DO_ADDRESS || op->form == IR_DO_ALLOCA)
         draft->instr.types[0] = import_type(
-            draft->importer, op->form == IR_FORM_ALLOCA ? LLVMGetAllocatedType(value)
-                                                        : LLVMGetGEPSourceElementType(value));
+            draft->importer, op->form == IR_DO_ALLOCA ? LLVMGetAllocatedType(value)
+                                                      : LLVMGetGEPSourceElementType(value));
 }
 
 static IrFlags read_flags(LLVMValueRef value, const IrOp *op) {
@@ -190,7 +190,7 @@ static IrFlags read_flags(LLVMValueRef value, const IrOp *op) {
         {IR_ARCP, LLVMFastMathAllowReciprocal}, {IR_CONTRACT, LLVMFastMathAllowContract},
         {IR_AFN, LLVMFastMathApproxFunc},
     };
-    if (op->form == IR_FORM_ADDRESS) {
+    if (op->form == IR_DO_ADDRESS) {
         unsigned bits = LLVMGEPGetNoWrapFlags(value);
         IrFlags is_signed = bits & LLVMGEPFlagNUSW ? IR_NUSW : 0;
         return (bits & LLVMGEPFlagInBounds ? IR_INBOUNDS : is_signed) |
@@ -245,16 +245,16 @@ static uint8_t logarithm(uint32_t alignment) {
     return (uint8_t)count_trailing_zeros(alignment, 0);
 }
 
-static void read_access(Draft *draft, IrForm form) {
+static void read_access(Draft *draft, IrAction form) {
     LLVMValueRef value = draft->value;
     uint8_t *choices = draft->instr.choices;
-    if (form != IR_FORM_FENCE)
+    if (form != IR_DO_FENCE)
         choices[IR_CHOICE_ALIGN] = logarithm(LLVMGetAlignment(value));
-    if (form == IR_FORM_COMPARE_SWAP) {
+    if (form == IR_DO_COMPARE_SWAP) {
         choices[IR_CHOICE_ORDERING] = convert_ordering(LLVMGetCmpXchgSuccessOrdering(value));
         choices[IR_CHOICE_FAILURE_ORDERING] =
             convert_ordering(LLVMGetCmpXchgFailureOrdering(value));
-    } else if (form != IR_FORM_ALLOCA) {
+    } else if (form != IR_DO_ALLOCA) {
         choices[IR_CHOICE_ORDERING] = convert_ordering(LLVMGetOrdering(value));
     }
     if (choices[IR_CHOICE_ORDERING] != ORDER_PLAIN)
@@ -269,8 +269,7 @@ static LLVMValueRef metadata(const Draft *draft, const char *name) {
 static void read_metadata(Draft *draft, const IrOp *op) {
     Importer *importer = draft->importer;
     for (const IrWord *word = ir_metadata_words; word->word; word++)
-        if (op->form >= IR_FORM_LOAD && op->form <= IR_FORM_COMPARE_SWAP &&
-            metadata(draft, word->word))
+        if (op->form >= IR_DO_LOAD && op->form <= IR_DO_COMPARE_SWAP && metadata(draft, word->word))
             draft->instr.flags |= word->flag;
     draft->instr.flags |= metadata(draft, "nontemporal") ? IR_NONTEMPORAL : 0;
     draft->instr.flags |= metadata(draft, "fpmath") ? IR_FPMATH : 0;
@@ -337,8 +336,8 @@ static const IrOp *read_call(Draft *draft) {
     const IrOp *op = find_intrinsic(draft, callee);
     if (op) {
         instr->choices[IR_CHOICE_ALIGN] =
-            op->form == IR_FORM_COPY ? alignments[0] : MAX_OF(alignments[0], alignments[1]);
-        instr->choices[IR_CHOICE_SOURCE_ALIGN] = op->form == IR_FORM_COPY ? alignments[1] : 0;
+            op->form == IR_DO_COPY ? alignments[0] : MAX_OF(alignments[0], alignments[1]);
+        instr->choices[IR_CHOICE_SOURCE_ALIGN] = op->form == IR_DO_COPY ? alignments[1] : 0;
         return op;
     }
     instr->flags |=
@@ -395,13 +394,13 @@ bool import_instr(Importer *importer, LLVMValueRef value, Instr *instr) {
     const IrOp *op = is_constant && draft.opcode == LLVMShuffleVector ? NULL : find_row(&draft);
     if (!op)
         read_opaque(&draft);
-    else if (op->form == IR_FORM_CALL)
+    else if (op->form == IR_DO_CALL)
         op = read_call(&draft);
     else
         add_sources(&draft, op);
     if (op && !is_constant) {
         draft.instr.flags |= read_flags(value, draft.opcode == LLVMCall ? ir_op("call") : op);
-        if (op->form >= IR_FORM_ALLOCA && op->form <= IR_FORM_FENCE)
+        if (op->form >= IR_DO_ALLOCA && op->form <= IR_DO_FENCE)
             read_access(&draft, op->form);
         if (LLVMHasMetadata(value))
             read_metadata(&draft, op);

@@ -8,7 +8,7 @@ static bool may_fuse(const Instr *instr) {
 }
 
 static uint64_t loose_after_rounding(const Instr *form) {
-    return ptx_float_loose_bits(form, true);
+    return ptx_float_unspecified_bits(form, true);
 }
 
 static uint64_t loose_in_product(const Instr *form) {
@@ -18,16 +18,16 @@ static uint64_t loose_in_product(const Instr *form) {
 #define ONE_SOURCE RESULT(FIRST), SOURCE(FIRST)
 #define TWO_SOURCES ONE_SOURCE, SOURCE(FIRST)
 #define NUMBER SOURCE(FIRST, .domain = PTX_NOT_NAN)
-static const PtxShape rounds_a = {{ONE_SOURCE}, .loose_bits = loose_after_rounding};
-static const PtxShape rounds_a_b = {{TWO_SOURCES}, .loose_bits = loose_after_rounding};
+static const PtxShape rounds_a = {{ONE_SOURCE}, .unspecified_bits = loose_after_rounding};
+static const PtxShape rounds_a_b = {{TWO_SOURCES}, .unspecified_bits = loose_after_rounding};
 static const PtxShape rounds_a_b_c = {{TWO_SOURCES, SOURCE(FIRST)},
-                                      .loose_bits = loose_after_rounding};
-static const PtxShape product = {{TWO_SOURCES}, .loose_bits = loose_in_product};
+                                      .unspecified_bits = loose_after_rounding};
+static const PtxShape product = {{TWO_SOURCES}, .unspecified_bits = loose_in_product};
 static const PtxShape mixed_sum = {{RESULT(FIRST), SOURCE(SECOND), SOURCE(FIRST)}};
 static const PtxShape mixed_fma = {{RESULT(FIRST), SOURCE(SECOND), SOURCE(SECOND), SOURCE(FIRST)}};
 static const PtxShape uses_signs = {{RESULT(FIRST), NUMBER, NUMBER}};
-static const PtxShape about_a = {{ONE_SOURCE}, .loose_bits = ptx_all_bits_loose};
-static const PtxShape about_a_b = {{TWO_SOURCES}, .loose_bits = ptx_all_bits_loose};
+static const PtxShape about_a = {{ONE_SOURCE}, .unspecified_bits = ptx_all_bits_unspecified};
+static const PtxShape about_a_b = {{TWO_SOURCES}, .unspecified_bits = ptx_all_bits_unspecified};
 
 /* One element of each source, in the format of the result. */
 typedef struct Elements {

@@ -64,7 +64,7 @@ uint64_t ptx_float_extreme(const Instr *instr, FloatFormat format, uint64_t a, u
     return greater ? float_max(format, a & kept, b & kept) : float_min(format, a & kept, b & kept);
 }
 
-uint64_t ptx_float_loose_bits(const Instr *form, bool rounded) {
+uint64_t ptx_float_unspecified_bits(const Instr *form, bool rounded) {
     const Type *type = form->types[0];
     FloatFormat format = type_scalar(type)->format;
     uint64_t loose = ptx_has(form, PTX_RELU) ? float_sign_bit(format) : 0;

@@ -30,6 +30,6 @@ uint64_t ptx_float_extreme(const Instr *instr, FloatFormat format, uint64_t a, u
                            bool greater);
 
 /* The loose bits of the first type: after .relu, and after .ftz if the result is `rounded`. */
-uint64_t ptx_float_loose_bits(const Instr *form, bool rounded);
+uint64_t ptx_float_unspecified_bits(const Instr *form, bool rounded);
 
 #endif

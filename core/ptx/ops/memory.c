@@ -10,14 +10,14 @@ static const PtxShape store = {{STORED}, PTX_DO_STORE};
 static const PtxShape store_hinted = {{STORED, POLICY}, PTX_DO_STORE};
 static const PtxShape prefetch = {{ADDRESS(B32)}, PTX_DO_NOTHING};
 static const PtxShape convert_address = {{RESULT(FIRST), SOURCE(FIRST, .may_be_named = true)},
-                                         .loose_bits = ptx_all_bits_loose};
+                                         .unspecified_bits = ptx_all_bits_unspecified};
 static const PtxShape convert_generic = {{RESULT(FIRST), REGISTER(FIRST)},
-                                         .loose_bits = ptx_all_bits_loose};
+                                         .unspecified_bits = ptx_all_bits_unspecified};
 static const PtxShape test_address = {{RESULT(PRED), REGISTER(B64)},
-                                      .loose_bits = ptx_all_bits_loose};
-static const PtxShape make_policy = {{RESULT(B64)}, .loose_bits = ptx_all_bits_loose};
+                                      .unspecified_bits = ptx_all_bits_unspecified};
+static const PtxShape make_policy = {{RESULT(B64)}, .unspecified_bits = ptx_all_bits_unspecified};
 static const PtxShape make_split_policy = {{RESULT(B64), REGISTER(F32)},
-                                           .loose_bits = ptx_all_bits_loose};
+                                           .unspecified_bits = ptx_all_bits_unspecified};
 
 /* After its size, a copy may say how many bytes to read, or whether to read none. */
 #define COPIED(size) ADDRESS(B32), ADDRESS(B32), IMMEDIATE(size, size)

@@ -43,8 +43,8 @@ typedef struct OperandRule {
 struct PtxShape {
     OperandRule operands[PTX_MAX_OPERANDS + 1]; /* results first; a zeroed one ends them */
     PtxAction action;
-    Effects effects;                           /* besides those of the action, and of .cc */
-    uint64_t (*loose_bits)(const Instr *form); /* NULL for none */
+    Effects effects;                                 /* besides those of the action, and of .cc */
+    uint64_t (*unspecified_bits)(const Instr *form); /* NULL for none */
 };
 
 // clang-format off
@@ -73,7 +73,7 @@ struct PtxShape {
 
 extern const PtxShape ptx_d_a, ptx_d_a_b, ptx_d_a_b_c;
 /* The loose bits of a result that has no single right answer. */
-uint64_t ptx_all_bits_loose(const Instr *form);
+uint64_t ptx_all_bits_unspecified(const Instr *form);
 
 typedef struct MatrixShape {
     uint32_t rows, depth; /* M and K; N is always 8 */

@@ -17,7 +17,7 @@ static uint64_t loose_in_second_step(const Instr *form) {
 
 static const PtxShape plain = {{RESULT(B32), PART, PART}};
 static const PtxShape with_c = {{RESULT(B32), PART, PART, REGISTER(B32)},
-                                .loose_bits = loose_in_second_step};
+                                .unspecified_bits = loose_in_second_step};
 static const PtxShape merged = {
     {RESULT(B32, .select = PTX_SELECT_MERGE), PART, PART, REGISTER(B32)}};
 static const PtxShape negates_product = {{RESULT(B32), SIGNED_PART, SIGNED_PART, REGISTER(B32)}};

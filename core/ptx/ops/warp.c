@@ -12,7 +12,7 @@ static const PtxShape match_and_test = {{RESULT(B32), RESULT(PRED), REGISTER(FIR
 static const PtxShape reduce = {{RESULT(FIRST), REGISTER(FIRST), MEMBERS}, PTX_DO_WARP};
 static const PtxShape elect = {{RESULT(B32), RESULT(PRED), MEMBERS}, PTX_DO_WARP};
 static const PtxShape meet = {{MEMBERS}, PTX_DO_WARP};
-static const PtxShape ask = {{RESULT(B32)}, .loose_bits = ptx_all_bits_loose};
+static const PtxShape ask = {{RESULT(B32)}, .unspecified_bits = ptx_all_bits_unspecified};
 
 /* The first lane from `lane` on that takes part, or PTX_WARP_SIZE. */
 static unsigned member_from(const PtxStep *step, unsigned lane) {

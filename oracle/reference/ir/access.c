@@ -235,7 +235,7 @@ bool ir_run_compare_swap(Run *run, Action *action, UNUSED Frame *frame) {
 
 bool ir_run_fence(Run *run, Action *action, UNUSED Frame *frame) {
     const uint8_t *choices = action->step.instr->choices;
-    bool is_membar = action->form == IR_FORM_MEMORY_BARRIER;
+    bool is_membar = action->form == IR_DO_MEMORY_BARRIER;
     memory_fence(run->machine, run->world.thread,
                  is_membar ? ORDER_SEQ_CST : (Ordering)choices[IR_CHOICE_ORDERING],
                  (Scope)(is_membar ? action->step.variant : choices[IR_CHOICE_SCOPE]),
@@ -281,7 +281,7 @@ bool ir_run_fill(Run *run, Action *action, UNUSED Frame *frame) {
 /* Loads, stores, gathers and scatters: one access for each element that the mask enables. */
 bool ir_run_masked(Run *run, Action *action, UNUSED Frame *frame) {
     const IrStep *step = &action->step;
-    bool stores = action->form == IR_FORM_MASKED_STORE;
+    bool stores = action->form == IR_DO_MASKED_STORE;
     uint32_t pointer = stores, data = stores ? 0 : 2;
     const Operand *operands = ir_sources(step->instr);
     const Type *element = operands[data].type->element;

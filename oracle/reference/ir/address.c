@@ -59,7 +59,8 @@ static IrValue find_address(const Run *run, const Action *action, const Frame *f
         const Location *source = &action->sources[i];
         const IrValue *index = frame_values(frame, source) + (source->count > 1 ? element : 0);
         if (index->unknown || (index->object != NO_OBJECT && result.object != NO_OBJECT)) {
-            spoilt = ir_spoilt((const IrValue *[]){&spoilt, index}, 2, walk.width, step->line);
+            spoilt =
+                ir_unknown_result((const IrValue *[]){&spoilt, index}, 2, walk.width, step->line);
             is_known = false;
         } else if (index->object != NO_OBJECT) {
             result.object = index->object;
@@ -90,6 +91,6 @@ bool ir_run_space_test(Run *run, Action *action, UNUSED Frame *frame) {
         memory_extent(run->machine, step->sources[0]->object, &start, &size, &space))
         *step->results = ir_exact(space == step->variant);
     else
-        *step->results = ir_spoilt(step->sources, 1, 1, step->line);
+        *step->results = ir_unknown_result(step->sources, 1, 1, step->line);
     return true;
 }

@@ -165,7 +165,7 @@ static bool run_return(Run *run, Action *action, Frame *frame) {
 /* All of a block's phis take their values at once, so these wait in slots of their own. */
 static bool jump(const Run *run, const Action *branch, Frame *frame, const Operand *target) {
     frame->next = frame->routine->actions + frame->routine->block_starts[target->index];
-    for (const Action *phi = frame->next; phi->form == IR_FORM_PHI; phi++) {
+    for (const Action *phi = frame->next; phi->form == IR_DO_PHI; phi++) {
         const Operand *pairs = ir_sources(phi->step.instr);
         uint32_t i = 0;
         while (i < phi->source_count && pairs[i + 1].index != branch->block)
@@ -235,38 +235,38 @@ static bool run_meaning(Run *run, Action *action, UNUSED Frame *frame) {
     return ir_check_step(run, &action->step);
 }
 
-static ActionFn *const runners[IR_FORM_COUNT] = {
-    [IR_FORM_PLAIN] = run_meaning,
-    [IR_FORM_BINARY] = run_meaning,
-    [IR_FORM_CAST] = run_meaning,
-    [IR_FORM_AGGREGATE] = run_meaning,
-    [IR_FORM_ADDRESS] = ir_run_address,
-    [IR_FORM_ALLOCA] = ir_run_alloca,
-    [IR_FORM_LOAD] = ir_run_load,
-    [IR_FORM_STORE] = ir_run_store,
-    [IR_FORM_UPDATE] = ir_run_update,
-    [IR_FORM_COMPARE_SWAP] = ir_run_compare_swap,
-    [IR_FORM_FENCE] = ir_run_fence,
-    [IR_FORM_PHI] = run_phi,
-    [IR_FORM_CALL] = run_call,
-    [IR_FORM_BRANCH] = run_branch,
-    [IR_FORM_SWITCH] = run_switch,
-    [IR_FORM_RETURN] = run_return,
-    [IR_FORM_UNREACHABLE] = run_dead_end,
-    [IR_FORM_OPAQUE] = run_unsupported,
-    [IR_FORM_COPY] = ir_run_copy,
-    [IR_FORM_FILL] = ir_run_fill,
-    [IR_FORM_MASKED_LOAD] = ir_run_masked,
-    [IR_FORM_MASKED_STORE] = ir_run_masked,
-    [IR_FORM_LIFETIME] = ir_run_lifetime,
-    [IR_FORM_ASSUME] = run_assume,
-    [IR_FORM_TRAP] = run_dead_end,
-    [IR_FORM_EXIT] = run_exit,
-    [IR_FORM_SPACE_TEST] = ir_run_space_test,
-    [IR_FORM_LAUNCH_POINTER] = run_launch_pointer,
-    [IR_FORM_MEMORY_BARRIER] = ir_run_fence,
-    [IR_FORM_BARRIER] = ir_run_barrier,
-    [IR_FORM_WARP] = ir_run_warp,
+static ActionFn *const runners[IR_ACTION_COUNT] = {
+    [IR_DO_PLAIN] = run_meaning,
+    [IR_DO_BINARY] = run_meaning,
+    [IR_DO_CAST] = run_meaning,
+    [IR_DO_AGGREGATE] = run_meaning,
+    [IR_DO_ADDRESS] = ir_run_address,
+    [IR_DO_ALLOCA] = ir_run_alloca,
+    [IR_DO_LOAD] = ir_run_load,
+    [IR_DO_STORE] = ir_run_store,
+    [IR_DO_UPDATE] = ir_run_update,
+    [IR_DO_COMPARE_SWAP] = ir_run_compare_swap,
+    [IR_DO_FENCE] = ir_run_fence,
+    [IR_DO_PHI] = run_phi,
+    [IR_DO_CALL] = run_call,
+    [IR_DO_BRANCH] = run_branch,
+    [IR_DO_SWITCH] = run_switch,
+    [IR_DO_RETURN] = run_return,
+    [IR_DO_UNREACHABLE] = run_dead_end,
+    [IR_DO_OPAQUE] = run_unsupported,
+    [IR_DO_COPY] = ir_run_copy,
+    [IR_DO_FILL] = ir_run_fill,
+    [IR_DO_MASKED_LOAD] = ir_run_masked,
+    [IR_DO_MASKED_STORE] = ir_run_masked,
+    [IR_DO_LIFETIME] = ir_run_lifetime,
+    [IR_DO_ASSUME] = run_assume,
+    [IR_DO_TRAP] = run_dead_end,
+    [IR_DO_EXIT] = run_exit,
+    [IR_DO_SPACE_TEST] = ir_run_space_test,
+    [IR_DO_LAUNCH_POINTER] = run_launch_pointer,
+    [IR_DO_MEMORY_BARRIER] = ir_run_fence,
+    [IR_DO_BARRIER] = ir_run_barrier,
+    [IR_DO_WARP] = ir_run_warp,
 };
 
 /* A thread takes its frame when it first runs, so that one that has ended can hand its own on. */
@@ -287,7 +287,7 @@ uint32_t ir_resume(void *context, Thread *thread, uint32_t budget) {
             MAX_OF(action->step.result.count, action->step.shapes[0].count) / ELEMENTS_PER_STEP;
         if (!runners[action->form](run, action, frame))
             return done;
-        if ((action->has_promises || is_observed) && action->form != IR_FORM_CALL &&
+        if ((action->has_promises || is_observed) && action->form != IR_DO_CALL &&
             !ir_finish_action(run, action, frame))
             return done;
     }

@@ -96,7 +96,7 @@ static void decode_address(Run *run, Action *action, const Instr *instr) {
 
 static const char *decode_operands(Decoder *decoder, Action *action, const Instr *instr) {
     Run *run = decoder->run;
-    if (action->form == IR_FORM_OPAQUE)
+    if (action->form == IR_DO_OPAQUE)
         return arena_printf(&run->arena, "`%s`", instr->text);
     if (instr->types[0] && !has_layout(instr->types[0]))
         return describe_type(run, instr->types[0]);
@@ -124,7 +124,7 @@ static void decode_instr(Decoder *decoder, Action *action, const Instr *instr) {
     action->sources = ARENA_ARRAY(&run->arena, Location, action->source_count);
     action->unsupported = decode_operands(decoder, action, instr);
     if (action->unsupported || !ir_step_prepare(&action->step, &run->world, instr)) {
-        action->form = IR_FORM_OPAQUE;
+        action->form = IR_DO_OPAQUE;
         action->step = (IrStep){.instr = instr, .line = instr->line};
         return;
     }
@@ -135,12 +135,12 @@ static void decode_instr(Decoder *decoder, Action *action, const Instr *instr) {
                            (passes_floats_on && instr->flags & IR_FAST_MATH);
     if (instr->result_count)
         decoder->definitions[instr->operands[0].index] = action;
-    if (op->form == IR_FORM_ADDRESS)
+    if (op->form == IR_DO_ADDRESS)
         decode_address(run, action, instr);
-    if (op->form == IR_FORM_PHI)
+    if (op->form == IR_DO_PHI)
         action->incoming = take_slots(decoder, ir_result_type(instr)).slot;
     const Operand *first = ir_sources(instr);
-    if (op->form == IR_FORM_LIFETIME && op->variant == IR_LIFETIME_START &&
+    if (op->form == IR_DO_LIFETIME && op->variant == IR_LIFETIME_START &&
         first->kind == OPERAND_VARIABLE && decoder->definitions[first->index])
         decoder->definitions[first->index]->starts_dead = true;
 }
@@ -166,7 +166,7 @@ static void decode_function(Run *run, Routine *routine) {
             decode_instr(&decoder, action++, instr);
         }
     }
-    *action = (Action){.form = IR_FORM_OPAQUE, .unsupported = "a block without a terminator"};
+    *action = (Action){.form = IR_DO_OPAQUE, .unsupported = "a block without a terminator"};
 }
 
 void ir_decode_reachable(Run *run, uint32_t kernel) {

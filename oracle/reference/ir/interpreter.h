@@ -27,7 +27,7 @@ typedef struct AddressTerm {
 } AddressTerm;
 
 typedef struct Action {
-    IrForm form;
+    IrAction form;
     uint32_t result; /* its slot */
     Location *sources;
     uint32_t source_count;

@@ -77,7 +77,7 @@ static void write_packed(Place place, size_t offset, unsigned width, uint32_t co
         unsigned used = (unsigned)MIN_OF(total - at, 8);
         IrValue byte = ir_gather_bits(values, width, at, used);
         bool is_exact = ir_is_exact(&byte);
-        ir_blur(&byte, low_mask(8) & ~low_mask(used), place.line);
+        ir_mark_unknown(&byte, low_mask(8) & ~low_mask(used), place.line);
         Value stored = ir_to_memory(&byte, 0);
         stored.padded = is_exact;
         place_write(place, offset + at / 8, 1, stored);

@@ -14,42 +14,42 @@ const char *bisection_argument(Arena *arena, const char *counter, uint32_t steps
     return arena_printf(arena, "-debug-counter=%s=0-%u", counter, steps - 1);
 }
 
-static bool try_steps(const Fault *fault, const Bisection *bisection, uint32_t steps,
+static bool try_steps(const Bug *bug, const Bisection *bisection, uint32_t steps,
                       Presence *presence, Error *err) {
     Arena scratch = {0};
     Stage stage = stage_with(&scratch, &bisection->stage,
                              bisection_argument(&scratch, bisection->counter, steps));
     Probe probe;
-    bool ok = fault_probe(fault, &scratch, &stage, &probe, err);
-    *presence = ok ? fault_presence(fault, probe.verdict) : FAULT_UNDECIDED;
+    bool ok = bug_probe(bug, &scratch, &stage, &probe, err);
+    *presence = ok ? bug_presence(bug, probe.verdict) : BUG_UNDECIDED;
     arena_free(&scratch);
     return ok;
 }
 
 /* Tries the middle of `low` to `high`, both included, and then outwards until one is decided. */
-static bool try_middle(const Fault *fault, const Bisection *bisection, uint32_t low, uint32_t high,
+static bool try_middle(const Bug *bug, const Bisection *bisection, uint32_t low, uint32_t high,
                        uint32_t *steps, Presence *presence, Error *err) {
     uint32_t middle = low + (high - low) / 2;
-    *presence = FAULT_UNDECIDED;
-    for (uint32_t i = 0; i <= MIN_OF(high - low, MAX_NEIGHBOURS) && *presence == FAULT_UNDECIDED;
+    *presence = BUG_UNDECIDED;
+    for (uint32_t i = 0; i <= MIN_OF(high - low, MAX_NEIGHBOURS) && *presence == BUG_UNDECIDED;
          i++) {
         *steps = i % 2 ? middle + (i + 1) / 2 : middle - i / 2;
-        if (!try_steps(fault, bisection, *steps, presence, err))
+        if (!try_steps(bug, bisection, *steps, presence, err))
             return false;
     }
     return true;
 }
 
-bool bisection_run(const Fault *fault, const Bisection *bisection, uint32_t *steps, Error *err) {
+bool bisection_run(const Bug *bug, const Bisection *bisection, uint32_t *steps, Error *err) {
     uint32_t low = bisection->least, high = bisection->most;
     while (low < high) {
         uint32_t tried;
         Presence presence;
-        if (!try_middle(fault, bisection, low, high - 1, &tried, &presence, err))
+        if (!try_middle(bug, bisection, low, high - 1, &tried, &presence, err))
             return false;
-        if (presence == FAULT_UNDECIDED)
+        if (presence == BUG_UNDECIDED)
             break;
-        if (presence == FAULT_PRESENT)
+        if (presence == BUG_PRESENT)
             high = tried;
         else
             low = tried + 1;

@@ -13,7 +13,7 @@ typedef struct Bisection {
 const char *bisection_argument(Arena *arena, const char *counter, uint32_t steps);
 /* Finds a number of steps that shows the fault, where one fewer does not. It is `least` if even
  * that shows it, and NO_INDEX if undecided builds hide the boundary. */
-bool bisection_run(const Fault *fault, const Bisection *bisection, uint32_t *steps, Error *err);
+bool bisection_run(const Bug *bug, const Bisection *bisection, uint32_t *steps, Error *err);
 
 /* The line of LLVM's messages that says it ran the pass with that number, or NULL. */
 const char *bisection_find_pass(Arena *arena, Bytes messages, uint32_t number);

@@ -24,31 +24,31 @@ static const struct {
     {"machine-cp", "machine-cp-fwd"},
 };
 
-static bool is_opt(const Fault *fault) {
-    return fault_stage(fault)->compiler.kind == &opt_kind;
+static bool is_opt(const Bug *bug) {
+    return bug_stage(bug)->compiler.kind == &opt_kind;
 }
 
-static const char *counter_for(const Fault *fault, const Culprit *culprit) {
+static const char *counter_for(const Bug *bug, const Culprit *culprit) {
     if (!culprit->pass)
-        return is_opt(fault) || judge_target(fault->judge)->gisel ? NULL : DAG_COUNTER;
+        return is_opt(bug) || judge_target(bug->judge)->gisel ? NULL : DAG_COUNTER;
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         if (string_equal(culprit->pass, counters[i].pass))
             return counters[i].counter;
     return string_ends_with(culprit->pass, "-isel") ? DAG_COUNTER : NULL;
 }
 
-static Stage stage_up_to(const Fault *fault, Arena *arena, uint32_t passes) {
-    return stage_with(arena, fault_stage(fault), bisection_argument(arena, NULL, passes));
+static Stage stage_up_to(const Bug *bug, Arena *arena, uint32_t passes) {
+    return stage_with(arena, bug_stage(bug), bisection_argument(arena, NULL, passes));
 }
 
 /* From a line such as "dagcombine    : {113,0-100000}"; 0 if there is none. */
-static bool count_rewrites(const Fault *fault, Arena *arena, const char *counter, uint32_t passes,
+static bool count_rewrites(const Bug *bug, Arena *arena, const char *counter, uint32_t passes,
                            uint32_t *count, Error *err) {
-    Stage stage = stage_up_to(fault, arena, passes);
+    Stage stage = stage_up_to(bug, arena, passes);
     LIST_PUSH(arena, &stage.arguments, bisection_argument(arena, counter, INT32_MAX));
     LIST_PUSH(arena, &stage.arguments, "-print-debug-counter");
     Probe probe;
-    if (!fault_probe(fault, arena, &stage, &probe, err))
+    if (!bug_probe(bug, arena, &stage, &probe, err))
         return false;
     const char *line = strstr(probe.messages.data, arena_printf(arena, "\n%s ", counter));
     const char *brace = line ? strchr(line, '{') : NULL;
@@ -56,21 +56,19 @@ static bool count_rewrites(const Fault *fault, Arena *arena, const char *counter
     return true;
 }
 
-static bool find_rewrite(const Fault *fault, Arena *arena, const Culprit *culprit, Change *change,
+static bool find_rewrite(const Bug *bug, Arena *arena, const Culprit *culprit, Change *change,
                          Error *err) {
-    Bisection rewrites = {stage_up_to(fault, arena, culprit->pass_number),
-                          counter_for(fault, culprit)};
+    Bisection rewrites = {stage_up_to(bug, arena, culprit->pass_number), counter_for(bug, culprit)};
     if (!rewrites.counter)
         return true;
     /* Earlier runs of the pass are innocent. The DAG combiner runs even when it is skipped. */
     if (!string_equal(rewrites.counter, DAG_COUNTER) &&
-        !count_rewrites(fault, arena, rewrites.counter, culprit->pass_number - 1, &rewrites.least,
+        !count_rewrites(bug, arena, rewrites.counter, culprit->pass_number - 1, &rewrites.least,
                         err))
         return false;
     uint32_t steps;
-    if (!count_rewrites(fault, arena, rewrites.counter, culprit->pass_number, &rewrites.most,
-                        err) ||
-        !bisection_run(fault, &rewrites, &steps, err))
+    if (!count_rewrites(bug, arena, rewrites.counter, culprit->pass_number, &rewrites.most, err) ||
+        !bisection_run(bug, &rewrites, &steps, err))
         return false;
     if (steps != NO_INDEX && steps > rewrites.least)
         *change = (Change){rewrites.counter, steps - 1};
@@ -93,7 +91,7 @@ static const char *dump_body(Arena *arena, const char *title) {
 }
 
 /* What the stage's code is around the culprit's run. */
-static bool dump_pass(const Fault *fault, Arena *arena, const Culprit *culprit, Stage stage,
+static bool dump_pass(const Bug *bug, Arena *arena, const Culprit *culprit, Stage stage,
                       const char **before, const char **after, Error *err) {
     /* LLVM 19 logs a pass's description, which -print-after does not take. */
     if (strchr(culprit->pass, ' ')) {
@@ -103,7 +101,7 @@ static bool dump_pass(const Fault *fault, Arena *arena, const Culprit *culprit, 
         stage = stage_with(arena, &stage, arena_printf(arena, "-print-after=%s", culprit->pass));
     }
     Probe probe;
-    if (!fault_probe(fault, arena, &stage, &probe, err))
+    if (!bug_probe(bug, arena, &stage, &probe, err))
         return false;
     const char *line = bisection_find_pass(arena, probe.messages, culprit->pass_number);
     const char *previous = NULL, *next = strstr(probe.messages.data, DUMP_TITLE);
@@ -115,11 +113,11 @@ static bool dump_pass(const Fault *fault, Arena *arena, const Culprit *culprit, 
 }
 
 /* A release build cannot print the DAG, so this is the MIR that is selected from it. */
-static bool dump_selected(const Fault *fault, Arena *arena, Stage stage, const char **code,
+static bool dump_selected(const Bug *bug, Arena *arena, Stage stage, const char **code,
                           Error *err) {
     stage = stage_with(arena, &stage, "-print-after=finalize-isel");
     Probe probe;
-    if (!fault_probe(fault, arena, &stage, &probe, err))
+    if (!bug_probe(bug, arena, &stage, &probe, err))
         return false;
     Text functions = {0};
     for (const char *title = probe.messages.data; (title = strstr(title, DUMP_TITLE)); title++) {
@@ -130,26 +128,26 @@ static bool dump_selected(const Fault *fault, Arena *arena, Stage stage, const c
     return true;
 }
 
-static bool code_left_by(const Fault *fault, Arena *arena, const Culprit *culprit,
-                         const Change *change, Stage stage, const char **code, Error *err) {
+static bool code_left_by(const Bug *bug, Arena *arena, const Culprit *culprit, const Change *change,
+                         Stage stage, const char **code, Error *err) {
     const char *unused;
     Probe probe;
-    if (!is_opt(fault))
+    if (!is_opt(bug))
         return string_equal(change->counter, DAG_COUNTER)
-                   ? dump_selected(fault, arena, stage, code, err)
-                   : dump_pass(fault, arena, culprit, stage, &unused, code, err);
+                   ? dump_selected(bug, arena, stage, code, err)
+                   : dump_pass(bug, arena, culprit, stage, &unused, code, err);
     stage = stage_with(arena, &stage, "-disable-verify");
-    if (!fault_probe(fault, arena, &stage, &probe, err))
+    if (!bug_probe(bug, arena, &stage, &probe, err))
         return false;
     *code = probe.output.size ? probe.output.data : NULL;
     return true;
 }
 
 /* The stage, stopped just before the culprit or just after it. */
-static Stage stage_at(const Fault *fault, Arena *arena, const Culprit *culprit,
-                      const Change *change, bool after, const char **arguments) {
+static Stage stage_at(const Bug *bug, Arena *arena, const Culprit *culprit, const Change *change,
+                      bool after, const char **arguments) {
     uint32_t passes = culprit->pass_number - (!change->counter && !after);
-    Stage stage = stage_up_to(fault, arena, passes);
+    Stage stage = stage_up_to(bug, arena, passes);
     *arguments = bisection_argument(arena, NULL, passes);
     if (change->counter) {
         const char *limit = bisection_argument(arena, change->counter, change->rewrite + after);
@@ -159,21 +157,20 @@ static Stage stage_at(const Fault *fault, Arena *arena, const Culprit *culprit,
     return stage;
 }
 
-bool change_find(const Fault *fault, Arena *arena, const Culprit *culprit, Change *change,
-                 Error *err) {
+bool change_find(const Bug *bug, Arena *arena, const Culprit *culprit, Change *change, Error *err) {
     *change = (Change){0};
     if (culprit->kind != CULPRIT_BISECTED_PASS && culprit->kind != CULPRIT_REQUIRED_PASS)
         return true;
-    if (!find_rewrite(fault, arena, culprit, change, err))
+    if (!find_rewrite(bug, arena, culprit, change, err))
         return false;
     if (!culprit->pass && !change->counter)
         return true;
-    Stage right = stage_at(fault, arena, culprit, change, false, &change->right_arguments);
-    Stage wrong = stage_at(fault, arena, culprit, change, true, &change->wrong_arguments);
-    if (!is_opt(fault) && !change->counter)
-        return dump_pass(fault, arena, culprit, wrong, &change->before, &change->after, err);
-    return code_left_by(fault, arena, culprit, change, right, &change->before, err) &&
-           code_left_by(fault, arena, culprit, change, wrong, &change->after, err);
+    Stage right = stage_at(bug, arena, culprit, change, false, &change->right_arguments);
+    Stage wrong = stage_at(bug, arena, culprit, change, true, &change->wrong_arguments);
+    if (!is_opt(bug) && !change->counter)
+        return dump_pass(bug, arena, culprit, wrong, &change->before, &change->after, err);
+    return code_left_by(bug, arena, culprit, change, right, &change->before, err) &&
+           code_left_by(bug, arena, culprit, change, wrong, &change->after, err);
 }
 
 static StringList split_lines(Arena *arena, const char *text) {

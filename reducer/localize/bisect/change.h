@@ -12,8 +12,7 @@ typedef struct Change {
     const char *before, *after; /* IR or MIR; NULL if LLVM printed none */
 } Change;
 
-bool change_find(const Fault *fault, Arena *arena, const Culprit *culprit, Change *change,
-                 Error *err);
+bool change_find(const Bug *bug, Arena *arena, const Culprit *culprit, Change *change, Error *err);
 /* Drops the lines that both sides start and end with, but for a few. */
 Change change_trim(Arena *arena, const Change *change);
 

@@ -24,8 +24,8 @@ static const char *printable_name(Arena *arena, const char *name, size_t length)
 }
 
 /* The innermost pass comes last. llc quotes it as 'Name', and opt as "name<parameters>". */
-static void name_crashed_pass(const Fault *fault, Arena *arena, Culprit *culprit) {
-    const char *quote = find_last(fault->build.messages.data, "Running pass ");
+static void name_crashed_pass(const Bug *bug, Arena *arena, Culprit *culprit) {
+    const char *quote = find_last(bug->build.messages.data, "Running pass ");
     if (!quote || (*quote != '\'' && *quote != '"'))
         return;
     culprit->kind = CULPRIT_CRASHED_PASS;
@@ -41,18 +41,18 @@ static const char *name_in_line(Arena *arena, const char *line) {
     return printable_name(arena, name, end ? (size_t)(end - name) : length);
 }
 
-static bool bisect_passes(const Fault *fault, Arena *arena, Culprit *culprit, Error *err) {
-    const Stage *stage = fault_stage(fault);
+static bool bisect_passes(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+    const Stage *stage = bug_stage(bug);
     Stage logged = stage_with(arena, stage, "-opt-bisect-limit=-1");
     Probe all;
-    if (!fault_probe(fault, arena, &logged, &all, err))
+    if (!bug_probe(bug, arena, &logged, &all, err))
         return false;
     const char *last = find_last(all.messages.data, "BISECT: running pass (");
-    if (!last || fault_presence(fault, all.verdict) != FAULT_PRESENT)
+    if (!last || bug_presence(bug, all.verdict) != BUG_PRESENT)
         return true;
     Bisection passes = {*stage, .most = (uint32_t)strtoul(last, NULL, 10)};
     uint32_t number;
-    if (!bisection_run(fault, &passes, &number, err))
+    if (!bisection_run(bug, &passes, &number, err))
         return false;
     const char *line = bisection_find_pass(arena, all.messages, number);
     if (line)
@@ -63,37 +63,37 @@ static bool bisect_passes(const Fault *fault, Arena *arena, Culprit *culprit, Er
     return true;
 }
 
-static bool try_levels(const Fault *fault, Arena *arena, Culprit *culprit, Error *err) {
-    const Target *tested = judge_target(fault->judge);
+static bool try_levels(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+    const Target *tested = judge_target(bug->judge);
     culprit->kind = CULPRIT_LEVELS;
     Target target = *tested;
     for (target.level = 0; target.level < LEVEL_COUNT; target.level++) {
-        Stage stage = ptxas_stage(arena, &fault_stage(fault)->compiler, &target);
-        Probe probe = {fault->judgement.verdict};
-        if (target.level != tested->level && !fault_probe(fault, arena, &stage, &probe, err))
+        Stage stage = ptxas_stage(arena, &bug_stage(bug)->compiler, &target);
+        Probe probe = {bug->judgement.verdict};
+        if (target.level != tested->level && !bug_probe(bug, arena, &stage, &probe, err))
             return false;
         culprit->levels[target.level] = probe.verdict;
-        if (fault_presence(fault, probe.verdict) == FAULT_PRESENT)
+        if (bug_presence(bug, probe.verdict) == BUG_PRESENT)
             culprit->faulty_levels |= 1U << target.level;
     }
     return true;
 }
 
-bool culprit_of_fault(const Fault *fault, Arena *arena, Culprit *culprit, Error *err) {
-    const Stage *stage = fault_stage(fault);
-    Verdict verdict = fault->judgement.verdict;
+bool culprit_of_fault(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+    const Stage *stage = bug_stage(bug);
+    Verdict verdict = bug->judgement.verdict;
     *culprit = (Culprit){CULPRIT_STAGE, stage ? stage->compiler.kind->name : NULL};
     /* Each probe of a compiler that hangs would take its whole time limit. */
     if (!stage || verdict == VERDICT_COMPILER_HANG)
         return true;
     if (stage->compiler.kind == &ptxas_kind)
-        return try_levels(fault, arena, culprit, err);
+        return try_levels(bug, arena, culprit, err);
     if (verdict != VERDICT_COMPILER_CRASH)
-        return bisect_passes(fault, arena, culprit, err);
-    name_crashed_pass(fault, arena, culprit);
+        return bisect_passes(bug, arena, culprit, err);
+    name_crashed_pass(bug, arena, culprit);
     /* The verifier only finds what an earlier pass broke. */
     bool is_verifier = culprit->pass && string_equal(culprit->pass, "verify");
-    return !is_verifier || bisect_passes(fault, arena, culprit, err);
+    return !is_verifier || bisect_passes(bug, arena, culprit, err);
 }
 
 bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
@@ -102,9 +102,9 @@ bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
     if (!judgement->stage || judgement->verdict == VERDICT_COMPILER_HANG)
         return true;
     Arena scratch = {0};
-    Fault fault;
-    bool ok = fault_open(judge, &scratch, kernel, judgement, &fault, err) &&
-              culprit_of_fault(&fault, &scratch, culprit, err);
+    Bug bug;
+    bool ok = bug_open(judge, &scratch, kernel, judgement, &bug, err) &&
+              culprit_of_fault(&bug, &scratch, culprit, err);
     if (culprit->pass)
         culprit->pass = arena_string(arena, culprit->pass);
     arena_free(&scratch);

@@ -23,10 +23,10 @@ typedef struct Culprit {
     unsigned faulty_levels;      /* a bit for each of those that shows the fault */
 } Culprit;
 
-/* `judgement` blames a compiler, and was made with SCRUTINY_STAGE. */
+/* `judgement` blames a compiler, and was made with JUDGE_STAGE. */
 bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
                   Culprit *culprit, Error *err);
-bool culprit_of_fault(const Fault *fault, Arena *arena, Culprit *culprit, Error *err);
+bool culprit_of_fault(const Bug *bug, Arena *arena, Culprit *culprit, Error *err);
 /* Those that show the fault: "O2 O3". */
 const char *culprit_levels(Arena *arena, const Culprit *culprit);
 /* One line, the same for each kernel with this culprit: "opt: instcombine", "ptxas: O2 O3". */

@@ -2,20 +2,20 @@
 
 #include <string.h>
 
-bool localize_fault(const Fault *fault, Arena *arena, const LocalizeOptions *options,
+bool localize_fault(const Bug *bug, Arena *arena, const LocalizeOptions *options,
                     Localization *localization, Error *err) {
     *localization = (Localization){0};
     Culprit *culprit = &localization->culprit;
-    if (verdict_blames_code(fault->judgement.verdict))
-        localization->slice = slice_fault(fault, arena, &options->judge);
-    if (!culprit_of_fault(fault, arena, culprit, err) ||
-        !change_find(fault, arena, culprit, &localization->change, err))
+    if (verdict_blames_code(bug->judgement.verdict))
+        localization->slice = slice_fault(bug, arena, &options->judge);
+    if (!culprit_of_fault(bug, arena, culprit, err) ||
+        !change_find(bug, arena, culprit, &localization->change, err))
         return false;
     for (unsigned level = 0; culprit->kind == CULPRIT_LEVELS && level < LEVEL_COUNT; level++)
-        variants_add(fault, arena, "level", arena_printf(arena, "O%u", level),
-                     culprit->levels[level], &localization->variants);
+        variants_add(bug, arena, "level", arena_printf(arena, "O%u", level), culprit->levels[level],
+                     &localization->variants);
     return options->quick ||
-           variants_try(fault, arena, &options->judge, &localization->variants, err);
+           variants_try(bug, arena, &options->judge, &localization->variants, err);
 }
 
 static void add_row(Text *text, const char *label, const char *value) {

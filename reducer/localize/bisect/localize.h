@@ -18,7 +18,7 @@ typedef struct Localization {
     Slice slice; /* empty, with no problem, if the compiler wrote no code */
 } Localization;
 
-bool localize_fault(const Fault *fault, Arena *arena, const LocalizeOptions *options,
+bool localize_fault(const Bug *bug, Arena *arena, const LocalizeOptions *options,
                     Localization *localization, Error *err);
 
 /* The parts in words, as plain text. Each is NULL where there is nothing to say. */

@@ -130,40 +130,40 @@ const char *disassemble_x86(const Judge *judge, Arena *arena, Bytes object, Erro
     return NULL;
 }
 
-static const char *list_gpu_code(const Fault *fault, Arena *arena, const JudgeOptions *options,
+static const char *list_gpu_code(const Bug *bug, Arena *arena, const JudgeOptions *options,
                                  Error *err) {
     JudgeOptions emulated = *options;
     emulated.runner = RUNNER_EMULATOR;
-    Judge *judge = judge_uses_hardware(fault->judge)
-                       ? judge_open(judge_target(fault->judge), &emulated, err)
-                       : fault->judge;
+    Judge *judge = judge_uses_hardware(bug->judge)
+                       ? judge_open(judge_target(bug->judge), &emulated, err)
+                       : bug->judge;
     Text text = {0};
-    bool ok = judge && judge_listing(judge, arena, &fault->kernel, &text, err);
-    if (judge != fault->judge)
+    bool ok = judge && judge_listing(judge, arena, &bug->kernel, &text, err);
+    if (judge != bug->judge)
         judge_close(judge);
     const char *listing = text_finish(&text, arena).data;
     return ok ? listing : NULL;
 }
 
-Slice slice_fault(const Fault *fault, Arena *arena, const JudgeOptions *options) {
+Slice slice_fault(const Bug *bug, Arena *arena, const JudgeOptions *options) {
     static AssemblyReader *const readers[] = {[ARCH_NVIDIA] = assembly_read_sass,
                                               [ARCH_AMD] = assembly_read_gcn,
                                               [ARCH_X86] = assembly_read_x86};
-    ArchFamily family = judge_target(fault->judge)->arch.family;
-    uint32_t last = fault->pipeline.count - 1;
+    ArchFamily family = judge_target(bug->judge)->arch.family;
+    uint32_t last = bug->pipeline.count - 1;
     AssemblyReader *read = readers[family];
     Error err;
     const char *listing;
-    if (fault->pipeline.stages[last].output) {
+    if (bug->pipeline.stages[last].output) {
         read = assembly_read_ptx;
-        listing = fault->build.outputs[last].data;
+        listing = bug->build.outputs[last].data;
     } else {
         listing = family == ARCH_X86
-                      ? disassemble_x86(fault->judge, arena, fault->build.outputs[last], &err)
-                      : list_gpu_code(fault, arena, options, &err);
+                      ? disassemble_x86(bug->judge, arena, bug->build.outputs[last], &err)
+                      : list_gpu_code(bug, arena, options, &err);
     }
     if (!listing)
         return (Slice){.problem = arena_string(arena, err.message)};
     AssemblyLines lines = read(arena, listing);
-    return slice_lines(arena, &lines, fault->judgement.verdict == VERDICT_FAULT);
+    return slice_lines(arena, &lines, bug->judgement.verdict == VERDICT_FAULT);
 }

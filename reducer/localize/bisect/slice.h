@@ -16,7 +16,7 @@ typedef struct Slice {
 
 Slice slice_lines(Arena *arena, const AssemblyLines *lines, bool follows_addresses);
 /* Of code that compiled and ran wrongly. A GPU gives no listing, so the emulator is asked. */
-Slice slice_fault(const Fault *fault, Arena *arena, const JudgeOptions *options);
+Slice slice_fault(const Bug *bug, Arena *arena, const JudgeOptions *options);
 /* By the llvm-objdump beside the judge's compiler, for assembly_read_x86. NULL on failure. */
 const char *disassemble_x86(const Judge *judge, Arena *arena, Bytes object, Error *err);
 

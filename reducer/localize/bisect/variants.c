@@ -16,7 +16,7 @@ static const char *const ptxas_options[] = {
 static const char *const nvidia_architectures[] = {"sm_80", "sm_89", "sm_90", "sm_100", "sm_120"};
 
 typedef struct Survey {
-    const Fault *fault;
+    const Bug *bug;
     Arena *arena;
     JudgeOptions options;
     VariantList *variants;
@@ -28,9 +28,9 @@ static void add(Arena *arena, const Judge *judge, Variant variant, VariantList *
     LIST_PUSH(arena, variants, variant);
 }
 
-void variants_add(const Fault *fault, Arena *arena, const char *aspect, const char *name,
+void variants_add(const Bug *bug, Arena *arena, const char *aspect, const char *name,
                   Verdict verdict, VariantList *variants) {
-    add(arena, fault->judge, (Variant){aspect, name, verdict}, variants);
+    add(arena, bug->judge, (Variant){aspect, name, verdict}, variants);
 }
 
 /* An older compiler that lacks an option or a chip fails with an Error. */
@@ -38,9 +38,9 @@ static void try_stage(const Survey *survey, const char *aspect, const char *name
                       const Stage *stage) {
     Probe probe;
     Error ignored;
-    if (!fault_probe(survey->fault, survey->arena, stage, &probe, &ignored))
+    if (!bug_probe(survey->bug, survey->arena, stage, &probe, &ignored))
         probe.verdict = VERDICT_UNSUPPORTED;
-    variants_add(survey->fault, survey->arena, aspect, name, probe.verdict, survey->variants);
+    variants_add(survey->bug, survey->arena, aspect, name, probe.verdict, survey->variants);
 }
 
 static void try_target(const Survey *survey, const char *aspect, const char *name,
@@ -48,7 +48,7 @@ static void try_target(const Survey *survey, const char *aspect, const char *nam
     Error ignored;
     Judgement judgement;
     Judge *judge = judge_open(target, &survey->options, &ignored);
-    if (!judge || !judge_kernels(judge, survey->arena, &survey->fault->kernel, 1, SCRUTINY_ORDERS,
+    if (!judge || !judge_kernels(judge, survey->arena, &survey->bug->kernel, 1, JUDGE_ORDERS,
                                  &judgement, &ignored))
         judgement.verdict = VERDICT_UNSUPPORTED;
     add(survey->arena, judge, (Variant){aspect, name, judgement.verdict}, survey->variants);
@@ -61,12 +61,12 @@ static void try_selectors(const Survey *survey) {
         bool only_on_x86;
     } selectors[] = {
         {"SelectionDAG", "-fast-isel=false"}, {"FastISel", "-fast-isel", true}, {"GlobalISel"}};
-    Target target = *judge_target(survey->fault->judge);
+    Target target = *judge_target(survey->bug->judge);
     for (size_t i = 0; i < COUNT_OF(selectors) && target.arch.family != ARCH_NVIDIA; i++) {
         if (selectors[i].only_on_x86 && target.arch.family != ARCH_X86)
             continue;
         target.gisel = !selectors[i].argument;
-        Stage stage = llc_stage(survey->arena, &fault_stage(survey->fault)->compiler, &target);
+        Stage stage = llc_stage(survey->arena, &bug_stage(survey->bug)->compiler, &target);
         if (selectors[i].argument)
             LIST_PUSH(survey->arena, &stage.arguments, selectors[i].argument);
         try_stage(survey, "selector", selectors[i].name, &stage);
@@ -74,12 +74,12 @@ static void try_selectors(const Survey *survey) {
 }
 
 static void try_options(const Survey *survey) {
-    const Stage *tested = fault_stage(survey->fault);
+    const Stage *tested = bug_stage(survey->bug);
     for (size_t i = 0; i < COUNT_OF(ptxas_options); i++) {
         Stage stage = stage_with(survey->arena, tested, ptxas_options[i]);
         try_stage(survey, "option", ptxas_options[i], &stage);
     }
-    const Target *given = judge_target(survey->fault->judge);
+    const Target *given = judge_target(survey->bug->judge);
     LIST_EACH(dropped, &given->options) {
         Target target = *given;
         target.options = (StringList){0};
@@ -93,9 +93,9 @@ static void try_options(const Survey *survey) {
 }
 
 static void try_architectures(const Survey *survey) {
-    const Target *tested = judge_target(survey->fault->judge);
-    variants_add(survey->fault, survey->arena, "architecture",
-                 arena_string(survey->arena, tested->arch.name), survey->fault->judgement.verdict,
+    const Target *tested = judge_target(survey->bug->judge);
+    variants_add(survey->bug, survey->arena, "architecture",
+                 arena_string(survey->arena, tested->arch.name), survey->bug->judgement.verdict,
                  survey->variants);
     for (size_t i = 0; i < COUNT_OF(nvidia_architectures); i++) {
         Target target = *tested;
@@ -116,17 +116,17 @@ static bool is_listed(const VariantList *variants, const char *name) {
 
 /* A target's @ names its last compiler, so that is the one that can be swapped. */
 static void try_versions(const Survey *survey) {
-    const Fault *fault = survey->fault;
-    const Compiler *tested = &fault->pipeline.stages[fault->pipeline.count - 1].compiler;
-    if (tested->kind == &ptxas_kind && fault_stage(fault)->compiler.kind != &ptxas_kind)
+    const Bug *bug = survey->bug;
+    const Compiler *tested = &bug->pipeline.stages[bug->pipeline.count - 1].compiler;
+    if (tested->kind == &ptxas_kind && bug_stage(bug)->compiler.kind != &ptxas_kind)
         return;
-    variants_add(fault, survey->arena, "version", tested->version, fault->judgement.verdict,
+    variants_add(bug, survey->arena, "version", tested->version, bug->judgement.verdict,
                  survey->variants);
     StringList paths = tool_candidates(survey->arena, tested->kind->name);
     LIST_EACH(path, &paths) {
         Compiler other;
         Error ignored;
-        Target target = *judge_target(fault->judge);
+        Target target = *judge_target(bug->judge);
         target.location = *path;
         if (compiler_identify(survey->arena, tested->kind, *path, &other, &ignored) &&
             other.major >= tested->kind->least_major && !is_listed(survey->variants, other.version))
@@ -134,11 +134,11 @@ static void try_versions(const Survey *survey) {
     }
 }
 
-bool variants_try(const Fault *fault, Arena *arena, const JudgeOptions *options,
-                  VariantList *variants, Error *err) {
-    const Stage *stage = fault_stage(fault);
-    Survey survey = {fault, arena, *options, variants};
-    if (!stage || fault->judgement.verdict == VERDICT_COMPILER_HANG)
+bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, VariantList *variants,
+                  Error *err) {
+    const Stage *stage = bug_stage(bug);
+    Survey survey = {bug, arena, *options, variants};
+    if (!stage || bug->judgement.verdict == VERDICT_COMPILER_HANG)
         return true;
     /* The GPU that was asked for runs only its own architecture. */
     if (options->runner == RUNNER_GPU)

@@ -15,10 +15,10 @@ typedef LIST(Variant) VariantList;
 /* Appends llc's instruction selectors, or ptxas's options and architectures, and then the other
  * installed versions of the compiler. One that cannot be tried here is VERDICT_UNSUPPORTED.
  * `options` are for the judges that this opens. */
-bool variants_try(const Fault *fault, Arena *arena, const JudgeOptions *options,
-                  VariantList *variants, Error *err);
+bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, VariantList *variants,
+                  Error *err);
 /* Appends a build that ran on the fault's own runner. */
-void variants_add(const Fault *fault, Arena *arena, const char *aspect, const char *name,
+void variants_add(const Bug *bug, Arena *arena, const char *aspect, const char *name,
                   Verdict verdict, VariantList *variants);
 
 #endif

@@ -50,7 +50,7 @@ static bool keep_those_that_agree_alone(Judge *judge, Arena *arena, Neighbours *
                                         Error *err) {
     for (uint32_t i = kernels->count; i-- > 0;) {
         Judgement alone;
-        if (!judge_kernels(judge, arena, &kernels->items[i], 1, SCRUTINY_ORDERS, &alone, err))
+        if (!judge_kernels(judge, arena, &kernels->items[i], 1, JUDGE_ORDERS, &alone, err))
             return false;
         if (!verdict_matches(alone.verdict))
             LIST_REMOVE(kernels, i);
@@ -70,11 +70,11 @@ bool neighbours_find(Judge *judge, Arena *arena, const Kernel *kernel, const Jud
         return false;
     uint32_t last_line = 0;
     number_lines(numbered.module, &last_line);
-    Subject subject = subject_study(arena, &numbered, &original, goal.max_steps);
+    ReduceState subject = reduce_state_analyse(arena, &numbered, &original, goal.max_steps);
     Neighbours candidates = draft_candidates(arena, &(Drafter){&subject, &goal});
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, candidates.count);
-    if (!judge_kernels(judge, arena, candidates.items, candidates.count, SCRUTINY_ORDERS,
-                       judgements, err))
+    if (!judge_kernels(judge, arena, candidates.items, candidates.count, JUDGE_ORDERS, judgements,
+                       err))
         return false;
     for (uint32_t i = 0; i < candidates.count; i++)
         if (verdict_matches(judgements[i].verdict))

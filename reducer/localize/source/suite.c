@@ -22,14 +22,14 @@ bool suite_add_commands(Arena *arena, Suite *suite, const StringList *commands, 
     return true;
 }
 
-bool suite_add_fault(Arena *arena, Suite *suite, const Fault *fault, Error *err) {
-    suite->fault = fault;
-    return neighbours_find(fault->judge, arena, &fault->kernel, &fault->judgement,
-                           &suite->neighbours, err);
+bool suite_add_fault(Arena *arena, Suite *suite, const Bug *bug, Error *err) {
+    suite->bug = bug;
+    return neighbours_find(bug->judge, arena, &bug->kernel, &bug->judgement, &suite->neighbours,
+                           err);
 }
 
 TestCounts suite_counts(const Suite *suite) {
-    return (TestCounts){suite->failing.count + (suite->fault != NULL),
+    return (TestCounts){suite->failing.count + (suite->bug != NULL),
                         suite->passing.count + suite->neighbours.count};
 }
 
@@ -42,16 +42,16 @@ static uint64_t hash_commands(const ShellTests *tests, uint64_t hash) {
 
 uint64_t suite_hash(const Suite *suite) {
     uint64_t hash = hash_commands(&suite->passing, hash_commands(&suite->failing, 0));
-    if (!suite->fault)
+    if (!suite->bug)
         return hash;
     Arena scratch = {0};
-    const char *target = target_portable_name(&scratch, judge_target(suite->fault->judge));
+    const char *target = target_portable_name(&scratch, judge_target(suite->bug->judge));
     hash = XXH3_64bits_withSeed(target, strlen(target), hash);
     arena_free(&scratch);
     LIST_EACH(neighbour, &suite->neighbours) {
         hash = random_mix(hash, kernel_fingerprint(neighbour));
     }
-    return random_mix(hash, kernel_fingerprint(&suite->fault->kernel));
+    return random_mix(hash, kernel_fingerprint(&suite->bug->kernel));
 }
 
 static Answer answer_of(const Judgement *judgement) {
@@ -83,7 +83,7 @@ static bool judge_mutant(const Suite *suite, Arena *arena, const Kernel *kernels
                          Answer *answers, Error *err) {
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, count);
     bool was_judged =
-        judge_kernels(suite->fault->judge, arena, kernels, count, SCRUTINY_ORDERS, judgements, err);
+        judge_kernels(suite->bug->judge, arena, kernels, count, JUDGE_ORDERS, judgements, err);
     for (uint32_t i = 0; i < count; i++)
         answers[i] = was_judged ? answer_of(&judgements[i]) : (Answer){0};
     return was_judged || !stop_requested();
@@ -96,11 +96,11 @@ static bool run_failing(const Suite *suite, Arena *arena, Trial *trial, Error *e
             return false;
         count_failing(trial, test->original, answer);
     }
-    if (!suite->fault)
+    if (!suite->bug)
         return true;
-    if (!judge_mutant(suite, arena, &suite->fault->kernel, 1, &answer, err))
+    if (!judge_mutant(suite, arena, &suite->bug->kernel, 1, &answer, err))
         return false;
-    count_failing(trial, answer_of(&suite->fault->judgement), answer);
+    count_failing(trial, answer_of(&suite->bug->judgement), answer);
     return true;
 }
 

@@ -11,7 +11,7 @@ typedef LIST(ShellTest) ShellTests;
 
 typedef struct Suite {
     ShellTests failing, passing;
-    const Fault *fault; /* a failing test too, or NULL */
+    const Bug *bug; /* a failing test too, or NULL */
     Neighbours neighbours;
 } Suite;
 
@@ -19,7 +19,7 @@ typedef struct Suite {
 bool suite_add_commands(Arena *arena, Suite *suite, const StringList *commands, bool should_pass,
                         double seconds, Error *err);
 /* Its kernel fails, and the kernel's neighbours pass. `fault` must outlive the suite. */
-bool suite_add_fault(Arena *arena, Suite *suite, const Fault *fault, Error *err);
+bool suite_add_fault(Arena *arena, Suite *suite, const Bug *bug, Error *err);
 
 TestCounts suite_counts(const Suite *suite);
 /* Differs for suites whose trials cannot stand for each other's. */

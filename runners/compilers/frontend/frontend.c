@@ -55,7 +55,7 @@ typedef struct Listing {
 
 typedef struct Invocation {
     StringList shown; /* the program, and the arguments that decide its output */
-    const char *const *plumbing;
+    const char *const *io_arguments;
     Listing listing;
     const char *prelude;
 } Invocation;
@@ -86,7 +86,7 @@ static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invoc
     output->command = text_finish(&command, arena).data;
     for (const char *const *word = listing; *word; word++)
         LIST_PUSH(arena, &argv, *word);
-    for (const char *const *word = invocation->plumbing; *word; word++)
+    for (const char *const *word = invocation->io_arguments; *word; word++)
         LIST_PUSH(arena, &argv, *word);
     LIST_PUSH(arena, &argv, NULL);
     const char *input = arena_printf(arena, "%s\n#line 1 \"%s\"\n%s\n", invocation->prelude,

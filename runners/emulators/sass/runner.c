@@ -146,7 +146,7 @@ static bool listing(RunnerSession *handle, const char *name, Text *out, Error *e
 const Runner sass_runner = {
     .name = "sass",
     .remembers_code = true,
-    .doubt_names = sass_doubt_names,
+    .assumption_names = sass_assumption_names,
     .group_orders = SASS_GROUP_ORDERS,
     .open = open_session,
     .load = load,

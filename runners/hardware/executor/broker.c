@@ -21,7 +21,7 @@ enum { PARENT_WAIT, LISTENER_WAIT, FIRST_CLIENT_WAIT };
 
 typedef struct Broker {
     Arena arena;
-    Supervisor supervisor;
+    ExecutorMonitor supervisor;
     const char *folder;
     LIST(struct pollfd) waits;
     LIST(Client) clients; /* in the order of their waits */
@@ -104,7 +104,7 @@ static bool serve(Broker *broker, int fd, Client *client) {
     bool is_there = message_receive(fd, &arena, &request, HUGE_VAL, &ignored);
     if (is_there) {
         Message reply = supervisor_serve(&broker->supervisor, client, &arena, &request);
-        double used = clock_cpu() + worker_cpu_seconds();
+        double used = clock_cpu() + executor_cpu_seconds();
         reply.cpu_seconds = used - broker->reported_seconds;
         broker->reported_seconds = used;
         is_there = message_send(fd, &reply, HUGE_VAL, &ignored);

@@ -62,7 +62,7 @@ static double cpu_seconds_of(const Child *child) {
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
-double worker_cpu_seconds(void) {
+double executor_cpu_seconds(void) {
     double seconds = account()->ended_seconds;
     for (const Child *child = account()->running; child; child = child->next_running)
         seconds += cpu_seconds_of(child);

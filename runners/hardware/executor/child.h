@@ -30,7 +30,7 @@ void child_stop(Child *child);
 /* In the child: ties its life to the parent's, whose process id it was given. False if that
  * process did not start it, or has gone. */
 bool child_attach(ChildRole role, const char *parent);
-/* Adds to worker_cpu_seconds. */
+/* Adds to executor_cpu_seconds. */
 void child_count_cpu(double seconds);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct Span {
     uint32_t start, end;
 } Span;
 
-typedef struct Job {
+typedef struct LaunchRequest {
     const char *kernel;
     Launch launch;
     double timeout_seconds;
@@ -26,7 +26,7 @@ typedef struct Job {
     OutputVariableList variables;
     uint32_t call_depth;
     uint64_t alloca_bytes;
-} Job;
+} LaunchRequest;
 
 typedef struct DeviceImage DeviceImage; /* each device casts this to its own type */
 
@@ -41,7 +41,8 @@ typedef struct Device {
     /* Keeps its own copy. */
     DeviceImage *(*load)(Bytes image, Error *err);
     void (*unload)(DeviceImage *image);
-    bool (*run)(DeviceImage *image, Arena *arena, const Job *job, Outcome *outcome, Error *err);
+    bool (*run)(DeviceImage *image, Arena *arena, const LaunchRequest *job, Outcome *outcome,
+                Error *err);
     /* After the last image is unloaded. May be NULL. */
     void (*stop)(void);
 } Device;

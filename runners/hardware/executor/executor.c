@@ -74,7 +74,7 @@ static bool run(const Server *server, Arena *arena, const Message *request, Byte
     uint32_t at = find_slot(server, request->slot);
     if (at >= server->slots.count)
         return FAIL(err, "no image is loaded");
-    Job job;
+    LaunchRequest job;
     Outcome outcome = {0};
     if (!payload_to_job(arena, request->payload, &job, err) ||
         !server->device->run(server->slots.items[at].image, arena, &job, &outcome, err))
@@ -119,7 +119,7 @@ static _Noreturn void serve(const Device *device) {
     _exit(EXIT_SUCCESS); /* exit handlers would make system calls that the sandbox forbids */
 }
 
-int worker_main(int argc, char **argv) {
+int executor_main(int argc, char **argv) {
     ChildRole role = argc > 3 ? CHILD_SHARED_WORKER : CHILD_WORKER;
     for (ArchFamily family = ARCH_NVIDIA; argc > 2 && family <= ARCH_X86; family++) {
         const Device *device = device_for(family);

@@ -29,7 +29,7 @@ typedef struct Staging {
 typedef struct Run {
     GpuImage *image;
     Arena *arena;
-    const Job *job;
+    const LaunchRequest *job;
     DriverFunction *function;
     Staging staging;
     DeviceAddress *variables;
@@ -162,7 +162,7 @@ static bool check_launch(Run *run, DriverResult result, const char *action, Erro
 
 static bool find_function(Run *run, Error *err) {
     GpuImage *image = run->image;
-    const Job *job = run->job;
+    const LaunchRequest *job = run->job;
     /* Loading again is the one way to reset variables that works for private ones too. */
     if (image->has_variables && image->has_run && !load_module(image, err))
         return false;
@@ -318,7 +318,7 @@ static Outcome collect(const Run *run) {
     return (Outcome){.buffers = buffers, .buffer_count = count};
 }
 
-bool gpu_device_run(DeviceImage *image, Arena *arena, const Job *job, Outcome *outcome,
+bool gpu_device_run(DeviceImage *image, Arena *arena, const LaunchRequest *job, Outcome *outcome,
                     Error *err) {
     Run run = {(GpuImage *)image, arena, job, .staging = stage(arena, &job->launch)};
     bool ran = find_function(&run, err) && find_variables(&run) && upload(&run.staging, err) &&

@@ -36,7 +36,8 @@ uint64_t gpu_stack_limit(StackUse use, uint32_t call_depth, uint64_t alloca_byte
     return need > DEFAULT_BYTES ? align_up(need, STACK_ALIGNMENT) : 0;
 }
 
-const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use, const Job *job) {
+const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use,
+                              const LaunchRequest *job) {
     uint64_t need = gpu_stack_limit(use, job->call_depth, job->alloca_bytes);
     if (!need)
         return NULL;

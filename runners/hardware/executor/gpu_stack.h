@@ -10,7 +10,8 @@
 /* The limit for a run with these figures of the reference's; 0 if the default will do. */
 uint64_t gpu_stack_limit(StackUse use, uint32_t call_depth, uint64_t alloca_bytes);
 /* Returns why the kernel cannot have the stack that it needs, or NULL. */
-const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use, const Job *job);
+const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use,
+                              const LaunchRequest *job);
 /* Call this after each of those, when no kernel is in flight. */
 void gpu_stack_release(const Driver *driver);
 

@@ -145,9 +145,9 @@ double payload_timeout_seconds(Bytes job) {
     return timeout;
 }
 
-bool payload_to_job(Arena *arena, Bytes payload, Job *job, Error *err) {
+bool payload_to_job(Arena *arena, Bytes payload, LaunchRequest *job, Error *err) {
     Reader reader = {arena, payload};
-    *job = (Job){0};
+    *job = (LaunchRequest){0};
     Launch *launch = &job->launch;
     TAKE(&reader, job->timeout_seconds);
     job->kernel = take_string(&reader);

@@ -6,7 +6,7 @@
 #include "runners/runner.h"
 
 Bytes payload_of_request(Arena *arena, const RunRequest *request);
-bool payload_to_job(Arena *arena, Bytes payload, Job *job, Error *err);
+bool payload_to_job(Arena *arena, Bytes payload, LaunchRequest *job, Error *err);
 /* Decodes no more than that. */
 double payload_timeout_seconds(Bytes job);
 

@@ -11,7 +11,7 @@
 typedef struct Session {
     Arena arena;
     int broker; /* the shared worker's socket, or -1 to use the next two */
-    Supervisor supervisor;
+    ExecutorMonitor supervisor;
     Client client;
     KnownAnswerBuild known_answer;
     const char *description;
@@ -73,9 +73,9 @@ RunnerSession *session_open(const RunnerConfig *config, BuildKnownAnswer *build,
         .broker = -1,
         .supervisor = {device_for(config->arch.family), {config->arch, config->gpu}},
     };
-    bool shares = config->shared_worker && build;
+    bool shares = config->shared_executor && build;
     if (shares)
-        session->broker = broker_connect(config->shared_worker, err);
+        session->broker = broker_connect(config->shared_executor, err);
     if ((!shares || session->broker >= 0) && introduce(session, config, build, err))
         return (RunnerSession *)session;
     session_close((RunnerSession *)session);

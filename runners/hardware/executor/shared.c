@@ -3,15 +3,15 @@
 #include "core/base/file.h"
 #include "runners/hardware/executor/child.h"
 
-struct SharedWorker {
+struct SharedExecutor {
     Arena arena;
     Child broker;
     const char *socket;
 };
 
-SharedWorker *shared_worker_start(ArchFamily family, uint32_t gpu, Error *err) {
+SharedExecutor *shared_executor_start(ArchFamily family, uint32_t gpu, Error *err) {
     Arena arena = {0};
-    SharedWorker *worker = ARENA_NEW(&arena, SharedWorker);
+    SharedExecutor *worker = ARENA_NEW(&arena, SharedExecutor);
     worker->arena = arena;
     if (child_start(&worker->broker, device_for(family), CHILD_SHARED_WORKER, err)) {
         DeviceChoice choice = {.gpu = gpu};
@@ -22,15 +22,15 @@ SharedWorker *shared_worker_start(ArchFamily family, uint32_t gpu, Error *err) {
             return worker;
         }
     }
-    shared_worker_stop(worker);
+    shared_executor_stop(worker);
     return NULL;
 }
 
-const char *shared_worker_socket(const SharedWorker *worker) {
+const char *shared_executor_socket(const SharedExecutor *worker) {
     return worker->socket;
 }
 
-void shared_worker_stop(SharedWorker *worker) {
+void shared_executor_stop(SharedExecutor *worker) {
     child_stop(&worker->broker);
     Error ignored; /* the broker has removed the folder, unless it was killed */
     if (worker->socket)

@@ -24,14 +24,14 @@ static void keep(Text *text, Bytes bytes) {
         text_append_bytes(text, bytes.data, bytes.size);
 }
 
-static Message ask(Supervisor *supervisor, Arena *arena, MessageKind kind, uint32_t slot,
+static Message ask(ExecutorMonitor *supervisor, Arena *arena, MessageKind kind, uint32_t slot,
                    Bytes payload) {
     double extra = kind == MESSAGE_RUN ? SLOWDOWN_ALLOWED * payload_timeout_seconds(payload) : 0;
     return child_ask(&supervisor->worker, arena, &(Message){kind, slot, .payload = payload}, extra);
 }
 
 /* Turns a worker's last words on a run into an ordinary outcome. */
-static Message as_outcome(const Supervisor *supervisor, Arena *arena, Message reply) {
+static Message as_outcome(const ExecutorMonitor *supervisor, Arena *arena, Message reply) {
     if (reply.kind != MESSAGE_RUN_ENDED)
         return reply;
     Outcome outcome = {RUN_FAULT, ""};
@@ -46,7 +46,7 @@ static Message as_outcome(const Supervisor *supervisor, Arena *arena, Message re
     return (Message){MESSAGE_DONE, .payload = payload_of_outcome(arena, &outcome)};
 }
 
-bool supervisor_start(Supervisor *supervisor, Error *err) {
+bool supervisor_start(ExecutorMonitor *supervisor, Error *err) {
     if (supervisor->worker.pid)
         return true;
     if (!child_start(&supervisor->worker, supervisor->device, CHILD_WORKER, err))
@@ -65,7 +65,7 @@ bool supervisor_start(Supervisor *supervisor, Error *err) {
     return started;
 }
 
-static bool check_known_answer(Supervisor *supervisor, Arena *arena, Bytes image, Error *err) {
+static bool check_known_answer(ExecutorMonitor *supervisor, Arena *arena, Bytes image, Error *err) {
     Message reply = ask(supervisor, arena, MESSAGE_LOAD, KNOWN_ANSWER_SLOT, image);
     if (!message_succeeded(&reply, err))
         return false;
@@ -83,7 +83,8 @@ static bool check_known_answer(Supervisor *supervisor, Arena *arena, Bytes image
     return false;
 }
 
-static bool make_ready(Supervisor *supervisor, const Client *client, Arena *arena, Error *err) {
+static bool make_ready(ExecutorMonitor *supervisor, const Client *client, Arena *arena,
+                       Error *err) {
     if (!supervisor_start(supervisor, err))
         return false;
     if (supervisor->is_checked || !client->known_answer.size)
@@ -93,7 +94,7 @@ static bool make_ready(Supervisor *supervisor, const Client *client, Arena *aren
     return supervisor->is_checked;
 }
 
-static Message attempt(Supervisor *supervisor, Client *client, Arena *arena,
+static Message attempt(ExecutorMonitor *supervisor, Client *client, Arena *arena,
                        const Message *request) {
     Error err;
     uint64_t generation = supervisor->generation;
@@ -119,7 +120,7 @@ static Message attempt(Supervisor *supervisor, Client *client, Arena *arena,
     return ask(supervisor, arena, MESSAGE_RUN, client->slot, request->payload);
 }
 
-Message supervisor_serve(Supervisor *supervisor, Client *client, Arena *arena,
+Message supervisor_serve(ExecutorMonitor *supervisor, Client *client, Arena *arena,
                          const Message *request) {
     if (!client->slot)
         client->slot = KNOWN_ANSWER_SLOT + ++supervisor->slots_given;
@@ -145,7 +146,7 @@ Message supervisor_serve(Supervisor *supervisor, Client *client, Arena *arena,
     }
 }
 
-void supervisor_dismiss(Supervisor *supervisor, Client *client) {
+void supervisor_dismiss(ExecutorMonitor *supervisor, Client *client) {
     Arena arena = {0};
     if (supervisor->worker.pid && client->loaded_in == supervisor->generation)
         ask(supervisor, &arena, MESSAGE_UNLOAD, client->slot, (Bytes){0});
@@ -154,7 +155,7 @@ void supervisor_dismiss(Supervisor *supervisor, Client *client) {
     text_free(&client->image);
 }
 
-void supervisor_stop(Supervisor *supervisor) {
+void supervisor_stop(ExecutorMonitor *supervisor) {
     child_stop(&supervisor->worker);
     text_free(&supervisor->identity);
 }

@@ -7,7 +7,7 @@
 #include "runners/hardware/executor/child.h"
 
 /* Set the first two fields, and zero the rest. */
-typedef struct Supervisor {
+typedef struct ExecutorMonitor {
     const Device *device;
     DeviceChoice choice;
     Child worker;
@@ -15,7 +15,7 @@ typedef struct Supervisor {
     bool is_checked, has_run;
     uint32_t slots_given;
     Text identity; /* the worker's Gpu, as a payload */
-} Supervisor;
+} ExecutorMonitor;
 
 /* What is kept for one session. Zeroed at first. */
 typedef struct Client {
@@ -24,11 +24,11 @@ typedef struct Client {
     uint64_t loaded_in; /* the generation that holds the image */
 } Client;
 
-bool supervisor_start(Supervisor *supervisor, Error *err);
+bool supervisor_start(ExecutorMonitor *supervisor, Error *err);
 /* Answers a session's request with MESSAGE_DONE or MESSAGE_FAILED. */
-Message supervisor_serve(Supervisor *supervisor, Client *client, Arena *arena,
+Message supervisor_serve(ExecutorMonitor *supervisor, Client *client, Arena *arena,
                          const Message *request);
-void supervisor_dismiss(Supervisor *supervisor, Client *client);
-void supervisor_stop(Supervisor *supervisor);
+void supervisor_dismiss(ExecutorMonitor *supervisor, Client *client);
+void supervisor_stop(ExecutorMonitor *supervisor);
 
 #endif

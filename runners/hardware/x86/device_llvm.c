@@ -37,7 +37,7 @@ static bool decline(Outcome *outcome, const char *reason) {
     return true;
 }
 
-static bool run(UNUSED DeviceImage *image, Arena *arena, const Job *job, Outcome *outcome,
+static bool run(UNUSED DeviceImage *image, Arena *arena, const LaunchRequest *job, Outcome *outcome,
                 Error *err) {
     if (cpu.missing_feature)
         return decline(outcome,

@@ -18,11 +18,11 @@ typedef struct Watched {
     bool is_open;
 } Watched;
 
-typedef struct Fault {
+typedef struct PageFault {
     gregset_t registers;
     uintptr_t address;
     uint32_t thread, buffer;
-} Fault;
+} PageFault;
 
 typedef struct Tracer {
     LIST(Watched) watched;
@@ -32,7 +32,7 @@ typedef struct Tracer {
 } Tracer;
 
 static Tracer tracer;
-static Fault faults[TRACE_MAX_ACCESSES];
+static PageFault faults[TRACE_MAX_ACCESSES];
 
 static void set_open(Watched *watched, bool is_open) {
     if (watched->is_open != is_open)
@@ -46,7 +46,7 @@ static void set_all_open(bool is_open) {
     }
 }
 
-void trace_begin(Arena *arena, const Job *job, const Buffer *buffers) {
+void trace_begin(Arena *arena, const LaunchRequest *job, const Buffer *buffers) {
     tracer = (Tracer){0};
     for (uint32_t i = 0; i < job->launch.args.count; i++) {
         Span span = job->watched[i];
@@ -80,8 +80,8 @@ bool trace_handle_fault(uintptr_t address, greg_t *registers) {
             give_up();
             return true;
         }
-        Fault *fault = &faults[tracer.fault_count++];
-        *fault = (Fault){.address = address, tracer.thread, watched->buffer};
+        PageFault *fault = &faults[tracer.fault_count++];
+        *fault = (PageFault){.address = address, tracer.thread, watched->buffer};
         memcpy(fault->registers, registers, sizeof fault->registers);
         set_open(watched, true);
         registers[REG_EFL] |= SINGLE_STEP_FLAG;
@@ -106,7 +106,7 @@ bool trace_has_advanced(void) {
     return has_advanced;
 }
 
-static void log_fault(Arena *arena, const Fault *fault, const X86Instruction *instruction,
+static void log_fault(Arena *arena, const PageFault *fault, const X86Instruction *instruction,
                       const Buffer *buffer, AccessLog *log) {
     uintptr_t address = instruction_operand_address(instruction, fault->registers);
     uintptr_t offset = address - (uintptr_t)buffer->bytes;
@@ -135,7 +135,7 @@ AccessLog trace_end(Arena *arena, const Buffer *buffers) {
     AccessLog log = {0};
     LIST(X86Instruction) decoded = {0};
     Map by_address = {0};
-    for (const Fault *fault = faults; fault < faults + tracer.fault_count; fault++) {
+    for (const PageFault *fault = faults; fault < faults + tracer.fault_count; fault++) {
         const greg_t *address = &fault->registers[REG_RIP];
         uint32_t index = decoded.count;
         if (!index || !map_find(&by_address, (const char *)address, sizeof *address, &index)) {

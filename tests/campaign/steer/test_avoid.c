@@ -12,8 +12,8 @@ typedef struct Case {
 
 static uint32_t count_matches(const Pattern *pattern, const Kernel *kernel) {
     Arena arena = {0};
-    Haystack haystack = haystack_create(&arena, kernel->module);
-    uint32_t count = pattern_find(pattern, &haystack).count;
+    MatchIndex match_index = match_index_create(&arena, kernel->module);
+    uint32_t count = pattern_find(pattern, &match_index).count;
     arena_free(&arena);
     return count;
 }

@@ -5,17 +5,17 @@
 
 TEST(streams_share_out_each_kernel_exactly_once) {
     enum { KERNELS = 100 };
-    Plan plan = {.seed = 9, .shard_count = 3, .targets.count = 4};
+    Manifest manifest = {.seed = 9, .shard_count = 3, .targets.count = 4};
     uint32_t dealt[KERNELS] = {0};
     uint64_t total = 0;
-    for (Stream stream = {0}; stream.shard < plan.shard_count; stream.shard++) {
-        for (stream.target = 0; stream.target < plan.targets.count; stream.target++) {
-            uint64_t length = plan_stream_length(&plan, stream, KERNELS);
+    for (Stream stream = {0}; stream.shard < manifest.shard_count; stream.shard++) {
+        for (stream.target = 0; stream.target < manifest.targets.count; stream.target++) {
+            uint64_t length = manifest_stream_length(&manifest, stream, KERNELS);
             total += length;
             for (uint64_t position = 0; position < length; position++)
                 for (uint32_t kernel = 0; kernel < KERNELS; kernel++)
-                    dealt[kernel] +=
-                        plan_kernel_seed(&plan, stream, position) == random_mix(plan.seed, kernel);
+                    dealt[kernel] += manifest_kernel_seed(&manifest, stream, position) ==
+                                     random_mix(manifest.seed, kernel);
         }
     }
     assert_int_equal(total, KERNELS);

@@ -27,7 +27,7 @@ TEST(hiding_any_source_keeps_what_a_kernel_computes) {
         Kernel kernel = random_kernel(kind, 60), copy;
         Specimen specimen = specimen_create(test_arena(), judge, &kernel);
         uint32_t last = kernel.module->functions.count - 1, hidden = 0;
-        for (uint32_t node = 0; node < specimen.haystack.graphs[last].node_count; node++) {
+        for (uint32_t node = 0; node < specimen.match_index.graphs[last].node_count; node++) {
             if (!specimen_hide_source(&specimen, last, node, node % 2, test_arena(), &copy))
                 continue;
             assert_same_outputs(&kernel, &copy);
@@ -77,17 +77,17 @@ TEST(a_constant_that_reduction_chose_is_no_part_of_the_pattern) {
     Specimen unlike = specimen_around(judge, FIELD_AT_32);
     Lesson lesson;
     REQUIRE_OK(learn_lessons(judge, test_arena(), &reduced, 1, &lesson, &err), err);
-    assert_int_equal(pattern_find(&lesson.pattern, &generated.haystack).count, 0);
+    assert_int_equal(pattern_find(&lesson.pattern, &generated.match_index).count, 0);
 
-    Lesson fitted = lesson_fit(&causes, lesson, &generated.haystack);
-    assert_int_equal(pattern_find(&fitted.pattern, &generated.haystack).count, 1);
-    fitted = lesson_fit(&causes, lesson, &reduced.haystack);
+    Lesson fitted = lesson_fit(&causes, lesson, &generated.match_index);
+    assert_int_equal(pattern_find(&fitted.pattern, &generated.match_index).count, 1);
+    fitted = lesson_fit(&causes, lesson, &reduced.match_index);
     assert_true(pattern_equal(&fitted.pattern, &lesson.pattern));
-    fitted = lesson_fit(&causes, lesson, &unlike.haystack);
+    fitted = lesson_fit(&causes, lesson, &unlike.match_index);
     assert_true(pattern_equal(&fitted.pattern, &lesson.pattern));
     /* It stays narrow where the wider one would be too common to use. */
-    LIST_PUSH(test_arena(), &causes.samples, generated.haystack);
-    fitted = lesson_fit(&causes, lesson, &generated.haystack);
+    LIST_PUSH(test_arena(), &causes.samples, generated.match_index);
+    fitted = lesson_fit(&causes, lesson, &generated.match_index);
     assert_true(pattern_equal(&fitted.pattern, &lesson.pattern));
     judge_close(judge);
 }
@@ -120,7 +120,7 @@ TEST(a_link_to_a_node_that_is_missing_is_refused) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hiding_any_source_keeps_what_a_kernel_computes),
         cmocka_unit_test(a_known_cause_is_recognised_and_does_not_hide_a_new_one),

@@ -7,7 +7,7 @@
 
 static Kernel swept(const Kernel *kernel) {
     Kernel copy = kernel_copy(test_arena(), kernel);
-    kernel_sweep(&copy);
+    kernel_dce(&copy);
     return copy;
 }
 

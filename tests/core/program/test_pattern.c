@@ -3,8 +3,8 @@
 #include "tests/support/test.h"
 
 static uint32_t count_matches(const Pattern *pattern, const char *body) {
-    Haystack haystack = haystack_create(test_arena(), ptx_kernel_around(body).module);
-    return pattern_find(pattern, &haystack).count;
+    MatchIndex match_index = match_index_create(test_arena(), ptx_kernel_around(body).module);
+    return pattern_find(pattern, &match_index).count;
 }
 
 static const Pattern saturated_sum = {

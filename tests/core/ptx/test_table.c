@@ -206,7 +206,7 @@ TEST(loose_bits_name_what_the_manual_leaves_open) {
         {"ex2.approx.f32", UINT64_MAX},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(ptx_loose_bits(only_form(cases[i].spelling)), cases[i].loose);
+        assert_int_equal(ptx_unspecified_bits(only_form(cases[i].spelling)), cases[i].loose);
 }
 
 TEST(effects_follow_the_action_and_the_carry) {

@@ -34,7 +34,7 @@ TEST(one_bad_kernel_does_not_cost_the_others) {
     Judge *judge = judge_open(&target, &(JudgeOptions){.runner = RUNNER_EMULATOR}, &err);
     REQUIRE_OK(judge, err);
     Judgement judgements[COUNT_OF(kernels)];
-    REQUIRE_OK(judge_kernels(judge, test_arena(), kernels, COUNT_OF(kernels), SCRUTINY_REPLAY,
+    REQUIRE_OK(judge_kernels(judge, test_arena(), kernels, COUNT_OF(kernels), JUDGE_REPLAY,
                              judgements, &err),
                err);
     judge_close(judge);
@@ -48,7 +48,7 @@ TEST(one_bad_kernel_does_not_cost_the_others) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_bad_kernel_does_not_cost_the_others),
     };

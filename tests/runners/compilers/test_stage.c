@@ -7,7 +7,7 @@
 /* A shell script in the compiler's place. */
 static Stage scripted(const CompilerKind *kind, const char *script) {
     static const char *const no_plumbing[] = {NULL};
-    Stage stage = {.compiler = {kind, "sh"}, .plumbing = no_plumbing};
+    Stage stage = {.compiler = {kind, "sh"}, .io_arguments = no_plumbing};
     LIST_PUSH(test_arena(), &stage.arguments, "-c");
     LIST_PUSH(test_arena(), &stage.arguments, script);
     return stage;

@@ -47,7 +47,7 @@ TEST(knows_which_code_a_gpu_runs) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_the_visible_gpus_once_and_leaves_no_process),
         cmocka_unit_test(says_why_there_are_none),

@@ -21,27 +21,28 @@ static uint64_t inline_float_bits(uint64_t as_double, const TypeTraits *type) {
 }
 
 /* A literal has 32 bits, whatever the operand's width. */
-static uint64_t literal_bits(uint64_t printed, OperandType type) {
+static uint64_t literal_bits(uint64_t printed, GcnOperandType type) {
     if (type == F64)
         return printed >> 32 ? printed : printed << 32;
     return type == I64 ? (uint64_t)sign_extend(printed, 32) : (uint32_t)printed;
 }
 
-static void resolve_constant(Operand *operand, const Form *form) {
+static void resolve_constant(GcnOperand *operand, const Form *form) {
     const TypeTraits *type = operand_traits(operand);
-    bool is_inline = operand->kind == OPERAND_CONSTANT || operand->kind == OPERAND_INLINE_FLOAT;
+    bool is_inline =
+        operand->kind == GCN_OPERAND_CONSTANT || operand->kind == GCN_OPERAND_INLINE_FLOAT;
     bool is_packed_16 = type->bits == 16 && form->modifiers & WITH(OP_SEL_HI);
     operand->may_repeat = is_inline && type->is_pair && !is_packed_16;
-    if (operand->kind == OPERAND_LITERAL)
+    if (operand->kind == GCN_OPERAND_LITERAL)
         operand->constant = literal_bits(operand->constant, operand->type);
-    else if (operand->kind == OPERAND_INLINE_FLOAT)
+    else if (operand->kind == GCN_OPERAND_INLINE_FLOAT)
         operand->constant = inline_float_bits(operand->constant, type);
     else
         return;
-    operand->kind = OPERAND_CONSTANT;
+    operand->kind = GCN_OPERAND_CONSTANT;
 }
 
-static bool fits_type(const Operand *operand, const Form *form) {
+static bool fits_type(const GcnOperand *operand, const Form *form) {
     const TypeTraits *type = operand_traits(operand);
     bool has_sign_bit =
         (type->is_float && !type->is_pair) || operand->type == B32 || operand->type == B64;
@@ -49,11 +50,11 @@ static bool fits_type(const Operand *operand, const Form *form) {
         return false;
     if (operand->type == ANY)
         return true;
-    return operand->count ? operand->count == type->registers : operand->kind != OPERAND_OFF;
+    return operand->count ? operand->count == type->registers : operand->kind != GCN_OPERAND_OFF;
 }
 
-static const char *assign_operands(Instruction *instruction, const Statement *statement) {
-    const Opcode *opcode = instruction->opcode;
+static const char *assign_operands(GcnInstruction *instruction, const Statement *statement) {
+    const GcnOpcode *opcode = instruction->opcode;
     while (instruction->result_count < MAX_RESULTS && opcode->results[instruction->result_count])
         instruction->result_count++;
     while (instruction->source_count < MAX_SOURCES && opcode->sources[instruction->source_count])
@@ -64,7 +65,7 @@ static const char *assign_operands(Instruction *instruction, const Statement *st
         return "this number of operands";
 
     for (unsigned i = 0; i < count; i++) {
-        Operand operand = statement->operands[i];
+        GcnOperand operand = statement->operands[i];
         operand.type = i < results ? opcode->results[i] : opcode->sources[i - results];
         operand.high_shift = operand_traits(&operand)->bits;
         if (!fits_type(&operand, opcode->form) || (i < results && !operand.count))
@@ -78,20 +79,20 @@ static const char *assign_operands(Instruction *instruction, const Statement *st
     return NULL;
 }
 
-static void note_registers(Instruction *instruction, const Operand *operand) {
+static void note_registers(GcnInstruction *instruction, const GcnOperand *operand) {
     uint16_t end = (uint16_t)(operand->first + operand->count);
-    if (operand->kind == OPERAND_VECTOR && end > instruction->vectors_needed)
+    if (operand->kind == GCN_OPERAND_VECTOR && end > instruction->vectors_needed)
         instruction->vectors_needed = end;
-    if (operand->kind == OPERAND_ACCUMULATOR && end > instruction->accumulators_needed)
+    if (operand->kind == GCN_OPERAND_ACCUMULATOR && end > instruction->accumulators_needed)
         instruction->accumulators_needed = end;
 }
 
-static const Opcode *find_opcode(Decoder *decoder, const Statement *statement) {
+static const GcnOpcode *find_opcode(Decoder *decoder, const Statement *statement) {
     Bytes name = statement->mnemonic;
     if (statement->present & WITH(COHERENT)) {
         const char *returning =
             arena_printf(&decoder->arena, "%.*s" RETURNING_SUFFIX, (int)name.size, name.data);
-        const Opcode *opcode = gcn_opcode_find(&decoder->opcodes, bytes_of_string(returning));
+        const GcnOpcode *opcode = gcn_opcode_find(&decoder->opcodes, bytes_of_string(returning));
         if (opcode)
             return opcode;
     }
@@ -102,7 +103,7 @@ static const char *name_part(Decoder *decoder, const char *what, Bytes text) {
     return arena_printf(&decoder->arena, "%s %.*s", what, (int)text.size, text.data);
 }
 
-const char *gcn_decode_text(Decoder *decoder, const char *text, Instruction *instruction) {
+const char *gcn_decode_text(Decoder *decoder, const char *text, GcnInstruction *instruction) {
     Statement statement;
     gcn_parse_statement(text, &statement);
     instruction->opcode = find_opcode(decoder, &statement);
@@ -130,9 +131,9 @@ const char *gcn_decode_text(Decoder *decoder, const char *text, Instruction *ins
     return problem;
 }
 
-const Instruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t available) {
-    static const Instruction invalid = {.size = WORD_BYTES,
-                                        .unsupported = "an encoding that this processor lacks"};
+const GcnInstruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t available) {
+    static const GcnInstruction invalid = {.size = WORD_BYTES,
+                                           .unsupported = "an encoding that this processor lacks"};
     /* No encoding is the start of another, so the first match is the right one. */
     for (size_t size = WORD_BYTES; size <= MIN_OF(available, sizeof(uint64_t));
          size += WORD_BYTES) {
@@ -144,7 +145,7 @@ const Instruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t ava
     if (assembly.size == 0)
         return &invalid;
 
-    Instruction *instruction = ARENA_NEW(&decoder->arena, Instruction);
+    GcnInstruction *instruction = ARENA_NEW(&decoder->arena, GcnInstruction);
     instruction->size = (uint8_t)assembly.size;
     memcpy(&instruction->first_word, bytes, WORD_BYTES);
     instruction->unsupported = gcn_decode_text(decoder, assembly.text, instruction);

@@ -24,7 +24,7 @@ enum { INDEX_MASK = 0xff, INDEX_TARGETS_SHIFT = 12, INDEX_TARGET_RESULT = 3 };
 #define SHARED_APERTURE UINT64_C(0x0001000000000000)
 #define PRIVATE_APERTURE UINT64_C(0x0002000000000000)
 
-typedef enum OperandType {
+typedef enum GcnOperandType {
     NO_OPERAND,
     I8,
     U16,
@@ -49,7 +49,7 @@ typedef enum OperandType {
     F32X2,
     MASK, /* a bit for each lane */
     ANY,  /* any number of registers, or "off" */
-} OperandType;
+} GcnOperandType;
 
 typedef struct TypeTraits {
     uint8_t bits; /* of one element */
@@ -60,23 +60,23 @@ typedef struct TypeTraits {
 
 extern const TypeTraits gcn_type_traits[];
 
-typedef enum OperandKind {
-    OPERAND_OFF,
-    OPERAND_SCALAR,
-    OPERAND_VECTOR,
-    OPERAND_ACCUMULATOR,
-    OPERAND_CONSTANT,
-    OPERAND_LITERAL,      /* these two become constants once the type is known */
-    OPERAND_INLINE_FLOAT, /* `constant` holds a double */
-} OperandKind;
+typedef enum GcnOperandKind {
+    GCN_OPERAND_OFF,
+    GCN_OPERAND_SCALAR,
+    GCN_OPERAND_VECTOR,
+    GCN_OPERAND_ACCUMULATOR,
+    GCN_OPERAND_CONSTANT,
+    GCN_OPERAND_LITERAL,      /* these two become constants once the type is known */
+    GCN_OPERAND_INLINE_FLOAT, /* `constant` holds a double */
+} GcnOperandKind;
 
 /* What becomes of a result register's bits outside the field that is written. */
 typedef enum Rest { REST_ZERO, REST_SIGN, REST_KEEP } Rest;
 
-typedef struct Operand {
+typedef struct GcnOperand {
     uint64_t constant;
-    OperandKind kind;
-    OperandType type;
+    GcnOperandKind kind;
+    GcnOperandType type;
     Rest rest;
     uint8_t first, count; /* registers */
     uint8_t shift, width; /* the field that is read or written; width 0 for the type's own */
@@ -84,7 +84,7 @@ typedef struct Operand {
     bool sign_extends;    /* the field, to 32 bits */
     bool absolute, negate, negate_high;
     bool may_repeat; /* an inline constant for a pair, whose high half the manual does not give */
-} Operand;
+} GcnOperand;
 
 typedef enum DppKind {
     DPP_NONE,
@@ -109,13 +109,13 @@ typedef struct Dpp {
     bool missing_is_zero; /* otherwise a lane without a source is not written */
 } Dpp;
 
-typedef struct Opcode Opcode;
+typedef struct GcnOpcode GcnOpcode;
 typedef struct Statement Statement;
 typedef struct Wave Wave;
 
 /* Independent of its address, so equal encodings share one. */
-typedef struct Instruction {
-    const Opcode *opcode;
+typedef struct GcnInstruction {
+    const GcnOpcode *opcode;
     const char *unsupported; /* what is not modelled, or NULL; if set, only `size` is valid */
     uint32_t first_word;
     uint8_t size, result_count, source_count;
@@ -124,8 +124,8 @@ typedef struct Instruction {
     bool clamp;
     int32_t offsets[2];
     Dpp dpp;
-    Operand results[MAX_RESULTS], sources[MAX_SOURCES];
-} Instruction;
+    GcnOperand results[MAX_RESULTS], sources[MAX_SOURCES];
+} GcnInstruction;
 
 /* One evaluation of a meaning. Sources come extended to 64 bits as their types say. */
 typedef struct Lane {
@@ -136,7 +136,7 @@ typedef struct Lane {
     FloatFormat format, result_format;
     FloatMode mode;
     Wave *wave;
-    const Instruction *instruction;
+    const GcnInstruction *instruction;
 } Lane;
 
 /* Integer results are exact where they can be; the caller wraps or saturates them. */
@@ -144,16 +144,16 @@ typedef uint64_t Meaning(Lane *lane);
 
 /* What the opcodes of one family share. */
 typedef struct Form {
-    void (*execute)(Wave *wave, const Instruction *instruction);
+    void (*execute)(Wave *wave, const GcnInstruction *instruction);
     uint64_t modifiers; /* the set of those that it models */
     /* Applies modifiers to the instruction. Returns what is not modelled, or NULL. */
-    const char *(*bind)(Instruction *instruction, const Statement *statement);
+    const char *(*bind)(GcnInstruction *instruction, const Statement *statement);
     bool reads_encoding; /* takes symbolic operands, such as vmcnt(0), from `first_word` */
     bool takes_sign_modifiers;
     unsigned queues; /* a bit for each Queue in which it may load behind an earlier load */
 } Form;
 
-typedef enum OpcodeFlag {
+typedef enum GcnOpcodeFlag {
     ACCUMULATES = 1 << 0,   /* the result's old value is one more source */
     SATURATES = 1 << 1,     /* clamp is modelled for its integer result */
     READS_SCC = 1 << 2,     /* as `c` */
@@ -163,11 +163,11 @@ typedef enum OpcodeFlag {
     WRITES_EXEC = 1 << 6,
     KEEPS_HALF = 1 << 7,    /* the manual says that a 16-bit result keeps the high half */
     MAY_KEEP_HALF = 1 << 8, /* the manual does not say */
-} OpcodeFlag;
+} GcnOpcodeFlag;
 
-struct Opcode {
+struct GcnOpcode {
     const char *name;
-    OperandType results[MAX_RESULTS], sources[MAX_SOURCES];
+    GcnOperandType results[MAX_RESULTS], sources[MAX_SOURCES];
     Meaning *meaning;
     unsigned flags;
     unsigned variant;   /* a parameter of the meaning */
@@ -175,7 +175,7 @@ struct Opcode {
     const Form *form;
 };
 
-static inline const TypeTraits *operand_traits(const Operand *operand) {
+static inline const TypeTraits *operand_traits(const GcnOperand *operand) {
     return &gcn_type_traits[operand->type];
 }
 
@@ -185,12 +185,12 @@ static inline uint64_t extend_as(const TypeTraits *type, uint64_t bits) {
 }
 
 /* Numbers the vector registers and then the accumulators. */
-static inline unsigned operand_row(const Operand *operand) {
-    return operand->first + (operand->kind == OPERAND_ACCUMULATOR ? REGISTERS_PER_FILE : 0U);
+static inline unsigned operand_row(const GcnOperand *operand) {
+    return operand->first + (operand->kind == GCN_OPERAND_ACCUMULATOR ? REGISTERS_PER_FILE : 0U);
 }
 
-static inline bool operand_is_per_lane(const Operand *operand) {
-    return operand->kind == OPERAND_VECTOR || operand->kind == OPERAND_ACCUMULATOR;
+static inline bool operand_is_per_lane(const GcnOperand *operand) {
+    return operand->kind == GCN_OPERAND_VECTOR || operand->kind == GCN_OPERAND_ACCUMULATOR;
 }
 
 static inline unsigned lane_variant(const Lane *lane) {

@@ -28,20 +28,21 @@ const TypeTraits gcn_type_traits[] = {
     [ANY] = {32, 0},
 };
 
-void gcn_opcode_add(OpcodeTable *table, const Form *form, Opcode row) {
+void gcn_opcode_add(GcnOpcodeTable *table, const Form *form, GcnOpcode row) {
     row.form = form;
     map_put(table->arena, &table->by_name, row.name, strlen(row.name), table->rows.count);
     LIST_PUSH(table->arena, &table->rows, row);
 }
 
-void gcn_opcode_add_all(OpcodeTable *table, const Form *form, const Opcode *rows, size_t count) {
+void gcn_opcode_add_all(GcnOpcodeTable *table, const Form *form, const GcnOpcode *rows,
+                        size_t count) {
     for (size_t i = 0; i < count; i++)
         gcn_opcode_add(table, form, rows[i]);
 }
 
 /* Rows need not say which processors have them: the disassembler refuses the rest. */
-OpcodeTable gcn_opcode_table(Arena *arena, const Arch *arch) {
-    OpcodeTable table = {.arena = arena, .processor = arch->number};
+GcnOpcodeTable gcn_opcode_table(Arena *arena, const Arch *arch) {
+    GcnOpcodeTable table = {.arena = arena, .processor = arch->number};
     gcn_add_control_opcodes(&table);
     gcn_add_integer_opcodes(&table);
     gcn_add_bit_opcodes(&table);
@@ -55,7 +56,7 @@ OpcodeTable gcn_opcode_table(Arena *arena, const Arch *arch) {
     return table;
 }
 
-const Opcode *gcn_opcode_find(const OpcodeTable *table, Bytes name) {
+const GcnOpcode *gcn_opcode_find(const GcnOpcodeTable *table, Bytes name) {
     uint32_t index = 0;
     bool found = map_find(&table->by_name, name.data, name.size, &index);
     return found ? &table->rows.items[index] : NULL;

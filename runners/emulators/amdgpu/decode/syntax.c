@@ -58,14 +58,14 @@ static const struct {
 };
 
 #define SCALARS(first_, count_)                                                                    \
-    { .kind = OPERAND_SCALAR, .first = (first_), .count = (count_) }
+    { .kind = GCN_OPERAND_SCALAR, .first = (first_), .count = (count_) }
 
 static const struct {
     const char *name;
-    Operand operand;
+    GcnOperand operand;
 } operand_names[] = {
     {"vcc", SCALARS(REGISTER_VCC, 2)},
-    {"off", {.kind = OPERAND_OFF}},
+    {"off", {.kind = GCN_OPERAND_OFF}},
     {"exec", SCALARS(REGISTER_EXEC, 2)},
     {"vcc_lo", SCALARS(REGISTER_VCC, 1)},
     {"vcc_hi", SCALARS(REGISTER_VCC + 1, 1)},
@@ -75,8 +75,8 @@ static const struct {
     {"flat_scratch", SCALARS(REGISTER_FLAT_SCRATCH, 2)},
     {"flat_scratch_lo", SCALARS(REGISTER_FLAT_SCRATCH, 1)},
     {"flat_scratch_hi", SCALARS(REGISTER_FLAT_SCRATCH + 1, 1)},
-    {"src_shared_base", {.kind = OPERAND_CONSTANT, .constant = SHARED_APERTURE}},
-    {"src_private_base", {.kind = OPERAND_CONSTANT, .constant = PRIVATE_APERTURE}},
+    {"src_shared_base", {.kind = GCN_OPERAND_CONSTANT, .constant = SHARED_APERTURE}},
+    {"src_private_base", {.kind = GCN_OPERAND_CONSTANT, .constant = PRIVATE_APERTURE}},
 };
 
 static bool word_is(Bytes word, const char *name) {
@@ -99,25 +99,25 @@ static bool parse_integer(Bytes word, uint64_t *value) {
     return word.size > 0 && end == word.data + word.size;
 }
 
-static bool parse_constant(Bytes word, Operand *operand) {
+static bool parse_constant(Bytes word, GcnOperand *operand) {
     if (memchr(word.data, '.', word.size)) {
         char *end = NULL;
-        operand->kind = OPERAND_INLINE_FLOAT;
+        operand->kind = GCN_OPERAND_INLINE_FLOAT;
         operand->constant = float_from_double(FLOAT_F64, strtod(word.data, &end));
         return end == word.data + word.size;
     }
-    operand->kind = memchr(word.data, 'x', word.size) ? OPERAND_LITERAL : OPERAND_CONSTANT;
+    operand->kind = memchr(word.data, 'x', word.size) ? GCN_OPERAND_LITERAL : GCN_OPERAND_CONSTANT;
     return parse_integer(word, &operand->constant);
 }
 
 /* v7 or v[4:7], and the same for s and a. */
-static bool parse_registers(Bytes word, Operand *operand) {
+static bool parse_registers(Bytes word, GcnOperand *operand) {
     char file = word.data[0];
     if (file != 'v' && file != 's' && file != 'a')
         return false;
-    operand->kind = file == 'v'   ? OPERAND_VECTOR
-                    : file == 's' ? OPERAND_SCALAR
-                                  : OPERAND_ACCUMULATOR;
+    operand->kind = file == 'v'   ? GCN_OPERAND_VECTOR
+                    : file == 's' ? GCN_OPERAND_SCALAR
+                                  : GCN_OPERAND_ACCUMULATOR;
     Bytes numbers = {word.data + 1, word.size - 1};
     bool is_range = unwrap(&numbers, "[", "]");
     if (!isdigit((unsigned char)numbers.data[0]))
@@ -131,7 +131,7 @@ static bool parse_registers(Bytes word, Operand *operand) {
            last < (file == 's' ? GENERAL_SCALARS : REGISTERS_PER_FILE);
 }
 
-static bool parse_operand(Bytes word, Operand *operand) {
+static bool parse_operand(Bytes word, GcnOperand *operand) {
     bool is_number = isdigit((unsigned char)word.data[word.data[0] == '-']);
     operand->negate = !is_number && (unwrap(&word, "-", "") || unwrap(&word, "neg(", ")"));
     operand->absolute = unwrap(&word, "|", "|");
@@ -143,7 +143,7 @@ static bool parse_operand(Bytes word, Operand *operand) {
         return true;
     for (size_t i = 0; i < COUNT_OF(operand_names); i++) {
         if (word_is(word, operand_names[i].name)) {
-            const Operand *named = &operand_names[i].operand;
+            const GcnOperand *named = &operand_names[i].operand;
             operand->kind = named->kind;
             operand->first = named->first;
             operand->count = named->count;
@@ -209,7 +209,7 @@ static Bytes next_word(const char **text) {
 }
 
 static bool parse_word(Bytes word, Statement *statement) {
-    Operand operand = {0};
+    GcnOperand operand = {0};
     if (statement->present || !parse_operand(word, &operand))
         return parse_modifier(word, statement);
     if (statement->operand_count == COUNT_OF(statement->operands))

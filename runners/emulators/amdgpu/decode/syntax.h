@@ -41,7 +41,7 @@ typedef struct ModifierValue {
 
 struct Statement {
     Bytes mnemonic; /* without _e32, _e64, _sdwa or _dpp */
-    Operand operands[MAX_RESULTS + MAX_SOURCES];
+    GcnOperand operands[MAX_RESULTS + MAX_SOURCES];
     unsigned operand_count;
     uint64_t present; /* a set of modifiers; the values of the others are 0 */
     ModifierValue modifiers[MODIFIER_COUNT];

@@ -15,8 +15,8 @@ static Location through_apertures(uint64_t address) {
 }
 
 /* The descriptor and the scalar offset count bytes for the whole wavefront. */
-static bool buffer_base(Wave *wave, const Instruction *instruction, uint64_t *base) {
-    const Operand *offset = &instruction->sources[instruction->source_count - 1];
+static bool buffer_base(Wave *wave, const GcnInstruction *instruction, uint64_t *base) {
+    const GcnOperand *offset = &instruction->sources[instruction->source_count - 1];
     uint64_t start = gcn_read(wave, offset - 1, 0) & low_mask(DESCRIPTOR_BASE_BITS);
     uint32_t wave_offset = (uint32_t)gcn_read(wave, offset, 0);
     if (start != wave->scratch_address)
@@ -28,8 +28,8 @@ static bool buffer_base(Wave *wave, const Instruction *instruction, uint64_t *ba
     return wave->state == WAVE_RUNNING;
 }
 
-bool gcn_locate(Wave *wave, const Instruction *instruction, Addressing addressing, int64_t offset,
-                Location locations[WAVE_LANES]) {
+bool gcn_locate(Wave *wave, const GcnInstruction *instruction, Addressing addressing,
+                int64_t offset, Location locations[WAVE_LANES]) {
     uint64_t base = 0;
     if (addressing == ADDRESSING_GLOBAL || addressing == ADDRESSING_SCRATCH)
         base = gcn_read(wave, &instruction->sources[instruction->source_count - 1], 0);

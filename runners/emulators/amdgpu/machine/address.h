@@ -18,8 +18,8 @@ typedef struct Location {
 } Location;
 
 /* Fills in the active lanes. False, with the wave stopped, if the form cannot work. */
-bool gcn_locate(Wave *wave, const Instruction *instruction, Addressing addressing, int64_t offset,
-                Location locations[WAVE_LANES]);
+bool gcn_locate(Wave *wave, const GcnInstruction *instruction, Addressing addressing,
+                int64_t offset, Location locations[WAVE_LANES]);
 /* NULL, with the wave stopped, if the access is out of bounds. */
 uint8_t *gcn_reach(Wave *wave, uint64_t lane, Location location, AccessKind kind, uint32_t size);
 /* Bytes of the image as this run sees them; NULL if it may not access them so. */

@@ -1,10 +1,10 @@
 #include "runners/emulators/amdgpu/machine/counters.h"
 
-static Uint128 scalar_set(const Operand *operand) {
+static Uint128 scalar_set(const GcnOperand *operand) {
     return (Uint128)low_mask(operand->count) << operand->first;
 }
 
-void gcn_counters_issue(Counters *counters, Queue queue, const Operand *result) {
+void gcn_counters_issue(Counters *counters, Queue queue, const GcnOperand *result) {
     QueueState *state = &counters->queues[queue];
     state->issued++;
     if (!result)
@@ -14,7 +14,7 @@ void gcn_counters_issue(Counters *counters, Queue queue, const Operand *result) 
         state->loaded_by[operand_row(result) + i] = state->issued;
 }
 
-void gcn_counters_issue_scalar(Counters *counters, const Operand *result) {
+void gcn_counters_issue_scalar(Counters *counters, const GcnOperand *result) {
     counters->scalars_in_flight |= scalar_set(result);
 }
 
@@ -33,9 +33,11 @@ void gcn_counters_wait(Counters *counters, uint32_t immediate) {
         counters->scalars_in_flight = 0;
 }
 
-static bool in_flight(const Counters *counters, const Operand *operand, unsigned ignored_queues) {
+static bool in_flight(const Counters *counters, const GcnOperand *operand,
+                      unsigned ignored_queues) {
     if (!operand_is_per_lane(operand))
-        return operand->kind == OPERAND_SCALAR && counters->scalars_in_flight & scalar_set(operand);
+        return operand->kind == GCN_OPERAND_SCALAR &&
+               counters->scalars_in_flight & scalar_set(operand);
     for (unsigned queue = 0; queue < QUEUE_COUNT; queue++) {
         const QueueState *state = &counters->queues[queue];
         if (state->last_load <= state->retired || ignored_queues >> queue & 1)
@@ -48,7 +50,8 @@ static bool in_flight(const Counters *counters, const Operand *operand, unsigned
     return false;
 }
 
-const Operand *gcn_counters_conflict(const Counters *counters, const Instruction *instruction) {
+const GcnOperand *gcn_counters_conflict(const Counters *counters,
+                                        const GcnInstruction *instruction) {
     for (unsigned i = 0; i < instruction->source_count; i++) {
         if (in_flight(counters, &instruction->sources[i], 0))
             return &instruction->sources[i];

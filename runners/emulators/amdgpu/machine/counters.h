@@ -19,11 +19,12 @@ typedef struct Counters {
 } Counters;
 
 /* Counts an operation, which loads `result` unless that is NULL. */
-void gcn_counters_issue(Counters *counters, Queue queue, const Operand *result);
-void gcn_counters_issue_scalar(Counters *counters, const Operand *result);
+void gcn_counters_issue(Counters *counters, Queue queue, const GcnOperand *result);
+void gcn_counters_issue_scalar(Counters *counters, const GcnOperand *result);
 /* `immediate` is that of s_waitcnt. */
 void gcn_counters_wait(Counters *counters, uint32_t immediate);
 /* An operand that the instruction may not touch yet, or NULL. */
-const Operand *gcn_counters_conflict(const Counters *counters, const Instruction *instruction);
+const GcnOperand *gcn_counters_conflict(const Counters *counters,
+                                        const GcnInstruction *instruction);
 
 #endif

@@ -18,23 +18,23 @@ enum {
     ENABLE_FP16_OVERFLOW_CLAMP = 1 << 26, /* in resources1 */
 };
 
-const Instruction *gcn_instruction_at(Emulator *emulator, uint64_t address) {
+const GcnInstruction *gcn_instruction_at(Emulator *emulator, uint64_t address) {
     const CodeObject *object = &emulator->object;
     uint64_t offset = address - IMAGE_ADDRESS;
-    const Instruction **slot = &emulator->instructions[offset / WORD_BYTES];
+    const GcnInstruction **slot = &emulator->instructions[offset / WORD_BYTES];
     if (!*slot)
         *slot = gcn_decode(&emulator->decoder, object->image + offset, object->code_end - offset);
     return *slot;
 }
 
 /* Past the last register, reads give v0 and writes are dropped. */
-static void execute_indexed(Wave *wave, const Instruction *instruction) {
-    Instruction indexed = *instruction;
+static void execute_indexed(Wave *wave, const GcnInstruction *instruction) {
+    GcnInstruction indexed = *instruction;
     uint32_t m0 = wave->scalars[REGISTER_M0];
     for (unsigned target = 0; target <= INDEX_TARGET_RESULT; target++) {
         bool is_result = target == INDEX_TARGET_RESULT;
-        Operand *operand = is_result ? &indexed.results[0] : &indexed.sources[target];
-        if (operand->kind != OPERAND_VECTOR || !(m0 >> (INDEX_TARGETS_SHIFT + target) & 1))
+        GcnOperand *operand = is_result ? &indexed.results[0] : &indexed.sources[target];
+        if (operand->kind != GCN_OPERAND_VECTOR || !(m0 >> (INDEX_TARGETS_SHIFT + target) & 1))
             continue;
         uint32_t first = operand->first + (m0 & INDEX_MASK);
         bool in_range = first + operand->count <= wave->dispatch->vectors_allocated;
@@ -45,7 +45,7 @@ static void execute_indexed(Wave *wave, const Instruction *instruction) {
     gcn_execute_vector(wave, &indexed);
 }
 
-static bool may_execute(Wave *wave, const Instruction *instruction) {
+static bool may_execute(Wave *wave, const GcnInstruction *instruction) {
     const Dispatch *dispatch = wave->dispatch;
     if (instruction->unsupported) {
         gcn_stop(wave, RUN_UNSUPPORTED, "%s is not modelled", instruction->unsupported);
@@ -56,19 +56,19 @@ static bool may_execute(Wave *wave, const Instruction *instruction) {
         gcn_stop(wave, RUN_FAULT, "a register beyond those that the kernel's descriptor allocates");
         return false;
     }
-    const Operand *early = gcn_counters_conflict(&wave->counters, instruction);
+    const GcnOperand *early = gcn_counters_conflict(&wave->counters, instruction);
     if (early)
         gcn_stop(wave, RUN_FAULT, "missing s_waitcnt: a load into operand %c%u may be in flight",
-                 early->kind == OPERAND_SCALAR   ? 's'
-                 : early->kind == OPERAND_VECTOR ? 'v'
-                                                 : 'a',
+                 early->kind == GCN_OPERAND_SCALAR   ? 's'
+                 : early->kind == GCN_OPERAND_VECTOR ? 'v'
+                                                     : 'a',
                  early->first);
     return !early;
 }
 
 static void step(Emulator *emulator, Wave *wave) {
     Outcome *outcome = wave->dispatch->outcome;
-    const Instruction *instruction = gcn_instruction_at(emulator, wave->pc);
+    const GcnInstruction *instruction = gcn_instruction_at(emulator, wave->pc);
     if (!may_execute(wave, instruction))
         return;
     outcome->steps += MAX_OF(count_ones(gcn_exec(wave)), 1);

@@ -10,7 +10,7 @@ typedef struct Emulator {
     Arch arch;
     Decoder decoder;
     CodeObject object;
-    const Instruction **instructions; /* by word of the code; NULL until it is first reached */
+    const GcnInstruction **instructions; /* by word of the code; NULL until it is first reached */
     /* Wavefronts, LDS and scratch: on the heap, kept between runs and never cleared. */
     uint8_t *workspace;
     size_t workspace_size;
@@ -19,6 +19,6 @@ typedef struct Emulator {
 bool gcn_emulate(Emulator *emulator, Arena *arena, const RunRequest *request, Outcome *outcome,
                  Error *err);
 /* The address must satisfy gcn_is_code. */
-RETURNS_NONNULL const Instruction *gcn_instruction_at(Emulator *emulator, uint64_t address);
+RETURNS_NONNULL const GcnInstruction *gcn_instruction_at(Emulator *emulator, uint64_t address);
 
 #endif

@@ -26,7 +26,7 @@ const char *gcn_describe_place(Arena *arena, const Emulator *emulator, uint64_t 
                         address - (function ? function->address : IMAGE_ADDRESS), assembly.text);
 }
 
-static bool is_named(const Instruction *instruction, const char *name) {
+static bool is_named(const GcnInstruction *instruction, const char *name) {
     return !instruction->unsupported && string_equal(instruction->opcode->name, name);
 }
 
@@ -57,7 +57,8 @@ static void list_function(Emulator *emulator, Arena *arena, const CodeSymbol *fu
     text_printf(out, "%s:\n", function->name);
     uint64_t offset = 0;
     while (offset < function->size && gcn_is_code(&emulator->object, function->address + offset)) {
-        const Instruction *instruction = gcn_instruction_at(emulator, function->address + offset);
+        const GcnInstruction *instruction =
+            gcn_instruction_at(emulator, function->address + offset);
         Assembly assembly = assembly_at(emulator, function->address + offset);
         text_printf(out, "  %04" PRIx64 "  %s", offset, assembly.text);
         offset += instruction->size;

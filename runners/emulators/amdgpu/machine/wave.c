@@ -20,7 +20,7 @@ FloatMode gcn_float_mode(const Wave *wave, FloatFormat format) {
     if (format == FLOAT_BF16 &&
         bit_field(wave->mode, MODE_DENORMALS_SHIFT, 2) !=
             bit_field(wave->mode, MODE_DENORMALS_SHIFT + 2, 2) &&
-        gcn_doubt(wave, DOUBT_BF16_MODE))
+        gcn_assumption(wave, GCN_ASSUMPTION_BF16_MODE))
         shift = 2;
     uint64_t denormals = bit_field(wave->mode, MODE_DENORMALS_SHIFT + shift, 2);
     return (FloatMode){

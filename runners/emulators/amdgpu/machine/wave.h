@@ -65,13 +65,13 @@ struct Wave {
 PRINTF_LIKE(3, 4) void gcn_stop(Wave *wave, RunStatus status, const char *format, ...);
 
 /* Call only where the two readings can differ. True if the other one is asked for. */
-static inline bool gcn_doubt(const Wave *wave, Doubt doubt) {
-    wave->dispatch->outcome->doubts |= 1U << doubt;
-    return wave->dispatch->request->doubts >> doubt & 1;
+static inline bool gcn_assumption(const Wave *wave, GcnAssumption doubt) {
+    wave->dispatch->outcome->assumptions |= 1U << doubt;
+    return wave->dispatch->request->assumptions >> doubt & 1;
 }
 
-static inline uint64_t gcn_either(Wave *wave, Doubt doubt, uint64_t usual, uint64_t other) {
-    return usual != other && gcn_doubt(wave, doubt) ? other : usual;
+static inline uint64_t gcn_either(Wave *wave, GcnAssumption doubt, uint64_t usual, uint64_t other) {
+    return usual != other && gcn_assumption(wave, doubt) ? other : usual;
 }
 
 static inline uint64_t gcn_scalar_pair(const Wave *wave, unsigned first) {
@@ -98,17 +98,17 @@ static inline uint32_t *gcn_row(Wave *wave, unsigned row) {
 }
 
 /* One of an operand's registers in one lane. A constant is the same in all. */
-static inline uint32_t gcn_read_word(Wave *wave, const Operand *operand, unsigned word,
+static inline uint32_t gcn_read_word(Wave *wave, const GcnOperand *operand, unsigned word,
                                      uint64_t lane) {
     if (operand_is_per_lane(operand))
         return gcn_row(wave, operand_row(operand) + word)[lane];
-    if (operand->kind == OPERAND_SCALAR)
+    if (operand->kind == GCN_OPERAND_SCALAR)
         return wave->scalars[operand->first + word];
     return (uint32_t)(operand->constant >> (word % 2 * 32));
 }
 
-static inline void gcn_write_word(Wave *wave, const Operand *operand, unsigned word, uint64_t lane,
-                                  uint32_t value) {
+static inline void gcn_write_word(Wave *wave, const GcnOperand *operand, unsigned word,
+                                  uint64_t lane, uint32_t value) {
     if (operand_is_per_lane(operand))
         gcn_row(wave, operand_row(operand) + word)[lane] = value;
     else
@@ -116,14 +116,14 @@ static inline void gcn_write_word(Wave *wave, const Operand *operand, unsigned w
 }
 
 /* An operand of up to 64 bits, as it lies in its registers. "off" is 0. */
-static inline uint64_t gcn_read(Wave *wave, const Operand *operand, uint64_t lane) {
+static inline uint64_t gcn_read(Wave *wave, const GcnOperand *operand, uint64_t lane) {
     if (operand->count == 0)
         return operand->constant;
     uint64_t high = operand->count > 1 ? gcn_read_word(wave, operand, 1, lane) : 0;
     return high << 32 | gcn_read_word(wave, operand, 0, lane);
 }
 
-static inline void gcn_write(Wave *wave, const Operand *operand, uint64_t lane, uint64_t value) {
+static inline void gcn_write(Wave *wave, const GcnOperand *operand, uint64_t lane, uint64_t value) {
     gcn_write_word(wave, operand, 0, lane, (uint32_t)value);
     if (operand->count > 1)
         gcn_write_word(wave, operand, 1, lane, (uint32_t)(value >> 32));

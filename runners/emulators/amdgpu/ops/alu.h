@@ -14,11 +14,11 @@ extern const Form gcn_packed_form;
 /* VOP3P whose sources are each f32 or f16. The variant is the result's shift. */
 extern const Form gcn_mixed_form;
 
-void gcn_execute_vector(Wave *wave, const Instruction *instruction);
+void gcn_execute_vector(Wave *wave, const GcnInstruction *instruction);
 /* The lane that `lane` takes its first source from, or -1 if there is none. */
 int gcn_dpp_source(Wave *wave, const Dpp *dpp, unsigned lane);
 /* The bits of an operand that has `may_repeat` set. */
-uint64_t gcn_constant_pair(Wave *wave, const Operand *operand);
+uint64_t gcn_constant_pair(Wave *wave, const GcnOperand *operand);
 /* A NaN as the hardware is taken to make it. `cause` is an operand in the same format. */
 uint64_t gcn_nan(Wave *wave, FloatFormat format, uint64_t cause);
 

@@ -82,8 +82,8 @@ static uint64_t atomic_sum(const AtomicUpdate *in, FloatFormat format, uint64_t 
     FloatMode flushing = {.flush_result = FLUSH_AFTER_ROUNDING, .flush_inputs = true};
     uint64_t flushed = float_add(format, flushing, a, b);
     return in->wave->dispatch->processor == GFX90A
-               ? gcn_either(in->wave, DOUBT_ATOMIC_ADD_KEEPS, flushed, exact)
-               : gcn_either(in->wave, DOUBT_ATOMIC_ADD_FLUSHES, exact, flushed);
+               ? gcn_either(in->wave, GCN_ASSUMPTION_ATOMIC_ADD_KEEPS, flushed, exact)
+               : gcn_either(in->wave, GCN_ASSUMPTION_ATOMIC_ADD_FLUSHES, exact, flushed);
 }
 
 static uint64_t add_floats(const AtomicUpdate *in) {

@@ -5,7 +5,7 @@
 
 typedef struct AtomicUpdate {
     uint64_t old, data, second; /* integers are extended as their type says */
-    OperandType type;
+    GcnOperandType type;
     bool in_shared;
     Wave *wave;
 } AtomicUpdate;
@@ -13,7 +13,7 @@ typedef struct AtomicUpdate {
 typedef struct Atomic {
     const char *global_name; /* after "global_atomic_" or "flat_atomic_"; NULL if LDS only */
     const char *shared_name, *shared_type; /* around the "rtn_" of a returning form */
-    OperandType type;
+    GcnOperandType type;
     uint64_t (*update)(const AtomicUpdate *update);
     /* LDS takes `second` as another operand, and global memory in the data's upper registers. */
     bool has_second;

@@ -98,7 +98,7 @@ static uint64_t vector_field(Lane *in) {
 
 static uint64_t scalar_field(Lane *in) {
     unsigned width = (unsigned)bit_field(in->b, 16, 7);
-    return gcn_either(in->wave, DOUBT_FIELD_WIDTH_WRAPS, field_of(in, width),
+    return gcn_either(in->wave, GCN_ASSUMPTION_FIELD_WIDTH_WRAPS, field_of(in, width),
                       field_of(in, shift_count(in, width)));
 }
 
@@ -181,7 +181,7 @@ static uint64_t double_bits(Lane *in) {
     return doubled;
 }
 
-static const Opcode scalar_rows[] = {
+static const GcnOpcode scalar_rows[] = {
     {"s_and_b32", {B32}, {B32, B32}, and_or, FLAGS_NONZERO},
     {"s_and_b64", {B64}, {B64, B64}, and_or, FLAGS_NONZERO},
     {"s_or_b32", {B32}, {B32, B32}, inclusive_or, FLAGS_NONZERO},
@@ -240,7 +240,7 @@ static const Opcode scalar_rows[] = {
     {"s_bitreplicate_b64_b32", {B64}, {B32}, double_bits},
 };
 
-static const Opcode vector_rows[] = {
+static const GcnOpcode vector_rows[] = {
     {"v_and_b32", {U32}, {U32, U32}, and_or},
     {"v_and_or_b32", {U32}, {U32, U32, U32}, and_or},
     {"v_or_b32", {U32}, {U32, U32}, inclusive_or},
@@ -277,14 +277,14 @@ static const Opcode vector_rows[] = {
     {"v_ffbh_i32", {U32}, {I32}, leading_signs},
 };
 
-static const Opcode packed_rows[] = {
+static const GcnOpcode packed_rows[] = {
     {"v_pk_lshlrev_b16", {U16X2}, {U16X2, U16X2}, shift_left_reversed},
     {"v_pk_lshrrev_b16", {U16X2}, {U16X2, U16X2}, shift_right_reversed},
     {"v_pk_ashrrev_i16", {I16X2}, {I16X2, I16X2}, shift_signed_reversed},
     {"v_pk_mov_b32", {B64}, {B32X2, B32X2}, pack_words},
 };
 
-void gcn_add_bit_opcodes(OpcodeTable *table) {
+void gcn_add_bit_opcodes(GcnOpcodeTable *table) {
     ADD_OPCODES(table, &gcn_scalar_form, scalar_rows);
     ADD_OPCODES(table, &gcn_vector_form, vector_rows);
     ADD_OPCODES(table, &gcn_packed_form, packed_rows);

@@ -3,7 +3,7 @@
 
 typedef struct NamedType {
     const char *name;
-    OperandType type;
+    GcnOperandType type;
 } NamedType;
 
 /* Each name's index is its condition. */
@@ -41,11 +41,11 @@ static uint64_t test_class(Lane *in) {
     return in->b >> bits[kind][float_is_negative(in->format, in->a)] & 1;
 }
 
-static void add_scalar(OpcodeTable *table, const NamedType *type, unsigned condition) {
+static void add_scalar(GcnOpcodeTable *table, const NamedType *type, unsigned condition) {
     const char *name = scalar_conditions[condition];
-    Opcode row = {arena_printf(table->arena, "s_cmp_%s_%s", name, type->name),
-                  .sources = {type->type, type->type}, .meaning = compare_integers,
-                  .flags = FLAGS_NONZERO, .variant = condition};
+    GcnOpcode row = {arena_printf(table->arena, "s_cmp_%s_%s", name, type->name),
+                     .sources = {type->type, type->type}, .meaning = compare_integers,
+                     .flags = FLAGS_NONZERO, .variant = condition};
     gcn_opcode_add(table, &gcn_scalar_form, row);
     if (type->type == U64)
         return;
@@ -54,20 +54,20 @@ static void add_scalar(OpcodeTable *table, const NamedType *type, unsigned condi
     gcn_opcode_add(table, &gcn_scalar_form, row);
 }
 
-static void add_vector(OpcodeTable *table, const char *condition, const NamedType *type,
+static void add_vector(GcnOpcodeTable *table, const char *condition, const NamedType *type,
                        Meaning *meaning, unsigned variant) {
-    Opcode row = {arena_printf(table->arena, "v_cmp_%s_%s", condition, type->name),
-                  {MASK},
-                  {type->type, meaning == test_class ? U32 : type->type},
-                  meaning,
-                  .variant = variant};
+    GcnOpcode row = {arena_printf(table->arena, "v_cmp_%s_%s", condition, type->name),
+                     {MASK},
+                     {type->type, meaning == test_class ? U32 : type->type},
+                     meaning,
+                     .variant = variant};
     gcn_opcode_add(table, &gcn_vector_form, row);
     row.name = arena_printf(table->arena, "v_cmpx_%s_%s", condition, type->name);
     row.flags = WRITES_EXEC;
     gcn_opcode_add(table, &gcn_vector_form, row);
 }
 
-void gcn_add_compare_opcodes(OpcodeTable *table) {
+void gcn_add_compare_opcodes(GcnOpcodeTable *table) {
     for (size_t type = 0; type < COUNT_OF(scalar_types); type++) {
         for (unsigned i = 1; i < COUNT_OF(scalar_conditions); i++)
             add_scalar(table, &scalar_types[type], i);

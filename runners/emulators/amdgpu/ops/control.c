@@ -16,7 +16,7 @@ typedef enum Condition {
 
 enum { HARDWARE_REGISTER_MODE = 1 };
 
-static uint32_t immediate_of(const Instruction *instruction) {
+static uint32_t immediate_of(const GcnInstruction *instruction) {
     return instruction->first_word & UINT16_MAX;
 }
 
@@ -134,10 +134,10 @@ static uint64_t stop_indexing(Lane *in) {
 }
 
 /* Past the last register, reads give s0 and writes are dropped. */
-static void move_relative(Wave *wave, const Instruction *instruction) {
-    Operand result = instruction->results[0], source = instruction->sources[0];
+static void move_relative(Wave *wave, const GcnInstruction *instruction) {
+    GcnOperand result = instruction->results[0], source = instruction->sources[0];
     bool indexes_result = instruction->opcode->variant;
-    Operand *indexed = indexes_result ? &result : &source;
+    GcnOperand *indexed = indexes_result ? &result : &source;
     uint64_t first = indexed->first + (uint64_t)wave->scalars[REGISTER_M0];
     bool in_range = first + indexed->count <= GENERAL_SCALARS;
     indexed->first = in_range ? (uint8_t)first : 0;
@@ -145,7 +145,7 @@ static void move_relative(Wave *wave, const Instruction *instruction) {
         gcn_write(wave, &result, 0, gcn_read(wave, &source, 0));
 }
 
-static void execute_control(Wave *wave, const Instruction *instruction) {
+static void execute_control(Wave *wave, const GcnInstruction *instruction) {
     Lane lane = {
         .a = gcn_read(wave, &instruction->sources[0], 0), .wave = wave, .instruction = instruction};
     uint64_t value = instruction->opcode->meaning(&lane);
@@ -156,7 +156,7 @@ static void execute_control(Wave *wave, const Instruction *instruction) {
 static const Form control_form = {.execute = execute_control, .reads_encoding = true};
 static const Form relative_form = {.execute = move_relative};
 
-static const Opcode scalar_rows[] = {
+static const GcnOpcode scalar_rows[] = {
     {"s_branch", {0}, {I16}, branch, .variant = ALWAYS},
     {"s_cbranch_scc0", {0}, {I16}, branch, .variant = SCC_CLEAR},
     {"s_cbranch_scc1", {0}, {I16}, branch, .variant = SCC_SET},
@@ -181,7 +181,7 @@ static const Opcode scalar_rows[] = {
     {"s_andn2_wrexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG | WRITES_EXEC, 0x4},
 };
 
-static const Opcode control_rows[] = {
+static const GcnOpcode control_rows[] = {
     {"s_nop", {0}, {0}, nothing},
     {"v_nop", {0}, {0}, nothing},
     {"s_sleep", {0}, {0}, nothing},
@@ -202,14 +202,14 @@ static const Opcode control_rows[] = {
     {"s_setreg_imm32_b32", {0}, {B32}, write_mode},
 };
 
-static const Opcode relative_rows[] = {
+static const GcnOpcode relative_rows[] = {
     {"s_movrels_b32", {B32}, {B32}},
     {"s_movrels_b64", {B64}, {B64}},
     {"s_movreld_b32", {B32}, {B32}, .variant = true},
     {"s_movreld_b64", {B64}, {B64}, .variant = true},
 };
 
-void gcn_add_control_opcodes(OpcodeTable *table) {
+void gcn_add_control_opcodes(GcnOpcodeTable *table) {
     ADD_OPCODES(table, &gcn_scalar_form, scalar_rows);
     ADD_OPCODES(table, &control_form, control_rows);
     ADD_OPCODES(table, &relative_form, relative_rows);

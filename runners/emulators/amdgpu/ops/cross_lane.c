@@ -11,7 +11,7 @@ static unsigned within_quad(unsigned lane, unsigned selectors) {
 static int last_of_previous(Wave *wave, unsigned lane, unsigned group) {
     if (lane >= group)
         return (int)(lane - lane % group) - 1;
-    return gcn_doubt(wave, DOUBT_DPP_BROADCAST_READS_SELF) ? (int)lane : NO_LANE;
+    return gcn_assumption(wave, GCN_ASSUMPTION_DPP_BROADCAST_READS_SELF) ? (int)lane : NO_LANE;
 }
 
 int gcn_dpp_source(Wave *wave, const Dpp *dpp, unsigned lane) {
@@ -34,24 +34,24 @@ int gcn_dpp_source(Wave *wave, const Dpp *dpp, unsigned lane) {
     return self;
 }
 
-static void read_first_lane(Wave *wave, const Instruction *instruction) {
+static void read_first_lane(Wave *wave, const GcnInstruction *instruction) {
     unsigned lane = count_trailing_zeros(gcn_exec(wave), 0);
     gcn_write(wave, &instruction->results[0], 0, gcn_read(wave, &instruction->sources[0], lane));
 }
 
-static void read_lane(Wave *wave, const Instruction *instruction) {
+static void read_lane(Wave *wave, const GcnInstruction *instruction) {
     uint64_t lane = gcn_read(wave, &instruction->sources[1], 0) % WAVE_LANES;
     gcn_write(wave, &instruction->results[0], 0, gcn_read(wave, &instruction->sources[0], lane));
 }
 
-static void write_lane(Wave *wave, const Instruction *instruction) {
+static void write_lane(Wave *wave, const GcnInstruction *instruction) {
     uint64_t lane = gcn_read(wave, &instruction->sources[1], 0) % WAVE_LANES;
     gcn_write(wave, &instruction->results[0], lane, gcn_read(wave, &instruction->sources[0], 0));
 }
 
 /* Swaps lanes of the second register with those `variant` higher in the first. */
-static void swap_lanes(Wave *wave, const Instruction *instruction) {
-    const Operand *first = &instruction->results[0], *second = &instruction->results[1];
+static void swap_lanes(Wave *wave, const GcnInstruction *instruction) {
+    const GcnOperand *first = &instruction->results[0], *second = &instruction->results[1];
     unsigned distance = instruction->opcode->variant;
     uint64_t exec = gcn_exec(wave);
     FOR_EACH_LANE(lane, exec) {
@@ -65,18 +65,18 @@ static void swap_lanes(Wave *wave, const Instruction *instruction) {
     }
 }
 
-static void deliver(Wave *wave, const Instruction *instruction, const uint32_t *values) {
+static void deliver(Wave *wave, const GcnInstruction *instruction, const uint32_t *values) {
     FOR_EACH_LANE(lane, gcn_exec(wave))
     gcn_write(wave, &instruction->results[0], lane, values[lane]);
     gcn_counters_issue(&wave->counters, QUEUE_SHARED, &instruction->results[0]);
 }
 
-static uint32_t read_if_active(Wave *wave, const Operand *source, uint64_t lane) {
+static uint32_t read_if_active(Wave *wave, const GcnOperand *source, uint64_t lane) {
     return gcn_exec(wave) >> lane & 1 ? gcn_read_word(wave, source, 0, lane) : 0;
 }
 
 /* The variant says whether the address names the lane to read, or the lane to write. */
-static void permute(Wave *wave, const Instruction *instruction) {
+static void permute(Wave *wave, const GcnInstruction *instruction) {
     uint32_t values[WAVE_LANES] = {0};
     FOR_EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t address =
@@ -105,7 +105,7 @@ static unsigned swizzle_source(unsigned pattern, unsigned lane) {
     return ((lane & mask) | middle) ^ top;
 }
 
-static void swizzle(Wave *wave, const Instruction *instruction) {
+static void swizzle(Wave *wave, const GcnInstruction *instruction) {
     uint32_t values[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
         unsigned source = swizzle_source(instruction->first_word & UINT16_MAX, lane % HALF_WAVE);
@@ -123,7 +123,7 @@ static const Form permute_form = {permute, WITH(OFFSET), .queues = 1 << QUEUE_SH
 static const Form swizzle_form = {swizzle, WITH(OFFSET), .reads_encoding = true,
                                   .queues = 1 << QUEUE_SHARED};
 
-static const Opcode rows[] = {
+static const GcnOpcode rows[] = {
     {"v_readfirstlane_b32", {B32}, {B32}, .form = &first_lane_form},
     {"v_readlane_b32", {B32}, {B32, U32}, .form = &read_lane_form},
     {"v_writelane_b32", {B32}, {B32, U32}, .form = &write_lane_form},
@@ -135,7 +135,7 @@ static const Opcode rows[] = {
     {"ds_swizzle_b32", {B32}, {B32}, .form = &swizzle_form},
 };
 
-void gcn_add_cross_lane_opcodes(OpcodeTable *table) {
+void gcn_add_cross_lane_opcodes(GcnOpcodeTable *table) {
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         gcn_opcode_add(table, rows[i].form, rows[i]);
 }

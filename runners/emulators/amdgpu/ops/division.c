@@ -12,21 +12,23 @@ static uint64_t reciprocal_of(FloatFormat format, FloatMode mode, uint64_t a) {
 }
 
 /* Rounds to nearest, unless one of the two doubts is asked for. */
-static uint64_t approximate(const Lane *in, Function *function, Doubt up, Doubt down) {
+static uint64_t approximate(const Lane *in, Function *function, GcnAssumption up,
+                            GcnAssumption down) {
     FloatMode mode = in->mode;
     if (in->format == FLOAT_F32)
         mode = (FloatMode){.flush_result = FLUSH_AFTER_ROUNDING, .flush_inputs = true};
-    bool round_up = gcn_doubt(in->wave, up), round_down = gcn_doubt(in->wave, down);
+    bool round_up = gcn_assumption(in->wave, up), round_down = gcn_assumption(in->wave, down);
     mode.rounding = round_up ? ROUND_UP : round_down ? ROUND_DOWN : ROUND_NEAREST_EVEN;
     uint64_t value = function(in->format, mode, in->a);
     if (in->format != FLOAT_F64 || float_classify(FLOAT_F64, value) != FLOAT_NORMAL)
         return value;
-    return gcn_either(in->wave, DOUBT_COARSE_F64, value,
+    return gcn_either(in->wave, GCN_ASSUMPTION_COARSE_F64, value,
                       value & ~low_mask(COARSE_F64_DROPPED_BITS));
 }
 
 static uint64_t reciprocal(Lane *in) {
-    return approximate(in, reciprocal_of, DOUBT_RECIPROCAL_UP, DOUBT_RECIPROCAL_DOWN);
+    return approximate(in, reciprocal_of, GCN_ASSUMPTION_RECIPROCAL_UP,
+                       GCN_ASSUMPTION_RECIPROCAL_DOWN);
 }
 
 static uint64_t through_host(double (*function)(double), FloatFormat format, FloatMode mode,
@@ -51,8 +53,8 @@ static uint64_t other_function(Lane *in) {
                                           [INVERSE_ROOT] = float_rsqrt,
                                           [POWER_OF_TWO] = power_of_two,
                                           [LOGARITHM] = logarithm};
-    return approximate(in, functions[lane_variant(in)], DOUBT_APPROXIMATION_UP,
-                       DOUBT_APPROXIMATION_DOWN);
+    return approximate(in, functions[lane_variant(in)], GCN_ASSUMPTION_APPROXIMATION_UP,
+                       GCN_ASSUMPTION_APPROXIMATION_DOWN);
 }
 
 static int exponent_field(FloatFormat format, uint64_t a) {
@@ -131,7 +133,7 @@ static uint64_t fix_quotient(Lane *in) {
     return sign | MIN_OF(in->a & ~sign_bit, float_infinity(format));
 }
 
-static const Opcode rows[] = {
+static const GcnOpcode rows[] = {
     {"v_rcp_f16", {F16}, {F16}, reciprocal},
     {"v_rcp_f32", {F32}, {F32}, reciprocal},
     {"v_rcp_iflag_f32", {F32}, {F32}, reciprocal},
@@ -156,6 +158,6 @@ static const Opcode rows[] = {
     {"v_div_fixup_f64", {F64}, {F64, F64, F64}, fix_quotient},
 };
 
-void gcn_add_division_opcodes(OpcodeTable *table) {
+void gcn_add_division_opcodes(GcnOpcodeTable *table) {
     ADD_OPCODES(table, &gcn_vector_form, rows);
 }

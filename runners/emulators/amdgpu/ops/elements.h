@@ -5,7 +5,7 @@
 #include "runners/emulators/amdgpu/machine/wave.h"
 
 /* `width` bits, at most 64, from bit `start`. Only a field of up to 32 may straddle words. */
-static inline uint64_t gcn_read_bits(Wave *wave, const Operand *operand, uint64_t lane,
+static inline uint64_t gcn_read_bits(Wave *wave, const GcnOperand *operand, uint64_t lane,
                                      unsigned start, unsigned width) {
     uint64_t bits = gcn_read_word(wave, operand, start / 32, lane);
     if (start % 32 + width > 32)

@@ -55,7 +55,7 @@ static uint64_t fused_mixed(Lane *in) {
     uint64_t single = float_fma(FLOAT_F32, gcn_float_mode(in->wave, FLOAT_F32), a, b, c);
     if (in->result_format == FLOAT_F32)
         return single;
-    return gcn_either(in->wave, DOUBT_MIX_ROUNDS_ONCE,
+    return gcn_either(in->wave, GCN_ASSUMPTION_MIX_ROUNDS_ONCE,
                       float_convert(FLOAT_F16, FLOAT_F32, in->mode, single),
                       float_fma_scaled(FLOAT_F16, FLOAT_F32, in->mode, a, b, c, 0));
 }
@@ -102,7 +102,7 @@ static uint64_t median3(Lane *in) {
         median = float_max(format, b, c);
     else if (float_compare(format, greatest, b) == FLOAT_EQUAL)
         median = float_max(format, a, c);
-    return gcn_either(in->wave, DOUBT_MEDIAN_ORDERS_ZEROS, median, ordered);
+    return gcn_either(in->wave, GCN_ASSUMPTION_MEDIAN_ORDERS_ZEROS, median, ordered);
 }
 
 static uint64_t to_integral(Lane *in) {
@@ -185,13 +185,13 @@ static uint64_t byte_of(const Lane *in, Rounding rounding) {
 }
 
 static uint64_t insert_as_byte(Lane *in) {
-    uint64_t byte = gcn_either(in->wave, DOUBT_BYTE_TRUNCATES, byte_of(in, ROUND_NEAREST_EVEN),
-                               byte_of(in, ROUND_TOWARD_ZERO));
+    uint64_t byte = gcn_either(in->wave, GCN_ASSUMPTION_BYTE_TRUNCATES,
+                               byte_of(in, ROUND_NEAREST_EVEN), byte_of(in, ROUND_TOWARD_ZERO));
     uint64_t at = in->b % 4 * 8;
     return (in->c & ~(low_mask(8) << at)) | byte << at;
 }
 
-static const Opcode vector_rows[] = {
+static const GcnOpcode vector_rows[] = {
     {"v_add_f16", {F16}, {F16, F16}, add},
     {"v_add_f32", {F32}, {F32, F32}, add},
     {"v_add_f64", {F64}, {F64, F64}, add},
@@ -287,7 +287,7 @@ static const Opcode vector_rows[] = {
     {"v_cvt_flr_i32_f32", {I32}, {F32}, floor_to_integer},
 };
 
-static const Opcode packed_rows[] = {
+static const GcnOpcode packed_rows[] = {
     {"v_pk_add_f16", {F16X2}, {F16X2, F16X2}, add},
     {"v_pk_add_f32", {F32X2}, {F32X2, F32X2}, add},
     {"v_pk_mul_f16", {F16X2}, {F16X2, F16X2}, multiply},
@@ -300,13 +300,13 @@ static const Opcode packed_rows[] = {
     {"v_pk_maximum3_f16", {F16X2}, {F16X2, F16X2, F16X2}, extreme3_or_nan, .variant = true},
 };
 
-static const Opcode mixed_rows[] = {
+static const GcnOpcode mixed_rows[] = {
     {"v_fma_mix_f32", {F32}, {F32, F32, F32}, fused_mixed},
     {"v_fma_mixlo_f16", {F16}, {F32, F32, F32}, fused_mixed},
     {"v_fma_mixhi_f16", {F16}, {F32, F32, F32}, fused_mixed, .variant = 16},
 };
 
-void gcn_add_float_opcodes(OpcodeTable *table) {
+void gcn_add_float_opcodes(GcnOpcodeTable *table) {
     ADD_OPCODES(table, &gcn_vector_form, vector_rows);
     ADD_OPCODES(table, &gcn_packed_form, packed_rows);
     ADD_OPCODES(table, &gcn_mixed_form, mixed_rows);

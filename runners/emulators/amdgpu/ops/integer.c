@@ -147,8 +147,8 @@ static uint64_t sum_differences_quad(Lane *in) {
 }
 
 /* The same with 32-bit sums, which are too wide for the vector form. */
-static void execute_wide_sums(Wave *wave, const Instruction *instruction) {
-    const Operand *sources = instruction->sources;
+static void execute_wide_sums(Wave *wave, const GcnInstruction *instruction) {
+    const GcnOperand *sources = instruction->sources;
     FOR_EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t windows = gcn_read(wave, &sources[0], lane);
         uint64_t reference = gcn_read(wave, &sources[1], lane);
@@ -188,7 +188,7 @@ static uint64_t narrow_halves(Lane *in) {
     return pack_saturated(sign_extend(in->a, 16), sign_extend(in->a >> 16, 16), 8, false);
 }
 
-static const Opcode scalar_rows[] = {
+static const GcnOpcode scalar_rows[] = {
     {"s_mov_b32", {B32}, {B32}, move},
     {"s_mov_b64", {B64}, {B64}, move},
     {"s_movk_i32", {I32}, {I16}, move},
@@ -222,7 +222,7 @@ static const Opcode scalar_rows[] = {
     {"s_lshl4_add_u32", {U32}, {U32, U32}, scale_add, FLAGS_OVERFLOW, 4},
 };
 
-static const Opcode vector_rows[] = {
+static const GcnOpcode vector_rows[] = {
     {"v_mov_b32", {B32}, {B32}, move},
     {"v_mov_b64", {B64}, {B64}, move},
     {"v_accvgpr_read_b32", {B32}, {B32}, move},
@@ -306,7 +306,7 @@ static const Opcode vector_rows[] = {
     {"v_sat_pk_u8_i16", {U16}, {U32}, narrow_halves, MAY_KEEP_HALF},
 };
 
-static const Opcode packed_rows[] = {
+static const GcnOpcode packed_rows[] = {
     {"v_pk_add_u16", {U16X2}, {U16X2, U16X2}, add, SATURATES},
     {"v_pk_add_i16", {I16X2}, {I16X2, I16X2}, add, SATURATES},
     {"v_pk_sub_u16", {U16X2}, {U16X2, U16X2}, subtract, SATURATES},
@@ -326,9 +326,9 @@ static const Opcode packed_rows[] = {
     {"v_dot8_i32_i4", {I32}, {U32, U32, I32}, dot_product, SATURATES, 4},
 };
 
-void gcn_add_integer_opcodes(OpcodeTable *table) {
+void gcn_add_integer_opcodes(GcnOpcodeTable *table) {
     static const Form wide_sums_form = {.execute = execute_wide_sums};
-    gcn_opcode_add(table, &wide_sums_form, (Opcode){"v_mqsad_u32_u8", {ANY}, {U64, U32, ANY}});
+    gcn_opcode_add(table, &wide_sums_form, (GcnOpcode){"v_mqsad_u32_u8", {ANY}, {U64, U32, ANY}});
     ADD_OPCODES(table, &gcn_scalar_form, scalar_rows);
     ADD_OPCODES(table, &gcn_vector_form, vector_rows);
     ADD_OPCODES(table, &gcn_packed_form, packed_rows);

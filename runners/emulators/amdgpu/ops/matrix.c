@@ -91,9 +91,9 @@ static void sum_add(Sum *sum, double term) {
 }
 
 static uint64_t sum_finish(Wave *wave, Sum sum, bool flush) {
-    uint64_t bits =
-        gcn_either(wave, DOUBT_SUM_ROUNDS_EACH_STEP, float_from_double(FLOAT_F32, sum.once),
-                   float_from_double(FLOAT_F32, (double)sum.stepwise));
+    uint64_t bits = gcn_either(wave, GCN_ASSUMPTION_SUM_ROUNDS_EACH_STEP,
+                               float_from_double(FLOAT_F32, sum.once),
+                               float_from_double(FLOAT_F32, (double)sum.stepwise));
     if (float_is_nan(FLOAT_F32, bits))
         return gcn_nan(wave, FLOAT_F32, 0);
     return flush ? float_flush(FLOAT_F32, bits) : bits;
@@ -112,7 +112,7 @@ static uint64_t dot_product(Lane *in) {
     uint64_t flushed = sum_two_products(in, true);
     if (in->wave->dispatch->processor == GFX90A)
         return flushed;
-    return gcn_either(in->wave, DOUBT_DOT_FLUSHES, sum_two_products(in, false), flushed);
+    return gcn_either(in->wave, GCN_ASSUMPTION_DOT_FLUSHES, sum_two_products(in, false), flushed);
 }
 
 static unsigned input_items(const MatrixShape *shape) {
@@ -123,7 +123,7 @@ static unsigned output_items(const MatrixShape *shape) {
     return shape->size * shape->size * shape->blocks / WAVE_LANES;
 }
 
-static void read_matrix(Wave *wave, const MatrixProduct *product, const Operand *source,
+static void read_matrix(Wave *wave, const MatrixProduct *product, const GcnOperand *source,
                         FloatFormat format, MatrixItems items) {
     bool is_integer = product->shape.kind == MATRIX_I8;
     bool flush = product->flushes || (product->shape.kind == MATRIX_F32 &&
@@ -176,9 +176,9 @@ static uint64_t output_value(Wave *wave, const MatrixProduct *product, MatrixIte
 }
 
 /* Ignores EXEC. */
-static void execute_matrix(Wave *wave, const Instruction *instruction) {
+static void execute_matrix(Wave *wave, const GcnInstruction *instruction) {
     const MatrixProduct *product = instruction->opcode->detail;
-    const Operand *addends = &instruction->sources[2], *result = &instruction->results[0];
+    const GcnOperand *addends = &instruction->sources[2], *result = &instruction->results[0];
     unsigned words = product->shape.kind == MATRIX_F64 ? 2 : 1;
     MatrixItems a = {0}, b = {0};
     read_matrix(wave, product, &instruction->sources[0], product->a_format, a);
@@ -198,9 +198,9 @@ static void execute_matrix(Wave *wave, const Instruction *instruction) {
 }
 
 /* The type decides the bits of a constant addend. */
-static const char *bind_matrix(Instruction *instruction, UNUSED const Statement *statement) {
+static const char *bind_matrix(GcnInstruction *instruction, UNUSED const Statement *statement) {
     const MatrixProduct *product = instruction->opcode->detail;
-    Operand *addends = &instruction->sources[2];
+    GcnOperand *addends = &instruction->sources[2];
     addends->type = product->shape.kind == MATRIX_F64 ? F64 : F32;
     bool in_lanes = operand_is_per_lane(&instruction->sources[0]) &&
                     operand_is_per_lane(&instruction->sources[1]) &&
@@ -210,7 +210,7 @@ static const char *bind_matrix(Instruction *instruction, UNUSED const Statement 
 
 static const Form matrix_form = {.execute = execute_matrix, .bind = bind_matrix};
 
-static void add_product(OpcodeTable *table, const MatrixShape *shape, const char *suffix,
+static void add_product(GcnOpcodeTable *table, const MatrixShape *shape, const char *suffix,
                         FloatFormat a_format, FloatFormat b_format) {
     bool is_gfx90a = table->processor == GFX90A;
     MatrixProduct product = {*shape, gcn_native_format(table->processor, a_format),
@@ -227,24 +227,24 @@ static void add_product(OpcodeTable *table, const MatrixShape *shape, const char
                          : shape->kind == MATRIX_F64 ? "f64"
                                                      : "f32";
     gcn_opcode_add(table, &matrix_form,
-                   (Opcode){arena_printf(table->arena, "v_mfma_%s_%ux%ux%u%s", output, shape->size,
-                                         shape->size, shape->depth, suffix),
-                            {ANY},
-                            {ANY, ANY, ANY},
-                            .detail = arena_copy(table->arena, &product, sizeof product)});
+                   (GcnOpcode){arena_printf(table->arena, "v_mfma_%s_%ux%ux%u%s", output,
+                                            shape->size, shape->size, shape->depth, suffix),
+                               {ANY},
+                               {ANY, ANY, ANY},
+                               .detail = arena_copy(table->arena, &product, sizeof product)});
 }
 
-static const Opcode packed_rows[] = {
+static const GcnOpcode packed_rows[] = {
     {"v_dot2_f32_f16", {F32}, {F16X2, F16X2, F32}, dot_product},
     {"v_dot2_f32_bf16", {F32}, {BF16X2, BF16X2, F32}, dot_product},
 };
 
-static const Opcode vector_rows[] = {
+static const GcnOpcode vector_rows[] = {
     {"v_dot2c_f32_f16", {F32}, {F16X2, F16X2}, dot_product, ACCUMULATES},
     {"v_dot2c_f32_bf16", {F32}, {BF16X2, BF16X2}, dot_product, ACCUMULATES},
 };
 
-void gcn_add_matrix_opcodes(OpcodeTable *table) {
+void gcn_add_matrix_opcodes(GcnOpcodeTable *table) {
     static const struct {
         MatrixKind kind;
         const char *suffix;

@@ -23,12 +23,12 @@ static unsigned word_count(const Transfer *transfer) {
     return (transfer->size + WORD_BYTES - 1) / WORD_BYTES;
 }
 
-static uint64_t extended(uint64_t bits, OperandType type) {
+static uint64_t extended(uint64_t bits, GcnOperandType type) {
     const TypeTraits *traits = &gcn_type_traits[type];
     return traits->is_signed ? (uint64_t)sign_extend(bits, traits->bits) : bits;
 }
 
-static void load(Wave *wave, const Instruction *instruction, uint64_t lane, unsigned part,
+static void load(Wave *wave, const GcnInstruction *instruction, uint64_t lane, unsigned part,
                  const uint8_t *bytes) {
     const Transfer *transfer = instruction->opcode->detail;
     uint32_t words[MAX_TRANSFER_WORDS] = {0};
@@ -40,7 +40,7 @@ static void load(Wave *wave, const Instruction *instruction, uint64_t lane, unsi
                        words[word]);
 }
 
-static void store(Wave *wave, const Instruction *instruction, uint64_t lane, unsigned part,
+static void store(Wave *wave, const GcnInstruction *instruction, uint64_t lane, unsigned part,
                   uint8_t *bytes) {
     const Transfer *transfer = instruction->opcode->detail;
     uint32_t words[MAX_TRANSFER_WORDS] = {0};
@@ -51,11 +51,11 @@ static void store(Wave *wave, const Instruction *instruction, uint64_t lane, uns
     memcpy(bytes, words, transfer->size);
 }
 
-static void update(Wave *wave, const Instruction *instruction, uint64_t lane, Location location,
+static void update(Wave *wave, const GcnInstruction *instruction, uint64_t lane, Location location,
                    uint8_t *bytes) {
     const Transfer *transfer = instruction->opcode->detail;
     const Atomic *atomic = transfer->atomic;
-    const Operand *data = &instruction->sources[1];
+    const GcnOperand *data = &instruction->sources[1];
     unsigned bits = 8 * transfer->size;
     if (location.address % transfer->size) {
         gcn_stop(wave, RUN_FAULT, "misaligned atomic at 0x%" PRIx64, location.address);
@@ -91,13 +91,13 @@ static bool lanes_may_collide(const Location *locations, uint64_t exec, uint32_t
     return false;
 }
 
-static void transfer_part(Wave *wave, const Instruction *instruction, unsigned part,
+static void transfer_part(Wave *wave, const GcnInstruction *instruction, unsigned part,
                           const Location *locations) {
     const Transfer *transfer = instruction->opcode->detail;
     uint64_t exec = gcn_exec(wave);
     bool descending = transfer->kind != ACCESS_LOAD &&
                       lanes_may_collide(locations, exec, transfer->size) &&
-                      gcn_doubt(wave, DOUBT_LANES_DESCEND);
+                      gcn_assumption(wave, GCN_ASSUMPTION_LANES_DESCEND);
     FOR_EACH_LANE(turn, descending ? reverse_bits(exec, WAVE_LANES) : exec) {
         uint64_t lane = descending ? WAVE_LANES - 1 - turn : turn;
         uint8_t *bytes = gcn_reach(wave, lane, locations[lane], transfer->kind, transfer->size);
@@ -118,9 +118,10 @@ static void transfer_part(Wave *wave, const Instruction *instruction, unsigned p
 }
 
 /* A flat access counts in both queues, but its result comes only from where its lanes went. */
-static void count_transfer(Wave *wave, const Instruction *instruction, const Location *locations) {
+static void count_transfer(Wave *wave, const GcnInstruction *instruction,
+                           const Location *locations) {
     const Transfer *transfer = instruction->opcode->detail;
-    const Operand *result = instruction->result_count ? &instruction->results[0] : NULL;
+    const GcnOperand *result = instruction->result_count ? &instruction->results[0] : NULL;
     if (transfer->addressing != ADDRESSING_FLAT) {
         Queue queue = transfer->addressing == ADDRESSING_SHARED ? QUEUE_SHARED : QUEUE_MEMORY;
         gcn_counters_issue(&wave->counters, queue, result);
@@ -133,7 +134,7 @@ static void count_transfer(Wave *wave, const Instruction *instruction, const Loc
         gcn_counters_issue(&wave->counters, queue, reached[queue] ? result : NULL);
 }
 
-static void execute_transfer(Wave *wave, const Instruction *instruction) {
+static void execute_transfer(Wave *wave, const GcnInstruction *instruction) {
     const Transfer *transfer = instruction->opcode->detail;
     unsigned parts = transfer->stride ? MAX_PARTS : 1;
     /* All addresses come first, since a load may overwrite their registers. */
@@ -150,23 +151,23 @@ static void execute_transfer(Wave *wave, const Instruction *instruction) {
 }
 
 /* Only a buffer store has its data printed before its address. */
-static const char *bind_buffer(Instruction *instruction, UNUSED const Statement *statement) {
+static const char *bind_buffer(GcnInstruction *instruction, UNUSED const Statement *statement) {
     const Transfer *transfer = instruction->opcode->detail;
     if (transfer->kind == ACCESS_STORE) {
-        Operand data = instruction->sources[0];
+        GcnOperand data = instruction->sources[0];
         instruction->sources[0] = instruction->sources[1];
         instruction->sources[1] = data;
     }
     return NULL;
 }
 
-static void execute_scalar_load(Wave *wave, const Instruction *instruction) {
-    const Operand *result = &instruction->results[0], *offset = &instruction->sources[1];
+static void execute_scalar_load(Wave *wave, const GcnInstruction *instruction) {
+    const GcnOperand *result = &instruction->results[0], *offset = &instruction->sources[1];
     uint64_t base = gcn_read(wave, &instruction->sources[0], 0);
     uint64_t added =
         offset->count ? gcn_read(wave, offset, 0) : (uint64_t)sign_extend(offset->constant, 32);
     uint64_t immediate = (uint64_t)instruction->offsets[0], aligned = ~(uint64_t)(WORD_BYTES - 1);
-    uint64_t address = gcn_either(wave, DOUBT_SCALAR_ADDRESS_SUMMED,
+    uint64_t address = gcn_either(wave, GCN_ASSUMPTION_SCALAR_ADDRESS_SUMMED,
                                   (base & aligned) + (added & aligned) + (immediate & aligned),
                                   (base + added + immediate) & aligned);
     uint32_t size = result->count * (uint32_t)WORD_BYTES;
@@ -177,7 +178,7 @@ static void execute_scalar_load(Wave *wave, const Instruction *instruction) {
     gcn_counters_issue_scalar(&wave->counters, result);
 }
 
-static void execute_cache_control(Wave *wave, UNUSED const Instruction *instruction) {
+static void execute_cache_control(Wave *wave, UNUSED const GcnInstruction *instruction) {
     gcn_counters_issue(&wave->counters, QUEUE_MEMORY, NULL);
 }
 
@@ -234,7 +235,7 @@ static const struct {
     {NULL, "write2st64_b64", {ACCESS_STORE, 8, .stride = 8 * 64}},
 };
 
-static const Opcode other_rows[] = {
+static const GcnOpcode other_rows[] = {
     {"s_load_dword", {ANY}, {U64, U32}, .form = &scalar_load_form},
     {"s_load_dwordx2", {ANY}, {U64, U32}, .form = &scalar_load_form},
     {"s_load_dwordx4", {ANY}, {U64, U32}, .form = &scalar_load_form},
@@ -247,20 +248,20 @@ static const Opcode other_rows[] = {
     {"buffer_wbinvl1_vol", .form = &cache_form},
 };
 
-static void add_transfer(OpcodeTable *table, const char *name, Transfer transfer, bool returns) {
+static void add_transfer(GcnOpcodeTable *table, const char *name, Transfer transfer, bool returns) {
     Addressing addressing = transfer.addressing;
     bool has_second = addressing == ADDRESSING_SHARED &&
                       (transfer.atomic ? transfer.atomic->has_second : transfer.stride != 0);
     unsigned data_operands = transfer.kind == ACCESS_LOAD ? 0 : 1U + has_second;
-    Opcode row = {arena_printf(table->arena, "%s_%s", addressings[addressing].prefix, name),
-                  {returns ? ANY : NO_OPERAND},
-                  .detail = arena_copy(table->arena, &transfer, sizeof transfer)};
+    GcnOpcode row = {arena_printf(table->arena, "%s_%s", addressings[addressing].prefix, name),
+                     {returns ? ANY : NO_OPERAND},
+                     .detail = arena_copy(table->arena, &transfer, sizeof transfer)};
     for (unsigned i = 0; i < 1 + data_operands + addressings[addressing].base_operands; i++)
         row.sources[i] = ANY;
     gcn_opcode_add(table, addressings[addressing].form, row);
 }
 
-static void add_atomic(OpcodeTable *table, const Atomic *atomic, Addressing addressing) {
+static void add_atomic(GcnOpcodeTable *table, const Atomic *atomic, Addressing addressing) {
     Arena *arena = table->arena;
     Transfer transfer = {atomic->has_second ? ACCESS_COMPARE_SWAP : ACCESS_UPDATE,
                          gcn_type_traits[atomic->type].registers * (uint32_t)WORD_BYTES,
@@ -276,7 +277,7 @@ static void add_atomic(OpcodeTable *table, const Atomic *atomic, Addressing addr
     }
 }
 
-void gcn_add_memory_opcodes(OpcodeTable *table) {
+void gcn_add_memory_opcodes(GcnOpcodeTable *table) {
     for (Addressing addressing = 0; addressing < COUNT_OF(addressings); addressing++) {
         for (size_t i = 0; i < COUNT_OF(transfers); i++) {
             const char *name =

@@ -1,12 +1,12 @@
 #include "runners/emulators/amdgpu/ops/alu.h"
 
-static uint64_t read_typed(Wave *wave, const Operand *operand) {
+static uint64_t read_typed(Wave *wave, const GcnOperand *operand) {
     return extend_as(operand_traits(operand), gcn_read(wave, operand, 0));
 }
 
-static void execute_scalar(Wave *wave, const Instruction *instruction) {
-    const Opcode *opcode = instruction->opcode;
-    const Operand *result = instruction->result_count ? &instruction->results[0] : NULL;
+static void execute_scalar(Wave *wave, const GcnInstruction *instruction) {
+    const GcnOpcode *opcode = instruction->opcode;
+    const GcnOperand *result = instruction->result_count ? &instruction->results[0] : NULL;
     const TypeTraits *type = operand_traits(result ? result : &instruction->sources[0]);
     Lane lane = {
         .a = read_typed(wave, &instruction->sources[0]),

@@ -14,7 +14,7 @@ typedef struct Conversion {
 typedef struct NamedFormat {
     const char *name;
     FloatFormat format;
-    OperandType single, pair;
+    GcnOperandType single, pair;
 } NamedFormat;
 
 static const NamedFormat wide_formats[] = {{"f32", FLOAT_F32, F32, F32X2},
@@ -33,7 +33,7 @@ static bool narrows(const Conversion *conversion) {
 static uint64_t nan_of(Wave *wave, FloatFormat format) {
     if (float_width(format) > 8)
         return gcn_nan(wave, format, 0);
-    return gcn_either(wave, DOUBT_NAN_BITS, float_nan(format),
+    return gcn_either(wave, GCN_ASSUMPTION_NAN_BITS, float_nan(format),
                       float_nan(format) | float_sign_bit(format));
 }
 
@@ -52,14 +52,14 @@ static uint64_t convert_element(Wave *wave, const Conversion *conversion, uint64
     uint64_t value = float_convert_scaled(to, from, mode, bits, scale);
     if (conversion->is_scaled && narrows(conversion)) {
         mode.saturate_finite = true;
-        value = gcn_either(wave, DOUBT_SCALED_FP8_SATURATES, value,
+        value = gcn_either(wave, GCN_ASSUMPTION_SCALED_FP8_SATURATES, value,
                            float_convert_scaled(to, from, mode, bits, scale));
     }
     return float_is_nan(to, value) ? nan_of(wave, to) : value;
 }
 
-static uint64_t read_element(Wave *wave, const Operand *source, FloatFormat format, uint64_t lane,
-                             unsigned index) {
+static uint64_t read_element(Wave *wave, const GcnOperand *source, FloatFormat format,
+                             uint64_t lane, unsigned index) {
     unsigned width = float_width(format);
     uint64_t bits = source->may_repeat
                         ? bit_field(gcn_constant_pair(wave, source), index * width, width)
@@ -69,9 +69,9 @@ static uint64_t read_element(Wave *wave, const Operand *source, FloatFormat form
     return source->negate ? bits ^ float_sign_bit(format) : bits;
 }
 
-static void convert_lane(Wave *wave, const Instruction *instruction, uint64_t lane) {
+static void convert_lane(Wave *wave, const GcnInstruction *instruction, uint64_t lane) {
     const Conversion *conversion = instruction->opcode->detail;
-    const Operand *sources = instruction->sources, *result = &instruction->results[0];
+    const GcnOperand *sources = instruction->sources, *result = &instruction->results[0];
     uint64_t scale = conversion->is_scaled ? gcn_read(wave, &sources[conversion->inputs], lane)
                                            : float_one(FLOAT_F32);
     unsigned scale_field = (unsigned)bit_field(scale, float_mantissa_bits(FLOAT_F32), 8);
@@ -82,7 +82,8 @@ static void convert_lane(Wave *wave, const Instruction *instruction, uint64_t la
         uint64_t kept = gcn_read(wave, result, lane) & ~(low_mask(total) << result->shift);
         bool is_doubtful = instruction->opcode->flags & KEEPS_HALF && result->shift == 0;
         words[0] =
-            (uint32_t)(is_doubtful ? gcn_either(wave, DOUBT_HIGH_HALF_CLEARED, kept, 0) : kept);
+            (uint32_t)(is_doubtful ? gcn_either(wave, GCN_ASSUMPTION_HIGH_HALF_CLEARED, kept, 0)
+                                   : kept);
     }
     for (unsigned i = 0; i < conversion->count; i++) {
         uint64_t bits = read_element(wave, &sources[i % conversion->inputs], conversion->from, lane,
@@ -96,17 +97,17 @@ static void convert_lane(Wave *wave, const Instruction *instruction, uint64_t la
         gcn_write_word(wave, result, word, lane, words[word]);
 }
 
-static void execute_conversion(Wave *wave, const Instruction *instruction) {
+static void execute_conversion(Wave *wave, const GcnInstruction *instruction) {
     FOR_EACH_LANE(lane, gcn_exec(wave))
     convert_lane(wave, instruction, lane);
 }
 
 /* Operands of less than a word choose their place with op_sel or SDWA: a byte takes two
  * entries of op_sel, and a half takes one. The source's come first, the result's last. */
-static const char *bind_conversion(Instruction *instruction, const Statement *statement) {
+static const char *bind_conversion(GcnInstruction *instruction, const Statement *statement) {
     const Conversion *conversion = instruction->opcode->detail;
     const ModifierValue *op_sel = &statement->modifiers[MODIFIER_OP_SEL];
-    Operand *source = &instruction->sources[0], *result = &instruction->results[0];
+    GcnOperand *source = &instruction->sources[0], *result = &instruction->results[0];
     unsigned source_bits = conversion->count / conversion->inputs * float_width(conversion->from);
     unsigned result_bits = conversion->count * float_width(conversion->to);
     unsigned selection = (unsigned)op_sel->number;
@@ -126,7 +127,7 @@ static const char *bind_conversion(Instruction *instruction, const Statement *st
     source->shift = (uint8_t)(selection * source_bits);
 
     for (unsigned i = 0; i < conversion->inputs; i++) {
-        const Operand *input = &instruction->sources[i];
+        const GcnOperand *input = &instruction->sources[i];
         if (source_bits > 32 && input->count * 32U != source_bits)
             return "a wide source that is not in registers";
     }
@@ -140,17 +141,17 @@ static const Form conversion_form = {
     .takes_sign_modifiers = true,
 };
 
-static void add_conversion(OpcodeTable *table, const char *prefix, const NamedFormat *to,
+static void add_conversion(GcnOpcodeTable *table, const char *prefix, const NamedFormat *to,
                            const NamedFormat *from, Conversion conversion) {
     conversion.to = gcn_native_format(table->processor, to->format);
     conversion.from = gcn_native_format(table->processor, from->format);
-    Opcode row = {arena_printf(table->arena, "v_cvt_%s%s%s_%s",
-                               conversion.is_scaled ? "scalef32_" : "", prefix, to->name,
-                               from->name),
-                  {ANY},
-                  .flags = conversion.count == 1 ? KEEPS_HALF : 0,
-                  .detail = arena_copy(table->arena, &conversion, sizeof conversion)};
-    OperandType type = conversion.inputs == 1 ? from->pair : from->single;
+    GcnOpcode row = {arena_printf(table->arena, "v_cvt_%s%s%s_%s",
+                                  conversion.is_scaled ? "scalef32_" : "", prefix, to->name,
+                                  from->name),
+                     {ANY},
+                     .flags = conversion.count == 1 ? KEEPS_HALF : 0,
+                     .detail = arena_copy(table->arena, &conversion, sizeof conversion)};
+    GcnOperandType type = conversion.inputs == 1 ? from->pair : from->single;
     for (unsigned i = 0; i < conversion.inputs; i++)
         row.sources[i] = type && conversion.count < MAX_ELEMENTS ? type : ANY;
     if (conversion.is_scaled)
@@ -158,8 +159,8 @@ static void add_conversion(OpcodeTable *table, const char *prefix, const NamedFo
     gcn_opcode_add(table, &conversion_form, row);
 }
 
-static void add_conversions(OpcodeTable *table, const NamedFormat *wide, const NamedFormat *small,
-                            bool is_scaled) {
+static void add_conversions(GcnOpcodeTable *table, const NamedFormat *wide,
+                            const NamedFormat *small, bool is_scaled) {
     bool is_single = wide->format == FLOAT_F32, is_six_bits = float_width(small->format) == 6;
     Conversion widen = {
         .count = is_six_bits ? MAX_ELEMENTS : 2, .inputs = 1, .is_scaled = is_scaled};
@@ -174,7 +175,7 @@ static void add_conversions(OpcodeTable *table, const NamedFormat *wide, const N
     }
 }
 
-void gcn_add_small_float_opcodes(OpcodeTable *table) {
+void gcn_add_small_float_opcodes(GcnOpcodeTable *table) {
     for (size_t small = 0; small < COUNT_OF(small_formats); small++) {
         if (float_width(small_formats[small].format) == 8)
             add_conversions(table, &wide_formats[0], &small_formats[small], false);

@@ -13,7 +13,7 @@ typedef struct Extraction {
     uint64_t field_mask, field_sign, keep, flip, type_sign;
 } Extraction;
 
-static Extraction extraction_of(const Operand *operand, unsigned shift, bool negate) {
+static Extraction extraction_of(const GcnOperand *operand, unsigned shift, bool negate) {
     const TypeTraits *type = operand_traits(operand);
     uint64_t sign = UINT64_C(1) << (type->bits - 1);
     return (Extraction){
@@ -32,14 +32,15 @@ static uint64_t extract(const Extraction *how, uint64_t bits) {
     return (((bits & how->keep) ^ how->flip) ^ how->type_sign) - how->type_sign;
 }
 
-uint64_t gcn_constant_pair(Wave *wave, const Operand *operand) {
+uint64_t gcn_constant_pair(Wave *wave, const GcnOperand *operand) {
     unsigned width = operand_traits(operand)->bits;
     uint64_t low = operand->constant & low_mask(width);
-    return gcn_either(wave, DOUBT_PACKED_CONSTANT_REPEATS, operand->constant & low_mask(2 * width),
-                      low << width | low);
+    return gcn_either(wave, GCN_ASSUMPTION_PACKED_CONSTANT_REPEATS,
+                      operand->constant & low_mask(2 * width), low << width | low);
 }
 
-static void read_registers(Wave *wave, const Operand *operand, unsigned lanes, LaneValues values) {
+static void read_registers(Wave *wave, const GcnOperand *operand, unsigned lanes,
+                           LaneValues values) {
     if (operand_is_per_lane(operand)) {
         const uint32_t *low = gcn_row(wave, operand_row(operand));
         const uint32_t *high = operand->count > 1 ? gcn_row(wave, operand_row(operand) + 1) : NULL;
@@ -53,7 +54,8 @@ static void read_registers(Wave *wave, const Operand *operand, unsigned lanes, L
         values[lane] = operand->type == MASK ? bits >> lane & 1 : bits;
 }
 
-static void apply_modifiers(Wave *wave, const Operand *operand, unsigned lanes, LaneValues values) {
+static void apply_modifiers(Wave *wave, const GcnOperand *operand, unsigned lanes,
+                            LaneValues values) {
     const TypeTraits *type = operand_traits(operand);
     Extraction low = extraction_of(operand, operand->shift, operand->negate);
     if (!type->is_pair) {
@@ -62,14 +64,16 @@ static void apply_modifiers(Wave *wave, const Operand *operand, unsigned lanes, 
         return;
     }
     Extraction high = extraction_of(operand, operand->high_shift, operand->negate_high);
-    if (!type->is_float && (low.flip || high.flip) && !gcn_doubt(wave, DOUBT_INTEGER_PAIRS_NEGATE))
+    if (!type->is_float && (low.flip || high.flip) &&
+        !gcn_assumption(wave, GCN_ASSUMPTION_INTEGER_PAIRS_NEGATE))
         low.flip = high.flip = 0;
     for (unsigned lane = 0; lane < lanes; lane++)
         values[lane] = extract(&low, values[lane]) | extract(&high, values[lane]) << type->bits;
 }
 
 /* Fetches the first source from other lanes. Returns the lanes that are still to be written. */
-static uint64_t read_across_lanes(Wave *wave, const Instruction *instruction, LaneValues values) {
+static uint64_t read_across_lanes(Wave *wave, const GcnInstruction *instruction,
+                                  LaneValues values) {
     const Dpp *dpp = &instruction->dpp;
     uint64_t exec = gcn_exec(wave), written = 0;
     LaneValues own;
@@ -80,8 +84,8 @@ static uint64_t read_across_lanes(Wave *wave, const Instruction *instruction, La
             !(dpp->bank_mask >> (lane % LANES_PER_ROW / LANES_PER_BANK) & 1))
             continue;
         int source = gcn_dpp_source(wave, dpp, (unsigned)lane);
-        bool found =
-            source >= 0 && (exec >> source & 1 || gcn_doubt(wave, DOUBT_DPP_READS_INACTIVE));
+        bool found = source >= 0 && (exec >> source & 1 ||
+                                     gcn_assumption(wave, GCN_ASSUMPTION_DPP_READS_INACTIVE));
         if (found)
             values[lane] = own[source];
         if (found || dpp->missing_is_zero)
@@ -94,7 +98,7 @@ uint64_t gcn_nan(Wave *wave, FloatFormat format, uint64_t cause) {
     uint64_t quiet = UINT64_C(1) << (float_mantissa_bits(format) - 1);
     uint64_t usual = (float_is_nan(format, cause) ? cause : float_infinity(format)) | quiet;
     uint64_t other = float_nan(format) | (~usual & float_sign_bit(format));
-    return gcn_either(wave, DOUBT_NAN_BITS, usual, other);
+    return gcn_either(wave, GCN_ASSUMPTION_NAN_BITS, usual, other);
 }
 
 static uint64_t first_nan_source(const Lane *lane) {
@@ -120,12 +124,12 @@ static uint64_t finish_float(const Lane *lane, uint64_t value) {
     if (!clamp)
         return value;
     if (value == float_sign_bit(format))
-        return gcn_either(lane->wave, DOUBT_CLAMP_KEEPS_MINUS_ZERO, 0, value);
+        return gcn_either(lane->wave, GCN_ASSUMPTION_CLAMP_KEEPS_MINUS_ZERO, 0, value);
     return float_clamp_unit(format, value);
 }
 
 static inline uint64_t evaluate(Lane *lane, const TypeTraits *type) {
-    const Opcode *opcode = lane->instruction->opcode;
+    const GcnOpcode *opcode = lane->instruction->opcode;
     uint64_t value = opcode->meaning(lane);
     if (type->is_float)
         return finish_float(lane, value);
@@ -145,19 +149,19 @@ static uint64_t evaluate_pair(Lane *lane, const TypeTraits *type) {
     return pair;
 }
 
-static Rest rest_of_result(Wave *wave, const Instruction *instruction) {
-    const Operand *result = &instruction->results[0];
+static Rest rest_of_result(Wave *wave, const GcnInstruction *instruction) {
+    const GcnOperand *result = &instruction->results[0];
     unsigned flags = instruction->opcode->flags;
     if (flags & KEEPS_HALF && result->shift == 0)
-        return gcn_doubt(wave, DOUBT_HIGH_HALF_CLEARED) ? REST_ZERO : REST_KEEP;
+        return gcn_assumption(wave, GCN_ASSUMPTION_HIGH_HALF_CLEARED) ? REST_ZERO : REST_KEEP;
     if (flags & MAY_KEEP_HALF && result->shift == 0)
-        return gcn_doubt(wave, DOUBT_HIGH_HALF_KEPT) ? REST_KEEP : REST_ZERO;
+        return gcn_assumption(wave, GCN_ASSUMPTION_HIGH_HALF_KEPT) ? REST_KEEP : REST_ZERO;
     return result->rest;
 }
 
-static void write_field(Wave *wave, const Instruction *instruction, uint64_t lanes,
+static void write_field(Wave *wave, const GcnInstruction *instruction, uint64_t lanes,
                         const LaneValues values) {
-    const Operand *result = &instruction->results[0];
+    const GcnOperand *result = &instruction->results[0];
     const TypeTraits *type = operand_traits(result);
     unsigned value_bits = type->is_pair ? 2U * type->bits : type->bits;
     unsigned width = result->width ? result->width : value_bits;
@@ -173,9 +177,9 @@ static void write_field(Wave *wave, const Instruction *instruction, uint64_t lan
     }
 }
 
-static void write_result(Wave *wave, const Instruction *instruction, uint64_t lanes,
+static void write_result(Wave *wave, const GcnInstruction *instruction, uint64_t lanes,
                          const LaneValues values) {
-    const Operand *result = &instruction->results[0];
+    const GcnOperand *result = &instruction->results[0];
     if (result->type == MASK) {
         uint64_t mask = 0;
         FOR_EACH_LANE(lane, lanes)
@@ -191,7 +195,7 @@ static void write_result(Wave *wave, const Instruction *instruction, uint64_t la
     }
 }
 
-static Lane lane_for(Wave *wave, const Instruction *instruction) {
+static Lane lane_for(Wave *wave, const GcnInstruction *instruction) {
     const TypeTraits *result = operand_traits(&instruction->results[0]);
     const TypeTraits *source = &gcn_type_traits[instruction->opcode->sources[0]];
     Lane lane = {.width = result->bits, .wave = wave, .instruction = instruction};
@@ -204,7 +208,7 @@ static Lane lane_for(Wave *wave, const Instruction *instruction) {
     return lane;
 }
 
-void gcn_execute_vector(Wave *wave, const Instruction *instruction) {
+void gcn_execute_vector(Wave *wave, const GcnInstruction *instruction) {
     static const LaneValues zeros;
     uint64_t active = gcn_exec(wave);
     unsigned lanes = WAVE_LANES - count_leading_zeros(active, WAVE_LANES);

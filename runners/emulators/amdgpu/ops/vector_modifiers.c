@@ -3,14 +3,14 @@
 
 enum { HALF_BITS = 16, ALL_SOURCES = 7 };
 
-static const char *bind_clamp(Instruction *instruction, const Statement *statement) {
+static const char *bind_clamp(GcnInstruction *instruction, const Statement *statement) {
     instruction->clamp = statement->present & WITH(CLAMP);
     bool modelled = operand_traits(&instruction->results[0])->is_float ||
                     instruction->opcode->flags & SATURATES;
     return instruction->clamp && !modelled ? "clamp on this opcode" : NULL;
 }
 
-static void select_field(Operand *operand, const Statement *statement, Modifier modifier) {
+static void select_field(GcnOperand *operand, const Statement *statement, Modifier modifier) {
     unsigned selection = modifier_number(statement, modifier);
     if (!(statement->present >> modifier & 1) || selection == SELECT_DWORD)
         return;
@@ -19,8 +19,8 @@ static void select_field(Operand *operand, const Statement *statement, Modifier 
     operand->shift = (uint8_t)(operand->width * (selection - (is_word ? SELECT_WORD_0 : 0)));
 }
 
-static void bind_sdwa(Instruction *instruction, const Statement *statement) {
-    Operand *result = &instruction->results[0];
+static void bind_sdwa(GcnInstruction *instruction, const Statement *statement) {
+    GcnOperand *result = &instruction->results[0];
     select_field(&instruction->sources[0], statement, MODIFIER_SRC0_SEL);
     select_field(&instruction->sources[1], statement, MODIFIER_SRC1_SEL);
     select_field(result, statement, MODIFIER_DST_SEL);
@@ -29,12 +29,12 @@ static void bind_sdwa(Instruction *instruction, const Statement *statement) {
 }
 
 /* op_sel has an entry for each source, and a last one for the result. */
-static const char *bind_halves(Instruction *instruction, const Statement *statement) {
+static const char *bind_halves(GcnInstruction *instruction, const Statement *statement) {
     const ModifierValue *op_sel = &statement->modifiers[MODIFIER_OP_SEL];
     for (unsigned i = 0; i < op_sel->length; i++) {
         if (!(op_sel->number >> i & 1))
             continue;
-        Operand *operand =
+        GcnOperand *operand =
             i + 1 == op_sel->length ? &instruction->results[0] : &instruction->sources[i];
         const TypeTraits *type = operand_traits(operand);
         if (type->bits != HALF_BITS || type->is_pair)
@@ -45,8 +45,8 @@ static const char *bind_halves(Instruction *instruction, const Statement *statem
     return NULL;
 }
 
-static const char *bind_vector(Instruction *instruction, const Statement *statement) {
-    const Operand *result = &instruction->results[0];
+static const char *bind_vector(GcnInstruction *instruction, const Statement *statement) {
+    const GcnOperand *result = &instruction->results[0];
     if (operand_is_per_lane(result) == (result->type == MASK))
         return "this form of result";
     instruction->truth_table = (uint8_t)modifier_number(statement, MODIFIER_BITOP3);
@@ -62,13 +62,13 @@ static const char *bind_vector(Instruction *instruction, const Statement *statem
     return problem ? problem : bind_clamp(instruction, statement);
 }
 
-static const char *bind_packed(Instruction *instruction, const Statement *statement) {
+static const char *bind_packed(GcnInstruction *instruction, const Statement *statement) {
     unsigned low = modifier_number(statement, MODIFIER_OP_SEL);
     unsigned high = statement->present & WITH(OP_SEL_HI)
                         ? modifier_number(statement, MODIFIER_OP_SEL_HI)
                         : ALL_SOURCES;
     for (unsigned i = 0; i < instruction->source_count; i++) {
-        Operand *source = &instruction->sources[i];
+        GcnOperand *source = &instruction->sources[i];
         const TypeTraits *type = operand_traits(source);
         source->shift = low >> i & 1 ? type->bits : 0;
         source->high_shift = high >> i & 1 ? type->bits : 0;
@@ -82,7 +82,7 @@ static const char *bind_packed(Instruction *instruction, const Statement *statem
     return bind_clamp(instruction, statement);
 }
 
-static const char *bind_mixed(Instruction *instruction, const Statement *statement) {
+static const char *bind_mixed(GcnInstruction *instruction, const Statement *statement) {
     for (unsigned i = 0; i < instruction->source_count; i++) {
         if (!(modifier_number(statement, MODIFIER_OP_SEL_HI) >> i & 1))
             continue;

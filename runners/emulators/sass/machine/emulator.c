@@ -55,7 +55,7 @@ static void stop_hanging(SassMachine *machine, const char *cause) {
         return;
     }
     if (has_stuck_convergence(block))
-        sass_doubt(machine, SASS_DOUBT_STUCK_CONVERGENCE);
+        sass_assumption(machine, SASS_ASSUMPTION_STUCK_CONVERGENCE);
     sass_stop(machine, RUN_HANG, "%s in block %u", cause, block->number);
 }
 
@@ -69,8 +69,8 @@ static void end_loop_pass(SassMachine *machine) {
     if (++turn->loops < LOOPS_PER_TURN && !spins_alone)
         return;
     turn->is_over = true;
-    /* Not sass_doubt: only a run that hangs has met this one. */
-    bool gives_way = machine->request->doubts >> SASS_DOUBT_STUCK_CONVERGENCE & 1;
+    /* Not sass_assumption: only a run that hangs has met this one. */
+    bool gives_way = machine->request->assumptions >> SASS_ASSUMPTION_STUCK_CONVERGENCE & 1;
     if (turn->yields || turn->has_polled)
         sass_stand_aside(machine, turn->yields || gives_way);
 }
@@ -125,7 +125,7 @@ static void handle_standstill(SassMachine *machine, const char *cause) {
     bool has_freed = false;
     for (SassWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
         if (sass_lanes_in(warp, SASS_AT_CONVERGENCE) &&
-            (warp->was_split || sass_doubt(machine, SASS_DOUBT_STUCK_CONVERGENCE))) {
+            (warp->was_split || sass_assumption(machine, SASS_ASSUMPTION_STUCK_CONVERGENCE))) {
             sass_abandon_convergence(warp);
             has_freed = true;
         }

@@ -209,7 +209,8 @@ void sass_stand_aside(SassMachine *machine, bool yields) {
     insert_group(warp, 0, group);
     warp->yielded |= yields ? group.lanes : 0;
     if (!(sass_lanes_in(warp, SASS_RUNNABLE) & ~warp->yielded) &&
-        sass_lanes_in(warp, SASS_AT_CONVERGENCE) && !sass_doubt(machine, SASS_DOUBT_YIELD)) {
+        sass_lanes_in(warp, SASS_AT_CONVERGENCE) &&
+        !sass_assumption(machine, SASS_ASSUMPTION_YIELD)) {
         sass_abandon_convergence(warp);
         warp->was_split = true;
     }

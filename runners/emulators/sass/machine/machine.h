@@ -159,9 +159,9 @@ static inline uint32_t sass_guard(const SassMachine *machine) {
 }
 
 /* Records that the result depends on a doubt, and says whether to take its second reading. */
-static inline bool sass_doubt(SassMachine *machine, SassDoubt doubt) {
-    machine->outcome->doubts |= 1U << doubt;
-    return machine->request->doubts >> doubt & 1;
+static inline bool sass_assumption(SassMachine *machine, SassAssumption doubt) {
+    machine->outcome->assumptions |= 1U << doubt;
+    return machine->request->assumptions >> doubt & 1;
 }
 
 /* Junk for one place of the current block; `place` tells it from the others. */

@@ -110,7 +110,8 @@ static Int128 signed_element(SassMachine *machine, const SassLane *lane, unsigne
     if (marks != SASS_NEGATED)
         return marks ? ~value : value;
     bool overflows = value == -((Int128)1 << (type->bits - 1));
-    if (overflows && has(machine, MOD_ISAT) && sass_doubt(machine, SASS_DOUBT_NEGATED_MINIMUM))
+    if (overflows && has(machine, MOD_ISAT) &&
+        sass_assumption(machine, SASS_ASSUMPTION_NEGATED_MINIMUM))
         return value;
     return -value;
 }
@@ -140,8 +141,8 @@ static void choose_extreme(SassMachine *machine, SassLane *lane, uint64_t left, 
         Int128 a = integer_of(type, left, i), b = integer_of(type, right, i);
         Int128 chosen = (lane->p ? a <= b : a >= b) ? a : b;
         Int128 clamped = chosen < 0 && has(machine, MOD_RELU) ? 0 : chosen;
-        bool ignores_clamp =
-            (chosen == a) != (clamped == a) && sass_doubt(machine, SASS_DOUBT_CLAMPED_FLAG);
+        bool ignores_clamp = (chosen == a) != (clamped == a) &&
+                             sass_assumption(machine, SASS_ASSUMPTION_CLAMPED_FLAG);
         lane->result |= element_placed(type, (uint64_t)clamped, i);
         lane->flags[i % SASS_MAX_FLAGS] = (ignores_clamp ? chosen : clamped) == a;
     }

@@ -27,7 +27,7 @@ static void predicate_logic(SassMachine *machine, SassLane *lane) {
     lane->flags[0] = lane->a >> row & 1;
     lane->flags[1] = lane->b >> row & 1;
     if (operand_at(machine, 1)->index != SASS_TRUE_PREDICATE)
-        lane->flags[1] ^= sass_doubt(machine, SASS_DOUBT_SECOND_TABLE);
+        lane->flags[1] ^= sass_assumption(machine, SASS_ASSUMPTION_SECOND_TABLE);
 }
 
 static unsigned bit_count(const SassMachine *machine, uint64_t count) {

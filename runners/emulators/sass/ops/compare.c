@@ -72,7 +72,7 @@ static bool is_moderate(uint64_t value) {
 /* Sends a division to its slow path, which is right for all operands. The real range is wider. */
 static void check_division(SassMachine *machine, SassLane *lane) {
     lane->flags[0] = !is_moderate(lane->a) || !is_moderate(lane->b) ||
-                     sass_doubt(machine, SASS_DOUBT_DIVISION_RANGE);
+                     sass_assumption(machine, SASS_ASSUMPTION_DIVISION_RANGE);
 }
 
 #define ORDERED "LT LE EQ NE GE GT AND OR XOR"

@@ -5,7 +5,7 @@
 static uint64_t extended(SassMachine *machine, uint64_t bits) {
     const SassType *type = result_type(machine);
     Int128 value = integer_of(type, bits, 0);
-    if (value < 0 && type->bits < 32 && sass_doubt(machine, SASS_DOUBT_NARROW_RESULT))
+    if (value < 0 && type->bits < 32 && sass_assumption(machine, SASS_ASSUMPTION_NARROW_RESULT))
         return element_of(type, bits, 0);
     return (uint64_t)value;
 }
@@ -44,7 +44,9 @@ static uint64_t as_integer(SassMachine *machine, uint64_t source) {
     FloatFormat from = source_type(machine)->format;
     uint64_t value = sass_float_input(machine, source, 0);
     if (float_is_nan(from, value) && !has(machine, MOD_NTZ))
-        return sass_doubt(machine, SASS_DOUBT_NAN_TO_INTEGER) ? 0 : UINT64_C(1) << (to->bits - 1);
+        return sass_assumption(machine, SASS_ASSUMPTION_NAN_TO_INTEGER)
+                   ? 0
+                   : UINT64_C(1) << (to->bits - 1);
     FloatMode mode = sass_float_mode(machine);
     return (uint64_t)float_to_integer(from, mode, value, to->bits, to->kind == SASS_SIGNED).bits;
 }
@@ -84,7 +86,7 @@ static void convert_float(SassMachine *machine, SassLane *lane) {
     if (source_type(machine)->format != FLOAT_F32 || result_type(machine)->format != FLOAT_F16)
         return;
     uint64_t flushed = converted(machine, float_flush(FLOAT_F32, lane->a), 0);
-    if (flushed != lane->result && sass_doubt(machine, SASS_DOUBT_SUBNORMAL_TO_HALF))
+    if (flushed != lane->result && sass_assumption(machine, SASS_ASSUMPTION_SUBNORMAL_TO_HALF))
         lane->result = flushed;
 }
 

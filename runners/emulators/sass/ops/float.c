@@ -53,7 +53,7 @@ static void multiply_scaled(SassMachine *machine, SassLane *lane) {
     uint64_t once = float_fma_scaled(FLOAT_F32, FLOAT_F32, mode, lane->a, lane->b, zero, scale);
     uint64_t twice =
         float_mul(FLOAT_F32, mode, float_ldexp(FLOAT_F32, mode, lane->a, scale), lane->b);
-    bool rounds_twice = once != twice && sass_doubt(machine, SASS_DOUBT_SCALED_PRODUCT);
+    bool rounds_twice = once != twice && sass_assumption(machine, SASS_ASSUMPTION_SCALED_PRODUCT);
     lane->result = sass_float_result(machine, FLOAT_F32, rounds_twice ? twice : once);
 }
 
@@ -110,8 +110,8 @@ static void extreme_of_three(SassMachine *machine, SassLane *lane) {
 static uint64_t blurred(SassMachine *machine, uint64_t nearest, bool is_normal) {
     if (!is_normal)
         return nearest;
-    bool moves_up = sass_doubt(machine, SASS_DOUBT_MUFU_UP);
-    bool moves_down = sass_doubt(machine, SASS_DOUBT_MUFU_DOWN);
+    bool moves_up = sass_assumption(machine, SASS_ASSUMPTION_MUFU_UP);
+    bool moves_down = sass_assumption(machine, SASS_ASSUMPTION_MUFU_DOWN);
     return nearest + moves_up - moves_down;
 }
 

@@ -136,7 +136,8 @@ static uint64_t round_sum(SassMachine *machine, FloatFormat format, double sum) 
     uint64_t wide = float_from_double(FLOAT_F64, sum);
     uint64_t nearest = float_convert(format, FLOAT_F64, FLOAT_IEEE, wide);
     uint64_t truncated = float_convert(format, FLOAT_F64, (FloatMode){ROUND_TOWARD_ZERO}, wide);
-    bool truncates = nearest != truncated && !sass_doubt(machine, SASS_DOUBT_MATRIX_ROUNDING);
+    bool truncates =
+        nearest != truncated && !sass_assumption(machine, SASS_ASSUMPTION_MATRIX_ROUNDING);
     return sass_float_result(machine, format, truncates ? truncated : nearest);
 }
 

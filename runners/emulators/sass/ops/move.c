@@ -19,7 +19,8 @@ static void move_to_uniform(SassMachine *machine) {
     SassLane *first = first_lane(machine);
     first->result = first->a;
     SASS_EACH_LANE(lane, machine->active)
-        if (machine->lanes[lane].a != first->result && sass_doubt(machine, SASS_DOUBT_CHOSEN_LANE))
+        if (machine->lanes[lane].a != first->result &&
+            sass_assumption(machine, SASS_ASSUMPTION_CHOSEN_LANE))
             first->result = machine->lanes[lane].a;
 }
 

@@ -2,7 +2,7 @@
 
 FloatMode sass_float_mode(const SassMachine *machine) {
     bool flushes = has(machine, MOD_FTZ);
-    bool flushes_early = machine->request->doubts >> SASS_DOUBT_FLUSH_TIMING & 1;
+    bool flushes_early = machine->request->assumptions >> SASS_ASSUMPTION_FLUSH_TIMING & 1;
     Flush flush = flushes_early ? FLUSH_BEFORE_ROUNDING : FLUSH_AFTER_ROUNDING;
     return (FloatMode){machine->instruction->rounding, flushes ? flush : FLUSH_NEVER, flushes,
                        has(machine, MOD_SATFINITE)};
@@ -17,12 +17,12 @@ uint64_t sass_float_input(const SassMachine *machine, uint64_t packed, unsigned 
 uint64_t sass_float_result(SassMachine *machine, FloatFormat format, uint64_t value) {
     uint64_t sign = float_sign_bit(format);
     if (has(machine, MOD_FTZ) && (value & ~sign) == float_least_normal(format))
-        sass_doubt(machine, SASS_DOUBT_FLUSH_TIMING);
+        sass_assumption(machine, SASS_ASSUMPTION_FLUSH_TIMING);
     if (has(machine, MOD_SAT))
         return float_clamp_unit(format, value);
     if (!float_is_nan(format, value))
         return has(machine, MOD_RELU) ? float_relu(format, value) : value;
-    if (!sass_doubt(machine, SASS_DOUBT_NAN_PAYLOAD))
+    if (!sass_assumption(machine, SASS_ASSUMPTION_NAN_PAYLOAD))
         return float_nan(format);
     return (float_nan(format) ^ (float_width(format) > 8)) | sign;
 }

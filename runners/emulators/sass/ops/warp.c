@@ -32,7 +32,7 @@ static void shuffle(SassMachine *machine, SassLane *lane) {
     require_one_address(machine);
     if (machine->active >> source & 1)
         lane->result = machine->lanes[source].a;
-    else if (sass_doubt(machine, SASS_DOUBT_IDLE_LANE))
+    else if (sass_assumption(machine, SASS_ASSUMPTION_IDLE_LANE))
         lane->result = sass_read_row(machine, source_operand(machine, 0)->index, 0)[source];
     else
         lane->result = sass_junk(machine, machine->outcome->steps);
@@ -93,7 +93,7 @@ static void reduce_floats(SassMachine *machine) {
 
 static void elect(SassMachine *machine) {
     uint32_t leader = first_lane(machine)->number;
-    if (count_ones(machine->active) > 1 && sass_doubt(machine, SASS_DOUBT_CHOSEN_LANE))
+    if (count_ones(machine->active) > 1 && sass_assumption(machine, SASS_ASSUMPTION_CHOSEN_LANE))
         leader = SASS_WARP_SIZE - 1 - count_leading_zeros(machine->active, SASS_WARP_SIZE);
     give_to_all(machine, leader, false);
     machine->lanes[leader].flags[0] = true;

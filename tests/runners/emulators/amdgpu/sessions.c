@@ -54,9 +54,9 @@ Outcome gcn_test_run(RunnerSession *session, const RunRequest *request) {
     return outcome;
 }
 
-uint32_t gcn_test_doubt(const char *name) {
-    for (unsigned bit = 0; gcn_runner.doubt_names[bit]; bit++) {
-        if (string_equal(gcn_runner.doubt_names[bit], name))
+uint32_t gcn_test_assumption(const char *name) {
+    for (unsigned bit = 0; gcn_runner.assumption_names[bit]; bit++) {
+        if (string_equal(gcn_runner.assumption_names[bit], name))
             return 1U << bit;
     }
     test_fail_at(__FILE__, __LINE__, name);

@@ -165,8 +165,8 @@ static void run_snippets(const char *processor, const char *name) {
         differences += count_differences(snippet, &outcome, snippet->fields[EXPECTED]);
         if (!snippet->fields[DOUBT][0])
             continue;
-        request.doubts = gcn_test_doubt(snippet->fields[DOUBT]);
-        assert_true(outcome.doubts & request.doubts);
+        request.assumptions = gcn_test_assumption(snippet->fields[DOUBT]);
+        assert_true(outcome.assumptions & request.assumptions);
         outcome = gcn_test_run(session, &request);
         differences += count_differences(snippet, &outcome, snippet->fields[EXPECTED_OTHERWISE]);
     }

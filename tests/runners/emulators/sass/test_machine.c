@@ -91,8 +91,8 @@ TEST(a_lock_without_a_yield_hangs_only_under_a_doubt) {
     RunRequest request = {.max_steps = 100000};
     Outcome outcome = snippet_run(LOCK(""), 4, request);
     assert_int_equal(outcome.status, RUN_HANG);
-    request.doubts = outcome.doubts;
-    assert_int_equal(request.doubts, 1U << SASS_DOUBT_STUCK_CONVERGENCE);
+    request.assumptions = outcome.assumptions;
+    assert_int_equal(request.assumptions, 1U << SASS_ASSUMPTION_STUCK_CONVERGENCE);
     assert_int_equal(result_with(LOCK(""), 4, request), 7);
 }
 
@@ -144,38 +144,41 @@ TEST(junk_follows_its_seed) {
 }
 
 TEST(each_doubt_is_reported_and_can_be_switched) {
-    static const char *const meetings[SASS_DOUBT_COUNT] = {
-        [SASS_DOUBT_MUFU_UP] = "MUFU.RCP R0, 3",
-        [SASS_DOUBT_MUFU_DOWN] = "MUFU.RCP64H R0, 3",
-        [SASS_DOUBT_NAN_PAYLOAD] = "FMUL R0, +INF , RZ",
-        [SASS_DOUBT_NAN_TO_INTEGER] = "MOV.64 R2, -0x1; F2I.F64 R0, R2",
-        [SASS_DOUBT_FLUSH_TIMING] = "MOV R2, 0xffffff; FMUL.FTZ R0, R2, 0.5",
-        [SASS_DOUBT_SUBNORMAL_TO_HALF] = "MOV R2, 0x1; F2F.F16.F32.RP R0, R2",
-        [SASS_DOUBT_DIVISION_RANGE] = "FCHK P0, 1, 3; SEL R0, 0x1, RZ, P0",
-        [SASS_DOUBT_SCALED_PRODUCT] = "MOV R2, 0x7f000000; FMUL.M2 R0, R2, 0.25",
-        [SASS_DOUBT_MATRIX_ROUNDING] = "MOV R4, 0x3c333c33; HMMA.1688.F16 R0, R4, R4, RZ",
-        [SASS_DOUBT_NARROW_RESULT] = "I2I.S8.S32.SAT R0, -0x1",
-        [SASS_DOUBT_NEGATED_MINIMUM] = "MOV R2, 0x80000000; VIADD.S32.ISAT R0, RZ, -R2",
-        [SASS_DOUBT_CLAMPED_FLAG] = "VIMNMX.RELU RZ, P0, P0, RZ, -0x1, PT; P2R R0, PR, RZ, 0x1",
-        [SASS_DOUBT_SECOND_TABLE] = "PLOP3.LUT PT, P0, PT, PT, PT, 0x0, 0x80; P2R R0, PR, RZ, 0x1",
-        [SASS_DOUBT_CHOSEN_LANE] = "R2UR UR8, R1; MOV R0, UR8",
-        [SASS_DOUBT_IDLE_LANE] = (ODD_LANES "@!P0 SHFL.BFLY PT, R0, R1, 0x1, 0x1f"),
-        [SASS_DOUBT_STUCK_CONVERGENCE] =
+    static const char *const meetings[SASS_ASSUMPTION_COUNT] = {
+        [SASS_ASSUMPTION_MUFU_UP] = "MUFU.RCP R0, 3",
+        [SASS_ASSUMPTION_MUFU_DOWN] = "MUFU.RCP64H R0, 3",
+        [SASS_ASSUMPTION_NAN_PAYLOAD] = "FMUL R0, +INF , RZ",
+        [SASS_ASSUMPTION_NAN_TO_INTEGER] = "MOV.64 R2, -0x1; F2I.F64 R0, R2",
+        [SASS_ASSUMPTION_FLUSH_TIMING] = "MOV R2, 0xffffff; FMUL.FTZ R0, R2, 0.5",
+        [SASS_ASSUMPTION_SUBNORMAL_TO_HALF] = "MOV R2, 0x1; F2F.F16.F32.RP R0, R2",
+        [SASS_ASSUMPTION_DIVISION_RANGE] = "FCHK P0, 1, 3; SEL R0, 0x1, RZ, P0",
+        [SASS_ASSUMPTION_SCALED_PRODUCT] = "MOV R2, 0x7f000000; FMUL.M2 R0, R2, 0.25",
+        [SASS_ASSUMPTION_MATRIX_ROUNDING] = "MOV R4, 0x3c333c33; HMMA.1688.F16 R0, R4, R4, RZ",
+        [SASS_ASSUMPTION_NARROW_RESULT] = "I2I.S8.S32.SAT R0, -0x1",
+        [SASS_ASSUMPTION_NEGATED_MINIMUM] = "MOV R2, 0x80000000; VIADD.S32.ISAT R0, RZ, -R2",
+        [SASS_ASSUMPTION_CLAMPED_FLAG] =
+            "VIMNMX.RELU RZ, P0, P0, RZ, -0x1, PT; P2R R0, PR, RZ, 0x1",
+        [SASS_ASSUMPTION_SECOND_TABLE] =
+            "PLOP3.LUT PT, P0, PT, PT, PT, 0x0, 0x80; P2R R0, PR, RZ, 0x1",
+        [SASS_ASSUMPTION_CHOSEN_LANE] = "R2UR UR8, R1; MOV R0, UR8",
+        [SASS_ASSUMPTION_IDLE_LANE] = (ODD_LANES "@!P0 SHFL.BFLY PT, R0, R1, 0x1, 0x1f"),
+        [SASS_ASSUMPTION_STUCK_CONVERGENCE] =
             (ODD_LANES "BSSY B0, `(.L); @P0 BRA `(.L); BSYNC B0; .L:; WARPSYNC.ALL"),
-        [SASS_DOUBT_YIELD] =
+        [SASS_ASSUMPTION_YIELD] =
             (ODD_LANES "BSSY B0, `(.M); @!P0 BRA `(.S); MOV R2, 0x10; .L:; YIELD;"
                        "LDS R3, [0x400]; VIADD R2, R2, -0x1; ISETP.NE.AND P1, PT, R2, RZ, PT;"
                        "@P1 BRA `(.L); .S:; BSYNC B0; .M:;" ACTIVE),
     };
-    for (uint32_t doubt = 0; doubt < SASS_DOUBT_COUNT; doubt++) {
-        assert_non_null(sass_doubt_names[doubt]);
+    for (uint32_t doubt = 0; doubt < SASS_ASSUMPTION_COUNT; doubt++) {
+        assert_non_null(sass_assumption_names[doubt]);
         Outcome usual = snippet_run(meetings[doubt], 32, (RunRequest){0});
-        uint32_t other = result_with(meetings[doubt], 32, (RunRequest){.doubts = 1U << doubt});
-        if (!(usual.doubts >> doubt & 1) ||
+        uint32_t other = result_with(meetings[doubt], 32, (RunRequest){.assumptions = 1U << doubt});
+        if (!(usual.assumptions >> doubt & 1) ||
             (usual.status == RUN_OK && snippet_result(&usual, 0) == other))
-            fail_msg("no effect: %s", sass_doubt_names[doubt]);
+            fail_msg("no effect: %s", sass_assumption_names[doubt]);
     }
-    assert_int_equal(snippet_run("FADD R0, 1, 2; R2UR UR8, R0", 32, (RunRequest){0}).doubts, 0);
+    assert_int_equal(snippet_run("FADD R0, 1, 2; R2UR UR8, R0", 32, (RunRequest){0}).assumptions,
+                     0);
 }
 
 TEST(atomics_are_logged_as_such) {

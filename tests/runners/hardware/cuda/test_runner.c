@@ -85,7 +85,7 @@ TEST(opens_for_each_generation_and_mentions_a_watchdog) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_driver_older_than_ptxas_is_named_as_the_cause),
         cmocka_unit_test(ptx_never_reaches_the_driver),

@@ -9,9 +9,9 @@
 
 enum { AMPLE_SECONDS = 60, MAX_STAT_BYTES = 4096 };
 
-void serve_if_worker(int argc, char **argv) {
+void serve_if_executor(int argc, char **argv) {
     if (argc > 1 && string_equal(argv[1], "worker"))
-        exit(worker_main(argc - 1, argv + 1));
+        exit(executor_main(argc - 1, argv + 1));
 }
 
 Bytes compile_with(const char *tool, const char *const *options, const char *source) {

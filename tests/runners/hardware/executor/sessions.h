@@ -13,7 +13,7 @@ typedef struct Opened {
 } Opened;
 
 /* Call this first in main. In a worker, it does not return. */
-void serve_if_worker(int argc, char **argv);
+void serve_if_executor(int argc, char **argv);
 
 Bytes compile_with(const char *tool, const char *const *options, const char *source);
 RunnerConfig config_for(ArchFamily family, const char *arch);

@@ -82,9 +82,9 @@ Bytes vendor_image(const Vendor *vendor, bool has_variable) {
     return *image;
 }
 
-Opened vendor_open(const Vendor *vendor, const char *shared_worker) {
+Opened vendor_open(const Vendor *vendor, const char *shared_executor) {
     RunnerConfig config = vendor_config(vendor);
-    config.shared_worker = shared_worker;
+    config.shared_executor = shared_executor;
     Opened opened = must_open(vendor->runner, config);
     must_load(opened, vendor_image(vendor, false));
     return opened;

@@ -28,7 +28,7 @@ RunnerConfig vendor_config(const Vendor *vendor);
 Bytes vendor_image(const Vendor *vendor, bool has_variable);
 Bytes vendor_compile(const Vendor *vendor, const char *source, const char *option);
 /* A session with the first of those images loaded. */
-Opened vendor_open(const Vendor *vendor, const char *shared_worker);
+Opened vendor_open(const Vendor *vendor, const char *shared_executor);
 void assert_scales(Opened opened);
 
 #endif

@@ -222,7 +222,7 @@ TEST(numbers_follow_the_visible_devices_and_a_bad_gpu_is_refused) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(checks_the_gpu_first_and_gives_everything_back),
         cmocka_unit_test(variables_start_afresh_in_each_run),

@@ -28,7 +28,7 @@ TEST(a_request_arrives_whole) {
               (LoggedAccess){{ACCESS_FENCE, ORDER_SEQ_CST}, .buffer = NO_BUFFER});
     request.watch = &log;
     Error err;
-    Job job;
+    LaunchRequest job;
     REQUIRE_OK(payload_to_job(test_arena(), payload_of_request(test_arena(), &request), &job, &err),
                err);
     assert_string_equal(job.kernel, "kernel");

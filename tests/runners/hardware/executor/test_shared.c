@@ -14,9 +14,9 @@
 
 enum { NAP_MICROSECONDS = 10000, AMPLE_NAPS = 6000, CLIENTS = 3, RUNS_PER_CLIENT = 30 };
 
-static SharedWorker *start_shared(void) {
+static SharedExecutor *start_shared(void) {
     Error err;
-    SharedWorker *worker = shared_worker_start(ARCH_NVIDIA, 0, &err);
+    SharedExecutor *worker = shared_executor_start(ARCH_NVIDIA, 0, &err);
     REQUIRE_OK(worker, err);
     return worker;
 }
@@ -29,15 +29,15 @@ static void await_end_of(pid_t process) {
 
 TEST(sessions_share_one_process_and_keep_their_own_images) {
     standins_reset();
-    double cpu_before = worker_cpu_seconds();
-    SharedWorker *worker = start_shared();
-    const char *folder = path_folder(test_arena(), shared_worker_socket(worker));
+    double cpu_before = executor_cpu_seconds();
+    SharedExecutor *worker = start_shared();
+    const char *folder = path_folder(test_arena(), shared_executor_socket(worker));
     struct stat status;
     REQUIRE(stat(folder, &status) == 0);
     assert_int_equal(status.st_mode & ACCESSPERMS, S_IRWXU);
 
-    Opened first = vendor_open(&nvidia, shared_worker_socket(worker));
-    Opened second = vendor_open(&nvidia, shared_worker_socket(worker));
+    Opened first = vendor_open(&nvidia, shared_executor_socket(worker));
+    Opened second = vendor_open(&nvidia, shared_executor_socket(worker));
     must_load(second, vendor_image(&nvidia, true));
     assert_scales(first);
     assert_string_equal(words_of(must_run(second, "count", SCALE_LAUNCH), 1), SCALED);
@@ -45,9 +45,9 @@ TEST(sessions_share_one_process_and_keep_their_own_images) {
     close_opened(second);
     assert_scales(first);
     assert_int_equal(standins_count("init"), 1);
-    assert_true(worker_cpu_seconds() > cpu_before);
+    assert_true(executor_cpu_seconds() > cpu_before);
 
-    shared_worker_stop(worker);
+    shared_executor_stop(worker);
     assert_false(folder_exists(folder));
     assert_int_equal(living_child_of(getpid()), 0);
     assert_contains(must_fail_to_run(first, "scale", SCALE_LAUNCH), "lost the shared GPU worker");
@@ -58,7 +58,7 @@ TEST(sessions_share_one_process_and_keep_their_own_images) {
 static bool behave_as_client(const char *socket, bool traps) {
     Error err;
     RunnerConfig config = vendor_config(&nvidia);
-    config.shared_worker = socket;
+    config.shared_executor = socket;
     RunnerSession *session = cuda_runner.open(&config, &err);
     bool is_right = session && cuda_runner.load(session, vendor_image(&nvidia, false), &err);
     RunRequest request = request_for(traps ? "fault" : "scale", SCALE_LAUNCH);
@@ -74,12 +74,12 @@ static bool behave_as_client(const char *socket, bool traps) {
 TEST(one_clients_faults_are_never_blamed_on_another) {
     standins_reset();
     vendor_image(&nvidia, false);
-    SharedWorker *worker = start_shared();
+    SharedExecutor *worker = start_shared();
     pid_t clients[CLIENTS];
     for (int i = 0; i < CLIENTS; i++) {
         clients[i] = fork();
         if (clients[i] == 0)
-            _exit(!behave_as_client(shared_worker_socket(worker), i == 0));
+            _exit(!behave_as_client(shared_executor_socket(worker), i == 0));
     }
     for (int i = 0; i < CLIENTS; i++) {
         int status = -1;
@@ -87,17 +87,17 @@ TEST(one_clients_faults_are_never_blamed_on_another) {
         assert_int_equal(status, 0);
     }
     assert_int_equal(standins_count("run"), (CLIENTS + 1) * RUNS_PER_CLIENT);
-    shared_worker_stop(worker);
+    shared_executor_stop(worker);
 }
 
 TEST(a_gpu_that_cannot_be_used_is_refused_at_the_start) {
     standins_reset();
     Error err;
-    assert_null(shared_worker_start(ARCH_AMD, 3, &err));
+    assert_null(shared_executor_start(ARCH_AMD, 3, &err));
     assert_string_equal(err.message, "there is no AMD GPU 3: 1 is visible");
     assert_int_equal(living_child_of(getpid()), 0);
     RunnerConfig config = vendor_config(&amd);
-    config.shared_worker = "/nonexistent/socket";
+    config.shared_executor = "/nonexistent/socket";
     assert_contains(must_fail_to_open(&hip_runner, config), "cannot reach the shared GPU worker");
 }
 
@@ -108,13 +108,13 @@ TEST(the_socket_may_lie_deeper_than_an_address_is_long) {
     const char *before = arena_string(test_arena(), path_folder(test_arena(), test_folder()));
     REQUIRE_OK(folder_create(deep, &err), err);
     setenv("TMPDIR", deep, true);
-    SharedWorker *worker = start_shared();
+    SharedExecutor *worker = start_shared();
     setenv("TMPDIR", before, true);
-    assert_contains(shared_worker_socket(worker), deep);
-    Opened gpu = vendor_open(&nvidia, shared_worker_socket(worker));
+    assert_contains(shared_executor_socket(worker), deep);
+    Opened gpu = vendor_open(&nvidia, shared_executor_socket(worker));
     assert_scales(gpu);
     close_opened(gpu);
-    shared_worker_stop(worker);
+    shared_executor_stop(worker);
 }
 
 typedef struct Orphans {
@@ -129,7 +129,7 @@ TEST(workers_and_their_folder_go_when_the_parent_is_killed) {
     Orphans orphans = {0};
     pid_t parent = fork();
     if (parent == 0) {
-        const char *folder = path_folder(test_arena(), shared_worker_socket(start_shared()));
+        const char *folder = path_folder(test_arena(), shared_executor_socket(start_shared()));
         memcpy(orphans.folder, folder, strnlen(folder, sizeof orphans.folder - 1));
         orphans.broker = living_child_of(getpid());
         orphans.worker = living_child_of(orphans.broker);
@@ -171,7 +171,7 @@ TEST(a_stop_request_ends_a_run_that_hangs) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sessions_share_one_process_and_keep_their_own_images),
         cmocka_unit_test(one_clients_faults_are_never_blamed_on_another),

@@ -127,7 +127,7 @@ TEST(passes_over_a_linker_that_is_too_old) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_undefined_symbol_makes_the_kernel_unsupported),
         cmocka_unit_test(without_hostcalls_only_kernels_that_ask_for_them_are_unsupported),

@@ -162,9 +162,9 @@ TEST(a_fault_is_an_outcome_and_the_next_run_works) {
 TEST(a_hang_is_measured_in_cpu_time_and_tried_twice) {
     RunRequest request = request_for("spin", "");
     request.timeout_seconds = 0.2;
-    double before = worker_cpu_seconds();
+    double before = executor_cpu_seconds();
     assert_contains(detail_of(must_serve(cpu, request), RUN_HANG), "0.2 seconds of CPU time");
-    assert_true(worker_cpu_seconds() - before > 1.5 * request.timeout_seconds);
+    assert_true(executor_cpu_seconds() - before > 1.5 * request.timeout_seconds);
     assert_still_adds();
 }
 
@@ -251,7 +251,7 @@ TEST(a_restart_gives_a_new_process_with_the_same_image) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(returns_every_buffer),
         cmocka_unit_test(calls_once_for_each_thread_and_resets_globals_between_runs),

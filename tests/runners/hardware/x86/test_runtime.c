@@ -93,7 +93,7 @@ TEST(library_conversions_round_correctly) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {cmocka_unit_test(library_conversions_round_correctly)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

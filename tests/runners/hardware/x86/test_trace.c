@@ -102,7 +102,7 @@ TEST(sees_the_split_store_that_llvm_22_emits) {
 }
 
 int main(int argc, char **argv) {
-    serve_if_worker(argc, argv);
+    serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(logs_locked_instructions_at_every_width),
         cmocka_unit_test(an_unlocked_update_is_a_load_and_a_store),
