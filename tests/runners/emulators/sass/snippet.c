@@ -5,6 +5,13 @@
 
 enum { ARCHITECTURE = 90, FIRST_PARAMETER = 0x210 };
 
+const SassDecoder *snippet_decoder(void) {
+    static const SassDecoder *decoder;
+    if (!decoder)
+        decoder = sass_decoder_create(test_arena(), sass_opcode_families);
+    return decoder;
+}
+
 Bytes snippet_listing(const char *code) {
     Bytes rest =
         bytes_of_string(arena_printf(test_arena(),
@@ -26,10 +33,8 @@ Bytes snippet_listing(const char *code) {
     return text_finish(&text, test_arena());
 }
 
-Outcome snippet_run_listing(Arena *arena, Bytes listing, uint32_t threads, RunRequest settings) {
-    static const SassDecoder *decoder;
-    if (!decoder)
-        decoder = sass_decoder_create(test_arena(), sass_opcode_families);
+Outcome snippet_run_listing(const SassDecoder *decoder, Arena *arena, Bytes listing,
+                            uint32_t threads, RunRequest settings) {
     SassCubin *cubin = sass_cubin_create(arena, decoder, ARCHITECTURE, &(ElfFile){0}, listing);
     SassKernel kernel = {0};
     LIST_PUSH(arena, &kernel.parameters, (SassParameter){FIRST_PARAMETER, sizeof(uint64_t)});
@@ -40,7 +45,8 @@ Outcome snippet_run_listing(Arena *arena, Bytes listing, uint32_t threads, RunRe
 }
 
 Outcome snippet_run(const char *code, uint32_t threads, RunRequest settings) {
-    return snippet_run_listing(test_arena(), snippet_listing(code), threads, settings);
+    return snippet_run_listing(snippet_decoder(), test_arena(), snippet_listing(code), threads,
+                               settings);
 }
 
 uint32_t snippet_result(const Outcome *outcome, uint32_t thread) {
@@ -49,14 +55,4 @@ uint32_t snippet_result(const Outcome *outcome, uint32_t thread) {
     uint32_t word;
     memcpy(&word, outcome->buffers[0].bytes + thread * sizeof word, sizeof word);
     return word;
-}
-
-void snippet_check(const SnippetCase *cases, size_t count) {
-    for (const SnippetCase *each = cases; each < cases + count; each++) {
-        Outcome outcome = snippet_run(each->code, MAX_OF(each->threads, 1), (RunRequest){0});
-        uint32_t result = snippet_result(&outcome, each->thread);
-        if (result != each->result)
-            fail_msg("%s: gave 0x%x in thread %u, not 0x%x", each->code, result, each->thread,
-                     each->result);
-    }
 }
