@@ -43,6 +43,8 @@ static uint64_t test_class(Lane *in) {
 
 static void add_scalar(GcnOpcodeTable *table, const NamedType *type, unsigned condition) {
     const char *name = scalar_conditions[condition];
+    if (type->type == U64 && !string_equal(name, "eq") && !string_equal(name, "lg"))
+        return;
     GcnOpcode row = {arena_printf(table->arena, "s_cmp_%s_%s", name, type->name),
                      .sources = {type->type, type->type}, .meaning = compare_integers,
                      .flags = FLAGS_NONZERO, .variant = condition};

@@ -21,6 +21,7 @@ typedef struct MatrixShape {
     MatrixKind kind;
     unsigned size, depth, blocks;
     const char *gfx90a_suffix; /* NULL if gfx90a does not have it */
+    bool is_gfx90a_only;
 } MatrixShape;
 
 typedef struct MatrixProduct {
@@ -50,18 +51,18 @@ static const MatrixShape shapes[] = {
     {MATRIX_BF16, 4, 4, 16, "bf16_1k"},
     {MATRIX_BF16, 32, 8, 1, "bf16_1k"},
     {MATRIX_BF16, 16, 16, 1, "bf16_1k"},
-    {MATRIX_BF16, 32, 2, 2, "bf16"},
-    {MATRIX_BF16, 16, 2, 4, "bf16"},
-    {MATRIX_BF16, 4, 2, 16, "bf16"},
-    {MATRIX_BF16, 32, 4, 1, "bf16"},
-    {MATRIX_BF16, 16, 8, 1, "bf16"},
+    {MATRIX_BF16, 32, 2, 2, "bf16", .is_gfx90a_only = true},
+    {MATRIX_BF16, 16, 2, 4, "bf16", .is_gfx90a_only = true},
+    {MATRIX_BF16, 4, 2, 16, "bf16", .is_gfx90a_only = true},
+    {MATRIX_BF16, 32, 4, 1, "bf16", .is_gfx90a_only = true},
+    {MATRIX_BF16, 16, 8, 1, "bf16", .is_gfx90a_only = true},
     {MATRIX_BF16, 32, 16, 1},
     {MATRIX_BF16, 16, 32, 1},
     {MATRIX_I8, 32, 4, 2, "i8"},
     {MATRIX_I8, 16, 4, 4, "i8"},
     {MATRIX_I8, 4, 4, 16, "i8"},
-    {MATRIX_I8, 32, 8, 1, "i8"},
-    {MATRIX_I8, 16, 16, 1, "i8"},
+    {MATRIX_I8, 32, 8, 1, "i8", .is_gfx90a_only = true},
+    {MATRIX_I8, 16, 16, 1, "i8", .is_gfx90a_only = true},
     {MATRIX_I8, 32, 16, 1},
     {MATRIX_I8, 16, 32, 1},
     {MATRIX_I8, 32, 32, 1},
@@ -221,7 +222,7 @@ static void add_product(GcnOpcodeTable *table, const MatrixShape *shape, const c
         suffix = shape->gfx90a_suffix;
     else if (shape->blocks > 1)
         suffix = arena_printf(table->arena, "_%ub%s", shape->blocks, suffix);
-    if (!suffix)
+    if (!suffix || (shape->is_gfx90a_only && !is_gfx90a))
         return;
     const char *output = shape->kind == MATRIX_I8    ? "i32"
                          : shape->kind == MATRIX_F64 ? "f64"

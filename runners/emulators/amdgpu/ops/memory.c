@@ -268,7 +268,8 @@ static void add_atomic(GcnOpcodeTable *table, const Atomic *atomic, Addressing a
                          .addressing = addressing, .atomic = atomic};
     if (addressing == ADDRESSING_SHARED && atomic->shared_name) {
         const char *name = atomic->shared_name, *type = atomic->shared_type;
-        add_transfer(table, arena_printf(arena, "%s_%s", name, type), transfer, false);
+        if (!string_equal(name, "wrxchg")) /* which always returns */
+            add_transfer(table, arena_printf(arena, "%s_%s", name, type), transfer, false);
         add_transfer(table, arena_printf(arena, "%s_rtn_%s", name, type), transfer, true);
     } else if (addressing != ADDRESSING_SHARED && atomic->global_name) {
         const char *name = arena_printf(arena, "atomic_%s", atomic->global_name);
