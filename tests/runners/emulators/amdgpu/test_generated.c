@@ -1,49 +1,43 @@
-/* The emulator and the reference share no instruction semantics, so each checks the other. */
+/* Generated kernels, compiled by the pinned LLVM, must agree with the reference. */
 #include "core/ir/ir.h"
-#include "generator/generator.h"
-#include "oracle/judge/judge.h"
+#include "tests/runners/emulators/expected.h"
 #include "tests/support/test.h"
 
-/* LLVM itself gets about one kernel in a hundred wrong, or crashes on it. */
-enum { KERNELS = 32, MOST_COMPILER_FAULTS = 3 };
+enum { KERNELS = 32 };
 
-static void judge_generated(const char *target_text) {
-    Arena *arena = test_arena();
-    Target target;
-    Error err;
-    REQUIRE_OK(target_parse(arena, target_text, &target, &err), err);
-    Judge *judge = judge_open(&target, &(JudgeOptions){RUNNER_EMULATOR}, &err);
-    REQUIRE_OK(judge, err);
+static const ExpectedFailure failures[] = {
+    /* Here an xor with a product is taken for the sum, and becomes v_dot4_u32_u8. */
+    {"amdgpu:gfx942:O1:noopt", "ir-22", VERDICT_MISCOMPILE,
+     "crashes/amdgpu/dot4-takes-and-for-add.ll"},
+    /* Here the vector is <4 x i15>. */
+    {"amdgpu:gfx950:O2:noopt", "ir-29", VERDICT_COMPILER_CRASH,
+     "crashes/amdgpu/odd-vector-invalid-bitcast.ll"},
+    {0},
+};
 
-    Kernel kernels[KERNELS];
-    Judgement judgements[KERNELS];
-    for (unsigned i = 0; i < KERNELS; i++) {
-        GeneratorOptions options = {&ir_language, target.arch, random_mix(target.arch.number, i),
-                                    .compiler_major = judge_print_options(judge).compiler_major};
-        kernels[i] = generate_kernel(arena, &options, NULL);
-    }
-    REQUIRE_OK(judge_kernels(judge, arena, kernels, KERNELS, 0, judgements, &err), err);
-    judge_close(judge);
-
-    unsigned others = 0;
-    for (unsigned i = 0; i < KERNELS; i++) {
-        Verdict verdict = judgements[i].verdict;
-        if (verdict == VERDICT_UNSUPPORTED || verdict == VERDICT_FAULT || verdict == VERDICT_HANG)
-            fail_msg("kernel %u on %s: %s", i, target_text, judgements[i].detail);
-        others += verdict != VERDICT_AGREE;
-    }
-    assert_in_range(others, 0, MOST_COMPILER_FAULTS);
+static void judge_generated(const char *target) {
+    KernelBatch *batch = kernel_batch_open(target);
+    kernel_batch_add_generated(batch, &ir_language, KERNELS);
+    kernel_batch_expect(batch, failures);
 }
 
-TEST(generated_kernels_agree_with_the_reference) {
+TEST(generated_kernels_agree_on_gfx90a) {
     judge_generated("amdgpu:gfx90a:O0");
+}
+
+TEST(generated_kernels_agree_on_gfx942) {
     judge_generated("amdgpu:gfx942:O1:noopt");
+}
+
+TEST(generated_kernels_agree_on_gfx950) {
     judge_generated("amdgpu:gfx950:O2:noopt");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(generated_kernels_agree_with_the_reference),
+        cmocka_unit_test(generated_kernels_agree_on_gfx90a),
+        cmocka_unit_test(generated_kernels_agree_on_gfx942),
+        cmocka_unit_test(generated_kernels_agree_on_gfx950),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
