@@ -1,6 +1,7 @@
 #include "tests/fuzz/listing_gcn.h"
 
 #include "runners/emulators/amdgpu/decode/decoder.h"
+#include "runners/emulators/amdgpu/ops/opcodes.h"
 #include "runners/machine/listing/assembly.h"
 #include "tests/fuzz/target.h"
 
@@ -9,7 +10,7 @@ void decode_gcn(Arena *arena, const char *text) {
     static GcnOpcodeTable opcodes;
     if (!opcodes.rows.count)
         opcodes = gcn_opcode_table(&tables, &(Arch){ARCH_AMD, "gfx950", GFX950});
-    Decoder decoder = {.opcodes = opcodes};
+    GcnDecoder decoder = {.opcodes = opcodes};
     StringList lines = assembly_split(arena, text);
     LIST_EACH(line, &lines) {
         GcnInstruction instruction = {0};

@@ -1,5 +1,4 @@
-/* listing_gcn.h: apart from fuzz_listing.c, since the GCN emulator and programs share type names.
- */
+/* listing_gcn.h: the part of fuzz_listing.c that decodes GCN assembly. */
 #ifndef LANESMITH_TESTS_FUZZ_LISTING_GCN_H
 #define LANESMITH_TESTS_FUZZ_LISTING_GCN_H
 #include "core/base/arena.h"

@@ -1,5 +1,6 @@
 #include "runners/emulators/amdgpu/decode/decoder.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "runners/emulators/amdgpu/decode/syntax.h"
@@ -8,7 +9,7 @@
 #define INVERSE_TWO_PI_F64 UINT64_C(0x3fc45f306dc9c882)
 #define LEAST_EXACT_INLINE_FLOAT 0.5
 
-static uint64_t inline_float_bits(uint64_t as_double, const TypeTraits *type) {
+static uint64_t inline_float_bits(uint64_t as_double, const GcnTypeTraits *type) {
     double value = float_to_double(FLOAT_F64, as_double);
     if (value > 0 && value < LEAST_EXACT_INLINE_FLOAT)
         as_double = INVERSE_TWO_PI_F64;
@@ -27,11 +28,11 @@ static uint64_t literal_bits(uint64_t printed, GcnOperandType type) {
     return type == I64 ? (uint64_t)sign_extend(printed, 32) : (uint32_t)printed;
 }
 
-static void resolve_constant(GcnOperand *operand, const Form *form) {
-    const TypeTraits *type = operand_traits(operand);
+static void resolve_constant(GcnOperand *operand, const GcnExecClass *exec_class) {
+    const GcnTypeTraits *type = gcn_operand_traits(operand);
     bool is_inline =
         operand->kind == GCN_OPERAND_CONSTANT || operand->kind == GCN_OPERAND_INLINE_FLOAT;
-    bool is_packed_16 = type->bits == 16 && form->modifiers & WITH(OP_SEL_HI);
+    bool is_packed_16 = type->bits == 16 && exec_class->modifiers & WITH(OP_SEL_HI);
     operand->may_repeat = is_inline && type->is_pair && !is_packed_16;
     if (operand->kind == GCN_OPERAND_LITERAL)
         operand->constant = literal_bits(operand->constant, operand->type);
@@ -42,33 +43,36 @@ static void resolve_constant(GcnOperand *operand, const Form *form) {
     operand->kind = GCN_OPERAND_CONSTANT;
 }
 
-static bool fits_type(const GcnOperand *operand, const Form *form) {
-    const TypeTraits *type = operand_traits(operand);
+static bool fits_type(const GcnOperand *operand, const GcnExecClass *exec_class) {
+    const GcnTypeTraits *type = gcn_operand_traits(operand);
     bool has_sign_bit =
         (type->is_float && !type->is_pair) || operand->type == B32 || operand->type == B64;
-    if ((operand->negate || operand->absolute) && !(has_sign_bit && form->takes_sign_modifiers))
+    if ((operand->negate || operand->absolute) &&
+        !(has_sign_bit && exec_class->takes_sign_modifiers))
         return false;
     if (operand->type == ANY)
         return true;
     return operand->count ? operand->count == type->registers : operand->kind != GCN_OPERAND_OFF;
 }
 
-static const char *assign_operands(GcnInstruction *instruction, const Statement *statement) {
+static const char *assign_operands(GcnInstruction *instruction, const GcnStatement *statement) {
     const GcnOpcode *opcode = instruction->opcode;
-    while (instruction->result_count < MAX_RESULTS && opcode->results[instruction->result_count])
+    while (instruction->result_count < GCN_MAX_RESULTS &&
+           opcode->results[instruction->result_count])
         instruction->result_count++;
-    while (instruction->source_count < MAX_SOURCES && opcode->sources[instruction->source_count])
+    while (instruction->source_count < GCN_MAX_SOURCES &&
+           opcode->sources[instruction->source_count])
         instruction->source_count++;
     unsigned results = instruction->result_count, count = results + instruction->source_count;
-    if (opcode->form->reads_encoding ? statement->operand_count < count
-                                     : statement->operand_count != count)
+    if (opcode->exec_class->reads_encoding ? statement->operand_count < count
+                                           : statement->operand_count != count)
         return "this number of operands";
 
     for (unsigned i = 0; i < count; i++) {
         GcnOperand operand = statement->operands[i];
         operand.type = i < results ? opcode->results[i] : opcode->sources[i - results];
-        operand.high_shift = operand_traits(&operand)->bits;
-        if (!fits_type(&operand, opcode->form) || (i < results && !operand.count))
+        operand.high_shift = gcn_operand_traits(&operand)->bits;
+        if (!fits_type(&operand, opcode->exec_class) || (i < results && !operand.count))
             return "this form of operand";
         if (operand.sign_extends && !(statement->present & WITH(SRC0_SEL)))
             return "sext without SDWA";
@@ -87,7 +91,7 @@ static void note_registers(GcnInstruction *instruction, const GcnOperand *operan
         instruction->accumulators_needed = end;
 }
 
-static const GcnOpcode *find_opcode(Decoder *decoder, const Statement *statement) {
+static const GcnOpcode *find_opcode(GcnDecoder *decoder, const GcnStatement *statement) {
     Bytes name = statement->mnemonic;
     if (statement->present & WITH(COHERENT)) {
         const char *returning =
@@ -99,41 +103,42 @@ static const GcnOpcode *find_opcode(Decoder *decoder, const Statement *statement
     return gcn_opcode_find(&decoder->opcodes, name);
 }
 
-static const char *name_part(Decoder *decoder, const char *what, Bytes text) {
+static const char *name_part(GcnDecoder *decoder, const char *what, Bytes text) {
     return arena_printf(&decoder->arena, "%s %.*s", what, (int)text.size, text.data);
 }
 
-const char *gcn_decode_text(Decoder *decoder, const char *text, GcnInstruction *instruction) {
-    Statement statement;
+const char *gcn_decode_text(GcnDecoder *decoder, const char *text, GcnInstruction *instruction) {
+    GcnStatement statement;
     gcn_parse_statement(text, &statement);
     instruction->opcode = find_opcode(decoder, &statement);
     if (!instruction->opcode)
         return name_part(decoder, "opcode", statement.mnemonic);
-    const Form *form = instruction->opcode->form;
-    if (statement.unknown.size && !form->reads_encoding)
+    const GcnExecClass *exec_class = instruction->opcode->exec_class;
+    if (statement.unknown.size && !exec_class->reads_encoding)
         return name_part(decoder, "operand or modifier", statement.unknown);
-    uint64_t unexpected = statement.present & ~form->modifiers;
+    uint64_t unexpected = statement.present & ~exec_class->modifiers;
     if (unexpected)
         return name_part(decoder, "modifier",
                          statement.modifiers[count_trailing_zeros(unexpected, 64)].text);
 
-    instruction->offsets[0] = statement.modifiers[MODIFIER_OFFSET].number;
-    instruction->offsets[1] = statement.modifiers[MODIFIER_OFFSET1].number;
+    instruction->offsets[0] = statement.modifiers[GCN_MODIFIER_OFFSET].number;
+    instruction->offsets[1] = statement.modifiers[GCN_MODIFIER_OFFSET1].number;
     const char *problem = assign_operands(instruction, &statement);
-    if (!problem && form->bind)
-        problem = form->bind(instruction, &statement);
+    if (!problem && exec_class->bind)
+        problem = exec_class->bind(instruction, &statement);
     for (unsigned i = 0; i < instruction->result_count; i++)
         note_registers(instruction, &instruction->results[i]);
     for (unsigned i = 0; i < instruction->source_count; i++) {
         note_registers(instruction, &instruction->sources[i]);
-        resolve_constant(&instruction->sources[i], form);
+        resolve_constant(&instruction->sources[i], exec_class);
     }
     return problem;
 }
 
-const GcnInstruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t available) {
+const GcnInstruction *gcn_decode(GcnDecoder *decoder, const uint8_t *bytes, size_t available) {
     static const GcnInstruction invalid = {.size = WORD_BYTES,
                                            .unsupported = "an encoding that this processor lacks"};
+    assert(available >= WORD_BYTES);
     /* No encoding is the start of another, so the first match is the right one. */
     for (size_t size = WORD_BYTES; size <= MIN_OF(available, sizeof(uint64_t));
          size += WORD_BYTES) {
@@ -141,7 +146,7 @@ const GcnInstruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t 
         if (map_find(&decoder->by_encoding, (const char *)bytes, size, &index))
             return decoder->instructions.items[index];
     }
-    Assembly assembly = gcn_disassemble(decoder->disassembler, bytes, available);
+    GcnAssembly assembly = gcn_disassemble(decoder->disassembler, bytes, available);
     if (assembly.size == 0)
         return &invalid;
 
@@ -156,9 +161,9 @@ const GcnInstruction *gcn_decode(Decoder *decoder, const uint8_t *bytes, size_t 
     return instruction;
 }
 
-void gcn_decoder_trim(Decoder *decoder, uint32_t limit) {
+void gcn_decoder_trim(GcnDecoder *decoder, uint32_t limit) {
     if (decoder->instructions.count <= limit)
         return;
     arena_free(&decoder->arena);
-    *decoder = (Decoder){decoder->disassembler, decoder->opcodes};
+    *decoder = (GcnDecoder){decoder->disassembler, decoder->opcodes};
 }

@@ -6,16 +6,16 @@
 
 #include "core/base/error.h"
 
-typedef struct Disassembler Disassembler;
+typedef struct GcnDisassembler GcnDisassembler;
 
-typedef struct Assembly {
+typedef struct GcnAssembly {
     char text[256];
     size_t size; /* of the encoding; 0 if the bytes are no instruction */
-} Assembly;
+} GcnAssembly;
 
 /* Fails in a build without LLVM. */
-Disassembler *gcn_disassembler_open(const char *processor, Error *err);
-void gcn_disassembler_close(Disassembler *disassembler);
-Assembly gcn_disassemble(Disassembler *disassembler, const uint8_t *bytes, size_t available);
+GcnDisassembler *gcn_disassembler_open(const char *processor, Error *err);
+void gcn_disassembler_close(GcnDisassembler *disassembler);
+GcnAssembly gcn_disassemble(GcnDisassembler *disassembler, const uint8_t *bytes, size_t available);
 
 #endif

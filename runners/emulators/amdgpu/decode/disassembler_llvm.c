@@ -7,27 +7,27 @@
 
 enum { LONGEST_ENCODING = 16 };
 
-Disassembler *gcn_disassembler_open(const char *processor, Error *err) {
+GcnDisassembler *gcn_disassembler_open(const char *processor, Error *err) {
     LLVMInitializeAllTargetInfos();
     LLVMInitializeAllTargetMCs();
     LLVMInitializeAllDisassemblers();
-    Disassembler *disassembler =
+    GcnDisassembler *disassembler =
         LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", processor, NULL, 0, NULL, NULL);
     if (!disassembler)
         error_set(err, "the LLVM that lanesmith is linked with has no AMDGPU disassembler");
     return disassembler;
 }
 
-void gcn_disassembler_close(Disassembler *disassembler) {
+void gcn_disassembler_close(GcnDisassembler *disassembler) {
     LLVMDisasmDispose(disassembler);
 }
 
-Assembly gcn_disassemble(Disassembler *disassembler, const uint8_t *bytes, size_t available) {
+GcnAssembly gcn_disassemble(GcnDisassembler *disassembler, const uint8_t *bytes, size_t available) {
     uint8_t encoding[LONGEST_ENCODING];
     size_t size = MIN_OF(available, sizeof encoding);
     memcpy(encoding, bytes, size);
 
-    Assembly assembly;
+    GcnAssembly assembly;
     assembly.size =
         LLVMDisasmInstruction(disassembler, encoding, size, 0, assembly.text, sizeof assembly.text);
     if (assembly.size == 0)

@@ -1,11 +1,19 @@
-/* instruction.h: the opcode table's rows, and decoded instructions.
- * A row gives the types of its operands. Those decide how constants, sub-word
- * selections and modifiers are read, so that one meaning serves every width. */
+/* instruction.h: opcodes, operands and decoded instructions.
+ * An opcode is a row of the table: a mnemonic, the types of its operands, an execution class and
+ * an eval function. The class fetches the sources and stores the results; eval computes one lane's
+ * result. The types decide how constants, sub-word selections and modifiers are read, so one eval
+ * function serves every width. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_DECODE_INSTRUCTION_H
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_DECODE_INSTRUCTION_H
 #include "core/numeric/floating.h"
 
-enum { WAVE_LANES = 64, REGISTERS_PER_FILE = 256, MAX_RESULTS = 2, MAX_SOURCES = 4 };
+enum {
+    WORD_BYTES = 4,
+    WAVE_LANES = 64,
+    REGISTERS_PER_FILE = 256,
+    GCN_MAX_RESULTS = 2,
+    GCN_MAX_SOURCES = 4
+};
 
 /* Scalar registers, by their numbers in the encoding. */
 enum {
@@ -17,7 +25,8 @@ enum {
     SCALAR_REGISTERS = 128,
 };
 
-/* With indexing on, M0 holds the index and a bit for each source and the result. */
+/* After s_set_gpr_idx_on, M0 holds an index that is added to register numbers, and a bit for each
+ * operand that it applies to: the three sources, then the result. */
 enum { INDEX_MASK = 0xff, INDEX_TARGETS_SHIFT = 12, INDEX_TARGET_RESULT = 3 };
 
 /* The 4 GiB windows through which flat instructions reach LDS and scratch. */
@@ -51,14 +60,14 @@ typedef enum GcnOperandType {
     ANY,  /* any number of registers, or "off" */
 } GcnOperandType;
 
-typedef struct TypeTraits {
+typedef struct GcnTypeTraits {
     uint8_t bits; /* of one element */
     uint8_t registers;
     bool is_signed, is_float, is_pair;
     FloatFormat format;
-} TypeTraits;
+} GcnTypeTraits;
 
-extern const TypeTraits gcn_type_traits[];
+extern const GcnTypeTraits gcn_type_traits[];
 
 typedef enum GcnOperandKind {
     GCN_OPERAND_OFF,
@@ -71,13 +80,13 @@ typedef enum GcnOperandKind {
 } GcnOperandKind;
 
 /* What becomes of a result register's bits outside the field that is written. */
-typedef enum Rest { REST_ZERO, REST_SIGN, REST_KEEP } Rest;
+typedef enum GcnUnusedBits { GCN_UNUSED_ZERO, GCN_UNUSED_SIGN, GCN_UNUSED_KEEP } GcnUnusedBits;
 
 typedef struct GcnOperand {
     uint64_t constant;
     GcnOperandKind kind;
     GcnOperandType type;
-    Rest rest;
+    GcnUnusedBits unused;
     uint8_t first, count; /* registers */
     uint8_t shift, width; /* the field that is read or written; width 0 for the type's own */
     uint8_t high_shift;   /* where a pair's second element comes from */
@@ -86,7 +95,7 @@ typedef struct GcnOperand {
     bool may_repeat; /* an inline constant for a pair, whose high half the manual does not give */
 } GcnOperand;
 
-typedef enum DppKind {
+typedef enum GcnDppKind {
     DPP_NONE,
     DPP_QUAD_PERMUTE,
     DPP_ROW_SHIFT_LEFT,
@@ -100,20 +109,20 @@ typedef enum DppKind {
     DPP_ROW_HALF_MIRROR,
     DPP_BROADCAST_TO_NEXT_ROWS,
     DPP_BROADCAST_IN_ROW,
-} DppKind;
+} GcnDppKind;
 
 /* Data-parallel primitives: the first source comes from another lane. */
-typedef struct Dpp {
-    DppKind kind;
+typedef struct GcnDpp {
+    GcnDppKind kind;
     uint8_t amount, row_mask, bank_mask;
     bool missing_is_zero; /* otherwise a lane without a source is not written */
-} Dpp;
+} GcnDpp;
 
 typedef struct GcnOpcode GcnOpcode;
-typedef struct Statement Statement;
-typedef struct Wave Wave;
+typedef struct GcnStatement GcnStatement;
+typedef struct GcnWave GcnWave;
 
-/* Independent of its address, so equal encodings share one. */
+/* A decoded instruction. It does not depend on its address, so equal encodings share one. */
 typedef struct GcnInstruction {
     const GcnOpcode *opcode;
     const char *unsupported; /* what is not modelled, or NULL; if set, only `size` is valid */
@@ -123,35 +132,39 @@ typedef struct GcnInstruction {
     uint16_t vectors_needed, accumulators_needed; /* the highest that it names, plus one */
     bool clamp;
     int32_t offsets[2];
-    Dpp dpp;
-    GcnOperand results[MAX_RESULTS], sources[MAX_SOURCES];
+    GcnDpp dpp;
+    GcnOperand results[GCN_MAX_RESULTS], sources[GCN_MAX_SOURCES];
 } GcnInstruction;
 
-/* One evaluation of a meaning. Sources come extended to 64 bits as their types say. */
-typedef struct Lane {
+/* What an eval function sees of one lane. The sources a, b and c are extended to 64 bits as
+ * their types say, and are 0 if the instruction lacks them. */
+typedef struct GcnLane {
     uint64_t a, b, c;
-    bool flag; /* a second result, with YIELDS_FLAG */
-    unsigned index;
+    bool flag;      /* a second result, with YIELDS_FLAG */
+    unsigned index; /* of the lane */
     unsigned width; /* of the result, or of one element of it */
     FloatFormat format, result_format;
     FloatMode mode;
-    Wave *wave;
+    GcnWave *wave;
     const GcnInstruction *instruction;
-} Lane;
+} GcnLane;
 
 /* Integer results are exact where they can be; the caller wraps or saturates them. */
-typedef uint64_t Meaning(Lane *lane);
+typedef uint64_t GcnEval(GcnLane *lane);
 
-/* What the opcodes of one family share. */
-typedef struct Form {
-    void (*execute)(Wave *wave, const GcnInstruction *instruction);
-    uint64_t modifiers; /* the set of those that it models */
+/* An execution class: how a group of opcodes is decoded and executed, such as scalar arithmetic,
+ * packed arithmetic or LDS access. */
+typedef struct GcnExecClass {
+    void (*execute)(GcnWave *wave, const GcnInstruction *instruction);
+    uint64_t modifiers; /* the set of GcnModifier that it models */
     /* Applies modifiers to the instruction. Returns what is not modelled, or NULL. */
-    const char *(*bind)(GcnInstruction *instruction, const Statement *statement);
+    const char *(*bind)(GcnInstruction *instruction, const GcnStatement *statement);
     bool reads_encoding; /* takes symbolic operands, such as vmcnt(0), from `first_word` */
     bool takes_sign_modifiers;
-    unsigned queues; /* a bit for each Queue in which it may load behind an earlier load */
-} Form;
+    unsigned queues; /* a bit for each GcnQueue in which it may overwrite a load in flight */
+    /* Replaces `execute` after s_set_gpr_idx_on. NULL if that is not modelled. */
+    void (*execute_indexed)(GcnWave *wave, const GcnInstruction *instruction);
+} GcnExecClass;
 
 typedef enum GcnOpcodeFlag {
     ACCUMULATES = 1 << 0,   /* the result's old value is one more source */
@@ -167,34 +180,34 @@ typedef enum GcnOpcodeFlag {
 
 struct GcnOpcode {
     const char *name;
-    GcnOperandType results[MAX_RESULTS], sources[MAX_SOURCES];
-    Meaning *meaning;
+    GcnOperandType results[GCN_MAX_RESULTS], sources[GCN_MAX_SOURCES];
+    GcnEval *eval;
     unsigned flags;
-    unsigned variant;   /* a parameter of the meaning */
-    const void *detail; /* the family's own description of it */
-    const Form *form;
+    unsigned parameter; /* tells apart the rows that share an eval function */
+    const void *detail; /* anything more that its class needs */
+    const GcnExecClass *exec_class;
 };
 
-static inline const TypeTraits *operand_traits(const GcnOperand *operand) {
+static inline const GcnTypeTraits *gcn_operand_traits(const GcnOperand *operand) {
     return &gcn_type_traits[operand->type];
 }
 
 /* The low bits that the type takes, extended to 64 as it says. */
-static inline uint64_t extend_as(const TypeTraits *type, uint64_t bits) {
+static inline uint64_t gcn_extend_as(const GcnTypeTraits *type, uint64_t bits) {
     return type->is_signed ? (uint64_t)sign_extend(bits, type->bits) : bits & low_mask(type->bits);
 }
 
-/* Numbers the vector registers and then the accumulators. */
-static inline unsigned operand_row(const GcnOperand *operand) {
+/* The index of an operand's first register, counting vector registers and then accumulators. */
+static inline unsigned gcn_vector_index(const GcnOperand *operand) {
     return operand->first + (operand->kind == GCN_OPERAND_ACCUMULATOR ? REGISTERS_PER_FILE : 0U);
 }
 
-static inline bool operand_is_per_lane(const GcnOperand *operand) {
+static inline bool gcn_is_per_lane(const GcnOperand *operand) {
     return operand->kind == GCN_OPERAND_VECTOR || operand->kind == GCN_OPERAND_ACCUMULATOR;
 }
 
-static inline unsigned lane_variant(const Lane *lane) {
-    return lane->instruction->opcode->variant;
+static inline unsigned gcn_parameter(const GcnLane *lane) {
+    return lane->instruction->opcode->parameter;
 }
 
 #endif

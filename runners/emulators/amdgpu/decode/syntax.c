@@ -6,55 +6,56 @@
 
 static const struct {
     const char *name;
-    Modifier modifier;
-    DppKind dpp_kind;
+    GcnModifier modifier;
+    GcnDppKind dpp_kind;
 } modifier_names[] = {
-    {"offset", MODIFIER_OFFSET},
-    {"offset0", MODIFIER_OFFSET},
-    {"offset1", MODIFIER_OFFSET1},
-    {"offen", MODIFIER_OFFEN},
-    {"dst_sel", MODIFIER_DST_SEL},
-    {"dst_unused", MODIFIER_DST_UNUSED},
-    {"src0_sel", MODIFIER_SRC0_SEL},
-    {"src1_sel", MODIFIER_SRC1_SEL},
-    {"clamp", MODIFIER_CLAMP},
-    {"op_sel", MODIFIER_OP_SEL},
-    {"op_sel_hi", MODIFIER_OP_SEL_HI},
-    {"neg_lo", MODIFIER_NEG_LO},
-    {"neg_hi", MODIFIER_NEG_HI},
-    {"bitop3", MODIFIER_BITOP3},
-    {"glc", MODIFIER_COHERENT},
-    {"sc0", MODIFIER_COHERENT},
-    {"sc1", MODIFIER_CACHE},
-    {"slc", MODIFIER_CACHE},
-    {"scc", MODIFIER_CACHE},
-    {"nt", MODIFIER_CACHE},
-    {"row_mask", MODIFIER_ROW_MASK},
-    {"bank_mask", MODIFIER_BANK_MASK},
-    {"bound_ctrl", MODIFIER_BOUND_CTRL},
-    {"fi", MODIFIER_FETCH_INACTIVE},
-    {"quad_perm", MODIFIER_DPP, DPP_QUAD_PERMUTE},
-    {"row_shl", MODIFIER_DPP, DPP_ROW_SHIFT_LEFT},
-    {"row_shr", MODIFIER_DPP, DPP_ROW_SHIFT_RIGHT},
-    {"row_ror", MODIFIER_DPP, DPP_ROW_ROTATE_RIGHT},
-    {"wave_shl", MODIFIER_DPP, DPP_WAVE_SHIFT_LEFT},
-    {"wave_shr", MODIFIER_DPP, DPP_WAVE_SHIFT_RIGHT},
-    {"wave_rol", MODIFIER_DPP, DPP_WAVE_ROTATE_LEFT},
-    {"wave_ror", MODIFIER_DPP, DPP_WAVE_ROTATE_RIGHT},
-    {"row_mirror", MODIFIER_DPP, DPP_ROW_MIRROR},
-    {"row_half_mirror", MODIFIER_DPP, DPP_ROW_HALF_MIRROR},
-    {"row_bcast", MODIFIER_DPP, DPP_BROADCAST_TO_NEXT_ROWS},
-    {"row_newbcast", MODIFIER_DPP, DPP_BROADCAST_IN_ROW},
+    {"offset", GCN_MODIFIER_OFFSET},
+    {"offset0", GCN_MODIFIER_OFFSET},
+    {"offset1", GCN_MODIFIER_OFFSET1},
+    {"offen", GCN_MODIFIER_OFFEN},
+    {"dst_sel", GCN_MODIFIER_DST_SEL},
+    {"dst_unused", GCN_MODIFIER_DST_UNUSED},
+    {"src0_sel", GCN_MODIFIER_SRC0_SEL},
+    {"src1_sel", GCN_MODIFIER_SRC1_SEL},
+    {"clamp", GCN_MODIFIER_CLAMP},
+    {"op_sel", GCN_MODIFIER_OP_SEL},
+    {"op_sel_hi", GCN_MODIFIER_OP_SEL_HI},
+    {"neg_lo", GCN_MODIFIER_NEG_LO},
+    {"neg_hi", GCN_MODIFIER_NEG_HI},
+    {"bitop3", GCN_MODIFIER_BITOP3},
+    {"glc", GCN_MODIFIER_COHERENT},
+    {"sc0", GCN_MODIFIER_COHERENT},
+    {"sc1", GCN_MODIFIER_CACHE},
+    {"slc", GCN_MODIFIER_CACHE},
+    {"scc", GCN_MODIFIER_CACHE},
+    {"nt", GCN_MODIFIER_CACHE},
+    {"row_mask", GCN_MODIFIER_ROW_MASK},
+    {"bank_mask", GCN_MODIFIER_BANK_MASK},
+    {"bound_ctrl", GCN_MODIFIER_BOUND_CTRL},
+    {"fi", GCN_MODIFIER_FETCH_INACTIVE},
+    {"quad_perm", GCN_MODIFIER_DPP, DPP_QUAD_PERMUTE},
+    {"row_shl", GCN_MODIFIER_DPP, DPP_ROW_SHIFT_LEFT},
+    {"row_shr", GCN_MODIFIER_DPP, DPP_ROW_SHIFT_RIGHT},
+    {"row_ror", GCN_MODIFIER_DPP, DPP_ROW_ROTATE_RIGHT},
+    {"wave_shl", GCN_MODIFIER_DPP, DPP_WAVE_SHIFT_LEFT},
+    {"wave_shr", GCN_MODIFIER_DPP, DPP_WAVE_SHIFT_RIGHT},
+    {"wave_rol", GCN_MODIFIER_DPP, DPP_WAVE_ROTATE_LEFT},
+    {"wave_ror", GCN_MODIFIER_DPP, DPP_WAVE_ROTATE_RIGHT},
+    {"row_mirror", GCN_MODIFIER_DPP, DPP_ROW_MIRROR},
+    {"row_half_mirror", GCN_MODIFIER_DPP, DPP_ROW_HALF_MIRROR},
+    {"row_bcast", GCN_MODIFIER_DPP, DPP_BROADCAST_TO_NEXT_ROWS},
+    {"row_newbcast", GCN_MODIFIER_DPP, DPP_BROADCAST_IN_ROW},
 };
 
 static const struct {
     const char *name;
     int32_t number;
 } value_names[] = {
-    {"BYTE_0", SELECT_BYTE_0},      {"BYTE_1", SELECT_BYTE_0 + 1}, {"BYTE_2", SELECT_BYTE_0 + 2},
-    {"BYTE_3", SELECT_BYTE_0 + 3},  {"WORD_0", SELECT_WORD_0},     {"WORD_1", SELECT_WORD_0 + 1},
-    {"DWORD", SELECT_DWORD},        {"UNUSED_PAD", REST_ZERO},     {"UNUSED_SEXT", REST_SIGN},
-    {"UNUSED_PRESERVE", REST_KEEP},
+    {"BYTE_0", SELECT_BYTE_0},        {"BYTE_1", SELECT_BYTE_0 + 1},
+    {"BYTE_2", SELECT_BYTE_0 + 2},    {"BYTE_3", SELECT_BYTE_0 + 3},
+    {"WORD_0", SELECT_WORD_0},        {"WORD_1", SELECT_WORD_0 + 1},
+    {"DWORD", SELECT_DWORD},          {"UNUSED_PAD", GCN_UNUSED_ZERO},
+    {"UNUSED_SEXT", GCN_UNUSED_SIGN}, {"UNUSED_PRESERVE", GCN_UNUSED_KEEP},
 };
 
 #define SCALARS(first_, count_)                                                                    \
@@ -154,7 +155,7 @@ static bool parse_operand(Bytes word, GcnOperand *operand) {
     return false;
 }
 
-static bool parse_list(Bytes entries, unsigned bits_per_entry, ModifierValue *value) {
+static bool parse_list(Bytes entries, unsigned bits_per_entry, GcnModifierValue *value) {
     enum { MOST_ENTRIES = 4 };
     for (size_t i = 0; i < entries.size; i += 2) {
         unsigned entry = (unsigned)(entries.data[i] - '0');
@@ -166,7 +167,7 @@ static bool parse_list(Bytes entries, unsigned bits_per_entry, ModifierValue *va
     return true;
 }
 
-static bool parse_value(Bytes word, unsigned bits_per_entry, ModifierValue *value) {
+static bool parse_value(Bytes word, unsigned bits_per_entry, GcnModifierValue *value) {
     if (unwrap(&word, "[", "]"))
         return parse_list(word, bits_per_entry, value);
     for (size_t i = 0; i < COUNT_OF(value_names); i++) {
@@ -181,20 +182,20 @@ static bool parse_value(Bytes word, unsigned bits_per_entry, ModifierValue *valu
     return is_integer;
 }
 
-static bool parse_modifier(Bytes word, Statement *statement) {
+static bool parse_modifier(Bytes word, GcnStatement *statement) {
     const char *colon = memchr(word.data, ':', word.size);
     Bytes name = {word.data, colon ? (size_t)(colon - word.data) : word.size};
     for (size_t i = 0; i < COUNT_OF(modifier_names); i++) {
         if (!word_is(name, modifier_names[i].name))
             continue;
-        Modifier modifier = modifier_names[i].modifier;
+        GcnModifier modifier = modifier_names[i].modifier;
         statement->present |= UINT64_C(1) << modifier;
-        statement->modifiers[modifier] = (ModifierValue){.text = word};
-        if (modifier == MODIFIER_DPP)
+        statement->modifiers[modifier] = (GcnModifierValue){.text = word};
+        if (modifier == GCN_MODIFIER_DPP)
             statement->dpp_kind = modifier_names[i].dpp_kind;
         return !colon ||
                parse_value((Bytes){colon + 1, word.size - name.size - 1},
-                           modifier == MODIFIER_DPP ? 2 : 1, &statement->modifiers[modifier]);
+                           modifier == GCN_MODIFIER_DPP ? 2 : 1, &statement->modifiers[modifier]);
     }
     return false;
 }
@@ -208,7 +209,7 @@ static Bytes next_word(const char **text) {
     return (Bytes){start, (size_t)(end - start)};
 }
 
-static bool parse_word(Bytes word, Statement *statement) {
+static bool parse_word(Bytes word, GcnStatement *statement) {
     GcnOperand operand = {0};
     if (statement->present || !parse_operand(word, &operand))
         return parse_modifier(word, statement);
@@ -218,9 +219,9 @@ static bool parse_word(Bytes word, Statement *statement) {
     return true;
 }
 
-void gcn_parse_statement(const char *text, Statement *statement) {
+void gcn_parse_statement(const char *text, GcnStatement *statement) {
     static const char *const encodings[] = {"_e32", "_e64", "_sdwa", "_dpp"};
-    *statement = (Statement){.mnemonic = next_word(&text)};
+    *statement = (GcnStatement){.mnemonic = next_word(&text)};
     for (size_t i = 0; i < COUNT_OF(encodings); i++)
         unwrap(&statement->mnemonic, "", encodings[i]);
     for (Bytes word = next_word(&text); word.size; word = next_word(&text)) {

@@ -5,17 +5,17 @@
 /* Hardware interleaves the lanes' scratch by words. Here each lane has an array of its own. */
 enum { SCRATCH_ROW_BYTES = WAVE_LANES * 4, DESCRIPTOR_BASE_BITS = 48 };
 
-static Location through_apertures(uint64_t address) {
+static GcnLocation through_apertures(uint64_t address) {
     uint32_t offset = (uint32_t)address;
     if (address - offset == SHARED_APERTURE)
-        return (Location){SPACE_SHARED, offset};
+        return (GcnLocation){SPACE_SHARED, offset};
     if (address - offset == PRIVATE_APERTURE)
-        return (Location){SPACE_LOCAL, offset};
-    return (Location){SPACE_GLOBAL, address};
+        return (GcnLocation){SPACE_LOCAL, offset};
+    return (GcnLocation){SPACE_GLOBAL, address};
 }
 
 /* The descriptor and the scalar offset count bytes for the whole wavefront. */
-static bool buffer_base(Wave *wave, const GcnInstruction *instruction, uint64_t *base) {
+static bool buffer_base(GcnWave *wave, const GcnInstruction *instruction, uint64_t *base) {
     const GcnOperand *offset = &instruction->sources[instruction->source_count - 1];
     uint64_t start = gcn_read(wave, offset - 1, 0) & low_mask(DESCRIPTOR_BASE_BITS);
     uint32_t wave_offset = (uint32_t)gcn_read(wave, offset, 0);
@@ -28,32 +28,33 @@ static bool buffer_base(Wave *wave, const GcnInstruction *instruction, uint64_t 
     return wave->state == WAVE_RUNNING;
 }
 
-bool gcn_locate(Wave *wave, const GcnInstruction *instruction, Addressing addressing,
-                int64_t offset, Location locations[WAVE_LANES]) {
+bool gcn_locate(GcnWave *wave, const GcnInstruction *instruction, GcnAddressing addressing,
+                int64_t offset, GcnLocation locations[WAVE_LANES]) {
     uint64_t base = 0;
-    if (addressing == ADDRESSING_GLOBAL || addressing == ADDRESSING_SCRATCH)
+    if (addressing == GCN_ADDRESSING_GLOBAL || addressing == GCN_ADDRESSING_SCRATCH)
         base = gcn_read(wave, &instruction->sources[instruction->source_count - 1], 0);
-    else if (addressing == ADDRESSING_BUFFER && !buffer_base(wave, instruction, &base))
+    else if (addressing == GCN_ADDRESSING_BUFFER && !buffer_base(wave, instruction, &base))
         return false;
 
-    FOR_EACH_LANE(lane, gcn_exec(wave)) {
+    GCN_EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t address = base + gcn_read(wave, &instruction->sources[0], lane) + (uint64_t)offset;
-        if (addressing == ADDRESSING_GLOBAL)
-            locations[lane] = (Location){SPACE_GLOBAL, address};
-        else if (addressing == ADDRESSING_FLAT)
+        if (addressing == GCN_ADDRESSING_GLOBAL)
+            locations[lane] = (GcnLocation){SPACE_GLOBAL, address};
+        else if (addressing == GCN_ADDRESSING_FLAT)
             locations[lane] = through_apertures(address);
         else
-            locations[lane] = (Location){
-                addressing == ADDRESSING_SHARED ? SPACE_SHARED : SPACE_LOCAL, (uint32_t)address};
-        if (locations[lane].space == SPACE_LOCAL && addressing != ADDRESSING_BUFFER &&
+            locations[lane] =
+                (GcnLocation){addressing == GCN_ADDRESSING_SHARED ? SPACE_SHARED : SPACE_LOCAL,
+                              (uint32_t)address};
+        if (locations[lane].space == SPACE_LOCAL && addressing != GCN_ADDRESSING_BUFFER &&
             gcn_scalar_pair(wave, REGISTER_FLAT_SCRATCH) != wave->scratch_address)
             gcn_stop(wave, RUN_FAULT, "scratch is used before flat_scratch is set up");
     }
     return wave->state == WAVE_RUNNING;
 }
 
-uint8_t *gcn_reach_image(Dispatch *dispatch, uint64_t offset, AccessKind kind, size_t size) {
-    const CodeObject *object = dispatch->object;
+uint8_t *gcn_access_image(GcnDispatch *dispatch, uint64_t offset, AccessKind kind, size_t size) {
+    const GcnCodeObject *object = dispatch->object;
     if (offset + size <= object->constants_end)
         return kind == ACCESS_LOAD ? object->image + offset : NULL;
     if (offset < object->constants_end || offset + size > object->size)
@@ -64,25 +65,23 @@ uint8_t *gcn_reach_image(Dispatch *dispatch, uint64_t offset, AccessKind kind, s
     return dispatch->variables + (offset - object->constants_end);
 }
 
-static uint8_t *reach_global(Wave *wave, uint64_t lane, uint64_t address, AccessKind kind,
-                             uint32_t size) {
-    Dispatch *dispatch = wave->dispatch;
+static uint8_t *access_global(GcnWave *wave, uint64_t lane, uint64_t address, AccessKind kind,
+                              uint32_t size) {
+    GcnDispatch *dispatch = wave->dispatch;
     bool is_atomic = kind == ACCESS_UPDATE || kind == ACCESS_COMPARE_SWAP;
     Access access = {kind, is_atomic ? ORDER_RELAXED : ORDER_PLAIN, SCOPE_SYSTEM, size,
                      (uint32_t)(wave->pc - dispatch->kernel.entry)};
     if (address - IMAGE_ADDRESS < dispatch->object->size)
-        return gcn_reach_image(dispatch, address - IMAGE_ADDRESS, kind, size);
+        return gcn_access_image(dispatch, address - IMAGE_ADDRESS, kind, size);
     return device_memory_access(dispatch->memory, address, &access,
                                 wave->first_thread + (uint32_t)lane);
 }
 
-static void report_bad_access(Wave *wave, uint64_t lane, Location location, AccessKind kind,
+static void report_bad_access(GcnWave *wave, uint64_t lane, GcnLocation location, AccessKind kind,
                               uint32_t size) {
-    const Dispatch *dispatch = wave->dispatch;
+    const GcnDispatch *dispatch = wave->dispatch;
     const char *symbol = gcn_undefined_symbol_at(dispatch->object, location.address);
-    const char *action = kind == ACCESS_LOAD    ? "loads"
-                         : kind == ACCESS_STORE ? "stores"
-                                                : "updates";
+    const char *verb = kind == ACCESS_LOAD ? "loads" : kind == ACCESS_STORE ? "stores" : "updates";
     const char *space = location.space == SPACE_GLOBAL   ? "global"
                         : location.space == SPACE_SHARED ? "LDS"
                                                          : "scratch";
@@ -96,15 +95,16 @@ static void report_bad_access(Wave *wave, uint64_t lane, Location location, Acce
     else
         gcn_stop(wave, RUN_FAULT,
                  "thread %" PRIu64 " %s %" PRIu32 " bytes at bad %s address 0x%" PRIx64,
-                 wave->first_thread + lane, action, size, space, location.address);
+                 wave->first_thread + lane, verb, size, space, location.address);
 }
 
-uint8_t *gcn_reach(Wave *wave, uint64_t lane, Location location, AccessKind kind, uint32_t size) {
-    JunkMemory *memory =
+uint8_t *gcn_access(GcnWave *wave, uint64_t lane, GcnLocation location, AccessKind kind,
+                    uint32_t size) {
+    GcnJunkMemory *memory =
         location.space == SPACE_SHARED ? &wave->dispatch->shared : &wave->scratch[lane];
     uint8_t *bytes =
         location.space == SPACE_GLOBAL
-            ? reach_global(wave, lane, location.address, kind, size)
+            ? access_global(wave, lane, location.address, kind, size)
             : gcn_junk_access(memory, (uint32_t)location.address, size, kind != ACCESS_STORE);
     if (!bytes)
         report_bad_access(wave, lane, location, kind, size);

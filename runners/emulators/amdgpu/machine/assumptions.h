@@ -1,5 +1,6 @@
-/* assumptions.h: behaviours that the manuals leave open or get wrong. Each is named for the reading
- * that the emulator takes only on request. docs/gcn.md gives both readings and the reasons. */
+/* assumptions.h: an assumption is a behaviour that the manuals leave open or get wrong. The
+ * emulator follows one reading of each, and a run can switch to the other. Each is named for
+ * that other reading. docs/emulators.md gives both readings and the reasons. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_ASSUMPTIONS_H
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_ASSUMPTIONS_H
 
@@ -31,5 +32,10 @@ typedef enum GcnAssumption {
     GCN_ASSUMPTION_BF16_MODE,
     GCN_ASSUMPTION_COUNT
 } GcnAssumption;
+
+_Static_assert(GCN_ASSUMPTION_COUNT <= 32, "a set of assumptions is one uint32_t");
+
+/* By bit, and then NULL. */
+extern const char *const gcn_assumption_names[GCN_ASSUMPTION_COUNT + 1];
 
 #endif

@@ -40,7 +40,7 @@ static Segment segment_of(const ElfSection *section) {
     return section->flags & SHF_WRITE ? SEGMENT_VARIABLES : SEGMENT_CONSTANTS;
 }
 
-static bool refuse_size(CodeObject *object, Error *err) {
+static bool refuse_size(GcnCodeObject *object, Error *err) {
     object->is_too_large = true;
     return FAIL(
         err,
@@ -48,7 +48,7 @@ static bool refuse_size(CodeObject *object, Error *err) {
         MAX_IMAGE_BYTES >> 20);
 }
 
-static bool place_segment(CodeObject *object, Segment segment, Error *err) {
+static bool place_segment(GcnCodeObject *object, Segment segment, Error *err) {
     for (uint32_t i = 0; i < object->file.sections.count; i++) {
         const ElfSection *section = &object->file.sections.items[i];
         if (segment_of(section) != segment)
@@ -63,11 +63,11 @@ static bool place_segment(CodeObject *object, Segment segment, Error *err) {
 }
 
 /* The table of addresses follows the code, with a slot for each symbol. */
-static uint64_t slot_offset(const CodeObject *object, uint32_t symbol) {
+static uint64_t slot_offset(const GcnCodeObject *object, uint32_t symbol) {
     return object->code_end + symbol * sizeof(uint64_t);
 }
 
-static bool place_unlinked(CodeObject *object, Error *err) {
+static bool place_unlinked(GcnCodeObject *object, Error *err) {
     if (!place_segment(object, SEGMENT_CODE, err))
         return false;
     object->code_end = object->size;
@@ -79,7 +79,7 @@ static bool place_unlinked(CodeObject *object, Error *err) {
 }
 
 /* ld.lld has chosen the addresses, with all that is writable last. */
-static bool place_linked(CodeObject *object, Error *err) {
+static bool place_linked(GcnCodeObject *object, Error *err) {
     for (uint32_t i = 0; i < object->file.sections.count; i++) {
         const ElfSection *section = &object->file.sections.items[i];
         Segment segment = segment_of(section);
@@ -114,7 +114,7 @@ static void give_common_symbols_sections(Arena *arena, ElfFile *file) {
     }
 }
 
-static bool lay_out(Arena *arena, CodeObject *object, Error *err) {
+static bool lay_out(Arena *arena, GcnCodeObject *object, Error *err) {
     give_common_symbols_sections(arena, &object->file);
     uint32_t count = object->file.sections.count;
     object->section_offsets = ARENA_ARRAY(arena, uint64_t, count);
@@ -133,14 +133,14 @@ static bool lay_out(Arena *arena, CodeObject *object, Error *err) {
     return true;
 }
 
-static uint64_t symbol_address(const CodeObject *object, const ElfSymbol *symbol) {
+static uint64_t symbol_address(const GcnCodeObject *object, const ElfSymbol *symbol) {
     uint64_t section_offset = object->section_offsets[symbol->section];
     if (section_offset == NOT_LOADED)
         return UNDEFINED_SYMBOLS_ADDRESS + (uint64_t)(symbol - object->file.symbols.items);
     return IMAGE_ADDRESS + section_offset + symbol->value;
 }
 
-static bool relocate(CodeObject *object, uint32_t section_index, const ElfRelocation *relocation,
+static bool relocate(GcnCodeObject *object, uint32_t section_index, const ElfRelocation *relocation,
                      Error *err) {
     const ElfSection *section = &object->file.sections.items[section_index];
     if (relocation->type >= COUNT_OF(relocation_kinds) || !relocation->has_addend)
@@ -164,7 +164,7 @@ static bool relocate(CodeObject *object, uint32_t section_index, const ElfReloca
 }
 
 /* What the linker leaves to the loader: whole addresses, of a symbol or within the image. */
-static bool relocate_linked(CodeObject *object, Error *err) {
+static bool relocate_linked(GcnCodeObject *object, Error *err) {
     enum { ABSOLUTE_64 = 3, RELATIVE_64 = 13 };
     const ElfSection *table = elf_file_section(&object->file, ".rela.dyn");
     const ElfSection *symbols = elf_file_section(&object->file, ".dynsym");
@@ -186,8 +186,8 @@ static bool relocate_linked(CodeObject *object, Error *err) {
     return true;
 }
 
-bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Error *err) {
-    *object = (CodeObject){0};
+bool gcn_code_object_load(Arena *arena, Bytes contents, GcnCodeObject *object, Error *err) {
+    *object = (GcnCodeObject){0};
     if (!elf_file_read(arena, contents, &object->file, err))
         return false;
     if (object->file.machine != EM_AMDGPU)
@@ -203,7 +203,7 @@ bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Erro
     LIST_EACH(symbol, &object->file.symbols) {
         if (symbol->type == STT_FUNC && symbol->section)
             LIST_PUSH(arena, &object->functions,
-                      (CodeSymbol){symbol->name, symbol_address(object, symbol), symbol->size});
+                      (GcnCodeSymbol){symbol->name, symbol_address(object, symbol), symbol->size});
     }
     const ElfSection *notes = elf_file_section(&object->file, ".note");
     if (!notes || !notes->bytes)
@@ -212,7 +212,8 @@ bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Erro
                              &object->kernels, err);
 }
 
-bool gcn_symbol_offset(const CodeObject *object, const char *name, size_t size, uint64_t *offset) {
+bool gcn_symbol_offset(const GcnCodeObject *object, const char *name, size_t size,
+                       uint64_t *offset) {
     const ElfSymbol *symbol = elf_file_symbol(&object->file, name);
     if (!symbol)
         return false;
@@ -220,7 +221,7 @@ bool gcn_symbol_offset(const CodeObject *object, const char *name, size_t size, 
     return *offset <= object->size && size <= object->size - *offset;
 }
 
-static bool read_descriptor(const CodeObject *object, LoadedKernel *kernel, Error *err) {
+static bool read_descriptor(const GcnCodeObject *object, LoadedKernel *kernel, Error *err) {
     Bytes name = kernel->metadata->name;
     Text symbol = {0};
     text_printf(&symbol, "%.*s.kd", (int)name.size, name.data);
@@ -235,7 +236,7 @@ static bool read_descriptor(const CodeObject *object, LoadedKernel *kernel, Erro
     return true;
 }
 
-bool gcn_code_object_kernel(const CodeObject *object, const char *name, LoadedKernel *kernel,
+bool gcn_code_object_kernel(const GcnCodeObject *object, const char *name, LoadedKernel *kernel,
                             Error *err) {
     LIST_EACH(metadata, &object->kernels) {
         if (name ? gcn_metadata_text_is(metadata->name, name) : object->kernels.count == 1) {
@@ -248,7 +249,7 @@ bool gcn_code_object_kernel(const CodeObject *object, const char *name, LoadedKe
     return FAIL(err, "the code object has no kernel named %s", name);
 }
 
-const CodeSymbol *gcn_function_at(const CodeObject *object, uint64_t address) {
+const GcnCodeSymbol *gcn_function_at(const GcnCodeObject *object, uint64_t address) {
     LIST_EACH(function, &object->functions) {
         if (address - function->address < function->size)
             return function;
@@ -256,7 +257,7 @@ const CodeSymbol *gcn_function_at(const CodeObject *object, uint64_t address) {
     return NULL;
 }
 
-const char *gcn_undefined_symbol_at(const CodeObject *object, uint64_t address) {
+const char *gcn_undefined_symbol_at(const GcnCodeObject *object, uint64_t address) {
     uint64_t index = address - UNDEFINED_SYMBOLS_ADDRESS;
     return index < object->file.symbols.count ? object->file.symbols.items[index].name : NULL;
 }

@@ -1,7 +1,7 @@
-/* code_object.h: a relocatable object as llc wrote it, laid out and linked in memory.
- * The image always lies at IMAGE_ADDRESS: code, constants, then variables. An object that
- * ld.lld has linked keeps its own layout, which puts the constants first.
- * Everything lives in the arena, and no run changes it. */
+/* code_object.h: a code object is the ELF file that holds AMDGPU kernels. Loading one lays it out
+ * at IMAGE_ADDRESS and applies its relocations; the result is its image. An object from llc gets
+ * the order code, constants, variables. One that ld.lld has linked keeps its own layout, with the
+ * constants first. Everything lives in the arena, and no run changes it. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_CODE_OBJECT_H
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_CODE_OBJECT_H
 #include "runners/emulators/amdgpu/machine/metadata.h"
@@ -22,45 +22,48 @@ typedef struct KernelDescriptor {
     uint32_t reserved2;
 } KernelDescriptor;
 
+_Static_assert(sizeof(KernelDescriptor) == 64, "AMDGPUUsage fixes its layout");
+
 typedef struct LoadedKernel {
     const KernelMetadata *metadata;
     KernelDescriptor descriptor;
     uint64_t entry; /* an address */
 } LoadedKernel;
 
-typedef struct CodeSymbol {
+typedef struct GcnCodeSymbol {
     const char *name;
     uint64_t address, size;
-} CodeSymbol;
+} GcnCodeSymbol;
 
-typedef struct CodeObject {
+typedef struct GcnCodeObject {
     ElfFile file;
     uint8_t *image;
     size_t code_end, constants_end, size; /* offsets in the image */
     uint64_t *section_offsets;
-    LIST(CodeSymbol) functions;
+    LIST(GcnCodeSymbol) functions;
     KernelMetadataList kernels;
     bool is_too_large; /* that is why it did not load */
-} CodeObject;
+} GcnCodeObject;
 
-/* Then `scratch_bytes` is not all of the stack: there is recursion or an alloca of unknown size. */
+/* Whether recursion or an alloca of unknown size needs more stack than `scratch_bytes`. */
 static inline bool gcn_has_dynamic_stack(const LoadedKernel *kernel) {
     enum { USES_DYNAMIC_STACK = 1 << 11 };
     return kernel->descriptor.properties & USES_DYNAMIC_STACK;
 }
 
-static inline bool gcn_is_code(const CodeObject *object, uint64_t address) {
+static inline bool gcn_is_code(const GcnCodeObject *object, uint64_t address) {
     return address - IMAGE_ADDRESS < object->code_end && address % sizeof(uint32_t) == 0;
 }
 
-bool gcn_code_object_load(Arena *arena, Bytes contents, CodeObject *object, Error *err);
+bool gcn_code_object_load(Arena *arena, Bytes contents, GcnCodeObject *object, Error *err);
 /* A NULL name stands for the only kernel. */
-bool gcn_code_object_kernel(const CodeObject *object, const char *name, LoadedKernel *kernel,
+bool gcn_code_object_kernel(const GcnCodeObject *object, const char *name, LoadedKernel *kernel,
                             Error *err);
 /* False unless the image defines the symbol, and has `size` bytes there. */
-bool gcn_symbol_offset(const CodeObject *object, const char *name, size_t size, uint64_t *offset);
+bool gcn_symbol_offset(const GcnCodeObject *object, const char *name, size_t size,
+                       uint64_t *offset);
 /* Each gives NULL if there is none at the address. */
-const CodeSymbol *gcn_function_at(const CodeObject *object, uint64_t address);
-const char *gcn_undefined_symbol_at(const CodeObject *object, uint64_t address);
+const GcnCodeSymbol *gcn_function_at(const GcnCodeObject *object, uint64_t address);
+const char *gcn_undefined_symbol_at(const GcnCodeObject *object, uint64_t address);
 
 #endif

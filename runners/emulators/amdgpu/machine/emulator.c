@@ -1,25 +1,50 @@
 #include "runners/emulators/amdgpu/machine/emulator.h"
 
+#include <assert.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "runners/emulators/amdgpu/machine/address.h"
-#include "runners/emulators/amdgpu/machine/arguments.h"
-#include "runners/emulators/amdgpu/machine/listing.h"
-#include "runners/emulators/amdgpu/machine/wave_start.h"
-#include "runners/emulators/amdgpu/ops/alu.h"
+#include "runners/emulators/amdgpu/machine/dispatch.h"
 
-enum {
-    /* A wavefront must let the others run, even if its wait is not seen as a spin. */
-    INSTRUCTIONS_PER_TURN = 1 << 14,
-    MAX_SCRATCH_BYTES = 1 << 17,
-    MAX_SHARED_BYTES = 64 << 10,
-    MAX_SHARED_BYTES_GFX950 = 160 << 10,
-    ENABLE_FP16_OVERFLOW_CLAMP = 1 << 26, /* in resources1 */
-};
+/* A wavefront must let the others run, even if its wait is not seen as a spin. */
+enum { INSTRUCTIONS_PER_TURN = 1 << 14 };
+/* Decoded instructions outlive their image, up to about 20 MB of them. */
+enum { MAX_KEPT_INSTRUCTIONS = 1 << 16 };
 
-const GcnInstruction *gcn_instruction_at(Emulator *emulator, uint64_t address) {
-    const CodeObject *object = &emulator->object;
+bool gcn_emulator_open(GcnEmulator *emulator, const Arch *arch, const GcnOpcodeTable *opcodes,
+                       Error *err) {
+    assert(opcodes->processor == arch->number);
+    *emulator = (GcnEmulator){.decoder = {gcn_disassembler_open(arch->name, err), *opcodes}};
+    return emulator->decoder.disassembler != NULL;
+}
+
+void gcn_emulator_close(GcnEmulator *emulator) {
+    gcn_disassembler_close(emulator->decoder.disassembler);
+    arena_free(&emulator->decoder.arena);
+    arena_free(&emulator->image_arena);
+    free(emulator->workspace);
+}
+
+bool gcn_emulator_load(GcnEmulator *emulator, Bytes image, Error *err) {
+    Arena *arena = &emulator->image_arena;
+    arena_free(arena);
+    emulator->unsupported = NULL;
+    gcn_decoder_trim(&emulator->decoder, MAX_KEPT_INSTRUCTIONS);
+    if (!gcn_code_object_load(arena, image, &emulator->object, err)) {
+        if (emulator->object.is_too_large)
+            emulator->unsupported = arena_string(arena, err->message);
+        emulator->object = (GcnCodeObject){0};
+        return emulator->unsupported != NULL;
+    }
+    emulator->instructions =
+        ARENA_ARRAY(arena, const GcnInstruction *, emulator->object.code_end / WORD_BYTES);
+    return true;
+}
+
+const GcnInstruction *gcn_instruction_at(GcnEmulator *emulator, uint64_t address) {
+    const GcnCodeObject *object = &emulator->object;
     uint64_t offset = address - IMAGE_ADDRESS;
     const GcnInstruction **slot = &emulator->instructions[offset / WORD_BYTES];
     if (!*slot)
@@ -27,26 +52,30 @@ const GcnInstruction *gcn_instruction_at(Emulator *emulator, uint64_t address) {
     return *slot;
 }
 
-/* Past the last register, reads give v0 and writes are dropped. */
-static void execute_indexed(Wave *wave, const GcnInstruction *instruction) {
-    GcnInstruction indexed = *instruction;
-    uint32_t m0 = wave->scalars[REGISTER_M0];
-    for (unsigned target = 0; target <= INDEX_TARGET_RESULT; target++) {
-        bool is_result = target == INDEX_TARGET_RESULT;
-        GcnOperand *operand = is_result ? &indexed.results[0] : &indexed.sources[target];
-        if (operand->kind != GCN_OPERAND_VECTOR || !(m0 >> (INDEX_TARGETS_SHIFT + target) & 1))
-            continue;
-        uint32_t first = operand->first + (m0 & INDEX_MASK);
-        bool in_range = first + operand->count <= wave->dispatch->vectors_allocated;
-        if (!in_range && is_result)
-            return;
-        operand->first = in_range ? (uint8_t)first : 0;
+GcnAssembly gcn_assembly_at(const GcnEmulator *emulator, uint64_t address) {
+    const GcnCodeObject *object = &emulator->object;
+    assert(gcn_is_code(object, address));
+    uint64_t offset = address - IMAGE_ADDRESS;
+    GcnAssembly assembly = gcn_disassemble(emulator->decoder.disassembler, object->image + offset,
+                                           object->code_end - offset);
+    if (assembly.size == 0) {
+        uint32_t word = 0;
+        memcpy(&word, object->image + offset, sizeof word);
+        snprintf(assembly.text, sizeof assembly.text, ".long 0x%08" PRIx32, word);
     }
-    gcn_execute_vector(wave, &indexed);
+    return assembly;
 }
 
-static bool may_execute(Wave *wave, const GcnInstruction *instruction) {
-    const Dispatch *dispatch = wave->dispatch;
+/* "kernel+0x40: v_add_u32_e32 v0, v1, v2" */
+static const char *describe_place(Arena *arena, const GcnEmulator *emulator, uint64_t address) {
+    const GcnCodeSymbol *function = gcn_function_at(&emulator->object, address);
+    GcnAssembly assembly = gcn_assembly_at(emulator, address);
+    return arena_printf(arena, "%s+0x%" PRIx64 ": %s", function ? function->name : ".text",
+                        address - (function ? function->address : IMAGE_ADDRESS), assembly.text);
+}
+
+static bool may_execute(GcnWave *wave, const GcnInstruction *instruction) {
+    const GcnDispatch *dispatch = wave->dispatch;
     if (instruction->unsupported) {
         gcn_stop(wave, RUN_UNSUPPORTED, "%s is not modelled", instruction->unsupported);
         return false;
@@ -66,7 +95,7 @@ static bool may_execute(Wave *wave, const GcnInstruction *instruction) {
     return !early;
 }
 
-static void step(Emulator *emulator, Wave *wave) {
+static void step(GcnEmulator *emulator, GcnWave *wave) {
     Outcome *outcome = wave->dispatch->outcome;
     const GcnInstruction *instruction = gcn_instruction_at(emulator, wave->pc);
     if (!may_execute(wave, instruction))
@@ -78,12 +107,12 @@ static void step(Emulator *emulator, Wave *wave) {
         return;
     }
 
-    const Form *form = instruction->opcode->form;
+    const GcnExecClass *exec_class = instruction->opcode->exec_class;
     wave->next_pc = wave->pc + instruction->size;
     if (!wave->indexing || !string_starts_with(instruction->opcode->name, "v_"))
-        form->execute(wave, instruction);
-    else if (form == &gcn_vector_form && !(instruction->opcode->flags & ACCUMULATES))
-        execute_indexed(wave, instruction);
+        exec_class->execute(wave, instruction);
+    else if (exec_class->execute_indexed && !(instruction->opcode->flags & ACCUMULATES))
+        exec_class->execute_indexed(wave, instruction);
     else
         gcn_stop(wave, RUN_UNSUPPORTED, "indexed registers are not modelled here");
 
@@ -95,7 +124,7 @@ static void step(Emulator *emulator, Wave *wave) {
         gcn_stop(wave, RUN_FAULT, "jump to 0x%" PRIx64 ", which is not code", wave->next_pc);
 }
 
-static void take_turn(Emulator *emulator, Wave *wave) {
+static void take_turn(GcnEmulator *emulator, GcnWave *wave) {
     for (unsigned i = 0; i < INSTRUCTIONS_PER_TURN && wave->state == WAVE_RUNNING; i++) {
         uint64_t pc = wave->pc;
         step(emulator, wave);
@@ -106,14 +135,14 @@ static void take_turn(Emulator *emulator, Wave *wave) {
     }
     if (wave->state != WAVE_STOPPED)
         return;
-    Dispatch *dispatch = wave->dispatch;
+    GcnDispatch *dispatch = wave->dispatch;
     dispatch->outcome->detail =
         arena_printf(dispatch->arena, "%s, at %s", dispatch->outcome->detail,
-                     gcn_describe_place(dispatch->arena, emulator, wave->pc));
+                     describe_place(dispatch->arena, emulator, wave->pc));
 }
 
 /* As on hardware, a barrier does not wait for a wavefront that has ended. */
-static void run_waves(Emulator *emulator, Wave *waves, uint32_t count) {
+static void run_waves(GcnEmulator *emulator, GcnWave *waves, uint32_t count) {
     for (uint32_t ended = 0; ended < count;) {
         uint32_t waiting = 0;
         ended = 0;
@@ -131,11 +160,12 @@ static void run_waves(Emulator *emulator, Wave *waves, uint32_t count) {
     }
 }
 
-/* Why a block that has met the step limit may be free of any bug, or NULL. */
-static const char *excuse_for_hang(const Dispatch *dispatch, uint32_t block, const Wave *waves,
-                                   uint32_t count) {
+/* A correct kernel can reach the step limit where the emulator or the hardware promises it no
+ * progress. Returns that reason, or NULL for a true hang. */
+static const char *why_hang_is_unsupported(const GcnDispatch *dispatch, uint32_t block,
+                                           const GcnWave *waves, uint32_t count) {
     bool waits_on_global = false, is_diverged = false;
-    for (const Wave *wave = waves; wave < waves + count; wave++) {
+    for (const GcnWave *wave = waves; wave < waves + count; wave++) {
         if (wave->state == WAVE_AT_BARRIER || wave->state == WAVE_ENDED)
             continue;
         if (!spin_is_waiting(&wave->spin))
@@ -143,15 +173,15 @@ static const char *excuse_for_hang(const Dispatch *dispatch, uint32_t block, con
         waits_on_global |= wave->spin.waits_on_global;
         is_diverged |= wave->spins_diverged;
     }
-    const char *excuse =
+    const char *reason =
         waits_on_global ? spin_excuse_for_block(dispatch->arena, dispatch->request, block) : NULL;
-    if (excuse || !is_diverged)
-        return excuse;
+    if (reason || !is_diverged)
+        return reason;
     return "some lanes spin while the rest of their wavefront waits for them, and AMD GPUs promise "
            "no progress then; let one lane of each wavefront take the lock";
 }
 
-static uint8_t *reserve_workspace(Emulator *emulator, size_t size) {
+static uint8_t *reserve_workspace(GcnEmulator *emulator, size_t size) {
     if (size > emulator->workspace_size) {
         free(emulator->workspace);
         emulator->workspace = heap_resize(NULL, size);
@@ -160,103 +190,50 @@ static uint8_t *reserve_workspace(Emulator *emulator, size_t size) {
     return emulator->workspace;
 }
 
-static void run_blocks(Emulator *emulator, Dispatch *dispatch) {
+static void run_blocks(GcnEmulator *emulator, GcnDispatch *dispatch) {
     const Launch *launch = dispatch->request->launch;
     uint32_t count = (dim3_volume(launch->block) + WAVE_LANES - 1) / WAVE_LANES;
     uint32_t shared_bytes = dispatch->kernel.descriptor.shared_bytes + launch->shared_bytes;
     size_t scratch_size = WAVE_LANES * gcn_junk_capacity(gcn_scratch_bytes(&dispatch->kernel));
-    uint8_t *workspace = reserve_workspace(emulator, count * (sizeof(Wave) + scratch_size) +
+    uint8_t *workspace = reserve_workspace(emulator, count * (sizeof(GcnWave) + scratch_size) +
                                                          gcn_junk_capacity(shared_bytes));
-    Wave *waves = (Wave *)workspace;
-    uint8_t *scratch = workspace + count * sizeof(Wave), *shared = scratch + count * scratch_size;
+    GcnWave *waves = (GcnWave *)workspace;
+    uint8_t *scratch = workspace + count * sizeof(GcnWave),
+            *shared = scratch + count * scratch_size;
 
     Random random = random_seeded(~dispatch->request->junk);
     for (uint32_t block = 0; block < dim3_volume(launch->grid); block++) {
         dispatch->shared =
-            (JunkMemory){shared, shared_bytes, 0, random_seeded(random_next(&random))};
+            (GcnJunkMemory){shared, shared_bytes, 0, random_seeded(random_next(&random))};
         for (uint32_t i = 0; i < count; i++)
             gcn_wave_start(&waves[i], dispatch, block, i, scratch + i * scratch_size);
         run_waves(emulator, waves, count);
         Outcome *outcome = dispatch->outcome;
-        const char *excuse =
-            outcome->status == RUN_HANG ? excuse_for_hang(dispatch, block, waves, count) : NULL;
-        if (excuse) {
+        const char *reason = outcome->status == RUN_HANG
+                                 ? why_hang_is_unsupported(dispatch, block, waves, count)
+                                 : NULL;
+        if (reason) {
             outcome->status = RUN_UNSUPPORTED;
-            outcome->detail = arena_printf(dispatch->arena, "%s (%s)", excuse, outcome->detail);
+            outcome->detail = arena_printf(dispatch->arena, "%s (%s)", reason, outcome->detail);
         }
         if (outcome->status != RUN_OK)
             return;
     }
 }
 
-/* Why the launch cannot start, or NULL. */
-static const char *obstacle(const Dispatch *dispatch) {
-    const Launch *launch = dispatch->request->launch;
-    const LoadedKernel *kernel = &dispatch->kernel;
-    uint32_t max_shared =
-        dispatch->processor == GFX950 ? MAX_SHARED_BYTES_GFX950 : MAX_SHARED_BYTES;
-    if (dim3_volume(launch->block) > kernel->metadata->max_block_threads)
-        return arena_printf(dispatch->arena,
-                            "the kernel is compiled for blocks of at most %u threads",
-                            kernel->metadata->max_block_threads);
-    if ((uint64_t)kernel->descriptor.shared_bytes + launch->shared_bytes > max_shared)
-        return arena_printf(dispatch->arena, "the launch needs more than the %u bytes of LDS",
-                            max_shared);
-    if (kernel->descriptor.scratch_bytes > MAX_SCRATCH_BYTES)
-        return arena_printf(dispatch->arena, "over %d bytes of scratch", MAX_SCRATCH_BYTES);
-    if (kernel->descriptor.resources1 & ENABLE_FP16_OVERFLOW_CLAMP)
-        return "the FP16_OVFL mode";
-    return NULL;
-}
-
-/* Why a variable cannot be read back, or NULL. */
-static const char *add_output_variables(Dispatch *dispatch) {
-    LIST_EACH(variable, &dispatch->request->variables) {
-        uint64_t offset;
-        uint8_t *bytes =
-            gcn_symbol_offset(dispatch->object, variable->name, variable->size, &offset)
-                ? gcn_reach_image(dispatch, offset, ACCESS_LOAD, variable->size)
-                : NULL;
-        if (!bytes)
-            return arena_printf(dispatch->arena, "the code object has no variable %s of %zu bytes",
-                                variable->name, variable->size);
-        /* A constant lies in the image, which the next load frees. */
-        if (offset < dispatch->object->constants_end)
-            bytes = arena_copy(dispatch->arena, bytes, variable->size);
-        device_memory_add_output(dispatch->memory, bytes, variable->size);
-    }
-    return NULL;
-}
-
-/* Vector registers and accumulators share one file, which the descriptor splits. */
-static void allocate_registers(Dispatch *dispatch) {
-    const KernelDescriptor *descriptor = &dispatch->kernel.descriptor;
-    uint32_t total = 8 * (1 + (uint32_t)bit_field(descriptor->resources1, 0, 6));
-    uint32_t first_accumulator = 4 * (1 + (uint32_t)bit_field(descriptor->resources3, 0, 6));
-    dispatch->vectors_allocated = MIN_OF(first_accumulator, total);
-    dispatch->accumulators_allocated = total - dispatch->vectors_allocated;
-}
-
-bool gcn_emulate(Emulator *emulator, Arena *arena, const RunRequest *request, Outcome *outcome,
-                 Error *err) {
-    *outcome = (Outcome){RUN_OK};
-    Dispatch dispatch = {arena, request, outcome, emulator->arch.number, &emulator->object};
-    if (!gcn_code_object_kernel(&emulator->object, request->kernel, &dispatch.kernel, err))
-        return false;
-    if (!gcn_is_code(&emulator->object, dispatch.kernel.entry))
-        return FAIL(err, "the kernel's entry point is not in its code");
-    dispatch.memory = device_memory_create(arena, request->launch, request->watch != NULL);
-    if (!gcn_place_arguments(&dispatch, err))
-        return false;
-    outcome->detail = obstacle(&dispatch);
-    if (!outcome->detail)
-        outcome->detail = add_output_variables(&dispatch);
-    if (outcome->detail) {
-        outcome->status = RUN_UNSUPPORTED;
+bool gcn_emulator_run(GcnEmulator *emulator, Arena *arena, const RunRequest *request,
+                      Outcome *outcome, Error *err) {
+    if (emulator->unsupported) {
+        *outcome = (Outcome){RUN_UNSUPPORTED, arena_string(arena, emulator->unsupported)};
         return true;
     }
-    allocate_registers(&dispatch);
-    run_blocks(emulator, &dispatch);
+    *outcome = (Outcome){RUN_OK};
+    GcnDispatch dispatch = {arena, request, outcome, emulator->decoder.opcodes.processor,
+                            &emulator->object};
+    if (!gcn_dispatch_prepare(&dispatch, err))
+        return false;
+    if (outcome->status == RUN_OK)
+        run_blocks(emulator, &dispatch);
     if (outcome->status == RUN_OK)
         device_memory_finish(dispatch.memory, outcome);
     return true;

@@ -4,16 +4,16 @@
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_JUNK_H
 #include "core/base/random.h"
 
-typedef struct JunkMemory {
+typedef struct GcnJunkMemory {
     uint8_t *bytes; /* room for gcn_junk_capacity(size) */
     uint32_t size, filled;
     Random random;
-} JunkMemory;
+} GcnJunkMemory;
 
 /* `size` is a multiple of 8. */
 void gcn_junk_fill(Random *random, void *bytes, size_t size);
 size_t gcn_junk_capacity(uint32_t size);
-/* NULL if any byte is out of range. With `widened`, only the first must be in range. */
-uint8_t *gcn_junk_access(JunkMemory *memory, uint32_t offset, uint32_t size, bool widened);
+/* NULL if any byte is out of range. A `widened` access may run into the padding at the end. */
+uint8_t *gcn_junk_access(GcnJunkMemory *memory, uint32_t offset, uint32_t size, bool widened);
 
 #endif

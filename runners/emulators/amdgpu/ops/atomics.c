@@ -2,7 +2,7 @@
 
 #include "runners/emulators/amdgpu/ops/alu.h"
 
-static uint64_t exchange(const AtomicUpdate *in) {
+static uint64_t exchange(const GcnAtomicUpdate *in) {
     return in->data;
 }
 
@@ -11,66 +11,66 @@ static uint64_t swap_if_equal(uint64_t old, uint64_t expected, uint64_t replacem
     return old == expected ? replacement : old;
 }
 
-static uint64_t expected_first(const AtomicUpdate *in) {
+static uint64_t expected_first(const GcnAtomicUpdate *in) {
     return swap_if_equal(in->old, in->data, in->second);
 }
 
-static uint64_t expected_last(const AtomicUpdate *in) {
+static uint64_t expected_last(const GcnAtomicUpdate *in) {
     return swap_if_equal(in->old, in->second, in->data);
 }
 
-static uint64_t add(const AtomicUpdate *in) {
+static uint64_t add(const GcnAtomicUpdate *in) {
     return in->old + in->data;
 }
 
-static uint64_t subtract(const AtomicUpdate *in) {
+static uint64_t subtract(const GcnAtomicUpdate *in) {
     return in->old - in->data;
 }
 
-static uint64_t subtract_reversed(const AtomicUpdate *in) {
+static uint64_t subtract_reversed(const GcnAtomicUpdate *in) {
     return in->data - in->old;
 }
 
-static bool data_is_less(const AtomicUpdate *in) {
+static bool data_is_less(const GcnAtomicUpdate *in) {
     return gcn_type_traits[in->type].is_signed ? (int64_t)in->data < (int64_t)in->old
                                                : in->data < in->old;
 }
 
-static uint64_t minimum(const AtomicUpdate *in) {
+static uint64_t minimum(const GcnAtomicUpdate *in) {
     return data_is_less(in) ? in->data : in->old;
 }
 
-static uint64_t maximum(const AtomicUpdate *in) {
+static uint64_t maximum(const GcnAtomicUpdate *in) {
     return data_is_less(in) ? in->old : in->data;
 }
 
-static uint64_t bits_and(const AtomicUpdate *in) {
+static uint64_t bits_and(const GcnAtomicUpdate *in) {
     return in->old & in->data;
 }
 
-static uint64_t bits_or(const AtomicUpdate *in) {
+static uint64_t bits_or(const GcnAtomicUpdate *in) {
     return in->old | in->data;
 }
 
-static uint64_t bits_xor(const AtomicUpdate *in) {
+static uint64_t bits_xor(const GcnAtomicUpdate *in) {
     return in->old ^ in->data;
 }
 
-static uint64_t clear_and_set(const AtomicUpdate *in) {
+static uint64_t clear_and_set(const GcnAtomicUpdate *in) {
     return (in->old & ~in->data) | in->second;
 }
 
-static uint64_t increment(const AtomicUpdate *in) {
+static uint64_t increment(const GcnAtomicUpdate *in) {
     return in->old >= in->data ? 0 : in->old + 1;
 }
 
-static uint64_t decrement(const AtomicUpdate *in) {
+static uint64_t decrement(const GcnAtomicUpdate *in) {
     return in->old == 0 || in->old > in->data ? in->data : in->old - 1;
 }
 
 /* "Denorm Handling Rules for Memory Ops". Rounding is always to nearest. The manuals have f32 flush
  * in global memory, but LLVM holds that it does not from gfx942 on. */
-static uint64_t atomic_sum(const AtomicUpdate *in, FloatFormat format, uint64_t a, uint64_t b) {
+static uint64_t atomic_sum(const GcnAtomicUpdate *in, FloatFormat format, uint64_t a, uint64_t b) {
     if (in->in_shared && format != FLOAT_F64) {
         FloatMode mode = gcn_float_mode(in->wave, format);
         mode.rounding = ROUND_NEAREST_EVEN;
@@ -86,8 +86,8 @@ static uint64_t atomic_sum(const AtomicUpdate *in, FloatFormat format, uint64_t 
                : gcn_either(in->wave, GCN_ASSUMPTION_ATOMIC_ADD_FLUSHES, exact, flushed);
 }
 
-static uint64_t add_floats(const AtomicUpdate *in) {
-    const TypeTraits *type = &gcn_type_traits[in->type];
+static uint64_t add_floats(const GcnAtomicUpdate *in) {
+    const GcnTypeTraits *type = &gcn_type_traits[in->type];
     uint64_t sums = 0;
     for (unsigned at = 0; at < type->registers * 32U; at += type->bits) {
         uint64_t old = bit_field(in->old, at, type->bits),
@@ -100,7 +100,7 @@ static uint64_t add_floats(const AtomicUpdate *in) {
     return sums;
 }
 
-static uint64_t select_float(const AtomicUpdate *in,
+static uint64_t select_float(const GcnAtomicUpdate *in,
                              uint64_t (*select)(FloatFormat, uint64_t, uint64_t)) {
     FloatFormat format = gcn_type_traits[in->type].format;
     if (float_classify(format, in->old) == FLOAT_SIGNALLING_NAN)
@@ -111,15 +111,15 @@ static uint64_t select_float(const AtomicUpdate *in,
     return float_is_nan(format, selected) ? gcn_nan(in->wave, format, in->old) : selected;
 }
 
-static uint64_t least_float(const AtomicUpdate *in) {
+static uint64_t least_float(const GcnAtomicUpdate *in) {
     return select_float(in, float_min);
 }
 
-static uint64_t greatest_float(const AtomicUpdate *in) {
+static uint64_t greatest_float(const GcnAtomicUpdate *in) {
     return select_float(in, float_max);
 }
 
-const Atomic gcn_atomics[] = {
+const GcnAtomic gcn_atomics[] = {
     {"swap", "wrxchg", "b32", U32, exchange},
     {"swap_x2", "wrxchg", "b64", U64, exchange},
     {"cmpswap", NULL, NULL, U32, expected_last, .has_second = true},

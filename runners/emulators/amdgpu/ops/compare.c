@@ -18,20 +18,20 @@ static const NamedType integer_types[] = {{"u16", U16}, {"i16", I16}, {"u32", U3
                                           {"i32", I32}, {"u64", U64}, {"i64", I64}};
 static const NamedType float_types[] = {{"f16", F16}, {"f32", F32}, {"f64", F64}};
 
-static uint64_t compare_integers(Lane *in) {
+static uint64_t compare_integers(GcnLane *in) {
     bool less =
         in->instruction->sources[0].type == U64 ? in->a < in->b : (int64_t)in->a < (int64_t)in->b;
     FloatOrder order = less ? FLOAT_LESS : in->a == in->b ? FLOAT_EQUAL : FLOAT_GREATER;
-    return lane_variant(in) >> order & 1;
+    return gcn_parameter(in) >> order & 1;
 }
 
-static uint64_t compare_floats(Lane *in) {
+static uint64_t compare_floats(GcnLane *in) {
     uint64_t a = in->mode.flush_inputs ? float_flush(in->format, in->a) : in->a;
     uint64_t b = in->mode.flush_inputs ? float_flush(in->format, in->b) : in->b;
-    return lane_variant(in) >> float_compare(in->format, a, b) & 1;
+    return gcn_parameter(in) >> float_compare(in->format, a, b) & 1;
 }
 
-static uint64_t test_class(Lane *in) {
+static uint64_t test_class(GcnLane *in) {
     /* The mask's bit for a positive and for a negative value. */
     static const unsigned bits[][2] = {
         [FLOAT_SIGNALLING_NAN] = {0, 0}, [FLOAT_QUIET_NAN] = {1, 1}, [FLOAT_INFINITE] = {9, 2},
@@ -46,27 +46,27 @@ static void add_scalar(GcnOpcodeTable *table, const NamedType *type, unsigned co
     if (type->type == U64 && !string_equal(name, "eq") && !string_equal(name, "lg"))
         return;
     GcnOpcode row = {arena_printf(table->arena, "s_cmp_%s_%s", name, type->name),
-                     .sources = {type->type, type->type}, .meaning = compare_integers,
-                     .flags = FLAGS_NONZERO, .variant = condition};
-    gcn_opcode_add(table, &gcn_scalar_form, row);
+                     .sources = {type->type, type->type}, .eval = compare_integers,
+                     .flags = FLAGS_NONZERO, .parameter = condition};
+    gcn_opcode_add(table, &gcn_scalar_class, row);
     if (type->type == U64)
         return;
     row.name = arena_printf(table->arena, "s_cmpk_%s_%s", name, type->name);
     row.sources[1] = type->type == I32 ? I16 : U16;
-    gcn_opcode_add(table, &gcn_scalar_form, row);
+    gcn_opcode_add(table, &gcn_scalar_class, row);
 }
 
 static void add_vector(GcnOpcodeTable *table, const char *condition, const NamedType *type,
-                       Meaning *meaning, unsigned variant) {
+                       GcnEval *eval, unsigned parameter) {
     GcnOpcode row = {arena_printf(table->arena, "v_cmp_%s_%s", condition, type->name),
                      {MASK},
-                     {type->type, meaning == test_class ? U32 : type->type},
-                     meaning,
-                     .variant = variant};
-    gcn_opcode_add(table, &gcn_vector_form, row);
+                     {type->type, eval == test_class ? U32 : type->type},
+                     eval,
+                     .parameter = parameter};
+    gcn_opcode_add(table, &gcn_vector_class, row);
     row.name = arena_printf(table->arena, "v_cmpx_%s_%s", condition, type->name);
     row.flags = WRITES_EXEC;
-    gcn_opcode_add(table, &gcn_vector_form, row);
+    gcn_opcode_add(table, &gcn_vector_class, row);
 }
 
 void gcn_add_compare_opcodes(GcnOpcodeTable *table) {

@@ -1,7 +1,6 @@
 /* Branches, the EXEC mask, waits, the MODE register and indexed registers. */
 #include <inttypes.h>
 
-#include "runners/emulators/amdgpu/decode/decoder.h"
 #include "runners/emulators/amdgpu/ops/alu.h"
 
 typedef enum Condition {
@@ -20,7 +19,7 @@ static uint32_t immediate_of(const GcnInstruction *instruction) {
     return instruction->first_word & UINT16_MAX;
 }
 
-static bool condition_holds(const Wave *wave, Condition condition) {
+static bool condition_holds(const GcnWave *wave, Condition condition) {
     switch (condition) {
     case SCC_CLEAR: return !wave->scc;
     case SCC_SET: return wave->scc;
@@ -33,18 +32,18 @@ static bool condition_holds(const Wave *wave, Condition condition) {
     return true;
 }
 
-static uint64_t branch(Lane *in) {
+static uint64_t branch(GcnLane *in) {
     uint64_t next = in->wave->next_pc;
-    if (condition_holds(in->wave, (Condition)lane_variant(in)))
+    if (condition_holds(in->wave, (Condition)gcn_parameter(in)))
         in->wave->next_pc += in->a * WORD_BYTES;
     return next;
 }
 
-static uint64_t next_address(Lane *in) {
+static uint64_t next_address(GcnLane *in) {
     return in->wave->next_pc;
 }
 
-static uint64_t jump(Lane *in) {
+static uint64_t jump(GcnLane *in) {
     uint64_t next = in->wave->next_pc;
     const char *symbol = gcn_undefined_symbol_at(in->wave->dispatch->object, in->a);
     if (symbol)
@@ -53,11 +52,11 @@ static uint64_t jump(Lane *in) {
     return next;
 }
 
-/* The variant is a truth table: bit (2s + e) is the result for source bit s and EXEC bit e. */
-static uint64_t save_exec(Lane *in) {
+/* The parameter is a truth table: bit (2s + e) is the result for source bit s and EXEC bit e. */
+static uint64_t save_exec(GcnLane *in) {
     uint64_t old = gcn_exec(in->wave), exec = 0;
     for (unsigned term = 0; term < 4; term++) {
-        if (lane_variant(in) >> term & 1)
+        if (gcn_parameter(in) >> term & 1)
             exec |= (term & 2 ? in->a : ~in->a) & (term & 1 ? old : ~old);
     }
     gcn_set_scalar_pair(in->wave, REGISTER_EXEC, exec);
@@ -65,21 +64,21 @@ static uint64_t save_exec(Lane *in) {
     return in->instruction->opcode->flags & WRITES_EXEC ? exec : old;
 }
 
-static uint64_t nothing(UNUSED Lane *in) {
+static uint64_t nothing(UNUSED GcnLane *in) {
     return 0;
 }
 
-static uint64_t enter_state(Lane *in) {
-    in->wave->state = (WaveState)lane_variant(in);
+static uint64_t enter_state(GcnLane *in) {
+    in->wave->state = (GcnWaveState)gcn_parameter(in);
     return 0;
 }
 
-static uint64_t trap(Lane *in) {
+static uint64_t trap(GcnLane *in) {
     gcn_stop(in->wave, RUN_FAULT, "trap");
     return 0;
 }
 
-static uint64_t wait_for_counters(Lane *in) {
+static uint64_t wait_for_counters(GcnLane *in) {
     gcn_counters_wait(&in->wave->counters, immediate_of(in->instruction));
     return 0;
 }
@@ -90,7 +89,7 @@ typedef struct ModeField {
 } ModeField;
 
 /* The bits of MODE that a hwreg(...) operand names. */
-static ModeField mode_field(const Lane *in) {
+static ModeField mode_field(const GcnLane *in) {
     uint32_t immediate = immediate_of(in->instruction);
     if (bit_field(immediate, 0, 6) != HARDWARE_REGISTER_MODE)
         gcn_stop(in->wave, RUN_UNSUPPORTED, "a hardware register other than MODE");
@@ -99,12 +98,12 @@ static ModeField mode_field(const Lane *in) {
     return (ModeField){shift, (uint32_t)(low_mask(width) << shift)};
 }
 
-static uint64_t read_mode(Lane *in) {
+static uint64_t read_mode(GcnLane *in) {
     ModeField field = mode_field(in);
     return (in->wave->mode & field.mask) >> field.shift;
 }
 
-static uint64_t write_mode(Lane *in) {
+static uint64_t write_mode(GcnLane *in) {
     ModeField field = mode_field(in);
     uint32_t bits = (uint32_t)(in->a << field.shift) & field.mask;
     uint32_t unknown = bits & ~(uint32_t)MODE_MODELLED;
@@ -114,13 +113,13 @@ static uint64_t write_mode(Lane *in) {
     return 0;
 }
 
-static uint64_t set_index(Lane *in) {
+static uint64_t set_index(GcnLane *in) {
     uint32_t *m0 = &in->wave->scalars[REGISTER_M0];
     *m0 = (*m0 & ~(uint32_t)INDEX_MASK) | (uint32_t)(in->a & INDEX_MASK);
     return 0;
 }
 
-static uint64_t start_indexing(Lane *in) {
+static uint64_t start_indexing(GcnLane *in) {
     uint32_t *m0 = &in->wave->scalars[REGISTER_M0];
     uint32_t targets = (uint32_t)bit_field(in->instruction->first_word, 8, 4);
     *m0 = (*m0 & ~(0xfU << INDEX_TARGETS_SHIFT)) | targets << INDEX_TARGETS_SHIFT;
@@ -128,15 +127,15 @@ static uint64_t start_indexing(Lane *in) {
     return set_index(in);
 }
 
-static uint64_t stop_indexing(Lane *in) {
+static uint64_t stop_indexing(GcnLane *in) {
     in->wave->indexing = false;
     return 0;
 }
 
 /* Past the last register, reads give s0 and writes are dropped. */
-static void move_relative(Wave *wave, const GcnInstruction *instruction) {
+static void move_relative(GcnWave *wave, const GcnInstruction *instruction) {
     GcnOperand result = instruction->results[0], source = instruction->sources[0];
-    bool indexes_result = instruction->opcode->variant;
+    bool indexes_result = instruction->opcode->parameter;
     GcnOperand *indexed = indexes_result ? &result : &source;
     uint64_t first = indexed->first + (uint64_t)wave->scalars[REGISTER_M0];
     bool in_range = first + indexed->count <= GENERAL_SCALARS;
@@ -145,26 +144,26 @@ static void move_relative(Wave *wave, const GcnInstruction *instruction) {
         gcn_write(wave, &result, 0, gcn_read(wave, &source, 0));
 }
 
-static void execute_control(Wave *wave, const GcnInstruction *instruction) {
-    Lane lane = {
+static void execute_control(GcnWave *wave, const GcnInstruction *instruction) {
+    GcnLane lane = {
         .a = gcn_read(wave, &instruction->sources[0], 0), .wave = wave, .instruction = instruction};
-    uint64_t value = instruction->opcode->meaning(&lane);
+    uint64_t value = instruction->opcode->eval(&lane);
     if (instruction->result_count)
         gcn_write(wave, &instruction->results[0], 0, value);
 }
 
-static const Form control_form = {.execute = execute_control, .reads_encoding = true};
-static const Form relative_form = {.execute = move_relative};
+static const GcnExecClass control_class = {.execute = execute_control, .reads_encoding = true};
+static const GcnExecClass relative_class = {.execute = move_relative};
 
 static const GcnOpcode scalar_rows[] = {
-    {"s_branch", {0}, {I16}, branch, .variant = ALWAYS},
-    {"s_cbranch_scc0", {0}, {I16}, branch, .variant = SCC_CLEAR},
-    {"s_cbranch_scc1", {0}, {I16}, branch, .variant = SCC_SET},
-    {"s_cbranch_vccz", {0}, {I16}, branch, .variant = VCC_ZERO},
-    {"s_cbranch_vccnz", {0}, {I16}, branch, .variant = VCC_NONZERO},
-    {"s_cbranch_execz", {0}, {I16}, branch, .variant = EXEC_ZERO},
-    {"s_cbranch_execnz", {0}, {I16}, branch, .variant = EXEC_NONZERO},
-    {"s_call_b64", {B64}, {I16}, branch, .variant = ALWAYS},
+    {"s_branch", {0}, {I16}, branch, .parameter = ALWAYS},
+    {"s_cbranch_scc0", {0}, {I16}, branch, .parameter = SCC_CLEAR},
+    {"s_cbranch_scc1", {0}, {I16}, branch, .parameter = SCC_SET},
+    {"s_cbranch_vccz", {0}, {I16}, branch, .parameter = VCC_ZERO},
+    {"s_cbranch_vccnz", {0}, {I16}, branch, .parameter = VCC_NONZERO},
+    {"s_cbranch_execz", {0}, {I16}, branch, .parameter = EXEC_ZERO},
+    {"s_cbranch_execnz", {0}, {I16}, branch, .parameter = EXEC_NONZERO},
+    {"s_call_b64", {B64}, {I16}, branch, .parameter = ALWAYS},
     {"s_setpc_b64", {0}, {B64}, jump},
     {"s_swappc_b64", {B64}, {B64}, jump},
     {"s_and_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x8},
@@ -189,8 +188,8 @@ static const GcnOpcode control_rows[] = {
     {"s_icache_inv", {0}, {0}, nothing},
     {"s_dcache_inv", {0}, {0}, nothing},
     {"s_dcache_wb", {0}, {0}, nothing},
-    {"s_endpgm", {0}, {0}, enter_state, .variant = WAVE_ENDED},
-    {"s_barrier", {0}, {0}, enter_state, .variant = WAVE_AT_BARRIER},
+    {"s_endpgm", {0}, {0}, enter_state, .parameter = WAVE_ENDED},
+    {"s_barrier", {0}, {0}, enter_state, .parameter = WAVE_AT_BARRIER},
     {"s_trap", {0}, {0}, trap},
     {"s_waitcnt", {0}, {0}, wait_for_counters},
     {"s_getpc_b64", {B64}, {0}, next_address},
@@ -205,12 +204,12 @@ static const GcnOpcode control_rows[] = {
 static const GcnOpcode relative_rows[] = {
     {"s_movrels_b32", {B32}, {B32}},
     {"s_movrels_b64", {B64}, {B64}},
-    {"s_movreld_b32", {B32}, {B32}, .variant = true},
-    {"s_movreld_b64", {B64}, {B64}, .variant = true},
+    {"s_movreld_b32", {B32}, {B32}, .parameter = true},
+    {"s_movreld_b64", {B64}, {B64}, .parameter = true},
 };
 
 void gcn_add_control_opcodes(GcnOpcodeTable *table) {
-    ADD_OPCODES(table, &gcn_scalar_form, scalar_rows);
-    ADD_OPCODES(table, &control_form, control_rows);
-    ADD_OPCODES(table, &relative_form, relative_rows);
+    ADD_OPCODES(table, &gcn_scalar_class, scalar_rows);
+    ADD_OPCODES(table, &control_class, control_rows);
+    ADD_OPCODES(table, &relative_class, relative_rows);
 }

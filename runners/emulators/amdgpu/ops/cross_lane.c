@@ -8,13 +8,13 @@ static unsigned within_quad(unsigned lane, unsigned selectors) {
 }
 
 /* From lane 15 of each row to the next row, or from lane 31 to the upper half. */
-static int last_of_previous(Wave *wave, unsigned lane, unsigned group) {
+static int last_of_previous(GcnWave *wave, unsigned lane, unsigned group) {
     if (lane >= group)
         return (int)(lane - lane % group) - 1;
     return gcn_assumption(wave, GCN_ASSUMPTION_DPP_BROADCAST_READS_SELF) ? (int)lane : NO_LANE;
 }
 
-int gcn_dpp_source(Wave *wave, const Dpp *dpp, unsigned lane) {
+int gcn_dpp_source(GcnWave *wave, const GcnDpp *dpp, unsigned lane) {
     int self = (int)lane, column = self % ROW, row_start = self - column, amount = dpp->amount;
     switch (dpp->kind) {
     case DPP_QUAD_PERMUTE: return (int)within_quad(lane, dpp->amount);
@@ -34,27 +34,27 @@ int gcn_dpp_source(Wave *wave, const Dpp *dpp, unsigned lane) {
     return self;
 }
 
-static void read_first_lane(Wave *wave, const GcnInstruction *instruction) {
+static void read_first_lane(GcnWave *wave, const GcnInstruction *instruction) {
     unsigned lane = count_trailing_zeros(gcn_exec(wave), 0);
     gcn_write(wave, &instruction->results[0], 0, gcn_read(wave, &instruction->sources[0], lane));
 }
 
-static void read_lane(Wave *wave, const GcnInstruction *instruction) {
+static void read_lane(GcnWave *wave, const GcnInstruction *instruction) {
     uint64_t lane = gcn_read(wave, &instruction->sources[1], 0) % WAVE_LANES;
     gcn_write(wave, &instruction->results[0], 0, gcn_read(wave, &instruction->sources[0], lane));
 }
 
-static void write_lane(Wave *wave, const GcnInstruction *instruction) {
+static void write_lane(GcnWave *wave, const GcnInstruction *instruction) {
     uint64_t lane = gcn_read(wave, &instruction->sources[1], 0) % WAVE_LANES;
     gcn_write(wave, &instruction->results[0], lane, gcn_read(wave, &instruction->sources[0], 0));
 }
 
-/* Swaps lanes of the second register with those `variant` higher in the first. */
-static void swap_lanes(Wave *wave, const GcnInstruction *instruction) {
+/* Swaps lanes of the second register with those `parameter` higher in the first. */
+static void swap_lanes(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOperand *first = &instruction->results[0], *second = &instruction->results[1];
-    unsigned distance = instruction->opcode->variant;
+    unsigned distance = instruction->opcode->parameter;
     uint64_t exec = gcn_exec(wave);
-    FOR_EACH_LANE(lane, exec) {
+    GCN_EACH_LANE(lane, exec) {
         if (!(exec >> (lane ^ distance) & 1))
             gcn_stop(wave, RUN_UNSUPPORTED, "a swap with an inactive lane");
         if (lane & distance)
@@ -65,24 +65,25 @@ static void swap_lanes(Wave *wave, const GcnInstruction *instruction) {
     }
 }
 
-static void deliver(Wave *wave, const GcnInstruction *instruction, const uint32_t *values) {
-    FOR_EACH_LANE(lane, gcn_exec(wave))
-    gcn_write(wave, &instruction->results[0], lane, values[lane]);
-    gcn_counters_issue(&wave->counters, QUEUE_SHARED, &instruction->results[0]);
+static void deliver(GcnWave *wave, const GcnInstruction *instruction, const uint32_t *values) {
+    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+        gcn_write(wave, &instruction->results[0], lane, values[lane]);
+    }
+    gcn_counters_issue(&wave->counters, GCN_QUEUE_SHARED, &instruction->results[0]);
 }
 
-static uint32_t read_if_active(Wave *wave, const GcnOperand *source, uint64_t lane) {
+static uint32_t read_if_active(GcnWave *wave, const GcnOperand *source, uint64_t lane) {
     return gcn_exec(wave) >> lane & 1 ? gcn_read_word(wave, source, 0, lane) : 0;
 }
 
-/* The variant says whether the address names the lane to read, or the lane to write. */
-static void permute(Wave *wave, const GcnInstruction *instruction) {
+/* The parameter says whether the address names the lane to read, or the lane to write. */
+static void permute(GcnWave *wave, const GcnInstruction *instruction) {
     uint32_t values[WAVE_LANES] = {0};
-    FOR_EACH_LANE(lane, gcn_exec(wave)) {
+    GCN_EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t address =
             gcn_read(wave, &instruction->sources[0], lane) + (uint32_t)instruction->offsets[0];
         uint64_t other = address / sizeof(uint32_t) % WAVE_LANES;
-        if (instruction->opcode->variant)
+        if (instruction->opcode->parameter)
             values[lane] = read_if_active(wave, &instruction->sources[1], other);
         else
             values[other] = read_if_active(wave, &instruction->sources[1], lane);
@@ -91,21 +92,21 @@ static void permute(Wave *wave, const GcnInstruction *instruction) {
 }
 
 /* Within each half of the wavefront. */
-static unsigned swizzle_source(unsigned pattern, unsigned lane) {
+static unsigned swizzle_source(unsigned control, unsigned lane) {
     enum { QUAD_MODE = 0x8000, ROTATE_MODE = 0xc000, FFT_MODE = 0xe000, LANE_BITS = 5 };
-    unsigned mask = (unsigned)bit_field(pattern, 0, LANE_BITS);
-    unsigned middle = (unsigned)bit_field(pattern, LANE_BITS, LANE_BITS);
-    unsigned top = (unsigned)bit_field(pattern, 2 * LANE_BITS, LANE_BITS);
-    if (pattern >= FFT_MODE)
+    unsigned mask = (unsigned)bit_field(control, 0, LANE_BITS);
+    unsigned middle = (unsigned)bit_field(control, LANE_BITS, LANE_BITS);
+    unsigned top = (unsigned)bit_field(control, 2 * LANE_BITS, LANE_BITS);
+    if (control >= FFT_MODE)
         return (unsigned)reverse_bits(lane, LANE_BITS) >> count_ones(mask) | (lane & mask);
-    if (pattern >= ROTATE_MODE)
+    if (control >= ROTATE_MODE)
         return (lane & mask) | ((top & 1 ? lane - middle : lane + middle) % HALF_WAVE & ~mask);
-    if (pattern >= QUAD_MODE)
-        return within_quad(lane, pattern);
+    if (control >= QUAD_MODE)
+        return within_quad(lane, control);
     return ((lane & mask) | middle) ^ top;
 }
 
-static void swizzle(Wave *wave, const GcnInstruction *instruction) {
+static void swizzle(GcnWave *wave, const GcnInstruction *instruction) {
     uint32_t values[WAVE_LANES];
     for (unsigned lane = 0; lane < WAVE_LANES; lane++) {
         unsigned source = swizzle_source(instruction->first_word & UINT16_MAX, lane % HALF_WAVE);
@@ -114,28 +115,28 @@ static void swizzle(Wave *wave, const GcnInstruction *instruction) {
     deliver(wave, instruction, values);
 }
 
-static const Form first_lane_form = {.execute = read_first_lane};
-static const Form read_lane_form = {.execute = read_lane};
-static const Form write_lane_form = {.execute = write_lane};
+static const GcnExecClass first_lane_class = {.execute = read_first_lane};
+static const GcnExecClass read_lane_class = {.execute = read_lane};
+static const GcnExecClass write_lane_class = {.execute = write_lane};
 /* These modifiers act only on inactive lanes. */
-static const Form swap_form = {swap_lanes, WITH(BOUND_CTRL) | WITH(FETCH_INACTIVE)};
-static const Form permute_form = {permute, WITH(OFFSET), .queues = 1 << QUEUE_SHARED};
-static const Form swizzle_form = {swizzle, WITH(OFFSET), .reads_encoding = true,
-                                  .queues = 1 << QUEUE_SHARED};
+static const GcnExecClass swap_class = {swap_lanes, WITH(BOUND_CTRL) | WITH(FETCH_INACTIVE)};
+static const GcnExecClass permute_class = {permute, WITH(OFFSET), .queues = 1 << GCN_QUEUE_SHARED};
+static const GcnExecClass swizzle_class = {swizzle, WITH(OFFSET), .reads_encoding = true,
+                                           .queues = 1 << GCN_QUEUE_SHARED};
 
 static const GcnOpcode rows[] = {
-    {"v_readfirstlane_b32", {B32}, {B32}, .form = &first_lane_form},
-    {"v_readlane_b32", {B32}, {B32, U32}, .form = &read_lane_form},
-    {"v_writelane_b32", {B32}, {B32, U32}, .form = &write_lane_form},
-    {"v_swap_b32", {B32, B32}, {0}, .variant = 0, .form = &swap_form},
-    {"v_permlane16_swap_b32", {B32, B32}, {0}, .variant = ROW, .form = &swap_form},
-    {"v_permlane32_swap_b32", {B32, B32}, {0}, .variant = HALF_WAVE, .form = &swap_form},
-    {"ds_permute_b32", {B32}, {U32, B32}, .variant = false, .form = &permute_form},
-    {"ds_bpermute_b32", {B32}, {U32, B32}, .variant = true, .form = &permute_form},
-    {"ds_swizzle_b32", {B32}, {B32}, .form = &swizzle_form},
+    {"v_readfirstlane_b32", {B32}, {B32}, .exec_class = &first_lane_class},
+    {"v_readlane_b32", {B32}, {B32, U32}, .exec_class = &read_lane_class},
+    {"v_writelane_b32", {B32}, {B32, U32}, .exec_class = &write_lane_class},
+    {"v_swap_b32", {B32, B32}, {0}, .parameter = 0, .exec_class = &swap_class},
+    {"v_permlane16_swap_b32", {B32, B32}, {0}, .parameter = ROW, .exec_class = &swap_class},
+    {"v_permlane32_swap_b32", {B32, B32}, {0}, .parameter = HALF_WAVE, .exec_class = &swap_class},
+    {"ds_permute_b32", {B32}, {U32, B32}, .parameter = false, .exec_class = &permute_class},
+    {"ds_bpermute_b32", {B32}, {U32, B32}, .parameter = true, .exec_class = &permute_class},
+    {"ds_swizzle_b32", {B32}, {B32}, .exec_class = &swizzle_class},
 };
 
 void gcn_add_cross_lane_opcodes(GcnOpcodeTable *table) {
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        gcn_opcode_add(table, rows[i].form, rows[i]);
+        gcn_opcode_add(table, rows[i].exec_class, rows[i]);
 }

@@ -11,8 +11,8 @@ static uint64_t reciprocal_of(FloatFormat format, FloatMode mode, uint64_t a) {
     return float_div(format, mode, float_one(format), a);
 }
 
-/* Rounds to nearest, unless one of the two doubts is asked for. */
-static uint64_t approximate(const Lane *in, Function *function, GcnAssumption up,
+/* Rounds to nearest, unless one of the two assumptions is switched. */
+static uint64_t approximate(const GcnLane *in, Function *function, GcnAssumption up,
                             GcnAssumption down) {
     FloatMode mode = in->mode;
     if (in->format == FLOAT_F32)
@@ -26,7 +26,7 @@ static uint64_t approximate(const Lane *in, Function *function, GcnAssumption up
                       value & ~low_mask(COARSE_F64_DROPPED_BITS));
 }
 
-static uint64_t reciprocal(Lane *in) {
+static uint64_t reciprocal(GcnLane *in) {
     return approximate(in, reciprocal_of, GCN_ASSUMPTION_RECIPROCAL_UP,
                        GCN_ASSUMPTION_RECIPROCAL_DOWN);
 }
@@ -48,12 +48,12 @@ static uint64_t logarithm(FloatFormat format, FloatMode mode, uint64_t a) {
 
 typedef enum FunctionName { SQUARE_ROOT, INVERSE_ROOT, POWER_OF_TWO, LOGARITHM } FunctionName;
 
-static uint64_t other_function(Lane *in) {
+static uint64_t other_function(GcnLane *in) {
     static Function *const functions[] = {[SQUARE_ROOT] = float_sqrt,
                                           [INVERSE_ROOT] = float_rsqrt,
                                           [POWER_OF_TWO] = power_of_two,
                                           [LOGARITHM] = logarithm};
-    return approximate(in, functions[lane_variant(in)], GCN_ASSUMPTION_APPROXIMATION_UP,
+    return approximate(in, functions[gcn_parameter(in)], GCN_ASSUMPTION_APPROXIMATION_UP,
                        GCN_ASSUMPTION_APPROXIMATION_DOWN);
 }
 
@@ -73,7 +73,7 @@ static int division_scale(FloatFormat format) {
 /* Scales a, which is the denominator b or the numerator c, so that no step of the division
  * meets a subnormal. The flag says that the quotient is then scaled too. Where both the
  * reciprocal and the quotient are tiny, the manual scales b up, which would overflow. */
-static uint64_t scale_for_division(Lane *in) {
+static uint64_t scale_for_division(GcnLane *in) {
     FloatFormat format = in->format;
     int huge_gap = format == FLOAT_F64 ? 768 : 96, step = division_scale(format);
     int numerator = exponent_field(format, in->c), denominator = exponent_field(format, in->b);
@@ -98,7 +98,7 @@ static uint64_t scale_for_division(Lane *in) {
 }
 
 /* Undoes that scaling, with one rounding. The addend, the quotient so far, shows its direction. */
-static uint64_t fused_and_scaled(Lane *in) {
+static uint64_t fused_and_scaled(GcnLane *in) {
     int scale = 0;
     if (gcn_scalar_pair(in->wave, REGISTER_VCC) >> in->index & 1) {
         bool is_large = exponent_field(in->format, in->c) > float_bias(in->format);
@@ -110,7 +110,7 @@ static uint64_t fused_and_scaled(Lane *in) {
 
 /* The special cases of c / b, where a is the computed quotient. The manual tests b for overflow,
  * in a branch that it could not reach; this tests a. */
-static uint64_t fix_quotient(Lane *in) {
+static uint64_t fix_quotient(GcnLane *in) {
     FloatFormat format = in->format;
     uint64_t sign_bit = float_sign_bit(format), sign = (in->b ^ in->c) & sign_bit;
     uint64_t b = in->mode.flush_inputs ? float_flush(format, in->b) : in->b;
@@ -138,16 +138,16 @@ static const GcnOpcode rows[] = {
     {"v_rcp_f32", {F32}, {F32}, reciprocal},
     {"v_rcp_iflag_f32", {F32}, {F32}, reciprocal},
     {"v_rcp_f64", {F64}, {F64}, reciprocal},
-    {"v_sqrt_f16", {F16}, {F16}, other_function, .variant = SQUARE_ROOT},
-    {"v_sqrt_f32", {F32}, {F32}, other_function, .variant = SQUARE_ROOT},
-    {"v_sqrt_f64", {F64}, {F64}, other_function, .variant = SQUARE_ROOT},
-    {"v_rsq_f16", {F16}, {F16}, other_function, .variant = INVERSE_ROOT},
-    {"v_rsq_f32", {F32}, {F32}, other_function, .variant = INVERSE_ROOT},
-    {"v_rsq_f64", {F64}, {F64}, other_function, .variant = INVERSE_ROOT},
-    {"v_exp_f16", {F16}, {F16}, other_function, .variant = POWER_OF_TWO},
-    {"v_exp_f32", {F32}, {F32}, other_function, .variant = POWER_OF_TWO},
-    {"v_log_f16", {F16}, {F16}, other_function, .variant = LOGARITHM},
-    {"v_log_f32", {F32}, {F32}, other_function, .variant = LOGARITHM},
+    {"v_sqrt_f16", {F16}, {F16}, other_function, .parameter = SQUARE_ROOT},
+    {"v_sqrt_f32", {F32}, {F32}, other_function, .parameter = SQUARE_ROOT},
+    {"v_sqrt_f64", {F64}, {F64}, other_function, .parameter = SQUARE_ROOT},
+    {"v_rsq_f16", {F16}, {F16}, other_function, .parameter = INVERSE_ROOT},
+    {"v_rsq_f32", {F32}, {F32}, other_function, .parameter = INVERSE_ROOT},
+    {"v_rsq_f64", {F64}, {F64}, other_function, .parameter = INVERSE_ROOT},
+    {"v_exp_f16", {F16}, {F16}, other_function, .parameter = POWER_OF_TWO},
+    {"v_exp_f32", {F32}, {F32}, other_function, .parameter = POWER_OF_TWO},
+    {"v_log_f16", {F16}, {F16}, other_function, .parameter = LOGARITHM},
+    {"v_log_f32", {F32}, {F32}, other_function, .parameter = LOGARITHM},
     {"v_div_scale_f32", {F32, MASK}, {F32, F32, F32}, scale_for_division, YIELDS_FLAG},
     {"v_div_scale_f64", {F64, MASK}, {F64, F64, F64}, scale_for_division, YIELDS_FLAG},
     {"v_div_fmas_f32", {F32}, {F32, F32, F32}, fused_and_scaled},
@@ -159,5 +159,5 @@ static const GcnOpcode rows[] = {
 };
 
 void gcn_add_division_opcodes(GcnOpcodeTable *table) {
-    ADD_OPCODES(table, &gcn_vector_form, rows);
+    ADD_OPCODES(table, &gcn_vector_class, rows);
 }

@@ -1,11 +1,11 @@
-/* elements.h: one lane's part of a wide operand, as a densely packed array. */
+/* elements.h: reads one lane's part of a wide operand as a densely packed array of elements. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_OPS_ELEMENTS_H
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_OPS_ELEMENTS_H
-#include "runners/emulators/amdgpu/decode/opcodes.h"
+#include "runners/emulators/amdgpu/decode/table.h"
 #include "runners/emulators/amdgpu/machine/wave.h"
 
 /* `width` bits, at most 64, from bit `start`. Only a field of up to 32 may straddle words. */
-static inline uint64_t gcn_read_bits(Wave *wave, const GcnOperand *operand, uint64_t lane,
+static inline uint64_t gcn_read_bits(GcnWave *wave, const GcnOperand *operand, uint64_t lane,
                                      unsigned start, unsigned width) {
     uint64_t bits = gcn_read_word(wave, operand, start / 32, lane);
     if (start % 32 + width > 32)

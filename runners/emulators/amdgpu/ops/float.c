@@ -1,7 +1,7 @@
 /* Exact floating-point arithmetic and conversions. The caller gives a NaN result its bits. */
 #include "runners/emulators/amdgpu/ops/alu.h"
 
-static uint64_t flushed(const Lane *in, uint64_t bits) {
+static uint64_t flushed(const GcnLane *in, uint64_t bits) {
     return in->mode.flush_inputs ? float_flush(in->format, bits) : bits;
 }
 
@@ -10,46 +10,46 @@ static FloatMode with_rounding(FloatMode mode, Rounding rounding) {
     return mode;
 }
 
-static uint64_t add(Lane *in) {
+static uint64_t add(GcnLane *in) {
     return float_add(in->format, in->mode, in->a, in->b);
 }
 
-static uint64_t subtract(Lane *in) {
+static uint64_t subtract(GcnLane *in) {
     return float_sub(in->format, in->mode, in->a, in->b);
 }
 
-static uint64_t subtract_reversed(Lane *in) {
+static uint64_t subtract_reversed(GcnLane *in) {
     return float_sub(in->format, in->mode, in->b, in->a);
 }
 
-static uint64_t multiply(Lane *in) {
+static uint64_t multiply(GcnLane *in) {
     return float_mul(in->format, in->mode, in->a, in->b);
 }
 
 /* Zero times anything is +0. */
-static uint64_t multiply_legacy(Lane *in) {
+static uint64_t multiply_legacy(GcnLane *in) {
     bool has_zero = float_classify(in->format, flushed(in, in->a)) == FLOAT_ZERO ||
                     float_classify(in->format, flushed(in, in->b)) == FLOAT_ZERO;
     return has_zero ? 0 : multiply(in);
 }
 
-static uint64_t fused(Lane *in) {
+static uint64_t fused(GcnLane *in) {
     return float_fma(in->format, in->mode, in->a, in->b, in->c);
 }
 
 /* Rounds twice, and flushes whatever the mode. */
-static uint64_t unfused(Lane *in) {
+static uint64_t unfused(GcnLane *in) {
     FloatMode mode = {in->mode.rounding, FLUSH_AFTER_ROUNDING, .flush_inputs = true};
     return float_add(in->format, mode, float_mul(in->format, mode, in->a, in->b), in->c);
 }
 
-static uint64_t mixed_source(const Lane *in, unsigned index, uint64_t bits) {
+static uint64_t mixed_source(const GcnLane *in, unsigned index, uint64_t bits) {
     if (in->instruction->sources[index].type == F32)
         return bits;
     return float_convert(FLOAT_F32, FLOAT_F16, gcn_float_mode(in->wave, FLOAT_F16), bits);
 }
 
-static uint64_t fused_mixed(Lane *in) {
+static uint64_t fused_mixed(GcnLane *in) {
     uint64_t a = mixed_source(in, 0, in->a), b = mixed_source(in, 1, in->b);
     uint64_t c = mixed_source(in, 2, in->c);
     uint64_t single = float_fma(FLOAT_F32, gcn_float_mode(in->wave, FLOAT_F32), a, b, c);
@@ -60,8 +60,8 @@ static uint64_t fused_mixed(Lane *in) {
                       float_fma_scaled(FLOAT_F16, FLOAT_F32, in->mode, a, b, c, 0));
 }
 
-/* The variant of the selections says whether they take the greater. */
-static uint64_t select_number(const Lane *in, bool greater, uint64_t a, uint64_t b) {
+/* The parameter of the selections says whether they take the greater. */
+static uint64_t select_number(const GcnLane *in, bool greater, uint64_t a, uint64_t b) {
     bool signals = float_classify(in->format, a) == FLOAT_SIGNALLING_NAN ||
                    float_classify(in->format, b) == FLOAT_SIGNALLING_NAN;
     if (signals && in->wave->mode & MODE_IEEE)
@@ -69,29 +69,29 @@ static uint64_t select_number(const Lane *in, bool greater, uint64_t a, uint64_t
     return (greater ? float_max : float_min)(in->format, flushed(in, a), flushed(in, b));
 }
 
-static uint64_t select_of_three(const Lane *in, bool greater) {
+static uint64_t select_of_three(const GcnLane *in, bool greater) {
     return select_number(in, greater, select_number(in, greater, in->a, in->b), in->c);
 }
 
-static uint64_t extreme(Lane *in) {
-    return select_number(in, lane_variant(in), in->a, in->b);
+static uint64_t extreme(GcnLane *in) {
+    return select_number(in, gcn_parameter(in), in->a, in->b);
 }
 
-static uint64_t extreme3(Lane *in) {
-    return select_of_three(in, lane_variant(in));
+static uint64_t extreme3(GcnLane *in) {
+    return select_of_three(in, gcn_parameter(in));
 }
 
-static bool any_nan(const Lane *in) {
+static bool any_nan(const GcnLane *in) {
     return float_is_nan(in->format, in->a) || float_is_nan(in->format, in->b) ||
            float_is_nan(in->format, in->c);
 }
 
-static uint64_t extreme3_or_nan(Lane *in) {
+static uint64_t extreme3_or_nan(GcnLane *in) {
     return any_nan(in) ? float_nan(in->format) : extreme3(in);
 }
 
 /* The manual drops the first source that equals the greatest, and -0 equals +0. */
-static uint64_t median3(Lane *in) {
+static uint64_t median3(GcnLane *in) {
     if (any_nan(in))
         return select_of_three(in, false);
     FloatFormat format = in->format;
@@ -105,86 +105,86 @@ static uint64_t median3(Lane *in) {
     return gcn_either(in->wave, GCN_ASSUMPTION_MEDIAN_ORDERS_ZEROS, median, ordered);
 }
 
-static uint64_t to_integral(Lane *in) {
-    return float_round_to_integral(in->format, with_rounding(in->mode, (Rounding)lane_variant(in)),
+static uint64_t to_integral(GcnLane *in) {
+    return float_round_to_integral(in->format, with_rounding(in->mode, (Rounding)gcn_parameter(in)),
                                    in->a);
 }
 
-static uint64_t fraction(Lane *in) {
+static uint64_t fraction(GcnLane *in) {
     uint64_t whole =
         float_round_to_integral(in->format, with_rounding(in->mode, ROUND_DOWN), in->a);
     uint64_t rest = float_sub(in->format, in->mode, in->a, whole);
     return rest == float_one(in->format) ? rest - 1 : rest;
 }
 
-static uint64_t scale(Lane *in) {
+static uint64_t scale(GcnLane *in) {
     return float_ldexp(in->format, in->mode, in->a, (int64_t)in->b);
 }
 
-static uint64_t significand_part(Lane *in) {
+static uint64_t significand_part(GcnLane *in) {
     int exponent = 0;
     return float_frexp(in->format, flushed(in, in->a), &exponent);
 }
 
-static uint64_t exponent_part(Lane *in) {
+static uint64_t exponent_part(GcnLane *in) {
     int exponent = 0;
     float_frexp(in->format, flushed(in, in->a), &exponent);
     return (uint64_t)exponent;
 }
 
-static uint64_t convert(Lane *in) {
+static uint64_t convert(GcnLane *in) {
     return float_convert(in->result_format, in->format, in->mode, in->a);
 }
 
-static uint64_t widen_bfloat(Lane *in) {
+static uint64_t widen_bfloat(GcnLane *in) {
     return in->a << 16;
 }
 
-static uint64_t narrow(const Lane *in, FloatFormat to, Rounding rounding, uint64_t bits) {
+static uint64_t narrow(const GcnLane *in, FloatFormat to, Rounding rounding, uint64_t bits) {
     FloatMode mode = {rounding, gcn_float_mode(in->wave, to).flush_result, in->mode.flush_inputs};
     uint64_t narrowed = float_convert(to, FLOAT_F32, mode, bits);
     return float_is_nan(to, narrowed) ? gcn_nan(in->wave, to, 0) : narrowed;
 }
 
-static uint64_t narrow_to_halves(Lane *in) {
-    Rounding rounding = (Rounding)lane_variant(in);
+static uint64_t narrow_to_halves(GcnLane *in) {
+    Rounding rounding = (Rounding)gcn_parameter(in);
     return narrow(in, FLOAT_F16, rounding, in->a) | narrow(in, FLOAT_F16, rounding, in->b) << 16;
 }
 
-static uint64_t narrow_to_bfloats(Lane *in) {
+static uint64_t narrow_to_bfloats(GcnLane *in) {
     return narrow(in, FLOAT_BF16, ROUND_NEAREST_EVEN, in->a) |
            narrow(in, FLOAT_BF16, ROUND_NEAREST_EVEN, in->b) << 16;
 }
 
-static uint64_t from_integer(Lane *in) {
+static uint64_t from_integer(GcnLane *in) {
     return float_from_integer(in->result_format, in->mode, (Uint128)(int64_t)in->a, true);
 }
 
-static uint64_t from_byte(Lane *in) {
-    return float_from_integer(FLOAT_F32, in->mode, bit_field(in->a, 8 * lane_variant(in), 8),
+static uint64_t from_byte(GcnLane *in) {
+    return float_from_integer(FLOAT_F32, in->mode, bit_field(in->a, 8 * gcn_parameter(in), 8),
                               false);
 }
 
-static uint64_t integer_of(const Lane *in, Rounding rounding, uint64_t bits) {
-    bool is_signed = operand_traits(&in->instruction->results[0])->is_signed;
+static uint64_t integer_of(const GcnLane *in, Rounding rounding, uint64_t bits) {
+    bool is_signed = gcn_operand_traits(&in->instruction->results[0])->is_signed;
     FloatMode mode = with_rounding(in->mode, rounding);
     return (uint64_t)float_to_integer(in->format, mode, bits, in->width, is_signed).bits;
 }
 
-static uint64_t to_integer(Lane *in) {
+static uint64_t to_integer(GcnLane *in) {
     return integer_of(in, ROUND_TOWARD_ZERO, in->a);
 }
 
-static uint64_t floor_to_integer(Lane *in) {
+static uint64_t floor_to_integer(GcnLane *in) {
     return integer_of(in, ROUND_DOWN, in->a);
 }
 
-static uint64_t byte_of(const Lane *in, Rounding rounding) {
+static uint64_t byte_of(const GcnLane *in, Rounding rounding) {
     return (uint64_t)float_to_integer(FLOAT_F32, with_rounding(in->mode, rounding), in->a, 8, false)
         .bits;
 }
 
-static uint64_t insert_as_byte(Lane *in) {
+static uint64_t insert_as_byte(GcnLane *in) {
     uint64_t byte = gcn_either(in->wave, GCN_ASSUMPTION_BYTE_TRUNCATES,
                                byte_of(in, ROUND_NEAREST_EVEN), byte_of(in, ROUND_TOWARD_ZERO));
     uint64_t at = in->b % 4 * 8;
@@ -224,29 +224,29 @@ static const GcnOpcode vector_rows[] = {
     {"v_min_f16", {F16}, {F16, F16}, extreme},
     {"v_min_f32", {F32}, {F32, F32}, extreme},
     {"v_min_f64", {F64}, {F64, F64}, extreme},
-    {"v_max_f16", {F16}, {F16, F16}, extreme, .variant = true},
-    {"v_max_f32", {F32}, {F32, F32}, extreme, .variant = true},
-    {"v_max_f64", {F64}, {F64, F64}, extreme, .variant = true},
+    {"v_max_f16", {F16}, {F16, F16}, extreme, .parameter = true},
+    {"v_max_f32", {F32}, {F32, F32}, extreme, .parameter = true},
+    {"v_max_f64", {F64}, {F64, F64}, extreme, .parameter = true},
     {"v_min3_f16", {F16}, {F16, F16, F16}, extreme3, MAY_KEEP_HALF},
     {"v_min3_f32", {F32}, {F32, F32, F32}, extreme3},
     {"v_max3_f16", {F16}, {F16, F16, F16}, extreme3, MAY_KEEP_HALF, true},
-    {"v_max3_f32", {F32}, {F32, F32, F32}, extreme3, .variant = true},
+    {"v_max3_f32", {F32}, {F32, F32, F32}, extreme3, .parameter = true},
     {"v_minimum3_f32", {F32}, {F32, F32, F32}, extreme3_or_nan},
-    {"v_maximum3_f32", {F32}, {F32, F32, F32}, extreme3_or_nan, .variant = true},
+    {"v_maximum3_f32", {F32}, {F32, F32, F32}, extreme3_or_nan, .parameter = true},
     {"v_med3_f16", {F16}, {F16, F16, F16}, median3, MAY_KEEP_HALF},
     {"v_med3_f32", {F32}, {F32, F32, F32}, median3},
-    {"v_trunc_f16", {F16}, {F16}, to_integral, .variant = ROUND_TOWARD_ZERO},
-    {"v_trunc_f32", {F32}, {F32}, to_integral, .variant = ROUND_TOWARD_ZERO},
-    {"v_trunc_f64", {F64}, {F64}, to_integral, .variant = ROUND_TOWARD_ZERO},
-    {"v_floor_f16", {F16}, {F16}, to_integral, .variant = ROUND_DOWN},
-    {"v_floor_f32", {F32}, {F32}, to_integral, .variant = ROUND_DOWN},
-    {"v_floor_f64", {F64}, {F64}, to_integral, .variant = ROUND_DOWN},
-    {"v_ceil_f16", {F16}, {F16}, to_integral, .variant = ROUND_UP},
-    {"v_ceil_f32", {F32}, {F32}, to_integral, .variant = ROUND_UP},
-    {"v_ceil_f64", {F64}, {F64}, to_integral, .variant = ROUND_UP},
-    {"v_rndne_f16", {F16}, {F16}, to_integral, .variant = ROUND_NEAREST_EVEN},
-    {"v_rndne_f32", {F32}, {F32}, to_integral, .variant = ROUND_NEAREST_EVEN},
-    {"v_rndne_f64", {F64}, {F64}, to_integral, .variant = ROUND_NEAREST_EVEN},
+    {"v_trunc_f16", {F16}, {F16}, to_integral, .parameter = ROUND_TOWARD_ZERO},
+    {"v_trunc_f32", {F32}, {F32}, to_integral, .parameter = ROUND_TOWARD_ZERO},
+    {"v_trunc_f64", {F64}, {F64}, to_integral, .parameter = ROUND_TOWARD_ZERO},
+    {"v_floor_f16", {F16}, {F16}, to_integral, .parameter = ROUND_DOWN},
+    {"v_floor_f32", {F32}, {F32}, to_integral, .parameter = ROUND_DOWN},
+    {"v_floor_f64", {F64}, {F64}, to_integral, .parameter = ROUND_DOWN},
+    {"v_ceil_f16", {F16}, {F16}, to_integral, .parameter = ROUND_UP},
+    {"v_ceil_f32", {F32}, {F32}, to_integral, .parameter = ROUND_UP},
+    {"v_ceil_f64", {F64}, {F64}, to_integral, .parameter = ROUND_UP},
+    {"v_rndne_f16", {F16}, {F16}, to_integral, .parameter = ROUND_NEAREST_EVEN},
+    {"v_rndne_f32", {F32}, {F32}, to_integral, .parameter = ROUND_NEAREST_EVEN},
+    {"v_rndne_f64", {F64}, {F64}, to_integral, .parameter = ROUND_NEAREST_EVEN},
     {"v_fract_f16", {F16}, {F16}, fraction},
     {"v_fract_f32", {F32}, {F32}, fraction},
     {"v_fract_f64", {F64}, {F64}, fraction},
@@ -264,8 +264,8 @@ static const GcnOpcode vector_rows[] = {
     {"v_cvt_f32_f64", {F32}, {F64}, convert},
     {"v_cvt_f64_f32", {F64}, {F32}, convert},
     {"v_cvt_f32_bf16", {U32}, {BF16}, widen_bfloat},
-    {"v_cvt_pk_f16_f32", {U32}, {F32, F32}, narrow_to_halves, .variant = ROUND_NEAREST_EVEN},
-    {"v_cvt_pkrtz_f16_f32", {U32}, {F32, F32}, narrow_to_halves, .variant = ROUND_TOWARD_ZERO},
+    {"v_cvt_pk_f16_f32", {U32}, {F32, F32}, narrow_to_halves, .parameter = ROUND_NEAREST_EVEN},
+    {"v_cvt_pkrtz_f16_f32", {U32}, {F32, F32}, narrow_to_halves, .parameter = ROUND_TOWARD_ZERO},
     {"v_cvt_pk_bf16_f32", {U32}, {F32, F32}, narrow_to_bfloats},
     {"v_cvt_f16_u16", {F16}, {U16}, from_integer},
     {"v_cvt_f16_i16", {F16}, {I16}, from_integer},
@@ -273,10 +273,10 @@ static const GcnOpcode vector_rows[] = {
     {"v_cvt_f32_i32", {F32}, {I32}, from_integer},
     {"v_cvt_f64_u32", {F64}, {U32}, from_integer},
     {"v_cvt_f64_i32", {F64}, {I32}, from_integer},
-    {"v_cvt_f32_ubyte0", {F32}, {U32}, from_byte, .variant = 0},
-    {"v_cvt_f32_ubyte1", {F32}, {U32}, from_byte, .variant = 1},
-    {"v_cvt_f32_ubyte2", {F32}, {U32}, from_byte, .variant = 2},
-    {"v_cvt_f32_ubyte3", {F32}, {U32}, from_byte, .variant = 3},
+    {"v_cvt_f32_ubyte0", {F32}, {U32}, from_byte, .parameter = 0},
+    {"v_cvt_f32_ubyte1", {F32}, {U32}, from_byte, .parameter = 1},
+    {"v_cvt_f32_ubyte2", {F32}, {U32}, from_byte, .parameter = 2},
+    {"v_cvt_f32_ubyte3", {F32}, {U32}, from_byte, .parameter = 3},
     {"v_cvt_u16_f16", {U16}, {F16}, to_integer},
     {"v_cvt_i16_f16", {I16}, {F16}, to_integer},
     {"v_cvt_u32_f32", {U32}, {F32}, to_integer},
@@ -295,19 +295,19 @@ static const GcnOpcode packed_rows[] = {
     {"v_pk_fma_f16", {F16X2}, {F16X2, F16X2, F16X2}, fused},
     {"v_pk_fma_f32", {F32X2}, {F32X2, F32X2, F32X2}, fused},
     {"v_pk_min_f16", {F16X2}, {F16X2, F16X2}, extreme},
-    {"v_pk_max_f16", {F16X2}, {F16X2, F16X2}, extreme, .variant = true},
+    {"v_pk_max_f16", {F16X2}, {F16X2, F16X2}, extreme, .parameter = true},
     {"v_pk_minimum3_f16", {F16X2}, {F16X2, F16X2, F16X2}, extreme3_or_nan},
-    {"v_pk_maximum3_f16", {F16X2}, {F16X2, F16X2, F16X2}, extreme3_or_nan, .variant = true},
+    {"v_pk_maximum3_f16", {F16X2}, {F16X2, F16X2, F16X2}, extreme3_or_nan, .parameter = true},
 };
 
 static const GcnOpcode mixed_rows[] = {
     {"v_fma_mix_f32", {F32}, {F32, F32, F32}, fused_mixed},
     {"v_fma_mixlo_f16", {F16}, {F32, F32, F32}, fused_mixed},
-    {"v_fma_mixhi_f16", {F16}, {F32, F32, F32}, fused_mixed, .variant = 16},
+    {"v_fma_mixhi_f16", {F16}, {F32, F32, F32}, fused_mixed, .parameter = 16},
 };
 
 void gcn_add_float_opcodes(GcnOpcodeTable *table) {
-    ADD_OPCODES(table, &gcn_vector_form, vector_rows);
-    ADD_OPCODES(table, &gcn_packed_form, packed_rows);
-    ADD_OPCODES(table, &gcn_mixed_form, mixed_rows);
+    ADD_OPCODES(table, &gcn_vector_class, vector_rows);
+    ADD_OPCODES(table, &gcn_packed_class, packed_rows);
+    ADD_OPCODES(table, &gcn_mixed_class, mixed_rows);
 }

@@ -1,43 +1,43 @@
-/* Integer arithmetic and moves. The scalar, vector and packed units share each meaning, at
+/* Integer arithmetic and moves. The scalar, vector and packed opcodes share each eval function, at
  * every width. A source that an instruction does not have is 0. */
 #include <stdlib.h>
 
 #include "runners/emulators/amdgpu/ops/alu.h"
 
-static uint64_t move(Lane *in) {
+static uint64_t move(GcnLane *in) {
     return in->a;
 }
 
-static uint64_t choose_first(Lane *in) {
+static uint64_t choose_first(GcnLane *in) {
     return in->c ? in->a : in->b;
 }
 
-static uint64_t choose_second(Lane *in) {
+static uint64_t choose_second(GcnLane *in) {
     return in->c ? in->b : in->a;
 }
 
-static uint64_t add(Lane *in) {
+static uint64_t add(GcnLane *in) {
     return in->a + in->b + in->c;
 }
 
-static uint64_t subtract(Lane *in) {
+static uint64_t subtract(GcnLane *in) {
     return in->a - in->b - in->c;
 }
 
-static uint64_t subtract_reversed(Lane *in) {
+static uint64_t subtract_reversed(GcnLane *in) {
     return in->b - in->a - in->c;
 }
 
-static uint64_t multiply_add(Lane *in) {
+static uint64_t multiply_add(GcnLane *in) {
     return in->a * in->b + in->c;
 }
 
-static uint64_t multiply_high(Lane *in) {
+static uint64_t multiply_high(GcnLane *in) {
     return in->a * in->b >> 32;
 }
 
 /* The flag is bit 64 of the exact sum. */
-static uint64_t multiply_add_wide(Lane *in) {
+static uint64_t multiply_add_wide(GcnLane *in) {
     Int128 sum = in->instruction->results[0].type == I64
                      ? (Int128)(int64_t)(in->a * in->b) + (int64_t)in->c
                      : (Int128)(in->a * in->b) + in->c;
@@ -45,7 +45,7 @@ static uint64_t multiply_add_wide(Lane *in) {
     return (uint64_t)sum;
 }
 
-static uint64_t absolute_difference(Lane *in) {
+static uint64_t absolute_difference(GcnLane *in) {
     return (uint64_t)llabs(sign_extend(in->a - in->b, 32));
 }
 
@@ -58,53 +58,53 @@ static uint64_t greater(uint64_t a, uint64_t b) {
     return (int64_t)a < (int64_t)b ? b : a;
 }
 
-static uint64_t minimum(Lane *in) {
+static uint64_t minimum(GcnLane *in) {
     in->flag = (int64_t)in->a < (int64_t)in->b;
     return lesser(in->a, in->b);
 }
 
-static uint64_t maximum(Lane *in) {
+static uint64_t maximum(GcnLane *in) {
     in->flag = (int64_t)in->a >= (int64_t)in->b;
     return greater(in->a, in->b);
 }
 
-static uint64_t minimum3(Lane *in) {
+static uint64_t minimum3(GcnLane *in) {
     return lesser(lesser(in->a, in->b), in->c);
 }
 
-static uint64_t maximum3(Lane *in) {
+static uint64_t maximum3(GcnLane *in) {
     return greater(greater(in->a, in->b), in->c);
 }
 
-static uint64_t median3(Lane *in) {
+static uint64_t median3(GcnLane *in) {
     return greater(lesser(in->a, in->b), lesser(greater(in->a, in->b), in->c));
 }
 
-static uint64_t shift_add(Lane *in) {
+static uint64_t shift_add(GcnLane *in) {
     return (in->a << in->b % 32) + in->c;
 }
 
-static uint64_t shift_add_wide(Lane *in) {
+static uint64_t shift_add_wide(GcnLane *in) {
     enum { LONGEST_SHIFT = 4 };
     uint64_t count = in->b % 8;
     return (in->a << (count > LONGEST_SHIFT ? 0 : count)) + in->c;
 }
 
-static uint64_t scale_add(Lane *in) {
-    return (in->a << lane_variant(in)) + in->b;
+static uint64_t scale_add(GcnLane *in) {
+    return (in->a << gcn_parameter(in)) + in->b;
 }
 
-static uint64_t add_shift(Lane *in) {
+static uint64_t add_shift(GcnLane *in) {
     return (in->a + in->b) << in->c % 32;
 }
 
-static uint64_t xor_add(Lane *in) {
+static uint64_t xor_add(GcnLane *in) {
     return (in->a ^ in->b) + in->c;
 }
 
-/* The variant is the width of an element; the result's type says whether they are signed. */
-static uint64_t dot_product(Lane *in) {
-    unsigned width = lane_variant(in);
+/* The parameter is the width of an element; the result's type says whether they are signed. */
+static uint64_t dot_product(GcnLane *in) {
+    unsigned width = gcn_parameter(in);
     bool is_signed = in->instruction->results[0].type == I32;
     uint64_t sum = in->c;
     for (unsigned at = 0; at < 32; at += width) {
@@ -124,32 +124,32 @@ static uint64_t differences(uint64_t a, uint64_t b, unsigned width, bool skip_ze
     return sum;
 }
 
-static uint64_t sum_differences(Lane *in) {
-    return differences(in->a, in->b, lane_variant(in), false) + in->c;
+static uint64_t sum_differences(GcnLane *in) {
+    return differences(in->a, in->b, gcn_parameter(in), false) + in->c;
 }
 
-static uint64_t sum_differences_high(Lane *in) {
+static uint64_t sum_differences_high(GcnLane *in) {
     return (differences(in->a, in->b, 8, false) << 16) + in->c;
 }
 
-static uint64_t sum_differences_masked(Lane *in) {
+static uint64_t sum_differences_masked(GcnLane *in) {
     return differences(in->a, in->b, 8, true) + in->c;
 }
 
-/* Four sums, from windows one byte apart. The variant says whether zeros are masked. */
-static uint64_t sum_differences_quad(Lane *in) {
+/* Four sums, from windows one byte apart. The parameter says whether zeros are masked. */
+static uint64_t sum_differences_quad(GcnLane *in) {
     uint64_t sums = 0;
     for (unsigned i = 0; i < 4; i++) {
-        uint64_t sum = differences(in->a >> 8 * i, in->b, 8, lane_variant(in)) + (in->c >> 16 * i);
+        uint64_t sum = differences(in->a >> 8 * i, in->b, 8, gcn_parameter(in)) + (in->c >> 16 * i);
         sums |= (sum & UINT16_MAX) << 16 * i;
     }
     return sums;
 }
 
-/* The same with 32-bit sums, which are too wide for the vector form. */
-static void execute_wide_sums(Wave *wave, const GcnInstruction *instruction) {
+/* The same with 32-bit sums, which are too wide for the vector class. */
+static void execute_wide_sums(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOperand *sources = instruction->sources;
-    FOR_EACH_LANE(lane, gcn_exec(wave)) {
+    GCN_EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t windows = gcn_read(wave, &sources[0], lane);
         uint64_t reference = gcn_read(wave, &sources[1], lane);
         uint32_t sums[4];
@@ -161,7 +161,7 @@ static void execute_wide_sums(Wave *wave, const GcnInstruction *instruction) {
     }
 }
 
-static uint64_t average_bytes(Lane *in) {
+static uint64_t average_bytes(GcnLane *in) {
     uint64_t averages = 0;
     for (unsigned at = 0; at < 32; at += 8) {
         uint64_t sum = bit_field(in->a, at, 8) + bit_field(in->b, at, 8) + bit_field(in->c, at, 1);
@@ -174,17 +174,17 @@ static uint64_t pack_saturated(int64_t low, int64_t high, unsigned width, bool i
     return saturate(low, width, is_signed) | saturate(high, width, is_signed) << width;
 }
 
-/* The variant of these two says whether the packed values are signed. */
-static uint64_t narrow_pair(Lane *in) {
-    return pack_saturated((int64_t)in->a, (int64_t)in->b, 16, lane_variant(in));
+/* The parameter of these two says whether the packed values are signed. */
+static uint64_t narrow_pair(GcnLane *in) {
+    return pack_saturated((int64_t)in->a, (int64_t)in->b, 16, gcn_parameter(in));
 }
 
-static uint64_t shift_narrow_pair(Lane *in) {
+static uint64_t shift_narrow_pair(GcnLane *in) {
     return pack_saturated((int64_t)in->a >> in->c % 32, (int64_t)in->b >> in->c % 32, 8,
-                          lane_variant(in));
+                          gcn_parameter(in));
 }
 
-static uint64_t narrow_halves(Lane *in) {
+static uint64_t narrow_halves(GcnLane *in) {
     return pack_saturated(sign_extend(in->a, 16), sign_extend(in->a >> 16, 16), 8, false);
 }
 
@@ -297,10 +297,10 @@ static const GcnOpcode vector_rows[] = {
     {"v_sad_hi_u8", {U32}, {U32, U32, U32}, sum_differences_high},
     {"v_msad_u8", {U32}, {U32, U32, U32}, sum_differences_masked},
     {"v_qsad_pk_u16_u8", {U64}, {U64, U32, U64}, sum_differences_quad},
-    {"v_mqsad_pk_u16_u8", {U64}, {U64, U32, U64}, sum_differences_quad, .variant = true},
+    {"v_mqsad_pk_u16_u8", {U64}, {U64, U32, U64}, sum_differences_quad, .parameter = true},
     {"v_lerp_u8", {U32}, {U32, U32, U32}, average_bytes},
     {"v_cvt_pk_u16_u32", {U32}, {U32, U32}, narrow_pair},
-    {"v_cvt_pk_i16_i32", {U32}, {I32, I32}, narrow_pair, .variant = true},
+    {"v_cvt_pk_i16_i32", {U32}, {I32, I32}, narrow_pair, .parameter = true},
     {"v_ashr_pk_u8_i32", {U16}, {I32, I32, U32}, shift_narrow_pair, MAY_KEEP_HALF},
     {"v_ashr_pk_i8_i32", {U16}, {I32, I32, U32}, shift_narrow_pair, MAY_KEEP_HALF, true},
     {"v_sat_pk_u8_i16", {U16}, {U32}, narrow_halves, MAY_KEEP_HALF},
@@ -327,9 +327,9 @@ static const GcnOpcode packed_rows[] = {
 };
 
 void gcn_add_integer_opcodes(GcnOpcodeTable *table) {
-    static const Form wide_sums_form = {.execute = execute_wide_sums};
-    gcn_opcode_add(table, &wide_sums_form, (GcnOpcode){"v_mqsad_u32_u8", {ANY}, {U64, U32, ANY}});
-    ADD_OPCODES(table, &gcn_scalar_form, scalar_rows);
-    ADD_OPCODES(table, &gcn_vector_form, vector_rows);
-    ADD_OPCODES(table, &gcn_packed_form, packed_rows);
+    static const GcnExecClass wide_sums_class = {.execute = execute_wide_sums};
+    gcn_opcode_add(table, &wide_sums_class, (GcnOpcode){"v_mqsad_u32_u8", {ANY}, {U64, U32, ANY}});
+    ADD_OPCODES(table, &gcn_scalar_class, scalar_rows);
+    ADD_OPCODES(table, &gcn_vector_class, vector_rows);
+    ADD_OPCODES(table, &gcn_packed_class, packed_rows);
 }

@@ -91,7 +91,7 @@ static void sum_add(Sum *sum, double term) {
     sum->stepwise = (float)((double)sum->stepwise + term);
 }
 
-static uint64_t sum_finish(Wave *wave, Sum sum, bool flush) {
+static uint64_t sum_finish(GcnWave *wave, Sum sum, bool flush) {
     uint64_t bits = gcn_either(wave, GCN_ASSUMPTION_SUM_ROUNDS_EACH_STEP,
                                float_from_double(FLOAT_F32, sum.once),
                                float_from_double(FLOAT_F32, (double)sum.stepwise));
@@ -100,7 +100,7 @@ static uint64_t sum_finish(Wave *wave, Sum sum, bool flush) {
     return flush ? float_flush(FLOAT_F32, bits) : bits;
 }
 
-static uint64_t sum_two_products(const Lane *in, bool flush) {
+static uint64_t sum_two_products(const GcnLane *in, bool flush) {
     Sum sum = sum_start(in->c, flush);
     for (unsigned at = 0; at < 32; at += 16)
         sum_add(&sum, value_of(in->format, bit_field(in->a, at, 16), flush) *
@@ -109,7 +109,7 @@ static uint64_t sum_two_products(const Lane *in, bool flush) {
 }
 
 /* Every manual has these flush, but on hardware LLVM's developers saw only gfx90a do so. */
-static uint64_t dot_product(Lane *in) {
+static uint64_t dot_product(GcnLane *in) {
     uint64_t flushed = sum_two_products(in, true);
     if (in->wave->dispatch->processor == GFX90A)
         return flushed;
@@ -124,7 +124,7 @@ static unsigned output_items(const MatrixShape *shape) {
     return shape->size * shape->size * shape->blocks / WAVE_LANES;
 }
 
-static void read_matrix(Wave *wave, const MatrixProduct *product, const GcnOperand *source,
+static void read_matrix(GcnWave *wave, const MatrixProduct *product, const GcnOperand *source,
                         FloatFormat format, MatrixItems items) {
     bool is_integer = product->shape.kind == MATRIX_I8;
     bool flush = product->flushes || (product->shape.kind == MATRIX_F32 &&
@@ -151,8 +151,8 @@ static MatrixPlace output_place(const MatrixShape *shape, unsigned lane, unsigne
     return (MatrixPlace){row / shape->size, row % shape->size, lane % shape->size};
 }
 
-static uint64_t output_value(Wave *wave, const MatrixProduct *product, MatrixItems a, MatrixItems b,
-                             MatrixPlace place, uint64_t addend) {
+static uint64_t output_value(GcnWave *wave, const MatrixProduct *product, MatrixItems a,
+                             MatrixItems b, MatrixPlace place, uint64_t addend) {
     const MatrixShape *shape = &product->shape;
     unsigned per_lane = input_items(shape);
     Sum sum = shape->kind == MATRIX_I8    ? (Sum){0}
@@ -177,7 +177,7 @@ static uint64_t output_value(Wave *wave, const MatrixProduct *product, MatrixIte
 }
 
 /* Ignores EXEC. */
-static void execute_matrix(Wave *wave, const GcnInstruction *instruction) {
+static void execute_matrix(GcnWave *wave, const GcnInstruction *instruction) {
     const MatrixProduct *product = instruction->opcode->detail;
     const GcnOperand *addends = &instruction->sources[2], *result = &instruction->results[0];
     unsigned words = product->shape.kind == MATRIX_F64 ? 2 : 1;
@@ -199,17 +199,17 @@ static void execute_matrix(Wave *wave, const GcnInstruction *instruction) {
 }
 
 /* The type decides the bits of a constant addend. */
-static const char *bind_matrix(GcnInstruction *instruction, UNUSED const Statement *statement) {
+static const char *bind_matrix(GcnInstruction *instruction, UNUSED const GcnStatement *statement) {
     const MatrixProduct *product = instruction->opcode->detail;
     GcnOperand *addends = &instruction->sources[2];
     addends->type = product->shape.kind == MATRIX_F64 ? F64 : F32;
-    bool in_lanes = operand_is_per_lane(&instruction->sources[0]) &&
-                    operand_is_per_lane(&instruction->sources[1]) &&
-                    (operand_is_per_lane(addends) || addends->count == 0);
+    bool in_lanes = gcn_is_per_lane(&instruction->sources[0]) &&
+                    gcn_is_per_lane(&instruction->sources[1]) &&
+                    (gcn_is_per_lane(addends) || addends->count == 0);
     return in_lanes ? NULL : "a matrix that is not in vector registers";
 }
 
-static const Form matrix_form = {.execute = execute_matrix, .bind = bind_matrix};
+static const GcnExecClass matrix_class = {.execute = execute_matrix, .bind = bind_matrix};
 
 static void add_product(GcnOpcodeTable *table, const MatrixShape *shape, const char *suffix,
                         FloatFormat a_format, FloatFormat b_format) {
@@ -227,7 +227,7 @@ static void add_product(GcnOpcodeTable *table, const MatrixShape *shape, const c
     const char *output = shape->kind == MATRIX_I8    ? "i32"
                          : shape->kind == MATRIX_F64 ? "f64"
                                                      : "f32";
-    gcn_opcode_add(table, &matrix_form,
+    gcn_opcode_add(table, &matrix_class,
                    (GcnOpcode){arena_printf(table->arena, "v_mfma_%s_%ux%ux%u%s", output,
                                             shape->size, shape->size, shape->depth, suffix),
                                {ANY},
@@ -261,8 +261,8 @@ void gcn_add_matrix_opcodes(GcnOpcodeTable *table) {
         {MATRIX_FP8, "_bf8_fp8", FLOAT_E5M2, FLOAT_E4M3},
         {MATRIX_FP8, "_bf8_bf8", FLOAT_E5M2, FLOAT_E5M2},
     };
-    ADD_OPCODES(table, &gcn_packed_form, packed_rows);
-    ADD_OPCODES(table, &gcn_vector_form, vector_rows);
+    ADD_OPCODES(table, &gcn_packed_class, packed_rows);
+    ADD_OPCODES(table, &gcn_vector_class, vector_rows);
     for (size_t shape = 0; shape < COUNT_OF(shapes); shape++) {
         for (size_t i = 0; i < COUNT_OF(inputs); i++) {
             if (inputs[i].kind == shapes[shape].kind)

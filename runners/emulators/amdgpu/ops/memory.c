@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "runners/emulators/amdgpu/decode/decoder.h"
 #include "runners/emulators/amdgpu/decode/syntax.h"
 #include "runners/emulators/amdgpu/machine/address.h"
 #include "runners/emulators/amdgpu/ops/atomics.h"
 #include "runners/emulators/amdgpu/ops/elements.h"
+#include "runners/emulators/amdgpu/ops/opcodes.h"
 
 enum { MAX_TRANSFER_WORDS = 4, MAX_PARTS = 2 };
 
@@ -14,9 +14,9 @@ typedef struct Transfer {
     AccessKind kind;
     uint32_t size;
     bool sign_extends, high_half;
-    uint32_t stride; /* LDS forms with two addresses: the unit of their offsets; else 0 */
-    Addressing addressing;
-    const Atomic *atomic;
+    uint32_t stride; /* LDS opcodes with two addresses: the unit of their offsets; else 0 */
+    GcnAddressing addressing;
+    const GcnAtomic *atomic;
 } Transfer;
 
 static unsigned word_count(const Transfer *transfer) {
@@ -24,11 +24,11 @@ static unsigned word_count(const Transfer *transfer) {
 }
 
 static uint64_t extended(uint64_t bits, GcnOperandType type) {
-    const TypeTraits *traits = &gcn_type_traits[type];
+    const GcnTypeTraits *traits = &gcn_type_traits[type];
     return traits->is_signed ? (uint64_t)sign_extend(bits, traits->bits) : bits;
 }
 
-static void load(Wave *wave, const GcnInstruction *instruction, uint64_t lane, unsigned part,
+static void load(GcnWave *wave, const GcnInstruction *instruction, uint64_t lane, unsigned part,
                  const uint8_t *bytes) {
     const Transfer *transfer = instruction->opcode->detail;
     uint32_t words[MAX_TRANSFER_WORDS] = {0};
@@ -40,7 +40,7 @@ static void load(Wave *wave, const GcnInstruction *instruction, uint64_t lane, u
                        words[word]);
 }
 
-static void store(Wave *wave, const GcnInstruction *instruction, uint64_t lane, unsigned part,
+static void store(GcnWave *wave, const GcnInstruction *instruction, uint64_t lane, unsigned part,
                   uint8_t *bytes) {
     const Transfer *transfer = instruction->opcode->detail;
     uint32_t words[MAX_TRANSFER_WORDS] = {0};
@@ -51,10 +51,10 @@ static void store(Wave *wave, const GcnInstruction *instruction, uint64_t lane, 
     memcpy(bytes, words, transfer->size);
 }
 
-static void update(Wave *wave, const GcnInstruction *instruction, uint64_t lane, Location location,
-                   uint8_t *bytes) {
+static void update(GcnWave *wave, const GcnInstruction *instruction, uint64_t lane,
+                   GcnLocation location, uint8_t *bytes) {
     const Transfer *transfer = instruction->opcode->detail;
-    const Atomic *atomic = transfer->atomic;
+    const GcnAtomic *atomic = transfer->atomic;
     const GcnOperand *data = &instruction->sources[1];
     unsigned bits = 8 * transfer->size;
     if (location.address % transfer->size) {
@@ -63,13 +63,13 @@ static void update(Wave *wave, const GcnInstruction *instruction, uint64_t lane,
     }
     uint64_t old = 0;
     memcpy(&old, bytes, transfer->size);
-    AtomicUpdate in = {.old = extended(old, atomic->type),
-                       .data = extended(gcn_read_bits(wave, data, lane, 0, bits), atomic->type),
-                       .type = atomic->type,
-                       .in_shared = location.space == SPACE_SHARED,
-                       .wave = wave};
+    GcnAtomicUpdate in = {.old = extended(old, atomic->type),
+                          .data = extended(gcn_read_bits(wave, data, lane, 0, bits), atomic->type),
+                          .type = atomic->type,
+                          .in_shared = location.space == SPACE_SHARED,
+                          .wave = wave};
     if (atomic->has_second)
-        in.second = transfer->addressing == ADDRESSING_SHARED
+        in.second = transfer->addressing == GCN_ADDRESSING_SHARED
                         ? gcn_read(wave, data + 1, lane)
                         : gcn_read_bits(wave, data, lane, bits, bits);
     uint64_t updated = atomic->update(&in);
@@ -78,10 +78,10 @@ static void update(Wave *wave, const GcnInstruction *instruction, uint64_t lane,
         gcn_write(wave, &instruction->results[0], lane, old);
 }
 
-/* Cheap and cautious: anything but rising addresses counts. */
-static bool lanes_may_collide(const Location *locations, uint64_t exec, uint32_t size) {
+/* Errs on the safe side: true unless each lane's bytes lie above those of the lane before. */
+static bool lanes_may_collide(const GcnLocation *locations, uint64_t exec, uint32_t size) {
     uint64_t end = 0;
-    FOR_EACH_LANE(lane, exec) {
+    GCN_EACH_LANE(lane, exec) {
         if (locations[lane].space == SPACE_LOCAL)
             continue;
         if (locations[lane].address < end)
@@ -91,16 +91,16 @@ static bool lanes_may_collide(const Location *locations, uint64_t exec, uint32_t
     return false;
 }
 
-static void transfer_part(Wave *wave, const GcnInstruction *instruction, unsigned part,
-                          const Location *locations) {
+static void transfer_part(GcnWave *wave, const GcnInstruction *instruction, unsigned part,
+                          const GcnLocation *locations) {
     const Transfer *transfer = instruction->opcode->detail;
     uint64_t exec = gcn_exec(wave);
     bool descending = transfer->kind != ACCESS_LOAD &&
                       lanes_may_collide(locations, exec, transfer->size) &&
                       gcn_assumption(wave, GCN_ASSUMPTION_LANES_DESCEND);
-    FOR_EACH_LANE(turn, descending ? reverse_bits(exec, WAVE_LANES) : exec) {
+    GCN_EACH_LANE(turn, descending ? reverse_bits(exec, WAVE_LANES) : exec) {
         uint64_t lane = descending ? WAVE_LANES - 1 - turn : turn;
-        uint8_t *bytes = gcn_reach(wave, lane, locations[lane], transfer->kind, transfer->size);
+        uint8_t *bytes = gcn_access(wave, lane, locations[lane], transfer->kind, transfer->size);
         if (!bytes)
             return;
         /* Any load may poll: within a block, an atomic one needs no cache bits. */
@@ -118,27 +118,29 @@ static void transfer_part(Wave *wave, const GcnInstruction *instruction, unsigne
 }
 
 /* A flat access counts in both queues, but its result comes only from where its lanes went. */
-static void count_transfer(Wave *wave, const GcnInstruction *instruction,
-                           const Location *locations) {
+static void count_transfer(GcnWave *wave, const GcnInstruction *instruction,
+                           const GcnLocation *locations) {
     const Transfer *transfer = instruction->opcode->detail;
     const GcnOperand *result = instruction->result_count ? &instruction->results[0] : NULL;
-    if (transfer->addressing != ADDRESSING_FLAT) {
-        Queue queue = transfer->addressing == ADDRESSING_SHARED ? QUEUE_SHARED : QUEUE_MEMORY;
+    if (transfer->addressing != GCN_ADDRESSING_FLAT) {
+        GcnQueue queue =
+            transfer->addressing == GCN_ADDRESSING_SHARED ? GCN_QUEUE_SHARED : GCN_QUEUE_MEMORY;
         gcn_counters_issue(&wave->counters, queue, result);
         return;
     }
-    bool reached[QUEUE_COUNT] = {false};
-    FOR_EACH_LANE(lane, gcn_exec(wave))
-    reached[locations[lane].space == SPACE_SHARED ? QUEUE_SHARED : QUEUE_MEMORY] = true;
-    for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+    bool reached[GCN_QUEUE_COUNT] = {false};
+    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+        reached[locations[lane].space == SPACE_SHARED ? GCN_QUEUE_SHARED : GCN_QUEUE_MEMORY] = true;
+    }
+    for (GcnQueue queue = 0; queue < GCN_QUEUE_COUNT; queue++)
         gcn_counters_issue(&wave->counters, queue, reached[queue] ? result : NULL);
 }
 
-static void execute_transfer(Wave *wave, const GcnInstruction *instruction) {
+static void execute_transfer(GcnWave *wave, const GcnInstruction *instruction) {
     const Transfer *transfer = instruction->opcode->detail;
     unsigned parts = transfer->stride ? MAX_PARTS : 1;
     /* All addresses come first, since a load may overwrite their registers. */
-    Location locations[MAX_PARTS][WAVE_LANES];
+    GcnLocation locations[MAX_PARTS][WAVE_LANES];
     for (unsigned part = 0; part < parts; part++) {
         int64_t offset = (int64_t)instruction->offsets[part] * MAX_OF(transfer->stride, 1);
         if (!gcn_locate(wave, instruction, transfer->addressing, offset, locations[part]))
@@ -151,7 +153,7 @@ static void execute_transfer(Wave *wave, const GcnInstruction *instruction) {
 }
 
 /* Only a buffer store has its data printed before its address. */
-static const char *bind_buffer(GcnInstruction *instruction, UNUSED const Statement *statement) {
+static const char *bind_buffer(GcnInstruction *instruction, UNUSED const GcnStatement *statement) {
     const Transfer *transfer = instruction->opcode->detail;
     if (transfer->kind == ACCESS_STORE) {
         GcnOperand data = instruction->sources[0];
@@ -161,7 +163,7 @@ static const char *bind_buffer(GcnInstruction *instruction, UNUSED const Stateme
     return NULL;
 }
 
-static void execute_scalar_load(Wave *wave, const GcnInstruction *instruction) {
+static void execute_scalar_load(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOperand *result = &instruction->results[0], *offset = &instruction->sources[1];
     uint64_t base = gcn_read(wave, &instruction->sources[0], 0);
     uint64_t added =
@@ -171,38 +173,39 @@ static void execute_scalar_load(Wave *wave, const GcnInstruction *instruction) {
                                   (base & aligned) + (added & aligned) + (immediate & aligned),
                                   (base + added + immediate) & aligned);
     uint32_t size = result->count * (uint32_t)WORD_BYTES;
-    const uint8_t *bytes = gcn_reach(wave, count_trailing_zeros(gcn_exec(wave), 0),
-                                     (Location){SPACE_GLOBAL, address}, ACCESS_LOAD, size);
+    const uint8_t *bytes = gcn_access(wave, count_trailing_zeros(gcn_exec(wave), 0),
+                                      (GcnLocation){SPACE_GLOBAL, address}, ACCESS_LOAD, size);
     if (bytes)
         memcpy(&wave->scalars[result->first], bytes, size);
     gcn_counters_issue_scalar(&wave->counters, result);
 }
 
-static void execute_cache_control(Wave *wave, UNUSED const GcnInstruction *instruction) {
-    gcn_counters_issue(&wave->counters, QUEUE_MEMORY, NULL);
+static void execute_cache_control(GcnWave *wave, UNUSED const GcnInstruction *instruction) {
+    gcn_counters_issue(&wave->counters, GCN_QUEUE_MEMORY, NULL);
 }
 
 #define CACHE_MODIFIERS (WITH(COHERENT) | WITH(CACHE))
 
-static const Form buffer_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET) | WITH(OFFEN),
-                                 bind_buffer, .queues = 1 << QUEUE_MEMORY};
-static const Form flat_form = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET),
-                               .queues = 1 << QUEUE_MEMORY};
-static const Form shared_form = {execute_transfer, WITH(OFFSET) | WITH(OFFSET1),
-                                 .queues = 1 << QUEUE_SHARED};
-static const Form scalar_load_form = {execute_scalar_load, CACHE_MODIFIERS | WITH(OFFSET)};
-static const Form cache_form = {execute_cache_control, CACHE_MODIFIERS};
+static const GcnExecClass buffer_class = {execute_transfer,
+                                          CACHE_MODIFIERS | WITH(OFFSET) | WITH(OFFEN), bind_buffer,
+                                          .queues = 1 << GCN_QUEUE_MEMORY};
+static const GcnExecClass flat_class = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET),
+                                        .queues = 1 << GCN_QUEUE_MEMORY};
+static const GcnExecClass shared_class = {execute_transfer, WITH(OFFSET) | WITH(OFFSET1),
+                                          .queues = 1 << GCN_QUEUE_SHARED};
+static const GcnExecClass scalar_load_class = {execute_scalar_load, CACHE_MODIFIERS | WITH(OFFSET)};
+static const GcnExecClass cache_class = {execute_cache_control, CACHE_MODIFIERS};
 
 static const struct {
     const char *prefix;
     unsigned base_operands;
-    const Form *form;
+    const GcnExecClass *exec_class;
 } addressings[] = {
-    [ADDRESSING_FLAT] = {"flat", 0, &flat_form},
-    [ADDRESSING_GLOBAL] = {"global", 1, &flat_form},
-    [ADDRESSING_SCRATCH] = {"scratch", 1, &flat_form},
-    [ADDRESSING_BUFFER] = {"buffer", 2, &buffer_form},
-    [ADDRESSING_SHARED] = {"ds", 0, &shared_form},
+    [GCN_ADDRESSING_FLAT] = {"flat", 0, &flat_class},
+    [GCN_ADDRESSING_GLOBAL] = {"global", 1, &flat_class},
+    [GCN_ADDRESSING_SCRATCH] = {"scratch", 1, &flat_class},
+    [GCN_ADDRESSING_BUFFER] = {"buffer", 2, &buffer_class},
+    [GCN_ADDRESSING_SHARED] = {"ds", 0, &shared_class},
 };
 
 static const struct {
@@ -236,21 +239,21 @@ static const struct {
 };
 
 static const GcnOpcode other_rows[] = {
-    {"s_load_dword", {ANY}, {U64, U32}, .form = &scalar_load_form},
-    {"s_load_dwordx2", {ANY}, {U64, U32}, .form = &scalar_load_form},
-    {"s_load_dwordx4", {ANY}, {U64, U32}, .form = &scalar_load_form},
-    {"s_load_dwordx8", {ANY}, {U64, U32}, .form = &scalar_load_form},
-    {"s_load_dwordx16", {ANY}, {U64, U32}, .form = &scalar_load_form},
-    {"buffer_inv", .form = &cache_form},
-    {"buffer_invl2", .form = &cache_form},
-    {"buffer_wbl2", .form = &cache_form},
-    {"buffer_wbinvl1", .form = &cache_form},
-    {"buffer_wbinvl1_vol", .form = &cache_form},
+    {"s_load_dword", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
+    {"s_load_dwordx2", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
+    {"s_load_dwordx4", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
+    {"s_load_dwordx8", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
+    {"s_load_dwordx16", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
+    {"buffer_inv", .exec_class = &cache_class},
+    {"buffer_invl2", .exec_class = &cache_class},
+    {"buffer_wbl2", .exec_class = &cache_class},
+    {"buffer_wbinvl1", .exec_class = &cache_class},
+    {"buffer_wbinvl1_vol", .exec_class = &cache_class},
 };
 
 static void add_transfer(GcnOpcodeTable *table, const char *name, Transfer transfer, bool returns) {
-    Addressing addressing = transfer.addressing;
-    bool has_second = addressing == ADDRESSING_SHARED &&
+    GcnAddressing addressing = transfer.addressing;
+    bool has_second = addressing == GCN_ADDRESSING_SHARED &&
                       (transfer.atomic ? transfer.atomic->has_second : transfer.stride != 0);
     unsigned data_operands = transfer.kind == ACCESS_LOAD ? 0 : 1U + has_second;
     GcnOpcode row = {arena_printf(table->arena, "%s_%s", addressings[addressing].prefix, name),
@@ -258,20 +261,20 @@ static void add_transfer(GcnOpcodeTable *table, const char *name, Transfer trans
                      .detail = arena_copy(table->arena, &transfer, sizeof transfer)};
     for (unsigned i = 0; i < 1 + data_operands + addressings[addressing].base_operands; i++)
         row.sources[i] = ANY;
-    gcn_opcode_add(table, addressings[addressing].form, row);
+    gcn_opcode_add(table, addressings[addressing].exec_class, row);
 }
 
-static void add_atomic(GcnOpcodeTable *table, const Atomic *atomic, Addressing addressing) {
+static void add_atomic(GcnOpcodeTable *table, const GcnAtomic *atomic, GcnAddressing addressing) {
     Arena *arena = table->arena;
     Transfer transfer = {atomic->has_second ? ACCESS_COMPARE_SWAP : ACCESS_UPDATE,
                          gcn_type_traits[atomic->type].registers * (uint32_t)WORD_BYTES,
                          .addressing = addressing, .atomic = atomic};
-    if (addressing == ADDRESSING_SHARED && atomic->shared_name) {
+    if (addressing == GCN_ADDRESSING_SHARED && atomic->shared_name) {
         const char *name = atomic->shared_name, *type = atomic->shared_type;
         if (!string_equal(name, "wrxchg")) /* which always returns */
             add_transfer(table, arena_printf(arena, "%s_%s", name, type), transfer, false);
         add_transfer(table, arena_printf(arena, "%s_rtn_%s", name, type), transfer, true);
-    } else if (addressing != ADDRESSING_SHARED && atomic->global_name) {
+    } else if (addressing != GCN_ADDRESSING_SHARED && atomic->global_name) {
         const char *name = arena_printf(arena, "atomic_%s", atomic->global_name);
         add_transfer(table, name, transfer, false);
         add_transfer(table, arena_printf(arena, "%s" RETURNING_SUFFIX, name), transfer, true);
@@ -279,10 +282,10 @@ static void add_atomic(GcnOpcodeTable *table, const Atomic *atomic, Addressing a
 }
 
 void gcn_add_memory_opcodes(GcnOpcodeTable *table) {
-    for (Addressing addressing = 0; addressing < COUNT_OF(addressings); addressing++) {
+    for (GcnAddressing addressing = 0; addressing < COUNT_OF(addressings); addressing++) {
         for (size_t i = 0; i < COUNT_OF(transfers); i++) {
             const char *name =
-                addressing == ADDRESSING_SHARED ? transfers[i].shared_name : transfers[i].name;
+                addressing == GCN_ADDRESSING_SHARED ? transfers[i].shared_name : transfers[i].name;
             Transfer transfer = transfers[i].transfer;
             transfer.addressing = addressing;
             if (name)
@@ -290,10 +293,10 @@ void gcn_add_memory_opcodes(GcnOpcodeTable *table) {
         }
     }
     for (size_t i = 0; i < gcn_atomic_count; i++) {
-        add_atomic(table, &gcn_atomics[i], ADDRESSING_FLAT);
-        add_atomic(table, &gcn_atomics[i], ADDRESSING_GLOBAL);
-        add_atomic(table, &gcn_atomics[i], ADDRESSING_SHARED);
+        add_atomic(table, &gcn_atomics[i], GCN_ADDRESSING_FLAT);
+        add_atomic(table, &gcn_atomics[i], GCN_ADDRESSING_GLOBAL);
+        add_atomic(table, &gcn_atomics[i], GCN_ADDRESSING_SHARED);
     }
     for (size_t i = 0; i < COUNT_OF(other_rows); i++)
-        gcn_opcode_add(table, other_rows[i].form, other_rows[i]);
+        gcn_opcode_add(table, other_rows[i].exec_class, other_rows[i]);
 }

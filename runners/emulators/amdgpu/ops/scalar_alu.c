@@ -1,14 +1,15 @@
+/* Executes scalar arithmetic, and sets SCC as the row's flags say. */
 #include "runners/emulators/amdgpu/ops/alu.h"
 
-static uint64_t read_typed(Wave *wave, const GcnOperand *operand) {
-    return extend_as(operand_traits(operand), gcn_read(wave, operand, 0));
+static uint64_t read_typed(GcnWave *wave, const GcnOperand *operand) {
+    return gcn_extend_as(gcn_operand_traits(operand), gcn_read(wave, operand, 0));
 }
 
-static void execute_scalar(Wave *wave, const GcnInstruction *instruction) {
+static void execute_scalar(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOpcode *opcode = instruction->opcode;
     const GcnOperand *result = instruction->result_count ? &instruction->results[0] : NULL;
-    const TypeTraits *type = operand_traits(result ? result : &instruction->sources[0]);
-    Lane lane = {
+    const GcnTypeTraits *type = gcn_operand_traits(result ? result : &instruction->sources[0]);
+    GcnLane lane = {
         .a = read_typed(wave, &instruction->sources[0]),
         .b = instruction->source_count > 1 ? read_typed(wave, &instruction->sources[1]) : 0,
         .c = opcode->flags & READS_SCC && wave->scc,
@@ -16,16 +17,16 @@ static void execute_scalar(Wave *wave, const GcnInstruction *instruction) {
         .wave = wave,
         .instruction = instruction,
     };
-    uint64_t value = opcode->meaning(&lane);
+    uint64_t value = opcode->eval(&lane);
     if (result)
         gcn_write(wave, result, 0, value);
 
     if (opcode->flags & FLAGS_NONZERO)
         wave->scc = (value & low_mask(type->bits)) != 0;
     else if (opcode->flags & FLAGS_OVERFLOW)
-        wave->scc = overflows(value, type);
+        wave->scc = gcn_overflows(value, type);
     else if (opcode->flags & YIELDS_FLAG)
         wave->scc = lane.flag;
 }
 
-const Form gcn_scalar_form = {.execute = execute_scalar};
+const GcnExecClass gcn_scalar_class = {.execute = execute_scalar};

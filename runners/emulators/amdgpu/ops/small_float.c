@@ -30,7 +30,7 @@ static bool narrows(const Conversion *conversion) {
     return float_width(conversion->to) < float_width(conversion->from);
 }
 
-static uint64_t nan_of(Wave *wave, FloatFormat format) {
+static uint64_t nan_of(GcnWave *wave, FloatFormat format) {
     if (float_width(format) > 8)
         return gcn_nan(wave, format, 0);
     return gcn_either(wave, GCN_ASSUMPTION_NAN_BITS, float_nan(format),
@@ -38,7 +38,7 @@ static uint64_t nan_of(Wave *wave, FloatFormat format) {
 }
 
 /* Narrowing divides by the scale, and widening multiplies. */
-static uint64_t convert_element(Wave *wave, const Conversion *conversion, uint64_t bits,
+static uint64_t convert_element(GcnWave *wave, const Conversion *conversion, uint64_t bits,
                                 unsigned scale_field) {
     FloatFormat to = conversion->to, from = conversion->from;
     if (float_is_nan(from, bits) || scale_field == NAN_SCALE)
@@ -58,7 +58,7 @@ static uint64_t convert_element(Wave *wave, const Conversion *conversion, uint64
     return float_is_nan(to, value) ? nan_of(wave, to) : value;
 }
 
-static uint64_t read_element(Wave *wave, const GcnOperand *source, FloatFormat format,
+static uint64_t read_element(GcnWave *wave, const GcnOperand *source, FloatFormat format,
                              uint64_t lane, unsigned index) {
     unsigned width = float_width(format);
     uint64_t bits = source->may_repeat
@@ -69,7 +69,7 @@ static uint64_t read_element(Wave *wave, const GcnOperand *source, FloatFormat f
     return source->negate ? bits ^ float_sign_bit(format) : bits;
 }
 
-static void convert_lane(Wave *wave, const GcnInstruction *instruction, uint64_t lane) {
+static void convert_lane(GcnWave *wave, const GcnInstruction *instruction, uint64_t lane) {
     const Conversion *conversion = instruction->opcode->detail;
     const GcnOperand *sources = instruction->sources, *result = &instruction->results[0];
     uint64_t scale = conversion->is_scaled ? gcn_read(wave, &sources[conversion->inputs], lane)
@@ -80,10 +80,10 @@ static void convert_lane(Wave *wave, const GcnInstruction *instruction, uint64_t
     uint32_t words[MAX_ELEMENTS + 1] = {0};
     if (total < 32) {
         uint64_t kept = gcn_read(wave, result, lane) & ~(low_mask(total) << result->shift);
-        bool is_doubtful = instruction->opcode->flags & KEEPS_HALF && result->shift == 0;
+        bool is_assumed = instruction->opcode->flags & KEEPS_HALF && result->shift == 0;
         words[0] =
-            (uint32_t)(is_doubtful ? gcn_either(wave, GCN_ASSUMPTION_HIGH_HALF_CLEARED, kept, 0)
-                                   : kept);
+            (uint32_t)(is_assumed ? gcn_either(wave, GCN_ASSUMPTION_HIGH_HALF_CLEARED, kept, 0)
+                                  : kept);
     }
     for (unsigned i = 0; i < conversion->count; i++) {
         uint64_t bits = read_element(wave, &sources[i % conversion->inputs], conversion->from, lane,
@@ -97,16 +97,17 @@ static void convert_lane(Wave *wave, const GcnInstruction *instruction, uint64_t
         gcn_write_word(wave, result, word, lane, words[word]);
 }
 
-static void execute_conversion(Wave *wave, const GcnInstruction *instruction) {
-    FOR_EACH_LANE(lane, gcn_exec(wave))
-    convert_lane(wave, instruction, lane);
+static void execute_conversion(GcnWave *wave, const GcnInstruction *instruction) {
+    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+        convert_lane(wave, instruction, lane);
+    }
 }
 
 /* Operands of less than a word choose their place with op_sel or SDWA: a byte takes two
  * entries of op_sel, and a half takes one. The source's come first, the result's last. */
-static const char *bind_conversion(GcnInstruction *instruction, const Statement *statement) {
+static const char *bind_conversion(GcnInstruction *instruction, const GcnStatement *statement) {
     const Conversion *conversion = instruction->opcode->detail;
-    const ModifierValue *op_sel = &statement->modifiers[MODIFIER_OP_SEL];
+    const GcnModifierValue *op_sel = &statement->modifiers[GCN_MODIFIER_OP_SEL];
     GcnOperand *source = &instruction->sources[0], *result = &instruction->results[0];
     unsigned source_bits = conversion->count / conversion->inputs * float_width(conversion->from);
     unsigned result_bits = conversion->count * float_width(conversion->to);
@@ -116,7 +117,7 @@ static const char *bind_conversion(GcnInstruction *instruction, const Statement 
         result->shift = (uint8_t)((selection >> first) * result_bits);
         selection &= (unsigned)low_mask(first);
     }
-    unsigned sdwa = modifier_number(statement, MODIFIER_SRC0_SEL);
+    unsigned sdwa = gcn_modifier_number(statement, GCN_MODIFIER_SRC0_SEL);
     if (statement->present & WITH(SRC0_SEL) && sdwa != SELECT_DWORD) {
         if ((sdwa >= SELECT_WORD_0) != (source_bits == 16))
             return "src0_sel of another width than the source";
@@ -134,7 +135,7 @@ static const char *bind_conversion(GcnInstruction *instruction, const Statement 
     return result->count == align_up(result_bits, 32) / 32 ? NULL : "this form of result";
 }
 
-static const Form conversion_form = {
+static const GcnExecClass conversion_class = {
     .execute = execute_conversion,
     .modifiers = WITH(OP_SEL) | WITH(SRC0_SEL),
     .bind = bind_conversion,
@@ -156,7 +157,7 @@ static void add_conversion(GcnOpcodeTable *table, const char *prefix, const Name
         row.sources[i] = type && conversion.count < MAX_ELEMENTS ? type : ANY;
     if (conversion.is_scaled)
         row.sources[conversion.inputs] = F32;
-    gcn_opcode_add(table, &conversion_form, row);
+    gcn_opcode_add(table, &conversion_class, row);
 }
 
 static void add_conversions(GcnOpcodeTable *table, const NamedFormat *wide,

@@ -1,3 +1,6 @@
+/* Executes vector arithmetic: fetches the sources of every lane, applies the modifiers, calls the
+ * row's eval function, and stores the results. */
+#include <assert.h>
 #include <string.h>
 
 #include "runners/emulators/amdgpu/ops/alu.h"
@@ -14,7 +17,7 @@ typedef struct Extraction {
 } Extraction;
 
 static Extraction extraction_of(const GcnOperand *operand, unsigned shift, bool negate) {
-    const TypeTraits *type = operand_traits(operand);
+    const GcnTypeTraits *type = gcn_operand_traits(operand);
     uint64_t sign = UINT64_C(1) << (type->bits - 1);
     return (Extraction){
         .shift = shift,
@@ -32,18 +35,20 @@ static uint64_t extract(const Extraction *how, uint64_t bits) {
     return (((bits & how->keep) ^ how->flip) ^ how->type_sign) - how->type_sign;
 }
 
-uint64_t gcn_constant_pair(Wave *wave, const GcnOperand *operand) {
-    unsigned width = operand_traits(operand)->bits;
+uint64_t gcn_constant_pair(GcnWave *wave, const GcnOperand *operand) {
+    unsigned width = gcn_operand_traits(operand)->bits;
+    assert(operand->may_repeat);
     uint64_t low = operand->constant & low_mask(width);
     return gcn_either(wave, GCN_ASSUMPTION_PACKED_CONSTANT_REPEATS,
                       operand->constant & low_mask(2 * width), low << width | low);
 }
 
-static void read_registers(Wave *wave, const GcnOperand *operand, unsigned lanes,
+static void read_registers(GcnWave *wave, const GcnOperand *operand, unsigned lanes,
                            LaneValues values) {
-    if (operand_is_per_lane(operand)) {
-        const uint32_t *low = gcn_row(wave, operand_row(operand));
-        const uint32_t *high = operand->count > 1 ? gcn_row(wave, operand_row(operand) + 1) : NULL;
+    if (gcn_is_per_lane(operand)) {
+        const uint32_t *low = gcn_vector_register(wave, gcn_vector_index(operand));
+        const uint32_t *high =
+            operand->count > 1 ? gcn_vector_register(wave, gcn_vector_index(operand) + 1) : NULL;
         for (unsigned lane = 0; lane < lanes; lane++)
             values[lane] = low[lane] | (high ? (uint64_t)high[lane] << 32 : 0);
         return;
@@ -54,9 +59,9 @@ static void read_registers(Wave *wave, const GcnOperand *operand, unsigned lanes
         values[lane] = operand->type == MASK ? bits >> lane & 1 : bits;
 }
 
-static void apply_modifiers(Wave *wave, const GcnOperand *operand, unsigned lanes,
+static void apply_modifiers(GcnWave *wave, const GcnOperand *operand, unsigned lanes,
                             LaneValues values) {
-    const TypeTraits *type = operand_traits(operand);
+    const GcnTypeTraits *type = gcn_operand_traits(operand);
     Extraction low = extraction_of(operand, operand->shift, operand->negate);
     if (!type->is_pair) {
         for (unsigned lane = 0; lane < lanes; lane++)
@@ -72,14 +77,14 @@ static void apply_modifiers(Wave *wave, const GcnOperand *operand, unsigned lane
 }
 
 /* Fetches the first source from other lanes. Returns the lanes that are still to be written. */
-static uint64_t read_across_lanes(Wave *wave, const GcnInstruction *instruction,
+static uint64_t read_across_lanes(GcnWave *wave, const GcnInstruction *instruction,
                                   LaneValues values) {
-    const Dpp *dpp = &instruction->dpp;
+    const GcnDpp *dpp = &instruction->dpp;
     uint64_t exec = gcn_exec(wave), written = 0;
     LaneValues own;
     read_registers(wave, &instruction->sources[0], WAVE_LANES, own);
     memset(values, 0, sizeof own);
-    FOR_EACH_LANE(lane, exec) {
+    GCN_EACH_LANE(lane, exec) {
         if (!(dpp->row_mask >> (lane / LANES_PER_ROW) & 1) ||
             !(dpp->bank_mask >> (lane % LANES_PER_ROW / LANES_PER_BANK) & 1))
             continue;
@@ -94,17 +99,17 @@ static uint64_t read_across_lanes(Wave *wave, const GcnInstruction *instruction,
     return written;
 }
 
-uint64_t gcn_nan(Wave *wave, FloatFormat format, uint64_t cause) {
+uint64_t gcn_nan(GcnWave *wave, FloatFormat format, uint64_t cause) {
     uint64_t quiet = UINT64_C(1) << (float_mantissa_bits(format) - 1);
     uint64_t usual = (float_is_nan(format, cause) ? cause : float_infinity(format)) | quiet;
     uint64_t other = float_nan(format) | (~usual & float_sign_bit(format));
     return gcn_either(wave, GCN_ASSUMPTION_NAN_BITS, usual, other);
 }
 
-static uint64_t first_nan_source(const Lane *lane) {
+static uint64_t first_nan_source(const GcnLane *lane) {
     const uint64_t values[VECTOR_SOURCES] = {lane->a, lane->b, lane->c};
     for (unsigned i = 0; i < VECTOR_SOURCES; i++) {
-        const TypeTraits *type = operand_traits(&lane->instruction->sources[i]);
+        const GcnTypeTraits *type = gcn_operand_traits(&lane->instruction->sources[i]);
         uint64_t bits = values[i] & low_mask(type->bits);
         if (type->is_float && type->format == lane->result_format &&
             float_is_nan(type->format, bits))
@@ -113,7 +118,7 @@ static uint64_t first_nan_source(const Lane *lane) {
     return 0;
 }
 
-static uint64_t finish_float(const Lane *lane, uint64_t value) {
+static uint64_t finish_float(const GcnLane *lane, uint64_t value) {
     FloatFormat format = lane->result_format;
     bool clamp = lane->instruction->clamp;
     if (float_is_nan(format, value)) {
@@ -128,77 +133,81 @@ static uint64_t finish_float(const Lane *lane, uint64_t value) {
     return float_clamp_unit(format, value);
 }
 
-static inline uint64_t evaluate(Lane *lane, const TypeTraits *type) {
+static inline uint64_t evaluate(GcnLane *lane, const GcnTypeTraits *type) {
     const GcnOpcode *opcode = lane->instruction->opcode;
-    uint64_t value = opcode->meaning(lane);
+    uint64_t value = opcode->eval(lane);
     if (type->is_float)
         return finish_float(lane, value);
     if (opcode->flags & FLAGS_OVERFLOW)
-        lane->flag = overflows(value, type);
+        lane->flag = gcn_overflows(value, type);
     return lane->instruction->clamp ? saturate((int64_t)value, type->bits, type->is_signed) : value;
 }
 
-static uint64_t evaluate_pair(Lane *lane, const TypeTraits *type) {
+static uint64_t evaluate_pair(GcnLane *lane, const GcnTypeTraits *type) {
     uint64_t a = lane->a, b = lane->b, c = lane->c, pair = 0;
     for (unsigned shift = 0; shift <= type->bits; shift += type->bits) {
-        lane->a = extend_as(type, a >> shift);
-        lane->b = extend_as(type, b >> shift);
-        lane->c = extend_as(type, c >> shift);
+        lane->a = gcn_extend_as(type, a >> shift);
+        lane->b = gcn_extend_as(type, b >> shift);
+        lane->c = gcn_extend_as(type, c >> shift);
         pair |= (evaluate(lane, type) & low_mask(type->bits)) << shift;
     }
     return pair;
 }
 
-static Rest rest_of_result(Wave *wave, const GcnInstruction *instruction) {
+static GcnUnusedBits unused_bits_of_result(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOperand *result = &instruction->results[0];
     unsigned flags = instruction->opcode->flags;
     if (flags & KEEPS_HALF && result->shift == 0)
-        return gcn_assumption(wave, GCN_ASSUMPTION_HIGH_HALF_CLEARED) ? REST_ZERO : REST_KEEP;
+        return gcn_assumption(wave, GCN_ASSUMPTION_HIGH_HALF_CLEARED) ? GCN_UNUSED_ZERO
+                                                                      : GCN_UNUSED_KEEP;
     if (flags & MAY_KEEP_HALF && result->shift == 0)
-        return gcn_assumption(wave, GCN_ASSUMPTION_HIGH_HALF_KEPT) ? REST_KEEP : REST_ZERO;
-    return result->rest;
+        return gcn_assumption(wave, GCN_ASSUMPTION_HIGH_HALF_KEPT) ? GCN_UNUSED_KEEP
+                                                                   : GCN_UNUSED_ZERO;
+    return result->unused;
 }
 
-static void write_field(Wave *wave, const GcnInstruction *instruction, uint64_t lanes,
+static void write_field(GcnWave *wave, const GcnInstruction *instruction, uint64_t lanes,
                         const LaneValues values) {
     const GcnOperand *result = &instruction->results[0];
-    const TypeTraits *type = operand_traits(result);
+    const GcnTypeTraits *type = gcn_operand_traits(result);
     unsigned value_bits = type->is_pair ? 2U * type->bits : type->bits;
     unsigned width = result->width ? result->width : value_bits;
     uint64_t mask = low_mask(MIN_OF(width, value_bits));
-    Rest rest = rest_of_result(wave, instruction);
-    uint64_t kept = rest == REST_KEEP ? ~(low_mask(width) << result->shift) : 0;
-    uint32_t *row = gcn_row(wave, operand_row(result));
-    FOR_EACH_LANE(lane, lanes) {
+    GcnUnusedBits unused = unused_bits_of_result(wave, instruction);
+    uint64_t kept = unused == GCN_UNUSED_KEEP ? ~(low_mask(width) << result->shift) : 0;
+    uint32_t *words = gcn_vector_register(wave, gcn_vector_index(result));
+    GCN_EACH_LANE(lane, lanes) {
         uint64_t field = values[lane] & mask;
-        if (rest == REST_SIGN)
+        if (unused == GCN_UNUSED_SIGN)
             field = (uint64_t)sign_extend(field, width);
-        row[lane] = (uint32_t)((row[lane] & kept) | field << result->shift);
+        words[lane] = (uint32_t)((words[lane] & kept) | field << result->shift);
     }
 }
 
-static void write_result(Wave *wave, const GcnInstruction *instruction, uint64_t lanes,
+static void write_result(GcnWave *wave, const GcnInstruction *instruction, uint64_t lanes,
                          const LaneValues values) {
     const GcnOperand *result = &instruction->results[0];
     if (result->type == MASK) {
         uint64_t mask = 0;
-        FOR_EACH_LANE(lane, lanes)
-        mask |= values[lane] << lane;
+        GCN_EACH_LANE(lane, lanes) {
+            mask |= values[lane] << lane;
+        }
         gcn_write(wave, result, 0, mask);
         if (instruction->opcode->flags & WRITES_EXEC)
             gcn_set_scalar_pair(wave, REGISTER_EXEC, mask);
     } else if (result->count == 1) {
         write_field(wave, instruction, lanes, values);
     } else {
-        FOR_EACH_LANE(lane, lanes)
-        gcn_write(wave, result, lane, values[lane]);
+        GCN_EACH_LANE(lane, lanes) {
+            gcn_write(wave, result, lane, values[lane]);
+        }
     }
 }
 
-static Lane lane_for(Wave *wave, const GcnInstruction *instruction) {
-    const TypeTraits *result = operand_traits(&instruction->results[0]);
-    const TypeTraits *source = &gcn_type_traits[instruction->opcode->sources[0]];
-    Lane lane = {.width = result->bits, .wave = wave, .instruction = instruction};
+static GcnLane lane_for(GcnWave *wave, const GcnInstruction *instruction) {
+    const GcnTypeTraits *result = gcn_operand_traits(&instruction->results[0]);
+    const GcnTypeTraits *source = &gcn_type_traits[instruction->opcode->sources[0]];
+    GcnLane lane = {.width = result->bits, .wave = wave, .instruction = instruction};
     if (result->is_float || source->is_float) {
         lane.format = (source->is_float ? source : result)->format;
         lane.result_format = (result->is_float ? result : source)->format;
@@ -208,7 +217,7 @@ static Lane lane_for(Wave *wave, const GcnInstruction *instruction) {
     return lane;
 }
 
-void gcn_execute_vector(Wave *wave, const GcnInstruction *instruction) {
+void gcn_execute_vector(GcnWave *wave, const GcnInstruction *instruction) {
     static const LaneValues zeros;
     uint64_t active = gcn_exec(wave);
     unsigned lanes = WAVE_LANES - count_leading_zeros(active, WAVE_LANES);
@@ -223,10 +232,10 @@ void gcn_execute_vector(Wave *wave, const GcnInstruction *instruction) {
         sources[i] = fetched[i];
     }
 
-    const TypeTraits *type = operand_traits(&instruction->results[0]);
-    Lane lane = lane_for(wave, instruction);
+    const GcnTypeTraits *type = gcn_operand_traits(&instruction->results[0]);
+    GcnLane lane = lane_for(wave, instruction);
     uint64_t flags = 0;
-    FOR_EACH_LANE(index, active) {
+    GCN_EACH_LANE(index, active) {
         lane.index = (unsigned)index;
         lane.a = sources[0][index];
         lane.b = sources[1][index];
@@ -237,4 +246,22 @@ void gcn_execute_vector(Wave *wave, const GcnInstruction *instruction) {
     write_result(wave, instruction, active, results);
     if (instruction->result_count > 1)
         gcn_write(wave, &instruction->results[1], 0, flags);
+}
+
+/* Past the last register, reads give v0 and writes are dropped. */
+void gcn_execute_indexed(GcnWave *wave, const GcnInstruction *instruction) {
+    GcnInstruction indexed = *instruction;
+    uint32_t m0 = wave->scalars[REGISTER_M0];
+    for (unsigned target = 0; target <= INDEX_TARGET_RESULT; target++) {
+        bool is_result = target == INDEX_TARGET_RESULT;
+        GcnOperand *operand = is_result ? &indexed.results[0] : &indexed.sources[target];
+        if (operand->kind != GCN_OPERAND_VECTOR || !(m0 >> (INDEX_TARGETS_SHIFT + target) & 1))
+            continue;
+        uint32_t first = operand->first + (m0 & INDEX_MASK);
+        bool in_range = first + operand->count <= wave->dispatch->vectors_allocated;
+        if (!in_range && is_result)
+            return;
+        operand->first = in_range ? (uint8_t)first : 0;
+    }
+    gcn_execute_vector(wave, &indexed);
 }

@@ -1,17 +1,18 @@
-/* How the modifiers of vector arithmetic become fields of its operands. */
+/* The execution classes of vector arithmetic, and how each turns an instruction's modifiers into
+ * fields of its operands. */
 #include "runners/emulators/amdgpu/ops/alu.h"
 
 enum { HALF_BITS = 16, ALL_SOURCES = 7 };
 
-static const char *bind_clamp(GcnInstruction *instruction, const Statement *statement) {
+static const char *bind_clamp(GcnInstruction *instruction, const GcnStatement *statement) {
     instruction->clamp = statement->present & WITH(CLAMP);
-    bool modelled = operand_traits(&instruction->results[0])->is_float ||
+    bool modelled = gcn_operand_traits(&instruction->results[0])->is_float ||
                     instruction->opcode->flags & SATURATES;
     return instruction->clamp && !modelled ? "clamp on this opcode" : NULL;
 }
 
-static void select_field(GcnOperand *operand, const Statement *statement, Modifier modifier) {
-    unsigned selection = modifier_number(statement, modifier);
+static void select_field(GcnOperand *operand, const GcnStatement *statement, GcnModifier modifier) {
+    unsigned selection = gcn_modifier_number(statement, modifier);
     if (!(statement->present >> modifier & 1) || selection == SELECT_DWORD)
         return;
     bool is_word = selection >= SELECT_WORD_0;
@@ -19,42 +20,42 @@ static void select_field(GcnOperand *operand, const Statement *statement, Modifi
     operand->shift = (uint8_t)(operand->width * (selection - (is_word ? SELECT_WORD_0 : 0)));
 }
 
-static void bind_sdwa(GcnInstruction *instruction, const Statement *statement) {
+static void bind_sdwa(GcnInstruction *instruction, const GcnStatement *statement) {
     GcnOperand *result = &instruction->results[0];
-    select_field(&instruction->sources[0], statement, MODIFIER_SRC0_SEL);
-    select_field(&instruction->sources[1], statement, MODIFIER_SRC1_SEL);
-    select_field(result, statement, MODIFIER_DST_SEL);
+    select_field(&instruction->sources[0], statement, GCN_MODIFIER_SRC0_SEL);
+    select_field(&instruction->sources[1], statement, GCN_MODIFIER_SRC1_SEL);
+    select_field(result, statement, GCN_MODIFIER_DST_SEL);
     if (result->width)
-        result->rest = (Rest)modifier_number(statement, MODIFIER_DST_UNUSED);
+        result->unused = (GcnUnusedBits)gcn_modifier_number(statement, GCN_MODIFIER_DST_UNUSED);
 }
 
 /* op_sel has an entry for each source, and a last one for the result. */
-static const char *bind_halves(GcnInstruction *instruction, const Statement *statement) {
-    const ModifierValue *op_sel = &statement->modifiers[MODIFIER_OP_SEL];
+static const char *bind_halves(GcnInstruction *instruction, const GcnStatement *statement) {
+    const GcnModifierValue *op_sel = &statement->modifiers[GCN_MODIFIER_OP_SEL];
     for (unsigned i = 0; i < op_sel->length; i++) {
         if (!(op_sel->number >> i & 1))
             continue;
         GcnOperand *operand =
             i + 1 == op_sel->length ? &instruction->results[0] : &instruction->sources[i];
-        const TypeTraits *type = operand_traits(operand);
+        const GcnTypeTraits *type = gcn_operand_traits(operand);
         if (type->bits != HALF_BITS || type->is_pair)
             return "op_sel on an operand that is not 16 bits wide";
         operand->shift = HALF_BITS;
-        operand->rest = REST_KEEP;
+        operand->unused = GCN_UNUSED_KEEP;
     }
     return NULL;
 }
 
-static const char *bind_vector(GcnInstruction *instruction, const Statement *statement) {
+static const char *bind_vector(GcnInstruction *instruction, const GcnStatement *statement) {
     const GcnOperand *result = &instruction->results[0];
-    if (operand_is_per_lane(result) == (result->type == MASK))
+    if (gcn_is_per_lane(result) == (result->type == MASK))
         return "this form of result";
-    instruction->truth_table = (uint8_t)modifier_number(statement, MODIFIER_BITOP3);
-    instruction->dpp = (Dpp){
+    instruction->truth_table = (uint8_t)gcn_modifier_number(statement, GCN_MODIFIER_BITOP3);
+    instruction->dpp = (GcnDpp){
         .kind = statement->dpp_kind,
-        .amount = (uint8_t)modifier_number(statement, MODIFIER_DPP),
-        .row_mask = (uint8_t)modifier_number(statement, MODIFIER_ROW_MASK),
-        .bank_mask = (uint8_t)modifier_number(statement, MODIFIER_BANK_MASK),
+        .amount = (uint8_t)gcn_modifier_number(statement, GCN_MODIFIER_DPP),
+        .row_mask = (uint8_t)gcn_modifier_number(statement, GCN_MODIFIER_ROW_MASK),
+        .bank_mask = (uint8_t)gcn_modifier_number(statement, GCN_MODIFIER_BANK_MASK),
         .missing_is_zero = statement->present & WITH(BOUND_CTRL),
     };
     bind_sdwa(instruction, statement);
@@ -62,18 +63,18 @@ static const char *bind_vector(GcnInstruction *instruction, const Statement *sta
     return problem ? problem : bind_clamp(instruction, statement);
 }
 
-static const char *bind_packed(GcnInstruction *instruction, const Statement *statement) {
-    unsigned low = modifier_number(statement, MODIFIER_OP_SEL);
+static const char *bind_packed(GcnInstruction *instruction, const GcnStatement *statement) {
+    unsigned low = gcn_modifier_number(statement, GCN_MODIFIER_OP_SEL);
     unsigned high = statement->present & WITH(OP_SEL_HI)
-                        ? modifier_number(statement, MODIFIER_OP_SEL_HI)
+                        ? gcn_modifier_number(statement, GCN_MODIFIER_OP_SEL_HI)
                         : ALL_SOURCES;
     for (unsigned i = 0; i < instruction->source_count; i++) {
         GcnOperand *source = &instruction->sources[i];
-        const TypeTraits *type = operand_traits(source);
+        const GcnTypeTraits *type = gcn_operand_traits(source);
         source->shift = low >> i & 1 ? type->bits : 0;
         source->high_shift = high >> i & 1 ? type->bits : 0;
-        source->negate = modifier_number(statement, MODIFIER_NEG_LO) >> i & 1;
-        source->negate_high = modifier_number(statement, MODIFIER_NEG_HI) >> i & 1;
+        source->negate = gcn_modifier_number(statement, GCN_MODIFIER_NEG_LO) >> i & 1;
+        source->negate_high = gcn_modifier_number(statement, GCN_MODIFIER_NEG_HI) >> i & 1;
         if (!type->is_pair && (source->shift || !source->high_shift))
             return "op_sel on an operand that is not a pair";
         if ((source->negate || source->negate_high) && !type->is_pair)
@@ -82,35 +83,36 @@ static const char *bind_packed(GcnInstruction *instruction, const Statement *sta
     return bind_clamp(instruction, statement);
 }
 
-static const char *bind_mixed(GcnInstruction *instruction, const Statement *statement) {
+static const char *bind_mixed(GcnInstruction *instruction, const GcnStatement *statement) {
     for (unsigned i = 0; i < instruction->source_count; i++) {
-        if (!(modifier_number(statement, MODIFIER_OP_SEL_HI) >> i & 1))
+        if (!(gcn_modifier_number(statement, GCN_MODIFIER_OP_SEL_HI) >> i & 1))
             continue;
         instruction->sources[i].type = F16;
-        if (modifier_number(statement, MODIFIER_OP_SEL) >> i & 1)
+        if (gcn_modifier_number(statement, GCN_MODIFIER_OP_SEL) >> i & 1)
             instruction->sources[i].shift = HALF_BITS;
     }
-    instruction->results[0].shift = (uint8_t)instruction->opcode->variant;
-    instruction->results[0].rest = REST_KEEP;
+    instruction->results[0].shift = (uint8_t)instruction->opcode->parameter;
+    instruction->results[0].unused = GCN_UNUSED_KEEP;
     return bind_clamp(instruction, statement);
 }
 
-const Form gcn_vector_form = {
+const GcnExecClass gcn_vector_class = {
     .execute = gcn_execute_vector,
     .modifiers = WITH(CLAMP) | WITH(OP_SEL) | WITH(BITOP3) | WITH(DST_SEL) | WITH(DST_UNUSED) |
                  WITH(SRC0_SEL) | WITH(SRC1_SEL) | WITH(DPP) | WITH(ROW_MASK) | WITH(BANK_MASK) |
                  WITH(BOUND_CTRL),
     .bind = bind_vector,
+    .execute_indexed = gcn_execute_indexed,
     .takes_sign_modifiers = true,
 };
 
-const Form gcn_packed_form = {
+const GcnExecClass gcn_packed_class = {
     .execute = gcn_execute_vector,
     .modifiers = WITH(CLAMP) | WITH(OP_SEL) | WITH(OP_SEL_HI) | WITH(NEG_LO) | WITH(NEG_HI),
     .bind = bind_packed,
 };
 
-const Form gcn_mixed_form = {
+const GcnExecClass gcn_mixed_class = {
     .execute = gcn_execute_vector,
     .modifiers = WITH(CLAMP) | WITH(OP_SEL) | WITH(OP_SEL_HI),
     .bind = bind_mixed,

@@ -54,14 +54,6 @@ Outcome gcn_test_run(RunnerSession *session, const RunRequest *request) {
     return outcome;
 }
 
-uint32_t gcn_test_assumption(const char *name) {
-    for (unsigned bit = 0; gcn_runner.assumption_names[bit]; bit++) {
-        if (string_equal(gcn_runner.assumption_names[bit], name))
-            return 1U << bit;
-    }
-    test_fail_at(__FILE__, __LINE__, name);
-}
-
 uint64_t gcn_test_element(const Outcome *outcome, uint32_t buffer, size_t index, size_t size) {
     if (outcome->status != RUN_OK)
         test_fail_at(__FILE__, __LINE__, outcome->detail);

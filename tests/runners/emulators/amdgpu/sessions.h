@@ -11,8 +11,6 @@ Bytes gcn_test_compile(const char *processor, const char *level, Bytes ir);
 /* A session with the image loaded. The caller closes it. */
 RunnerSession *gcn_test_open(const char *processor, Bytes image);
 Outcome gcn_test_run(RunnerSession *session, const RunRequest *request);
-/* The bit of the doubt that has this name. */
-uint32_t gcn_test_assumption(const char *name);
 uint64_t gcn_test_element(const Outcome *outcome, uint32_t buffer, size_t index, size_t size);
 
 #endif

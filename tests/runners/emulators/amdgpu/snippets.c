@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runners/emulators/amdgpu/machine/emulator.h"
+#include "runners/emulators/amdgpu/ops/opcodes.h"
 #include "tests/runners/emulators/amdgpu/sessions.h"
 #include "tests/support/test.h"
 
@@ -185,7 +186,15 @@ static unsigned count_differences(const Snippet *snippet, const Outcome *outcome
     return differences;
 }
 
-static unsigned run_snippet(Emulator *emulator, const Snippet *snippet, uint32_t index) {
+static uint32_t assumption_named(const char *name) {
+    for (unsigned bit = 0; gcn_runner.assumption_names[bit]; bit++) {
+        if (string_equal(gcn_runner.assumption_names[bit], name))
+            return 1U << bit;
+    }
+    test_fail_at(__FILE__, __LINE__, name);
+}
+
+static unsigned run_snippet(GcnEmulator *emulator, const Snippet *snippet, uint32_t index) {
     Launch launch =
         test_launch(snippet->before ? "--block 64 --arg u32[1024] --arg u32[4096]"
                                     : "--block 128 --arg u32[1024] --arg " DATA_ARGUMENT);
@@ -195,17 +204,17 @@ static unsigned run_snippet(Emulator *emulator, const Snippet *snippet, uint32_t
                           .max_steps = GCN_TEST_STEPS, .junk = index};
     Outcome outcome;
     Error err;
-    REQUIRE_OK(gcn_emulate(emulator, test_arena(), &request, &outcome, &err), err);
+    REQUIRE_OK(gcn_emulator_run(emulator, test_arena(), &request, &outcome, &err), err);
     unsigned differences = count_differences(snippet, &outcome, snippet->expected);
     if (!snippet->assumption)
         return differences;
-    request.assumptions = gcn_test_assumption(snippet->assumption);
+    request.assumptions = assumption_named(snippet->assumption);
     assert_true(outcome.assumptions & request.assumptions);
-    REQUIRE_OK(gcn_emulate(emulator, test_arena(), &request, &outcome, &err), err);
+    REQUIRE_OK(gcn_emulator_run(emulator, test_arena(), &request, &outcome, &err), err);
     return differences + count_differences(snippet, &outcome, snippet->expected_otherwise);
 }
 
-static uint64_t word_of_label(const Emulator *emulator, const char *label, uint32_t index) {
+static uint64_t word_of_label(const GcnEmulator *emulator, const char *label, uint32_t index) {
     uint64_t offset = 0;
     REQUIRE(gcn_symbol_offset(&emulator->object, arena_printf(test_arena(), "%s%u", label, index),
                               0, &offset));
@@ -213,7 +222,7 @@ static uint64_t word_of_label(const Emulator *emulator, const char *label, uint3
 }
 
 /* The emulator decodes an instruction when a wavefront first reaches it. */
-static void note_executed_rows(const Emulator *emulator, uint32_t index) {
+static void note_executed_rows(const GcnEmulator *emulator, uint32_t index) {
     uint64_t end = word_of_label(emulator, "end", index);
     for (uint64_t word = word_of_label(emulator, "begin", index); word < end; word++) {
         const GcnInstruction *instruction = emulator->instructions[word];
@@ -226,18 +235,13 @@ static void note_executed_rows(const Emulator *emulator, uint32_t index) {
 
 void snippets_run(const char *processor, const SnippetList *snippets) {
     REQUIRE(snippets->count > 0);
-    Arena *arena = test_arena();
-    Emulator emulator = {0};
+    Arch arch;
+    GcnEmulator emulator;
     Error err;
-    REQUIRE_OK(arch_parse(ARCH_AMD, processor, &emulator.arch, &err), err);
-    emulator.decoder =
-        (Decoder){gcn_disassembler_open(processor, &err), gcn_opcode_table(arena, &emulator.arch)};
-    REQUIRE_OK(emulator.decoder.disassembler, err);
-    REQUIRE_OK(
-        gcn_code_object_load(arena, assemble_snippets(processor, snippets), &emulator.object, &err),
-        err);
-    emulator.instructions =
-        ARENA_ARRAY(arena, const GcnInstruction *, emulator.object.code_end / WORD_BYTES);
+    REQUIRE_OK(arch_parse(ARCH_AMD, processor, &arch, &err), err);
+    GcnOpcodeTable opcodes = gcn_opcode_table(test_arena(), &arch);
+    REQUIRE_OK(gcn_emulator_open(&emulator, &arch, &opcodes, &err), err);
+    REQUIRE_OK(gcn_emulator_load(&emulator, assemble_snippets(processor, snippets), &err), err);
 
     unsigned differences = 0;
     for (uint32_t i = 0; i < snippets->count; i++) {
@@ -246,9 +250,7 @@ void snippets_run(const char *processor, const SnippetList *snippets) {
         if (expected_status(snippet->expected) != RUN_UNSUPPORTED)
             note_executed_rows(&emulator, i);
     }
-    gcn_disassembler_close(emulator.decoder.disassembler);
-    arena_free(&emulator.decoder.arena);
-    free(emulator.workspace);
+    gcn_emulator_close(&emulator);
     assert_int_equal(differences, 0);
 }
 

@@ -1,7 +1,7 @@
 /* Every row of the opcode table, on values that come from AMD's manuals and not from the emulator.
  * snippets.h gives the notation of data/. */
 #include "core/base/random.h"
-#include "runners/emulators/amdgpu/decode/opcodes.h"
+#include "runners/emulators/amdgpu/ops/opcodes.h"
 #include "tests/runners/emulators/amdgpu/families.h"
 #include "tests/support/test.h"
 
@@ -51,16 +51,25 @@ static void run_family(const char *processor, const char *prefix, FamilyModel *m
 
 TEST(scalar_instructions) {
     run_file("gfx950", "scalar");
+}
+
+TEST(each_scalar_opcode_alone) {
     run_file("gfx950", "rows_scalar");
 }
 
 TEST(vector_integer_instructions) {
     run_file("gfx950", "integer");
+}
+
+TEST(each_vector_integer_opcode_alone) {
     run_file("gfx950", "rows_integer");
 }
 
 TEST(float_instructions) {
     run_file("gfx950", "float");
+}
+
+TEST(each_float_opcode_alone) {
     run_file("gfx950", "rows_float");
 }
 
@@ -124,8 +133,11 @@ TEST(every_row_of_the_table_has_a_case) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scalar_instructions),
+        cmocka_unit_test(each_scalar_opcode_alone),
         cmocka_unit_test(vector_integer_instructions),
+        cmocka_unit_test(each_vector_integer_opcode_alone),
         cmocka_unit_test(float_instructions),
+        cmocka_unit_test(each_float_opcode_alone),
         cmocka_unit_test(cross_lane_and_matrix_instructions),
         cmocka_unit_test(memory_instructions_and_waits),
         cmocka_unit_test(what_differs_on_older_processors),

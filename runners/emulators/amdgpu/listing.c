@@ -1,30 +1,9 @@
-#include "runners/emulators/amdgpu/machine/listing.h"
+#include "runners/emulators/amdgpu/listing.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-typedef LIST(const CodeSymbol *) FunctionList;
-
-static Assembly assembly_at(const Emulator *emulator, uint64_t address) {
-    const CodeObject *object = &emulator->object;
-    uint64_t offset = address - IMAGE_ADDRESS;
-    Assembly assembly = gcn_disassemble(emulator->decoder.disassembler, object->image + offset,
-                                        object->code_end - offset);
-    if (assembly.size == 0) {
-        uint32_t word = 0;
-        memcpy(&word, object->image + offset, sizeof word);
-        snprintf(assembly.text, sizeof assembly.text, ".long 0x%08" PRIx32, word);
-    }
-    return assembly;
-}
-
-const char *gcn_describe_place(Arena *arena, const Emulator *emulator, uint64_t address) {
-    const CodeSymbol *function = gcn_function_at(&emulator->object, address);
-    Assembly assembly = assembly_at(emulator, address);
-    return arena_printf(arena, "%s+0x%" PRIx64 ": %s", function ? function->name : ".text",
-                        address - (function ? function->address : IMAGE_ADDRESS), assembly.text);
-}
+typedef LIST(const GcnCodeSymbol *) FunctionList;
 
 static bool is_named(const GcnInstruction *instruction, const char *name) {
     return !instruction->unsupported && string_equal(instruction->opcode->name, name);
@@ -32,8 +11,8 @@ static bool is_named(const GcnInstruction *instruction, const char *name) {
 
 /* s_getpc_b64 is followed by the addition of the distance to a function, or to its slot in the
  * table of addresses. `next` is the address after it. */
-static const CodeSymbol *function_named_after(Emulator *emulator, uint64_t next) {
-    const CodeObject *object = &emulator->object;
+static const GcnCodeSymbol *function_named_after(GcnEmulator *emulator, uint64_t next) {
+    const GcnCodeObject *object = &emulator->object;
     if (!gcn_is_code(object, next) || !is_named(gcn_instruction_at(emulator, next), "s_add_u32"))
         return NULL;
     uint64_t distance = gcn_instruction_at(emulator, next)->sources[1].constant;
@@ -43,7 +22,7 @@ static const CodeSymbol *function_named_after(Emulator *emulator, uint64_t next)
     return gcn_function_at(object, target);
 }
 
-static void note_function(Arena *arena, FunctionList *functions, const CodeSymbol *function) {
+static void note_function(Arena *arena, FunctionList *functions, const GcnCodeSymbol *function) {
     LIST_EACH(listed, functions) {
         if (*listed == function)
             return;
@@ -52,14 +31,14 @@ static void note_function(Arena *arena, FunctionList *functions, const CodeSymbo
         LIST_PUSH(arena, functions, function);
 }
 
-static void list_function(Emulator *emulator, Arena *arena, const CodeSymbol *function,
+static void list_function(GcnEmulator *emulator, Arena *arena, const GcnCodeSymbol *function,
                           FunctionList *functions, Text *out) {
     text_printf(out, "%s:\n", function->name);
     uint64_t offset = 0;
     while (offset < function->size && gcn_is_code(&emulator->object, function->address + offset)) {
         const GcnInstruction *instruction =
             gcn_instruction_at(emulator, function->address + offset);
-        Assembly assembly = assembly_at(emulator, function->address + offset);
+        GcnAssembly assembly = gcn_assembly_at(emulator, function->address + offset);
         text_printf(out, "  %04" PRIx64 "  %s", offset, assembly.text);
         offset += instruction->size;
         if (string_starts_with(assembly.text, "s_branch") ||
@@ -73,7 +52,7 @@ static void list_function(Emulator *emulator, Arena *arena, const CodeSymbol *fu
     }
 }
 
-bool gcn_list_kernel(Emulator *emulator, const char *kernel, Text *out, Error *err) {
+bool gcn_list_kernel(GcnEmulator *emulator, const char *kernel, Text *out, Error *err) {
     LoadedKernel loaded;
     if (!gcn_code_object_kernel(&emulator->object, kernel, &loaded, err))
         return false;

@@ -1,0 +1,27 @@
+#include "runners/emulators/amdgpu/decode/instruction.h"
+
+const GcnTypeTraits gcn_type_traits[] = {
+    [I8] = {8, 1, .is_signed = true},
+    [U16] = {16, 1},
+    [I16] = {16, 1, .is_signed = true},
+    [U24] = {24, 1},
+    [I24] = {24, 1, .is_signed = true},
+    [U32] = {32, 1},
+    [I32] = {32, 1, .is_signed = true},
+    [U64] = {64, 2},
+    [I64] = {64, 2, .is_signed = true},
+    [B32] = {32, 1},
+    [B64] = {64, 2},
+    [F16] = {16, 1, .is_float = true, .format = FLOAT_F16},
+    [BF16] = {16, 1, .is_float = true, .format = FLOAT_BF16},
+    [F32] = {32, 1, .is_float = true, .format = FLOAT_F32},
+    [F64] = {64, 2, .is_float = true, .format = FLOAT_F64},
+    [U16X2] = {16, 1, .is_pair = true},
+    [I16X2] = {16, 1, .is_pair = true, .is_signed = true},
+    [F16X2] = {16, 1, .is_pair = true, .is_float = true, .format = FLOAT_F16},
+    [BF16X2] = {16, 1, .is_pair = true, .is_float = true, .format = FLOAT_BF16},
+    [B32X2] = {32, 2, .is_pair = true},
+    [F32X2] = {32, 2, .is_pair = true, .is_float = true, .format = FLOAT_F32},
+    [MASK] = {64, 2},
+    [ANY] = {32, 0},
+};
