@@ -1,5 +1,6 @@
 #include "generator/arguments.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "generator/atomics.h"
@@ -37,6 +38,7 @@ void geometry_draw(Generator *gen, bool has_threads) {
 }
 
 static Argument *add_argument(Arguments *arguments, ArgumentRole role, const Type *type) {
+    assert(arguments->count < MAX_ARGUMENTS);
     Argument *argument = &arguments->items[arguments->count];
     *argument = (Argument){role, type, .param = arguments->count++, .field = NO_INDEX};
     arguments->signature.params[arguments->signature.param_count++] = type;
@@ -60,7 +62,7 @@ static void add_float_inputs(Generator *gen, Arguments *arguments) {
 }
 
 static void gather_into_struct(Arguments *arguments, uint32_t first) {
-    Signature *signature = &arguments->signature;
+    FunctionSignature *signature = &arguments->signature;
     for (uint32_t i = first; i < arguments->count; i++) {
         arguments->items[i].param = first;
         arguments->items[i].field = i - first;

@@ -31,7 +31,7 @@ typedef struct Argument {
 typedef struct Arguments {
     Argument items[MAX_ARGUMENTS];
     uint32_t count;
-    Signature signature;
+    FunctionSignature signature;
 } Arguments;
 
 /* Sets the generator's grid and block sizes. */

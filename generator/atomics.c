@@ -8,44 +8,44 @@
 
 enum {
     WIDEST_CELL = 16,
-    TALLY_BYTES = 4,
+    HASH_SUM_BYTES = 4,
     GLOBAL_CELL_BYTES = 96,
     SHARED_CELL_BYTES = 2 * WIDEST_CELL,
-    MAX_CONTESTS = 8,
+    MAX_REUSABLE = 8,
     FIRST_FLOAT_BOUND = 8, /* a float cell starts as a whole number below this */
     ATTEMPTS = 64,
 };
 
-typedef enum Pattern {
+typedef enum CellUse {
     /* Any operands, of operations that commute. Nothing is returned. */
-    PATTERN_COMMUTING,
+    USE_COMMUTING,
     /* Any operation, always with the same operands. The cell then passes through the same
      * values in every order, so a sum over the returned values is fixed. */
-    PATTERN_SAME_OPERANDS,
+    USE_SAME_OPERANDS,
     /* Each thread changes its own bit, and looks at that bit alone. */
-    PATTERN_OWN_BIT,
+    USE_OWN_BIT,
     /* The sum of hash(new) - hash(old) is hash(final) - hash(first). */
-    PATTERN_TELESCOPE,
+    USE_HASH_DIFFERENCES,
     /* A commuting operation, built from compare-and-swap. */
-    PATTERN_RETRY_LOOP,
-    PATTERN_COUNT
-} Pattern;
+    USE_RETRY_LOOP,
+    USE_COUNT
+} CellUse;
 
-typedef struct Contest {
-    Pattern pattern;
-    Atomic atomic;        /* with the constant operands of PATTERN_SAME_OPERANDS */
-    IntegerOp arithmetic; /* what the operation does, in the last two patterns */
-    Place tally;          /* where hashes of returned values are summed; size 0 for none */
+typedef struct Cell {
+    CellUse use;
+    AtomicAccess atomic;  /* with the constant operands of USE_SAME_OPERANDS */
+    IntegerOp arithmetic; /* what the operation does, in the last two uses */
+    MemoryRef hash_sum;   /* where hashes of returned values are summed; size 0 for none */
     uint32_t whole_mask;  /* keeps a float operand small enough for every sum to be exact */
     uint8_t initial[WIDEST_CELL];
-} Contest;
+} Cell;
 
 struct Cells {
     Operand global, shared;
     uint8_t initial[GLOBAL_CELL_BYTES];
     uint32_t size;
-    Contest contests[MAX_CONTESTS]; /* those in global memory that more statements may join */
-    uint32_t contest_count;
+    Cell reusable[MAX_REUSABLE]; /* those in global memory that more statements may join */
+    uint32_t reusable_count;
 };
 
 void atomics_begin(Generator *gen, Operand buffer) {
@@ -81,8 +81,8 @@ static const Type *draw_float_type(Generator *gen) {
     return lanes == 1 ? type_float(format) : type_vector(type_float(format), lanes);
 }
 
-/* Sets the operation, and its meaning where the pattern needs that. */
-static void draw_operation(Generator *gen, Contest *contest) {
+/* Sets the operation, and its meaning where the cell's use needs that. */
+static void draw_operation(Generator *gen, Cell *cell) {
     static const struct {
         AtomicOp op;
         IntegerOp arithmetic;
@@ -92,81 +92,82 @@ static void draw_operation(Generator *gen, Contest *contest) {
                   {ATOMIC_ADD, INTEGER_ADD},
                   {ATOMIC_SUB, INTEGER_SUB}};
     enum { BITWISE_COUNT = 3 };
-    AtomicOp *op = &contest->atomic.op;
-    uint32_t index = random_below(
-        gen->random, contest->pattern == PATTERN_OWN_BIT ? BITWISE_COUNT : COUNT_OF(simple));
-    contest->arithmetic = simple[index].arithmetic;
-    switch (contest->pattern) {
-    case PATTERN_COMMUTING:
+    AtomicOp *op = &cell->atomic.op;
+    uint32_t index =
+        random_below(gen->random, cell->use == USE_OWN_BIT ? BITWISE_COUNT : COUNT_OF(simple));
+    cell->arithmetic = simple[index].arithmetic;
+    switch (cell->use) {
+    case USE_COMMUTING:
         do
             *op = random_below(gen->random, ATOMIC_EXCHANGE);
         while (*op == ATOMIC_INCREMENT || *op == ATOMIC_DECREMENT);
         break;
-    case PATTERN_SAME_OPERANDS: *op = random_below(gen->random, ATOMIC_LOAD); break;
-    case PATTERN_RETRY_LOOP: *op = ATOMIC_COMPARE_EXCHANGE; return;
+    case USE_SAME_OPERANDS: *op = random_below(gen->random, ATOMIC_LOAD); break;
+    case USE_RETRY_LOOP: *op = ATOMIC_COMPARE_EXCHANGE; return;
     default: *op = simple[index].op; return;
     }
     if ((gen->mix.enabled & FEATURES_FLOATS) && chance(gen, 40))
         *op = random_between(gen->random, ATOMIC_FLOAT_ADD, ATOMIC_FLOAT_MAX);
 }
 
-static bool draw_float_contents(Generator *gen, Contest *contest) {
-    const Type *type = contest->atomic.type;
+static bool draw_float_contents(Generator *gen, Cell *cell) {
+    const Type *type = cell->atomic.type;
     FloatFormat format = type_scalar(type)->format;
     uint32_t width = float_width(format) / 8;
     uint64_t room = low_mask(MIN_OF(float_mantissa_bits(format) + 1, 24)) - FIRST_FLOAT_BOUND;
     uint64_t largest = room / ((uint64_t)thread_count(gen) * flow_repeats(gen));
-    contest->whole_mask = (uint32_t)low_mask(63 - count_leading_zeros(largest + 1, 64));
+    cell->whole_mask = (uint32_t)low_mask(63 - count_leading_zeros(largest + 1, 64));
     for (uint32_t at = 0; at < type->bits / 8; at += width) {
         uint32_t whole = random_below(gen->random, FIRST_FLOAT_BOUND);
         uint64_t bits = float_from_integer(format, FLOAT_IEEE, whole, false);
-        memcpy(contest->initial + at, &bits, width);
+        memcpy(cell->initial + at, &bits, width);
     }
-    return contest->whole_mask > 0;
+    return cell->whole_mask > 0;
 }
 
-static void draw_integer_contents(Generator *gen, Contest *contest) {
-    Atomic *atomic = &contest->atomic;
+static void draw_integer_contents(Generator *gen, Cell *cell) {
+    AtomicAccess *atomic = &cell->atomic;
     uint32_t bits = atomic->type->bits;
     Uint128 first = chance(gen, 50) ? edge_integer(gen, bits) : random_next(gen->random);
-    memcpy(contest->initial, &first, bits / 8);
+    memcpy(cell->initial, &first, bits / 8);
     atomic->expected = constant_bits(bits, first);
     atomic->value = constant_bits(bits, chance(gen, 40) ? 1 : edge_integer(gen, bits));
 }
 
-static bool pattern_fits(const Generator *gen, const Contest *contest) {
-    uint32_t bits = contest->atomic.type->bits;
-    switch (contest->pattern) {
-    case PATTERN_OWN_BIT: return bits <= 64 && thread_count(gen) <= bits;
-    case PATTERN_TELESCOPE: return bits <= 64;
+static bool use_fits(const Generator *gen, const Cell *cell) {
+    uint32_t bits = cell->atomic.type->bits;
+    switch (cell->use) {
+    case USE_OWN_BIT: return bits <= 64 && thread_count(gen) <= bits;
+    case USE_HASH_DIFFERENCES: return bits <= 64;
     /* In lockstep, each turn of the loop lets only one thread through. */
-    case PATTERN_RETRY_LOOP: return bits <= 64 && flow_repeats(gen) == 1;
+    case USE_RETRY_LOOP: return bits <= 64 && flow_repeats(gen) == 1;
     default: return true;
     }
 }
 
-static bool draw_contest(Generator *gen, Space space, Contest *contest) {
-    static const uint32_t weights[PATTERN_COUNT] = {10, 10, 2, 2, 2};
+static bool draw_cell(Generator *gen, Space space, Cell *cell) {
+    static const uint32_t weights[USE_COUNT] = {10, 10, 2, 2, 2};
     for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
-        *contest = (Contest){.pattern = random_weighted(gen->random, weights, PATTERN_COUNT)};
-        Atomic *atomic = &contest->atomic;
-        draw_operation(gen, contest);
+        *cell = (Cell){.use = random_weighted(gen->random, weights, USE_COUNT)};
+        AtomicAccess *atomic = &cell->atomic;
+        draw_operation(gen, cell);
         atomic->type = is_float_op(atomic->op) ? draw_float_type(gen) : draw_integer_type(gen);
-        if (!atomic->type || !pattern_fits(gen, contest) ||
+        if (!atomic->type || !use_fits(gen, cell) ||
             !gen->dialect->has_atomic(gen, atomic->op, atomic->type, space))
             continue;
         if (!is_float_op(atomic->op))
-            draw_integer_contents(gen, contest);
-        else if (!draw_float_contents(gen, contest))
+            draw_integer_contents(gen, cell);
+        else if (!draw_float_contents(gen, cell))
             continue;
         bool is_shared = space == SPACE_SHARED;
         Operand cells = is_shared ? gen->cells->shared : gen->cells->global;
         uint32_t size = atomic->type->bits / 8;
-        atomic->place = (Place){cells, space, .size = size, .align = size};
+        atomic->ref = (MemoryRef){cells, space, .size = size, .align = size};
         atomic->sharing = is_shared || gen->grid_size.x == 1 ? SHARING_BLOCK : SHARING_GRID;
-        atomic->wants_old = contest->pattern != PATTERN_COMMUTING;
-        if (contest->pattern == PATTERN_SAME_OPERANDS || contest->pattern == PATTERN_TELESCOPE)
-            contest->tally = (Place){cells, space, .size = TALLY_BYTES, .align = TALLY_BYTES};
+        atomic->wants_old = cell->use != USE_COMMUTING;
+        if (cell->use == USE_SAME_OPERANDS || cell->use == USE_HASH_DIFFERENCES)
+            cell->hash_sum =
+                (MemoryRef){cells, space, .size = HASH_SUM_BYTES, .align = HASH_SUM_BYTES};
         return true;
     }
     return false;
@@ -184,23 +185,23 @@ static Operand hash_of(Generator *gen, Operand value) {
     return dialect->multiply_add(gen, word, shifted, word);
 }
 
-static void add_to_tally(Generator *gen, const Contest *contest, Operand word) {
+static void add_to_hash_sum(Generator *gen, const Cell *cell, Operand word) {
     gen->dialect->atomic(
-        gen, &(Atomic){ATOMIC_ADD, word.type, contest->tally, contest->atomic.sharing, word});
+        gen, &(AtomicAccess){ATOMIC_ADD, word.type, cell->hash_sum, cell->atomic.sharing, word});
 }
 
-static Operand draw_operand(Generator *gen, const Contest *contest) {
+static Operand draw_operand(Generator *gen, const Cell *cell) {
     const Dialect *dialect = gen->dialect;
-    const Atomic *atomic = &contest->atomic;
-    bool is_fixed = contest->pattern == PATTERN_SAME_OPERANDS;
+    const AtomicAccess *atomic = &cell->atomic;
+    bool is_fixed = cell->use == USE_SAME_OPERANDS;
     if (!is_float_op(atomic->op))
         return is_fixed ? atomic->value : pool_operand(gen, atomic->type->bits);
     Operand whole = is_fixed ? storage_scalar(gen) : pool_integer(gen, 32);
-    whole = dialect->binary(gen, INTEGER_AND, whole, constant_bits(32, contest->whole_mask));
+    whole = dialect->binary(gen, INTEGER_AND, whole, constant_bits(32, cell->whole_mask));
     return dialect->whole_float(gen, atomic->type, whole);
 }
 
-static void change_own_bit(Generator *gen, Atomic atomic) {
+static void change_own_bit(Generator *gen, AtomicAccess atomic) {
     const Dialect *dialect = gen->dialect;
     uint32_t bits = atomic.type->bits;
     Operand position = storage_grid_index(gen);
@@ -218,7 +219,7 @@ static void change_own_bit(Generator *gen, Atomic atomic) {
 }
 
 /* It starts from a guess, because a plain load would race with the other threads. */
-static void retry_until_swapped(Generator *gen, Atomic atomic, IntegerOp arithmetic) {
+static void retry_until_swapped(Generator *gen, AtomicAccess atomic, IntegerOp arithmetic) {
     const Dialect *dialect = gen->dialect;
     Operand operand = atomic.value;
     uint32_t guess = dialect->add_slot(gen, atomic.type);
@@ -235,115 +236,114 @@ static void retry_until_swapped(Generator *gen, Atomic atomic, IntegerOp arithme
     gen->block = done;
 }
 
-static void take_part(Generator *gen, const Contest *contest) {
+static void update_cell(Generator *gen, const Cell *cell) {
     const Dialect *dialect = gen->dialect;
-    Atomic atomic = contest->atomic;
+    AtomicAccess atomic = cell->atomic;
     note_feature(gen, FEATURE_ATOMICS);
     step_begin(gen);
-    if (contest->pattern == PATTERN_OWN_BIT) {
+    if (cell->use == USE_OWN_BIT) {
         change_own_bit(gen, atomic);
         return;
     }
-    atomic.value = draw_operand(gen, contest);
-    if (contest->pattern == PATTERN_RETRY_LOOP) {
-        retry_until_swapped(gen, atomic, contest->arithmetic);
+    atomic.value = draw_operand(gen, cell);
+    if (cell->use == USE_RETRY_LOOP) {
+        retry_until_swapped(gen, atomic, cell->arithmetic);
         return;
     }
     Operand old = dialect->atomic(gen, &atomic);
-    if (contest->pattern == PATTERN_COMMUTING)
+    if (cell->use == USE_COMMUTING)
         return;
     Operand hash = hash_of(gen, old);
-    if (contest->pattern == PATTERN_TELESCOPE) {
-        Operand next = dialect->binary(gen, contest->arithmetic, old, atomic.value);
+    if (cell->use == USE_HASH_DIFFERENCES) {
+        Operand next = dialect->binary(gen, cell->arithmetic, old, atomic.value);
         hash = dialect->binary(gen, INTEGER_SUB, hash_of(gen, next), hash);
     }
-    add_to_tally(gen, contest, hash);
+    add_to_hash_sum(gen, cell, hash);
 }
 
 /* Cells lie side by side, so that narrow ones share a word. */
-static void allocate(Cells *cells, Place *place) {
-    place->offset = (uint32_t)align_up(cells->size, MAX_OF(place->size, 1));
-    cells->size = place->offset + place->size;
+static void allocate(Cells *cells, MemoryRef *ref) {
+    ref->offset = (uint32_t)align_up(cells->size, MAX_OF(ref->size, 1));
+    cells->size = ref->offset + ref->size;
 }
 
 static void contend_in_global(Generator *gen) {
-    enum { MOST_PER_CONTEST = 2 * WIDEST_CELL + TALLY_BYTES };
+    enum { MOST_PER_CELL = 2 * WIDEST_CELL + HASH_SUM_BYTES };
     Cells *cells = gen->cells;
     bool has_room =
-        cells->size + MOST_PER_CONTEST <= GLOBAL_CELL_BYTES && cells->contest_count < MAX_CONTESTS;
-    if (cells->contest_count && (!has_room || chance(gen, 25))) {
-        const Contest *earlier = &cells->contests[random_below(gen->random, cells->contest_count)];
-        if (pattern_fits(gen, earlier))
-            take_part(gen, earlier);
+        cells->size + MOST_PER_CELL <= GLOBAL_CELL_BYTES && cells->reusable_count < MAX_REUSABLE;
+    if (cells->reusable_count && (!has_room || chance(gen, 25))) {
+        const Cell *earlier = &cells->reusable[random_below(gen->random, cells->reusable_count)];
+        if (use_fits(gen, earlier))
+            update_cell(gen, earlier);
         return;
     }
-    Contest contest;
-    if (!has_room || !draw_contest(gen, SPACE_GLOBAL, &contest))
+    Cell cell;
+    if (!has_room || !draw_cell(gen, SPACE_GLOBAL, &cell))
         return;
-    allocate(cells, &contest.atomic.place);
-    allocate(cells, &contest.tally);
-    memcpy(cells->initial + contest.atomic.place.offset, contest.initial,
-           contest.atomic.place.size);
+    allocate(cells, &cell.atomic.ref);
+    allocate(cells, &cell.hash_sum);
+    memcpy(cells->initial + cell.atomic.ref.offset, cell.initial, cell.atomic.ref.size);
     /* A float cell has room for one statement's operands only. */
-    if (!is_float_op(contest.atomic.op))
-        cells->contests[cells->contest_count++] = contest;
-    take_part(gen, &contest);
+    if (!is_float_op(cell.atomic.op))
+        cells->reusable[cells->reusable_count++] = cell;
+    update_cell(gen, &cell);
 }
 
 /* Writes `bytes` to a cell, or with NULL reads it into the pool, at most 64 bits at a time. */
-static void transfer_cell(Generator *gen, Place cell, const uint8_t *bytes) {
-    Place part = cell;
-    part.size = part.align = MIN_OF(cell.size, sizeof(uint64_t));
-    for (uint32_t at = 0; at < cell.size; at += part.size) {
+static void transfer_cell(Generator *gen, MemoryRef ref, const uint8_t *bytes) {
+    MemoryRef part = ref;
+    part.size = part.align = MIN_OF(ref.size, sizeof(uint64_t));
+    for (uint32_t at = 0; at < ref.size; at += part.size) {
         uint64_t value = 0;
-        part.offset = cell.offset + at;
+        part.offset = ref.offset + at;
         if (bytes) {
             memcpy(&value, bytes + at, part.size);
             gen->dialect->store(gen, &part, constant_bits(8 * part.size, value));
         } else {
-            pool_hold(gen, gen->dialect->load(gen, &part));
+            pool_add_folded(gen, gen->dialect->load(gen, &part));
         }
     }
 }
 
 static void contend_in_shared(Generator *gen) {
-    static const uint8_t zeros[TALLY_BYTES];
+    static const uint8_t zeros[HASH_SUM_BYTES];
     const Dialect *dialect = gen->dialect;
-    Contest contest;
-    if (!draw_contest(gen, SPACE_SHARED, &contest))
+    Cell cell;
+    if (!draw_cell(gen, SPACE_SHARED, &cell))
         return;
-    Place *cell = &contest.atomic.place;
-    cell->offset = cell->size * random_below(gen->random, WIDEST_CELL / cell->size);
-    contest.tally.offset = WIDEST_CELL;
+    MemoryRef *ref = &cell.atomic.ref;
+    ref->offset = ref->size * random_below(gen->random, WIDEST_CELL / ref->size);
+    cell.hash_sum.offset = WIDEST_CELL;
     note_feature(gen, FEATURE_BARRIERS);
 
     Operand first = constant_bits(32, random_below(gen->random, dim3_volume(gen->block_size)));
-    Detour detour =
-        detour_begin(gen, dialect->compare(gen, RELATION_EQUAL, storage_block_index(gen), first));
+    Conditional conditional = conditional_begin(
+        gen, dialect->compare(gen, RELATION_EQUAL, storage_block_index(gen), first));
     /* A compiler may update a narrow cell through the word around it. */
-    if (cell->size < TALLY_BYTES) {
-        Place word = {cell->pointer, cell->space, cell->offset / TALLY_BYTES * TALLY_BYTES,
-                      TALLY_BYTES};
+    if (ref->size < HASH_SUM_BYTES) {
+        MemoryRef word = {ref->pointer, ref->space, ref->offset / HASH_SUM_BYTES * HASH_SUM_BYTES,
+                          HASH_SUM_BYTES};
         transfer_cell(gen, word, zeros);
     }
-    transfer_cell(gen, *cell, contest.initial);
-    transfer_cell(gen, contest.tally, zeros);
-    detour_end(gen, &detour);
+    transfer_cell(gen, *ref, cell.initial);
+    transfer_cell(gen, cell.hash_sum, zeros);
+    conditional_end(gen, &conditional);
     dialect->barrier(gen);
 
     if (chance(gen, 40)) {
         step_begin(gen);
-        detour = detour_begin(gen, pool_condition(gen));
-        take_part(gen, &contest);
-        detour_end(gen, &detour);
+        conditional = conditional_begin(gen, pool_condition(gen));
+        update_cell(gen, &cell);
+        conditional_end(gen, &conditional);
     } else {
-        take_part(gen, &contest);
+        update_cell(gen, &cell);
     }
     dialect->barrier(gen);
 
     step_begin_uniform(gen);
-    transfer_cell(gen, *cell, NULL);
-    transfer_cell(gen, contest.tally, NULL);
+    transfer_cell(gen, *ref, NULL);
+    transfer_cell(gen, cell.hash_sum, NULL);
     dialect->barrier(gen);
 }
 
@@ -354,21 +354,21 @@ void atomics_contend(Generator *gen) {
         contend_in_global(gen);
 }
 
-static bool draw_private(Generator *gen, Atomic *atomic) {
+static bool draw_private(Generator *gen, AtomicAccess *atomic) {
     for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
-        *atomic = (Atomic){.op = random_below(gen->random, ATOMIC_OP_COUNT)};
+        *atomic = (AtomicAccess){.op = random_below(gen->random, ATOMIC_OP_COUNT)};
         atomic->type = draw_integer_type(gen);
         Space space = chance(gen, 50) ? SPACE_SHARED : SPACE_GLOBAL;
         if (!is_float_op(atomic->op) &&
             gen->dialect->has_atomic(gen, atomic->op, atomic->type, space) &&
-            storage_private_place(gen, space, atomic->type->bits / 8, &atomic->place))
+            storage_private_ref(gen, space, atomic->type->bits / 8, &atomic->ref))
             return true;
     }
     return false;
 }
 
 void atomics_private(Generator *gen) {
-    Atomic atomic;
+    AtomicAccess atomic;
     if (!draw_private(gen, &atomic))
         return;
     uint32_t bits = atomic.type->bits;
@@ -377,7 +377,7 @@ void atomics_private(Generator *gen) {
     if (atomic.op != ATOMIC_LOAD)
         atomic.value = pool_operand(gen, bits);
     if (atomic.op == ATOMIC_COMPARE_EXCHANGE)
-        atomic.expected = bits <= 64 && chance(gen, 50) ? gen->dialect->load(gen, &atomic.place)
+        atomic.expected = bits <= 64 && chance(gen, 50) ? gen->dialect->load(gen, &atomic.ref)
                                                         : pool_operand(gen, bits);
     atomic.wants_old = atomic.op == ATOMIC_LOAD || (atomic.op != ATOMIC_STORE && chance(gen, 75));
     Operand old = gen->dialect->atomic(gen, &atomic);

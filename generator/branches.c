@@ -19,20 +19,20 @@ static void branch_on_pool(Generator *gen, uint32_t if_true, uint32_t if_false) 
     gen->dialect->branch(gen, condition, gen->flow->uniform, if_true, if_false);
 }
 
-Detour detour_begin(Generator *gen, Operand condition) {
+Conditional conditional_begin(Generator *gen, Operand condition) {
     uint32_t body = block_add(gen);
-    Detour detour = {block_add(gen), scope_open(gen), gen->flow->uniform};
-    gen->dialect->branch(gen, condition, false, body, detour.rejoin);
+    Conditional conditional = {block_add(gen), scope_open(gen), gen->flow->uniform};
+    gen->dialect->branch(gen, condition, false, body, conditional.rejoin);
     gen->block = body;
     gen->flow->uniform = false;
-    return detour;
+    return conditional;
 }
 
-void detour_end(Generator *gen, const Detour *detour) {
-    scope_close(gen, detour->scope);
-    gen->dialect->jump(gen, detour->rejoin);
-    gen->block = detour->rejoin;
-    gen->flow->uniform = detour->was_uniform;
+void conditional_end(Generator *gen, const Conditional *conditional) {
+    scope_close(gen, conditional->scope);
+    gen->dialect->jump(gen, conditional->rejoin);
+    gen->block = conditional->rejoin;
+    gen->flow->uniform = conditional->was_uniform;
 }
 
 static void arm(Generator *gen, uint32_t block, uint32_t next, uint32_t end) {
@@ -83,7 +83,7 @@ void flow_gotos(Generator *gen, uint32_t end) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t scope = scope_open(gen);
         branch_on_pool(gen, blocks[i], blocks[random_between(gen->random, i + 1, count)]);
-        scope_close(gen, scope); /* it owes nothing, and does not dominate what follows */
+        scope_close(gen, scope); /* it has nothing to fold, and does not dominate what follows */
         gen->block = blocks[i];
         flow_nested_body(gen, end);
     }
@@ -106,7 +106,7 @@ static void return_early(Generator *gen) {
 }
 
 void flow_exit_early(Generator *gen, UNUSED uint32_t end) {
-    const Flow *flow = gen->flow;
+    const FlowState *flow = gen->flow;
     if (flow->exit_count == 0 || chance(gen, 10)) {
         bool is_awaited =
             current_function(gen)->is_kernel && (gen->mix.enabled & FEATURES_LOCKSTEP);

@@ -1,20 +1,23 @@
 /* context.h: the state of one kernel's generation, and the services that a dialect calls.
  *
- * The pool holds the values that may be used here; each may hold any bits. Whatever is added
- * reaches the output: the shared code folds in the values that nothing took, and some others.
- * It also tracks which values are the same in the whole block. A value counts as such unless
- * a varying one was taken in the same step, so a dialect that makes a value vary by other
- * means (a lane index, a shuffle) calls pool_taint first. */
+ * The pool is the set of values that may be used at this point; each may hold any bits. To fold a
+ * value is to make it reach the output, by a store or through a checksum. The shared code folds
+ * every value that nothing took, and some others.
+ *
+ * A step is one instruction or idiom, with what prepares its operands. A value is uniform if it is
+ * the same in the whole block. A step's results count as uniform unless it took a value that is
+ * not, so a dialect that makes them vary by other means (a lane index, a shuffle) calls pool_taint
+ * first. */
 #ifndef LANESMITH_GENERATOR_CONTEXT_H
 #define LANESMITH_GENERATOR_CONTEXT_H
 #include "generator/dialect.h"
 
 typedef struct Pool Pool;
-typedef struct Flow Flow;
+typedef struct FlowState FlowState;
 typedef struct Storage Storage;
 typedef struct Cells Cells;
 
-/* Habits that differ from kernel to kernel, in percent. */
+/* The probabilities that each kernel draws for itself, in percent. */
 typedef struct Style {
     uint32_t constants; /* of operands */
     uint32_t recency;   /* the chance that a search of the pool stops at each newer value */
@@ -33,16 +36,16 @@ struct Generator {
     uint32_t compiler_major;  /* as in GeneratorOptions */
     uint32_t function, block; /* where instructions go */
     uint32_t emitted;         /* instructions so far; a dialect may add to it for a costly one */
-    const StepFilter *sieve;
+    const StepFilter *filter;
     FeatureMix mix;
     FeatureSet used;
     Style style;
     Dim3 grid_size, block_size;
     bool moves_32_bytes; /* set by begin_module if load_any and store_any can, in global memory */
     /* The shared code's own. */
-    uint64_t echoes[4]; /* constants drawn lately */
+    uint64_t recent_constants[4]; /* constants drawn lately */
     Pool *pool;
-    Flow *flow;
+    FlowState *flow;
     Storage *storage;
     Cells *cells;
 };
@@ -74,8 +77,9 @@ typedef bool TypeFilter(const Type *type, const void *context);
 
 /* `value` is a variable, of any type that the dialect can digest. */
 void pool_add(Generator *gen, Operand value);
-/* Adds a value that need not reach the output. */
-void pool_offer(Generator *gen, Operand value);
+/* Adds a value that is never folded, so it reaches the output only if something takes it. */
+void pool_add_unfolded(Generator *gen, Operand value);
+/* Marks the current step's results as not uniform. */
 void pool_taint(Generator *gen);
 /* Until pool_reveal, only the values added in between can be taken, and there is no input.
  * The first of them must be an integer. */
@@ -99,6 +103,6 @@ uint32_t edge_position(Generator *gen, uint32_t width);
 
 /* `size` input bytes that hold edge values of `format`, if the launch has such a buffer, and
  * other input if not. False where the function has no input; take from the pool then. */
-bool float_input(Generator *gen, FloatFormat format, uint32_t size, Place *place);
+bool float_input(Generator *gen, FloatFormat format, uint32_t size, MemoryRef *ref);
 
 #endif

@@ -39,15 +39,15 @@ typedef enum ThreadIndex { THREAD_X, THREAD_Y, THREAD_BLOCK_X } ThreadIndex;
 enum { SIGNATURE_MAX_PARAMS = 12 };
 
 /* A parameter is an integer, a global pointer or, in a kernel, a struct of these. */
-typedef struct Signature {
+typedef struct FunctionSignature {
     const char *name;
     const Type *result; /* an integer; NULL for the kernel */
     const Type *params[SIGNATURE_MAX_PARAMS];
     uint32_t param_count;
-} Signature;
+} FunctionSignature;
 
 /* Bytes that the thread may access now: `size` of them at `pointer` + `offset`. */
-typedef struct Place {
+typedef struct MemoryRef {
     Operand pointer; /* from parameter, declare or advance */
     Space space;
     uint32_t offset;
@@ -55,7 +55,7 @@ typedef struct Place {
     uint32_t align;     /* of the address; below `size` only with FEATURE_UNALIGNED */
     bool immutable;     /* nothing writes them while the kernel runs */
     bool uninitialised; /* this store is their first, so it must not be skipped */
-} Place;
+} MemoryRef;
 
 typedef enum AtomicOp {
     ATOMIC_ADD,
@@ -86,14 +86,14 @@ typedef enum AtomicOp {
 /* The least scope that an atomic needs. The dialect may widen it, and picks the ordering. */
 typedef enum Sharing { SHARING_THREAD, SHARING_BLOCK, SHARING_GRID } Sharing;
 
-typedef struct Atomic {
+typedef struct AtomicAccess {
     AtomicOp op;
     const Type *type; /* an integer of 8 to 128 bits; for float operations, a float or a vector */
-    Place place;
+    MemoryRef ref;
     Sharing sharing;
     Operand value, expected;
     bool wants_old;
-} Atomic;
+} AtomicAccess;
 
 typedef struct Dialect {
     const Language *language;
@@ -106,12 +106,12 @@ typedef struct Dialect {
 
     /* Functions come one after another, callees first. The shared code has added the function
      * and entered its first block. It adds all blocks with block_add, and ends each of them. */
-    void (*begin_function)(Generator *gen, const Signature *signature);
+    void (*begin_function)(Generator *gen, const FunctionSignature *signature);
     void (*end_function)(Generator *gen);
     /* Only in the entry block. `field` is NO_INDEX unless the parameter is a struct. */
     Operand (*parameter)(Generator *gen, uint32_t index, uint32_t field, const Type *type);
     Operand (*thread_index)(Generator *gen, ThreadIndex which); /* 32 bits */
-    Operand (*call)(Generator *gen, uint32_t function, const Signature *signature,
+    Operand (*call)(Generator *gen, uint32_t function, const FunctionSignature *signature,
                     const Operand *arguments);
 
     /* A slot is an integer variable of one function, written on every path before it is read.
@@ -136,7 +136,7 @@ typedef struct Dialect {
     Operand (*compare)(Generator *gen, Relation relation, Operand a, Operand b);
     /* To another width, neither being 1. */
     Operand (*resize)(Generator *gen, Operand value, uint32_t bits, bool is_signed);
-    /* An exact integer of 32 or 64 bits that tells values apart, with one pattern for all NaNs.
+    /* An exact integer of 32 or 64 bits that tells values apart, the same for all NaNs.
      * It takes anything that is in the pool or that `atomic` returns. */
     Operand (*digest)(Generator *gen, Operand value);
 
@@ -146,22 +146,22 @@ typedef struct Dialect {
     /* pointer + index * stride, which is in bounds; `index` has 32 bits and is small. */
     Operand (*advance)(Generator *gen, Operand pointer, Space space, Operand index,
                        uint32_t stride);
-    /* The place as one integer, of at most 64 bits. */
-    Operand (*load)(Generator *gen, const Place *place);
-    void (*store)(Generator *gen, const Place *place, Operand value);
-    /* The whole place in a form of the dialect's choice, into the pool or exact bits out of it. */
-    void (*load_any)(Generator *gen, const Place *place);
-    void (*store_any)(Generator *gen, const Place *place);
+    /* Those bytes as one integer, of at most 64 bits. */
+    Operand (*load)(Generator *gen, const MemoryRef *ref);
+    void (*store)(Generator *gen, const MemoryRef *ref, Operand value);
+    /* All of them, in a type that the dialect picks: into the pool, or exact bits out of it. */
+    void (*load_any)(Generator *gen, const MemoryRef *ref);
+    void (*store_any)(Generator *gen, const MemoryRef *ref);
 
     bool (*has_atomic)(const Generator *gen, AtomicOp op, const Type *type, Space space);
     /* Returns the old value, if that is wanted. */
-    Operand (*atomic)(Generator *gen, const Atomic *atomic);
+    Operand (*atomic)(Generator *gen, const AtomicAccess *atomic);
     /* `whole` (32 bits, unsigned, exact in the format) as a float, or in each element. */
     Operand (*whole_float)(Generator *gen, const Type *type, Operand whole);
 
     /* One instruction or idiom of a straight-line feature, from the pool into the pool. It may
-     * decline, by emitting nothing. It calls note_feature for what it does emit, and puts that
-     * through the sieve. */
+     * decline, by emitting nothing. It calls note_feature for what it does emit, between the
+     * calls of rollback.h. */
     void (*compute)(Generator *gen, Feature feature);
     /* These two come only where the whole block arrives together. The barrier orders memory. */
     void (*barrier)(Generator *gen);

@@ -1,7 +1,7 @@
 /* The numbers at which arithmetic changes its behaviour. */
 #include "generator/context.h"
 
-enum { ECHO_PERCENT = 20 };
+enum { RECENT_PERCENT = 20 };
 
 uint32_t edge_position(Generator *gen, uint32_t width) {
     switch (random_below(gen->random, 8)) {
@@ -48,13 +48,14 @@ static uint64_t fresh_integer(Generator *gen, uint32_t bits) {
 /* Rewrites often need two constants to be related, and comparisons an input to match one. */
 uint64_t edge_integer(Generator *gen, uint32_t bits) {
     uint64_t value;
-    if (chance(gen, ECHO_PERCENT)) {
-        uint64_t echo = RANDOM_PICK(gen->random, gen->echoes);
-        const uint64_t relatives[] = {echo, echo, echo, ~echo, -echo, echo + 1, echo - 1};
+    if (chance(gen, RECENT_PERCENT)) {
+        uint64_t recent = RANDOM_PICK(gen->random, gen->recent_constants);
+        const uint64_t relatives[] = {recent,  recent,     recent,    ~recent,
+                                      -recent, recent + 1, recent - 1};
         value = RANDOM_PICK(gen->random, relatives);
     } else {
         value = fresh_integer(gen, MIN_OF(bits, 64));
-        RANDOM_PICK(gen->random, gen->echoes) = value;
+        RANDOM_PICK(gen->random, gen->recent_constants) = value;
     }
     return value & low_mask(bits);
 }

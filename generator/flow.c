@@ -1,5 +1,7 @@
 #include "generator/flow.h"
 
+#include <assert.h>
+
 #include "generator/atomics.h"
 #include "generator/pool.h"
 #include "generator/rollback.h"
@@ -12,7 +14,7 @@ enum {
     STRAIGHT_LINE_WEIGHT = 60,
     UNUSED_BOOST = 4,
     /* Statements that may come to nothing before a body gives up, for mixes with little in them. */
-    PATIENCE = 32,
+    MOST_IDLE_STATEMENTS = 32,
 };
 
 typedef enum Need {
@@ -43,18 +45,19 @@ static void call_helper(Generator *gen) {
             type->kind == TYPE_POINTER ? storage_row(gen) : pool_operand(gen, type->bits);
     }
     note_feature(gen, FEATURE_CALLS);
-    pool_hold(gen, gen->dialect->call(gen, helper->function, &helper->signature, arguments));
+    pool_add_folded(gen, gen->dialect->call(gen, helper->function, &helper->signature, arguments));
 }
 
 static void try_cooperating(Generator *gen, Feature feature) {
     step_begin_varying(gen);
-    SieveMark mark = sieve_mark(gen);
+    Checkpoint checkpoint = checkpoint_take(gen);
     gen->dialect->cooperate(gen, feature);
-    sieve_keep(gen, &mark, feature);
+    checkpoint_commit(gen, &checkpoint, feature);
 }
 
 static void cooperate(Generator *gen, Feature feature) {
-    sieve_insist(gen, feature, try_cooperating);
+    assert(flow_is_uniform(gen));
+    step_repeat_until_kept(gen, feature, try_cooperating);
 }
 
 static const Statement statements[] = {
@@ -78,7 +81,7 @@ static const Statement statements[] = {
 };
 
 static uint32_t statement_weight(const Generator *gen, const Statement *statement) {
-    const Flow *flow = gen->flow;
+    const FlowState *flow = gen->flow;
     unsigned met = (flow->depth < MAX_DEPTH ? NEEDS_DEPTH : 0U) |
                    (flow->signature->result ? 0U : NEEDS_KERNEL) |
                    (flow->uniform ? NEEDS_UNIFORM : 0U);
@@ -113,7 +116,7 @@ static void update_carried(Generator *gen, const Carried *carried) {
 }
 
 static void run_structure(Generator *gen, const Statement *statement, uint32_t end) {
-    Flow outer = *gen->flow;
+    FlowState outer = *gen->flow;
     statement->structure(gen, end);
     *gen->flow = outer;
     if (!(statement->needs & NEEDS_DEPTH))
@@ -144,13 +147,13 @@ static void straight_line(Generator *gen, uint32_t end) {
         if (feature == FEATURE_COUNT)
             return;
         step_begin(gen);
-        sieve_insist(gen, feature, gen->dialect->compute);
+        step_repeat_until_kept(gen, feature, gen->dialect->compute);
     }
 }
 
 static void fill_scope(Generator *gen, uint32_t scope, uint32_t end) {
     enum { COUNT = COUNT_OF(statements) };
-    for (uint32_t idle = 0; gen->emitted < end && idle < PATIENCE;) {
+    for (uint32_t idle = 0; gen->emitted < end && idle < MOST_IDLE_STATEMENTS;) {
         uint32_t weights[COUNT + 1], before = gen->emitted;
         for (uint32_t i = 0; i < COUNT; i++)
             weights[i] = statement_weight(gen, &statements[i]);
@@ -161,7 +164,7 @@ static void fill_scope(Generator *gen, uint32_t scope, uint32_t end) {
         else
             run_statement(gen, &statements[choice], end);
         if (!has_feature(gen, FEATURE_REGISTER_LIMIT) && chance(gen, 50))
-            scope_settle(gen, scope);
+            scope_fold_older(gen, scope);
         idle += gen->emitted == before;
     }
 }
@@ -174,7 +177,7 @@ void flow_nested_body(Generator *gen, uint32_t end) {
     const Carried *carried = draw_carried(gen);
     gen->flow->depth++;
     begin_step_for(gen, carried);
-    pool_offer(gen, gen->dialect->read_slot(gen, carried->slot));
+    pool_add_unfolded(gen, gen->dialect->read_slot(gen, carried->slot));
     fill_scope(gen, scope, gen->emitted + random_between(gen->random, 1, longest));
     for (uint32_t count = random_between(gen->random, 1, 2); count > 0; count--) {
         if (!carried->uniform || gen->flow->uniform)
@@ -188,19 +191,20 @@ void flow_nested_body(Generator *gen, uint32_t end) {
     gen->flow->depth--;
 }
 
-void flow_begin_function(Generator *gen, const Signature *signature, const Helpers *helpers) {
+void flow_begin_function(Generator *gen, const FunctionSignature *signature,
+                         const Helpers *helpers) {
     bool is_kernel = signature->result == NULL;
     gen->function = module_add_function(gen->module, signature->name);
     current_function(gen)->is_kernel = is_kernel;
     gen->block = block_add(gen);
-    gen->flow = ARENA_NEW(gen->scratch, Flow);
-    *gen->flow = (Flow){signature, helpers, .uniform = is_kernel, .repeats = 1};
+    gen->flow = ARENA_NEW(gen->scratch, FlowState);
+    *gen->flow = (FlowState){signature, helpers, .uniform = is_kernel, .repeats = 1};
     gen->dialect->begin_function(gen, signature);
     pool_begin_function(gen);
 }
 
 static void add_carried(Generator *gen) {
-    Flow *flow = gen->flow;
+    FlowState *flow = gen->flow;
     FeatureSet with_bodies = 0;
     for (uint32_t i = 0; i < COUNT_OF(statements); i++)
         if (statements[i].needs & NEEDS_DEPTH)
@@ -246,13 +250,13 @@ static void use_what_is_prepared(Generator *gen, uint32_t end) {
 }
 
 void flow_finish_function(Generator *gen, uint32_t end) {
-    const Flow *flow = gen->flow;
+    const FlowState *flow = gen->flow;
     add_carried(gen);
     fill_scope(gen, 0, end);
     use_what_is_prepared(gen, end);
     step_begin_varying(gen);
     for (uint32_t i = 0; i < flow->carried_count; i++)
-        pool_hold(gen, gen->dialect->read_slot(gen, flow->carried[i].slot));
+        pool_add_folded(gen, gen->dialect->read_slot(gen, flow->carried[i].slot));
     scope_close(gen, 0);
     storage_read_back(gen);
     flow_return(gen);

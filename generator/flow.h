@@ -9,7 +9,7 @@ enum { MAX_HELPERS = 2, MAX_EXITS = 8, MAX_CARRIED = 4 };
 
 typedef struct Helper {
     uint32_t function;
-    Signature signature;
+    FunctionSignature signature;
 } Helper;
 
 typedef struct Helpers {
@@ -29,8 +29,8 @@ typedef struct Carried {
     bool uniform;
 } Carried;
 
-struct Flow {
-    const Signature *signature;
+struct FlowState {
+    const FunctionSignature *signature;
     const Helpers *helpers;
     bool uniform;
     uint32_t depth;
@@ -42,7 +42,8 @@ struct Flow {
 };
 
 /* Adds the function, and enters it with an empty pool. */
-void flow_begin_function(Generator *gen, const Signature *signature, const Helpers *helpers);
+void flow_begin_function(Generator *gen, const FunctionSignature *signature,
+                         const Helpers *helpers);
 /* The rest of it, once the pool has a 32-bit value: until about `end` instructions are emitted. */
 void flow_finish_function(Generator *gen, uint32_t end);
 /* A scope of statements that takes a part of what is left before `end`. */
@@ -58,12 +59,12 @@ static inline uint32_t flow_repeats(const Generator *gen) {
 }
 
 /* Code that only the threads with a true condition run. */
-typedef struct Detour {
+typedef struct Conditional {
     uint32_t rejoin, scope;
     bool was_uniform;
-} Detour;
-Detour detour_begin(Generator *gen, Operand condition);
-void detour_end(Generator *gen, const Detour *detour);
+} Conditional;
+Conditional conditional_begin(Generator *gen, Operand condition);
+void conditional_end(Generator *gen, const Conditional *conditional);
 
 /* The statements of branches.c and loops.c. */
 void flow_if(Generator *gen, uint32_t end);

@@ -1,5 +1,7 @@
 #include "generator/focus.h"
 
+#include <string.h>
+
 #include "generator/dialect.h"
 
 /* These only vary what the others produce, so `only` leaves them alone. */
@@ -8,6 +10,10 @@
      FEATURE_BIT(FEATURE_UNALIGNED) | FEATURE_BIT(FEATURE_BLOCKS) |                                \
      FEATURE_BIT(FEATURE_PARTIAL_WARPS) | FEATURE_BIT(FEATURE_STRUCT_PARAMS) |                     \
      FEATURE_BIT(FEATURE_REGISTER_LIMIT))
+
+bool opcode_has_name(const Opcode *opcode, const char *name) {
+    return string_starts_with(opcode->name, name) && strchr(". ", opcode->name[strlen(name)]);
+}
 
 static FeatureSet features_with(const GeneratorOptions *options, const char *instruction) {
     const Dialect *dialect = dialect_of(options->language);
@@ -30,7 +36,7 @@ static bool apply_only(Arena *arena, const StringList *names, GeneratorOptions *
             LIST_PUSH(arena, &options->sieve.wanted, *name);
         }
     }
-    options->sieve.choosy = needed & ~named;
+    options->sieve.restricted = needed & ~named;
     options->required = (named | needed) & ~options->disabled &
                         dialect_of(options->language)->features(&options->arch);
     /* Control flow and memory need values to work on. */

@@ -9,6 +9,7 @@ typedef struct Focus {
     StringList disable, only;
 } Focus;
 
+bool opcode_has_name(const Opcode *opcode, const char *name);
 /* Whether it names a feature, or an instruction that can be chosen for that language and chip. */
 bool focus_knows(const GeneratorOptions *options, const char *name);
 /* Sets the options' features and instructions. Names that mean nothing there are passed over; false

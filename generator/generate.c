@@ -11,7 +11,7 @@ enum {
     SINGLE_THREAD_LAUNCHES = 12, /* each tries the code on one input only */
     FEWEST_INSTRUCTIONS = 100,
     MOST_INSTRUCTIONS = 280,
-    STATEMENTS_PERCENT = 88, /* the rest is what a function still owes when its statements end */
+    STATEMENTS_PERCENT = 88, /* the rest folds the values that are left at the end */
     HELPER_SHARE = 10,       /* a helper's statements get one part in so many */
 };
 
@@ -38,11 +38,11 @@ static Style draw_style(Random *random) {
 
 static void generate_helper(Generator *gen, Helpers *helpers, uint32_t instructions) {
     Helper *helper = &helpers->items[helpers->count];
-    Signature *signature = &helper->signature;
-    *signature = (Signature){.name = arena_printf(gen->arena, "helper%u", helpers->count),
-                             .result = type_bits(draw_width(gen) == 64 ? 64 : 32),
-                             .params = {type_pointer(SPACE_GLOBAL), type_bits(32)},
-                             .param_count = 2};
+    FunctionSignature *signature = &helper->signature;
+    *signature = (FunctionSignature){.name = arena_printf(gen->arena, "helper%u", helpers->count),
+                                     .result = type_bits(draw_width(gen) == 64 ? 64 : 32),
+                                     .params = {type_pointer(SPACE_GLOBAL), type_bits(32)},
+                                     .param_count = 2};
     for (uint32_t more = random_below(gen->random, 3); more > 0; more--)
         signature->params[signature->param_count++] = type_bits(draw_width(gen));
     flow_begin_function(gen, signature, helpers);
@@ -77,7 +77,7 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
     gen.module = module_create(arena, options->language, &options->arch);
     gen.compiler_major = options->compiler_major;
-    gen.sieve = &options->sieve;
+    gen.filter = &options->sieve;
     gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required);
     gen.style = draw_style(&random);
     geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));

@@ -8,10 +8,11 @@
 /* A bit for each feature; features.h names them. */
 typedef uint64_t FeatureSet;
 
-/* Which instructions the steps of a kernel may have. Zeroed, it lets all through. */
+/* Which instructions a kernel's steps may have. A step is one instruction or idiom, with what
+ * prepares its operands. Zeroed, the filter lets all through. */
 typedef struct StepFilter {
     StringList refused, wanted; /* names, as in focus.h */
-    FeatureSet choosy;          /* a step of these needs a wanted instruction */
+    FeatureSet restricted;      /* a step of these needs a wanted instruction */
     StringList barred;          /* operations, as in a pattern's nodes */
 } StepFilter;
 

@@ -1,4 +1,6 @@
 /* Loops. Each has a counter of its own that nothing else writes. */
+#include <assert.h>
+
 #include "generator/flow.h"
 #include "generator/pool.h"
 
@@ -74,11 +76,12 @@ static void test_counter(Generator *gen, const Counter *counter, uint32_t again,
 
 static void counted_body(Generator *gen, const Counter *counter, uint32_t end) {
     uint32_t scope = scope_open(gen);
+    assert(flow_repeats(gen) <= MAX_REPEATS);
     if (flow_is_uniform(gen))
         step_begin_uniform(gen);
     else
         step_begin_varying(gen);
-    pool_offer(gen, gen->dialect->read_slot(gen, counter->slot));
+    pool_add_unfolded(gen, gen->dialect->read_slot(gen, counter->slot));
     if (counter->most_trips >= LONG_LOOP_TRIPS)
         end = MIN_OF(end, gen->emitted + TINY_BODY);
     flow_nested_body(gen, end);
@@ -87,7 +90,7 @@ static void counted_body(Generator *gen, const Counter *counter, uint32_t end) {
 
 void flow_loop(Generator *gen, uint32_t end) {
     const Dialect *dialect = gen->dialect;
-    Flow *flow = gen->flow;
+    FlowState *flow = gen->flow;
     Counter counter = begin_counter(gen);
     flow->repeats *= counter.most_trips;
     /* Giving up uniformity lets single threads break and continue. */
@@ -101,6 +104,7 @@ void flow_loop(Generator *gen, uint32_t end) {
     if (tests_first)
         test_counter(gen, &counter, body, done);
     gen->block = body;
+    assert(flow->exit_count + 2 <= MAX_EXITS);
     flow->exits[flow->exit_count++] = (Exit){done, flow->uniform};
     flow->exits[flow->exit_count++] = (Exit){latch, flow->uniform};
     counted_body(gen, &counter, end);

@@ -7,16 +7,16 @@
 enum {
     ANY_AGE_PERCENT = 12,
     REUSE_CONDITION_PERCENT = 40,
-    UNSETTLED_NEWEST = 4,
+    NEWEST_LEFT_UNFOLDED = 4,
     NARROW_SUM = 0,
     WIDE_SUM = 1,
 };
 
-typedef enum Debt { OWED_IF_UNUSED, OWED, NOT_OWED } Debt;
+typedef enum Folding { FOLD_IF_UNUSED, FOLD_ALWAYS, FOLD_NEVER } Folding;
 
 typedef struct PoolEntry {
     Operand value;
-    Debt debt;
+    Folding folding;
     bool used, uniform;
 } PoolEntry;
 
@@ -77,6 +77,7 @@ void pool_taint(Generator *gen) {
 }
 
 void pool_hide(Generator *gen) {
+    assert(!gen->pool->hidden);
     gen->pool->hidden = gen->pool->entries.count;
     gen->pool->uniform_only = false;
 }
@@ -85,22 +86,22 @@ void pool_reveal(Generator *gen) {
     gen->pool->hidden = 0;
 }
 
-static void push(Generator *gen, Operand value, Debt debt) {
+static void push(Generator *gen, Operand value, Folding folding) {
     if (value.kind == OPERAND_VARIABLE)
         LIST_PUSH(gen->scratch, &gen->pool->entries,
-                  (PoolEntry){.value = value, .debt = debt, .uniform = !gen->pool->tainted});
+                  (PoolEntry){.value = value, .folding = folding, .uniform = !gen->pool->tainted});
 }
 
 void pool_add(Generator *gen, Operand value) {
-    push(gen, value, chance(gen, gen->style.refolds) ? OWED : OWED_IF_UNUSED);
+    push(gen, value, chance(gen, gen->style.refolds) ? FOLD_ALWAYS : FOLD_IF_UNUSED);
 }
 
-void pool_offer(Generator *gen, Operand value) {
-    push(gen, value, NOT_OWED);
+void pool_add_unfolded(Generator *gen, Operand value) {
+    push(gen, value, FOLD_NEVER);
 }
 
-void pool_hold(Generator *gen, Operand value) {
-    push(gen, value, OWED);
+void pool_add_folded(Generator *gen, Operand value) {
+    push(gen, value, FOLD_ALWAYS);
 }
 
 /* Unused values come first: a chain of single uses is what a compiler may rewrite freely. */
@@ -148,7 +149,7 @@ Operand pool_integer(Generator *gen, uint32_t bits) {
     if (value.type->bits == bits)
         return value;
     value = gen->dialect->resize(gen, value, bits, chance(gen, 50));
-    pool_offer(gen, value);
+    pool_add_unfolded(gen, value);
     return value;
 }
 
@@ -179,7 +180,7 @@ Operand pool_condition(Generator *gen) {
             b = constant_bits(bits, edge_integer(gen, bits));
     }
     condition = dialect->compare(gen, relation, a, b);
-    pool_offer(gen, condition);
+    pool_add_unfolded(gen, condition);
     return condition;
 }
 
@@ -198,6 +199,7 @@ void checksum_add(Generator *gen, Operand value) {
     static const IntegerOp mixers[] = {INTEGER_XOR, INTEGER_ADD, INTEGER_SUB};
     static const uint32_t multipliers[] = {3, 31, 33, 0x01000193, 0x9e3779b1};
     const Dialect *dialect = gen->dialect;
+    assert(value.type == type_bits(32) || value.type == type_bits(64));
     bool wide = value.type->bits > 32;
     uint32_t slot = gen->pool->sums[wide ? WIDE_SUM : NARROW_SUM];
     Operand sum = dialect->read_slot(gen, slot);
@@ -217,9 +219,9 @@ Operand checksum_read(Generator *gen, uint32_t bits) {
 static void fold(Generator *gen, uint32_t from, uint32_t to) {
     for (uint32_t i = from; i < to; i++) {
         PoolEntry *entry = &gen->pool->entries.items[i];
-        if (entry->debt == NOT_OWED || (entry->debt == OWED_IF_UNUSED && entry->used))
+        if (entry->folding == FOLD_NEVER || (entry->folding == FOLD_IF_UNUSED && entry->used))
             continue;
-        entry->debt = NOT_OWED;
+        entry->folding = FOLD_NEVER;
         Operand digest = gen->dialect->digest(gen, entry->value);
         if (!chance(gen, gen->style.stores) || !storage_store_result(gen, digest))
             checksum_add(gen, digest);
@@ -231,11 +233,12 @@ uint32_t scope_open(const Generator *gen) {
 }
 
 void scope_close(Generator *gen, uint32_t scope) {
+    assert(scope <= gen->pool->entries.count);
     fold(gen, scope, gen->pool->entries.count);
     gen->pool->entries.count = scope;
 }
 
-void scope_settle(Generator *gen, uint32_t scope) {
-    if (gen->pool->entries.count > UNSETTLED_NEWEST)
-        fold(gen, scope, gen->pool->entries.count - UNSETTLED_NEWEST);
+void scope_fold_older(Generator *gen, uint32_t scope) {
+    if (gen->pool->entries.count > NEWEST_LEFT_UNFOLDED)
+        fold(gen, scope, gen->pool->entries.count - NEWEST_LEFT_UNFOLDED);
 }

@@ -20,13 +20,13 @@ bool step_takes_input(const Generator *gen);
 bool step_is_uniform(const Generator *gen);
 
 /* Adds a value that is folded in whether or not something takes it. */
-void pool_hold(Generator *gen, Operand value);
+void pool_add_folded(Generator *gen, Operand value);
 
 uint32_t scope_open(const Generator *gen);
-/* Folds in what the scope owes to the output, and drops its values. */
+/* Folds those of the scope's values that must reach the output, and drops them all. */
 void scope_close(Generator *gen, uint32_t scope);
 /* Folds in all but the newest few, so that not every value lives to the end of its scope. */
-void scope_settle(Generator *gen, uint32_t scope);
+void scope_fold_older(Generator *gen, uint32_t scope);
 
 /* Mixes an exact value into the function's checksums. */
 void checksum_add(Generator *gen, Operand value);

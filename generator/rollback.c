@@ -1,8 +1,9 @@
 #include "generator/rollback.h"
 
-#include <string.h>
+#include <assert.h>
 
 #include "core/program/pattern.h"
+#include "generator/focus.h"
 #include "generator/pool.h"
 
 enum { MOST_TRIES = 48 };
@@ -11,15 +12,11 @@ static Block *current_block(const Generator *gen) {
     return &current_function(gen)->blocks.items[gen->block];
 }
 
-SieveMark sieve_mark(Generator *gen) {
-    const StepFilter *sieve = gen->sieve;
-    bool has_holes = sieve->choosy || sieve->refused.count || sieve->barred.count;
-    return (SieveMark){current_block(gen)->instrs.count, gen->emitted, gen->used,
-                       has_holes ? pool_copy(gen) : NULL};
-}
-
-bool opcode_has_name(const Opcode *opcode, const char *name) {
-    return string_starts_with(opcode->name, name) && strchr(". ", opcode->name[strlen(name)]);
+Checkpoint checkpoint_take(Generator *gen) {
+    const StepFilter *filter = gen->filter;
+    bool filters = filter->restricted || filter->refused.count || filter->barred.count;
+    return (Checkpoint){gen->block, current_block(gen)->instrs.count, gen->emitted, gen->used,
+                        filters ? pool_copy(gen) : NULL};
 }
 
 static bool is_named(const Instr *instr, const StringList *names) {
@@ -33,7 +30,7 @@ static bool is_named(const Instr *instr, const StringList *names) {
 static bool is_barred(const Generator *gen, const Instr *instr) {
     Text operation = {0};
     bool barred = false;
-    LIST_EACH(words, &gen->sieve->barred) {
+    LIST_EACH(words, &gen->filter->barred) {
         if (**words != *instr->opcode->name)
             continue;
         if (!operation.size)
@@ -44,28 +41,30 @@ static bool is_barred(const Generator *gen, const Instr *instr) {
     return barred;
 }
 
-bool sieve_keep(Generator *gen, const SieveMark *mark, Feature feature) {
-    if (!mark->pool)
+bool checkpoint_commit(Generator *gen, const Checkpoint *checkpoint, Feature feature) {
+    assert(gen->block == checkpoint->block);
+    if (!checkpoint->pool)
         return true;
     Block *block = current_block(gen);
-    bool is_wanted = !(gen->sieve->choosy & FEATURE_BIT(feature)), is_refused = false;
-    for (uint32_t i = mark->instrs; i < block->instrs.count && !is_refused; i++) {
+    bool is_wanted = !(gen->filter->restricted & FEATURE_BIT(feature)), is_refused = false;
+    for (uint32_t i = checkpoint->instrs; i < block->instrs.count && !is_refused; i++) {
         const Instr *instr = &block->instrs.items[i];
-        is_wanted = is_wanted || is_named(instr, &gen->sieve->wanted);
-        is_refused = is_named(instr, &gen->sieve->refused) || is_barred(gen, instr);
+        is_wanted = is_wanted || is_named(instr, &gen->filter->wanted);
+        is_refused = is_named(instr, &gen->filter->refused) || is_barred(gen, instr);
     }
     if (is_wanted && !is_refused)
         return true;
-    block->instrs.count = mark->instrs;
-    gen->emitted = mark->emitted;
-    gen->used = mark->used;
-    gen->pool = mark->pool;
+    block->instrs.count = checkpoint->instrs;
+    gen->emitted = checkpoint->emitted;
+    gen->used = checkpoint->used;
+    gen->pool = checkpoint->pool;
     return false;
 }
 
-void sieve_insist(Generator *gen, Feature feature, void (*step)(Generator *gen, Feature feature)) {
+void step_repeat_until_kept(Generator *gen, Feature feature,
+                            void (*step)(Generator *gen, Feature feature)) {
     uint32_t before = gen->emitted;
-    for (uint32_t tries = gen->sieve->choosy & FEATURE_BIT(feature) ? MOST_TRIES : 1;
+    for (uint32_t tries = gen->filter->restricted & FEATURE_BIT(feature) ? MOST_TRIES : 1;
          tries > 0 && gen->emitted == before; tries--)
         step(gen, feature);
 }

@@ -1,22 +1,22 @@
-/* rollback.h: take back a step whose instructions are not wanted.
- * The rest of the kernel stays as it is, so keeping an instruction out costs nothing else. Between
- * the two calls, a step may only append to the current block and use the pool. */
+/* rollback.h: undo a step whose instructions the StepFilter does not let through.
+ * A checkpoint is the generator's state before a step. Committing it keeps the step or rolls it
+ * back, and leaves the rest of the kernel as it is. Between the two calls, a step may only append
+ * to the current block and use the pool. */
 #ifndef LANESMITH_GENERATOR_ROLLBACK_H
 #define LANESMITH_GENERATOR_ROLLBACK_H
 #include "generator/context.h"
 
-typedef struct SieveMark {
-    uint32_t instrs, emitted;
+typedef struct Checkpoint {
+    uint32_t block, instrs, emitted;
     FeatureSet used;
-    Pool *pool; /* as it was; NULL if the sieve lets everything through */
-} SieveMark;
+    Pool *pool; /* as it was; NULL if the filter lets everything through */
+} Checkpoint;
 
-SieveMark sieve_mark(Generator *gen);
-/* False if it took back all since the mark. `feature` is the step's, or FEATURE_COUNT. */
-bool sieve_keep(Generator *gen, const SieveMark *mark, Feature feature);
-/* Runs the step until it yields something, if most of the feature's steps are taken back. */
-void sieve_insist(Generator *gen, Feature feature, void (*step)(Generator *gen, Feature feature));
-/* As focus.h defines an instruction's name. */
-bool opcode_has_name(const Opcode *opcode, const char *name);
+Checkpoint checkpoint_take(Generator *gen);
+/* False if it rolled back to the checkpoint. `feature` is the step's, or FEATURE_COUNT. */
+bool checkpoint_commit(Generator *gen, const Checkpoint *checkpoint, Feature feature);
+/* Runs the step once or, if the filter restricts the feature, until something is kept. */
+void step_repeat_until_kept(Generator *gen, Feature feature,
+                            void (*step)(Generator *gen, Feature feature));
 
 #endif

@@ -1,5 +1,7 @@
 #include "generator/storage.h"
 
+#include <assert.h>
+
 #include "generator/atomics.h"
 #include "generator/flow.h"
 #include "generator/pool.h"
@@ -47,29 +49,30 @@ struct Storage {
     uint32_t next_result; /* within the row */
 };
 
-static Place place_in(const Region *region, uint32_t offset, uint32_t size) {
-    return (Place){region->pointer, region->space, offset, size, size, region->immutable};
+static MemoryRef ref_in(const Region *region, uint32_t offset, uint32_t size) {
+    assert(size && !(size & (size - 1)));
+    return (MemoryRef){region->pointer, region->space, offset, size, size, region->immutable};
 }
 
-static Place draw_place(Generator *gen, const Region *region, uint32_t size) {
+static MemoryRef draw_ref(Generator *gen, const Region *region, uint32_t size) {
     const Dialect *dialect = gen->dialect;
-    Place place = place_in(region, 0, size);
+    MemoryRef ref = ref_in(region, 0, size);
     uint32_t span = size; /* of the bytes that the index can reach */
     if (size < region->size && chance(gen, COMPUTED_INDEX_PERCENT)) {
         span = chance(gen, 50) ? region->size : 2 * size;
         Operand index = pool_integer(gen, 32);
         index = dialect->binary(gen, INTEGER_AND, index, constant_bits(32, span / size - 1));
-        place.pointer = dialect->advance(gen, place.pointer, place.space, index, size);
+        ref.pointer = dialect->advance(gen, ref.pointer, ref.space, index, size);
     }
     if (size > 1 && has_feature(gen, FEATURE_UNALIGNED) && chance(gen, 30)) {
         note_feature(gen, FEATURE_UNALIGNED);
         uint32_t align = size >> random_between(gen->random, 1, 3);
-        place.align = MAX_OF(align, 1);
+        ref.align = MAX_OF(align, 1);
     }
-    place.offset = place.align * random_below(gen->random, (region->size - span) / place.align + 1);
+    ref.offset = ref.align * random_below(gen->random, (region->size - span) / ref.align + 1);
     if (!region->common)
         pool_taint(gen);
-    return place;
+    return ref;
 }
 
 static uint32_t draw_size(Generator *gen) {
@@ -92,13 +95,13 @@ static void index_threads(Generator *gen) {
     if (gen->grid_size.x > 1) {
         Operand block = dialect->thread_index(gen, THREAD_BLOCK_X);
         step_begin_uniform(gen);
-        pool_offer(gen, block);
+        pool_add_unfolded(gen, block);
         Operand threads = constant_bits(32, dim3_volume(gen->block_size));
         index = dialect->multiply_add(gen, block, threads, index);
     }
     storage->grid_index = index;
     step_begin_varying(gen);
-    pool_offer(gen, index);
+    pool_add_unfolded(gen, index);
 }
 
 static Region own_part(Generator *gen, Operand buffer, uint32_t stride, uint32_t size) {
@@ -130,17 +133,17 @@ static void receive(Generator *gen, const Argument *argument) {
         if (storage->scalar.kind == OPERAND_NONE)
             storage->scalar = value;
         step_begin_uniform(gen);
-        pool_offer(gen, value);
+        pool_add_unfolded(gen, value);
         break;
     }
 }
 
 static void fill(Generator *gen, const Region *region) {
     for (uint32_t offset = 0; offset < region->size; offset += WIDEST_ACCESS) {
-        Place place = place_in(region, offset, WIDEST_ACCESS);
-        place.uninitialised = true;
+        MemoryRef ref = ref_in(region, offset, WIDEST_ACCESS);
+        ref.uninitialised = true;
         step_begin(gen);
-        gen->dialect->store_any(gen, &place);
+        gen->dialect->store_any(gen, &ref);
     }
 }
 
@@ -168,7 +171,7 @@ static Region shared_row(Generator *gen, Operand index) {
 }
 
 /* Values that stay live to the end, more of them than the limit leaves room for. */
-static void press_on_registers(Generator *gen) {
+static void add_register_pressure(Generator *gen) {
     enum { FEWEST_REGISTERS = 24, HELD_BYTES = 8 };
     note_feature(gen, FEATURE_REGISTER_LIMIT);
     current_function(gen)->max_registers = FEWEST_REGISTERS;
@@ -177,8 +180,8 @@ static void press_on_registers(Generator *gen) {
         Region region = gen->storage->regions[name];
         region.immutable = false; /* or the loads could sink to their uses */
         for (uint32_t offset = 0; offset < SCRATCH_BYTES; offset += HELD_BYTES) {
-            Place place = place_in(&region, offset, HELD_BYTES);
-            pool_hold(gen, gen->dialect->load(gen, &place));
+            MemoryRef ref = ref_in(&region, offset, HELD_BYTES);
+            pool_add_folded(gen, gen->dialect->load(gen, &ref));
         }
     }
 }
@@ -190,7 +193,7 @@ void storage_begin_kernel(Generator *gen, const Arguments *arguments) {
     for (uint32_t i = 0; i < arguments->count; i++)
         receive(gen, &arguments->items[i]);
     if (has_feature(gen, FEATURE_REGISTER_LIMIT))
-        press_on_registers(gen);
+        add_register_pressure(gen);
     for (uint32_t count = random_between(gen->random, 2, 4); count > 0; count--)
         storage_load_input(gen);
     declare_private_arrays(gen);
@@ -216,15 +219,15 @@ void storage_read_back(Generator *gen) {
     for (uint32_t i = 0; i < COUNT_OF(hidden); i++) {
         const Region *region = &gen->storage->regions[hidden[i]];
         for (uint32_t offset = 0; offset < region->size; offset += sizeof(uint64_t)) {
-            Place place = place_in(region, offset, sizeof(uint64_t));
-            checksum_add(gen, gen->dialect->load(gen, &place));
+            MemoryRef ref = ref_in(region, offset, sizeof(uint64_t));
+            checksum_add(gen, gen->dialect->load(gen, &ref));
         }
     }
 }
 
 static void store_in_row(Generator *gen, uint32_t offset, Operand value) {
-    Place place = place_in(&gen->storage->regions[REGION_SCRATCH], offset, value.type->bits / 8);
-    gen->dialect->store(gen, &place, value);
+    MemoryRef ref = ref_in(&gen->storage->regions[REGION_SCRATCH], offset, value.type->bits / 8);
+    gen->dialect->store(gen, &ref, value);
 }
 
 void storage_store_checksums(Generator *gen) {
@@ -232,21 +235,21 @@ void storage_store_checksums(Generator *gen) {
     store_in_row(gen, WIDE_SUM_AT, checksum_read(gen, 64));
 }
 
-bool storage_result_place(Generator *gen, uint32_t size, Place *place) {
+bool storage_result_ref(Generator *gen, uint32_t size, MemoryRef *ref) {
     uint32_t offset = (uint32_t)align_up(gen->storage->next_result, size);
     /* In a loop, only the last iteration's value would be left. */
     if (offset + size > ROW_BYTES || flow_repeats(gen) > 1)
         return false;
     gen->storage->next_result = offset + size;
-    *place = place_in(&gen->storage->regions[REGION_SCRATCH], offset, size);
+    *ref = ref_in(&gen->storage->regions[REGION_SCRATCH], offset, size);
     return true;
 }
 
 bool storage_store_result(Generator *gen, Operand value) {
-    Place place;
-    if (!storage_result_place(gen, value.type->bits / 8, &place))
+    MemoryRef ref;
+    if (!storage_result_ref(gen, value.type->bits / 8, &ref))
         return false;
-    gen->dialect->store(gen, &place, value);
+    gen->dialect->store(gen, &ref, value);
     return true;
 }
 
@@ -266,22 +269,22 @@ Operand storage_scalar(const Generator *gen) {
     return gen->storage->scalar;
 }
 
-bool storage_private_place(Generator *gen, Space space, uint32_t size, Place *place) {
+bool storage_private_ref(Generator *gen, Space space, uint32_t size, MemoryRef *ref) {
     bool is_shared = space == SPACE_SHARED;
     const Region *region = &gen->storage->regions[is_shared ? REGION_SHARED : REGION_SCRATCH];
     uint32_t offset = size * random_below(gen->random, WIDEST_ACCESS / size);
-    *place = place_in(region, offset + (is_shared ? 0 : ATOMICS_AT), size);
+    *ref = ref_in(region, offset + (is_shared ? 0 : ATOMICS_AT), size);
     return region->size > 0;
 }
 
-bool float_input(Generator *gen, FloatFormat format, uint32_t size, Place *place) {
+bool float_input(Generator *gen, FloatFormat format, uint32_t size, MemoryRef *ref) {
     const Region *region = &gen->storage->floats[format];
     if (!region->size)
         region = &gen->storage->regions[REGION_INPUT];
     if (!region->size || !step_takes_input(gen))
         return false;
     pool_taint(gen);
-    *place = place_in(region, size * random_below(gen->random, region->size / size), size);
+    *ref = ref_in(region, size * random_below(gen->random, region->size / size), size);
     return true;
 }
 
@@ -292,10 +295,10 @@ void storage_load_input(Generator *gen) {
     if (!region->size)
         return;
     uint32_t size = draw_width(gen) / 8;
-    Place place = place_in(region, size * random_below(gen->random, region->size / size), size);
+    MemoryRef ref = ref_in(region, size * random_below(gen->random, region->size / size), size);
     if (!region->common)
         pool_taint(gen);
-    pool_add(gen, gen->dialect->load(gen, &place));
+    pool_add(gen, gen->dialect->load(gen, &ref));
 }
 
 static RegionName draw_region(Generator *gen, Feature feature) {
@@ -323,21 +326,22 @@ void storage_access(Generator *gen, Feature feature) {
             size = draw_size(gen);
         bool moves_all = gen->moves_32_bytes && region == &gen->storage->regions[REGION_SCRATCH] &&
                          chance(gen, 8);
-        Place place = draw_place(gen, region, moves_all ? SCRATCH_BYTES : size);
+        MemoryRef ref = draw_ref(gen, region, moves_all ? SCRATCH_BYTES : size);
         if (region->immutable || chance(gen, 50))
-            gen->dialect->load_any(gen, &place);
+            gen->dialect->load_any(gen, &ref);
         else
-            gen->dialect->store_any(gen, &place);
+            gen->dialect->store_any(gen, &ref);
     }
 }
 
 void storage_exchange(Generator *gen) {
     const Dialect *dialect = gen->dialect;
     uint32_t threads = dim3_volume(gen->block_size);
+    assert(flow_is_uniform(gen));
     note_feature(gen, FEATURE_BARRIERS);
     step_begin_varying(gen);
-    Place place = draw_place(gen, &gen->storage->regions[REGION_SHARED], 4U << chance(gen, 50));
-    dialect->store_any(gen, &place);
+    MemoryRef ref = draw_ref(gen, &gen->storage->regions[REGION_SHARED], 4U << chance(gen, 50));
+    dialect->store_any(gen, &ref);
     dialect->barrier(gen);
 
     step_begin_varying(gen);
@@ -351,8 +355,8 @@ void storage_exchange(Generator *gen) {
     }
     Region row = shared_row(gen, other);
     for (uint32_t count = random_between(gen->random, 1, 2); count > 0; count--) {
-        place = draw_place(gen, &row, draw_size(gen));
-        dialect->load_any(gen, &place);
+        ref = draw_ref(gen, &row, draw_size(gen));
+        dialect->load_any(gen, &ref);
     }
     dialect->barrier(gen);
 }

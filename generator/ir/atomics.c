@@ -9,7 +9,7 @@ enum {
     /* For constructs that LLVM gets wrong every time, which would hide all its other faults. */
     KNOWN_FAULT_PERCENT = 1,
     FENCE_PERCENT = 5,
-    PUBLISH_PERCENT = 35,
+    ATOMIC_STORE_PERCENT = 35,
     FIRST_WITH_NVPTX_ORDERINGS = 21,
     FIRST_WITH_NVPTX_128_BITS = 22,
     HOPPER = 90,
@@ -104,7 +104,7 @@ static const IrOp *draw_row(Generator *gen, AtomicOp op) {
     return ir_has_row(gen, twin) ? twin : row;
 }
 
-static Operand compare_and_swap(Generator *gen, const Atomic *atomic, Operand pointer,
+static Operand compare_and_swap(Generator *gen, const AtomicAccess *atomic, Operand pointer,
                                 IrFlags flags, Scope scope) {
     Ordering success = draw_ordering(gen, atomic->op);
     Ordering failure = draw_ordering(gen, ATOMIC_LOAD);
@@ -120,12 +120,12 @@ static Operand compare_and_swap(Generator *gen, const Atomic *atomic, Operand po
     return IR_MAKE(gen, "select", swapped, atomic->expected, old);
 }
 
-Operand ir_atomic(Generator *gen, const Atomic *atomic) {
+Operand ir_atomic(Generator *gen, const AtomicAccess *atomic) {
     AtomicOp op = atomic->op;
     const IrOp *row = draw_row(gen, op);
     Scope scope = draw_scope(gen, atomic->sharing);
     IrFlags flags = draw_promises(gen, row);
-    Operand pointer = ir_address_of(gen, &atomic->place), old = {0};
+    Operand pointer = ir_address_of(gen, &atomic->ref), old = {0};
     if (has_orderings(gen) && chance(gen, FENCE_PERCENT))
         ir_fence(ir_next(gen), random_between(gen->random, ORDER_ACQUIRE, ORDER_SEQ_CST), scope);
     if (op == ATOMIC_COMPARE_EXCHANGE)
@@ -136,15 +136,15 @@ Operand ir_atomic(Generator *gen, const Atomic *atomic) {
     Operand value = op == ATOMIC_LOAD ? old : ir_reinterpret(gen, atomic->value, type);
     Ordering ordering = draw_ordering(gen, op);
     if (op == ATOMIC_LOAD)
-        old = ir_load(ir_next(gen), flags, type, pointer, atomic->place.align);
+        old = ir_load(ir_next(gen), flags, type, pointer, atomic->ref.align);
     else if (op == ATOMIC_STORE)
-        ir_store(ir_next(gen), flags, value, pointer, atomic->place.align);
+        ir_store(ir_next(gen), flags, value, pointer, atomic->ref.align);
     else
         old = ir_atomic_update(ir_next(gen), row, flags, pointer, value, ordering, scope);
     ir_make_atomic(ir_here(gen), ordering, scope);
     if (!atomic->wants_old)
         return (Operand){0};
-    ir_learn(gen, old)->settled = true;
+    ir_known_bits_edit(gen, old)->nan_specified = true;
     return ir_reinterpret(gen, old, atomic->type);
 }
 
@@ -157,31 +157,31 @@ Operand ir_whole_float(Generator *gen, const Type *type, Operand whole) {
     return ir_make_shuffle(gen, first, ir_poison(type), zeros, type->count);
 }
 
-void ir_maybe_make_atomic(Generator *gen, const Place *place, const Type *type, bool is_store) {
+void ir_maybe_make_atomic(Generator *gen, const MemoryRef *ref, const Type *type, bool is_store) {
     bool is_native = ir_target(gen) == ARCH_X86;
     Feature feature =
         is_native && has_feature(gen, FEATURE_ATOMICS) ? FEATURE_ATOMICS : FEATURE_PRIVATE_ATOMICS;
-    if (!has_feature(gen, feature) || place->space != SPACE_GLOBAL || type->kind == TYPE_VECTOR ||
-        type->bits != 8 * place->align || type->bits > widest_atomic(gen) ||
+    if (!has_feature(gen, feature) || ref->space != SPACE_GLOBAL || type->kind == TYPE_VECTOR ||
+        type->bits != 8 * ref->align || type->bits > widest_atomic(gen) ||
         !chance(gen, is_native ? 40 : 10))
         return;
     /* NVPTX crashes on an atomic load of what it knows to be read-only. */
-    if (ir_target(gen) == ARCH_NVIDIA && place->immutable && !chance(gen, KNOWN_FAULT_PERCENT))
+    if (ir_target(gen) == ARCH_NVIDIA && ref->immutable && !chance(gen, KNOWN_FAULT_PERCENT))
         return;
     note_feature(gen, feature);
     Ordering ordering = draw_ordering(gen, is_store ? ATOMIC_STORE : ATOMIC_LOAD);
     ir_make_atomic(ir_here(gen), ordering, draw_scope(gen, SHARING_THREAD));
 }
 
-bool ir_maybe_publish(Generator *gen, Operand value) {
+bool ir_maybe_store_atomically(Generator *gen, Operand value) {
     uint32_t bits = value.type->bits;
-    Place place;
+    MemoryRef ref;
     if (ir_target(gen) != ARCH_X86 || !has_feature(gen, FEATURE_ATOMICS) || bits < 8 ||
-        bits & (bits - 1) || bits > widest_atomic(gen) || !chance(gen, PUBLISH_PERCENT) ||
-        !storage_result_place(gen, bits / 8, &place))
+        bits & (bits - 1) || bits > widest_atomic(gen) || !chance(gen, ATOMIC_STORE_PERCENT) ||
+        !storage_result_ref(gen, bits / 8, &ref))
         return false;
     note_feature(gen, FEATURE_ATOMICS);
     value = ir_reinterpret(gen, value, type_bits(bits));
-    ir_atomic(gen, &(Atomic){ATOMIC_STORE, value.type, place, SHARING_THREAD, value});
+    ir_atomic(gen, &(AtomicAccess){ATOMIC_STORE, value.type, ref, SHARING_THREAD, value});
     return true;
 }

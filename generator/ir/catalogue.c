@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "generator/rollback.h"
+#include "generator/focus.h"
 
 enum { ATTEMPTS = 6, USUAL_WEIGHT = 12, OWN_ROW_PERCENT = 25 };
 

@@ -55,7 +55,7 @@ static Operand vary(Generator *gen, Operand value) {
     static const char *const floats[] = {"fadd", "fmul", "fsub"};
     const Type *type = value.type;
     Operand unvaried = value;
-    SieveMark mark = sieve_mark(gen);
+    Checkpoint checkpoint = checkpoint_take(gen);
     uint32_t scope = scope_open(gen);
     Operand other = ir_take_operand(gen, type);
     if (type->kind == TYPE_VECTOR && chance(gen, 40))
@@ -64,7 +64,7 @@ static Operand vary(Generator *gen, Operand value) {
         value = IR_MAKE(gen, RANDOM_PICK(gen->random, floats), value, other);
     else
         value = IR_MAKE(gen, RANDOM_PICK(gen->random, integers), value, other);
-    bool is_kept = sieve_keep(gen, &mark, FEATURE_COUNT);
+    bool is_kept = checkpoint_commit(gen, &checkpoint, FEATURE_COUNT);
     scope_close(gen, scope);
     return is_kept ? value : unvaried;
 }
@@ -122,16 +122,16 @@ static Operand compute_value(Generator *gen, Feature feature) {
 }
 
 void ir_compute_step(Generator *gen, Feature feature) {
-    SieveMark mark = sieve_mark(gen);
+    Checkpoint checkpoint = checkpoint_take(gen);
     Operand value = compute_value(gen, feature);
-    if (!sieve_keep(gen, &mark, feature) || value.kind != OPERAND_VARIABLE)
+    if (!checkpoint_commit(gen, &checkpoint, feature) || value.kind != OPERAND_VARIABLE)
         return;
     const Type *type = value.type;
     note_feature(gen, feature);
-    if (ir_maybe_publish(gen, value))
+    if (ir_maybe_store_atomically(gen, value))
         return;
     bool is_plain = type->kind == TYPE_BITS && type->bits >= 16 && type->bits % 16 == 0;
     if (!is_plain && type->bits && type->bits <= IR_WIDEST_VECTOR && chance(gen, MERGE_PERCENT))
         value = merge(gen, value);
-    ir_give(gen, value);
+    ir_add_result(gen, value);
 }

@@ -16,7 +16,7 @@ static FeatureSet features(const Arch *arch) {
     static const struct {
         const char *row;
         Feature feature;
-    } witnesses[] = {
+    } sample_rows[] = {
         {"llvm.amdgcn.mfma.f32.16x16x4f32", FEATURE_MATRIX},
         {"llvm.amdgcn.cvt.f32.fp8", FEATURE_MINIFLOATS},
         {"llvm.nvvm.f2tf32.rna", FEATURE_MINIFLOATS},
@@ -25,9 +25,9 @@ static FeatureSet features(const Arch *arch) {
         FEATURES_ALL & ~(FEATURE_BIT(FEATURE_VIDEO) | FEATURE_BIT(FEATURE_PREDICATION) |
                          FEATURE_BIT(FEATURE_MATRIX) | FEATURE_BIT(FEATURE_MINIFLOATS) |
                          FEATURE_BIT(FEATURE_CONSTANTS));
-    for (uint32_t i = 0; i < COUNT_OF(witnesses); i++)
-        if (ir_op_available(ir_op(witnesses[i].row), arch, 0))
-            set |= FEATURE_BIT(witnesses[i].feature);
+    for (uint32_t i = 0; i < COUNT_OF(sample_rows); i++)
+        if (ir_op_available(ir_op(sample_rows[i].row), arch, 0))
+            set |= FEATURE_BIT(sample_rows[i].feature);
     return arch->family == ARCH_X86 ? set & ~(NEEDS_THREADS | FEATURE_BIT(FEATURE_INTRINSICS))
                                     : set;
 }
@@ -55,10 +55,10 @@ static void add_struct_param(Generator *gen, const Type *type) {
     param->align = ir_type_alignment(ir_target(gen), type);
 }
 
-static void begin_function(Generator *gen, const Signature *signature) {
+static void begin_function(Generator *gen, const FunctionSignature *signature) {
     static const IrFlags helper_flags[] = {0, IR_NOINLINE, IR_NOINLINE, IR_NOINLINE | IR_FASTCC};
     Function *function = current_function(gen);
-    ir_state(gen)->facts.count = 0;
+    ir_state(gen)->known.count = 0;
     ir_slots_begin(gen);
     function->flags = IR_NOUNWIND | (chance(gen, 4) ? IR_OPTSIZE : 0);
     if (signature->result) {
@@ -98,13 +98,13 @@ static Operand thread_index(Generator *gen, ThreadIndex which) {
         ir_emit(ir_next(gen), ir_op(names[ir_target(gen)][which]), 0, type_bits(32), NULL, 0);
     if (which == THREAD_BLOCK_X)
         return index;
-    ir_learn(gen, index)->zeros = UINT32_MAX << THREAD_INDEX_BITS;
+    ir_known_bits_edit(gen, index)->zeros = UINT32_MAX << THREAD_INDEX_BITS;
     if (ir_wants_promise(gen))
         ir_promise_range(ir_here(gen), 0, 1U << THREAD_INDEX_BITS);
     return index;
 }
 
-static Operand call(Generator *gen, uint32_t function, const Signature *signature,
+static Operand call(Generator *gen, uint32_t function, const FunctionSignature *signature,
                     const Operand *arguments) {
     return ir_call(ir_next(gen), function, arguments, signature->param_count);
 }

@@ -20,25 +20,25 @@ bool ir_wants_promise(Generator *gen) {
     return true;
 }
 
-Facts ir_facts(const Generator *gen, Operand value) {
+KnownBits ir_known_bits(const Generator *gen, Operand value) {
     const IrState *state = ir_state(gen);
     if (value.kind != OPERAND_VARIABLE)
-        return facts_of_constant(&value);
-    return value.index < state->facts.count ? state->facts.items[value.index] : (Facts){0};
+        return known_bits_of_constant(&value);
+    return value.index < state->known.count ? state->known.items[value.index] : (KnownBits){0};
 }
 
-Facts *ir_learn(Generator *gen, Operand variable) {
+KnownBits *ir_known_bits_edit(Generator *gen, Operand variable) {
     IrState *state = ir_state(gen);
-    while (state->facts.count <= variable.index)
-        LIST_PUSH(gen->scratch, &state->facts, (Facts){0});
-    return &state->facts.items[variable.index];
+    while (state->known.count <= variable.index)
+        LIST_PUSH(gen->scratch, &state->known, (KnownBits){0});
+    return &state->known.items[variable.index];
 }
 
-static void promise_range(Generator *gen, Operand result, Facts facts) {
+static void promise_range(Generator *gen, Operand result, KnownBits known) {
     const Type *element = type_scalar(result.type);
-    if (element->kind == TYPE_BITS && facts.zeros >> (element->bits - 1) &&
+    if (element->kind == TYPE_BITS && known.zeros >> (element->bits - 1) &&
         chance(gen, RANGE_PERCENT) && ir_wants_promise(gen))
-        ir_promise_range(ir_here(gen), 0, facts_maximum(facts, element->bits) + 1);
+        ir_promise_range(ir_here(gen), 0, known_bits_maximum(known, element->bits) + 1);
 }
 
 Operand ir_deduce(Generator *gen, Operand result) {
@@ -46,21 +46,21 @@ Operand ir_deduce(Generator *gen, Operand result) {
         return result;
     Instr *instr = ir_last(ir_here(gen));
     const IrOp *op = ir_op_of(instr);
-    Facts sources[IR_MAX_SOURCES] = {0};
+    KnownBits sources[IR_MAX_SOURCES] = {0};
     for (uint32_t i = 0; i < ir_source_count(instr); i++)
-        sources[i] = ir_facts(gen, ir_sources(instr)[i]);
+        sources[i] = ir_known_bits(gen, ir_sources(instr)[i]);
     IrFlags promises;
-    Facts facts = facts_of_result(instr, sources, &promises);
+    KnownBits known = known_bits_of_result(instr, sources, &promises);
     if (!ir_llvm_since(gen, FIRST_WITH_CAST_FLAGS))
         promises &= ~(IR_SAMESIGN | (op->form == IR_DO_CAST ? IR_FAST_MATH : 0));
     if (promises && ir_wants_promise(gen))
         instr->flags |= promises;
     /* NVPTX negates with an instruction that makes a NaN of its own. */
     if (ir_target(gen) == ARCH_NVIDIA && op->family == IR_FAMILY_FLOAT)
-        facts.settled = facts.finite;
+        known.nan_specified = known.finite;
     if (ir_op_is_intrinsic(op))
-        promise_range(gen, result, facts);
-    *ir_learn(gen, result) = facts;
+        promise_range(gen, result, known);
+    *ir_known_bits_edit(gen, result) = known;
     return result;
 }
 

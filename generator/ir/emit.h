@@ -1,5 +1,5 @@
 /* emit.h: the IR dialect's state, and how its parts append instructions.
- * What is made through here has its facts recorded, and carries the promises that they prove.
+ * What is made through here has its known bits recorded, and carries the promises that they prove.
  * No value that these parts pass around is poison, or unspecified beyond the bits of a NaN. */
 #ifndef LANESMITH_GENERATOR_IR_EMIT_H
 #define LANESMITH_GENERATOR_IR_EMIT_H
@@ -11,7 +11,7 @@ typedef struct IrSlots IrSlots;
 
 typedef struct IrState {
     IrBuilder builder;
-    LIST(Facts) facts;       /* by variable of the current function */
+    LIST(KnownBits) known;   /* by variable of the current function */
     IrSlots *slots;          /* likewise */
     const Type *latest_type; /* of the last step's result; steps tend to keep to it */
 } IrState;
@@ -51,10 +51,10 @@ IrBuilder *ir_here(const Generator *gen);
 /* Whether to state something that is true, this time. */
 bool ir_wants_promise(Generator *gen);
 
-Facts ir_facts(const Generator *gen, Operand value);
+KnownBits ir_known_bits(const Generator *gen, Operand value);
 /* For the caller to add what it knows of a variable. */
-Facts *ir_learn(Generator *gen, Operand variable);
-/* Records the facts of `result`, which the last instruction gave, and returns it. */
+KnownBits *ir_known_bits_edit(Generator *gen, Operand variable);
+/* Records the known bits of `result`, which the last instruction gave, and returns it. */
 Operand ir_deduce(Generator *gen, Operand result);
 
 Operand ir_make(Generator *gen, const char *name, const Operand *sources, uint32_t count);

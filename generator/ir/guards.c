@@ -11,11 +11,11 @@ typedef enum Domain {
     LANE = 'l', /* of the first source */
     UNSIGNED_24 = 'm',
     SIGNED_24 = 'M',
-    SMALL = 's',   /* a whole number from 1 to 8 */
-    SETTLED = 'e', /* a float whose NaNs have specified bits */
-    NUMBER = 'n',  /* not a NaN */
-    QUIET = 'q',   /* not a signalling NaN */
-    NONZERO = 'z', /* nor a NaN */
+    SMALL = 's',         /* a whole number from 1 to 8 */
+    NAN_SPECIFIED = 'e', /* a float whose NaNs have specified bits */
+    NUMBER = 'n',        /* not a NaN */
+    QUIET = 'q',         /* not a signalling NaN */
+    NONZERO = 'z',       /* nor a NaN */
     FINITE = 'f',
     WHOLE = 'w',
     IN_RANGE = 'r', /* of the result, without a sign or with one */
@@ -81,7 +81,7 @@ static const struct {
     {"llvm.nvvm.sqrt", ""},
 };
 
-static const char *known_domains(const IrOp *op) {
+static const char *listed_domains(const IrOp *op) {
     const char *name = op->opcode.name;
     for (uint32_t i = 0; i < COUNT_OF(known_rows); i++)
         if (*name == *known_rows[i].prefix && string_starts_with(name, known_rows[i].prefix))
@@ -134,7 +134,7 @@ static Uint128 harmless_divisor(Uint128 bits, uint32_t width) {
 }
 
 static Operand keep_below(Generator *gen, Operand value, uint32_t limit) {
-    if (facts_maximum(ir_facts(gen, value), ir_element_bits(value.type)) < limit)
+    if (known_bits_maximum(ir_known_bits(gen, value), ir_element_bits(value.type)) < limit)
         return value;
     if (value.kind != OPERAND_VARIABLE)
         return map_constant(gen, value, limit, wrap_at);
@@ -144,7 +144,7 @@ static Operand keep_below(Generator *gen, Operand value, uint32_t limit) {
 }
 
 static Operand keep_nonzero(Generator *gen, Operand value) {
-    if (ir_facts(gen, value).nonzero)
+    if (ir_known_bits(gen, value).nonzero)
         return value;
     if (chance(gen, 70))
         return ir_make_with(gen, chance(gen, 50) ? "or" : "llvm.umax", value, 1);
@@ -157,8 +157,8 @@ static Operand keep_divisor(Generator *gen, Operand divisor, const Operand *sign
     uint32_t width = ir_element_bits(divisor.type);
     if (divisor.kind != OPERAND_VARIABLE)
         return map_constant(gen, divisor, width, harmless_divisor);
-    if (!signed_dividend || ir_facts(gen, *signed_dividend).spare_signs ||
-        ir_facts(gen, divisor).zeros >> (width - 1))
+    if (!signed_dividend || ir_known_bits(gen, *signed_dividend).spare_signs ||
+        ir_known_bits(gen, divisor).zeros >> (width - 1))
         return keep_nonzero(gen, divisor);
     Operand is_risky = ir_make_with(gen, "icmp ule", ir_make_with(gen, "add", divisor, 1), 1);
     return IR_MAKE(gen, "select", is_risky, ir_number(gen, divisor.type, 1), divisor);
@@ -175,7 +175,7 @@ static Operand keep_low_bits(Generator *gen, Operand value, uint32_t bits, bool 
 static Operand keep_where(Generator *gen, Operand value, const char *test) {
     Operand passes = ir_make_with(gen, test, value, 0);
     value = IR_MAKE(gen, "select", passes, value, ir_real(gen, value.type, -1.5));
-    ir_learn(gen, value)->settled = true;
+    ir_known_bits_edit(gen, value)->nan_specified = true;
     return value;
 }
 
@@ -188,22 +188,22 @@ static Operand keep_from_negative_zero(Generator *gen, Operand value) {
 /* Below 2^exponent in magnitude, or finite if the format ends sooner. */
 static Operand keep_magnitude(Generator *gen, Operand value, uint32_t exponent, bool is_signed) {
     FloatFormat format = type_scalar(value.type)->format;
-    Facts facts = ir_facts(gen, value);
-    if (is_signed && facts.finite && facts.exponent < (int32_t)exponent)
+    KnownBits known = ir_known_bits(gen, value);
+    if (is_signed && known.finite && known.exponent < (int32_t)exponent)
         return value;
     Operand magnitude = IR_MAKE(gen, "llvm.fabs", value);
     uint64_t bound = float_ldexp(format, FLOAT_IEEE, float_one(format), exponent);
     Operand passes = ir_make_with(gen, "fcmp olt", magnitude, bound);
     value = IR_MAKE(gen, "select", passes, is_signed ? value : magnitude,
                     ir_number(gen, value.type, 0));
-    *ir_learn(gen, value) = (Facts){.exponent = (int32_t)exponent,
-                                    .finite = (int32_t)exponent <= float_bias(format),
-                                    .settled = true};
+    *ir_known_bits_edit(gen, value) = (KnownBits){.exponent = (int32_t)exponent,
+                                                  .finite = (int32_t)exponent <= float_bias(format),
+                                                  .nan_specified = true};
     return value;
 }
 
 static Operand keep_quiet(Generator *gen, Operand value) {
-    if (ir_facts(gen, value).finite)
+    if (ir_known_bits(gen, value).finite)
         return value;
     Operand quiet = ir_number(gen, value.type, float_nan(type_scalar(value.type)->format));
     return IR_MAKE(gen, "select", ir_make_with(gen, "fcmp uno", value, 0), quiet, value);
@@ -261,7 +261,7 @@ static Operand draw_source(Generator *gen, Domain domain, const Type *type, bool
 static Operand fit(Generator *gen, Domain domain, Operand value, const Operand *first,
                    const Type *result) {
     enum { BEYOND_ALL_EXPONENTS = 1024 };
-    Facts facts = ir_facts(gen, value);
+    KnownBits known = ir_known_bits(gen, value);
     uint32_t result_bits = ir_element_bits(result);
     switch (domain) {
     case SHIFT_COUNT: return keep_below(gen, value, ir_element_bits(value.type));
@@ -270,10 +270,10 @@ static Operand fit(Generator *gen, Domain domain, Operand value, const Operand *
     case SIGNED_DIVISOR: return keep_divisor(gen, value, first);
     case UNSIGNED_24:
     case SIGNED_24: return keep_low_bits(gen, value, 24, domain == SIGNED_24);
-    case SETTLED: return ir_settle(gen, value);
+    case NAN_SPECIFIED: return ir_specify_nans(gen, value);
     case QUIET: return keep_quiet(gen, value);
-    case NUMBER: return facts.finite ? value : keep_where(gen, value, "fcmp ord");
-    case NONZERO: return facts.nonzero ? value : keep_where(gen, value, "fcmp one");
+    case NUMBER: return known.finite ? value : keep_where(gen, value, "fcmp ord");
+    case NONZERO: return known.nonzero ? value : keep_where(gen, value, "fcmp one");
     case NO_NEGATIVE_ZERO: return keep_from_negative_zero(gen, value);
     case FINITE: return keep_magnitude(gen, value, BEYOND_ALL_EXPONENTS, true);
     case IN_RANGE: return keep_magnitude(gen, value, result_bits, false);
@@ -284,7 +284,7 @@ static Operand fit(Generator *gen, Domain domain, Operand value, const Operand *
 }
 
 static Operand draw_immediate(Generator *gen, Domain domain, const Type *type, uint32_t limit,
-                              Facts first) {
+                              KnownBits first) {
     if (domain == ANY)
         return operand_constant(type, random_below(gen->random, limit));
     bool holds = domain == IF_NONZERO ? first.nonzero : domain == IF_NOT_LEAST && first.spare_signs;
@@ -292,7 +292,7 @@ static Operand draw_immediate(Generator *gen, Domain domain, const Type *type, u
 }
 
 /* Bits of a conversion's result that the manuals leave open are cleared. */
-static Operand clear_open_bits(Generator *gen, const char *name, Operand result) {
+static Operand clear_unspecified_bits(Generator *gen, const char *name, Operand result) {
     enum { E4M3_NAN = 0x7f, TF32_PADDING = 13 };
     if (strstr(name, "2tf32"))
         return ir_make_with(gen, "and", result, ~low_mask(TF32_PADDING));
@@ -307,15 +307,17 @@ static Operand clear_open_bits(Generator *gen, const char *name, Operand result)
 
 Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *signature,
                          const Operand *given, uint32_t count) {
-    const char *known = known_domains(op);
+    const char *domains = listed_domains(op);
     Operand sources[IR_MAX_SOURCES] = {0};
     uint32_t variable = chance(gen, 80) ? 0 : random_below(gen->random, IR_MAX_SOURCES);
     for (uint32_t i = 0; i < signature->source_count; i++) {
         const Type *type = signature->sources[i];
         uint32_t limit = signature->immediate_limits[i];
-        Domain domain = !known ? usual_domain(op, signature, i) : *known ? (Domain)*known++ : ANY;
+        Domain domain = !domains   ? usual_domain(op, signature, i)
+                        : *domains ? (Domain)*domains++
+                                   : ANY;
         if (limit) {
-            sources[i] = draw_immediate(gen, domain, type, limit, ir_facts(gen, sources[0]));
+            sources[i] = draw_immediate(gen, domain, type, limit, ir_known_bits(gen, sources[0]));
         } else if (domain == WHOLE) {
             sources[i] = ir_take_whole(gen, type);
         } else if (domain == SMALL || domain == SCALE) {
@@ -329,5 +331,6 @@ Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *sign
     }
     Operand result = ir_deduce(
         gen, ir_emit(ir_next(gen), op, 0, signature->result, sources, signature->source_count));
-    return op->family == IR_FAMILY_CONVERT ? clear_open_bits(gen, op->opcode.name, result) : result;
+    return op->family == IR_FAMILY_CONVERT ? clear_unspecified_bits(gen, op->opcode.name, result)
+                                           : result;
 }

@@ -1,5 +1,6 @@
 /* guards.h: any row that only computes, applied so that its result is specified.
- * Sources are moved into the row's domain, unless their facts show that they lie there. A
+ * A guard is a few instructions that move a source into the domain where that is so.
+ * It is left out where the source's known bits make it needless. A
  * partial row without an entry here gets small positive whole numbers. */
 #ifndef LANESMITH_GENERATOR_IR_GUARDS_H
 #define LANESMITH_GENERATOR_IR_GUARDS_H

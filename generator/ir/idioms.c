@@ -1,6 +1,6 @@
-/* The shapes that compilers look for, in the notation of pattern.h. Each is a family: trees.c
+/* The shapes that compilers look for, in the notation of idioms.h. Each is a family: trees.c
  * shares operands between its parts, nests it in others and makes near misses of it. */
-#include "generator/ir/pattern.h"
+#include "generator/ir/idioms.h"
 
 #define ANY ((IR_INTEGERS) & ~IR_I1)
 #define REGULAR (IR_I16 | IR_I32 | IR_I64 | IR_SCALAR | IR_VECTOR)

@@ -7,10 +7,10 @@
 /* One instruction, as a rule sees it. */
 typedef struct Deduction {
     const Operand *operands;
-    const Facts *in;
+    const KnownBits *in;
     uint32_t count;
     uint32_t width, result_width; /* of the elements of the first source, and of the result */
-    Facts out;
+    KnownBits out;
     IrFlags promises;
 } Deduction;
 
@@ -21,7 +21,7 @@ static uint32_t bit_length(Uint128 bits) {
 }
 
 static uint32_t unsigned_bits(const Deduction *step, uint32_t source) {
-    return bit_length(facts_maximum(step->in[source], step->width));
+    return bit_length(known_bits_maximum(step->in[source], step->width));
 }
 
 static uint32_t signed_bits(const Deduction *step, uint32_t source) {
@@ -50,13 +50,13 @@ static void fit_signed(Deduction *step, uint32_t bits) {
     step->promises |= IR_NSW;
 }
 
-static Facts either(Facts a, Facts b) {
-    return (Facts){.zeros = a.zeros & b.zeros,
-                   .spare_signs = MIN_OF(a.spare_signs, b.spare_signs),
-                   .exponent = MAX_OF(a.exponent, b.exponent),
-                   .finite = a.finite && b.finite,
-                   .settled = a.settled && b.settled,
-                   .nonzero = a.nonzero && b.nonzero};
+static KnownBits either(KnownBits a, KnownBits b) {
+    return (KnownBits){.zeros = a.zeros & b.zeros,
+                       .spare_signs = MIN_OF(a.spare_signs, b.spare_signs),
+                       .exponent = MAX_OF(a.exponent, b.exponent),
+                       .finite = a.finite && b.finite,
+                       .nan_specified = a.nan_specified && b.nan_specified,
+                       .nonzero = a.nonzero && b.nonzero};
 }
 
 static void deduce_subtract(Deduction *step) {
@@ -64,7 +64,7 @@ static void deduce_subtract(Deduction *step) {
     step->out.zeros = low_mask128(MIN_OF(low_zeros(step, 0), low_zeros(step, 1)));
     fit_signed(step, MAX_OF(signed_bits(step, 0), signed_bits(step, 1)) + 1);
     if (constant_is_splat(step->operands, &minuend) &&
-        minuend >= facts_maximum(step->in[1], step->width))
+        minuend >= known_bits_maximum(step->in[1], step->width))
         fit_unsigned(step, unsigned_bits(step, 0));
 }
 
@@ -98,7 +98,7 @@ static void deduce_or(Deduction *step) {
 }
 
 static uint32_t longest_shift(const Deduction *step) {
-    return (uint32_t)MIN_OF(facts_maximum(step->in[1], step->width), step->width - 1);
+    return (uint32_t)MIN_OF(known_bits_maximum(step->in[1], step->width), step->width - 1);
 }
 
 static uint32_t shortest_shift(const Deduction *step) {
@@ -117,7 +117,7 @@ static void deduce_shift_left(Deduction *step) {
 
 static void deduce_shift_right(Deduction *step) {
     uint32_t most = longest_shift(step), least = shortest_shift(step);
-    Uint128 possible = facts_maximum(step->in[0], step->width) >> least;
+    Uint128 possible = known_bits_maximum(step->in[0], step->width) >> least;
     step->out.zeros = most == least ? ~possible : ~low_mask128(bit_length(possible));
     step->promises = low_zeros(step, 0) >= most ? IR_EXACT : 0;
 }
@@ -170,7 +170,7 @@ static void deduce_elements(Deduction *step) {
 }
 
 static void deduce_zero_extend(Deduction *step) {
-    step->out.zeros = ~facts_maximum(step->in[0], step->width);
+    step->out.zeros = ~known_bits_maximum(step->in[0], step->width);
     step->out.nonzero = step->in[0].nonzero;
     step->promises = is_natural(step, 0) ? IR_NNEG : 0;
 }
@@ -192,8 +192,8 @@ static void deduce_count(Deduction *step) {
     step->out.zeros = ~low_mask128(bit_length(step->width));
 }
 
-static void deduce_settled(Deduction *step) {
-    step->out.settled = true;
+static void deduce_nan_specified(Deduction *step) {
+    step->out.nan_specified = true;
 }
 
 static void bound(Deduction *step, int32_t exponent) {
@@ -203,13 +203,13 @@ static void bound(Deduction *step, int32_t exponent) {
 
 static void deduce_from_unsigned(Deduction *step) {
     bound(step, (int32_t)unsigned_bits(step, 0));
-    step->out.settled = true;
+    step->out.nan_specified = true;
     step->promises = is_natural(step, 0) ? IR_NNEG : 0;
 }
 
 static void deduce_from_signed(Deduction *step) {
     bound(step, (int32_t)signed_bits(step, 0) - 1);
-    step->out.settled = true;
+    step->out.nan_specified = true;
 }
 
 static bool sources_are_finite(const Deduction *step) {
@@ -260,7 +260,7 @@ static const struct {
     {"sext", deduce_sign_extend},
     {"trunc", deduce_truncate},
     {"llvm.ctpop llvm.ctlz llvm.cttz", deduce_count},
-    {"bitcast", deduce_settled},
+    {"bitcast", deduce_nan_specified},
     {"uitofp", deduce_from_unsigned},
     {"sitofp", deduce_from_signed},
     {"fpext fptrunc llvm.copysign llvm.minnum llvm.maxnum llvm.minimum llvm.maximum "
@@ -285,19 +285,19 @@ static bool find_rule(const char *name, uint32_t *index) {
     return map_find(&by_name, name, strlen(name), index);
 }
 
-static Facts complete(Facts facts, const Type *element) {
+static KnownBits complete(KnownBits known, const Type *element) {
     if (element->kind == TYPE_FLOAT) {
-        facts.finite &= facts.exponent <= float_bias(element->format);
-        facts.settled |= facts.finite;
+        known.finite &= known.exponent <= float_bias(element->format);
+        known.nan_specified |= known.finite;
     } else if (element->kind == TYPE_BITS) {
-        uint32_t clear = element->bits - bit_length(facts_maximum(facts, element->bits));
-        facts.zeros &= low_mask128(element->bits);
-        facts.spare_signs = MAX_OF(facts.spare_signs + 1, clear) - 1;
+        uint32_t clear = element->bits - bit_length(known_bits_maximum(known, element->bits));
+        known.zeros &= low_mask128(element->bits);
+        known.spare_signs = MAX_OF(known.spare_signs + 1, clear) - 1;
     }
-    return facts;
+    return known;
 }
 
-Facts facts_of_result(const Instr *instr, const Facts *sources, IrFlags *promises) {
+KnownBits known_bits_of_result(const Instr *instr, const KnownBits *sources, IrFlags *promises) {
     const IrOp *op = ir_op_of(instr);
     const Type *element = type_scalar(ir_result_type(instr));
     Deduction step = {ir_sources(instr), sources, ir_source_count(instr)};
@@ -315,30 +315,30 @@ Facts facts_of_result(const Instr *instr, const Facts *sources, IrFlags *promise
     return step.out;
 }
 
-static Facts facts_of_number(const Type *type, Uint128 bits) {
-    Facts facts = {.nonzero = bits != 0, .settled = true};
+static KnownBits known_bits_of_number(const Type *type, Uint128 bits) {
+    KnownBits known = {.nonzero = bits != 0, .nan_specified = true};
     if (type->kind == TYPE_FLOAT) {
         FloatClass class = float_classify(type->format, (uint64_t)bits);
-        float_frexp(type->format, (uint64_t)bits, &facts.exponent);
-        facts.finite = class < FLOAT_INFINITE;
-        facts.nonzero = class != FLOAT_ZERO && class <= FLOAT_INFINITE;
+        float_frexp(type->format, (uint64_t)bits, &known.exponent);
+        known.finite = class < FLOAT_INFINITE;
+        known.nonzero = class != FLOAT_ZERO && class <= FLOAT_INFINITE;
     } else {
-        facts.zeros = ~bits;
+        known.zeros = ~bits;
         if (bits >> (type->bits - 1))
-            facts.spare_signs = type->bits - 1 - bit_length(~bits & low_mask128(type->bits));
+            known.spare_signs = type->bits - 1 - bit_length(~bits & low_mask128(type->bits));
     }
-    return complete(facts, type);
+    return complete(known, type);
 }
 
-Facts facts_of_constant(const Operand *constant) {
+KnownBits known_bits_of_constant(const Operand *constant) {
     if (constant->kind == OPERAND_CONSTANT)
-        return facts_of_number(constant->type, constant->bits);
+        return known_bits_of_number(constant->type, constant->bits);
     if (constant->kind != OPERAND_LIST)
-        return (Facts){0};
-    Facts facts = facts_of_constant(constant->items);
+        return (KnownBits){0};
+    KnownBits known = known_bits_of_constant(constant->items);
     for (uint32_t i = 1; i < constant->count; i++)
-        facts = either(facts, facts_of_constant(&constant->items[i]));
-    return facts;
+        known = either(known, known_bits_of_constant(&constant->items[i]));
+    return known;
 }
 
 bool constant_is_splat(const Operand *value, Uint128 *bits) {

@@ -20,12 +20,12 @@ static Operand element_address(Generator *gen, const Type *element, Operand poin
     return ir_gep(ir_next(gen), flags, element, pointer, &index, 1);
 }
 
-Operand ir_address_of(Generator *gen, const Place *place) {
-    Operand pointer = place->pointer;
-    if (place->offset)
-        pointer = element_address(gen, type_bits(8), pointer, ir_integer(32, place->offset));
+Operand ir_address_of(Generator *gen, const MemoryRef *ref) {
+    Operand pointer = ref->pointer;
+    if (ref->offset)
+        pointer = element_address(gen, type_bits(8), pointer, ir_integer(32, ref->offset));
     const Type *generic = type_pointer(SPACE_GENERIC);
-    if (ir_target(gen) != ARCH_X86 && pointer.type != generic && place->space != SPACE_CONSTANT &&
+    if (ir_target(gen) != ARCH_X86 && pointer.type != generic && ref->space != SPACE_CONSTANT &&
         chance(gen, GENERIC_PERCENT))
         pointer = ir_cast(ir_next(gen), "addrspacecast", 0, pointer, generic);
     return pointer;
@@ -62,24 +62,24 @@ static IrFlags draw_hints(Generator *gen) {
     return chance(gen, ir_target(gen) == ARCH_X86 ? 2 : 40) ? IR_NONTEMPORAL : IR_VOLATILE;
 }
 
-static Operand load(Generator *gen, const Place *place, const Type *type) {
-    Operand pointer = ir_address_of(gen, place);
+static Operand load(Generator *gen, const MemoryRef *ref, const Type *type) {
+    Operand pointer = ir_address_of(gen, ref);
     IrFlags flags = draw_hints(gen);
-    if (place->immutable && !flags && chance(gen, 25) && ir_wants_promise(gen))
+    if (ref->immutable && !flags && chance(gen, 25) && ir_wants_promise(gen))
         flags = IR_INVARIANT | IR_NOUNDEF;
-    Operand value = ir_load(ir_next(gen), flags, type, pointer, place->align);
+    Operand value = ir_load(ir_next(gen), flags, type, pointer, ref->align);
     if (!flags)
-        ir_maybe_make_atomic(gen, place, type, false);
-    ir_learn(gen, value)->settled = true;
+        ir_maybe_make_atomic(gen, ref, type, false);
+    ir_known_bits_edit(gen, value)->nan_specified = true;
     return value;
 }
 
-static void store(Generator *gen, const Place *place, Operand value) {
-    Operand pointer = ir_address_of(gen, place);
+static void store(Generator *gen, const MemoryRef *ref, Operand value) {
+    Operand pointer = ir_address_of(gen, ref);
     IrFlags flags = draw_hints(gen);
-    ir_store(ir_next(gen), flags, value, pointer, place->align);
+    ir_store(ir_next(gen), flags, value, pointer, ref->align);
     if (!flags)
-        ir_maybe_make_atomic(gen, place, value.type, true);
+        ir_maybe_make_atomic(gen, ref, value.type, true);
 }
 
 Operand ir_load_input(Generator *gen, const Type *type) {
@@ -88,88 +88,86 @@ Operand ir_load_input(Generator *gen, const Type *type) {
     uint32_t size = 1;
     while (8 * size < type->bits)
         size *= 2;
-    Place place;
-    if (ir_element_bits(type) % 8 || size > WIDEST_ACCESS ||
-        !float_input(gen, format, size, &place))
+    MemoryRef ref;
+    if (ir_element_bits(type) % 8 || size > WIDEST_ACCESS || !float_input(gen, format, size, &ref))
         return (Operand){0};
-    return load(gen, &place, type);
+    return load(gen, &ref, type);
 }
 
-Operand ir_load_integer(Generator *gen, const Place *place) {
-    return load(gen, place, type_bits(8 * place->size));
+Operand ir_load_integer(Generator *gen, const MemoryRef *ref) {
+    return load(gen, ref, type_bits(8 * ref->size));
 }
 
-void ir_store_integer(Generator *gen, const Place *place, Operand value) {
-    store(gen, place, value);
+void ir_store_integer(Generator *gen, const MemoryRef *ref, Operand value) {
+    store(gen, ref, value);
 }
 
-/* Three quarters of a place make an i24, a <3 x i16> or the like. */
+/* Three quarters of the bytes make an i24, a <3 x i16> or the like. */
 static const Type *draw_type_in(Generator *gen, uint32_t size) {
     if (size >= 4 && has_feature(gen, FEATURE_ODD_WIDTHS) && chance(gen, PART_PERCENT))
         size = size / 4 * 3;
     return ir_draw_type_of_size(gen, 8 * size);
 }
 
-static bool wants_mask(Generator *gen, const Place *place, const Type *type) {
+static bool wants_mask(Generator *gen, const MemoryRef *ref, const Type *type) {
     return type->kind == TYPE_VECTOR && type->count <= 4 && has_feature(gen, FEATURE_PACKED) &&
-           place->align == place->size && chance(gen, INTRINSIC_PERCENT);
+           ref->align == ref->size && chance(gen, INTRINSIC_PERCENT);
 }
 
-static Operand access_masked(Generator *gen, const char *name, const Place *place,
+static Operand access_masked(Generator *gen, const char *name, const MemoryRef *ref,
                              const Type *result, const Operand *sources) {
     Operand value = ir_emit(ir_next(gen), ir_op(name), 0, result, sources, 3);
-    ir_last(ir_here(gen))->choices[IR_CHOICE_ALIGN] =
-        (uint8_t)count_trailing_zeros(place->align, 0);
+    ir_last(ir_here(gen))->choices[IR_CHOICE_ALIGN] = (uint8_t)count_trailing_zeros(ref->align, 0);
     return value;
 }
 
-void ir_load_any(Generator *gen, const Place *place) {
-    const Type *type = draw_type_in(gen, place->size);
-    if (!wants_mask(gen, place, type)) {
-        ir_give(gen, load(gen, place, type));
+void ir_load_any(Generator *gen, const MemoryRef *ref) {
+    const Type *type = draw_type_in(gen, ref->size);
+    if (!wants_mask(gen, ref, type)) {
+        ir_add_result(gen, load(gen, ref, type));
         return;
     }
-    Operand pointer = ir_address_of(gen, place);
+    Operand pointer = ir_address_of(gen, ref);
     Operand mask = ir_take(gen, ir_shaped(type_bits(1), type));
     Operand otherwise = ir_take_operand(gen, type);
-    ir_give(gen, access_masked(gen, "llvm.masked.load", place, type,
-                               (Operand[]){pointer, mask, otherwise}));
+    ir_add_result(gen, access_masked(gen, "llvm.masked.load", ref, type,
+                                     (Operand[]){pointer, mask, otherwise}));
 }
 
-static void fill(Generator *gen, const Place *place) {
+static void fill(Generator *gen, const MemoryRef *ref) {
     Operand byte = ir_take_operand(gen, type_bits(8));
-    Operand pointer = ir_address_of(gen, place);
+    Operand pointer = ir_address_of(gen, ref);
     ir_emit(ir_next(gen), ir_op(chance(gen, 75) ? "llvm.memset" : "llvm.memset.inline"), 0,
-            type_void(), (Operand[]){pointer, byte, ir_integer(32, place->size), ir_integer(1, 0)},
+            type_void(), (Operand[]){pointer, byte, ir_integer(32, ref->size), ir_integer(1, 0)},
             4);
 }
 
 /* From the input, which no store overlaps. */
-static bool copy_into(Generator *gen, const Place *place) {
+static bool copy_into(Generator *gen, const MemoryRef *ref) {
     static const char *const names[] = {"llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove"};
-    Place source;
-    if (!float_input(gen, FLOAT_TF32, place->size, &source))
+    MemoryRef source;
+    if (!float_input(gen, FLOAT_TF32, ref->size, &source))
         return false;
     Operand from = ir_address_of(gen, &source);
-    Operand to = ir_address_of(gen, place);
+    Operand to = ir_address_of(gen, ref);
     ir_emit(ir_next(gen), ir_op(RANDOM_PICK(gen->random, names)), 0, type_void(),
-            (Operand[]){to, from, ir_integer(64, place->size), ir_integer(1, 0)}, 4);
+            (Operand[]){to, from, ir_integer(64, ref->size), ir_integer(1, 0)}, 4);
     return true;
 }
 
-void ir_store_any(Generator *gen, const Place *place) {
+void ir_store_any(Generator *gen, const MemoryRef *ref) {
     if (chance(gen, INTRINSIC_PERCENT)) {
-        if (chance(gen, 50) || !copy_into(gen, place))
-            fill(gen, place);
+        if (chance(gen, 50) || !copy_into(gen, ref))
+            fill(gen, ref);
         return;
     }
-    const Type *type = ir_draw_type_of_size(gen, 8 * place->size);
-    Operand value = ir_settle(gen, ir_take_operand(gen, type));
-    if (place->uninitialised || !wants_mask(gen, place, type)) {
-        store(gen, place, value);
+    const Type *type = ir_draw_type_of_size(gen, 8 * ref->size);
+    Operand value = ir_specify_nans(gen, ir_take_operand(gen, type));
+    if (ref->uninitialised || !wants_mask(gen, ref, type)) {
+        store(gen, ref, value);
         return;
     }
-    Operand pointer = ir_address_of(gen, place);
+    Operand pointer = ir_address_of(gen, ref);
     Operand mask = ir_take(gen, ir_shaped(type_bits(1), type));
-    access_masked(gen, "llvm.masked.store", place, type_void(), (Operand[]){value, pointer, mask});
+    access_masked(gen, "llvm.masked.store", ref, type_void(), (Operand[]){value, pointer, mask});
 }

@@ -2,11 +2,11 @@
 
 #include <assert.h>
 
-#include "generator/ir/pattern.h"
+#include "generator/ir/idioms.h"
 
 enum {
     ATTEMPTS = 8,
-    MOST_NODES = 48,
+    MOST_VALUES = 48,
     PLAIN_AFTER = 14, /* instructions; from then on, a name stands for its first rule */
     LETTERS = 'z' - 'a' + 1,
     NEST_PERCENT = 6,
@@ -17,7 +17,7 @@ enum {
 
 typedef struct Grammar {
     Arena arena;
-    Pattern *idioms, *rules;
+    IdiomNode *idioms, *rules;
     IndexList by_feature[FEATURE_COUNT];
 } Grammar;
 
@@ -28,28 +28,28 @@ typedef struct Tree {
     uint32_t sharing; /* percent of leaves that are earlier nodes */
     uint32_t start;   /* Generator.emitted */
     uint32_t some_bits;
-    Operand nodes[MOST_NODES]; /* a leaf is here several times, to be shared more often */
-    uint32_t node_count;
+    Operand values[MOST_VALUES]; /* a leaf is here several times, to be shared more often */
+    uint32_t value_count;
 } Tree;
 
 typedef struct Bindings {
     Operand letters[LETTERS];
 } Bindings;
 
-static Operand expand(Tree *tree, Bindings *bindings, const Pattern *pattern, const Type *type);
+static Operand expand(Tree *tree, Bindings *bindings, const IdiomNode *node, const Type *type);
 
 static const Grammar *grammar(void) {
     static Grammar all;
     if (all.idioms)
         return &all;
-    all.idioms = ARENA_ARRAY(&all.arena, Pattern, ir_idiom_count);
-    all.rules = ARENA_ARRAY(&all.arena, Pattern, ir_idiom_rule_count);
+    all.idioms = ARENA_ARRAY(&all.arena, IdiomNode, ir_idiom_count);
+    all.rules = ARENA_ARRAY(&all.arena, IdiomNode, ir_idiom_rule_count);
     for (uint32_t i = 0; i < ir_idiom_count; i++) {
-        all.idioms[i] = pattern_parse(&all.arena, ir_idioms[i].text);
+        all.idioms[i] = idiom_parse(&all.arena, ir_idioms[i].text);
         LIST_PUSH(&all.arena, &all.by_feature[ir_idioms[i].feature], i);
     }
     for (uint32_t i = 0; i < ir_idiom_rule_count; i++)
-        all.rules[i] = pattern_parse(&all.arena, ir_idiom_rules[i].text);
+        all.rules[i] = idiom_parse(&all.arena, ir_idiom_rules[i].text);
     return &all;
 }
 
@@ -69,15 +69,15 @@ static bool draw_sign(Tree *tree) {
     return tree->is_signed != chance(tree->gen, OTHER_SIGN_PERCENT);
 }
 
-static Operand remember(Tree *tree, Operand node) {
-    if (node.kind == OPERAND_VARIABLE && tree->node_count < MOST_NODES)
-        tree->nodes[tree->node_count++] = node;
-    return node;
+static Operand remember(Tree *tree, Operand value) {
+    if (value.kind == OPERAND_VARIABLE && tree->value_count < MOST_VALUES)
+        tree->values[tree->value_count++] = value;
+    return value;
 }
 
-static Operand expand_alone(Tree *tree, const Pattern *pattern, const Type *type) {
+static Operand expand_alone(Tree *tree, const IdiomNode *node, const Type *type) {
     Bindings bindings = {0};
-    return expand(tree, &bindings, pattern, type);
+    return expand(tree, &bindings, node, type);
 }
 
 static Operand expand_rule(Tree *tree, const char *name, const Type *type) {
@@ -96,11 +96,11 @@ static Operand expand_rule(Tree *tree, const char *name, const Type *type) {
 
 static Operand draw_leaf(Tree *tree, const Type *type) {
     Generator *gen = tree->gen;
-    if (tree->node_count && chance(gen, tree->sharing)) {
+    if (tree->value_count && chance(gen, tree->sharing)) {
         for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
-            Operand node = tree->nodes[random_below(gen->random, tree->node_count)];
-            if (node.type == type)
-                return node;
+            Operand value = tree->values[random_below(gen->random, tree->value_count)];
+            if (value.type == type)
+                return value;
         }
     }
     if (!is_large(tree) && chance(gen, NEST_PERCENT)) {
@@ -127,16 +127,16 @@ static Operand expand_letter(Tree *tree, Bindings *bindings, char letter, const 
     return *bound;
 }
 
-static Operand expand_integer(Tree *tree, const Pattern *pattern, const Type *type) {
+static Operand expand_integer(Tree *tree, const IdiomNode *node, const Type *type) {
     Generator *gen = tree->gen;
     uint32_t width = ir_element_bits(type);
-    Uint128 bits = (Uint128)pattern->integer;
-    if (pattern->kind == PATTERN_WIDTH)
+    Uint128 bits = (Uint128)node->integer;
+    if (node->kind == IDIOM_WIDTH)
         bits = width;
-    else if (pattern->kind == PATTERN_BYTE)
+    else if (node->kind == IDIOM_BYTE)
         bits = (Uint128)8 * random_below(gen->random, (width + 7) / 8);
-    else if (pattern->kind != PATTERN_INTEGER)
-        bits = low_mask128(width - 1) + (pattern->kind == PATTERN_MIN);
+    else if (node->kind != IDIOM_INTEGER)
+        bits = low_mask128(width - 1) + (node->kind == IDIOM_MIN);
     if (chance(gen, MISS_PERCENT))
         bits = chance(gen, 50) ? bits + 1 : bits - 1;
     return ir_number(gen, type, bits);
@@ -176,15 +176,14 @@ static bool commutes(const IrOp *op) {
     return op->family == IR_FAMILY_INTEGER && op->form == IR_DO_BINARY && op != ir_op("sub");
 }
 
-static Operand expand_row(Tree *tree, Bindings *bindings, const Pattern *pattern,
-                          const Type *type) {
+static Operand expand_row(Tree *tree, Bindings *bindings, const IdiomNode *node, const Type *type) {
     Generator *gen = tree->gen;
-    RowChoice choice = pattern->rows.items[random_below(gen->random, pattern->rows.count)];
+    RowChoice choice = node->rows.items[random_below(gen->random, node->rows.count)];
     const IrOp *op = draw_sign(tree) ? choice.if_signed : choice.if_unsigned;
     Operand sources[IR_MAX_SOURCES] = {0}, result;
-    uint32_t count = pattern->operands.count;
+    uint32_t count = node->operands.count;
     for (uint32_t i = 0; i < count; i++)
-        sources[i] = expand(tree, bindings, &pattern->operands.items[i], type);
+        sources[i] = expand(tree, bindings, &node->operands.items[i], type);
     if (count == 2 && fold(gen, op, sources, &result))
         return result;
     op = draw_near_miss(gen, op);
@@ -201,7 +200,7 @@ static Operand expand_row(Tree *tree, Bindings *bindings, const Pattern *pattern
         return sources[count - 1];
     result = ir_apply_guarded(gen, op, &signature, sources, count);
     if (chance(gen, SECOND_USE_PERCENT))
-        ir_give(gen, result);
+        ir_add_result(gen, result);
     return remember(tree, result);
 }
 
@@ -221,54 +220,52 @@ static const Type *retype(Tree *tree, TypeWord word, const Type *type) {
     return word.lanes ? type_vector(element, word.lanes) : ir_shaped(element, type);
 }
 
-static Operand expand_retyped(Tree *tree, Bindings *bindings, const Pattern *pattern,
+static Operand expand_retyped(Tree *tree, Bindings *bindings, const IdiomNode *node,
                               const Type *type) {
-    const Type *inner = retype(tree, pattern->type, type);
-    Operand value = expand(tree, bindings, pattern->operands.items, inner);
-    if (pattern->kind == PATTERN_IN)
+    const Type *inner = retype(tree, node->type, type);
+    Operand value = expand(tree, bindings, node->operands.items, inner);
+    if (node->kind == IDIOM_IN)
         return value;
-    if (pattern->kind == PATTERN_BITS && value.type->bits == type->bits)
+    if (node->kind == IDIOM_BITS && value.type->bits == type->bits)
         return remember(tree, ir_reinterpret(tree->gen, value, type));
     if (ir_shaped(type_scalar(value.type), type) != value.type)
         return ir_coerce(tree->gen, value, type);
-    bool is_signed =
-        pattern->kind == PATTERN_EXTEND ? draw_sign(tree) : pattern->kind == PATTERN_SIGNED;
+    bool is_signed = node->kind == IDIOM_EXTEND ? draw_sign(tree) : node->kind == IDIOM_SIGNED;
     return remember(tree, ir_convert(tree->gen, value, type, is_signed));
 }
 
-static Operand expand_part(Tree *tree, Bindings *bindings, const Pattern *pattern,
+static Operand expand_part(Tree *tree, Bindings *bindings, const IdiomNode *node,
                            const Type *type) {
     Generator *gen = tree->gen;
-    Operand whole = expand(tree, bindings, pattern->operands.items, type);
-    if (pattern->kind == PATTERN_VALUE || pattern->kind == PATTERN_FLAG)
-        return ir_extract_value(ir_next(gen), whole, pattern->kind == PATTERN_FLAG);
+    Operand whole = expand(tree, bindings, node->operands.items, type);
+    if (node->kind == IDIOM_VALUE || node->kind == IDIOM_FLAG)
+        return ir_extract_value(ir_next(gen), whole, node->kind == IDIOM_FLAG);
     whole = ir_coerce(gen, whole, type);
-    if (pattern->kind == PATTERN_LANE)
+    if (node->kind == IDIOM_LANE)
         return ir_pick_lane(gen, whole);
-    Operand other = expand(tree, bindings, &pattern->operands.items[1], type);
+    Operand other = expand(tree, bindings, &node->operands.items[1], type);
     return remember(tree, ir_pick_lanes(gen, whole, ir_coerce(gen, other, type), type->count));
 }
 
-static Operand expand(Tree *tree, Bindings *bindings, const Pattern *pattern, const Type *type) {
-    switch (pattern->kind) {
-    case PATTERN_LETTER: return expand_letter(tree, bindings, pattern->letter, type);
-    case PATTERN_REAL: return ir_real(tree->gen, type, pattern->real);
-    case PATTERN_RULE: return expand_rule(tree, pattern->rule, type);
-    case PATTERN_ROW: return expand_row(tree, bindings, pattern, type);
-    case PATTERN_LET:
-        bindings->letters[pattern->letter - 'a'] =
-            expand(tree, bindings, pattern->operands.items, type);
-        return expand(tree, bindings, &pattern->operands.items[1], type);
-    case PATTERN_IN:
-    case PATTERN_SIGNED:
-    case PATTERN_UNSIGNED:
-    case PATTERN_EXTEND:
-    case PATTERN_BITS: return expand_retyped(tree, bindings, pattern, type);
-    case PATTERN_VALUE:
-    case PATTERN_FLAG:
-    case PATTERN_LANE:
-    case PATTERN_LANES: return expand_part(tree, bindings, pattern, type);
-    default: return expand_integer(tree, pattern, type);
+static Operand expand(Tree *tree, Bindings *bindings, const IdiomNode *node, const Type *type) {
+    switch (node->kind) {
+    case IDIOM_LETTER: return expand_letter(tree, bindings, node->letter, type);
+    case IDIOM_REAL: return ir_real(tree->gen, type, node->real);
+    case IDIOM_RULE: return expand_rule(tree, node->rule, type);
+    case IDIOM_ROW: return expand_row(tree, bindings, node, type);
+    case IDIOM_LET:
+        bindings->letters[node->letter - 'a'] = expand(tree, bindings, node->operands.items, type);
+        return expand(tree, bindings, &node->operands.items[1], type);
+    case IDIOM_IN:
+    case IDIOM_SIGNED:
+    case IDIOM_UNSIGNED:
+    case IDIOM_EXTEND:
+    case IDIOM_BITS: return expand_retyped(tree, bindings, node, type);
+    case IDIOM_VALUE:
+    case IDIOM_FLAG:
+    case IDIOM_LANE:
+    case IDIOM_LANES: return expand_part(tree, bindings, node, type);
+    default: return expand_integer(tree, node, type);
     }
 }
 

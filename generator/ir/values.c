@@ -9,18 +9,18 @@ enum {
     STAND_IN_FOR_NAN = 0x5a5a,
 };
 
-Operand ir_settle(Generator *gen, Operand value) {
-    if (!ir_is_float(value.type) || ir_facts(gen, value).settled)
+Operand ir_specify_nans(Generator *gen, Operand value) {
+    if (!ir_is_float(value.type) || ir_known_bits(gen, value).nan_specified)
         return value;
     Operand stand_in = ir_number(gen, value.type, STAND_IN_FOR_NAN);
     Operand is_nan = ir_make_with(gen, "fcmp uno", value, 0);
     value = IR_MAKE(gen, "select", is_nan, stand_in, value);
-    ir_learn(gen, value)->settled = true;
+    ir_known_bits_edit(gen, value)->nan_specified = true;
     return value;
 }
 
 Operand ir_reinterpret(Generator *gen, Operand value, const Type *to) {
-    return value.type == to ? value : ir_make_cast(gen, "bitcast", ir_settle(gen, value), to);
+    return value.type == to ? value : ir_make_cast(gen, "bitcast", ir_specify_nans(gen, value), to);
 }
 
 static const Type *integers_like(const Type *type) {
@@ -129,7 +129,7 @@ Operand ir_take_whole(Generator *gen, const Type *type) {
     return ir_convert(gen, ir_make_with(gen, "ashr", bytes, 8 - WHOLE_BITS), type, true);
 }
 
-static bool is_kin(const Type *type, const void *context) {
+static bool is_similar(const Type *type, const void *context) {
     const Type *wanted = context;
     if (ir_element_bits(type) == 1)
         return false;
@@ -153,7 +153,7 @@ static Operand make_fresh(Generator *gen, const Type *type) {
     if ((ir_is_float(type) || type->kind == TYPE_VECTOR) && chance(gen, 55))
         value = ir_load_input(gen, type);
     if (value.kind == OPERAND_NONE)
-        value = pool_take_if(gen, is_kin, type);
+        value = pool_take_if(gen, is_similar, type);
     if (value.kind == OPERAND_NONE)
         value = pool_integer(gen, 32);
     return ir_coerce(gen, value, type);
@@ -168,7 +168,7 @@ Operand ir_take(Generator *gen, const Type *type) {
     if (value.kind == OPERAND_NONE) {
         value = make_fresh(gen, type);
         if (type->bits <= IR_WIDEST_VECTOR)
-            pool_offer(gen, value);
+            pool_add_unfolded(gen, value);
     }
     return value;
 }
@@ -177,7 +177,7 @@ Operand ir_take_operand(Generator *gen, const Type *type) {
     return chance(gen, gen->style.constants) ? ir_draw_constant(gen, type) : ir_take(gen, type);
 }
 
-void ir_give(Generator *gen, Operand value) {
+void ir_add_result(Generator *gen, Operand value) {
     if (value.kind != OPERAND_VARIABLE)
         return;
     const Type *type = value.type;
@@ -185,7 +185,7 @@ void ir_give(Generator *gen, Operand value) {
         uint32_t skipped = random_below(gen->random, 4 * type->count);
         for (uint32_t i = 0; i < type->count; i++)
             if (i != skipped)
-                ir_give(gen, ir_extract_value(ir_next(gen), value, i));
+                ir_add_result(gen, ir_extract_value(ir_next(gen), value, i));
         return;
     }
     if (type->bits > IR_WIDEST_VECTOR)

@@ -4,7 +4,7 @@
 #include "generator/ir/types.h"
 
 /* The same value, but with specified bits in place of each NaN that a calculation made. */
-Operand ir_settle(Generator *gen, Operand value);
+Operand ir_specify_nans(Generator *gen, Operand value);
 /* The same bits in a type of the same size. */
 Operand ir_reinterpret(Generator *gen, Operand value, const Type *to);
 /* The nearest number, element by element, or an integer's low bits. The shapes are the same. */
@@ -23,7 +23,7 @@ Operand ir_take(Generator *gen, const Type *type);
 /* The same, or as often as the style says, a constant. */
 Operand ir_take_operand(Generator *gen, const Type *type);
 /* Adds a step's result to the pool; an aggregate, field by field. */
-void ir_give(Generator *gen, Operand value);
+void ir_add_result(Generator *gen, Operand value);
 
 /* As in Dialect. For an integer it is always the same function, as sums of hashes need. */
 Operand ir_digest(Generator *gen, Operand value);

@@ -114,10 +114,10 @@ static Operand draw_clamp(Generator *gen, bool is_up) {
 }
 
 static Operand draw_swizzle(Generator *gen) {
-    enum { QUAD_MODE = 0x8000, QUAD_PATTERNS = 0x100 };
+    enum { QUAD_MODE = 0x8000, QUAD_PERMUTATIONS = 0x100 };
     bool is_quad = chance(gen, 40);
-    uint32_t pattern = random_below(gen->random, is_quad ? QUAD_PATTERNS : QUAD_MODE);
-    return ir_integer(32, is_quad ? QUAD_MODE | pattern : pattern);
+    uint32_t controls = random_below(gen->random, is_quad ? QUAD_PERMUTATIONS : QUAD_MODE);
+    return ir_integer(32, is_quad ? QUAD_MODE | controls : controls);
 }
 
 static Operand take_few_values(Generator *gen, const Type *type) {
@@ -206,7 +206,7 @@ static bool cross_lanes(Generator *gen, const IrOp *op) {
     Operand result = ir_emit(ir_next(gen), op, 0, signature.result, sources, count);
     if (signature.result == type_bits(32) && chance(gen, 50))
         result = combine(gen, result, pool_integer(gen, 32));
-    ir_give(gen, result);
+    ir_add_result(gen, result);
     return true;
 }
 
@@ -243,8 +243,8 @@ static bool multiply_matrices(Generator *gen, const IrOp *op) {
     for (uint32_t i = 3; i < signature.source_count; i++)
         sources[i] = ir_zero(signature.sources[i]);
     Operand sums = ir_emit(ir_next(gen), op, 0, signature.result, sources, signature.source_count);
-    ir_learn(gen, sums)->settled = true;
-    ir_give(gen, sums);
+    ir_known_bits_edit(gen, sums)->nan_specified = true;
+    ir_add_result(gen, sums);
     return true;
 }
 
@@ -275,7 +275,7 @@ static void nvidia_barrier(Generator *gen) {
     bool reduces = strstr(op->opcode.name, ".red.");
     if (reduces)
         sources[1] = pool_condition(gen);
-    ir_give(gen, ir_apply(ir_next(gen), op, 0, sources, 1 + reduces));
+    ir_add_result(gen, ir_apply(ir_next(gen), op, 0, sources, 1 + reduces));
 }
 
 void ir_barrier(Generator *gen) {

@@ -74,13 +74,13 @@ static bool edit_once(Mutator *mutator, Module *module) {
 
 /* Leaves the kernel with the edited module if that holds. */
 static bool try_round(Mutator *mutator, Arena *arena, Kernel *kernel) {
-    Kernel draft = {module_copy(arena, kernel->module), kernel->launches};
+    Kernel candidate = {module_copy(arena, kernel->module), kernel->launches};
     bool edited = false;
     for (uint32_t left = random_between(&mutator->random, 1, MOST_EDITS_A_ROUND); left > 0; left--)
-        edited |= edit_once(mutator, draft.module);
-    if (!edited || !baseline_admits(&mutator->baseline, &draft))
+        edited |= edit_once(mutator, candidate.module);
+    if (!edited || !baseline_accepts(&mutator->baseline, &candidate))
         return false;
-    *kernel = draft;
+    *kernel = candidate;
     return true;
 }
 
@@ -99,7 +99,7 @@ bool kernel_mutate(Arena *arena, const Kernel *parent, const MutationOptions *op
     for (uint32_t i = 0; i < COUNT_OF(edits); i++)
         mutator.weights[i] = options->mate ? edits[i].weight_in_crossover : edits[i].weight;
     bool changed = false;
-    if (donor->functions.count && baseline_study(&scratch, &kernel, &mutator.baseline))
+    if (donor->functions.count && baseline_analyse(&scratch, &kernel, &mutator.baseline))
         for (uint32_t left = options->rounds ? options->rounds : DEFAULT_ROUNDS; left > 0; left--)
             changed |= try_round(&mutator, &scratch, &kernel);
     if (changed)
@@ -126,14 +126,14 @@ void kernel_add_launches(Arena *arena, Kernel *kernel, uint32_t count, uint64_t 
     Random random = random_seeded(seed);
     Baseline baseline;
     Kernel first = {kernel->module, {kernel->launches.items, MIN_OF(kernel->launches.count, 1)}};
-    bool may_vary = baseline_study(&scratch, &first, &baseline) && !baseline.cooperates;
+    bool may_vary = baseline_analyse(&scratch, &first, &baseline) && !baseline.cooperates;
     for (uint32_t i = kernel->launches.count; may_vary && i < count; i++) {
         Launch launch = launch_copy(arena, kernel->launches.items);
         LIST_EACH(arg, &launch.args) {
             if (arg_buffer_bytes(arg))
                 shuffle_elements(arena, &random, arg);
         }
-        if (baseline_admits(&baseline, &(Kernel){kernel->module, {&launch, 1}}))
+        if (baseline_accepts(&baseline, &(Kernel){kernel->module, {&launch, 1}}))
             LIST_PUSH(arena, &kernel->launches, launch);
     }
     arena_free(&scratch);

@@ -1,6 +1,6 @@
 /* mutate.h: new kernels from old, by edits of the parsed program, in either language.
- * The reference vets each edit, so a mutant has one right answer on each of its own launches,
- * though unlike a generated kernel it may have UB on others. What the reference cannot vouch for is
+ * The reference checks each edit, so a mutant has one right answer on each of its own launches,
+ * though unlike a generated kernel it may have UB on others. What the reference cannot check is
  * kept as in the parent: atomics, barriers and warp operations get the same operands along the same
  * paths. A round costs about one run of the reference on each launch. */
 #ifndef LANESMITH_GENERATOR_MUTATION_MUTATE_H

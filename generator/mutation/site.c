@@ -112,8 +112,8 @@ bool edit_swap(const Site *site) {
 
 static Uint128 draw_near(Random *random, const Type *type, Uint128 old) {
     Generator edges = {.random = random};
-    for (uint32_t i = 0; i < COUNT_OF(edges.echoes); i++)
-        edges.echoes[i] = (uint64_t)old;
+    for (uint32_t i = 0; i < COUNT_OF(edges.recent_constants); i++)
+        edges.recent_constants[i] = (uint64_t)old;
     switch (random_below(random, 4)) {
     case 0: return random_below(random, 2) ? old + 1 : old - 1;
     case 1: return old ^ (Uint128)1 << edge_position(&edges, type->bits - 1);

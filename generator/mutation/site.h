@@ -1,10 +1,10 @@
 /* site.h: an instruction that is about to be edited, and the edits.
- * An edit leaves the module well-formed, and says nothing of its meaning: that is for vet.h. */
+ * An edit leaves the module well-formed, and says nothing of its meaning: see baseline.h. */
 #ifndef LANESMITH_GENERATOR_MUTATION_SITE_H
 #define LANESMITH_GENERATOR_MUTATION_SITE_H
 #include "core/base/random.h"
 #include "core/program/graph.h"
-#include "generator/mutation/vet.h"
+#include "generator/mutation/baseline.h"
 
 typedef struct Site {
     Random *random;

@@ -80,7 +80,7 @@ static void carry_chain(Generator *gen) {
     Operand guard = draw_guard(gen);
     for (uint32_t i = 0; i < length; i++) {
         note_form(gen, &chain[i], FEATURE_CARRY);
-        draft_complete(gen, &(Draft){.form = chain[i], .guard = guard});
+        partial_complete(gen, &(PartialInstr){.form = chain[i], .guard = guard});
     }
 }
 
@@ -108,7 +108,7 @@ static void constant_run(Generator *gen) {
     pool_hide(gen);
     for (uint32_t seeds = 2; seeds > 0; seeds--) {
         uint32_t bits = draw_width(gen);
-        pool_offer(gen, in_register(gen, constant_bits(bits, edge_integer(gen, bits))));
+        pool_add_unfolded(gen, in_register(gen, constant_bits(bits, edge_integer(gen, bits))));
     }
     for (uint32_t steps = random_between(gen->random, 2, 8); steps > 0; steps--)
         ptx_compute_plain(gen);
@@ -136,12 +136,12 @@ void ptx_compute(Generator *gen, Feature feature) {
         return;
     }
     /* Two of a kind in a row are what a compiler tries to merge. */
-    Draft draft = {.form = RANDOM_PICK(gen->random, ptx_state(gen)->recent)};
-    if (draft.form.opcode && chance(gen, REPEAT_PERCENT))
-        feature = form_feature(&draft.form);
-    else if (!draw_suitable(gen, feature, &draft.form))
+    PartialInstr partial = {.form = RANDOM_PICK(gen->random, ptx_state(gen)->recent)};
+    if (partial.form.opcode && chance(gen, REPEAT_PERCENT))
+        feature = form_feature(&partial.form);
+    else if (!draw_suitable(gen, feature, &partial.form))
         return;
-    note_form(gen, &draft.form, feature);
-    draft.guard = draw_guard(gen);
-    draft_complete(gen, &draft);
+    note_form(gen, &partial.form, feature);
+    partial.guard = draw_guard(gen);
+    partial_complete(gen, &partial);
 }

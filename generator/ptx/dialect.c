@@ -1,4 +1,5 @@
 /* The PTX dialect: its table of primitives, and the simplest of them. A slot is a register. */
+#include "generator/focus.h"
 #include "generator/ptx/compute.h"
 #include "generator/ptx/floats.h"
 #include "generator/ptx/functions.h"
@@ -25,7 +26,7 @@ static FeatureSet features_with(const Arch *arch, const char *name) {
 static void begin_module(Generator *gen) {
     PtxState *state = ARENA_NEW(gen->scratch, PtxState);
     state->catalogue = catalogue_for(&gen->module->arch);
-    state->taste = random_next(gen->random);
+    state->opcode_bias = random_next(gen->random);
     gen->state = state;
     AccessKind widest = {ATOMIC_LOAD, .is_plain = true, SPACE_GLOBAL, .size = 32};
     gen->moves_32_bytes = catalogue_accesses(state->catalogue, widest) != NULL;
@@ -89,9 +90,9 @@ static Operand digest(Generator *gen, Operand value) {
 }
 
 static void compute(Generator *gen, Feature feature) {
-    SieveMark mark = sieve_mark(gen);
+    Checkpoint checkpoint = checkpoint_take(gen);
     ptx_compute(gen, feature);
-    sieve_keep(gen, &mark, feature);
+    checkpoint_commit(gen, &checkpoint, feature);
 }
 
 const Dialect ptx_dialect = {

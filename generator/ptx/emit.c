@@ -29,14 +29,14 @@ uint32_t add_symbol(Generator *gen, const char *stem, Symbol symbol) {
     return module_add_symbol(gen->module, symbol);
 }
 
-const char *spell(char spelling[SPELLING_SIZE], const char *pattern, uint32_t bits) {
+const char *spell(char spelling[SPELLING_SIZE], const char *generic, uint32_t bits) {
     char *next = spelling;
-    for (; *pattern; pattern++) {
-        if (*pattern != '#' && *pattern != '@') {
-            *next++ = *pattern;
+    for (; *generic; generic++) {
+        if (*generic != '#' && *generic != '@') {
+            *next++ = *generic;
             continue;
         }
-        uint32_t number = *pattern == '#' ? bits : 2 * bits;
+        uint32_t number = *generic == '#' ? bits : 2 * bits;
         for (uint32_t power = 100; power > 0; power /= 10)
             if (number >= power)
                 *next++ = (char)('0' + number / power % 10);
@@ -45,8 +45,8 @@ const char *spell(char spelling[SPELLING_SIZE], const char *pattern, uint32_t bi
     return spelling;
 }
 
-const char *spelling_choose(Generator *gen, char pattern[SPELLING_SIZE], const char *spellings) {
-    char *out = pattern;
+const char *spelling_choose(Generator *gen, char generic[SPELLING_SIZE], const char *spellings) {
+    char *out = generic;
     while (*spellings) {
         size_t group = strcspn(spellings, ".");
         const char *chosen = spellings;
@@ -62,7 +62,7 @@ const char *spelling_choose(Generator *gen, char pattern[SPELLING_SIZE], const c
             *out++ = *spellings++;
     }
     *out = '\0';
-    return pattern;
+    return generic;
 }
 
 const Instr *form_spelled(const char *spelling) {
@@ -71,16 +71,16 @@ const Instr *form_spelled(const char *spelling) {
     return &forms.items[0];
 }
 
-void emit_spelled(Generator *gen, const char *pattern, uint32_t bits, const Operand *operands,
+void emit_spelled(Generator *gen, const char *generic, uint32_t bits, const Operand *operands,
                   uint32_t count) {
     char spelling[SPELLING_SIZE];
-    instr_append(gen, ptx_build(gen->arena, spell(spelling, pattern, bits), operands, count));
+    instr_append(gen, ptx_build(gen->arena, spell(spelling, generic, bits), operands, count));
 }
 
-Operand emit_with_result(Generator *gen, uint32_t result_bits, const char *pattern, uint32_t bits,
+Operand emit_with_result(Generator *gen, uint32_t result_bits, const char *generic, uint32_t bits,
                          Operand *operands, uint32_t count) {
     operands[0] = new_register(gen, result_bits);
-    emit_spelled(gen, pattern, bits, operands, count);
+    emit_spelled(gen, generic, bits, operands, count);
     return operands[0];
 }
 

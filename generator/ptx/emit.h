@@ -21,10 +21,10 @@ typedef struct Ending {
 
 typedef struct PtxState {
     const Catalogue *catalogue;
-    uint64_t taste;             /* seeds this kernel's liking for each opcode */
-    Instr recent[RECENT_FORMS]; /* forms; no opcode where there is none yet */
-    const Signature *signature; /* of the current function */
-    LIST(Ending) endings;       /* of its blocks, in the order of emission */
+    uint64_t opcode_bias;               /* seeds how much this kernel favours each opcode */
+    Instr recent[RECENT_FORMS];         /* forms; no opcode where there is none yet */
+    const FunctionSignature *signature; /* of the current function */
+    LIST(Ending) endings;               /* of its blocks, in the order of emission */
 } PtxState;
 
 static inline PtxState *ptx_state(const Generator *gen) {
@@ -46,25 +46,25 @@ uint32_t add_symbol(Generator *gen, const char *stem, Symbol symbol);
 
 enum { SPELLING_SIZE = 64 };
 /* Replaces each # with `bits` and each @ with twice that. */
-const char *spell(char spelling[SPELLING_SIZE], const char *pattern, uint32_t bits);
+const char *spell(char spelling[SPELLING_SIZE], const char *generic, uint32_t bits);
 /* Keeps one alternative of each group between dots, as in "min|max.s32|u32". */
-const char *spelling_choose(Generator *gen, char pattern[SPELLING_SIZE], const char *spellings);
+const char *spelling_choose(Generator *gen, char generic[SPELLING_SIZE], const char *spellings);
 /* The first form with that spelling. */
 const Instr *form_spelled(const char *spelling);
 
-void emit_spelled(Generator *gen, const char *pattern, uint32_t bits, const Operand *operands,
+void emit_spelled(Generator *gen, const char *generic, uint32_t bits, const Operand *operands,
                   uint32_t count);
 /* The first operand becomes a new register of `result_bits`, and is returned. */
-Operand emit_with_result(Generator *gen, uint32_t result_bits, const char *pattern, uint32_t bits,
+Operand emit_with_result(Generator *gen, uint32_t result_bits, const char *generic, uint32_t bits,
                          Operand *operands, uint32_t count);
 
 #define OPERAND_ARRAY(...)                                                                         \
     (Operand[]){__VA_ARGS__}, sizeof((Operand[]){__VA_ARGS__}) / sizeof(Operand)
 /* Arguments are evaluated in no fixed order: at most one of them may emit or draw. */
-#define EMIT(gen, pattern, bits, ...) emit_spelled(gen, pattern, bits, OPERAND_ARRAY(__VA_ARGS__))
-#define EMIT_TO(gen, result_bits, pattern, bits, ...)                                              \
-    emit_with_result(gen, result_bits, pattern, bits, OPERAND_ARRAY({0}, __VA_ARGS__))
-#define EMIT_VALUE(gen, pattern, bits, ...) EMIT_TO(gen, bits, pattern, bits, __VA_ARGS__)
+#define EMIT(gen, generic, bits, ...) emit_spelled(gen, generic, bits, OPERAND_ARRAY(__VA_ARGS__))
+#define EMIT_TO(gen, result_bits, generic, bits, ...)                                              \
+    emit_with_result(gen, result_bits, generic, bits, OPERAND_ARRAY({0}, __VA_ARGS__))
+#define EMIT_VALUE(gen, generic, bits, ...) EMIT_TO(gen, bits, generic, bits, __VA_ARGS__)
 
 void emit_move(Generator *gen, Operand to, Operand from);
 /* The two halves of a register, low first; and back. */

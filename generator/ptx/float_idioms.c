@@ -71,7 +71,7 @@ static const Step idioms[][MAX_STEPS] = {
 typedef struct Tree {
     const Step *steps;
     uint32_t count;
-    Draft drafts[MAX_STEPS];
+    PartialInstr partials[MAX_STEPS];
     Operand values[SHARED_VALUES];
 } Tree;
 
@@ -84,8 +84,8 @@ static const char *draw_type(Generator *gen, Feature feature) {
 /* False if the chip or the mix lacks the form, or if its result has loose bits to clear. */
 static bool draw_step_form(Generator *gen, const Step *step, const char *type, Instr *form) {
     static const char *const roundings[] = {"rn", "rn", "rn", "rn", "rn", "rz", "rm", "rp"};
-    char pattern[SPELLING_SIZE], spelling[SPELLING_SIZE], *end = spelling;
-    for (const char *at = spelling_choose(gen, pattern, step->spellings); *at; at++) {
+    char generic[SPELLING_SIZE], spelling[SPELLING_SIZE], *end = spelling;
+    for (const char *at = spelling_choose(gen, generic, step->spellings); *at; at++) {
         if (*at == '$' || *at == '*')
             end = stpcpy(end, *at == '$' ? type : RANDOM_PICK(gen->random, roundings));
         else
@@ -103,7 +103,8 @@ static bool draw_tree(Generator *gen, Feature feature, Tree *tree) {
     const char *type = draw_type(gen, feature);
     *tree = (Tree){RANDOM_PICK(gen->random, idioms)};
     for (; tree->count < MAX_STEPS && tree->steps[tree->count].sources; tree->count++)
-        if (!draw_step_form(gen, &tree->steps[tree->count], type, &tree->drafts[tree->count].form))
+        if (!draw_step_form(gen, &tree->steps[tree->count], type,
+                            &tree->partials[tree->count].form))
             return false;
     return true;
 }
@@ -118,7 +119,7 @@ static double draw_number(Generator *gen, char letter) {
 static Operand bound(Generator *gen, Tree *tree, const Instr *form, const PtxOperand *spec,
                      char letter) {
     if (letter >= '1' && letter < '1' + MAX_STEPS) {
-        const Draft *earlier = &tree->drafts[letter - '1'];
+        const PartialInstr *earlier = &tree->partials[letter - '1'];
         if (!is_float(spec->type))
             return earlier->operands[0];
         return ptx_operand(&earlier->form, 0).type == spec->type
@@ -137,10 +138,10 @@ static Operand bound(Generator *gen, Tree *tree, const Instr *form, const PtxOpe
 
 /* A later step can refuse a result of another type, so the operands decide. */
 static bool is_read(const Tree *tree, uint32_t index) {
-    uint32_t result = tree->drafts[index].operands[0].index;
+    uint32_t result = tree->partials[index].operands[0].index;
     for (uint32_t later = index + 1; later < tree->count; later++) {
         for (uint32_t i = 0; i < PTX_MAX_OPERANDS; i++) {
-            const Operand *operand = &tree->drafts[later].operands[i];
+            const Operand *operand = &tree->partials[later].operands[i];
             if (operand->kind == OPERAND_VARIABLE && operand->index == result)
                 return true;
         }
@@ -155,17 +156,17 @@ bool ptx_float_idiom(Generator *gen, Feature feature) {
             return false;
     note_feature(gen, FEATURE_IDIOMS);
     for (uint32_t step = 0; step < tree.count; step++) {
-        Draft *draft = &tree.drafts[step];
+        PartialInstr *partial = &tree.partials[step];
         const char *letters = tree.steps[step].sources;
-        for (uint32_t index = draft->form.result_count; *letters; index++) {
-            PtxOperand spec = ptx_operand(&draft->form, index);
-            draft->operands[index] = bound(gen, &tree, &draft->form, &spec, *letters++);
+        for (uint32_t index = partial->form.result_count; *letters; index++) {
+            PtxOperand spec = ptx_operand(&partial->form, index);
+            partial->operands[index] = bound(gen, &tree, &partial->form, &spec, *letters++);
         }
-        note_feature(gen, form_feature(&draft->form));
-        draft_emit(gen, draft);
+        note_feature(gen, form_feature(&partial->form));
+        partial_emit(gen, partial);
     }
     for (uint32_t step = 0; step < tree.count; step++)
         if (!is_read(&tree, step) || chance(gen, REUSE_PERCENT))
-            draft_publish(gen, &tree.drafts[step]);
+            partial_add_results(gen, &tree.partials[step]);
     return true;
 }

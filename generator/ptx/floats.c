@@ -93,17 +93,17 @@ Operand float_constant(Generator *gen, const PtxOperand *spec, double number) {
 
 /* Exact bits, from the input buffer that has edge values of the format if there is one. */
 static Operand fresh_bits(Generator *gen, const PtxOperand *spec) {
-    Place place;
+    MemoryRef ref;
     if (spec->bits >= 16 && chance(gen, 85) &&
-        float_input(gen, format_of(spec->type), spec->bits / 8, &place))
-        return gen->dialect->load(gen, &place);
+        float_input(gen, format_of(spec->type), spec->bits / 8, &ref))
+        return gen->dialect->load(gen, &ref);
     if (!is_minifloat(spec->type) && chance(gen, 50))
         return in_register(gen, draw_constant(gen, spec));
     return emit_resize(gen, pool_integer(gen, MAX_OF(spec->bits, 16)), spec->bits, false);
 }
 
 /* A result that cannot be tested for NaN must not become one. Some formats are tested only by
- * way of a conversion, which would spread their loose bits. */
+ * way of a conversion, which would spread their unspecified bits. */
 static bool keeps_nan_out(const Generator *gen, const Instr *form) {
     const Type *result = ptx_operand(form, 0).type;
     if (!is_float(result))
@@ -156,28 +156,28 @@ Operand float_source(Generator *gen, const Instr *form, const PtxOperand *spec) 
         return float_adapt(gen, form, spec, value);
     value = fresh_bits(gen, spec);
     value.type = spec->type;
-    pool_offer(gen, value);
+    pool_add_unfolded(gen, value);
     return takes_nan ? as_bits(gen, value) : float_adapt(gen, form, spec, value);
 }
 
 void float_result(Generator *gen, const Instr *form, const PtxOperand *spec, Operand result) {
     Operand value = result;
     value.type = spec->type;
-    uint64_t loose = ptx_unspecified_bits(form) & low_mask(spec->bits);
+    uint64_t unspecified = ptx_unspecified_bits(form) & low_mask(spec->bits);
     bool is_exact = keeps_nan_out(gen, form);
-    if (!is_exact && !loose && !chance(gen, TO_INTEGERS_PERCENT)) {
+    if (!is_exact && !unspecified && !chance(gen, TO_INTEGERS_PERCENT)) {
         pool_add(gen, value);
         return;
     }
     Operand bits = is_exact ? result : float_exact_bits(gen, value);
     if (bits.type->bits < 16)
         bits = emit_resize(gen, bits, 16, false);
-    if (loose)
+    if (unspecified)
         bits = EMIT_VALUE(gen, "and.b#", bits.type->bits, bits,
-                          constant_bits(bits.type->bits, ~loose));
+                          constant_bits(bits.type->bits, ~unspecified));
     pool_add(gen, bits);
     if (!is_minifloat(spec->type)) {
         bits.type = spec->type;
-        pool_offer(gen, bits);
+        pool_add_unfolded(gen, bits);
     }
 }

@@ -38,7 +38,7 @@ static Operand param_symbol(Generator *gen, const Type *type) {
     return symbol_operand(add_symbol(gen, "param", symbol));
 }
 
-void ptx_begin_function(Generator *gen, const Signature *signature) {
+void ptx_begin_function(Generator *gen, const FunctionSignature *signature) {
     bool in_registers = signature->result && chance(gen, 50); /* else in .param variables */
     Function *function = current_function(gen);
     function->flags = function->is_kernel ? PTX_VISIBLE : 0;
@@ -79,7 +79,7 @@ Operand ptx_parameter(Generator *gen, uint32_t index, uint32_t field, const Type
     return emit_resize(gen, value, bits_of(type), false);
 }
 
-Operand ptx_call(Generator *gen, uint32_t function, const Signature *signature,
+Operand ptx_call(Generator *gen, uint32_t function, const FunctionSignature *signature,
                  const Operand *arguments) {
     bool in_registers =
         gen->module->functions.items[function].results.items[0].value.kind == OPERAND_VARIABLE;
@@ -170,14 +170,14 @@ static IndexList write_jumps(Generator *gen) {
 }
 
 /* Renumbers the blocks that an operand names, and counts the variables. */
-static void survey(Operand *operand, const uint32_t *new_indices, uint32_t *mentions) {
+static void renumber_and_count(Operand *operand, const uint32_t *new_indices, uint32_t *mentions) {
     if (operand->kind == OPERAND_BLOCK)
         operand->index = new_indices[operand->index];
     else if (operand->kind == OPERAND_VARIABLE)
         mentions[operand->index]++;
     else if (operand->kind == OPERAND_LIST || operand->kind == OPERAND_ADDRESS)
         for (uint32_t i = 0; i < operand->count; i++)
-            survey(&operand->items[i], new_indices, mentions);
+            renumber_and_count(&operand->items[i], new_indices, mentions);
 }
 
 /* Turns `add t, s, 1; mov s, t` into `add s, s, 1`, so that slots cost no instructions. */
@@ -212,9 +212,9 @@ void ptx_end_function(Generator *gen) {
     }
     LIST_EACH(block, &function->blocks) {
         LIST_EACH(instr, &block->instrs) {
-            survey(&instr->guard, new_indices, mentions);
+            renumber_and_count(&instr->guard, new_indices, mentions);
             for (uint32_t i = 0; i < instr->operand_count; i++)
-                survey(&instr->operands[i], new_indices, mentions);
+                renumber_and_count(&instr->operands[i], new_indices, mentions);
         }
     }
     LIST_EACH(block, &function->blocks)

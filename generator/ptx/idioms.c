@@ -134,22 +134,22 @@ static void any_step(Generator *gen) {
 }
 
 static Operand spelled_step(Generator *gen, Bindings *bindings, const Step *step) {
-    char pattern[SPELLING_SIZE], spelling[SPELLING_SIZE];
-    spelling_choose(gen, pattern, step->spellings);
-    Draft draft = {.form = *form_spelled(spell(spelling, pattern, bindings->bits))};
+    char generic[SPELLING_SIZE], spelling[SPELLING_SIZE];
+    spelling_choose(gen, generic, step->spellings);
+    PartialInstr partial = {.form = *form_spelled(spell(spelling, generic, bindings->bits))};
     for (uint32_t i = 0; step->sources[i]; i++) {
-        uint32_t index = draft.form.result_count + i;
-        PtxOperand spec = ptx_operand(&draft.form, index);
+        uint32_t index = partial.form.result_count + i;
+        PtxOperand spec = ptx_operand(&partial.form, index);
         Operand source = bound(gen, bindings, step->sources[i]);
         bool is_result = step->sources[i] >= '1' && step->sources[i] < '1' + MAX_STEPS;
         if (source.kind != OPERAND_NONE && source.type->bits >= spec.bits &&
             (is_result || !chance(gen, STRAY_PERCENT)))
-            draft.operands[index] = source;
+            partial.operands[index] = source;
     }
-    draft_emit(gen, &draft);
-    for (uint32_t i = 1; i < draft.form.result_count; i++)
-        pool_add(gen, draft.operands[i]);
-    return draft.operands[0];
+    partial_emit(gen, &partial);
+    for (uint32_t i = 1; i < partial.form.result_count; i++)
+        pool_add(gen, partial.operands[i]);
+    return partial.operands[0];
 }
 
 static bool is_read_later(const Step *steps, uint32_t index) {

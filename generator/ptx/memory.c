@@ -45,23 +45,23 @@ Operand ptx_advance(Generator *gen, Operand pointer, Space space, Operand index,
     return EMIT_VALUE(gen, "add.s64", 64, pointer, offset);
 }
 
-Operand ptx_address(Generator *gen, const Instr *form, const Place *place) {
-    Operand pointer = place->pointer;
+Operand ptx_address(Generator *gen, const Instr *form, const MemoryRef *ref) {
+    Operand pointer = ref->pointer;
     if (ptx_space(form) == SPACE_GENERIC) {
         pointer = emit_resize(gen, pointer, 64, false);
-        pointer = EMIT_VALUE(gen, spaces[place->space].to_generic, 64, pointer);
+        pointer = EMIT_VALUE(gen, spaces[ref->space].to_generic, 64, pointer);
     }
-    return operand_address(gen->arena, pointer, place->offset);
+    return operand_address(gen->arena, pointer, ref->offset);
 }
 
-Operand ptx_load(Generator *gen, const Place *place) {
-    Operand address = operand_address(gen->arena, place->pointer, place->offset);
-    return EMIT_VALUE(gen, spaces[place->space].load, 8 * place->size, address);
+Operand ptx_load(Generator *gen, const MemoryRef *ref) {
+    Operand address = operand_address(gen->arena, ref->pointer, ref->offset);
+    return EMIT_VALUE(gen, spaces[ref->space].load, 8 * ref->size, address);
 }
 
-void ptx_store(Generator *gen, const Place *place, Operand value) {
-    Operand address = operand_address(gen->arena, place->pointer, place->offset);
-    EMIT(gen, spaces[place->space].store, 8 * place->size, address, value);
+void ptx_store(Generator *gen, const MemoryRef *ref, Operand value) {
+    Operand address = operand_address(gen->arena, ref->pointer, ref->offset);
+    EMIT(gen, spaces[ref->space].store, 8 * ref->size, address, value);
 }
 
 /* The forms for the kind's own space or, at times and where there are none, the generic ones. */
@@ -79,16 +79,16 @@ static Instr draw_from(Generator *gen, const FormList *forms) {
 }
 
 /* The policy of .L2::cache_hint is the last operand. */
-static void add_cache_policy(Generator *gen, Draft *draft) {
-    if (ptx_has(&draft->form, PTX_CACHE_HINT))
-        draft->operands[ptx_operand_count(&draft->form) - 1] = emit_with_result(
+static void add_cache_policy(Generator *gen, PartialInstr *partial) {
+    if (ptx_has(&partial->form, PTX_CACHE_HINT))
+        partial->operands[ptx_operand_count(&partial->form) - 1] = emit_with_result(
             gen, 64, "createpolicy.fractional.L2::evict_last.b64", 64, &(Operand){0}, 1);
 }
 
-static bool promise_holds(Generator *gen, const Instr *form, const Place *place) {
+static bool promise_holds(Generator *gen, const Instr *form, const MemoryRef *ref) {
     if (!ptx_has(form, PTX_NC))
         return true;
-    if (!has_feature(gen, FEATURE_PROMISES) || !place->immutable)
+    if (!has_feature(gen, FEATURE_PROMISES) || !ref->immutable)
         return false;
     note_feature(gen, FEATURE_PROMISES);
     return true;
@@ -106,59 +106,60 @@ static Instr bare_form(const Instr *form) {
     return *form_spelled(spelling);
 }
 
-static Draft draft_access(Generator *gen, AtomicOp op, const Place *place) {
+static PartialInstr draw_access(Generator *gen, AtomicOp op, const MemoryRef *ref) {
     const FormList *forms =
-        forms_for(gen, (AccessKind){op, .is_plain = true, place->space, place->size}, true);
-    Draft draft = {.form = draw_from(gen, forms)};
+        forms_for(gen, (AccessKind){op, .is_plain = true, ref->space, ref->size}, true);
+    PartialInstr partial = {.form = draw_from(gen, forms)};
     /* Through a generic address, most modifiers are for global memory only. */
-    bool is_misplaced = ptx_space(&draft.form) == SPACE_GENERIC && place->space != SPACE_GLOBAL;
-    if (is_misplaced || chance(gen, 70) || !promise_holds(gen, &draft.form, place))
-        draft.form = bare_form(&draft.form);
-    draft.operands[form_find_role(&draft.form, PTX_ADDRESS)] = ptx_address(gen, &draft.form, place);
-    add_cache_policy(gen, &draft);
-    return draft;
+    bool is_misplaced = ptx_space(&partial.form) == SPACE_GENERIC && ref->space != SPACE_GLOBAL;
+    if (is_misplaced || chance(gen, 70) || !promise_holds(gen, &partial.form, ref))
+        partial.form = bare_form(&partial.form);
+    partial.operands[form_find_role(&partial.form, PTX_ADDRESS)] =
+        ptx_address(gen, &partial.form, ref);
+    add_cache_policy(gen, &partial);
+    return partial;
 }
 
 /* A fence or a prefetch changes no value, but is in the way of the optimiser. */
-static void add_hint(Generator *gen, const Place *place) {
+static void add_hint(Generator *gen, const MemoryRef *ref) {
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
-    if (place->space != SPACE_GLOBAL || !chance(gen, HINT_PERCENT))
+    if (ref->space != SPACE_GLOBAL || !chance(gen, HINT_PERCENT))
         return;
     const PtxOp *row = catalogue->hints.items[random_below(gen->random, catalogue->hints.count)];
-    Draft draft = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
-    Space space = ptx_space(&draft.form);
-    uint32_t address = form_find_role(&draft.form, PTX_ADDRESS);
+    PartialInstr partial = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
+    Space space = ptx_space(&partial.form);
+    uint32_t address = form_find_role(&partial.form, PTX_ADDRESS);
     if (space != SPACE_GENERIC && space != SPACE_GLOBAL)
         return;
     if (address != NO_INDEX)
-        draft.operands[address] = ptx_address(gen, &draft.form, place);
-    draft_emit(gen, &draft);
+        partial.operands[address] = ptx_address(gen, &partial.form, ref);
+    partial_emit(gen, &partial);
 }
 
 /* Loaded bits are exact, whatever type the load names. */
-void ptx_load_any(Generator *gen, const Place *place) {
-    add_hint(gen, place);
-    Draft draft = draft_access(gen, ATOMIC_LOAD, place);
-    draft.guard = draw_guard(gen);
-    draft_emit(gen, &draft);
-    draft_publish_exact(gen, &draft);
+void ptx_load_any(Generator *gen, const MemoryRef *ref) {
+    add_hint(gen, ref);
+    PartialInstr partial = draw_access(gen, ATOMIC_LOAD, ref);
+    partial.guard = draw_guard(gen);
+    partial_emit(gen, &partial);
+    partial_add_exact_result(gen, &partial);
 }
 
 /* A copy from the input that is awaited at once; false if this store is not to be one. */
-static bool copy_asynchronously(Generator *gen, const Place *place) {
+static bool copy_asynchronously(Generator *gen, const MemoryRef *ref) {
     enum { SIZE_OPERAND = 2 };
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
-    Place source;
-    if (place->space != SPACE_SHARED || catalogue->copies.count == 0 || !chance(gen, 40))
+    MemoryRef source;
+    if (ref->space != SPACE_SHARED || catalogue->copies.count == 0 || !chance(gen, 40))
         return false;
     const PtxOp *row = catalogue->copies.items[random_below(gen->random, catalogue->copies.count)];
-    Draft draft = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
-    if (ptx_operand(&draft.form, SIZE_OPERAND).low != place->size ||
-        !float_input(gen, FLOAT_F32, place->size, &source))
+    PartialInstr partial = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
+    if (ptx_operand(&partial.form, SIZE_OPERAND).low != ref->size ||
+        !float_input(gen, FLOAT_F32, ref->size, &source))
         return false;
-    draft.operands[0] = operand_address(gen->arena, place->pointer, place->offset);
-    draft.operands[1] = operand_address(gen->arena, source.pointer, source.offset);
-    draft_emit(gen, &draft);
+    partial.operands[0] = operand_address(gen->arena, ref->pointer, ref->offset);
+    partial.operands[1] = operand_address(gen->arena, source.pointer, source.offset);
+    partial_emit(gen, &partial);
     if (chance(gen, 50)) {
         emit_spelled(gen, "cp.async.wait_all", 0, NULL, 0);
     } else {
@@ -168,22 +169,22 @@ static bool copy_asynchronously(Generator *gen, const Place *place) {
     return true;
 }
 
-void ptx_store_any(Generator *gen, const Place *place) {
-    if (copy_asynchronously(gen, place))
+void ptx_store_any(Generator *gen, const MemoryRef *ref) {
+    if (copy_asynchronously(gen, ref))
         return;
-    add_hint(gen, place);
-    Draft draft = draft_access(gen, ATOMIC_STORE, place);
-    PtxOperand spec = ptx_operand(&draft.form, 1);
+    add_hint(gen, ref);
+    PartialInstr partial = draw_access(gen, ATOMIC_STORE, ref);
+    PtxOperand spec = ptx_operand(&partial.form, 1);
     if (is_float(spec.type)) { /* the pool's floats may be NaNs, whose bits must not be stored */
         Operand items[MAX_ITEMS];
         for (uint32_t i = 0; i < MAX_OF(spec.items, 1); i++)
             items[i] = pool_integer(gen, spec.bits);
-        draft.operands[1] =
+        partial.operands[1] =
             spec.items ? operand_list(gen->arena, NULL, items, spec.items) : items[0];
     }
-    if (!place->uninitialised)
-        draft.guard = draw_guard(gen);
-    draft_emit(gen, &draft);
+    if (!ref->uninitialised)
+        partial.guard = draw_guard(gen);
+    partial_emit(gen, &partial);
 }
 
 static AccessKind atomic_kind(AtomicOp op, const Type *type, Space space) {
@@ -197,11 +198,11 @@ bool ptx_has_atomic(const Generator *gen, AtomicOp op, const Type *type, Space s
            catalogue_accesses(ptx_state(gen)->catalogue, atomic_kind(op, type, space));
 }
 
-static bool serves(const Instr *form, const Atomic *atomic) {
+static bool serves(const Instr *form, const AtomicAccess *atomic) {
     PtxSuffix scope = ptx_choice(form, PTX_CTA, PTX_SYS);
     if (atomic->sharing == SHARING_GRID && (scope == PTX_CTA || scope == PTX_CLUSTER))
         return false;
-    if (ptx_has(form, PTX_MMIO) && atomic->place.space != SPACE_GLOBAL)
+    if (ptx_has(form, PTX_MMIO) && atomic->ref.space != SPACE_GLOBAL)
         return false;
     return form->result_count > 0 || !atomic->wants_old;
 }
@@ -234,27 +235,27 @@ static Operand sum_of_items(Generator *gen, Operand result) {
     return sum;
 }
 
-Operand ptx_atomic(Generator *gen, const Atomic *atomic) {
+Operand ptx_atomic(Generator *gen, const AtomicAccess *atomic) {
     const FormList *forms =
-        forms_for(gen, atomic_kind(atomic->op, atomic->type, atomic->place.space), true);
-    Draft draft;
+        forms_for(gen, atomic_kind(atomic->op, atomic->type, atomic->ref.space), true);
+    PartialInstr partial;
     do
-        draft = (Draft){.form = draw_from(gen, forms)};
-    while (!serves(&draft.form, atomic) ||
-           (ptx_choice(&draft.form, PTX_ACQUIRE, PTX_ACQ_REL) && chance(gen, 70)) ||
-           (ptx_has(&draft.form, PTX_MMIO) && chance(gen, 80)));
-    uint32_t next = draft.form.result_count;
-    if (next && !ptx_operand(&draft.form, 0).items)
-        draft.operands[0] = new_register(gen, atomic->type->bits);
-    draft.operands[next++] = ptx_address(gen, &draft.form, &atomic->place);
+        partial = (PartialInstr){.form = draw_from(gen, forms)};
+    while (!serves(&partial.form, atomic) ||
+           (ptx_choice(&partial.form, PTX_ACQUIRE, PTX_ACQ_REL) && chance(gen, 70)) ||
+           (ptx_has(&partial.form, PTX_MMIO) && chance(gen, 80)));
+    uint32_t next = partial.form.result_count;
+    if (next && !ptx_operand(&partial.form, 0).items)
+        partial.operands[0] = new_register(gen, atomic->type->bits);
+    partial.operands[next++] = ptx_address(gen, &partial.form, &atomic->ref);
     if (atomic->op == ATOMIC_COMPARE_EXCHANGE) {
-        draft.operands[next] = atomic_source(gen, &draft.form, next, atomic->expected);
+        partial.operands[next] = atomic_source(gen, &partial.form, next, atomic->expected);
         next++;
     }
     if (atomic->op != ATOMIC_LOAD)
-        draft.operands[next] = atomic_source(gen, &draft.form, next, atomic->value);
-    draft_emit(gen, &draft);
-    return atomic->wants_old ? sum_of_items(gen, draft.operands[0]) : (Operand){0};
+        partial.operands[next] = atomic_source(gen, &partial.form, next, atomic->value);
+    partial_emit(gen, &partial);
+    return atomic->wants_old ? sum_of_items(gen, partial.operands[0]) : (Operand){0};
 }
 
 Operand ptx_whole_float(Generator *gen, const Type *type, Operand whole) {

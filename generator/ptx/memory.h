@@ -1,20 +1,20 @@
 /* memory.h: the PTX dialect's loads, stores and atomics. dialect.h says what each does.
- * A pointer is a symbol or a register that holds an address in the place's own space. */
+ * A pointer is a symbol or a register that holds an address in the MemoryRef's own space. */
 #ifndef LANESMITH_GENERATOR_PTX_MEMORY_H
 #define LANESMITH_GENERATOR_PTX_MEMORY_H
 #include "generator/context.h"
 
 Operand ptx_declare(Generator *gen, Space space, uint32_t size, const uint8_t *bytes);
 Operand ptx_advance(Generator *gen, Operand pointer, Space space, Operand index, uint32_t stride);
-Operand ptx_load(Generator *gen, const Place *place);
-void ptx_store(Generator *gen, const Place *place, Operand value);
-void ptx_load_any(Generator *gen, const Place *place);
-void ptx_store_any(Generator *gen, const Place *place);
+Operand ptx_load(Generator *gen, const MemoryRef *ref);
+void ptx_store(Generator *gen, const MemoryRef *ref, Operand value);
+void ptx_load_any(Generator *gen, const MemoryRef *ref);
+void ptx_store_any(Generator *gen, const MemoryRef *ref);
 bool ptx_has_atomic(const Generator *gen, AtomicOp op, const Type *type, Space space);
-Operand ptx_atomic(Generator *gen, const Atomic *atomic);
+Operand ptx_atomic(Generator *gen, const AtomicAccess *atomic);
 Operand ptx_whole_float(Generator *gen, const Type *type, Operand whole);
 
-/* The address operand with which `form` reaches the place; generic if the form names no space. */
-Operand ptx_address(Generator *gen, const Instr *form, const Place *place);
+/* The address operand with which `form` reaches the bytes; generic if the form names no space. */
+Operand ptx_address(Generator *gen, const Instr *form, const MemoryRef *ref);
 
 #endif

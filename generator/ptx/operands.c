@@ -5,24 +5,24 @@
 enum { MAX_GROUPS = 64, BITS_24 = 24 };
 
 /* Operands that a random number would nearly always put out of their interesting range. */
-typedef enum Meaning { MEANS_NUMBER, MEANS_POSITION, MEANS_SELECTOR, MEANS_STEP } Meaning;
+typedef enum SourceKind { SOURCE_NUMBER, SOURCE_POSITION, SOURCE_SELECTOR, SOURCE_STEP } SourceKind;
 
-static Meaning meaning_of(const Instr *form, uint32_t index) {
+static SourceKind source_kind(const Instr *form, uint32_t index) {
     static const struct {
         const char *name;
         uint32_t first; /* it holds from this operand on */
-        Meaning meaning;
+        SourceKind kind;
     } special[] = {
-        {"shl", 2, MEANS_POSITION},   {"shr", 2, MEANS_POSITION},  {"shf", 3, MEANS_POSITION},
-        {"bfe", 2, MEANS_POSITION},   {"bfi", 3, MEANS_POSITION},  {"bmsk", 1, MEANS_POSITION},
-        {"szext", 2, MEANS_POSITION}, {"prmt", 3, MEANS_SELECTOR}, {"fns", 3, MEANS_STEP},
+        {"shl", 2, SOURCE_POSITION},   {"shr", 2, SOURCE_POSITION},  {"shf", 3, SOURCE_POSITION},
+        {"bfe", 2, SOURCE_POSITION},   {"bfi", 3, SOURCE_POSITION},  {"bmsk", 1, SOURCE_POSITION},
+        {"szext", 2, SOURCE_POSITION}, {"prmt", 3, SOURCE_SELECTOR}, {"fns", 3, SOURCE_STEP},
     };
     if (ptx_op_of(form)->family != PTX_FAMILY_BIT)
-        return MEANS_NUMBER;
+        return SOURCE_NUMBER;
     for (uint32_t i = 0; i < COUNT_OF(special); i++)
         if (index >= special[i].first && string_equal(special[i].name, form->opcode->name))
-            return special[i].meaning;
-    return MEANS_NUMBER;
+            return special[i].kind;
+    return SOURCE_NUMBER;
 }
 
 static Operand masked(Generator *gen, Operand value, uint64_t mask) {
@@ -121,11 +121,11 @@ static Operand draw_number(Generator *gen, const PtxOperand *spec, uint32_t bits
 
 static Operand draw_integer(Generator *gen, const Instr *form, uint32_t index,
                             const PtxOperand *spec, uint32_t bits) {
-    switch (meaning_of(form, index)) {
-    case MEANS_POSITION: return draw_position(gen, form->types[0]->bits, spec);
-    case MEANS_SELECTOR: return draw_byte_selector(gen);
-    case MEANS_STEP: return word((uint64_t)random_below(gen->random, 9) - 4);
-    case MEANS_NUMBER: break;
+    switch (source_kind(form, index)) {
+    case SOURCE_POSITION: return draw_position(gen, form->types[0]->bits, spec);
+    case SOURCE_SELECTOR: return draw_byte_selector(gen);
+    case SOURCE_STEP: return word((uint64_t)random_below(gen->random, 9) - 4);
+    case SOURCE_NUMBER: break;
     }
     if (spec->role == PTX_IMMEDIATE || spec->domain == PTX_IN_RANGE)
         return draw_in_range(gen, spec);
@@ -161,14 +161,14 @@ static Operand new_result(Generator *gen, uint32_t bits, bool is_guarded) {
     return result;
 }
 
-static Operand draw_operand(Generator *gen, const Draft *draft, uint32_t index) {
-    PtxOperand spec = ptx_operand(&draft->form, index);
-    uint32_t bits = register_bits(gen, &draft->form, &spec);
+static Operand draw_operand(Generator *gen, const PartialInstr *partial, uint32_t index) {
+    PtxOperand spec = ptx_operand(&partial->form, index);
+    uint32_t bits = register_bits(gen, &partial->form, &spec);
     Operand items[MAX_ITEMS];
     for (uint32_t i = 0; i < MAX_OF(spec.items, 1); i++)
         items[i] = spec.role == PTX_RESULT
-                       ? new_result(gen, bits, draft->guard.kind != OPERAND_NONE)
-                       : draw_item(gen, &draft->form, index, &spec, bits);
+                       ? new_result(gen, bits, partial->guard.kind != OPERAND_NONE)
+                       : draw_item(gen, &partial->form, index, &spec, bits);
     if (spec.items)
         return operand_list(gen->arena, NULL, items, spec.items);
     if (spec.select != PTX_SELECT_NOTHING && items[0].kind == OPERAND_VARIABLE)
@@ -176,19 +176,19 @@ static Operand draw_operand(Generator *gen, const Draft *draft, uint32_t index) 
     return items[0];
 }
 
-void draft_emit(Generator *gen, Draft *draft) {
-    uint32_t count = ptx_operand_count(&draft->form), results = draft->form.result_count;
+void partial_emit(Generator *gen, PartialInstr *partial) {
+    uint32_t count = ptx_operand_count(&partial->form), results = partial->form.result_count;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t index = (i + results) % count; /* sources first */
-        if (draft->operands[index].kind == OPERAND_NONE)
-            draft->operands[index] = draw_operand(gen, draft, index);
+        if (partial->operands[index].kind == OPERAND_NONE)
+            partial->operands[index] = draw_operand(gen, partial, index);
     }
-    Instr instr = ptx_build_form(gen->arena, &draft->form, draft->operands);
-    instr.guard = draft->guard;
+    Instr instr = ptx_build_form(gen->arena, &partial->form, partial->operands);
+    instr.guard = partial->guard;
     instr_append(gen, instr);
 }
 
-static void publish_item(Generator *gen, const Instr *form, const PtxOperand *spec, Operand item) {
+static void add_result(Generator *gen, const Instr *form, const PtxOperand *spec, Operand item) {
     item.selector = 0;
     if (is_float(spec->type))
         float_result(gen, form, spec, item);
@@ -196,25 +196,25 @@ static void publish_item(Generator *gen, const Instr *form, const PtxOperand *sp
         pool_add(gen, item.type->bits == 8 ? emit_resize(gen, item, 32, chance(gen, 50)) : item);
 }
 
-void draft_publish(Generator *gen, const Draft *draft) {
-    for (uint32_t index = 0; index < draft->form.result_count; index++) {
-        PtxOperand spec = ptx_operand(&draft->form, index);
-        const Operand *result = &draft->operands[index];
+void partial_add_results(Generator *gen, const PartialInstr *partial) {
+    for (uint32_t index = 0; index < partial->form.result_count; index++) {
+        PtxOperand spec = ptx_operand(&partial->form, index);
+        const Operand *result = &partial->operands[index];
         for (uint32_t i = 0; i < MAX_OF(spec.items, 1); i++)
-            publish_item(gen, &draft->form, &spec, spec.items ? result->items[i] : *result);
+            add_result(gen, &partial->form, &spec, spec.items ? result->items[i] : *result);
     }
 }
 
-void draft_publish_exact(Generator *gen, const Draft *draft) {
-    const Operand *result = &draft->operands[0];
+void partial_add_exact_result(Generator *gen, const PartialInstr *partial) {
+    const Operand *result = &partial->operands[0];
     bool is_list = result->kind == OPERAND_LIST;
     for (uint32_t i = 0; i < (is_list ? result->count : 1); i++)
         pool_add(gen, is_list ? result->items[i] : *result);
 }
 
-void draft_complete(Generator *gen, Draft *draft) {
-    draft_emit(gen, draft);
-    draft_publish(gen, draft);
+void partial_complete(Generator *gen, PartialInstr *partial) {
+    partial_emit(gen, partial);
+    partial_add_results(gen, partial);
 }
 
 Operand draw_guard(Generator *gen) {
@@ -228,11 +228,11 @@ Operand draw_guard(Generator *gen) {
 }
 
 const Group *draw_group(Generator *gen, const GroupList *groups) {
-    static const uint32_t likings[] = {1, 4, 4, 16};
+    static const uint32_t biases[] = {1, 4, 4, 16};
     uint32_t weights[MAX_GROUPS], count = MIN_OF(groups->count, MAX_GROUPS);
-    uint64_t taste = random_mix(ptx_state(gen)->taste, groups->count);
+    uint64_t opcode_bias = random_mix(ptx_state(gen)->opcode_bias, groups->count);
     for (uint32_t i = 0; i < count; i++)
-        weights[i] = groups->items[i].weight * likings[bit_field(taste, 2 * i % 64, 2)];
+        weights[i] = groups->items[i].weight * biases[bit_field(opcode_bias, 2 * i % 64, 2)];
     return &groups->items[random_weighted(gen->random, weights, count)];
 }
 

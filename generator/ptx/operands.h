@@ -6,26 +6,26 @@
 
 enum { MAX_ITEMS = 8 }; /* in one operand's list */
 
-/* A form, and those of its operands that are settled; the others are OPERAND_NONE. */
-typedef struct Draft {
+/* A form, and those of its operands that are chosen; the others are OPERAND_NONE. */
+typedef struct PartialInstr {
     Instr form;
     Operand operands[PTX_MAX_OPERANDS];
     Operand guard;
-} Draft;
+} PartialInstr;
 
 /* Draws the missing sources, makes the results, and emits the instruction. Under a guard, the
  * results first get other values. */
-void draft_emit(Generator *gen, Draft *draft);
-/* After draft_emit: puts the results into the pool. */
-void draft_publish(Generator *gen, const Draft *draft);
+void partial_emit(Generator *gen, PartialInstr *partial);
+/* After partial_emit: puts the results into the pool. */
+void partial_add_results(Generator *gen, const PartialInstr *partial);
 /* Both. */
-void draft_complete(Generator *gen, Draft *draft);
-/* After draft_emit: puts a result into the pool that is exact even if its type is a float. */
-void draft_publish_exact(Generator *gen, const Draft *draft);
+void partial_complete(Generator *gen, PartialInstr *partial);
+/* After partial_emit: puts a result into the pool that is exact even if its type is a float. */
+void partial_add_exact_result(Generator *gen, const PartialInstr *partial);
 
 /* A predicate, perhaps negated, as often as the mix has guards; else OPERAND_NONE. */
 Operand draw_guard(Generator *gen);
-/* One of `groups`, by its weight and this kernel's taste. There is at least one. */
+/* One of `groups`, by its weight and this kernel's bias. There is at least one. */
 const Group *draw_group(Generator *gen, const GroupList *groups);
 /* One of its forms, with a leaning to those that have few suffixes. */
 Instr draw_form(Generator *gen, const Group *group);

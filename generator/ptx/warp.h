@@ -6,7 +6,5 @@
 /* As dialect.h describes them. */
 void ptx_barrier(Generator *gen);
 void ptx_cooperate(Generator *gen, Feature feature);
-/* The latter's part for FEATURE_MATRIX. */
-void ptx_matrix(Generator *gen);
 
 #endif

@@ -8,7 +8,6 @@ TEST(names_are_found_again) {
         Feature found;
         assert_true(feature_parse(feature_name(feature), &found));
         assert_int_equal(found, feature);
-        assert_true(*feature_summary(feature));
     }
     Feature found;
     assert_false(feature_parse("", &found));

@@ -1,5 +1,5 @@
+#include "generator/dialect.h"
 #include "generator/focus.h"
-#include "generator/rollback.h"
 #include "tests/generator/properties.h"
 #include "tests/support/test.h"
 
@@ -7,7 +7,7 @@ enum { KERNELS = 30, KERNELS_TO_RUN = 6 };
 
 typedef struct Case {
     const char *arch;
-    const char *name;      /* an instruction that no plumbing uses */
+    const char *name;      /* an instruction that indexing and folding do not use */
     const char *neighbour; /* another of the same feature */
 } Case;
 

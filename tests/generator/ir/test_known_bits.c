@@ -8,9 +8,9 @@ static int64_t as_signed(uint32_t bits) {
     return sign_extend(bits, WIDTH);
 }
 
-static bool describes(Facts facts, uint32_t bits) {
-    return !(bits & facts.zeros) && (bits || !facts.nonzero) &&
-           sign_extend(bits, WIDTH - facts.spare_signs) == as_signed(bits);
+static bool describes(KnownBits known, uint32_t bits) {
+    return !(bits & known.zeros) && (bits || !known.nonzero) &&
+           sign_extend(bits, WIDTH - known.spare_signs) == as_signed(bits);
 }
 
 /* The result in unbounded arithmetic, for operands read as unsigned or as signed. */
@@ -52,7 +52,7 @@ static bool is_defined(const IrOp *op, uint32_t a, uint32_t b) {
     return op->family != IR_FAMILY_DIVIDE || (b && (a != VALUES / 2 || b != VALUES - 1));
 }
 
-static void assert_sound(const Operation *operation, Facts facts, IrFlags promises, uint32_t a,
+static void assert_sound(const Operation *operation, KnownBits known, IrFlags promises, uint32_t a,
                          uint32_t b) {
     int64_t if_unsigned = operation->exact(a, b);
     int64_t if_signed = operation->exact(as_signed(a), as_signed(b));
@@ -62,25 +62,25 @@ static void assert_sound(const Operation *operation, Facts facts, IrFlags promis
     IrFlags holding = (if_unsigned == result ? IR_NUW : 0) |
                       (if_signed == as_signed(result) ? IR_NSW : 0) | (a & b ? 0 : IR_DISJOINT) |
                       (undone == a ? IR_EXACT : 0);
-    if (!describes(facts, result) || promises & ~holding)
+    if (!describes(known, result) || promises & ~holding)
         fail_msg("%s %u, %u", operation->name, a, b);
 }
 
-/* A constant, or a variable with some facts that `example` bears out. */
-static Operand draw_source(Random *random, Facts *facts) {
+/* A constant, or a variable with some known bits that `example` bears out. */
+static Operand draw_source(Random *random, KnownBits *known) {
     Operand example = ir_integer(WIDTH, random_below(random, VALUES));
-    *facts = facts_of_constant(&example);
-    assert_true(describes(*facts, (uint32_t)example.bits));
+    *known = known_bits_of_constant(&example);
+    assert_true(describes(*known, (uint32_t)example.bits));
     if (random_percent(random, 30))
         return example;
-    facts->zeros &= random_next(random);
-    facts->spare_signs = random_below(random, facts->spare_signs + 1);
-    facts->nonzero &= random_percent(random, 50);
+    known->zeros &= random_next(random);
+    known->spare_signs = random_below(random, known->spare_signs + 1);
+    known->nonzero &= random_percent(random, 50);
     return operand_variable(0, example.type);
 }
 
-static bool may_be(Operand source, Facts facts, uint32_t bits) {
-    return source.kind == OPERAND_CONSTANT ? source.bits == bits : describes(facts, bits);
+static bool may_be(Operand source, KnownBits known, uint32_t bits) {
+    return source.kind == OPERAND_CONSTANT ? source.bits == bits : describes(known, bits);
 }
 
 static Instr instr_of(const IrOp *op, const Type *result, Operand a, Operand b) {
@@ -88,23 +88,23 @@ static Instr instr_of(const IrOp *op, const Type *result, Operand a, Operand b) 
                         b.kind == OPERAND_NONE ? 2 : 3, 1);
 }
 
-TEST(integer_facts_and_promises_hold_for_every_operand) {
+TEST(known_bits_and_promises_hold_for_every_operand) {
     Random random = random_seeded(1);
     IrFlags ever = 0;
     for (uint32_t trial = 0; trial < 10000; trial++) {
         const Operation *operation = &RANDOM_PICK(&random, operations);
         const IrOp *op = ir_op(operation->name);
-        Facts in[2];
+        KnownBits in[2];
         Operand first = draw_source(&random, &in[0]);
         Operand second = draw_source(&random, &in[1]);
         Instr instr = instr_of(op, first.type, first, second);
         IrFlags promises;
-        Facts facts = facts_of_result(&instr, in, &promises);
+        KnownBits known = known_bits_of_result(&instr, in, &promises);
         ever |= promises;
         for (uint32_t a = 0; a < VALUES; a++)
             for (uint32_t b = 0; b < VALUES; b++)
                 if (may_be(first, in[0], a) && may_be(second, in[1], b) && is_defined(op, a, b))
-                    assert_sound(operation, facts, promises, a, b);
+                    assert_sound(operation, known, promises, a, b);
     }
     assert_int_equal(ever, IR_NUW | IR_NSW | IR_DISJOINT | IR_EXACT);
 }
@@ -116,8 +116,8 @@ static IrFlags promises_of_product(FloatFormat format, uint32_t integer_bits) {
     Instr conversion = instr_of(ir_op("uitofp"), type, integer, (Operand){0});
     Instr square = instr_of(ir_op("fmul"), type, real, real);
     IrFlags promises;
-    Facts factor = facts_of_result(&conversion, &(Facts){0}, &promises);
-    facts_of_result(&square, (Facts[]){factor, factor}, &promises);
+    KnownBits factor = known_bits_of_result(&conversion, &(KnownBits){0}, &promises);
+    known_bits_of_result(&square, (KnownBits[]){factor, factor}, &promises);
     return promises;
 }
 
@@ -130,7 +130,7 @@ TEST(a_product_is_finite_only_while_its_format_has_room) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(integer_facts_and_promises_hold_for_every_operand),
+        cmocka_unit_test(known_bits_and_promises_hold_for_every_operand),
         cmocka_unit_test(a_product_is_finite_only_while_its_format_has_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,6 @@
 #include "core/kernel_file/load.h"
+#include "generator/mutation/baseline.h"
 #include "generator/mutation/mutate.h"
-#include "generator/mutation/vet.h"
 #include "tests/generator/properties.h"
 #include "tests/support/test.h"
 
@@ -73,7 +73,7 @@ static Kernel kernel_with(const char *operation, const char *use) {
 TEST(a_mutant_may_change_values_but_not_how_threads_cooperate) {
     static const struct {
         const char *use;
-        bool is_admitted;
+        bool is_accepted;
     } cases[] = {
         {"st.global.u32 [%rd1], %r2", true},
         {"setp.eq.u32 %p, %r2, 0; @%p bra L; st.global.u32 [%rd1], 7", true},
@@ -85,10 +85,10 @@ TEST(a_mutant_may_change_values_but_not_how_threads_cooperate) {
         Baseline baseline;
         Kernel parent = kernel_with("and.b32 %r2, %r1, 0", cases[i].use);
         Kernel mutant = kernel_with("and.b32 %r2, %r1, 1", cases[i].use);
-        if (!baseline_study(test_arena(), &parent, &baseline))
+        if (!baseline_analyse(test_arena(), &parent, &baseline))
             fail_msg("%s has no single answer", cases[i].use);
-        assert_true(baseline_admits(&baseline, &parent));
-        assert_int_equal(baseline_admits(&baseline, &mutant), cases[i].is_admitted);
+        assert_true(baseline_accepts(&baseline, &parent));
+        assert_int_equal(baseline_accepts(&baseline, &mutant), cases[i].is_accepted);
     }
 }
 

@@ -1,4 +1,4 @@
-#include "generator/mutation/vet.h"
+#include "generator/mutation/baseline.h"
 
 #include "core/base/random.h"
 #include "core/program/graph.h"
@@ -13,22 +13,22 @@ enum {
     MOST_PARENT_STEPS = 2 * 1000 * 1000,
     STEP_GROWTH = 2,
     SPARE_STEPS = 20 * 1000,
-    STEERING = EFFECT_BRANCHES | EFFECT_LEAVES | EFFECT_CALLS,
+    CONTROL_EFFECTS = EFFECT_BRANCHES | EFFECT_LEAVES | EFFECT_CALLS,
 };
 
 typedef struct Run {
     const Baseline *baseline;
-    uint64_t conduct, outputs, steps;
+    uint64_t control_hash, outputs, steps;
     bool order_matters, is_exact;
 } Run;
 
-static void note_conduct(void *context, const Observation *seen) {
+static void hash_control(void *context, const Observation *seen) {
     Run *run = context;
-    if (!variable_set_has(&run->baseline->steering[seen->function], seen->variable))
+    if (!variable_set_has(&run->baseline->control[seen->function], seen->variable))
         return;
     uint64_t where = random_mix((uint64_t)seen->function << 32 | seen->variable,
                                 (uint64_t)seen->thread << 32 | seen->element);
-    run->conduct +=
+    run->control_hash +=
         random_mix(random_mix(where, (uint64_t)seen->bits), (uint64_t)(seen->bits >> 64));
 }
 
@@ -38,7 +38,7 @@ static bool run_launch(const Module *module, const Launch *launch, uint64_t sche
     Outcome outcome;
     ReferenceOptions options = {.max_steps = run->baseline->max_steps,
                                 .schedule = schedule,
-                                .observe = run->baseline->cooperates ? note_conduct : NULL,
+                                .observe = run->baseline->cooperates ? hash_control : NULL,
                                 .context = run};
     bool ended_well = reference_run(&scratch, module, launch, &options, &outcome, &ignored) &&
                       outcome.status == RUN_OK;
@@ -106,19 +106,19 @@ static bool involves_others(const Graph *graph, const GraphNode *node) {
            (graph->module->language == &ptx_language && ptx_has(node->instr, PTX_UNI));
 }
 
-bool baseline_study(Arena *arena, Kernel *parent, Baseline *baseline) {
+bool baseline_analyse(Arena *arena, Kernel *parent, Baseline *baseline) {
     Module *module = parent->module;
     const Graph *graphs = graphs_build(arena, module);
-    *baseline = (Baseline){.steering = empty_sets(arena, module),
+    *baseline = (Baseline){.control = empty_sets(arena, module),
                            .racy = empty_sets(arena, module),
-                           .conduct = ARENA_ARRAY(arena, uint64_t, parent->launches.count),
+                           .control_hash = ARENA_ARRAY(arena, uint64_t, parent->launches.count),
                            .max_steps = MOST_PARENT_STEPS};
     for (const Graph *graph = graphs; graph < graphs + module->functions.count; graph++) {
         for (const GraphNode *node = graph->nodes; node < graph->nodes + graph->node_count;
              node++) {
             baseline->cooperates |= involves_others(graph, node);
-            if (involves_others(graph, node) || (node->effects & STEERING))
-                add_variables(&baseline->steering[graph->function], &node->sources);
+            if (involves_others(graph, node) || (node->effects & CONTROL_EFFECTS))
+                add_variables(&baseline->control[graph->function], &node->sources);
         }
     }
     uint64_t steps = 0;
@@ -127,8 +127,8 @@ bool baseline_study(Arena *arena, Kernel *parent, Baseline *baseline) {
         Run run = {baseline};
         if (!run_launch(module, &parent->launches.items[i], 0, &run))
             return false;
-        baseline->conduct[i] = run.conduct;
-        baseline->is_vague |= !run.is_exact;
+        baseline->control_hash[i] = run.control_hash;
+        baseline->has_unspecified |= !run.is_exact;
         steps = MAX_OF(steps, run.steps);
         order_matters |= run.order_matters;
     }
@@ -138,12 +138,14 @@ bool baseline_study(Arena *arena, Kernel *parent, Baseline *baseline) {
     return parent->launches.count > 0;
 }
 
-bool baseline_admits(const Baseline *baseline, const Kernel *mutant) {
+bool baseline_accepts(const Baseline *baseline, const Kernel *mutant) {
     for (uint32_t i = 0; i < mutant->launches.count; i++) {
         const Launch *launch = &mutant->launches.items[i];
         Run run = {baseline};
-        if (!run_launch(mutant->module, launch, 0, &run) || !(run.is_exact || baseline->is_vague) ||
-            run.conduct != baseline->conduct[i] || !is_order_free(mutant->module, launch, &run))
+        if (!run_launch(mutant->module, launch, 0, &run) ||
+            !(run.is_exact || baseline->has_unspecified) ||
+            run.control_hash != baseline->control_hash[i] ||
+            !is_order_free(mutant->module, launch, &run))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-#include "generator/ir/pattern.h"
+#include "generator/ir/idioms.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -11,11 +11,11 @@ typedef struct Parser {
 } Parser;
 
 static const char *const keywords[] = {
-    [PATTERN_WIDTH] = "width",   [PATTERN_MAX] = "max",       [PATTERN_MIN] = "min",
-    [PATTERN_BYTE] = "byte",     [PATTERN_LET] = "let",       [PATTERN_IN] = "in",
-    [PATTERN_SIGNED] = "signed", [PATTERN_EXTEND] = "extend", [PATTERN_UNSIGNED] = "unsigned",
-    [PATTERN_BITS] = "bits",     [PATTERN_VALUE] = "value",   [PATTERN_FLAG] = "flag",
-    [PATTERN_LANE] = "lane",     [PATTERN_LANES] = "lanes",
+    [IDIOM_WIDTH] = "width",   [IDIOM_MAX] = "max",       [IDIOM_MIN] = "min",
+    [IDIOM_BYTE] = "byte",     [IDIOM_LET] = "let",       [IDIOM_IN] = "in",
+    [IDIOM_SIGNED] = "signed", [IDIOM_EXTEND] = "extend", [IDIOM_UNSIGNED] = "unsigned",
+    [IDIOM_BITS] = "bits",     [IDIOM_VALUE] = "value",   [IDIOM_FLAG] = "flag",
+    [IDIOM_LANE] = "lane",     [IDIOM_LANES] = "lanes",
 };
 
 static const char *const retypes[] = {
@@ -62,63 +62,63 @@ static const IrOp *find_row(Arena *arena, const char *name) {
     return op;
 }
 
-static void add_predicates(Arena *arena, Pattern *pattern, const char *comparison) {
+static void add_predicates(Arena *arena, IdiomNode *node, const char *comparison) {
     for (uint32_t i = 0; i < ir_op_count(); i++) {
         const IrOp *op = ir_op_at(i);
         const char *name = op->opcode.name;
         if (string_starts_with(name, comparison) && !string_ends_with(name, "true") &&
             !string_ends_with(name, "false"))
-            LIST_PUSH(arena, &pattern->rows, (RowChoice){op, op});
+            LIST_PUSH(arena, &node->rows, (RowChoice){op, op});
     }
 }
 
-static void add_rows(Arena *arena, Pattern *pattern, char *choices) {
+static void add_rows(Arena *arena, IdiomNode *node, char *choices) {
     for (char *choice; (choice = strsep(&choices, "|"));) {
         const char *first = strsep(&choice, "/");
         if (string_equal(first, "icmp") || string_equal(first, "fcmp"))
-            add_predicates(arena, pattern, first);
+            add_predicates(arena, node, first);
         else
             LIST_PUSH(
-                arena, &pattern->rows,
+                arena, &node->rows,
                 (RowChoice){find_row(arena, first), find_row(arena, choice ? choice : first)});
     }
 }
 
-static Pattern read_atom(Parser *parser) {
+static IdiomNode read_atom(Parser *parser) {
     const char *word = read_word(parser);
     if (isupper((unsigned char)*word))
-        return (Pattern){.kind = PATTERN_RULE, .rule = word};
+        return (IdiomNode){.kind = IDIOM_RULE, .rule = word};
     if (strchr(word, '.'))
-        return (Pattern){.kind = PATTERN_REAL, .real = strtod(word, NULL)};
+        return (IdiomNode){.kind = IDIOM_REAL, .real = strtod(word, NULL)};
     if (!isalpha((unsigned char)*word))
-        return (Pattern){.kind = PATTERN_INTEGER, .integer = strtoll(word, NULL, 0)};
-    Pattern atom = {.kind = find_word(keywords, COUNT_OF(keywords), word, PATTERN_LETTER),
-                    .letter = *word};
-    assert(atom.kind != PATTERN_LETTER || !word[1]);
+        return (IdiomNode){.kind = IDIOM_INTEGER, .integer = strtoll(word, NULL, 0)};
+    IdiomNode atom = {.kind = find_word(keywords, COUNT_OF(keywords), word, IDIOM_LETTER),
+                      .letter = *word};
+    assert(atom.kind != IDIOM_LETTER || !word[1]);
     return atom;
 }
 
-static Pattern read_pattern(Parser *parser) {
+static IdiomNode read_node(Parser *parser) {
     if (*parser->at != '(')
         return read_atom(parser);
     parser->at++;
     char *head = read_word(parser);
-    Pattern pattern = {.kind = find_word(keywords, COUNT_OF(keywords), head, PATTERN_ROW)};
-    if (pattern.kind == PATTERN_ROW)
-        add_rows(parser->arena, &pattern, head);
-    else if (pattern.kind == PATTERN_LET)
-        pattern.letter = *read_word(parser);
-    else if (pattern.kind >= PATTERN_IN && pattern.kind <= PATTERN_BITS)
-        pattern.type = read_type(parser);
+    IdiomNode node = {.kind = find_word(keywords, COUNT_OF(keywords), head, IDIOM_ROW)};
+    if (node.kind == IDIOM_ROW)
+        add_rows(parser->arena, &node, head);
+    else if (node.kind == IDIOM_LET)
+        node.letter = *read_word(parser);
+    else if (node.kind >= IDIOM_IN && node.kind <= IDIOM_BITS)
+        node.type = read_type(parser);
     while (*parser->at != ')')
-        LIST_PUSH(parser->arena, &pattern.operands, read_pattern(parser));
+        LIST_PUSH(parser->arena, &node.operands, read_node(parser));
     parser->at += 1 + strspn(parser->at + 1, " ");
-    return pattern;
+    return node;
 }
 
-Pattern pattern_parse(Arena *arena, const char *text) {
+IdiomNode idiom_parse(Arena *arena, const char *text) {
     Parser parser = {arena, text};
-    Pattern pattern = read_pattern(&parser);
+    IdiomNode node = read_node(&parser);
     assert(!*parser.at);
-    return pattern;
+    return node;
 }

@@ -1,9 +1,10 @@
-/* pattern.h: the notation of idioms, and its parsed form.
+/* idioms.h: the IR idioms, their notation, and its parsed form.
  *
- * A pattern is a word, or a head and its operands in brackets. It is expanded in a type, which
+ * An idiom is a small tree of instructions of the kind that compilers match.
+ * A node is a word, or a head and its operands in brackets. It is expanded in a type, which
  * its operands inherit.
- *   a to d            values, each the same throughout one pattern
- *   t, u              what (let t PATTERN BODY) has bound
+ *   a to d            values, each the same throughout one idiom or rule
+ *   t, u              what (let t NODE BODY) has bound
  *   k, l and n, m     constants: edge values, and bit positions
  *   7, -0x80, 0.5     themselves; `width`, `max` and `min` are the type's, `max` being signed
  *   byte              the position of any byte
@@ -19,32 +20,32 @@
  * A TYPE is iN or f32; `same`, `narrow` or `wide` (half or twice the width); `some` (narrower);
  * `int`, or `real` if the mix has such a float (as wide); or `root`. It keeps the number of
  * elements unless it starts with vN. */
-#ifndef LANESMITH_GENERATOR_IR_PATTERN_H
-#define LANESMITH_GENERATOR_IR_PATTERN_H
+#ifndef LANESMITH_GENERATOR_IR_IDIOMS_H
+#define LANESMITH_GENERATOR_IR_IDIOMS_H
 #include "core/ir/table.h"
 #include "generator/features.h"
 
-typedef enum PatternKind {
-    PATTERN_LETTER,
-    PATTERN_INTEGER,
-    PATTERN_REAL,
-    PATTERN_WIDTH,
-    PATTERN_MAX,
-    PATTERN_MIN,
-    PATTERN_BYTE,
-    PATTERN_RULE,
-    PATTERN_ROW,
-    PATTERN_LET,
-    PATTERN_IN,
-    PATTERN_SIGNED,
-    PATTERN_UNSIGNED,
-    PATTERN_EXTEND,
-    PATTERN_BITS,
-    PATTERN_VALUE,
-    PATTERN_FLAG,
-    PATTERN_LANE,
-    PATTERN_LANES,
-} PatternKind;
+typedef enum IdiomNodeKind {
+    IDIOM_LETTER,
+    IDIOM_INTEGER,
+    IDIOM_REAL,
+    IDIOM_WIDTH,
+    IDIOM_MAX,
+    IDIOM_MIN,
+    IDIOM_BYTE,
+    IDIOM_RULE,
+    IDIOM_ROW,
+    IDIOM_LET,
+    IDIOM_IN,
+    IDIOM_SIGNED,
+    IDIOM_UNSIGNED,
+    IDIOM_EXTEND,
+    IDIOM_BITS,
+    IDIOM_VALUE,
+    IDIOM_FLAG,
+    IDIOM_LANE,
+    IDIOM_LANES,
+} IdiomNodeKind;
 
 typedef enum Retype {
     RETYPE_FIXED,
@@ -67,20 +68,20 @@ typedef struct RowChoice {
     const IrOp *if_signed, *if_unsigned;
 } RowChoice;
 
-typedef struct Pattern Pattern;
-struct Pattern {
-    PatternKind kind;
-    char letter; /* also of PATTERN_LET */
+typedef struct IdiomNode IdiomNode;
+struct IdiomNode {
+    IdiomNodeKind kind;
+    char letter; /* also of IDIOM_LET */
     int64_t integer;
     double real;
     const char *rule;
     LIST(RowChoice) rows;
     TypeWord type;
-    LIST(Pattern) operands;
+    LIST(IdiomNode) operands;
 };
 
 /* The text is the program's own, and is asserted to be well formed. */
-Pattern pattern_parse(Arena *arena, const char *text);
+IdiomNode idiom_parse(Arena *arena, const char *text);
 
 /* What a tree may start from, under a feature of its own and under FEATURE_IDIOMS. */
 typedef struct Idiom {
