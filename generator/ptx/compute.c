@@ -121,7 +121,7 @@ void ptx_compute(Generator *gen, Feature feature) {
         return;
     }
     if (feature == FEATURE_IDIOMS) {
-        ptx_idiom(gen);
+        ptx_integer_idiom(gen);
         return;
     }
     if (feature >= FEATURE_F32 && feature <= FEATURE_BF16 && has_feature(gen, FEATURE_IDIOMS) &&

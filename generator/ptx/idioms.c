@@ -1,22 +1,7 @@
-/* Small trees of the kind that programmers write and compilers recognise. Each step has
- * alternatives and now and then takes a stray operand, so that near misses come as often as
- * matches: a rewrite that checks too little shows on those. */
-#include <string.h>
+/* The PTX idioms, in the notation of idioms.h. */
+#include "generator/ptx/idioms.h"
 
-#include "generator/ptx/compute.h"
-#include "generator/ptx/operands.h"
-
-enum { MAX_STEPS = 4, SHARED_VALUES = 3, STRAY_PERCENT = 6, REUSE_PERCENT = 15 };
-
-/* `spellings` is for spelling_choose; # is the width and @ twice that.
- * `sources` has a letter for each source:
- *   a b c  values, shared by the steps       1 2 3  the result of that step
- *   x y    constants, shared too             ?      anything
- *   k      a position; j is the width less k s      the sign's position
- *   m      the bits below k; n is the others z o f  zero, one, all ones */
-typedef struct Step {
-    const char *spellings, *sources;
-} Step;
+#include "core/base/attributes.h"
 
 #define COMPARE "setp.eq|ne|lt|le|gt|ge.s#|u#"
 #define ORDER "setp.lt|le|gt|ge.s#|u#"
@@ -27,163 +12,119 @@ typedef struct Step {
 #define EXTREME "min|max.s#|u#"
 #define SET "set.eq|ne|lt|le|gt|ge.u32|s32.s#|u#"
 
-static const Step idioms[][MAX_STEPS] = {
+const PtxIdiom ptx_integer_idioms[] = {
     /* Shifts, masks and fields. */
-    {{"shl.b#", "ak"}, {RIGHT, "aj"}, {MERGE, "12"}},
-    {{"shl.b#", "ak"}, {RIGHT, "bj"}, {SUM, "12"}},
-    {{"shl.b#", "ak"}, {RIGHT, "1k"}},
-    {{"shl.b#", "aj"}, {RIGHT, "1?"}},
-    {{RIGHT, "ak"}, {"shl.b#", "1k"}},
-    {{RIGHT, "a?"}, {"and.b#", "1m"}},
-    {{LOGIC, "ax"}, {RIGHT, "1k"}},
-    {{LOGIC, "an"}, {"shl.b#", "1j"}},
-    {{"and.b#", "am"}, {"and.b#", "bn"}, {MERGE, "12"}},
-    {{"and.b#", "am"}, {"shl.b#", "bk"}, {MERGE, "12"}},
-    {{"shl.b#", "o?"}, {SUM, "1o"}, {LOGIC, "a2"}},
+    {"shl.b# t, a, k", RIGHT " u, a, width-k", MERGE " d, t, u"},
+    {"shl.b# t, a, k", RIGHT " u, b, width-k", SUM " d, t, u"},
+    {"shl.b# t, a, k", RIGHT " d, t, k"},
+    {"shl.b# t, a, width-k", RIGHT " d, t, ?"},
+    {RIGHT " t, a, k", "shl.b# d, t, k"},
+    {RIGHT " t, a, ?", "and.b# d, t, mask"},
+    {LOGIC " t, a, x", RIGHT " d, t, k"},
+    {LOGIC " t, a, ~mask", "shl.b# d, t, width-k"},
+    {"and.b# t, a, mask", "and.b# u, b, ~mask", MERGE " d, t, u"},
+    {"and.b# t, a, mask", "shl.b# u, b, k", MERGE " d, t, u"},
+    {"shl.b# t, 1, ?", SUM " u, t, 1", LOGIC " d, a, u"},
     /* Scaled sums. */
-    {{"shl.b#", "ak"}, {SUM, "b1"}},
-    {{RIGHT, "ak"}, {SUM, "1b"}, {SUM, "2?"}},
-    {{SUM, "ax"}, {"shl.b#", "1k"}, {SUM, "2y"}},
-    {{"mul.lo|hi.s#|u#", "a?"}, {SUM, "b1"}},
-    {{SUM, "ax"}, {"mul.lo|hi.s#|u#", "1y"}},
-    {{"mul.lo.s#", "ax"}, {"mul.lo.s#", "ay"}, {SUM, "12"}},
-    {{"mul.wide.s#|u#", "a?"}, {"add|sub.s@", "1?"}, {"shr.u@|s@", "2?"}},
-    {{SUM, "ab"}, {SUM, "1c"}, {SUM, "2a"}},
+    {"shl.b# t, a, k", SUM " d, b, t"},
+    {RIGHT " t, a, k", SUM " u, t, b", SUM " d, u, ?"},
+    {SUM " t, a, x", "shl.b# u, t, k", SUM " d, u, y"},
+    {"mul.lo|hi.s#|u# t, a, ?", SUM " d, b, t"},
+    {SUM " t, a, x", "mul.lo|hi.s#|u# d, t, y"},
+    {"mul.lo.s# t, a, x", "mul.lo.s# u, a, y", SUM " d, t, u"},
+    {"mul.wide.s#|u# t, a, ?", "add|sub.s@ u, t, ?", "shr.u@|s@ d, u, ?"},
+    {SUM " t, a, b", SUM " u, t, c", SUM " d, u, a"},
     /* Negations, which most machine instructions can absorb. */
-    {{"neg|abs.s#", "?"}, {"", "1"}},
-    {{"not.b#", "a"}, {"", "1"}},
-    {{"sub.s#", "xa"}, {"", "1"}},
-    {{"not.b#", "a"}, {LOGIC, "1b"}, {LOGIC, "2a"}},
-    {{"neg.s#", "a"}, {LOGIC, "1a"}},
-    {{SUM, "ao"}, {LOGIC, "1a"}, {COMPARE, "2z"}},
+    {"neg|abs.s# t, ?", "any d, t"},
+    {"not.b# t, a", "any d, t"},
+    {"sub.s# t, x, a", "any d, t"},
+    {"not.b# t, a", LOGIC " u, t, b", LOGIC " d, u, a"},
+    {"neg.s# t, a", LOGIC " d, t, a"},
+    {SUM " t, a, 1", LOGIC " u, t, a", COMPARE " d, u, 0"},
     /* Signs, minima and clamps. */
-    {{RIGHT, "as"}, {"xor.b#", "a1"}, {SUM, "21"}},
-    {{ORDER, "az"}, {"neg.s#", "a"}, {"selp.b#", "2a1"}},
-    {{COMPARE, "ab"}, {"selp.b#", "ab1"}},
-    {{COMPARE, "ax"}, {"selp.b#", "xa1"}},
-    {{EXTREME, "ax"}, {EXTREME, "1y"}},
-    {{EXTREME, "az"}, {EXTREME, "1m"}, {"", "2"}},
-    {{EXTREME, "ab"}, {EXTREME, "1c"}, {COMPARE, "2a"}},
-    {{SUM, "a?"}, {EXTREME, "1?"}},
-    {{EXTREME, "ab"}, {EXTREME, "ab"}, {SUM, "12"}},
-    {{"sub.s#", "ab"}, {"neg.s#", "1"}, {"max.s#", "12"}, {SUM, "3c"}},
+    {RIGHT " t, a, width-1", "xor.b# u, a, t", SUM " d, u, t"},
+    {ORDER " p, a, 0", "neg.s# t, a", "selp.b# d, t, a, p"},
+    {COMPARE " p, a, b", "selp.b# d, a, b, p"},
+    {COMPARE " p, a, x", "selp.b# d, x, a, p"},
+    {EXTREME " t, a, x", EXTREME " d, t, y"},
+    {EXTREME " t, a, 0", EXTREME " u, t, mask", "any d, u"},
+    {EXTREME " t, a, b", EXTREME " u, t, c", COMPARE " d, u, a"},
+    {SUM " t, a, ?", EXTREME " d, t, ?"},
+    {EXTREME " t, a, b", EXTREME " u, a, b", SUM " d, t, u"},
+    {"sub.s# t, a, b", "neg.s# u, t", "max.s# v, t, u", SUM " d, v, c"},
     /* Comparisons, and truth values as numbers. */
-    {{SUM, "ab"}, {ORDER, "1a"}, {"selp.b#", "oz2"}, {SUM, "c3"}},
-    {{SUM, "ab"}, {ORDER, "1a"}, {"selp.b#", "f12"}},
-    {{SUM, "ax"}, {COMPARE, "1y"}},
-    {{"sub.s#", "ab"}, {COMPARE, "1z"}, {COMPARE, "ab"}},
-    {{COMPARE, "ax"}, {COMPARE, "ay"}, {"and|or|xor.pred", "12"}},
-    {{COMPARE, "a?"}, {"selp.b#", "xy1"}, {COMPARE, "2x"}},
-    {{COMPARE, "a?"}, {"selp.b#", "fz1"}, {"", "2"}},
-    {{COMPARE, "a?"}, {"selp.b#", "oz1"}, {"", "2"}},
-    {{COMPARE, "a?"}, {SUM, "b?"}, {"selp.b#", "2b1"}},
-    {{SET, "a?"}, {"", "1"}},
-    {{"", "a"}, {COMPARE, "1z"}, {"selp.b#", "?12"}},
+    {SUM " t, a, b", ORDER " p, t, a", "selp.b# u, 1, 0, p", SUM " d, c, u"},
+    {SUM " t, a, b", ORDER " p, t, a", "selp.b# d, -1, t, p"},
+    {SUM " t, a, x", COMPARE " d, t, y"},
+    {"sub.s# t, a, b", COMPARE " p, t, 0", COMPARE " d, a, b"},
+    {COMPARE " p, a, x", COMPARE " q, a, y", "and|or|xor.pred d, p, q"},
+    {COMPARE " p, a, ?", "selp.b# t, x, y, p", COMPARE " d, t, x"},
+    {COMPARE " p, a, ?", "selp.b# t, -1, 0, p", "any d, t"},
+    {COMPARE " p, a, ?", "selp.b# t, 1, 0, p", "any d, t"},
+    {COMPARE " p, a, ?", SUM " t, b, ?", "selp.b# d, t, b, p"},
+    {SET " t, a, ?", "any d, t"},
+    {"any t, a", COMPARE " p, t, 0", "selp.b# d, ?, t, p"},
     /* What is known of a value's bits, handed to any instruction. */
-    {{"and.b#", "am"}, {"", "1"}},
-    {{"or.b#", "ax"}, {"", "1"}},
-    {{RIGHT, "ak"}, {"", "1"}},
-    {{"shl.b#", "ak"}, {"", "1"}},
-    {{"cvt.s#|u#.s8|u8|s16|u16", "a"}, {"", "1"}},
-    {{"cvt.s@|u@.s#|u#", "a"},
-     {"cvt.s@|u@.s#|u#", "b"},
-     {"add|sub|min|max.s@", "12"},
-     {"shr.u@|s@", "3?"}},
+    {"and.b# t, a, mask", "any d, t"},
+    {"or.b# t, a, x", "any d, t"},
+    {RIGHT " t, a, k", "any d, t"},
+    {"shl.b# t, a, k", "any d, t"},
+    {"cvt.s#|u#.s8|u8|s16|u16 t, a", "any d, t"},
+    {"cvt.s@|u@.s#|u# t, a", "cvt.s@|u@.s#|u# u, b", "add|sub|min|max.s@ v, t, u",
+     "shr.u@|s@ d, v, ?"},
 };
+const uint32_t ptx_integer_idiom_count = COUNT_OF(ptx_integer_idioms);
 
-typedef struct Bindings {
-    uint32_t bits, position;
-    Operand values[SHARED_VALUES];
-    uint64_t constants[2];
-    Operand results[MAX_STEPS];
-} Bindings;
+#define SIGN "neg|abs.$"
+#define FLOAT_SUM "add|sub.*.$"
+#define PRODUCT "mul.*.$"
+#define BINARY "add|sub|mul.*.$"
+#define FLOAT_EXTREME "min|max.$"
+#define FLOAT_COMPARE "setp.eq|ne|lt|le|gt|ge|equ|neu|ltu|leu|gtu|geu.$"
+#define WHOLE "rni|rzi|rmi|rpi"
+#define INTEGER "s32|u32|s16|u16|s64|u64"
 
-static Operand bound(Generator *gen, Bindings *bindings, char letter) {
-    uint32_t bits = bindings->bits, position = bindings->position;
-    if (letter >= '1' && letter < '1' + MAX_STEPS)
-        return bindings->results[letter - '1'];
-    if (letter >= 'a' && letter < 'a' + SHARED_VALUES) {
-        Operand *value = &bindings->values[letter - 'a'];
-        if (value->kind == OPERAND_NONE)
-            *value = pool_integer(gen, bits);
-        return *value;
-    }
-    switch (letter) {
-    case 'x': return constant_bits(bits, bindings->constants[0]);
-    case 'y': return constant_bits(bits, bindings->constants[1]);
-    case 'k': return word(position);
-    case 'j': return word(bits - position);
-    case 's': return word(bits - 1);
-    case 'm': return constant_bits(bits, low_mask(position));
-    case 'n': return constant_bits(bits, ~low_mask(position));
-    case 'z': return constant_bits(bits, 0);
-    case 'o': return constant_bits(bits, 1);
-    case 'f': return constant_bits(bits, UINT64_MAX);
-    default: return (Operand){0};
-    }
-}
-
-/* A step without a spelling is any instruction of the mix. The pool's newest unused value is
- * its likeliest operand. */
-static void any_step(Generator *gen) {
-    enum { EAGER = 85 };
-    uint32_t recency = gen->style.recency;
-    gen->style.recency = EAGER;
-    ptx_compute_plain(gen);
-    gen->style.recency = recency;
-}
-
-static Operand spelled_step(Generator *gen, Bindings *bindings, const Step *step) {
-    char generic[SPELLING_SIZE], spelling[SPELLING_SIZE];
-    spelling_choose(gen, generic, step->spellings);
-    PartialInstr partial = {.form = *form_spelled(spell(spelling, generic, bindings->bits))};
-    for (uint32_t i = 0; step->sources[i]; i++) {
-        uint32_t index = partial.form.result_count + i;
-        PtxOperand spec = ptx_operand(&partial.form, index);
-        Operand source = bound(gen, bindings, step->sources[i]);
-        bool is_result = step->sources[i] >= '1' && step->sources[i] < '1' + MAX_STEPS;
-        if (source.kind != OPERAND_NONE && source.type->bits >= spec.bits &&
-            (is_result || !chance(gen, STRAY_PERCENT)))
-            partial.operands[index] = source;
-    }
-    partial_emit(gen, &partial);
-    for (uint32_t i = 1; i < partial.form.result_count; i++)
-        pool_add(gen, partial.operands[i]);
-    return partial.operands[0];
-}
-
-static bool is_read_later(const Step *steps, uint32_t index) {
-    for (uint32_t i = index + 1; i < MAX_STEPS && steps[i].sources; i++)
-        if (*steps[i].spellings && strchr(steps[i].sources, '1' + (int)index))
-            return true;
-    return false;
-}
-
-static bool doubles_width(const Step *steps) {
-    for (uint32_t i = 0; i < MAX_STEPS && steps[i].sources; i++)
-        if (strchr(steps[i].spellings, '@'))
-            return true;
-    return false;
-}
-
-void ptx_idiom(Generator *gen) {
-    const Step *steps = RANDOM_PICK(gen->random, idioms);
-    Bindings bindings = {.bits = draw_width(gen)};
-    if (doubles_width(steps))
-        bindings.bits = has_feature(gen, FEATURE_WIDE) ? MIN_OF(bindings.bits, 32) : 16;
-    bindings.position = edge_position(gen, bindings.bits);
-    for (uint32_t i = 0; i < COUNT_OF(bindings.constants); i++)
-        bindings.constants[i] = edge_integer(gen, bindings.bits);
-    note_feature(gen, FEATURE_IDIOMS);
-    for (uint32_t i = 0; i < MAX_STEPS && steps[i].sources; i++) {
-        if (!*steps[i].spellings) {
-            any_step(gen);
-            if (is_read_later(steps, i))
-                bindings.results[i] = pool_integer(gen, bindings.bits);
-            continue;
-        }
-        bindings.results[i] = spelled_step(gen, &bindings, &steps[i]);
-        if (!is_read_later(steps, i) || chance(gen, REUSE_PERCENT))
-            pool_add(gen, bindings.results[i]);
-    }
-}
+/* A compiler folds these into one machine instruction's modifiers. Most such folds hold only away
+ * from NaN, -0, subnormals or the edges of the range. */
+const PtxIdiom ptx_float_idioms[] = {
+    /* Signs, on the way in and on the way out. */
+    {SIGN " t, a", BINARY " d, t, ?"},
+    {SIGN " t, a", SIGN " u, b", BINARY " d, t, u"},
+    {SIGN " t, a", "fma.*.$ d, t, a, b"},
+    {BINARY " t, a, b", SIGN " u, t", BINARY " d, u, a"},
+    {"fma.*.$ t, a, b, ?", SIGN " d, t"},
+    {SIGN " t, a", FLOAT_EXTREME " d, t, a"},
+    {SIGN " t, a", SIGN " u, b", FLOAT_EXTREME " v, t, u", SIGN " d, v"},
+    {SIGN " t, a", FLOAT_COMPARE " d, t, ?"},
+    {SIGN " t, a", "cvt." WHOLE ".$|" INTEGER ".$ d, t"},
+    /* Identities and scales. */
+    {FLOAT_SUM " t, 0.0, a", BINARY " d, t, b"},
+    {PRODUCT " t, a, 2^n", PRODUCT " d, t, ?"},
+    {PRODUCT " t, a, b", PRODUCT " d, t, 2^n"},
+    {FLOAT_SUM " t, a, a", PRODUCT " d, t, b"},
+    {"fma.*.$ t, a, 1.0, b", "fma.*.$ d, t, b, 0.0"},
+    {FLOAT_SUM " t, a, 2^n", FLOAT_SUM " d, t, 2^n"},
+    {"div.*.$ d, a, 2^n"},
+    /* Clamps. */
+    {BINARY " t, a, b", "max.$ u, t, 0.0", "min.$ d, u, 1.0"},
+    {"fma.*.$ t, a, b, ?", "min.$ u, t, 1.0", "max.$ d, u, 0.0"},
+    {"fma.*.$ t, a, b, ?", FLOAT_EXTREME " d, t, 0.0"},
+    {BINARY " t, a, b", "cvt.sat.$.$ d, t"},
+    {FLOAT_EXTREME " t, a, b", FLOAT_EXTREME " u, t, ?", FLOAT_COMPARE " d, u, a"},
+    {"max.$ t, a, 0.0", "min.$ u, t, ?", "cvt." WHOLE "." INTEGER ".$ d, u"},
+    /* Comparisons that choose. */
+    {FLOAT_COMPARE " p, a, b", "selp.$ d, a, b, p"},
+    {FLOAT_COMPARE " p, a, 0.0", "neg.$ t, a", "selp.$ d, t, a, p"},
+    {FLOAT_COMPARE " p, a, ?", "selp.$ t, 1.0, 0.0, p", BINARY " d, t, b"},
+    {FLOAT_COMPARE " p, a, b", FLOAT_COMPARE " q, b, a", "and|or|xor.pred d, p, q"},
+    {"sub.*.$ t, a, b", FLOAT_COMPARE " d, t, 0.0"},
+    /* There and back. */
+    {"cvt.*.$." INTEGER " t, ?", "cvt." WHOLE "." INTEGER ".$ d, t"},
+    {"cvt.*.$." INTEGER " t, ?", FLOAT_COMPARE " d, t, ?"},
+    {"cvt." WHOLE ".$.$ t, a", "cvt." WHOLE ".$|" INTEGER ".$ d, t"},
+    {"cvt.f32|f64.$ t, a", "cvt.*.$.f32|f64 d, t"},
+    {"cvt.f32.$ t, a", "cvt.f32.$ u, b", "add|mul.*.f32 v, t, u", "cvt.*.$.f32 d, v"},
+    {"cvt.f32.$ t, a", "neg|abs.f32 u, t", "min|max.f32 v, u, ?", "cvt.*.$.f32 d, v"},
+    {"max.f32 t, ?, 0.0", "cvt.*.$.f32 d, t"},
+};
+const uint32_t ptx_float_idiom_count = COUNT_OF(ptx_float_idioms);
