@@ -33,9 +33,10 @@ struct Generator {
     const Dialect *dialect;
     void *state; /* the dialect's */
     Module *module;
-    uint32_t compiler_major;  /* as in GeneratorOptions */
-    uint32_t function, block; /* where instructions go */
-    uint32_t emitted;         /* instructions so far; a dialect may add to it for a costly one */
+    uint32_t compiler_major;   /* as in GeneratorOptions */
+    WorkaroundSet workarounds; /* those that the compiler needs */
+    uint32_t function, block;  /* where instructions go */
+    uint32_t emitted;          /* instructions so far; a dialect may add to it for a costly one */
     const StepFilter *filter;
     FeatureMix mix;
     FeatureSet used;
@@ -58,6 +59,15 @@ static inline void note_feature(Generator *gen, Feature feature) {
 }
 static inline bool chance(Generator *gen, uint32_t percent) {
     return random_percent(gen->random, percent);
+}
+/* Whether to take this chance of a construct. It draws only if a known bug makes that rare. */
+static inline bool may_generate(Generator *gen, Construct construct) {
+    uint32_t rate = workarounds_rate(gen->workarounds, construct, FULL_PERCENT);
+    return rate == FULL_PERCENT || (rate > 0 && chance(gen, rate));
+}
+/* For a construct that a kernel has either freely or not at all. */
+static inline bool is_left_out(const Generator *gen, Construct construct) {
+    return workarounds_rate(gen->workarounds, construct, FULL_PERCENT) == 0;
 }
 static inline Function *current_function(const Generator *gen) {
     return &gen->module->functions.items[gen->function];

@@ -39,7 +39,7 @@ static const FeatureRow rows[FEATURE_COUNT] = {
     [FEATURE_SWITCHES] = {"switches", 15, 2},
     [FEATURE_GOTOS] = {"gotos", 15, 2},
     [FEATURE_LOOPS] = {"loops", 45, 4},
-    [FEATURE_IRREDUCIBLE] = {"irreducible", 1, 2},
+    [FEATURE_IRREDUCIBLE] = {"irreducible", 15, 2},
     [FEATURE_EARLY_EXITS] = {"early-exits", 30, 3},
     [FEATURE_CALLS] = {"calls", 12, 3},
     [FEATURE_GLOBAL_MEMORY] = {"global-memory", 45, 5},
@@ -69,10 +69,18 @@ static void disable(FeatureMix *mix, Feature feature) {
     mix->weights[feature] = 0;
 }
 
-FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet required) {
+static uint32_t percent_of(Feature feature, WorkaroundSet needed) {
+    uint32_t full = rows[feature].percent;
+    return feature == FEATURE_IRREDUCIBLE ? workarounds_rate(needed, CONSTRUCT_TWO_ENTRY_LOOP, full)
+                                          : full;
+}
+
+FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet required,
+                            WorkaroundSet needed) {
     FeatureMix mix = {0};
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        if ((random_percent(random, rows[feature].percent) || (required & FEATURE_BIT(feature))) &&
+        if ((random_percent(random, percent_of(feature, needed)) ||
+             (required & FEATURE_BIT(feature))) &&
             (allowed & FEATURE_BIT(feature)))
             enable(&mix, random, feature);
     /* Atomics in shared memory need barriers around them. */

@@ -4,7 +4,7 @@
 #ifndef LANESMITH_GENERATOR_FEATURES_H
 #define LANESMITH_GENERATOR_FEATURES_H
 #include "core/base/random.h"
-#include "generator/generator.h"
+#include "generator/known_bugs.h"
 
 typedef enum Feature {
     /* Straight-line code, which the dialect supplies. */
@@ -81,7 +81,8 @@ typedef struct FeatureMix {
 
 /* Some of `allowed`, with those that are `required` unless they clash. It has a straight-line
  * feature whenever `allowed` does. */
-FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet required);
+FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet required,
+                            WorkaroundSet needed);
 /* One of `among` by weight, or FEATURE_COUNT if the mix has none of them. */
 Feature feature_mix_pick(const FeatureMix *mix, Random *random, FeatureSet among);
 

@@ -77,8 +77,10 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
     gen.module = module_create(arena, options->language, &options->arch);
     gen.compiler_major = options->compiler_major;
+    gen.workarounds = workarounds_for(options);
     gen.filter = &options->sieve;
-    gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required);
+    gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required,
+                               gen.workarounds);
     gen.style = draw_style(&random);
     geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));
     dialect->begin_module(&gen);

@@ -6,12 +6,8 @@
 
 enum {
     RELAXED_PERCENT = 50,
-    /* For constructs that LLVM gets wrong every time, which would hide all its other faults. */
-    KNOWN_FAULT_PERCENT = 1,
     FENCE_PERCENT = 5,
     ATOMIC_STORE_PERCENT = 35,
-    FIRST_WITH_NVPTX_ORDERINGS = 21,
-    FIRST_WITH_NVPTX_128_BITS = 22,
     HOPPER = 90,
 };
 
@@ -42,11 +38,9 @@ static const char *const rows[ATOMIC_OP_COUNT] = {
 
 static uint32_t widest_atomic(const Generator *gen) {
     const Arch *arch = &gen->module->arch;
-    bool has_128 = arch->family == ARCH_X86
-                       ? arch->number != 1
-                       : arch->family == ARCH_NVIDIA && arch->number >= HOPPER &&
-                             ir_llvm_since(gen, FIRST_WITH_NVPTX_128_BITS);
-    return has_128 ? 128 : 64;
+    bool has_128 = arch->family == ARCH_X86 ? arch->number != 1
+                                            : arch->family == ARCH_NVIDIA && arch->number >= HOPPER;
+    return has_128 && !is_left_out(gen, CONSTRUCT_128_BIT_ATOMIC) ? 128 : 64;
 }
 
 bool ir_has_atomic(const Generator *gen, AtomicOp op, const Type *type, UNUSED Space space) {
@@ -54,7 +48,7 @@ bool ir_has_atomic(const Generator *gen, AtomicOp op, const Type *type, UNUSED S
 }
 
 static bool has_orderings(const Generator *gen) {
-    return ir_target(gen) != ARCH_NVIDIA || ir_llvm_since(gen, FIRST_WITH_NVPTX_ORDERINGS);
+    return !is_left_out(gen, CONSTRUCT_ORDERING_OR_SCOPE);
 }
 
 static Ordering draw_ordering(Generator *gen, AtomicOp op) {
@@ -67,9 +61,7 @@ static Ordering draw_ordering(Generator *gen, AtomicOp op) {
         return RANDOM_PICK(gen->random, loads);
     if (op == ATOMIC_STORE)
         return RANDOM_PICK(gen->random, stores);
-    /* NVPTX drops the ordering of an atomicrmw. */
-    if (ir_target(gen) == ARCH_NVIDIA && op != ATOMIC_COMPARE_EXCHANGE &&
-        !chance(gen, KNOWN_FAULT_PERCENT))
+    if (op != ATOMIC_COMPARE_EXCHANGE && !may_generate(gen, CONSTRUCT_ORDERED_RMW))
         return ORDER_RELAXED;
     return RANDOM_PICK(gen->random, updates);
 }
@@ -165,8 +157,7 @@ void ir_maybe_make_atomic(Generator *gen, const MemoryRef *ref, const Type *type
         type->bits != 8 * ref->align || type->bits > widest_atomic(gen) ||
         !chance(gen, is_native ? 40 : 10))
         return;
-    /* NVPTX crashes on an atomic load of what it knows to be read-only. */
-    if (ir_target(gen) == ARCH_NVIDIA && ref->immutable && !chance(gen, KNOWN_FAULT_PERCENT))
+    if (ref->immutable && !may_generate(gen, CONSTRUCT_ATOMIC_LOAD_OF_INPUT))
         return;
     note_feature(gen, feature);
     Ordering ordering = draw_ordering(gen, is_store ? ATOMIC_STORE : ATOMIC_LOAD);

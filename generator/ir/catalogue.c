@@ -21,9 +21,9 @@ static const struct {
     const char *parts;
     uint32_t weight;
 } weights[] = {
-    {"frem .lr .llr false true pk32 experimental", 1},
+    {".lr .llr false true pk32 experimental", 1},
     {"fcmp freeze shl.sat scmp ucmp .reduce. nearbyint roundeven canonicalize", 2},
-    {"icmp .sat fdiv sqrt ldexp frexp .round .rint .ceil .trunc .floor .minimum .maximum", 4},
+    {"icmp .sat fdiv frem sqrt ldexp frexp .round .rint .ceil .trunc .floor .minimum .maximum", 4},
     {"fadd fsub fmul llvm.fma fptrunc fpext select element .perm", 36},
 };
 
@@ -39,6 +39,7 @@ typedef struct Catalogue {
     Arena arena;
     Arch arch;
     uint32_t compiler_major;
+    WorkaroundSet workarounds;
     Choices common[FEATURE_COUNT], own[FEATURE_COUNT];
 } Catalogue;
 
@@ -135,12 +136,15 @@ static uint32_t weight_of_row(const IrOp *op) {
 
 static void add_row(Catalogue *catalogue, const IrOp *op) {
     FeatureSet features = features_of_row(op);
+    uint32_t weight = weight_of_row(op);
+    if (op == ir_op("frem"))
+        weight = workarounds_rate(catalogue->workarounds, CONSTRUCT_FREM, weight);
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         if (!(features & FEATURE_BIT(feature)))
             continue;
         Choices *choices = &(is_gpu_intrinsic(op) ? catalogue->own : catalogue->common)[feature];
         LIST_PUSH(&catalogue->arena, &choices->rows, op);
-        LIST_PUSH(&catalogue->arena, &choices->weights, weight_of_row(op));
+        LIST_PUSH(&catalogue->arena, &choices->weights, weight);
     }
 }
 
@@ -149,10 +153,11 @@ static const Catalogue *catalogue_of(const Generator *gen) {
     static Catalogue catalogue;
     const Arch *arch = &gen->module->arch;
     if (catalogue.arch.family == arch->family && catalogue.compiler_major == gen->compiler_major &&
-        string_equal(catalogue.arch.name, arch->name))
+        catalogue.workarounds == gen->workarounds && string_equal(catalogue.arch.name, arch->name))
         return &catalogue;
     arena_free(&catalogue.arena);
-    catalogue = (Catalogue){.arch = *arch, .compiler_major = gen->compiler_major};
+    catalogue = (Catalogue){
+        .arch = *arch, .compiler_major = gen->compiler_major, .workarounds = gen->workarounds};
     for (uint32_t i = 0; i < ir_op_count(); i++)
         if (ir_has_row(gen, ir_op_at(i)))
             add_row(&catalogue, ir_op_at(i));
@@ -171,49 +176,23 @@ const IrOp *ir_draw_row(Generator *gen, Feature feature) {
         .items[random_weighted(gen->random, choices->weights.items, choices->weights.count)];
 }
 
-enum { ON_NVIDIA = 1 << ARCH_NVIDIA, ON_AMD = 1 << ARCH_AMD, ON_X86 = 1 << ARCH_X86 };
-enum { ON_ALL = ON_NVIDIA | ON_AMD | ON_X86 };
-
-#define SHAPES (IR_SCALAR | IR_VECTOR)
-
-/* What a backend cannot compile at all: rows, with T or U in a set of types. */
-static const struct {
-    const char *parts;
-    unsigned targets;
-    IrTypeSet types;
-    uint32_t fixed_in; /* an LLVM that can; 0 if none is known to */
-} gaps[] = {
-    {"div rem", ON_ALL, IR_I1 | SHAPES},
-    {"fptoui fptosi uitofp sitofp", ON_AMD, IR_I1 | SHAPES},
-    {"frem llvm.lr llvm.llr", ON_AMD, IR_BF16 | SHAPES},
-    {"llvm.ldexp", ON_ALL, IR_INTEGERS & ~IR_I32},
-    {"llvm.frexp", ON_ALL, IR_I16 | SHAPES},
-    {"llvm.frexp", ON_ALL, IR_F16 | IR_BF16 | IR_VECTOR},
-    {"llvm.frexp", ON_X86, IR_FLOAT | IR_VECTOR, 22},
-    {"canonicalize", ON_NVIDIA | ON_X86, IR_FLOAT | IR_VECTOR},
-    {"canonicalize", ON_NVIDIA, IR_BF16 | IR_SCALAR},
-};
-
-/* Division and conversion above 64 bits become loops, or calls that a GPU cannot link. */
-static bool is_too_wide(const Generator *gen, const IrOp *op, const Type *t, const Type *u) {
+/* An i1 has no divisor that is safe for every dividend. Division of vectors above 64 bits becomes
+ * a loop for each element, and so does their conversion. */
+static bool is_impractical(const Generator *gen, const IrOp *op, const Type *t, const Type *u) {
     bool converts = t && u && ir_is_float(t) != ir_is_float(u) && op != ir_op("bitcast");
     if (!t || (!converts && op->family != IR_FAMILY_DIVIDE))
         return false;
     uint32_t bits = MAX_OF(ir_element_bits(t), u ? ir_element_bits(u) : 0);
-    return bits > 64 && (t->kind == TYPE_VECTOR || (converts && ir_target(gen) != ARCH_X86));
+    if (bits <= 64)
+        return bits == 1;
+    return t->kind == TYPE_VECTOR ||
+           (converts && is_left_out(gen, CONSTRUCT_WIDE_FLOAT_CONVERSION));
 }
 
 bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const Type *u,
                       IrSignature *signature) {
-    if (!ir_op_signature(op, t, u, signature) || is_too_wide(gen, op, t, u))
-        return false;
-    for (uint32_t i = 0; i < COUNT_OF(gaps); i++)
-        if (gaps[i].targets >> ir_target(gen) & 1 &&
-            ((t && ir_type_in(t, gaps[i].types)) || (u && ir_type_in(u, gaps[i].types))) &&
-            !(gaps[i].fixed_in && ir_llvm_since(gen, gaps[i].fixed_in)) &&
-            has_any_part(op->opcode.name, gaps[i].parts))
-            return false;
-    return true;
+    return ir_op_signature(op, t, u, signature) && !is_impractical(gen, op, t, u) &&
+           !workarounds_exclude_row(gen->workarounds, &op->opcode, t, u);
 }
 
 /* The other overloaded type, to go with `first`. */

@@ -9,7 +9,7 @@
 FeatureSet ir_features_with(const Arch *arch, const char *name);
 /* One that this target and compiler have; NULL if the feature has none. */
 const IrOp *ir_draw_row(Generator *gen, Feature feature);
-/* Like ir_op_signature, but also false where the backend has no code for those types. */
+/* Like ir_op_signature, but also false for types at which the row is not generated. */
 bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const Type *u,
                       IrSignature *signature);
 /* A row of that feature, applied to values from the pool; OPERAND_NONE if none fitted. The

@@ -51,12 +51,11 @@ Operand ir_deduce(Generator *gen, Operand result) {
         sources[i] = ir_known_bits(gen, ir_sources(instr)[i]);
     IrFlags promises;
     KnownBits known = known_bits_of_result(instr, sources, &promises);
-    if (!ir_llvm_since(gen, FIRST_WITH_CAST_FLAGS))
+    if (gen->compiler_major && gen->compiler_major < FIRST_WITH_CAST_FLAGS)
         promises &= ~(IR_SAMESIGN | (op->form == IR_DO_CAST ? IR_FAST_MATH : 0));
     if (promises && ir_wants_promise(gen))
         instr->flags |= promises;
-    /* NVPTX negates with an instruction that makes a NaN of its own. */
-    if (ir_target(gen) == ARCH_NVIDIA && op->family == IR_FAMILY_FLOAT)
+    if (op->family == IR_FAMILY_FLOAT && is_left_out(gen, CONSTRUCT_BITS_OF_NEGATED_NAN))
         known.nan_specified = known.finite;
     if (ir_op_is_intrinsic(op))
         promise_range(gen, result, known);

@@ -22,9 +22,6 @@ static inline IrState *ir_state(const Generator *gen) {
 static inline ArchFamily ir_target(const Generator *gen) {
     return gen->module->arch.family;
 }
-static inline bool ir_llvm_since(const Generator *gen, uint32_t major) {
-    return !gen->compiler_major || gen->compiler_major >= major;
-}
 static inline bool ir_has_row(const Generator *gen, const IrOp *op) {
     return ir_op_available(op, &gen->module->arch, gen->compiler_major);
 }

@@ -58,8 +58,8 @@ Operand ir_advance(Generator *gen, Operand pointer, UNUSED Space space, Operand 
 static IrFlags draw_hints(Generator *gen) {
     if (!chance(gen, HINT_PERCENT))
         return 0;
-    /* x86 often crashes on a nontemporal load of an integer. */
-    return chance(gen, ir_target(gen) == ARCH_X86 ? 2 : 40) ? IR_NONTEMPORAL : IR_VOLATILE;
+    uint32_t rate = workarounds_rate(gen->workarounds, CONSTRUCT_NONTEMPORAL_ACCESS, 40);
+    return chance(gen, rate) ? IR_NONTEMPORAL : IR_VOLATILE;
 }
 
 static Operand load(Generator *gen, const MemoryRef *ref, const Type *type) {

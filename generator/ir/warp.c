@@ -5,7 +5,7 @@
 #include "generator/ir/catalogue.h"
 #include "generator/storage.h"
 
-enum { ATTEMPTS = 8, ALL_ROWS = 0xf, FIRST_WITH_WIDE_REDUCTIONS = 22 };
+enum { ATTEMPTS = 8, ALL_ROWS = 0xf };
 
 /* What a source must be. */
 typedef enum LaneSource {
@@ -177,7 +177,7 @@ static const Type *draw_lane_type(Generator *gen, const IrOp *op) {
         return type_bits(warp_size(gen));
     uint32_t bits = chance(gen, 75) ? 32 : 64;
     if (strstr(name, ".reduce."))
-        return type_bits(ir_llvm_since(gen, FIRST_WITH_WIDE_REDUCTIONS) ? bits : 32);
+        return type_bits(may_generate(gen, CONSTRUCT_64_BIT_WAVE_REDUCTION) ? bits : 32);
     if (strstr(name, ".dpp") || chance(gen, 50))
         return type_bits(bits);
     return ir_draw_type_of_size(gen, chance(gen, 20) ? 16 : bits);

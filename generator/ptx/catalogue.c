@@ -114,31 +114,31 @@ static AtomicOp atomic_op_of(const Instr *form) {
     }
 }
 
-static AccessKind access_kind_of(const Instr *form) {
+static AccessKey access_key_of(const Instr *form) {
     const PtxOp *row = ptx_op_of(form);
     PtxAction action = ptx_op_action(row);
     const Type *element = type_scalar(form->types[0]);
-    AccessKind kind = {.op = action == PTX_DO_LOAD ? ATOMIC_LOAD : ATOMIC_STORE,
-                       .is_plain = row->family != PTX_FAMILY_ATOMIC,
-                       .space = ptx_space(form),
-                       .size = ptx_vector_length(form) * form->types[0]->bits / 8};
+    AccessKey key = {.op = action == PTX_DO_LOAD ? ATOMIC_LOAD : ATOMIC_STORE,
+                     .is_plain = row->family != PTX_FAMILY_ATOMIC,
+                     .space = ptx_space(form),
+                     .size = ptx_vector_length(form) * form->types[0]->bits / 8};
     if (action == PTX_DO_ATOMIC) {
-        kind.op = atomic_op_of(form);
-        kind.format = element->kind == TYPE_FLOAT ? element->format : 0;
+        key.op = atomic_op_of(form);
+        key.format = element->kind == TYPE_FLOAT ? element->format : 0;
     }
-    return kind;
+    return key;
 }
 
 static void add_access(Arena *arena, Catalogue *catalogue, const Instr *form, uint32_t index) {
-    AccessKind kind = access_kind_of(form);
-    bool only_moves = kind.op == ATOMIC_LOAD || kind.op == ATOMIC_STORE;
-    if (!kind.is_plain && only_moves && ptx_vector_length(form) > 1)
+    AccessKey key = access_key_of(form);
+    bool only_moves = key.op == ATOMIC_LOAD || key.op == ATOMIC_STORE;
+    if (!key.is_plain && only_moves && ptx_vector_length(form) > 1)
         return; /* it is atomic only element by element */
     uint32_t at;
-    if (!map_find(&catalogue->access_kinds, (const char *)&kind, sizeof kind, &at)) {
+    if (!map_find(&catalogue->access_keys, (const char *)&key, sizeof key, &at)) {
         at = catalogue->accesses.count;
         LIST_PUSH(arena, &catalogue->accesses, (FormList){0});
-        map_put(arena, &catalogue->access_kinds, arena_copy(arena, &kind, sizeof kind), sizeof kind,
+        map_put(arena, &catalogue->access_keys, arena_copy(arena, &key, sizeof key), sizeof key,
                 at);
     }
     LIST_PUSH(arena, &catalogue->accesses.items[at], (FormIndex){ptx_op_of(form), index});
@@ -191,8 +191,8 @@ const Catalogue *catalogue_for(const Arch *arch) {
     return catalogue;
 }
 
-const FormList *catalogue_accesses(const Catalogue *catalogue, AccessKind kind) {
+const FormList *catalogue_accesses(const Catalogue *catalogue, AccessKey key) {
     uint32_t at;
-    bool found = map_find(&catalogue->access_kinds, (const char *)&kind, sizeof kind, &at);
+    bool found = map_find(&catalogue->access_keys, (const char *)&key, sizeof key, &at);
     return found ? &catalogue->accesses.items[at] : NULL;
 }

@@ -22,18 +22,18 @@ typedef struct FormIndex {
 
 typedef LIST(FormIndex) FormList;
 
-/* What an access does. It has no padding, since its bytes are a key. */
-typedef struct AccessKind {
+/* What an access does. It has no padding, since its bytes are hashed. */
+typedef struct AccessKey {
     uint32_t op;       /* an AtomicOp; ATOMIC_LOAD or ATOMIC_STORE for plain accesses too */
     uint32_t is_plain; /* not atomic */
     uint32_t space, size;
     uint32_t format; /* the FloatFormat of a float atomic, else 0 */
-} AccessKind;
+} AccessKey;
 
 typedef struct Catalogue {
     Arch arch;
     GroupList groups[FEATURE_COUNT];
-    Map access_kinds;
+    Map access_keys;
     LIST(FormList) accesses;
     LIST(const PtxOp *) hints;  /* fences and prefetches, which change no value */
     LIST(const PtxOp *) copies; /* asynchronous */
@@ -41,7 +41,7 @@ typedef struct Catalogue {
 
 RETURNS_NONNULL const Catalogue *catalogue_for(const Arch *arch);
 /* NULL if the architecture has none. */
-const FormList *catalogue_accesses(const Catalogue *catalogue, AccessKind kind);
+const FormList *catalogue_accesses(const Catalogue *catalogue, AccessKey key);
 /* The straight-line or cooperative feature of a form; FEATURE_COUNT if it has none. */
 Feature form_feature(const Instr *form);
 /* The index of its first operand with that role, or NO_INDEX. */

@@ -28,7 +28,7 @@ static void begin_module(Generator *gen) {
     state->catalogue = catalogue_for(&gen->module->arch);
     state->opcode_bias = random_next(gen->random);
     gen->state = state;
-    AccessKind widest = {ATOMIC_LOAD, .is_plain = true, SPACE_GLOBAL, .size = 32};
+    AccessKey widest = {ATOMIC_LOAD, .is_plain = true, SPACE_GLOBAL, .size = 32};
     gen->moves_32_bytes = catalogue_accesses(state->catalogue, widest) != NULL;
 }
 

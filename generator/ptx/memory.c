@@ -64,12 +64,12 @@ void ptx_store(Generator *gen, const MemoryRef *ref, Operand value) {
     EMIT(gen, spaces[ref->space].store, 8 * ref->size, address, value);
 }
 
-/* The forms for the kind's own space or, at times and where there are none, the generic ones. */
-static const FormList *forms_for(Generator *gen, AccessKind kind, bool may_be_generic) {
+/* The forms for the key's own space or, at times and where there are none, the generic ones. */
+static const FormList *forms_for(Generator *gen, AccessKey key, bool may_be_generic) {
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
-    const FormList *own = catalogue_accesses(catalogue, kind);
-    kind.space = SPACE_GENERIC;
-    const FormList *generic = may_be_generic ? catalogue_accesses(catalogue, kind) : NULL;
+    const FormList *own = catalogue_accesses(catalogue, key);
+    key.space = SPACE_GENERIC;
+    const FormList *generic = may_be_generic ? catalogue_accesses(catalogue, key) : NULL;
     return generic && (!own || chance(gen, GENERIC_PERCENT)) ? generic : own;
 }
 
@@ -108,7 +108,7 @@ static Instr bare_form(const Instr *form) {
 
 static PartialInstr draw_access(Generator *gen, AtomicOp op, const MemoryRef *ref) {
     const FormList *forms =
-        forms_for(gen, (AccessKind){op, .is_plain = true, ref->space, ref->size}, true);
+        forms_for(gen, (AccessKey){op, .is_plain = true, ref->space, ref->size}, true);
     PartialInstr partial = {.form = draw_from(gen, forms)};
     /* Through a generic address, most modifiers are for global memory only. */
     bool is_misplaced = ptx_space(&partial.form) == SPACE_GENERIC && ref->space != SPACE_GLOBAL;
@@ -187,15 +187,15 @@ void ptx_store_any(Generator *gen, const MemoryRef *ref) {
     partial_emit(gen, &partial);
 }
 
-static AccessKind atomic_kind(AtomicOp op, const Type *type, Space space) {
+static AccessKey atomic_key(AtomicOp op, const Type *type, Space space) {
     const Type *element = type_scalar(type);
-    return (AccessKind){op, .space = space, .size = type->bits / 8,
-                        .format = element->kind == TYPE_FLOAT ? element->format : 0};
+    return (AccessKey){op, .space = space, .size = type->bits / 8,
+                       .format = element->kind == TYPE_FLOAT ? element->format : 0};
 }
 
 bool ptx_has_atomic(const Generator *gen, AtomicOp op, const Type *type, Space space) {
     return type->bits >= 16 &&
-           catalogue_accesses(ptx_state(gen)->catalogue, atomic_kind(op, type, space));
+           catalogue_accesses(ptx_state(gen)->catalogue, atomic_key(op, type, space));
 }
 
 static bool serves(const Instr *form, const AtomicAccess *atomic) {
@@ -237,7 +237,7 @@ static Operand sum_of_items(Generator *gen, Operand result) {
 
 Operand ptx_atomic(Generator *gen, const AtomicAccess *atomic) {
     const FormList *forms =
-        forms_for(gen, atomic_kind(atomic->op, atomic->type, atomic->ref.space), true);
+        forms_for(gen, atomic_key(atomic->op, atomic->type, atomic->ref.space), true);
     PartialInstr partial;
     do
         partial = (PartialInstr){.form = draw_from(gen, forms)};

@@ -100,10 +100,10 @@ static Operand draw_in_range(Generator *gen, const PtxOperand *spec) {
     return masked(gen, pool_integer(gen, spec->bits), spec->high);
 }
 
-/* Bytes live in wider registers where they may, as in a compiler's output. ptxas refuses that
- * in a conversion with bf16. */
+/* Bytes live in wider registers where they may, as in a compiler's output. */
 static uint32_t register_bits(Generator *gen, const Instr *form, const PtxOperand *spec) {
-    if (!spec->may_be_wider || spec->bits >= 32 || ptx_has(form, PTX_BF16))
+    if (!spec->may_be_wider || spec->bits >= 32 ||
+        (ptx_has(form, PTX_BF16) && !may_generate(gen, CONSTRUCT_WIDENED_BF16_CONVERT)))
         return spec->bits;
     return has_feature(gen, FEATURE_NARROW) && chance(gen, 50) ? 16 : 32;
 }

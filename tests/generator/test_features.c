@@ -18,7 +18,7 @@ TEST(a_mix_keeps_to_what_is_allowed) {
     Random random = random_seeded(1);
     for (uint32_t i = 0; i < DRAWS; i++) {
         FeatureSet allowed = random_next(&random) & FEATURES_ALL;
-        FeatureMix mix = feature_mix_draw(&random, allowed, 0);
+        FeatureMix mix = feature_mix_draw(&random, allowed, 0, 0);
         assert_int_equal(mix.enabled & ~allowed, 0);
         assert_int_equal((mix.enabled & FEATURES_STRAIGHT_LINE) != 0,
                          (allowed & FEATURES_STRAIGHT_LINE) != 0);
@@ -31,12 +31,12 @@ TEST(matrices_get_full_warps) {
     Random random = random_seeded(2);
     FeatureSet both = FEATURE_BIT(FEATURE_MATRIX) | FEATURE_BIT(FEATURE_PARTIAL_WARPS);
     for (uint32_t i = 0; i < DRAWS; i++)
-        assert_int_not_equal(feature_mix_draw(&random, FEATURES_ALL, 0).enabled & both, both);
+        assert_int_not_equal(feature_mix_draw(&random, FEATURES_ALL, 0, 0).enabled & both, both);
 }
 
 TEST(a_pick_is_among_the_features_asked_for) {
     Random random = random_seeded(3);
-    FeatureMix mix = feature_mix_draw(&random, FEATURE_BIT(FEATURE_F16), 0);
+    FeatureMix mix = feature_mix_draw(&random, FEATURE_BIT(FEATURE_F16), 0, 0);
     assert_int_equal(feature_mix_pick(&mix, &random, FEATURES_FLOATS), FEATURE_F16);
     assert_int_equal(feature_mix_pick(&mix, &random, FEATURES_LOCKSTEP), FEATURE_COUNT);
 }
