@@ -13,12 +13,13 @@ static uint32_t draw_block_threads(Generator *gen) {
     bool uses_warps = has_feature(gen, FEATURE_WARP) || has_feature(gen, FEATURE_MATRIX);
     if (uses_warps && has_feature(gen, FEATURE_PARTIAL_WARPS)) {
         note_feature(gen, FEATURE_PARTIAL_WARPS);
-        uint32_t full = chance(gen, 25) ? warp : 0;
+        uint32_t full = chance(gen, gen_policy.launch.full_warp_first) ? warp : 0;
         return full + random_between(gen->random, 3, warp / 2 + 3);
     }
     if (uses_warps)
-        return warp <= 32 && chance(gen, 12) ? 2 * warp : warp;
-    if (chance(gen, has_feature(gen, FEATURE_BARRIERS) ? 40 : 3))
+        return warp <= 32 && chance(gen, gen_policy.launch.two_warps) ? 2 * warp : warp;
+    if (chance(gen, has_feature(gen, FEATURE_BARRIERS) ? gen_policy.launch.over_a_warp_with_barriers
+                                                       : gen_policy.launch.over_a_warp))
         return warp + random_between(gen->random, 1, 8);
     return random_between(gen->random, 5, 13);
 }
@@ -100,7 +101,7 @@ static Arg buffer_of(const Type *type, const uint8_t *bytes, uint32_t size) {
 }
 
 static uint64_t draw_word(Generator *gen, uint32_t edge_percent) {
-    if ((gen->mix.enabled & FEATURES_FLOATS) && chance(gen, 20))
+    if ((gen->mix.enabled & FEATURES_FLOATS) && chance(gen, gen_policy.launch.float_word))
         return float_random_edge(FLOAT_F32, gen->random);
     return chance(gen, edge_percent) ? edge_integer(gen, 32) : random_next(gen->random);
 }
@@ -122,7 +123,8 @@ static Arg draw_input(Generator *gen, const Type *type, uint32_t ordinal) {
         else if (is_float)
             value = float_random_edge(type->format, gen->random);
         else
-            value = draw_word(gen, ordinal % 2 ? 35 : 85);
+            value = draw_word(gen, ordinal % 2 ? gen_policy.launch.edge_word_if_odd
+                                               : gen_policy.launch.edge_word);
         memcpy(bytes + at, &value, width);
     }
     return buffer_of(type, bytes, size);
@@ -152,8 +154,10 @@ static Arg draw_argument(Generator *gen, const Argument *argument, uint32_t ordi
     }
     case ARGUMENT_SCALAR: break;
     }
-    uint64_t value = chance(gen, ordinal % 2 ? 30 : 70) ? edge_integer(gen, bits)
-                                                        : random_next(gen->random) & low_mask(bits);
+    uint64_t value = chance(gen, ordinal % 2 ? gen_policy.launch.edge_scalar_if_odd
+                                             : gen_policy.launch.edge_scalar)
+                         ? edge_integer(gen, bits)
+                         : random_next(gen->random) & low_mask(bits);
     return (Arg){.kind = ARG_SCALAR, .type = type_unsigned(bits), .bits = value};
 }
 

@@ -16,21 +16,6 @@ enum {
     ATTEMPTS = 64,
 };
 
-typedef enum CellUse {
-    /* Any operands, of operations that commute. Nothing is returned. */
-    USE_COMMUTING,
-    /* Any operation, always with the same operands. The cell then passes through the same
-     * values in every order, so a sum over the returned values is fixed. */
-    USE_SAME_OPERANDS,
-    /* Each thread changes its own bit, and looks at that bit alone. */
-    USE_OWN_BIT,
-    /* The sum of hash(new) - hash(old) is hash(final) - hash(first). */
-    USE_HASH_DIFFERENCES,
-    /* A commuting operation, built from compare-and-swap. */
-    USE_RETRY_LOOP,
-    USE_COUNT
-} CellUse;
-
 typedef struct Cell {
     CellUse use;
     AtomicAccess atomic;  /* with the constant operands of USE_SAME_OPERANDS */
@@ -106,7 +91,7 @@ static void draw_operation(Generator *gen, Cell *cell) {
     case USE_RETRY_LOOP: *op = ATOMIC_COMPARE_EXCHANGE; return;
     default: *op = simple[index].op; return;
     }
-    if ((gen->mix.enabled & FEATURES_FLOATS) && chance(gen, 40))
+    if ((gen->mix.enabled & FEATURES_FLOATS) && chance(gen, gen_policy.atomics.float_cell))
         *op = random_between(gen->random, ATOMIC_FLOAT_ADD, ATOMIC_FLOAT_MAX);
 }
 
@@ -146,9 +131,10 @@ static bool use_fits(const Generator *gen, const Cell *cell) {
 }
 
 static bool draw_cell(Generator *gen, Space space, Cell *cell) {
-    static const uint32_t weights[USE_COUNT] = {10, 10, 2, 2, 2};
+
     for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
-        *cell = (Cell){.use = random_weighted(gen->random, weights, USE_COUNT)};
+        *cell = (Cell){
+            .use = random_weighted(gen->random, gen_policy.atomics.use_weights, CELL_USE_COUNT)};
         AtomicAccess *atomic = &cell->atomic;
         draw_operation(gen, cell);
         atomic->type = is_float_op(atomic->op) ? draw_float_type(gen) : draw_integer_type(gen);
@@ -272,7 +258,7 @@ static void contend_in_global(Generator *gen) {
     Cells *cells = gen->cells;
     bool has_room =
         cells->size + MOST_PER_CELL <= GLOBAL_CELL_BYTES && cells->reusable_count < MAX_REUSABLE;
-    if (cells->reusable_count && (!has_room || chance(gen, 25))) {
+    if (cells->reusable_count && (!has_room || chance(gen, gen_policy.atomics.earlier_cell))) {
         const Cell *earlier = &cells->reusable[random_below(gen->random, cells->reusable_count)];
         if (use_fits(gen, earlier))
             update_cell(gen, earlier);
@@ -331,7 +317,7 @@ static void contend_in_shared(Generator *gen) {
     conditional_end(gen, &conditional);
     dialect->barrier(gen);
 
-    if (chance(gen, 40)) {
+    if (chance(gen, gen_policy.atomics.some_threads_only)) {
         step_begin(gen);
         conditional = conditional_begin(gen, pool_condition(gen));
         update_cell(gen, &cell);
@@ -348,7 +334,8 @@ static void contend_in_shared(Generator *gen) {
 }
 
 void atomics_contend(Generator *gen) {
-    if (gen->cells->shared.kind != OPERAND_NONE && flow_is_uniform(gen) && chance(gen, 50))
+    if (gen->cells->shared.kind != OPERAND_NONE && flow_is_uniform(gen) &&
+        chance(gen, gen_policy.atomics.shared_cell))
         contend_in_shared(gen);
     else
         contend_in_global(gen);
@@ -379,7 +366,8 @@ void atomics_private(Generator *gen) {
     if (atomic.op == ATOMIC_COMPARE_EXCHANGE)
         atomic.expected = bits <= 64 && chance(gen, 50) ? gen->dialect->load(gen, &atomic.ref)
                                                         : pool_operand(gen, bits);
-    atomic.wants_old = atomic.op == ATOMIC_LOAD || (atomic.op != ATOMIC_STORE && chance(gen, 75));
+    atomic.wants_old = atomic.op == ATOMIC_LOAD || (atomic.op != ATOMIC_STORE &&
+                                                    chance(gen, gen_policy.atomics.uses_old_value));
     Operand old = gen->dialect->atomic(gen, &atomic);
     if (atomic.wants_old)
         pool_add(gen, old);

@@ -1,7 +1,7 @@
 /* atomics.h: atomic operations whose outcome does not depend on the order of the threads.
  * A cell is a few bytes that many threads update atomically, and that nothing else touches
- * meanwhile. The old value that an update returns reveals the order, so each cell has one use for
- * life, which fixes its operations and what may be done with their results. */
+ * meanwhile. The old value that an update returns reveals the order, so each cell has one CellUse
+ * for life, which fixes its operations and what may be done with their results. */
 #ifndef LANESMITH_GENERATOR_ATOMICS_H
 #define LANESMITH_GENERATOR_ATOMICS_H
 #include "generator/context.h"

@@ -2,10 +2,10 @@
 #include "generator/flow.h"
 #include "generator/pool.h"
 
-enum { MAX_ARMS = 4, MAX_TABLE = 8, UNIFORM_PERCENT = 25 };
+enum { MAX_ARMS = 4, MAX_TABLE = 8 };
 
 static void begin_decision(Generator *gen) {
-    if (current_function(gen)->is_kernel && chance(gen, UNIFORM_PERCENT))
+    if (current_function(gen)->is_kernel && chance(gen, gen_policy.branches.uniform))
         step_begin_uniform(gen);
     else
         step_begin(gen);
@@ -43,7 +43,7 @@ static void arm(Generator *gen, uint32_t block, uint32_t next, uint32_t end) {
 
 void flow_if(Generator *gen, uint32_t end) {
     uint32_t then = block_add(gen), otherwise = block_add(gen);
-    uint32_t join = chance(gen, 50) ? block_add(gen) : otherwise;
+    uint32_t join = chance(gen, gen_policy.branches.has_else) ? block_add(gen) : otherwise;
     branch_on_pool(gen, then, otherwise);
     arm(gen, then, join, end);
     if (otherwise != join)
@@ -72,7 +72,8 @@ void flow_switch(Generator *gen, uint32_t end) {
     gen->flow->uniform &= step_is_uniform(gen);
     gen->dialect->jump_table(gen, index, targets, size);
     for (uint32_t i = 0; i < count; i++)
-        arm(gen, blocks[i], blocks[chance(gen, 25) ? i + 1 : count], end);
+        arm(gen, blocks[i], blocks[chance(gen, gen_policy.branches.falls_through) ? i + 1 : count],
+            end);
     gen->block = blocks[count];
 }
 
@@ -107,7 +108,7 @@ static void return_early(Generator *gen) {
 
 void flow_exit_early(Generator *gen, UNUSED uint32_t end) {
     const FlowState *flow = gen->flow;
-    if (flow->exit_count == 0 || chance(gen, 10)) {
+    if (flow->exit_count == 0 || chance(gen, gen_policy.branches.returns)) {
         bool is_awaited =
             current_function(gen)->is_kernel && (gen->mix.enabled & FEATURES_LOCKSTEP);
         if (flow->depth > 0 && !is_awaited) {

@@ -11,6 +11,7 @@
 #ifndef LANESMITH_GENERATOR_CONTEXT_H
 #define LANESMITH_GENERATOR_CONTEXT_H
 #include "generator/dialect.h"
+#include "generator/policy.h"
 
 typedef struct Pool Pool;
 typedef struct FlowState FlowState;

@@ -1,8 +1,6 @@
 /* The numbers at which arithmetic changes its behaviour. */
 #include "generator/context.h"
 
-enum { RECENT_PERCENT = 20 };
-
 uint32_t edge_position(Generator *gen, uint32_t width) {
     switch (random_below(gen->random, 8)) {
     case 0: return width - random_below(gen->random, MIN_OF(width, 1) + 1);
@@ -48,7 +46,7 @@ static uint64_t fresh_integer(Generator *gen, uint32_t bits) {
 /* Rewrites often need two constants to be related, and comparisons an input to match one. */
 uint64_t edge_integer(Generator *gen, uint32_t bits) {
     uint64_t value;
-    if (chance(gen, RECENT_PERCENT)) {
+    if (chance(gen, gen_policy.values.related_constant)) {
         uint64_t recent = RANDOM_PICK(gen->random, gen->recent_constants);
         const uint64_t relatives[] = {recent,  recent,     recent,    ~recent,
                                       -recent, recent + 1, recent - 1};

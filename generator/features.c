@@ -1,67 +1,62 @@
 #include "generator/features.h"
 
-enum { HEAVIEST_SHIFT = 3, SHARED_ATOMICS_PERCENT = 25 };
+#include "generator/policy.h"
 
-typedef struct FeatureRow {
-    const char *name;
-    uint32_t percent; /* of kernels that may use it */
-    uint32_t weight;  /* against the others of its kind, before a kernel scales it */
-} FeatureRow;
-
-static const FeatureRow rows[FEATURE_COUNT] = {
-    [FEATURE_ARITHMETIC] = {"arithmetic", 85, 10},
-    [FEATURE_MULTIPLY] = {"multiply", 55, 6},
-    [FEATURE_DIVIDE] = {"divide", 15, 1},
-    [FEATURE_MIN_MAX] = {"min-max", 50, 5},
-    [FEATURE_LOGIC] = {"logic", 70, 8},
-    [FEATURE_SHIFTS] = {"shifts", 65, 7},
-    [FEATURE_BIT_FIELDS] = {"bit-fields", 55, 6},
-    [FEATURE_COMPARE] = {"compare", 65, 7},
-    [FEATURE_CONVERT] = {"convert", 55, 5},
-    [FEATURE_CARRY] = {"carry", 30, 3},
-    [FEATURE_PACKED] = {"packed", 30, 5},
-    [FEATURE_VIDEO] = {"video", 15, 1},
-    [FEATURE_INTRINSICS] = {"intrinsics", 50, 5},
-    [FEATURE_IDIOMS] = {"idioms", 65, 8},
-    [FEATURE_CONSTANTS] = {"constants", 70, 5},
-    [FEATURE_AGGREGATES] = {"aggregates", 15, 2},
-    [FEATURE_F32] = {"f32", 22, 12},
-    [FEATURE_F64] = {"f64", 10, 6},
-    [FEATURE_F16] = {"f16", 18, 12},
-    [FEATURE_BF16] = {"bf16", 13, 12},
-    [FEATURE_MINIFLOATS] = {"minifloats", 8, 6},
-    [FEATURE_NARROW] = {"narrow", 45, 4},
-    [FEATURE_WIDE] = {"wide", 35, 3},
-    [FEATURE_ODD_WIDTHS] = {"odd-widths", 30, 2},
-    [FEATURE_PREDICATION] = {"predication", 40, 2},
-    [FEATURE_PROMISES] = {"promises", 50, 2},
-    [FEATURE_BRANCHES] = {"branches", 55, 6},
-    [FEATURE_SWITCHES] = {"switches", 15, 2},
-    [FEATURE_GOTOS] = {"gotos", 15, 2},
-    [FEATURE_LOOPS] = {"loops", 45, 4},
-    [FEATURE_IRREDUCIBLE] = {"irreducible", 15, 2},
-    [FEATURE_EARLY_EXITS] = {"early-exits", 30, 3},
-    [FEATURE_CALLS] = {"calls", 12, 3},
-    [FEATURE_GLOBAL_MEMORY] = {"global-memory", 45, 5},
-    [FEATURE_LOCAL_MEMORY] = {"local-memory", 14, 5},
-    [FEATURE_CONSTANT_MEMORY] = {"constant-memory", 15, 3},
-    [FEATURE_SHARED_MEMORY] = {"shared-memory", 10, 4},
-    [FEATURE_UNALIGNED] = {"unaligned", 30, 1},
-    [FEATURE_PRIVATE_ATOMICS] = {"private-atomics", 12, 3},
-    [FEATURE_ATOMICS] = {"atomics", 31, 3},
-    [FEATURE_BARRIERS] = {"barriers", 7, 2},
-    [FEATURE_WARP] = {"warp", 18, 6},
-    [FEATURE_MATRIX] = {"matrix", 4, 1},
-    [FEATURE_BLOCKS] = {"blocks", 20, 1},
-    [FEATURE_PARTIAL_WARPS] = {"partial-warps", 25, 1},
-    [FEATURE_ALIASING] = {"aliasing", 15, 1},
-    [FEATURE_STRUCT_PARAMS] = {"struct-params", 12, 1},
-    [FEATURE_REGISTER_LIMIT] = {"register-limit", 3, 1},
+static const char *const names[FEATURE_COUNT] = {
+    [FEATURE_ARITHMETIC] = "arithmetic",
+    [FEATURE_MULTIPLY] = "multiply",
+    [FEATURE_DIVIDE] = "divide",
+    [FEATURE_MIN_MAX] = "min-max",
+    [FEATURE_LOGIC] = "logic",
+    [FEATURE_SHIFTS] = "shifts",
+    [FEATURE_BIT_FIELDS] = "bit-fields",
+    [FEATURE_COMPARE] = "compare",
+    [FEATURE_CONVERT] = "convert",
+    [FEATURE_CARRY] = "carry",
+    [FEATURE_PACKED] = "packed",
+    [FEATURE_VIDEO] = "video",
+    [FEATURE_INTRINSICS] = "intrinsics",
+    [FEATURE_IDIOMS] = "idioms",
+    [FEATURE_CONSTANTS] = "constants",
+    [FEATURE_AGGREGATES] = "aggregates",
+    [FEATURE_F32] = "f32",
+    [FEATURE_F64] = "f64",
+    [FEATURE_F16] = "f16",
+    [FEATURE_BF16] = "bf16",
+    [FEATURE_MINIFLOATS] = "minifloats",
+    [FEATURE_NARROW] = "narrow",
+    [FEATURE_WIDE] = "wide",
+    [FEATURE_ODD_WIDTHS] = "odd-widths",
+    [FEATURE_PREDICATION] = "predication",
+    [FEATURE_PROMISES] = "promises",
+    [FEATURE_BRANCHES] = "branches",
+    [FEATURE_SWITCHES] = "switches",
+    [FEATURE_GOTOS] = "gotos",
+    [FEATURE_LOOPS] = "loops",
+    [FEATURE_IRREDUCIBLE] = "irreducible",
+    [FEATURE_EARLY_EXITS] = "early-exits",
+    [FEATURE_CALLS] = "calls",
+    [FEATURE_GLOBAL_MEMORY] = "global-memory",
+    [FEATURE_LOCAL_MEMORY] = "local-memory",
+    [FEATURE_CONSTANT_MEMORY] = "constant-memory",
+    [FEATURE_SHARED_MEMORY] = "shared-memory",
+    [FEATURE_UNALIGNED] = "unaligned",
+    [FEATURE_PRIVATE_ATOMICS] = "private-atomics",
+    [FEATURE_ATOMICS] = "atomics",
+    [FEATURE_BARRIERS] = "barriers",
+    [FEATURE_WARP] = "warp",
+    [FEATURE_MATRIX] = "matrix",
+    [FEATURE_BLOCKS] = "blocks",
+    [FEATURE_PARTIAL_WARPS] = "partial-warps",
+    [FEATURE_ALIASING] = "aliasing",
+    [FEATURE_STRUCT_PARAMS] = "struct-params",
+    [FEATURE_REGISTER_LIMIT] = "register-limit",
 };
 
 static void enable(FeatureMix *mix, Random *random, Feature feature) {
     mix->enabled |= FEATURE_BIT(feature);
-    mix->weights[feature] = rows[feature].weight << random_below(random, HEAVIEST_SHIFT);
+    mix->weights[feature] = gen_policy.features[feature].weight
+                            << random_below(random, gen_policy.feature_doublings + 1);
 }
 
 static void disable(FeatureMix *mix, Feature feature) {
@@ -70,7 +65,7 @@ static void disable(FeatureMix *mix, Feature feature) {
 }
 
 static uint32_t percent_of(Feature feature, WorkaroundSet needed) {
-    uint32_t full = rows[feature].percent;
+    uint32_t full = gen_policy.features[feature].percent;
     return feature == FEATURE_IRREDUCIBLE ? workarounds_rate(needed, CONSTRUCT_TWO_ENTRY_LOOP, full)
                                           : full;
 }
@@ -85,7 +80,7 @@ FeatureMix feature_mix_draw(Random *random, FeatureSet allowed, FeatureSet requi
             enable(&mix, random, feature);
     /* Atomics in shared memory need barriers around them. */
     if ((mix.enabled & FEATURE_BIT(FEATURE_ATOMICS)) && (allowed & FEATURE_BIT(FEATURE_BARRIERS)) &&
-        random_percent(random, SHARED_ATOMICS_PERCENT))
+        random_percent(random, gen_policy.atomics.brings_barriers))
         enable(&mix, random, FEATURE_BARRIERS);
     /* One matrix instruction takes a whole warp, and can take more registers than the limit. */
     if (mix.enabled & FEATURE_BIT(FEATURE_MATRIX)) {
@@ -111,12 +106,12 @@ Feature feature_mix_pick(const FeatureMix *mix, Random *random, FeatureSet among
 }
 
 const char *feature_name(Feature feature) {
-    return rows[feature].name;
+    return names[feature];
 }
 
 bool feature_parse(const char *name, Feature *feature) {
     for (*feature = 0; *feature < FEATURE_COUNT; ++*feature)
-        if (string_equal(name, rows[*feature].name))
+        if (string_equal(name, names[*feature]))
             return true;
     return false;
 }

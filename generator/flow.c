@@ -9,10 +9,6 @@
 
 enum {
     MAX_DEPTH = MAX_EXITS / 2 - 1,
-    LONGEST_RUN = 8, /* of straight-line steps */
-    LONGEST_BODY = 30,
-    STRAIGHT_LINE_WEIGHT = 60,
-    UNUSED_BOOST = 4,
     /* Statements that may come to nothing before a body gives up, for mixes with little in them. */
     MOST_IDLE_STATEMENTS = 32,
 };
@@ -88,7 +84,9 @@ static uint32_t statement_weight(const Generator *gen, const Statement *statemen
     if (statement->needs & ~met)
         return 0;
     uint32_t weight = gen->mix.weights[statement->feature];
-    return gen->used & FEATURE_BIT(statement->feature) ? weight : UNUSED_BOOST * weight;
+    return gen->used & FEATURE_BIT(statement->feature)
+               ? weight
+               : gen_policy.statements.unused_feature_factor * weight;
 }
 
 static void begin_step_for(Generator *gen, const Carried *carried) {
@@ -108,7 +106,7 @@ static void update_carried(Generator *gen, const Carried *carried) {
     const Dialect *dialect = gen->dialect;
     begin_step_for(gen, carried);
     Operand value = pool_operand(gen, carried->bits);
-    if (chance(gen, 40)) {
+    if (chance(gen, gen_policy.carried.accumulates)) {
         Operand old = dialect->read_slot(gen, carried->slot);
         value = dialect->binary(gen, RANDOM_PICK(gen->random, combiners), old, value);
     }
@@ -124,7 +122,7 @@ static void run_structure(Generator *gen, const Statement *statement, uint32_t e
     note_feature(gen, statement->feature);
     for (uint32_t i = 0; i < outer.carried_count; i++) {
         begin_step_for(gen, &outer.carried[i]);
-        if (chance(gen, 60))
+        if (chance(gen, gen_policy.carried.read_after))
             pool_add(gen, gen->dialect->read_slot(gen, outer.carried[i].slot));
     }
 }
@@ -139,9 +137,9 @@ static void run_statement(Generator *gen, const Statement *statement, uint32_t e
 }
 
 static void straight_line(Generator *gen, uint32_t end) {
-    if (chance(gen, 28))
+    if (chance(gen, gen_policy.statements.load_first))
         storage_load_input(gen);
-    for (uint32_t left = random_between(gen->random, 1, LONGEST_RUN);
+    for (uint32_t left = random_between(gen->random, 1, gen_policy.statements.longest_run);
          left > 0 && gen->emitted < end; left--) {
         Feature feature = feature_mix_pick(&gen->mix, gen->random, FEATURES_STRAIGHT_LINE);
         if (feature == FEATURE_COUNT)
@@ -157,13 +155,14 @@ static void fill_scope(Generator *gen, uint32_t scope, uint32_t end) {
         uint32_t weights[COUNT + 1], before = gen->emitted;
         for (uint32_t i = 0; i < COUNT; i++)
             weights[i] = statement_weight(gen, &statements[i]);
-        weights[COUNT] = STRAIGHT_LINE_WEIGHT * (gen->flow->depth + 1);
+        weights[COUNT] = gen_policy.statements.straight_line_weight * (gen->flow->depth + 1);
         uint32_t choice = random_weighted(gen->random, weights, COUNT + 1);
         if (choice == COUNT)
             straight_line(gen, end);
         else
             run_statement(gen, &statements[choice], end);
-        if (!has_feature(gen, FEATURE_REGISTER_LIMIT) && chance(gen, 50))
+        if (!has_feature(gen, FEATURE_REGISTER_LIMIT) &&
+            chance(gen, gen_policy.statements.fold_after))
             scope_fold_older(gen, scope);
         idle += gen->emitted == before;
     }
@@ -172,7 +171,9 @@ static void fill_scope(Generator *gen, uint32_t scope, uint32_t end) {
 /* A body that reads a slot and later writes it makes a recurrence in a loop. */
 void flow_nested_body(Generator *gen, uint32_t end) {
     uint32_t left = end > gen->emitted ? end - gen->emitted : 0;
-    uint32_t longest = chance(gen, 40) ? 3 : MIN_OF(left / 2 + 2, LONGEST_BODY);
+    uint32_t longest = chance(gen, gen_policy.statements.tiny_body)
+                           ? 3
+                           : MIN_OF(left / 2 + 2, gen_policy.statements.longest_body);
     uint32_t scope = scope_open(gen);
     const Carried *carried = draw_carried(gen);
     gen->flow->depth++;
@@ -215,7 +216,7 @@ static void add_carried(Generator *gen) {
         Carried *carried = &flow->carried[i];
         carried->bits = draw_width(gen);
         carried->slot = gen->dialect->add_slot(gen, type_bits(carried->bits));
-        carried->uniform = i > 0 && flow->uniform && chance(gen, 20);
+        carried->uniform = i > 0 && flow->uniform && chance(gen, gen_policy.carried.uniform);
         begin_step_for(gen, carried);
         gen->dialect->write_slot(gen, carried->slot, pool_operand(gen, carried->bits));
     }

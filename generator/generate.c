@@ -9,10 +9,6 @@
 enum {
     DEFAULT_LAUNCHES = 2,
     SINGLE_THREAD_LAUNCHES = 12, /* each tries the code on one input only */
-    FEWEST_INSTRUCTIONS = 100,
-    MOST_INSTRUCTIONS = 280,
-    STATEMENTS_PERCENT = 88, /* the rest folds the values that are left at the end */
-    HELPER_SHARE = 10,       /* a helper's statements get one part in so many */
 };
 
 static const Dialect *const dialects[] = {&ptx_dialect, &ir_dialect};
@@ -25,14 +21,17 @@ const Dialect *dialect_of(const Language *language) {
     return dialects[index];
 }
 
+static uint32_t draw_within(Random *random, PercentRange range) {
+    return random_between(random, range.least, range.most);
+}
+
 static Style draw_style(Random *random) {
-    static const uint32_t uniform_shares[] = {0, 5, 10, 10, 25, 70};
     Style style;
-    style.constants = random_between(random, 10, 45);
-    style.recency = random_between(random, 30, 80);
-    style.refolds = random_between(random, 5, 40);
-    style.uniform = RANDOM_PICK(random, uniform_shares);
-    style.stores = random_below(random, 60);
+    style.constants = draw_within(random, gen_policy.style.constants);
+    style.recency = draw_within(random, gen_policy.style.recency);
+    style.refolds = draw_within(random, gen_policy.style.refolds);
+    style.uniform = RANDOM_PICK(random, gen_policy.style.uniform);
+    style.stores = draw_within(random, gen_policy.style.stores);
     return style;
 }
 
@@ -59,14 +58,16 @@ static void generate_helper(Generator *gen, Helpers *helpers, uint32_t instructi
 static void generate_functions(Generator *gen, const Arguments *arguments, uint32_t instructions) {
     Helpers helpers = {0};
     if (has_feature(gen, FEATURE_CALLS))
-        for (uint32_t count = chance(gen, 25) ? MAX_HELPERS : 1; count > 0; count--)
-            generate_helper(gen, &helpers, instructions / HELPER_SHARE);
+        for (uint32_t count = chance(gen, gen_policy.size.two_helpers) ? MAX_HELPERS : 1; count > 0;
+             count--)
+            generate_helper(gen, &helpers, instructions / gen_policy.size.helper_divisor);
     flow_begin_function(gen, &arguments->signature, &helpers);
     storage_begin_kernel(gen, arguments);
     if (has_feature(gen, FEATURE_PROMISES) && !has_feature(gen, FEATURE_REGISTER_LIMIT) &&
         thread_count(gen) > 1 && chance(gen, 50))
         current_function(gen)->max_threads = dim3_volume(gen->block_size);
-    flow_finish_function(gen, (uint32_t)((uint64_t)instructions * STATEMENTS_PERCENT / 100));
+    flow_finish_function(gen,
+                         (uint32_t)((uint64_t)instructions * gen_policy.size.statements / 100));
 }
 
 Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used) {
@@ -85,7 +86,8 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));
     dialect->begin_module(&gen);
 
-    uint32_t instructions = random_between(&random, FEWEST_INSTRUCTIONS, MOST_INSTRUCTIONS);
+    uint32_t instructions = random_between(&random, gen_policy.size.fewest_instructions,
+                                           gen_policy.size.most_instructions);
     Arguments arguments = arguments_draw(&gen);
     generate_functions(&gen, &arguments,
                        options->instructions ? options->instructions : instructions);

@@ -30,15 +30,16 @@ static uint32_t draw_constant_trips(Generator *gen) {
 static Counter begin_counter(Generator *gen) {
     static const int32_t steps[] = {1, 1, 1, 1, -1, -1, 2, 3, 4, -8, 16};
     const Dialect *dialect = gen->dialect;
-    uint32_t bits = chance(gen, 30) ? draw_width(gen) : 32;
+    uint32_t bits = chance(gen, gen_policy.loops.any_width) ? draw_width(gen) : 32;
     int32_t step = RANDOM_PICK(gen->random, steps);
     Counter counter = {.slot = dialect->add_slot(gen, type_bits(bits)),
                        .step = constant_bits(bits, (Uint128)(Int128)step),
                        .relation = RELATION_NOT_EQUAL,
                        .most_trips = draw_constant_trips(gen)};
-    bool is_computed =
-        (COMPUTED_TRIPS_MASK + 1) * flow_repeats(gen) <= MAX_REPEATS && chance(gen, 40);
-    Operand start = constant_bits(bits, chance(gen, 70) ? 0 : random_below(gen->random, 32));
+    bool is_computed = (COMPUTED_TRIPS_MASK + 1) * flow_repeats(gen) <= MAX_REPEATS &&
+                       chance(gen, gen_policy.loops.computed_trips);
+    Operand start = constant_bits(
+        bits, chance(gen, gen_policy.loops.starts_at_zero) ? 0 : random_below(gen->random, 32));
     step_begin(gen);
     if (is_computed) {
         Operand more = pool_integer(gen, bits);
@@ -46,14 +47,14 @@ static Counter begin_counter(Generator *gen) {
         Operand after_one = constant_bits(bits, start.bits + counter.step.bits);
         counter.limit = dialect->multiply_add(gen, more, counter.step, after_one);
         counter.most_trips = COMPUTED_TRIPS_MASK + 1;
-    } else if (chance(gen, 20)) {
+    } else if (chance(gen, gen_policy.loops.computed_start)) {
         start = pool_integer(gen, bits);
         Operand distance = constant_bits(bits, counter.step.bits * counter.most_trips);
         counter.limit = dialect->binary(gen, INTEGER_ADD, start, distance);
     } else {
         counter.limit = constant_bits(bits, start.bits + counter.step.bits * counter.most_trips);
     }
-    if (start.kind == OPERAND_CONSTANT && step > 0 && chance(gen, 70))
+    if (start.kind == OPERAND_CONSTANT && step > 0 && chance(gen, gen_policy.loops.less_than_test))
         counter.relation = chance(gen, 50) ? RELATION_BELOW : RELATION_LESS;
     counter.uniform = step_is_uniform(gen);
     dialect->write_slot(gen, counter.slot, start);
@@ -94,9 +95,10 @@ void flow_loop(Generator *gen, uint32_t end) {
     Counter counter = begin_counter(gen);
     flow->repeats *= counter.most_trips;
     /* Giving up uniformity lets single threads break and continue. */
-    flow->uniform &= counter.uniform && !(has_feature(gen, FEATURE_EARLY_EXITS) && chance(gen, 60));
+    flow->uniform &= counter.uniform && !(has_feature(gen, FEATURE_EARLY_EXITS) &&
+                                          chance(gen, gen_policy.loops.divergent));
 
-    bool tests_first = chance(gen, 30);
+    bool tests_first = chance(gen, gen_policy.loops.tests_first);
     uint32_t top = block_add(gen), body = tests_first ? block_add(gen) : top;
     uint32_t latch = block_add(gen), done = block_add(gen);
     dialect->jump(gen, top);

@@ -5,8 +5,6 @@
 #include "generator/storage.h"
 
 enum {
-    ANY_AGE_PERCENT = 12,
-    REUSE_CONDITION_PERCENT = 40,
     NEWEST_LEFT_UNFOLDED = 4,
     NARROW_SUM = 0,
     WIDE_SUM = 1,
@@ -107,7 +105,7 @@ void pool_add_folded(Generator *gen, Operand value) {
 /* Unused values come first: a chain of single uses is what a compiler may rewrite freely. */
 Operand pool_take_if(Generator *gen, TypeFilter *fits, const void *context) {
     Pool *pool = gen->pool;
-    bool any_age = chance(gen, ANY_AGE_PERCENT);
+    bool any_age = chance(gen, gen_policy.values.any_age);
     PoolEntry *found = NULL;
     uint32_t seen = 0;
     for (uint32_t i = pool->entries.count; i-- > pool->hidden;) {
@@ -141,8 +139,8 @@ Operand pool_take(Generator *gen, const Type *type) {
 }
 
 Operand pool_integer(Generator *gen, uint32_t bits) {
-    enum { CONVERT_PERCENT = 6 };
-    Operand value = chance(gen, CONVERT_PERCENT) ? (Operand){0} : pool_take(gen, type_bits(bits));
+    Operand value =
+        chance(gen, gen_policy.values.converted) ? (Operand){0} : pool_take(gen, type_bits(bits));
     if (value.kind == OPERAND_NONE)
         value = pool_take_if(gen, is_number, NULL);
     assert(value.type); /* every function starts with an integer parameter */
@@ -162,7 +160,7 @@ Operand pool_operand(Generator *gen, uint32_t bits) {
 Operand pool_condition(Generator *gen) {
     const Dialect *dialect = gen->dialect;
     Operand condition = {0};
-    if (chance(gen, REUSE_CONDITION_PERCENT))
+    if (chance(gen, gen_policy.values.reused_condition))
         condition = pool_take(gen, type_bits(1));
     if (condition.kind != OPERAND_NONE)
         return condition;
@@ -185,8 +183,8 @@ Operand pool_condition(Generator *gen) {
 }
 
 uint32_t draw_width(Generator *gen) {
-    enum { USUAL_WEIGHT = 20 };
-    const uint32_t weights[] = {gen->mix.weights[FEATURE_NARROW], USUAL_WEIGHT,
+    const uint32_t weights[] = {gen->mix.weights[FEATURE_NARROW],
+                                gen_policy.values.weight_of_32_bits,
                                 gen->mix.weights[FEATURE_WIDE]};
     uint32_t bits = 16U << random_weighted(gen->random, weights, COUNT_OF(weights));
     if (bits != 32)

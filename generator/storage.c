@@ -18,7 +18,6 @@ enum {
     LOCAL_BYTES = 32,
     SHARED_ROW_BYTES = 16,
     TABLE_BYTES = 64,
-    COMPUTED_INDEX_PERCENT = 30,
 };
 
 typedef enum RegionName {
@@ -58,13 +57,14 @@ static MemoryRef draw_ref(Generator *gen, const Region *region, uint32_t size) {
     const Dialect *dialect = gen->dialect;
     MemoryRef ref = ref_in(region, 0, size);
     uint32_t span = size; /* of the bytes that the index can reach */
-    if (size < region->size && chance(gen, COMPUTED_INDEX_PERCENT)) {
+    if (size < region->size && chance(gen, gen_policy.memory.computed_index)) {
         span = chance(gen, 50) ? region->size : 2 * size;
         Operand index = pool_integer(gen, 32);
         index = dialect->binary(gen, INTEGER_AND, index, constant_bits(32, span / size - 1));
         ref.pointer = dialect->advance(gen, ref.pointer, ref.space, index, size);
     }
-    if (size > 1 && has_feature(gen, FEATURE_UNALIGNED) && chance(gen, 30)) {
+    if (size > 1 && has_feature(gen, FEATURE_UNALIGNED) &&
+        chance(gen, gen_policy.memory.unaligned)) {
         note_feature(gen, FEATURE_UNALIGNED);
         uint32_t align = size >> random_between(gen->random, 1, 3);
         ref.align = MAX_OF(align, 1);
@@ -210,7 +210,7 @@ void storage_begin_helper(Generator *gen, Operand row) {
     storage->next_result = ROW_BYTES;
     if (row.kind != OPERAND_NONE)
         storage->regions[REGION_SCRATCH] = (Region){row, SPACE_GLOBAL, SCRATCH_BYTES};
-    if (chance(gen, 30))
+    if (chance(gen, gen_policy.memory.helper_has_arrays))
         declare_private_arrays(gen);
 }
 
@@ -322,12 +322,12 @@ void storage_access(Generator *gen, Feature feature) {
             continue;
         note_feature(gen, feature);
         step_begin(gen);
-        if (chance(gen, 40))
+        if (chance(gen, gen_policy.memory.changes_size))
             size = draw_size(gen);
         bool moves_all = gen->moves_32_bytes && region == &gen->storage->regions[REGION_SCRATCH] &&
-                         chance(gen, 8);
+                         chance(gen, gen_policy.memory.widest);
         MemoryRef ref = draw_ref(gen, region, moves_all ? SCRATCH_BYTES : size);
-        if (region->immutable || chance(gen, 50))
+        if (region->immutable || chance(gen, gen_policy.memory.load))
             gen->dialect->load_any(gen, &ref);
         else
             gen->dialect->store_any(gen, &ref);

@@ -5,9 +5,6 @@
 #include "generator/storage.h"
 
 enum {
-    RELAXED_PERCENT = 50,
-    FENCE_PERCENT = 5,
-    ATOMIC_STORE_PERCENT = 35,
     HOPPER = 90,
 };
 
@@ -55,7 +52,7 @@ static Ordering draw_ordering(Generator *gen, AtomicOp op) {
     static const Ordering loads[] = {ORDER_UNORDERED, ORDER_ACQUIRE, ORDER_SEQ_CST};
     static const Ordering stores[] = {ORDER_UNORDERED, ORDER_RELEASE, ORDER_SEQ_CST};
     static const Ordering updates[] = {ORDER_ACQUIRE, ORDER_RELEASE, ORDER_ACQ_REL, ORDER_SEQ_CST};
-    if (!has_orderings(gen) || chance(gen, RELAXED_PERCENT))
+    if (!has_orderings(gen) || chance(gen, gen_policy.ir_memory.relaxed))
         return ORDER_RELAXED;
     if (op == ATOMIC_LOAD)
         return RANDOM_PICK(gen->random, loads);
@@ -118,7 +115,7 @@ Operand ir_atomic(Generator *gen, const AtomicAccess *atomic) {
     Scope scope = draw_scope(gen, atomic->sharing);
     IrFlags flags = draw_promises(gen, row);
     Operand pointer = ir_address_of(gen, &atomic->ref), old = {0};
-    if (has_orderings(gen) && chance(gen, FENCE_PERCENT))
+    if (has_orderings(gen) && chance(gen, gen_policy.ir_memory.fence_first))
         ir_fence(ir_next(gen), random_between(gen->random, ORDER_ACQUIRE, ORDER_SEQ_CST), scope);
     if (op == ATOMIC_COMPARE_EXCHANGE)
         return compare_and_swap(gen, atomic, pointer, flags, scope);
@@ -155,7 +152,8 @@ void ir_maybe_make_atomic(Generator *gen, const MemoryRef *ref, const Type *type
         is_native && has_feature(gen, FEATURE_ATOMICS) ? FEATURE_ATOMICS : FEATURE_PRIVATE_ATOMICS;
     if (!has_feature(gen, feature) || ref->space != SPACE_GLOBAL || type->kind == TYPE_VECTOR ||
         type->bits != 8 * ref->align || type->bits > widest_atomic(gen) ||
-        !chance(gen, is_native ? 40 : 10))
+        !chance(gen, is_native ? gen_policy.ir_memory.made_atomic_on_x86
+                               : gen_policy.ir_memory.made_atomic))
         return;
     if (ref->immutable && !may_generate(gen, CONSTRUCT_ATOMIC_LOAD_OF_INPUT))
         return;
@@ -168,7 +166,8 @@ bool ir_maybe_store_atomically(Generator *gen, Operand value) {
     uint32_t bits = value.type->bits;
     MemoryRef ref;
     if (ir_target(gen) != ARCH_X86 || !has_feature(gen, FEATURE_ATOMICS) || bits < 8 ||
-        bits & (bits - 1) || bits > widest_atomic(gen) || !chance(gen, ATOMIC_STORE_PERCENT) ||
+        bits & (bits - 1) || bits > widest_atomic(gen) ||
+        !chance(gen, gen_policy.ir_memory.result_stored_atomically) ||
         !storage_result_ref(gen, bits / 8, &ref))
         return false;
     note_feature(gen, FEATURE_ATOMICS);

@@ -4,7 +4,7 @@
 
 #include "generator/focus.h"
 
-enum { ATTEMPTS = 6, USUAL_WEIGHT = 12, OWN_ROW_PERCENT = 25 };
+enum { ATTEMPTS = 6, USUAL_WEIGHT = 12 };
 
 /* Each list holds parts of names. The first entry that matches decides. */
 static const struct {
@@ -167,8 +167,8 @@ static const Catalogue *catalogue_of(const Generator *gen) {
 const IrOp *ir_draw_row(Generator *gen, Feature feature) {
     const Catalogue *catalogue = catalogue_of(gen);
     const Choices *choices = &catalogue->common[feature], *own = &catalogue->own[feature];
-    if (!choices->rows.count ||
-        (own->rows.count && has_feature(gen, FEATURE_INTRINSICS) && chance(gen, OWN_ROW_PERCENT)))
+    if (!choices->rows.count || (own->rows.count && has_feature(gen, FEATURE_INTRINSICS) &&
+                                 chance(gen, gen_policy.ir.own_intrinsic)))
         choices = own;
     if (!choices->rows.count)
         return NULL;

@@ -6,7 +6,7 @@
 #include "generator/pool.h"
 #include "generator/rollback.h"
 
-enum { TREE_PERCENT = 60, MERGE_PERCENT = 10, MOST_FIELDS = 3 };
+enum { MOST_FIELDS = 3 };
 
 /* The features that work on integers of any shape. */
 #define INTEGER_FEATURES (FEATURE_BIT(FEATURE_PACKED) - 1)
@@ -104,13 +104,14 @@ static Operand compute_value(Generator *gen, Feature feature) {
     Feature kind = feature;
     if (feature == FEATURE_AGGREGATES)
         return compute_aggregate(gen);
-    if (feature == FEATURE_IDIOMS || (feature == FEATURE_PACKED && chance(gen, 40)))
+    if (feature == FEATURE_IDIOMS ||
+        (feature == FEATURE_PACKED && chance(gen, gen_policy.ir.packed_integer_step)))
         kind = feature_mix_pick(&gen->mix, gen->random, INTEGER_FEATURES);
     if (kind == FEATURE_COUNT)
         kind = feature == FEATURE_IDIOMS ? FEATURE_ARITHMETIC : feature;
     Operand value = {0};
     if (feature == FEATURE_IDIOMS ||
-        (has_feature(gen, FEATURE_IDIOMS) && chance(gen, TREE_PERCENT)))
+        (has_feature(gen, FEATURE_IDIOMS) && chance(gen, gen_policy.ir_idioms.of_other_steps)))
         value = ir_compute_tree(gen, kind, feature);
     if (value.kind != OPERAND_NONE)
         note_feature(gen, FEATURE_IDIOMS);
@@ -131,7 +132,8 @@ void ir_compute_step(Generator *gen, Feature feature) {
     if (ir_maybe_store_atomically(gen, value))
         return;
     bool is_plain = type->kind == TYPE_BITS && type->bits >= 16 && type->bits % 16 == 0;
-    if (!is_plain && type->bits && type->bits <= IR_WIDEST_VECTOR && chance(gen, MERGE_PERCENT))
+    if (!is_plain && type->bits && type->bits <= IR_WIDEST_VECTOR &&
+        chance(gen, gen_policy.ir.through_phi))
         value = merge(gen, value);
     ir_add_result(gen, value);
 }

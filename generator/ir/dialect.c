@@ -60,7 +60,8 @@ static void begin_function(Generator *gen, const FunctionSignature *signature) {
     Function *function = current_function(gen);
     ir_state(gen)->known.count = 0;
     ir_slots_begin(gen);
-    function->flags = IR_NOUNWIND | (chance(gen, 4) ? IR_OPTSIZE : 0);
+    function->flags =
+        IR_NOUNWIND | (chance(gen, gen_policy.ir.optimised_for_size) ? IR_OPTSIZE : 0);
     if (signature->result) {
         function->flags |= IR_INTERNAL | RANDOM_PICK(gen->random, helper_flags);
         LIST_PUSH(gen->arena, &function->results, (Param){.value = {.type = signature->result}});

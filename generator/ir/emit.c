@@ -1,6 +1,6 @@
 #include "generator/ir/emit.h"
 
-enum { PROMISE_PERCENT = 70, RANGE_PERCENT = 30, FIRST_WITH_CAST_FLAGS = 20 };
+enum { FIRST_WITH_CAST_FLAGS = 20 };
 
 IrBuilder *ir_here(const Generator *gen) {
     IrBuilder *builder = &ir_state(gen)->builder;
@@ -14,7 +14,7 @@ IrBuilder *ir_next(Generator *gen) {
 }
 
 bool ir_wants_promise(Generator *gen) {
-    if (!has_feature(gen, FEATURE_PROMISES) || !chance(gen, PROMISE_PERCENT))
+    if (!has_feature(gen, FEATURE_PROMISES) || !chance(gen, gen_policy.ir.promise))
         return false;
     note_feature(gen, FEATURE_PROMISES);
     return true;
@@ -37,7 +37,7 @@ KnownBits *ir_known_bits_edit(Generator *gen, Operand variable) {
 static void promise_range(Generator *gen, Operand result, KnownBits known) {
     const Type *element = type_scalar(result.type);
     if (element->kind == TYPE_BITS && known.zeros >> (element->bits - 1) &&
-        chance(gen, RANGE_PERCENT) && ir_wants_promise(gen))
+        chance(gen, gen_policy.ir.range) && ir_wants_promise(gen))
         ir_promise_range(ir_here(gen), 0, known_bits_maximum(known, element->bits) + 1);
 }
 

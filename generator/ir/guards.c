@@ -242,7 +242,7 @@ static Operand draw_byte_selectors(Generator *gen) {
 
 /* A source that the caller did not give; `fit` has yet to see it. */
 static Operand draw_source(Generator *gen, Domain domain, const Type *type, bool may_be_constant) {
-    bool is_constant = chance(gen, 65);
+    bool is_constant = chance(gen, gen_policy.ir.constant_position);
     if (is_constant && (domain == SHIFT_COUNT || domain == POSITION))
         return draw_positions(gen, type, ir_element_bits(type) - (domain == SHIFT_COUNT));
     if (is_constant && domain == BYTE_SELECTORS)
@@ -309,7 +309,8 @@ Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *sign
                          const Operand *given, uint32_t count) {
     const char *domains = listed_domains(op);
     Operand sources[IR_MAX_SOURCES] = {0};
-    uint32_t variable = chance(gen, 80) ? 0 : random_below(gen->random, IR_MAX_SOURCES);
+    uint32_t variable =
+        chance(gen, gen_policy.ir.variable_first) ? 0 : random_below(gen->random, IR_MAX_SOURCES);
     for (uint32_t i = 0; i < signature->source_count; i++) {
         const Type *type = signature->sources[i];
         uint32_t limit = signature->immediate_limits[i];

@@ -8,10 +8,6 @@
 enum {
     ARRAY_ALIGNMENT = 16,
     WIDEST_ACCESS = 16,
-    GENERIC_PERCENT = 3,
-    HINT_PERCENT = 2,
-    PART_PERCENT = 12,
-    INTRINSIC_PERCENT = 6,
 };
 
 static Operand element_address(Generator *gen, const Type *element, Operand pointer,
@@ -26,7 +22,7 @@ Operand ir_address_of(Generator *gen, const MemoryRef *ref) {
         pointer = element_address(gen, type_bits(8), pointer, ir_integer(32, ref->offset));
     const Type *generic = type_pointer(SPACE_GENERIC);
     if (ir_target(gen) != ARCH_X86 && pointer.type != generic && ref->space != SPACE_CONSTANT &&
-        chance(gen, GENERIC_PERCENT))
+        chance(gen, gen_policy.ir_memory.generic_address))
         pointer = ir_cast(ir_next(gen), "addrspacecast", 0, pointer, generic);
     return pointer;
 }
@@ -56,16 +52,18 @@ Operand ir_advance(Generator *gen, Operand pointer, UNUSED Space space, Operand 
 }
 
 static IrFlags draw_hints(Generator *gen) {
-    if (!chance(gen, HINT_PERCENT))
+    if (!chance(gen, gen_policy.ir_memory.hint))
         return 0;
-    uint32_t rate = workarounds_rate(gen->workarounds, CONSTRUCT_NONTEMPORAL_ACCESS, 40);
+    uint32_t rate = workarounds_rate(gen->workarounds, CONSTRUCT_NONTEMPORAL_ACCESS,
+                                     gen_policy.ir_memory.nontemporal);
     return chance(gen, rate) ? IR_NONTEMPORAL : IR_VOLATILE;
 }
 
 static Operand load(Generator *gen, const MemoryRef *ref, const Type *type) {
     Operand pointer = ir_address_of(gen, ref);
     IrFlags flags = draw_hints(gen);
-    if (ref->immutable && !flags && chance(gen, 25) && ir_wants_promise(gen))
+    if (ref->immutable && !flags && chance(gen, gen_policy.ir_memory.invariant) &&
+        ir_wants_promise(gen))
         flags = IR_INVARIANT | IR_NOUNDEF;
     Operand value = ir_load(ir_next(gen), flags, type, pointer, ref->align);
     if (!flags)
@@ -104,14 +102,15 @@ void ir_store_integer(Generator *gen, const MemoryRef *ref, Operand value) {
 
 /* Three quarters of the bytes make an i24, a <3 x i16> or the like. */
 static const Type *draw_type_in(Generator *gen, uint32_t size) {
-    if (size >= 4 && has_feature(gen, FEATURE_ODD_WIDTHS) && chance(gen, PART_PERCENT))
+    if (size >= 4 && has_feature(gen, FEATURE_ODD_WIDTHS) &&
+        chance(gen, gen_policy.ir_memory.odd_size))
         size = size / 4 * 3;
     return ir_draw_type_of_size(gen, 8 * size);
 }
 
 static bool wants_mask(Generator *gen, const MemoryRef *ref, const Type *type) {
     return type->kind == TYPE_VECTOR && type->count <= 4 && has_feature(gen, FEATURE_PACKED) &&
-           ref->align == ref->size && chance(gen, INTRINSIC_PERCENT);
+           ref->align == ref->size && chance(gen, gen_policy.ir_memory.intrinsic);
 }
 
 static Operand access_masked(Generator *gen, const char *name, const MemoryRef *ref,
@@ -156,7 +155,7 @@ static bool copy_into(Generator *gen, const MemoryRef *ref) {
 }
 
 void ir_store_any(Generator *gen, const MemoryRef *ref) {
-    if (chance(gen, INTRINSIC_PERCENT)) {
+    if (chance(gen, gen_policy.ir_memory.intrinsic)) {
         if (chance(gen, 50) || !copy_into(gen, ref))
             fill(gen, ref);
         return;

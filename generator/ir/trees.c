@@ -9,10 +9,6 @@ enum {
     MOST_VALUES = 48,
     PLAIN_AFTER = 14, /* instructions; from then on, a name stands for its first rule */
     LETTERS = 'z' - 'a' + 1,
-    NEST_PERCENT = 6,
-    SECOND_USE_PERCENT = 4,
-    MISS_PERCENT = 4, /* of operators and constants */
-    OTHER_SIGN_PERCENT = 10,
 };
 
 typedef struct Grammar {
@@ -66,7 +62,7 @@ static bool is_large(const Tree *tree) {
 }
 
 static bool draw_sign(Tree *tree) {
-    return tree->is_signed != chance(tree->gen, OTHER_SIGN_PERCENT);
+    return tree->is_signed != chance(tree->gen, gen_policy.ir_idioms.other_sign);
 }
 
 static Operand remember(Tree *tree, Operand value) {
@@ -103,7 +99,7 @@ static Operand draw_leaf(Tree *tree, const Type *type) {
                 return value;
         }
     }
-    if (!is_large(tree) && chance(gen, NEST_PERCENT)) {
+    if (!is_large(tree) && chance(gen, gen_policy.ir_idioms.nested)) {
         uint32_t index = random_below(gen->random, ir_idiom_count);
         const Idiom *idiom = &ir_idioms[index];
         if (ir_type_in(type, idiom->types) &&
@@ -137,7 +133,7 @@ static Operand expand_integer(Tree *tree, const IdiomNode *node, const Type *typ
         bits = (Uint128)8 * random_below(gen->random, (width + 7) / 8);
     else if (node->kind != IDIOM_INTEGER)
         bits = low_mask128(width - 1) + (node->kind == IDIOM_MIN);
-    if (chance(gen, MISS_PERCENT))
+    if (chance(gen, gen_policy.ir_idioms.near_miss))
         bits = chance(gen, 50) ? bits + 1 : bits - 1;
     return ir_number(gen, type, bits);
 }
@@ -165,7 +161,7 @@ static bool fold(const Generator *gen, const IrOp *op, const Operand *sources, O
 static const IrOp *draw_near_miss(Generator *gen, const IrOp *op) {
     static const char *const integers[] = {"add", "sub", "mul", "and", "or", "xor"};
     static const char *const shifts[] = {"shl", "lshr", "ashr"};
-    if (op->form != IR_DO_BINARY || !chance(gen, MISS_PERCENT))
+    if (op->form != IR_DO_BINARY || !chance(gen, gen_policy.ir_idioms.near_miss))
         return op;
     if (op->family == IR_FAMILY_SHIFT)
         return ir_op(RANDOM_PICK(gen->random, shifts));
@@ -188,7 +184,7 @@ static Operand expand_row(Tree *tree, Bindings *bindings, const IdiomNode *node,
         return result;
     op = draw_near_miss(gen, op);
     if (count == 2 && sources[1].kind == OPERAND_VARIABLE && sources[0].type == sources[1].type &&
-        chance(gen, commutes(op) ? 50 : MISS_PERCENT)) {
+        chance(gen, commutes(op) ? 50 : gen_policy.ir_idioms.near_miss)) {
         result = sources[0];
         sources[0] = sources[1];
         sources[1] = result;
@@ -199,7 +195,7 @@ static Operand expand_row(Tree *tree, Bindings *bindings, const IdiomNode *node,
     if (!ir_has_row(gen, op) || !ir_row_signature(gen, op, overloads[0], NULL, &signature))
         return sources[count - 1];
     result = ir_apply_guarded(gen, op, &signature, sources, count);
-    if (chance(gen, SECOND_USE_PERCENT))
+    if (chance(gen, gen_policy.ir_idioms.second_use))
         ir_add_result(gen, result);
     return remember(tree, result);
 }

@@ -2,11 +2,6 @@
 
 enum {
     ATTEMPTS = 12,
-    KEEP_TYPE_PERCENT = 50,
-    SCALAR_WEIGHT = 40,
-    USUAL_WIDTH_WEIGHT = 30,
-    LARGE_PERCENT = 8, /* of wide integers and of vectors: both are slow to compile */
-    SPLAT_PERCENT = 55,
 };
 
 static const FloatFormat formats[] = {FLOAT_F16, FLOAT_BF16, FLOAT_F32, FLOAT_F64};
@@ -23,16 +18,18 @@ static uint32_t draw_odd_width(Generator *gen) {
     static const uint32_t favourites[] = {1, 1, 2, 4, 7, 9, 12, 15, 17, 24, 24, 31, 33, 40, 48, 63};
     if (chance(gen, 60))
         return RANDOM_PICK(gen->random, favourites);
-    return random_between(gen->random, 1, chance(gen, LARGE_PERCENT) ? IR_WIDEST_INTEGER : 64);
+    return random_between(gen->random, 1,
+                          chance(gen, gen_policy.ir_types.large) ? IR_WIDEST_INTEGER : 64);
 }
 
 const Type *ir_draw_integer_type(Generator *gen) {
-    if (outweighs(gen, FEATURE_ODD_WIDTHS, USUAL_WIDTH_WEIGHT))
+    if (outweighs(gen, FEATURE_ODD_WIDTHS, gen_policy.ir_types.usual_width_weight))
         return type_bits(draw_odd_width(gen));
     uint32_t bits = draw_width(gen);
-    if (bits == 16 && chance(gen, 40))
+    if (bits == 16 && chance(gen, gen_policy.ir_types.byte))
         return type_bits(8);
-    return type_bits(bits == 64 && chance(gen, LARGE_PERCENT) ? IR_WIDEST_INTEGER : bits);
+    return type_bits(bits == 64 && chance(gen, gen_policy.ir_types.large) ? IR_WIDEST_INTEGER
+                                                                          : bits);
 }
 
 /* NULL for a feature that is not one format. */
@@ -60,20 +57,22 @@ const Type *ir_draw_vector_type(Generator *gen, const Type *element) {
     static const uint32_t usual[] = {2, 2, 2, 2, 2, 2, 3, 4, 4, 4};
     static const uint32_t rare[] = {1, 3, 5, 6, 7, 8, 8, 8, 16};
     uint32_t count = RANDOM_PICK(gen->random, usual);
-    if (chance(gen, ir_target(gen) == ARCH_X86 ? 5 * LARGE_PERCENT : LARGE_PERCENT))
+    if (chance(gen, ir_target(gen) == ARCH_X86 ? 5 * gen_policy.ir_types.large
+                                               : gen_policy.ir_types.large))
         count = RANDOM_PICK(gen->random, rare);
-    uint32_t room = ir_target(gen) == ARCH_X86 || chance(gen, LARGE_PERCENT) ? IR_WIDEST_VECTOR
-                                                                             : IR_WIDEST_INTEGER;
+    uint32_t room = ir_target(gen) == ARCH_X86 || chance(gen, gen_policy.ir_types.large)
+                        ? IR_WIDEST_VECTOR
+                        : IR_WIDEST_INTEGER;
     return type_vector(element, MIN_OF(count, room / element->bits));
 }
 
 static const Type *draw_for_feature(Generator *gen, Feature feature, IrTypeSet set) {
     const Type *element = set & IR_FLOAT ? type_of_feature(feature) : NULL;
     bool is_vector = feature == FEATURE_PACKED || !(set & IR_SCALAR) ||
-                     outweighs(gen, FEATURE_PACKED, SCALAR_WEIGHT);
+                     outweighs(gen, FEATURE_PACKED, gen_policy.ir_types.scalar_weight);
     if (!element && !(set & IR_INTEGER))
         element = ir_draw_float_type(gen);
-    else if (!element && is_vector && chance(gen, 45))
+    else if (!element && is_vector && chance(gen, gen_policy.ir_types.narrow_elements))
         element = type_bits(chance(gen, 50) ? 8 : 16);
     else if (!element)
         element = ir_draw_integer_type(gen);
@@ -89,7 +88,8 @@ static bool suits(const Type *type, Feature feature) {
 
 const Type *ir_draw_type(Generator *gen, Feature feature, IrTypeSet set) {
     const Type *type = ir_state(gen)->latest_type;
-    if (type && ir_type_in(type, set) && suits(type, feature) && chance(gen, KEEP_TYPE_PERCENT))
+    if (type && ir_type_in(type, set) && suits(type, feature) &&
+        chance(gen, gen_policy.ir_types.same_as_last))
         return type;
     for (uint32_t attempt = 0; attempt < ATTEMPTS; attempt++) {
         type = draw_for_feature(gen, feature, set);
@@ -132,7 +132,7 @@ Uint128 ir_draw_bits(Generator *gen, const Type *element) {
 }
 
 Operand ir_draw_constant(Generator *gen, const Type *type) {
-    if (type->kind != TYPE_VECTOR || chance(gen, SPLAT_PERCENT))
+    if (type->kind != TYPE_VECTOR || chance(gen, gen_policy.ir.splat_constant))
         return ir_number(gen, type, ir_draw_bits(gen, type_scalar(type)));
     Uint128 bits[IR_MOST_LANES];
     for (uint32_t i = 0; i < type->count; i++)

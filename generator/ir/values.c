@@ -3,7 +3,6 @@
 #include "generator/ir/memory.h"
 
 enum {
-    FRESH_PERCENT = 6, /* of operands that are made anew although the pool has their type */
     LONGEST_BUILT = 4, /* of vectors that are built element by element */
     WHOLE_BITS = 4,
     STAND_IN_FOR_NAN = 0x5a5a,
@@ -150,7 +149,8 @@ static Operand make_fresh(Generator *gen, const Type *type) {
     Operand value = {0};
     if (ir_element_bits(type) == 1)
         return make_condition(gen, type);
-    if ((ir_is_float(type) || type->kind == TYPE_VECTOR) && chance(gen, 55))
+    if ((ir_is_float(type) || type->kind == TYPE_VECTOR) &&
+        chance(gen, gen_policy.ir.fresh_from_input))
         value = ir_load_input(gen, type);
     if (value.kind == OPERAND_NONE)
         value = pool_take_if(gen, is_similar, type);
@@ -163,7 +163,8 @@ Operand ir_take(Generator *gen, const Type *type) {
     if (type == type_bits(1))
         return pool_condition(gen);
     /* Floats decay into NaNs and infinities, so they need new input more often. */
-    bool is_fresh = chance(gen, ir_is_float(type) ? 4 * FRESH_PERCENT : FRESH_PERCENT);
+    bool is_fresh = chance(gen, ir_is_float(type) ? 4 * gen_policy.ir.fresh_operand
+                                                  : gen_policy.ir.fresh_operand);
     Operand value = is_fresh ? (Operand){0} : pool_take(gen, type);
     if (value.kind == OPERAND_NONE) {
         value = make_fresh(gen, type);

@@ -2,7 +2,7 @@
  * donor, into the one that is edited, the host. */
 #include "generator/mutation/site.h"
 
-enum { MOST_NODES = 10, ROOT_DRAWS = 24, FOLLOW_PERCENT = 70 };
+enum { MOST_NODES = 10, ROOT_DRAWS = 24 };
 
 /* A variable of the donor's, and what stands for it in the host. */
 typedef struct Mapping {
@@ -60,7 +60,7 @@ static bool map_source(Graft *graft, uint32_t node, Operand *source) {
     if (!mapped) {
         bool can_follow = can_copy(site->donor, writer) && graft->nodes < MOST_NODES;
         bool follows = can_follow && graft->nodes * 2 < MOST_NODES &&
-                       random_percent(site->random, FOLLOW_PERCENT);
+                       random_percent(site->random, gen_policy.mutation.graft_follows);
         Operand leaf =
             follows ? (Operand){0} : draw_leaf(graft, graph_variable_type(site->donor, variable));
         if (leaf.kind != OPERAND_NONE)

@@ -4,20 +4,18 @@
 
 #include "generator/mutation/site.h"
 
-enum { DEFAULT_ROUNDS = 8, MOST_EDITS_A_ROUND = 3, SITE_DRAWS = 32 };
+enum { SITE_DRAWS = 32 };
 
-static const struct {
-    SiteEdit *apply;
-    uint32_t weight, weight_in_crossover;
-} edits[] = {
-    {edit_rewire, 4, 0},        {edit_swap, 2, 0},       {edit_constant, 8, 0},
-    {edit_drop_modifier, 3, 0}, {edit_graft_over, 4, 1}, {edit_graft_before, 4, 2},
+static SiteEdit *const edits[EDIT_KIND_COUNT] = {
+    [EDIT_REWIRE] = edit_rewire,         [EDIT_SWAP] = edit_swap,
+    [EDIT_CONSTANT] = edit_constant,     [EDIT_DROP_MODIFIER] = edit_drop_modifier,
+    [EDIT_GRAFT_OVER] = edit_graft_over, [EDIT_GRAFT_BEFORE] = edit_graft_before,
 };
 
 typedef struct Mutator {
     Random random;
     Baseline baseline;
-    uint32_t weights[COUNT_OF(edits)];
+    const uint32_t *weights; /* by EditKind */
     const Graph *donors;
 } Mutator;
 
@@ -66,7 +64,7 @@ static bool edit_once(Mutator *mutator, Module *module) {
     for (uint32_t draw = 0; !edited && graph.node_count && draw < SITE_DRAWS; draw++) {
         site.node = random_below(random, graph.node_count);
         edited = is_editable(&site) &&
-                 edits[random_weighted(random, mutator->weights, COUNT_OF(edits))].apply(&site);
+                 edits[random_weighted(random, mutator->weights, EDIT_KIND_COUNT)](&site);
     }
     arena_free(&scratch);
     return edited;
@@ -76,7 +74,8 @@ static bool edit_once(Mutator *mutator, Module *module) {
 static bool try_round(Mutator *mutator, Arena *arena, Kernel *kernel) {
     Kernel candidate = {module_copy(arena, kernel->module), kernel->launches};
     bool edited = false;
-    for (uint32_t left = random_between(&mutator->random, 1, MOST_EDITS_A_ROUND); left > 0; left--)
+    for (uint32_t left = random_between(&mutator->random, 1, gen_policy.mutation.most_edits);
+         left > 0; left--)
         edited |= edit_once(mutator, candidate.module);
     if (!edited || !baseline_accepts(&mutator->baseline, &candidate))
         return false;
@@ -96,11 +95,12 @@ bool kernel_mutate(Arena *arena, const Kernel *parent, const MutationOptions *op
     Module *donor = options->mate ? module_copy(&scratch, options->mate)
                                   : generate_kernel(&scratch, &options->generator, NULL).module;
     mutator.donors = graphs_build(&scratch, donor);
-    for (uint32_t i = 0; i < COUNT_OF(edits); i++)
-        mutator.weights[i] = options->mate ? edits[i].weight_in_crossover : edits[i].weight;
+    mutator.weights =
+        options->mate ? gen_policy.mutation.crossover_weights : gen_policy.mutation.weights;
     bool changed = false;
     if (donor->functions.count && baseline_analyse(&scratch, &kernel, &mutator.baseline))
-        for (uint32_t left = options->rounds ? options->rounds : DEFAULT_ROUNDS; left > 0; left--)
+        for (uint32_t left = options->rounds ? options->rounds : gen_policy.mutation.rounds;
+             left > 0; left--)
             changed |= try_round(&mutator, &scratch, &kernel);
     if (changed)
         *mutant = kernel_copy(arena, &kernel);

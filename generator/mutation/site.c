@@ -2,8 +2,6 @@
 
 #include "generator/context.h"
 
-enum { STOP_AT_NEWER_PERCENT = 25, NEW_CONSTANT_PERCENT = 25 };
-
 static bool are_numbers(const Graph *graph, const OperandRefs *operands) {
     LIST_EACH(each, operands) {
         const Operand *operand = *each;
@@ -43,7 +41,7 @@ Operand site_draw_variable(const Site *site, const Type *wanted) {
                     variable_set_has(site->racy, variable))
                     continue;
                 found = operand_variable(variable, graph_variable_type(graph, variable));
-                if (random_percent(site->random, STOP_AT_NEWER_PERCENT))
+                if (random_percent(site->random, gen_policy.mutation.recency))
                     return found;
             }
         }
@@ -136,7 +134,8 @@ bool edit_constant(const Site *site) {
     }
     const Type *type = site_source_type(site, operand);
     if (source->kind != OPERAND_VARIABLE || source->negated || source->selector ||
-        type->kind != TYPE_BITS || !random_percent(site->random, NEW_CONSTANT_PERCENT))
+        type->kind != TYPE_BITS ||
+        !random_percent(site->random, gen_policy.mutation.variable_to_constant))
         return false;
     site_set_source(site, operand, operand_constant(type, draw_near(site->random, type, 0)));
     return true;

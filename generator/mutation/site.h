@@ -5,6 +5,7 @@
 #include "core/base/random.h"
 #include "core/program/graph.h"
 #include "generator/mutation/baseline.h"
+#include "generator/policy.h"
 
 typedef struct Site {
     Random *random;

@@ -2,8 +2,7 @@
 
 #include "generator/ptx/operands.h"
 
-enum { ATTEMPTS = 24, REPEAT_PERCENT = 20, SPECIAL_PERCENT = 4, PERCENT_PER_WIDTH_WEIGHT = 6 };
-enum { FLOAT_IDIOM_PERCENT = 40 };
+enum { ATTEMPTS = 24 };
 
 /* FEATURE_NARROW, FEATURE_WIDE, or FEATURE_COUNT for a form that needs neither. */
 static Feature width_feature(const Instr *form) {
@@ -27,7 +26,7 @@ static bool suits(Generator *gen, const Instr *form, Feature feature) {
         return false;
     Feature width = width_feature(form);
     return width == FEATURE_COUNT ||
-           chance(gen, PERCENT_PER_WIDTH_WEIGHT * gen->mix.weights[width]);
+           chance(gen, gen_policy.ptx.other_width * gen->mix.weights[width]);
 }
 
 static void note_form(Generator *gen, const Instr *form, Feature feature) {
@@ -125,19 +124,19 @@ void ptx_compute(Generator *gen, Feature feature) {
         return;
     }
     if (feature >= FEATURE_F32 && feature <= FEATURE_BF16 && has_feature(gen, FEATURE_IDIOMS) &&
-        chance(gen, FLOAT_IDIOM_PERCENT) && ptx_float_idiom(gen, feature))
+        chance(gen, gen_policy.ptx_idioms.of_float_steps) && ptx_float_idiom(gen, feature))
         return;
     if (feature == FEATURE_CARRY) {
         carry_chain(gen);
         return;
     }
-    if (feature == FEATURE_CONVERT && chance(gen, SPECIAL_PERCENT)) {
+    if (feature == FEATURE_CONVERT && chance(gen, gen_policy.ptx.special_register)) {
         read_special_register(gen);
         return;
     }
     /* Two of a kind in a row are what a compiler tries to merge. */
     PartialInstr partial = {.form = RANDOM_PICK(gen->random, ptx_state(gen)->recent)};
-    if (partial.form.opcode && chance(gen, REPEAT_PERCENT))
+    if (partial.form.opcode && chance(gen, gen_policy.ptx.repeats_form))
         feature = form_feature(&partial.form);
     else if (!draw_suitable(gen, feature, &partial.form))
         return;

@@ -1,6 +1,6 @@
 #include "generator/ptx/floats.h"
 
-enum { FRESH_INPUT_PERCENT = 25, TO_INTEGERS_PERCENT = 12, BF16_COMPARE_SINCE = 90 };
+enum { BF16_COMPARE_SINCE = 90 };
 
 static FloatFormat format_of(const Type *type) {
     return type_scalar(type)->format;
@@ -94,7 +94,7 @@ Operand float_constant(Generator *gen, const PtxOperand *spec, double number) {
 /* Exact bits, from the input buffer that has edge values of the format if there is one. */
 static Operand fresh_bits(Generator *gen, const PtxOperand *spec) {
     MemoryRef ref;
-    if (spec->bits >= 16 && chance(gen, 85) &&
+    if (spec->bits >= 16 && chance(gen, gen_policy.ptx.float_from_input) &&
         float_input(gen, format_of(spec->type), spec->bits / 8, &ref))
         return gen->dialect->load(gen, &ref);
     if (!is_minifloat(spec->type) && chance(gen, 50))
@@ -151,7 +151,8 @@ Operand float_source(Generator *gen, const Instr *form, const PtxOperand *spec) 
         return finite_source(gen, spec);
     if (takes_nan && chance(gen, gen->style.constants / 2))
         return draw_constant(gen, spec);
-    Operand value = chance(gen, FRESH_INPUT_PERCENT) ? (Operand){0} : pool_take(gen, spec->type);
+    Operand value =
+        chance(gen, gen_policy.ptx.fresh_float) ? (Operand){0} : pool_take(gen, spec->type);
     if (value.kind != OPERAND_NONE)
         return float_adapt(gen, form, spec, value);
     value = fresh_bits(gen, spec);
@@ -165,7 +166,7 @@ void float_result(Generator *gen, const Instr *form, const PtxOperand *spec, Ope
     value.type = spec->type;
     uint64_t unspecified = ptx_unspecified_bits(form) & low_mask(spec->bits);
     bool is_exact = keeps_nan_out(gen, form);
-    if (!is_exact && !unspecified && !chance(gen, TO_INTEGERS_PERCENT)) {
+    if (!is_exact && !unspecified && !chance(gen, gen_policy.ptx.float_to_bits)) {
         pool_add(gen, value);
         return;
     }

@@ -5,7 +5,7 @@
 #include "generator/ptx/floats.h"
 #include "generator/ptx/operands.h"
 
-enum { ARRAY_ALIGN = 16, GENERIC_PERCENT = 15, HINT_PERCENT = 4 };
+enum { ARRAY_ALIGN = 16 };
 
 static const struct {
     const char *stem, *load, *store, *to_generic;
@@ -65,12 +65,12 @@ void ptx_store(Generator *gen, const MemoryRef *ref, Operand value) {
 }
 
 /* The forms for the key's own space or, at times and where there are none, the generic ones. */
-static const FormList *forms_for(Generator *gen, AccessKey key, bool may_be_generic) {
+static const FormList *forms_for(Generator *gen, AccessKey key) {
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
     const FormList *own = catalogue_accesses(catalogue, key);
     key.space = SPACE_GENERIC;
-    const FormList *generic = may_be_generic ? catalogue_accesses(catalogue, key) : NULL;
-    return generic && (!own || chance(gen, GENERIC_PERCENT)) ? generic : own;
+    const FormList *generic = catalogue_accesses(catalogue, key);
+    return generic && (!own || chance(gen, gen_policy.ptx.generic_address)) ? generic : own;
 }
 
 static Instr draw_from(Generator *gen, const FormList *forms) {
@@ -108,11 +108,12 @@ static Instr bare_form(const Instr *form) {
 
 static PartialInstr draw_access(Generator *gen, AtomicOp op, const MemoryRef *ref) {
     const FormList *forms =
-        forms_for(gen, (AccessKey){op, .is_plain = true, ref->space, ref->size}, true);
+        forms_for(gen, (AccessKey){op, .is_plain = true, ref->space, ref->size});
     PartialInstr partial = {.form = draw_from(gen, forms)};
     /* Through a generic address, most modifiers are for global memory only. */
     bool is_misplaced = ptx_space(&partial.form) == SPACE_GENERIC && ref->space != SPACE_GLOBAL;
-    if (is_misplaced || chance(gen, 70) || !promise_holds(gen, &partial.form, ref))
+    if (is_misplaced || chance(gen, gen_policy.ptx.bare_access) ||
+        !promise_holds(gen, &partial.form, ref))
         partial.form = bare_form(&partial.form);
     partial.operands[form_find_role(&partial.form, PTX_ADDRESS)] =
         ptx_address(gen, &partial.form, ref);
@@ -123,7 +124,7 @@ static PartialInstr draw_access(Generator *gen, AtomicOp op, const MemoryRef *re
 /* A fence or a prefetch changes no value, but is in the way of the optimiser. */
 static void add_hint(Generator *gen, const MemoryRef *ref) {
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
-    if (ref->space != SPACE_GLOBAL || !chance(gen, HINT_PERCENT))
+    if (ref->space != SPACE_GLOBAL || !chance(gen, gen_policy.ptx.hint_first))
         return;
     const PtxOp *row = catalogue->hints.items[random_below(gen->random, catalogue->hints.count)];
     PartialInstr partial = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
@@ -150,7 +151,8 @@ static bool copy_asynchronously(Generator *gen, const MemoryRef *ref) {
     enum { SIZE_OPERAND = 2 };
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
     MemoryRef source;
-    if (ref->space != SPACE_SHARED || catalogue->copies.count == 0 || !chance(gen, 40))
+    if (ref->space != SPACE_SHARED || catalogue->copies.count == 0 ||
+        !chance(gen, gen_policy.ptx.async_copy))
         return false;
     const PtxOp *row = catalogue->copies.items[random_below(gen->random, catalogue->copies.count)];
     PartialInstr partial = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
@@ -236,13 +238,13 @@ static Operand sum_of_items(Generator *gen, Operand result) {
 }
 
 Operand ptx_atomic(Generator *gen, const AtomicAccess *atomic) {
-    const FormList *forms =
-        forms_for(gen, atomic_key(atomic->op, atomic->type, atomic->ref.space), true);
+    const FormList *forms = forms_for(gen, atomic_key(atomic->op, atomic->type, atomic->ref.space));
     PartialInstr partial;
     do
         partial = (PartialInstr){.form = draw_from(gen, forms)};
     while (!serves(&partial.form, atomic) ||
-           (ptx_choice(&partial.form, PTX_ACQUIRE, PTX_ACQ_REL) && chance(gen, 70)) ||
+           (ptx_choice(&partial.form, PTX_ACQUIRE, PTX_ACQ_REL) &&
+            chance(gen, gen_policy.ptx.ordered_atomic_redrawn)) ||
            (ptx_has(&partial.form, PTX_MMIO) && chance(gen, 80)));
     uint32_t next = partial.form.result_count;
     if (next && !ptx_operand(&partial.form, 0).items)

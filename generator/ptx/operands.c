@@ -32,9 +32,9 @@ static Operand masked(Generator *gen, Operand value, uint64_t mask) {
 
 static Operand draw_position(Generator *gen, uint32_t width, const PtxOperand *spec) {
     uint32_t highest = spec->domain == PTX_IN_RANGE ? spec->high : UINT32_MAX;
-    if (chance(gen, 70)) {
+    if (chance(gen, gen_policy.ptx.constant_position)) {
         uint32_t position = edge_position(gen, width);
-        if (chance(gen, 6))
+        if (chance(gen, gen_policy.ptx.position_beyond_width))
             position = chance(gen, 50) ? position + width : (uint32_t)edge_integer(gen, 32);
         return word(position & highest);
     }
@@ -60,7 +60,7 @@ static Operand draw_byte_selector(Generator *gen) {
 static Operand draw_divisor(Generator *gen, uint32_t bits) {
     uint64_t set = UINT64_C(1) << random_below(gen->random, 3), clear = UINT64_C(8)
                                                                         << chance(gen, 50);
-    if (chance(gen, 65)) {
+    if (chance(gen, gen_policy.ptx.constant_divisor)) {
         uint64_t divisor = edge_integer(gen, bits);
         return constant_bits(bits,
                              divisor == 0 || divisor == low_mask(bits) ? clear - set : divisor);
@@ -112,7 +112,7 @@ static Operand draw_number(Generator *gen, const PtxOperand *spec, uint32_t bits
     if (bits < 16)
         return emit_resize(gen, pool_integer(gen, 32), bits, false);
     /* With a constant in front, an instruction too often folds away whole. */
-    if (spec->role == PTX_REGISTER || (is_first && chance(gen, 80)))
+    if (spec->role == PTX_REGISTER || (is_first && chance(gen, gen_policy.ptx.variable_first)))
         return pool_integer(gen, bits);
     Operand value = pool_operand(gen, bits);
     bool is_constant = value.kind == OPERAND_CONSTANT;
@@ -148,7 +148,8 @@ static Operand draw_item(Generator *gen, const Instr *form, uint32_t index, cons
         value = draw_integer(gen, form, index, spec, bits);
     if (spec->role == PTX_REGISTER || spec->items)
         value = in_register(gen, value);
-    value.negated = spec->may_be_negated && value.kind == OPERAND_VARIABLE && chance(gen, 30);
+    value.negated = spec->may_be_negated && value.kind == OPERAND_VARIABLE &&
+                    chance(gen, gen_policy.ptx.negated);
     return value;
 }
 
@@ -218,12 +219,11 @@ void partial_complete(Generator *gen, PartialInstr *partial) {
 }
 
 Operand draw_guard(Generator *gen) {
-    enum { PERCENT_PER_WEIGHT = 3 };
-    if (!chance(gen, PERCENT_PER_WEIGHT * gen->mix.weights[FEATURE_PREDICATION]))
+    if (!chance(gen, gen_policy.ptx.guarded * gen->mix.weights[FEATURE_PREDICATION]))
         return (Operand){0};
     note_feature(gen, FEATURE_PREDICATION);
     Operand guard = pool_condition(gen);
-    guard.negated = chance(gen, 30);
+    guard.negated = chance(gen, gen_policy.ptx.negated);
     return guard;
 }
 

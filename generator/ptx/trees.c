@@ -9,7 +9,7 @@
 #include "generator/ptx/idioms.h"
 #include "generator/ptx/operands.h"
 
-enum { MAX_SOURCES = 3, FLOAT_ATTEMPTS = 8, STRAY_PERCENT = 6, REUSE_PERCENT = 15 };
+enum { MAX_SOURCES = 3, FLOAT_ATTEMPTS = 8 };
 
 typedef enum Word {
     WORD_A,
@@ -177,14 +177,15 @@ static Operand bind_integer(Generator *gen, Tree *tree, UNUSED const Instr *form
                             const PtxOperand *spec, Word source) {
     Operand value = integer_of(gen, tree, source);
     bool fits = value.kind != OPERAND_NONE && value.type->bits >= spec->bits;
-    return fits && (source >= WORD_RESULT || !chance(gen, STRAY_PERCENT)) ? value : (Operand){0};
+    return fits && (source >= WORD_RESULT || !chance(gen, gen_policy.ptx_idioms.stray_source))
+               ? value
+               : (Operand){0};
 }
 
 /* The pool's newest unused value is its likeliest operand. */
 static void emit_any_step(Generator *gen) {
-    enum { EAGER = 85 };
     uint32_t recency = gen->style.recency;
-    gen->style.recency = EAGER;
+    gen->style.recency = gen_policy.ptx_idioms.any_step_recency;
     ptx_compute_plain(gen);
     gen->style.recency = recency;
 }
@@ -204,7 +205,7 @@ static void emit_integer_step(Generator *gen, Tree *tree, uint32_t index) {
     emit_step(gen, tree, index, bind_integer);
     for (uint32_t i = 1; i < instr->form.result_count; i++)
         pool_add(gen, instr->operands[i]);
-    if (!step->is_named_later || chance(gen, REUSE_PERCENT))
+    if (!step->is_named_later || chance(gen, gen_policy.ptx_idioms.second_use))
         pool_add(gen, instr->operands[0]);
 }
 
@@ -227,7 +228,7 @@ static double float_of(Generator *gen, Word source) {
     assert(source >= WORD_FLOAT_ZERO && source <= WORD_POWER_OF_TWO);
     double size =
         source == WORD_POWER_OF_TWO ? RANDOM_PICK(gen->random, powers) : source == WORD_FLOAT_ONE;
-    return chance(gen, 20) ? -size : size;
+    return chance(gen, gen_policy.ptx_idioms.negative_float) ? -size : size;
 }
 
 static Operand bind_float(Generator *gen, Tree *tree, const Instr *form, const PtxOperand *spec,
@@ -240,7 +241,7 @@ static Operand bind_float(Generator *gen, Tree *tree, const Instr *form, const P
                    ? float_adapt(gen, form, spec, earlier->operands[0])
                    : (Operand){0};
     }
-    if (source == WORD_ANYTHING || chance(gen, STRAY_PERCENT))
+    if (source == WORD_ANYTHING || chance(gen, gen_policy.ptx_idioms.stray_source))
         return (Operand){0};
     if (source > WORD_C)
         return float_constant(gen, spec, float_of(gen, source));
@@ -255,7 +256,9 @@ static bool draw_float_tree(Generator *gen, Feature feature, Tree *tree) {
     static const char *const types[][2] = {
         {"f32", "f32x2"}, {"f64", "f64"}, {"f16", "f16x2"}, {"bf16", "bf16x2"}};
     static ParsedIdiom *parsed;
-    *tree = (Tree){.float_type = types[feature - FEATURE_F32][chance(gen, 40)]};
+    *tree =
+        (Tree){.float_type =
+                   types[feature - FEATURE_F32][chance(gen, gen_policy.ptx_idioms.packed_floats)]};
     tree->idiom = draw_idiom(gen, ptx_float_idioms, ptx_float_idiom_count, &parsed);
     for (uint32_t i = 0; i < tree->idiom->count; i++) {
         const Instr *form = &tree->instrs[i].form;
@@ -291,7 +294,7 @@ bool ptx_float_idiom(Generator *gen, Feature feature) {
         emit_step(gen, &tree, i, bind_float);
     }
     for (uint32_t i = 0; i < tree.idiom->count; i++)
-        if (!is_read_later(&tree, i) || chance(gen, REUSE_PERCENT))
+        if (!is_read_later(&tree, i) || chance(gen, gen_policy.ptx_idioms.second_use))
             partial_add_results(gen, &tree.instrs[i]);
     return true;
 }

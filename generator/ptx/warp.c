@@ -203,10 +203,10 @@ void ptx_cooperate(Generator *gen, Feature feature) {
         return;
     }
     Operand mask = present_lanes(gen), guard = {0};
-    if (chance(gen, 15)) {
+    if (chance(gen, gen_policy.ptx.voted_members)) {
         guard = pool_condition(gen);
         mask = EMIT_VALUE(gen, "vote.sync.ballot.b32", 32, guard, mask);
-    } else if (chance(gen, 12)) {
+    } else if (chance(gen, gen_policy.ptx.tiled_members)) {
         mask = tile_lanes(gen, mask);
     }
     for (uint32_t count = random_between(gen->random, 1, 2); count > 0; count--)
