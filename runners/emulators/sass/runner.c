@@ -1,4 +1,5 @@
-/* The SASS emulator as a Runner. docs/sass.md describes it. */
+/* The SASS emulator as a Runner. Loading a cubin has nvdisasm print its listing. decode/ matches
+ * the listing's instructions to the table in ops/, and machine/ runs them. */
 #include "runners/runner.h"
 
 #include <stdlib.h>
@@ -11,16 +12,16 @@
 #include "runners/emulators/sass/machine/groups.h"
 #include "runners/emulators/sass/ops/opcodes.h"
 
-enum { OLDEST_ARCHITECTURE = 80, NEWEST_ARCHITECTURE = 121, DISASSEMBLY_CPU_SECONDS = 300 };
+enum { DISASSEMBLY_CPU_SECONDS = 300 };
 
 typedef struct Session {
     Arena arena, image_arena;
-    Arch arch;
+    const SassChip *chip;
     const char *nvdisasm, *description;
     const SassDecoder *decoder;
     SassListingCache cache;
     SassCubin *cubin;
-    Bytes skipped_image;    /* the loaded one, if its listing came from the cache */
+    Bytes cached_image;     /* the loaded one, if its listing came from the cache */
     const char *unreadable; /* why nvdisasm gave no listing, or NULL */
 } Session;
 
@@ -34,14 +35,14 @@ static void close_session(RunnerSession *handle) {
 
 static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
     const Arch *arch = &config->arch;
-    if (arch->family != ARCH_NVIDIA || arch->number < OLDEST_ARCHITECTURE ||
-        arch->number > NEWEST_ARCHITECTURE) {
-        error_set(err, "the SASS emulator covers sm_%d to sm_%d, not %s", OLDEST_ARCHITECTURE,
-                  NEWEST_ARCHITECTURE, arch->name);
+    const SassChip *chip = arch->family == ARCH_NVIDIA ? sass_chip(arch->number) : NULL;
+    if (!chip) {
+        error_set(err, "the SASS emulator covers sm_%d to sm_%d, not %s", SASS_OLDEST_ARCHITECTURE,
+                  SASS_NEWEST_ARCHITECTURE, arch->name);
         return NULL;
     }
     Session *session = heap_resize(NULL, sizeof(Session));
-    *session = (Session){.arch = *arch};
+    *session = (Session){.chip = chip};
     session->nvdisasm = tool_find(&session->arena, "nvdisasm", config->tool_folder, err);
     if (!session->nvdisasm) {
         close_session((RunnerSession *)session);
@@ -52,9 +53,9 @@ static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
     return (RunnerSession *)session;
 }
 
-static void adopt_listing(Session *session, const ElfFile *elf, Bytes text) {
+static void set_listing(Session *session, const ElfFile *elf, Bytes text) {
     session->cubin =
-        sass_cubin_create(&session->image_arena, session->decoder, session->arch.number, elf, text);
+        sass_cubin_create(&session->image_arena, session->decoder, session->chip, elf, text);
 }
 
 /* -c prints only code, and -ndf skips the dataflow analysis, which is most of the cost. */
@@ -65,8 +66,8 @@ static bool disassemble(Session *session, const ElfFile *elf, Bytes image, Error
     ProcessResult result;
     if (!process_run(arena, &spec, &result, err))
         return false;
-    adopt_listing(session, elf, result.output);
-    session->skipped_image = (Bytes){0};
+    set_listing(session, elf, result.output);
+    session->cached_image = (Bytes){0};
     /* The compiler under test may be to blame, so a failure must not end a campaign. */
     if (process_succeeded(&result))
         sass_cache_add(&session->cache, elf, &session->cubin->listing);
@@ -84,15 +85,15 @@ static bool load(RunnerSession *handle, Bytes image, Error *err) {
     arena_free(arena);
     session->cubin = NULL;
     session->unreadable = NULL;
-    session->skipped_image = (Bytes){0};
+    session->cached_image = (Bytes){0};
     ElfFile elf;
     Bytes text;
     if (!elf_file_read(arena, image, &elf, err))
         return false;
     if (!sass_cache_find(&session->cache, arena, &elf, &text))
         return disassemble(session, &elf, image, err);
-    adopt_listing(session, &elf, text);
-    session->skipped_image = (Bytes){arena_copy(arena, image.data, image.size), image.size};
+    set_listing(session, &elf, text);
+    session->cached_image = (Bytes){arena_copy(arena, image.data, image.size), image.size};
     return true;
 }
 
@@ -134,8 +135,8 @@ static bool listing(RunnerSession *handle, const char *name, Text *out, Error *e
     Session *session = (Session *)handle;
     SassKernel kernel;
     /* A reader should see this image's own names, not those in the cache. */
-    if (session->skipped_image.data &&
-        !disassemble(session, &session->cubin->elf, session->skipped_image, err))
+    if (session->cached_image.data &&
+        !disassemble(session, &session->cubin->elf, session->cached_image, err))
         return false;
     if (!find_kernel(session, &session->image_arena, name, &kernel, err))
         return false;

@@ -8,29 +8,30 @@
 
 enum { MAX_WORDS = 256, MAX_MODIFIERS = 12 };
 
-/* Every modifier that any row names has a number. */
+/* A word is the text of a modifier. Each word that any row names has a number. */
 typedef struct WordSet {
     uint64_t bits[MAX_WORDS / 64];
 } WordSet;
 
-typedef struct Form {
+/* A row of the opcode table, with its strings parsed. */
+typedef struct DecoderRow {
     const SassOpcode *opcode;
     SassShape shape;
     WordSet required, accepted;
-} Form;
+} DecoderRow;
 
-typedef LIST(Form) FormList;
+typedef LIST(DecoderRow) DecoderRowList;
 
 struct SassDecoder {
     Map opcode_numbers, word_numbers;
-    LIST(FormList) forms;       /* by opcode */
-    LIST(SassMeaning) meanings; /* by word */
+    LIST(DecoderRowList) rows;        /* by opcode */
+    LIST(SassModifierEffect) effects; /* by word */
 };
 
 /* An instruction's text, taken apart. */
 typedef struct Statement {
     Bytes mnemonic;
-    const FormList *forms;
+    const DecoderRowList *rows;
     uint32_t words[MAX_MODIFIERS];
     uint32_t word_count;
     WordSet word_set;
@@ -49,40 +50,41 @@ static bool word_set_within(const WordSet *part, const WordSet *whole) {
 }
 
 static uint32_t number_word(Arena *arena, SassDecoder *decoder, Bytes word) {
-    uint32_t number = decoder->meanings.count;
+    uint32_t number = decoder->effects.count;
     if (!map_find(&decoder->word_numbers, word.data, word.size, &number)) {
         assert(number < MAX_WORDS);
         map_put(arena, &decoder->word_numbers, word.data, word.size, number);
-        LIST_PUSH(arena, &decoder->meanings, sass_modifier_meaning(word.data, word.size));
+        LIST_PUSH(arena, &decoder->effects, sass_modifier_effect(word.data, word.size));
     }
     return number;
 }
 
-static void accept_word(Arena *arena, SassDecoder *decoder, Form *form, Bytes word) {
+static void accept_word(Arena *arena, SassDecoder *decoder, DecoderRow *row, Bytes word) {
     UNUSED bool changes_nothing = scan_literal(&word, "(");
     uint32_t number = number_word(arena, decoder, scan_until(&word, ')'));
-    UNUSED const SassMeaning *meaning = &decoder->meanings.items[number];
-    assert(changes_nothing || meaning->is_flag || meaning->is_rounding || meaning->type ||
-           meaning->true_orders);
-    word_set_add(&form->accepted, number);
+    UNUSED const SassModifierEffect *effect = &decoder->effects.items[number];
+    assert(changes_nothing || effect->is_switch || effect->is_rounding || effect->type ||
+           effect->true_orders);
+    word_set_add(&row->accepted, number);
 }
 
 static void add_row(Arena *arena, SassDecoder *decoder, const SassOpcode *opcode) {
-    Form form = {opcode, sass_shape_read(opcode->operands)};
+    assert(!opcode->eval || !opcode->eval_warp);
+    DecoderRow row = {opcode, sass_shape_read(opcode->operands)};
     Bytes rest = bytes_of_string(opcode->name);
     Bytes name = scan_until(&rest, '.');
     while (rest.size > 0)
-        word_set_add(&form.required, number_word(arena, decoder, scan_until(&rest, '.')));
-    form.accepted = form.required;
+        word_set_add(&row.required, number_word(arena, decoder, scan_until(&rest, '.')));
+    row.accepted = row.required;
     for (rest = bytes_of_string(opcode->modifiers); rest.size > 0;)
-        accept_word(arena, decoder, &form, scan_until(&rest, ' '));
+        accept_word(arena, decoder, &row, scan_until(&rest, ' '));
 
-    uint32_t number = decoder->forms.count;
+    uint32_t number = decoder->rows.count;
     if (!map_find(&decoder->opcode_numbers, name.data, name.size, &number)) {
         map_put(arena, &decoder->opcode_numbers, name.data, name.size, number);
-        LIST_PUSH(arena, &decoder->forms, (FormList){0});
+        LIST_PUSH(arena, &decoder->rows, (DecoderRowList){0});
     }
-    LIST_PUSH(arena, &decoder->forms.items[number], form);
+    LIST_PUSH(arena, &decoder->rows.items[number], row);
 }
 
 const SassDecoder *sass_decoder_create(Arena *arena, const SassOpcode *const *families) {
@@ -93,16 +95,17 @@ const SassDecoder *sass_decoder_create(Arena *arena, const SassOpcode *const *fa
     return decoder;
 }
 
-/* These return what is not modelled, or NULL. */
+/* From here on, a function that returns a string names the part of the instruction that is not
+ * modelled. NULL means success. */
 static const char *read_guard(const SassScope *scope, Bytes *text, SassInstruction *instruction) {
     SassOperand guard;
     if (!scan_literal(text, "@"))
         return NULL;
     if (!sass_operand_read(scope, text, &guard) || guard.kind != SASS_PREDICATE ||
-        (guard.marks & ~SASS_INVERTED))
+        (guard.modifiers & ~SASS_INVERTED))
         return "guard";
     instruction->guard = (uint8_t)guard.index;
-    instruction->guard_inverted = guard.marks != 0;
+    instruction->guard_inverted = guard.modifiers != 0;
     scan_spaces(text);
     return NULL;
 }
@@ -117,7 +120,7 @@ static const char *read_mnemonic(const SassDecoder *decoder, Statement *statemen
         if (!map_find(&decoder->opcode_numbers, name.data, name.size, &number))
             return "opcode";
     }
-    statement->forms = &decoder->forms.items[number];
+    statement->rows = &decoder->rows.items[number];
     while (rest.size > 0) {
         Bytes word = scan_until(&rest, '.');
         if (statement->word_count == MAX_MODIFIERS ||
@@ -129,7 +132,7 @@ static const char *read_mnemonic(const SassDecoder *decoder, Statement *statemen
     return NULL;
 }
 
-/* Operands are parted by a comma or, in branches, by a space. A (*note*) may follow. */
+/* Operands are separated by a comma or, in branches, by a space. A (*note*) may follow. */
 static const char *read_operands(const SassScope *scope, Bytes text, SassOperandList *operands) {
     for (scan_spaces(&text); text.size > 0 && !scan_literal(&text, "(*"); scan_spaces(&text)) {
         if (operands->count == SASS_MAX_OPERANDS ||
@@ -150,15 +153,15 @@ static bool apply_modifiers(const SassDecoder *decoder, const Statement *stateme
     SassTypeId types[SASS_MAX_TYPES] = {opcode->types[0], opcode->types[1]};
     uint32_t named = 0;
     for (uint32_t i = 0; i < statement->word_count; i++) {
-        const SassMeaning *meaning = &decoder->meanings.items[statement->words[i]];
-        instruction->flags[meaning->flag] |= meaning->is_flag;
-        instruction->true_orders |= meaning->true_orders;
-        if (meaning->is_rounding)
-            instruction->rounding = meaning->rounding;
-        if (meaning->type && named == SASS_MAX_TYPES)
+        const SassModifierEffect *effect = &decoder->effects.items[statement->words[i]];
+        instruction->has_modifier[effect->modifier] |= effect->is_switch;
+        instruction->true_orders |= effect->true_orders;
+        if (effect->is_rounding)
+            instruction->rounding = effect->rounding;
+        if (effect->type && named == SASS_MAX_TYPES)
             return false;
-        if (meaning->type)
-            types[named++] = meaning->type;
+        if (effect->type)
+            types[named++] = effect->type;
     }
     if (named == 1 && opcode->types[1] && is_float(types[0]) != is_float(opcode->types[0])) {
         types[1] = types[0];
@@ -182,18 +185,18 @@ static void keep_operands(Arena *arena, const SassOperandList *operands,
             instruction->source_positions[operands->items[i].slot] = i;
 }
 
-static const char *choose_form(const SassDecoder *decoder, Arena *arena, const Statement *statement,
-                               const uint8_t *encoding, SassInstruction *instruction) {
+static const char *choose_row(const SassDecoder *decoder, Arena *arena, const Statement *statement,
+                              const uint8_t *encoding, SassInstruction *instruction) {
     const char *problem = "modifier";
-    SassOperandList fitted;
-    LIST_EACH(form, statement->forms) {
-        if (!word_set_within(&form->required, &statement->word_set) ||
-            !word_set_within(&statement->word_set, &form->accepted) ||
-            !apply_modifiers(decoder, statement, form->opcode, instruction))
+    SassOperandList matched;
+    LIST_EACH(row, statement->rows) {
+        if (!word_set_within(&row->required, &statement->word_set) ||
+            !word_set_within(&statement->word_set, &row->accepted) ||
+            !apply_modifiers(decoder, statement, row->opcode, instruction))
             continue;
-        if (sass_shape_fit(&form->shape, instruction, encoding, &statement->operands, &fitted)) {
-            instruction->opcode = form->opcode;
-            keep_operands(arena, &fitted, instruction);
+        if (sass_shape_match(&row->shape, instruction, encoding, &statement->operands, &matched)) {
+            instruction->opcode = row->opcode;
+            keep_operands(arena, &matched, instruction);
             return NULL;
         }
         problem = "operand form";
@@ -212,11 +215,12 @@ static const char *decode_instruction(const SassDecoder *decoder, Arena *arena,
     problem = read_mnemonic(decoder, &statement, instruction);
     if (!problem)
         problem = read_operands(scope, text, &statement.operands);
-    return problem ? problem : choose_form(decoder, arena, &statement, encoding, instruction);
+    return problem ? problem : choose_row(decoder, arena, &statement, encoding, instruction);
 }
 
 SassCode sass_decode(const SassDecoder *decoder, Arena *arena, const SassListing *listing,
                      const ElfFile *elf, uint32_t section) {
+    assert(section < listing->sections.count);
     Arena scratch = {0};
     const SassSection *source = &listing->sections.items[section];
     const ElfSection *binary =

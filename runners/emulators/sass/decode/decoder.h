@@ -1,6 +1,6 @@
-/* decoder.h: match the lines of a section against a table of opcodes.
- * Decoding never fails. An instruction that no row accepts whole keeps a
- * `problem` instead of an opcode, which matters only if it is executed. */
+/* decoder.h: match each instruction of a listing to a row of the opcode table.
+ * Decoding never fails. If no row accepts all of an instruction's modifiers and operands, the
+ * instruction gets a `problem` in place of an opcode, which matters only if it is executed. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_DECODER_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_DECODER_H
 #include "runners/emulators/sass/decode/instruction.h"
@@ -14,9 +14,11 @@ typedef struct SassCode {
     uint32_t count;
 } SassCode;
 
-/* `families` ends in NULL, and each family in a zeroed row. Earlier rows are tried first. */
+/* A family is an array of rows that ends in a zeroed one, and `families` ends in NULL. Earlier rows
+ * are tried first. The decoder borrows the rows. */
 const SassDecoder *sass_decoder_create(Arena *arena, const SassOpcode *const *families);
-/* `elf` supplies variables and NaN payloads; it may be empty. */
+/* Decodes one section of the listing. `elf` gives the variables, and the immediates that the text
+ * does not spell exactly; it may be empty. */
 SassCode sass_decode(const SassDecoder *decoder, Arena *arena, const SassListing *listing,
                      const ElfFile *elf, uint32_t section);
 

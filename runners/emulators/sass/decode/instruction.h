@@ -1,4 +1,4 @@
-/* instruction.h: a decoded SASS instruction, and the table row that gives it meaning. */
+/* instruction.h: a decoded SASS instruction, and the type of a row of the opcode table. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_INSTRUCTION_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_INSTRUCTION_H
 #include "core/base/text.h"
@@ -38,12 +38,14 @@ typedef enum SassOperandKind {
     SASS_VARIABLE,       /* the address of byte `value` of the global section `index` */
 } SassOperandKind;
 
-typedef enum SassMark {
+/* What is printed around a source operand. */
+typedef enum SassSourceModifier {
     SASS_NEGATED = 1 << 0,  /* -x */
     SASS_INVERTED = 1 << 1, /* ~x, or !p */
     SASS_ABSOLUTE = 1 << 2, /* |x| */
-} SassMark;
+} SassSourceModifier;
 
+/* The special registers. */
 typedef enum SassSpecial {
     SASS_SPECIAL_ZERO,
     SASS_THREAD_X,
@@ -78,13 +80,14 @@ typedef struct SassSwizzle {
     uint8_t width, low_from, high_from;
 } SassSwizzle;
 
-/* What the machine does with an operand around the row's function. */
+/* How an operand reaches the row's eval function. A condition is a predicate that the instruction
+ * reads, and a flag is one that it writes. */
 typedef enum SassRole {
     SASS_ROLE_SOURCE,    /* read into the lane's a, b, c, d, e */
     SASS_ROLE_CONDITION, /* read into the lane's p, q, r */
     SASS_ROLE_RESULT,    /* written from the lane's result */
     SASS_ROLE_FLAG,      /* written from the lane's flags */
-    SASS_ROLE_DIRECT,    /* nothing: the function uses it itself */
+    SASS_ROLE_DIRECT,    /* not at all: the function reads or writes it itself */
 } SassRole;
 
 typedef struct SassOperand {
@@ -92,13 +95,13 @@ typedef struct SassOperand {
     SassRole role;
     SassSuffixGroup suffix;
     SassSwizzle swizzle;
-    uint8_t slot;  /* among the operands of its role */
-    uint8_t marks; /* SassMark */
+    uint8_t slot;      /* among the operands of its role */
+    uint8_t modifiers; /* SassMark */
     uint8_t bank, scale;
     bool is_wide;         /* 64 bits: a register pair, or such a base in an address */
     bool has_narrow_base; /* [R2.U32+UR4] */
     bool is_absent;       /* optional, and left out */
-    bool needs_adjusting; /* by the swizzle, then `cleared` and `flipped` */
+    bool needs_adjusting; /* it has a swizzle, `cleared` or `flipped`; they apply in that order */
     uint16_t index, uniform_index;
     uint64_t value;
     uint64_t cleared, flipped; /* the sign bits that |x| and -x act on */
@@ -107,16 +110,18 @@ typedef struct SassOperand {
 typedef struct SassMachine SassMachine;
 typedef struct SassLane SassLane;
 
-/* One form of an opcode. A leading U (UIADD3) takes the plain opcode's rows. */
+/* A row of the opcode table. An opcode has several where its modifiers change its operands or its
+ * semantics. A uniform opcode, such as UIADD3, uses the rows of the one without the U. */
 typedef struct SassOpcode {
     const char *name;      /* with the modifiers that select this row: "IMAD.WIDE" */
     const char *operands;  /* classes from shape.c; a "?" makes one optional */
     const char *modifiers; /* the others that it accepts; in brackets if they change no value */
-    /* The types of result and source where the modifiers name none. A single named type
-     * replaces the first that is, like it, a float or an integer. */
+    /* The default types of result and source. Modifiers that name types replace them in order. In a
+     * conversion between float and integer, a lone one replaces the default of its own kind. */
     SassTypeId types[2];
-    void (*each_lane)(SassMachine *machine, SassLane *lane);
-    void (*whole_warp)(SassMachine *machine);
+    /* The semantics: at most one of these is set, and a row with neither does nothing. */
+    void (*eval)(SassMachine *machine, SassLane *lane); /* called for each active lane */
+    void (*eval_warp)(SassMachine *machine);            /* called once */
 } SassOpcode;
 
 typedef struct SassInstruction {
@@ -127,13 +132,13 @@ typedef struct SassInstruction {
     uint8_t guard; /* a predicate */
     bool guard_inverted;
     bool is_uniform;
-    uint8_t true_orders;
+    uint8_t true_orders; /* of a comparison, as in SassModifierEffect */
     Rounding rounding;
-    bool flags[MOD_COUNT];
+    bool has_modifier[MOD_COUNT];
     const SassType *types[SASS_MAX_TYPES]; /* the second is the first if there is only one */
     const SassOperand *operands;           /* one for each class of the row */
     uint8_t operand_count;
-    uint8_t source_positions[SASS_MAX_SOURCES];
+    uint8_t source_positions[SASS_MAX_SOURCES]; /* in `operands`, by slot */
 } SassInstruction;
 
 #endif

@@ -1,10 +1,13 @@
 #include "runners/emulators/sass/decode/listing.h"
 
+#include <assert.h>
+
 #include "runners/emulators/sass/decode/scan.h"
 
 static const char section_directive[] = "\t.section\t";
 
 SassListing sass_listing_read(Arena *arena, Bytes text) {
+    assert(text.data[text.size] == '\0');
     SassListing listing = {0};
     const char *end = text.data + text.size;
     const char *start = strstr(text.data, section_directive);

@@ -1,6 +1,6 @@
-/* listing.h: the text of `nvdisasm -c`, cut into code sections and their lines.
- * Any text is accepted: what is neither a label nor an instruction is passed over.
- * Results borrow the text, which must end in a NUL. */
+/* listing.h: a listing is the text that `nvdisasm -c` prints. This cuts it into code sections, and
+ * those into labels and instructions. Any text is accepted, and other lines are skipped.
+ * Results borrow the text, which must be followed by a NUL. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_LISTING_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_LISTING_H
 #include "core/base/list.h"
@@ -29,7 +29,7 @@ SassListing sass_listing_read(Arena *arena, Bytes text);
 /* Stops at the first instruction whose address does not follow the one before. */
 SassLines sass_section_lines(Arena *arena, const SassSection *section);
 
-/* Code addresses are ours to choose: the section above, the offset below. */
+/* The emulator chooses code addresses: the high word gives the section, and the low the offset. */
 static inline uint64_t sass_code_address(uint32_t section, uint32_t offset) {
     return ((uint64_t)section + 1) << 32 | offset;
 }

@@ -10,7 +10,7 @@ static const char *code_name(const ElfSection *section) {
 }
 
 /* With relocations, the text also depends on the rest of the file. */
-static bool stands_alone(const ElfSection *section) {
+static bool is_self_contained(const ElfSection *section) {
     return section->bytes && section->relocations.count == 0;
 }
 
@@ -24,7 +24,7 @@ void sass_cache_add(SassListingCache *cache, const ElfFile *elf, const SassListi
     LIST_EACH(section, &elf->sections) {
         const char *name = code_name(section);
         uint32_t index;
-        if (!name || !stands_alone(section) ||
+        if (!name || !is_self_contained(section) ||
             !map_find(&listing->by_name, name, strlen(name), &index))
             continue;
         Bytes text = listing->sections.items[index].text;
@@ -40,7 +40,7 @@ void sass_cache_add(SassListingCache *cache, const ElfFile *elf, const SassListi
 static const Bytes *find_in(const SassCacheGeneration *generation, const ElfSection *section) {
     uint32_t index;
     bool is_found =
-        stands_alone(section) &&
+        is_self_contained(section) &&
         map_find(&generation->by_code, (const char *)section->bytes, section->size, &index);
     return is_found ? &generation->texts.items[index] : NULL;
 }

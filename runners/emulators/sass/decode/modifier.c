@@ -5,8 +5,8 @@
 #define TYPE_ROW(name, kind, bits, count, format) {#name, SASS_##kind, bits, count, format},
 const SassType sass_types[DATA_COUNT] = {{"", SASS_UNSIGNED, 32, 1, 0}, SASS_TYPES(TYPE_ROW)};
 
-#define FLAG_NAME(name) #name,
-static const char *const flag_names[MOD_COUNT] = {SASS_MODIFIERS(FLAG_NAME)};
+#define SWITCH_NAME(name) #name,
+static const char *const switch_names[MOD_COUNT] = {SASS_MODIFIERS(SWITCH_NAME)};
 
 enum {
     LESS = 1 << FLOAT_LESS,
@@ -43,20 +43,20 @@ static const struct {
     {"TRUNC", ROUND_TOWARD_ZERO}, {"FLOOR", ROUND_DOWN},     {"CEIL", ROUND_UP},
 };
 
-SassMeaning sass_modifier_meaning(const char *word, size_t length) {
+SassModifierEffect sass_modifier_effect(const char *word, size_t length) {
     Bytes name = {word, length};
-    SassMeaning meaning = {0};
-    for (SassModifier flag = 0; flag < MOD_COUNT; flag++)
-        if (scan_equals(name, flag_names[flag]))
-            meaning = (SassMeaning){.is_flag = true, .flag = flag};
+    SassModifierEffect effect = {0};
+    for (SassModifier modifier = 0; modifier < MOD_COUNT; modifier++)
+        if (scan_equals(name, switch_names[modifier]))
+            effect = (SassModifierEffect){.is_switch = true, .modifier = modifier};
     for (SassTypeId type = DATA_NONE + 1; type < DATA_COUNT; type++)
         if (scan_equals(name, sass_types[type].name))
-            meaning.type = type;
+            effect.type = type;
     for (size_t i = 0; i < COUNT_OF(comparisons); i++)
         if (scan_equals(name, comparisons[i].name))
-            meaning.true_orders = comparisons[i].true_orders;
+            effect.true_orders = comparisons[i].true_orders;
     for (size_t i = 0; i < COUNT_OF(roundings); i++)
         if (scan_equals(name, roundings[i].name))
-            meaning = (SassMeaning){.is_rounding = true, .rounding = roundings[i].rounding};
-    return meaning;
+            effect = (SassModifierEffect){.is_rounding = true, .rounding = roundings[i].rounding};
+    return effect;
 }

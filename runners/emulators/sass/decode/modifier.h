@@ -1,5 +1,6 @@
-/* modifier.h: the dotted words after an opcode that change what it does.
- * One that only steers a cache or a pipeline has no entry here; its row names it in brackets. */
+/* modifier.h: a modifier is a dotted word after an opcode, such as the X of IADD3.X.
+ * It names a type, a rounding or a comparison, or is a switch that eval functions test. One that
+ * only steers a cache or a pipeline has no entry here; its row names it in brackets. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_MODIFIER_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_MODIFIER_H
 #include "core/numeric/floating.h"
@@ -62,17 +63,17 @@ typedef struct SassType {
     FloatFormat format;
 } SassType;
 
-/* All that one word says. A word that says nothing is zeroed. */
-typedef struct SassMeaning {
-    bool is_flag, is_rounding;
-    SassModifier flag;
+/* What one modifier does to an instruction. It is zeroed for one that changes no value. */
+typedef struct SassModifierEffect {
+    bool is_switch, is_rounding;
+    SassModifier modifier; /* if it is a switch */
     Rounding rounding;
     SassTypeId type;
     uint8_t true_orders; /* a comparison: a bit for each FloatOrder in which it holds */
-} SassMeaning;
+} SassModifierEffect;
 
 extern const SassType sass_types[DATA_COUNT];
 
-SassMeaning sass_modifier_meaning(const char *word, size_t length);
+SassModifierEffect sass_modifier_effect(const char *word, size_t length);
 
 #endif

@@ -303,18 +303,18 @@ static void read_suffix(Bytes *text, SassOperand *operand) {
     scan_literal(text, ".reuse");
 }
 
-static bool read_marked(const SassScope *scope, Bytes *text, SassOperand *operand) {
+static bool read_with_modifiers(const SassScope *scope, Bytes *text, SassOperand *operand) {
     if (scan_literal(text, "-"))
-        operand->marks = SASS_NEGATED;
+        operand->modifiers = SASS_NEGATED;
     else if (scan_literal(text, "~") || scan_literal(text, "!"))
-        operand->marks = SASS_INVERTED;
+        operand->modifiers = SASS_INVERTED;
     bool is_absolute = scan_literal(text, "|");
     if (!read_atom(scope, text, operand))
         return false;
     read_suffix(text, operand);
     if (!is_absolute)
         return true;
-    operand->marks |= SASS_ABSOLUTE;
+    operand->modifiers |= SASS_ABSOLUTE;
     if (!scan_literal(text, "|"))
         return false;
     read_suffix(text, operand);
@@ -328,7 +328,7 @@ bool sass_operand_read(const SassScope *scope, Bytes *text, SassOperand *operand
         operand->kind = SASS_IMMEDIATE;
     else if (!scan_literal(&ahead, "32@") && read_decimal(text, &operand->value))
         operand->kind = SASS_DECIMAL;
-    else if (!read_marked(scope, text, operand))
+    else if (!read_with_modifiers(scope, text, operand))
         return false;
     return text->size == 0 || scan_peek(text) == ',' || scan_peek(text) == ' ';
 }

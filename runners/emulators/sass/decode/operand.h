@@ -1,4 +1,5 @@
-/* operand.h: read operands as nvdisasm prints them, before any opcode gives them a width. */
+/* operand.h: parse an operand as nvdisasm prints it. Its width and role come later, from the row
+ * that it is matched to (shape.h). */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_OPERAND_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_OPERAND_H
 #include "runners/emulators/sass/decode/instruction.h"
@@ -13,7 +14,7 @@ typedef struct SassScope {
     uint32_t section;
 } SassScope;
 
-/* Takes one operand off `text`. False if its form or a name in it is unknown. */
+/* Takes one operand off `text`. False if its syntax or a name in it is unknown. */
 bool sass_operand_read(const SassScope *scope, Bytes *text, SassOperand *operand);
 
 #endif

@@ -11,7 +11,7 @@ static inline Bytes scan_take(Bytes *text, size_t size) {
     return taken;
 }
 
-/* NUL at the end. */
+/* The first character, or NUL if there is none. */
 static inline char scan_peek(const Bytes *text) {
     if (text->size == 0)
         return '\0';
@@ -31,7 +31,7 @@ static inline void scan_spaces(Bytes *text) {
         scan_take(text, 1);
 }
 
-/* All before the separator, which is dropped; or all there is. */
+/* Takes all before the separator, and drops the separator. If there is none, takes everything. */
 static inline Bytes scan_until(Bytes *text, char separator) {
     const char *found = memchr(text->data, separator, text->size);
     Bytes taken = scan_take(text, found ? (size_t)(found - text->data) : text->size);

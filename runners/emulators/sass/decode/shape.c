@@ -20,17 +20,17 @@ enum {
 /* Beyond the fixed types, a class may take one of the instruction's. */
 enum { RESULT_TYPE = DATA_COUNT, SOURCE_TYPE };
 
-typedef enum Demand { ANY_VALUE, ONLY_TRUE, ONLY_FALSE, ONLY_ABSOLUTE } Demand;
+typedef enum Constraint { ANY_VALUE, ONLY_TRUE, ONLY_FALSE, ONLY_ABSOLUTE } Constraint;
 
 struct SassOperandClass {
     const char *name;
     SassRole role;
-    unsigned kinds;
+    unsigned kinds; /* a bit for each SassOperandKind that it accepts */
     unsigned type;
-    unsigned marks; /* the machine applies a float's; an integer's are left to the row */
+    unsigned modifiers; /* that it accepts; eval functions apply an integer's sign themselves */
     SassSuffixGroup suffix;
-    Demand demand;
-    bool has_high_immediate; /* of 64 bits it gives the high word, as a double's does */
+    Constraint constraint;
+    bool has_high_immediate; /* an immediate is the high word of 64 bits, as a double's is */
 };
 
 static const SassOperandClass classes[] = {
@@ -39,8 +39,8 @@ static const SassOperandClass classes[] = {
     {"out64", SASS_ROLE_RESULT, REGISTER, DATA_U64},
     {"flag", SASS_ROLE_FLAG, PREDICATE},
     {"pred", SASS_ROLE_CONDITION, PREDICATE | STORED, DATA_NONE, SASS_INVERTED, SASS_SIGN},
-    {"PT", SASS_ROLE_DIRECT, PREDICATE, .demand = ONLY_TRUE},
-    {"!PT", SASS_ROLE_DIRECT, PREDICATE, DATA_NONE, SASS_INVERTED, .demand = ONLY_FALSE},
+    {"PT", SASS_ROLE_DIRECT, PREDICATE, .constraint = ONLY_TRUE},
+    {"!PT", SASS_ROLE_DIRECT, PREDICATE, DATA_NONE, SASS_INVERTED, .constraint = ONLY_FALSE},
 
     {"int", SASS_ROLE_SOURCE, INTEGER, SOURCE_TYPE},
     {"-int", SASS_ROLE_SOURCE, INTEGER, SOURCE_TYPE, INTEGER_SIGNS},
@@ -83,53 +83,61 @@ static const SassOperandClass *find_class(Bytes name) {
 }
 
 SassShape sass_shape_read(const char *text) {
+    UNUSED static const uint8_t slots[] = {[SASS_ROLE_SOURCE] = SASS_MAX_SOURCES,
+                                           [SASS_ROLE_CONDITION] = SASS_MAX_CONDITIONS,
+                                           [SASS_ROLE_RESULT] = 1,
+                                           [SASS_ROLE_FLAG] = SASS_MAX_FLAGS,
+                                           [SASS_ROLE_DIRECT] = SASS_MAX_OPERANDS};
+    UNUSED uint8_t used[COUNT_OF(slots)] = {0};
     SassShape shape = {0};
     for (Bytes rest = bytes_of_string(text); rest.size > 0; shape.count++) {
         assert(shape.count < SASS_MAX_OPERANDS);
         Bytes word = scan_until(&rest, ' ');
         shape.is_optional[shape.count] = word.data[word.size - 1] == '?';
-        shape.classes[shape.count] = find_class(scan_until(&word, '?'));
-        assert(shape.classes[shape.count]);
+        const SassOperandClass *class = find_class(scan_until(&word, '?'));
+        assert(class && used[class->role] < slots[class->role]);
+        used[class->role]++;
+        shape.classes[shape.count] = class;
     }
     return shape;
 }
 
 static bool class_accepts(const SassOperandClass *class, const SassOperand *operand) {
-    if (!(class->kinds & BIT(operand->kind)) || (operand->marks & ~class->marks) ||
+    if (!(class->kinds & BIT(operand->kind)) || (operand->modifiers & ~class->modifiers) ||
         (operand->suffix != SASS_NO_SUFFIX && operand->suffix != class->suffix))
         return false;
     if (class->role == SASS_ROLE_CONDITION)
         return (operand->kind != SASS_PREDICATE) == (operand->suffix == SASS_SIGN);
-    switch (class->demand) {
+    switch (class->constraint) {
     case ONLY_TRUE: return operand->index == SASS_TRUE_PREDICATE;
-    case ONLY_FALSE: return operand->index == SASS_TRUE_PREDICATE && operand->marks;
-    case ONLY_ABSOLUTE: return operand->kind == SASS_DECIMAL || operand->marks == SASS_ABSOLUTE;
+    case ONLY_FALSE: return operand->index == SASS_TRUE_PREDICATE && operand->modifiers;
+    case ONLY_ABSOLUTE: return operand->kind == SASS_DECIMAL || operand->modifiers == SASS_ABSOLUTE;
     default: return true;
     }
 }
 
-typedef struct Fitting {
+typedef struct Matcher {
     const SassInstruction *instruction;
     const uint8_t *encoding;
     const SassOperandList *written;
     uint8_t next;
-} Fitting;
+} Matcher;
 
-static const SassType *class_type(const Fitting *fitting, const SassOperandClass *class) {
+static const SassType *class_type(const Matcher *matcher, const SassOperandClass *class) {
     if (class->type >= DATA_COUNT)
-        return fitting->instruction->types[class->type - RESULT_TYPE];
+        return matcher->instruction->types[class->type - RESULT_TYPE];
     return &sass_types[class->type];
 }
 
 /* Two halves are printed as two decimals, the high one first. Other packed types repeat one. */
-static bool fit_decimal(Fitting *fitting, const SassType *type, SassOperand *operand) {
+static bool match_decimal(Matcher *matcher, const SassType *type, SassOperand *operand) {
     uint64_t high = operand->value, low = high;
-    const SassOperand *following = &fitting->written->items[fitting->next];
+    const SassOperand *following = &matcher->written->items[matcher->next];
     if (type->count == 2 && type->bits == 16) {
-        if (fitting->next == fitting->written->count || following->kind != SASS_DECIMAL)
+        if (matcher->next == matcher->written->count || following->kind != SASS_DECIMAL)
             return false;
         low = following->value;
-        fitting->next++;
+        matcher->next++;
     }
     operand->kind = SASS_IMMEDIATE;
     /* The text lacks a NaN's payload, and spells a narrow source in some wider format. */
@@ -141,29 +149,29 @@ static bool fit_decimal(Fitting *fitting, const SassType *type, SassOperand *ope
                               << type->bits;
         return true;
     }
-    if (!fitting->encoding)
+    if (!matcher->encoding)
         return false;
     uint32_t word;
-    memcpy(&word, fitting->encoding + IMMEDIATE_AT, sizeof word);
+    memcpy(&word, matcher->encoding + IMMEDIATE_AT, sizeof word);
     operand->value = type->bits == 64 ? (uint64_t)word << 32 : (uint64_t)word << 32 | word;
     return true;
 }
 
-static void fit_float_signs(const SassType *type, SassOperand *operand) {
+static void set_sign_masks(const SassType *type, SassOperand *operand) {
     uint64_t signs = 0;
     for (unsigned end = type->bits; end <= (operand->is_wide ? 64 : 32); end += type->bits)
         signs |= UINT64_C(1) << (end - 1);
-    operand->cleared = operand->marks & SASS_ABSOLUTE ? signs : 0;
-    operand->flipped ^= operand->marks & SASS_NEGATED ? signs : 0;
+    operand->cleared = operand->modifiers & SASS_ABSOLUTE ? signs : 0;
+    operand->flipped ^= operand->modifiers & SASS_NEGATED ? signs : 0;
 }
 
-static bool fit_written(Fitting *fitting, const SassOperandClass *class, SassOperand *operand) {
-    const SassType *type = class_type(fitting, class);
-    if (operand->kind == SASS_DECIMAL && !fit_decimal(fitting, type, operand))
+static bool match_written(Matcher *matcher, const SassOperandClass *class, SassOperand *operand) {
+    const SassType *type = class_type(matcher, class);
+    if (operand->kind == SASS_DECIMAL && !match_decimal(matcher, type, operand))
         return false;
     operand->is_wide = type->bits * type->count > 32;
     if (operand->kind == SASS_ADDRESS)
-        operand->is_wide = class->type == DATA_NONE && fitting->instruction->flags[MOD_E];
+        operand->is_wide = class->type == DATA_NONE && matcher->instruction->has_modifier[MOD_E];
     if (class->has_high_immediate && operand->is_wide && operand->kind == SASS_IMMEDIATE)
         operand->value <<= 32;
     if (class->type == DATA_F64) {
@@ -171,9 +179,10 @@ static bool fit_written(Fitting *fitting, const SassOperandClass *class, SassOpe
         operand->value >>= operand->kind == SASS_IMMEDIATE ? 32 : 0;
         type = &sass_types[DATA_F32];
     }
-    if (class->marks == FLOAT_SIGNS && class->demand != ONLY_ABSOLUTE)
-        fit_float_signs(type, operand);
-    else if (class->role == SASS_ROLE_SOURCE && class->marks == SASS_INVERTED && operand->marks)
+    if (class->modifiers == FLOAT_SIGNS && class->constraint != ONLY_ABSOLUTE)
+        set_sign_masks(type, operand);
+    else if (class->role == SASS_ROLE_SOURCE && class->modifiers == SASS_INVERTED &&
+             operand->modifiers)
         operand->flipped = UINT32_MAX;
     operand->needs_adjusting = operand->swizzle.width || operand->cleared || operand->flipped;
     return true;
@@ -185,17 +194,17 @@ static SassOperand absent_operand(const SassOperandClass *class) {
     return (SassOperand){SASS_REGISTER, .index = SASS_NO_REGISTER, .is_absent = true};
 }
 
-bool sass_shape_fit(const SassShape *shape, const SassInstruction *instruction,
-                    const uint8_t *encoding, const SassOperandList *written,
-                    SassOperandList *fitted) {
-    Fitting fitting = {instruction, encoding, written, 0};
+bool sass_shape_match(const SassShape *shape, const SassInstruction *instruction,
+                      const uint8_t *encoding, const SassOperandList *written,
+                      SassOperandList *matched) {
+    Matcher matcher = {instruction, encoding, written, 0};
     uint8_t slots[SASS_ROLE_DIRECT + 1] = {0};
     for (uint8_t i = 0; i < shape->count; i++) {
         const SassOperandClass *class = shape->classes[i];
-        SassOperand *operand = &fitted->items[i];
-        if (fitting.next < written->count && class_accepts(class, &written->items[fitting.next])) {
-            *operand = written->items[fitting.next++];
-            if (!fit_written(&fitting, class, operand))
+        SassOperand *operand = &matched->items[i];
+        if (matcher.next < written->count && class_accepts(class, &written->items[matcher.next])) {
+            *operand = written->items[matcher.next++];
+            if (!match_written(&matcher, class, operand))
                 return false;
         } else if (shape->is_optional[i]) {
             *operand = absent_operand(class);
@@ -205,6 +214,6 @@ bool sass_shape_fit(const SassShape *shape, const SassInstruction *instruction,
         operand->role = class->role;
         operand->slot = slots[class->role]++;
     }
-    fitted->count = shape->count;
-    return fitting.next == written->count;
+    matched->count = shape->count;
+    return matcher.next == written->count;
 }

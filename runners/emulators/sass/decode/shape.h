@@ -1,5 +1,6 @@
-/* shape.h: the operands that a row accepts. Fitting a shape gives each operand its
- * role, its width and, for a decimal, its bits. */
+/* shape.h: a shape is the list of operands that a row accepts, such as "out flag? -int -int".
+ * Each word names an operand class from the table in shape.c, and a "?" makes it optional.
+ * Matching gives each operand its role, its width and, for a decimal, its bits. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_SHAPE_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_SHAPE_H
 #include "runners/emulators/sass/decode/instruction.h"
@@ -17,12 +18,13 @@ typedef struct SassOperandList {
     uint8_t count;
 } SassOperandList;
 
-/* `text` is a row's, so a mistake in it is a failed assertion. */
+/* `text` comes from the opcode table, so a mistake in it fails an assertion. */
 SassShape sass_shape_read(const char *text);
-/* `instruction` has its modifiers already. `encoding` is its 16 bytes, which alone
- * hold the bits of a NaN or of a narrow float; with NULL, neither fits. */
-bool sass_shape_fit(const SassShape *shape, const SassInstruction *instruction,
-                    const uint8_t *encoding, const SassOperandList *written,
-                    SassOperandList *fitted);
+/* False unless the shape accepts all of `written`. `instruction` must have its modifiers already.
+ * Only `encoding`, its 16 bytes, has the exact bits of a NaN or of a narrow float. If it is NULL,
+ * such an immediate does not match. */
+bool sass_shape_match(const SassShape *shape, const SassInstruction *instruction,
+                      const uint8_t *encoding, const SassOperandList *written,
+                      SassOperandList *matched);
 
 #endif

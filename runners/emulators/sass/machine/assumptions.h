@@ -1,5 +1,6 @@
-/* assumptions.h: behaviours that the emulator only assumes. Each has a second reading,
- * so that the judge can see whether a mismatch rests on it. docs/sass.md lists both. */
+/* assumptions.h: an assumption is a behaviour of the hardware that no evidence settles. Each has a
+ * second reading, which a run can ask for, so that the judge can see whether a mismatch rests on
+ * it. The manual lists both readings. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_ASSUMPTIONS_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_ASSUMPTIONS_H
 
@@ -24,7 +25,9 @@ typedef enum SassAssumption {
     SASS_ASSUMPTION_COUNT,
 } SassAssumption;
 
-/* By bit, and then NULL. */
+_Static_assert(SASS_ASSUMPTION_COUNT <= 32, "a set of assumptions is a 32-bit mask");
+
+/* Indexed by SassAssumption, and ending in NULL. */
 extern const char *const sass_assumption_names[SASS_ASSUMPTION_COUNT + 1];
 
 #endif

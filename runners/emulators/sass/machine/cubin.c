@@ -12,11 +12,7 @@ enum {
     PARAMETER_SIZE_SHIFT = 18,
 };
 
-enum {
-    FIRST_TO_RESERVE_SHARED = 90, /* from here on, shared variables start at 1 KiB */
-    RESERVED_SHARED_BYTES = 1024,
-    DYNAMIC_SHARED_ALIGNMENT = 16,
-};
+enum { DYNAMIC_SHARED_ALIGNMENT = 16 };
 
 typedef struct ParameterBankRecord {
     uint32_t symbol;
@@ -43,10 +39,10 @@ static bool is_module_data(const ElfSection *section) {
     return sass_section_bank(section) > 0 && !strchr(section->name + strlen(".nv."), '.');
 }
 
-SassCubin *sass_cubin_create(Arena *arena, const SassDecoder *decoder, uint32_t architecture,
+SassCubin *sass_cubin_create(Arena *arena, const SassDecoder *decoder, const SassChip *chip,
                              const ElfFile *elf, Bytes listing) {
     SassCubin *cubin = ARENA_NEW(arena, SassCubin);
-    *cubin = (SassCubin){arena, decoder, architecture, *elf, sass_listing_read(arena, listing)};
+    *cubin = (SassCubin){arena, decoder, chip, *elf, sass_listing_read(arena, listing)};
     cubin->code = ARENA_ARRAY(arena, SassCode, cubin->listing.sections.count);
     for (uint32_t i = 0; i < elf->sections.count; i++)
         if (is_module_data(&elf->sections.items[i]))
@@ -63,7 +59,8 @@ const SassCode *sass_cubin_code(SassCubin *cubin, uint32_t section) {
     return code;
 }
 
-/* ptxas calls one that is declared in a function $__NAME__7, or in a nested block $__NAME__7$1. */
+/* ptxas names a variable $__NAME__7 if it is declared in a function, and $__NAME__7$1 if it is
+ * declared in a nested block. */
 static bool names_variable(const ElfSymbol *symbol, const char *name) {
     Bytes rest = bytes_of_string(symbol->name);
     uint64_t number;
@@ -125,8 +122,7 @@ bool sass_cubin_kernel(const SassCubin *cubin, Arena *arena, const char *name, S
 
     const ElfSection *shared = elf_file_section(elf, arena_printf(arena, ".nv.shared.%s", name));
     uint64_t shared_bytes = shared ? MIN_OF(shared->size, LAUNCH_MAX_SHARED_BYTES) : 0;
-    if (cubin->architecture >= FIRST_TO_RESERVE_SHARED)
-        shared_bytes = MAX_OF(shared_bytes, RESERVED_SHARED_BYTES);
+    shared_bytes = MAX_OF(shared_bytes, cubin->chip->reserved_shared_bytes);
     kernel->shared_bytes = (uint32_t)align_up(shared_bytes, DYNAMIC_SHARED_ALIGNMENT);
 
     const ElfSection *tables = elf_file_section(elf, arena_printf(arena, ".nv.constant2.%s", name));

@@ -1,12 +1,14 @@
-/* cubin.h: a loaded image: its ELF file, its listing, and the code decoded so far. */
+/* cubin.h: a cubin is the ELF file that ptxas writes. A SassCubin holds one together with its
+ * listing, and decodes each code section when it is first needed. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_CUBIN_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_CUBIN_H
 #include "runners/emulators/sass/decode/decoder.h"
+#include "runners/emulators/sass/machine/chip.h"
 
 typedef struct SassCubin {
     Arena *arena;
     const SassDecoder *decoder;
-    uint32_t architecture; /* 90 for sm_90 */
+    const SassChip *chip;
     ElfFile elf;
     SassListing listing;
     SassCode *code;          /* by section of the listing; filled on first use */
@@ -26,7 +28,7 @@ typedef struct SassKernel {
 } SassKernel;
 
 /* Borrows `listing`. Later decoding also allocates in `arena`. */
-SassCubin *sass_cubin_create(Arena *arena, const SassDecoder *decoder, uint32_t architecture,
+SassCubin *sass_cubin_create(Arena *arena, const SassDecoder *decoder, const SassChip *chip,
                              const ElfFile *elf, Bytes listing);
 /* NULL if there is no such section. */
 const SassCode *sass_cubin_code(SassCubin *cubin, uint32_t section);

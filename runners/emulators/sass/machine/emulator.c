@@ -1,16 +1,18 @@
 #include "runners/emulators/sass/machine/emulator.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include <xxhash.h>
 
+#include "runners/emulators/sass/machine/execute.h"
 #include "runners/emulators/sass/machine/groups.h"
 #include "runners/emulators/sass/machine/loader.h"
 
 enum {
-    LOOPS_PER_TURN = 256,    /* backward jumps, after which the next warp gets its turn */
+    LOOPS_PER_QUANTUM = 256, /* backward jumps, after which the next warp runs */
     SHARED_GRANULE = 128,    /* shared memory is allocated in multiples of this */
     PREDICATE_JUNK = 1 << 15 /* above any register's number */
 };
@@ -34,7 +36,7 @@ static bool has_stuck_convergence(const SassBlock *block) {
     return false;
 }
 
-/* Whether all that can run spins, and some of it on global memory. */
+/* Whether every warp that can run spins, and at least one of them on global memory. */
 static bool waits_on_global(const SassBlock *block) {
     bool waits = false;
     for (const SassWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
@@ -62,32 +64,32 @@ static void stop_hanging(SassMachine *machine, const char *cause) {
 /* Groups share the uniform registers, so they switch only where a GPU has to. A loop that yields
  * is watched at its YIELD instead. */
 static void end_loop_pass(SassMachine *machine) {
-    SassTurn *turn = &machine->turn;
+    SassQuantum *quantum = &machine->quantum;
     SassWarp *warp = machine->warp;
-    bool spins_alone = !turn->yields && spin_repeats(&warp->spin) &&
+    bool spins_alone = !quantum->yields && spin_repeats(&warp->spin) &&
                        sass_lanes_in(warp, SASS_RUNNABLE) == sass_running_group(warp)->lanes;
-    if (++turn->loops < LOOPS_PER_TURN && !spins_alone)
+    if (++quantum->loops < LOOPS_PER_QUANTUM && !spins_alone)
         return;
-    turn->is_over = true;
-    /* Not sass_assumption: only a run that hangs has met this one. */
-    bool gives_way = machine->request->assumptions >> SASS_ASSUMPTION_STUCK_CONVERGENCE & 1;
-    if (turn->yields || turn->has_polled)
-        sass_stand_aside(machine, turn->yields || gives_way);
+    quantum->is_over = true;
+    /* This is not recorded here, since only a run that hangs depends on it. */
+    bool breaks_convergence = sass_is_switched(machine, SASS_ASSUMPTION_STUCK_CONVERGENCE);
+    if (quantum->yields || quantum->has_polled)
+        sass_deschedule(machine, quantum->yields || breaks_convergence);
 }
 
-/* Runs the warp until it ends, waits or has had its turn. False if it could not run at all. */
-static bool take_turn(SassMachine *machine, SassWarp *warp) {
+/* Runs the warp until it ends, waits or has used its quantum. False if it could not run at all. */
+static bool run_quantum(SassMachine *machine, SassWarp *warp) {
     const RunRequest *request = machine->request;
     uint64_t max_steps = request->max_steps ? request->max_steps : SASS_DEFAULT_MAX_STEPS;
     uint64_t steps_before = machine->outcome->steps, previous_pc = 0;
     machine->warp = warp;
-    machine->turn = (SassTurn){0};
-    while (!sass_stopped(machine) && !machine->turn.is_over && sass_resume(warp)) {
+    machine->quantum = (SassQuantum){0};
+    while (!sass_stopped(machine) && !machine->quantum.is_over && sass_resume(warp)) {
         SassGroup *group = sass_running_group(warp);
         if (group->pc <= previous_pc)
             end_loop_pass(machine);
         const SassInstruction *instruction =
-            machine->turn.is_over ? NULL : fetch(machine, group->pc);
+            machine->quantum.is_over ? NULL : fetch(machine, group->pc);
         if (!instruction)
             break;
         machine->instruction = instruction;
@@ -112,15 +114,17 @@ static uint64_t hash_block(const SassMachine *machine) {
         hash = XXH3_64bits_withSeed(warp->predicates, sizeof warp->predicates, hash);
         hash = XXH3_64bits_withSeed(warp->convergence, sizeof warp->convergence, hash);
         hash = XXH3_64bits_withSeed(&warp->yielded, sizeof warp->yielded, hash);
-        for (uint32_t row = 0; row < SASS_REGISTER_ROWS && warp->live; row++)
-            if (warp->is_touched[row])
-                hash = XXH3_64bits_withSeed(warp->registers[row], sizeof(SassRow), hash);
+        for (uint32_t i = 0; i < SASS_REGISTER_SLOTS && warp->live; i++)
+            if (warp->is_touched[i])
+                hash = XXH3_64bits_withSeed(warp->registers[i], sizeof(SassRegister), hash);
     }
     return hash;
 }
 
-/* Once lanes have gone on without the others, a barrier that was saved before still names them. */
-static void handle_standstill(SassMachine *machine, const char *cause) {
+/* Frees the groups at a BSYNC if that may help, and otherwise ends the run as a hang. In a warp
+ * that was split it is no assumption: a barrier that was saved earlier still names the lanes that
+ * left. */
+static void handle_no_progress(SassMachine *machine, const char *cause) {
     SassBlock *block = &machine->block;
     bool has_freed = false;
     for (SassWarp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
@@ -140,19 +144,20 @@ static void run_block(SassMachine *machine) {
     for (;;) {
         bool has_moved = false, is_live = false;
         for (uint32_t i = 0; i < block->warp_count; i++) {
-            has_moved |= take_turn(machine, &block->warps[i]);
+            has_moved |= run_quantum(machine, &block->warps[i]);
             is_live |= block->warps[i].live != 0;
         }
         if (!is_live || sass_stopped(machine))
             return;
         if (!has_moved)
-            handle_standstill(machine, "deadlock");
+            handle_no_progress(machine, "deadlock");
         else if (cycle_closes(&finder, hash_block(machine)))
-            handle_standstill(machine, "endless loop");
+            handle_no_progress(machine, "endless loop");
     }
 }
 
-static void start_warp(SassMachine *machine, uint32_t index, uint64_t entry, SassRow *registers) {
+static void start_warp(SassMachine *machine, uint32_t index, uint64_t entry,
+                       SassRegister *registers) {
     SassWarp *warp = &machine->block.warps[index];
     uint32_t first = index * SASS_WARP_SIZE;
     uint32_t live = (uint32_t)low_mask(dim3_volume(machine->request->launch->block) - first);
@@ -171,7 +176,8 @@ static void run_grid(SassMachine *machine, const SassKernel *kernel) {
         (uint32_t)align_up(kernel->shared_bytes + launch->shared_bytes, SHARED_GRANULE);
     /* From the heap, since an arena would clear what is mostly never touched. */
     SassWarp *warps = heap_resize(NULL, warp_count * sizeof(SassWarp));
-    SassRow *registers = heap_resize(NULL, sizeof(SassRow) * SASS_REGISTER_ROWS * warp_count);
+    SassRegister *registers =
+        heap_resize(NULL, sizeof(SassRegister) * SASS_REGISTER_SLOTS * warp_count);
     uint8_t *shared = heap_resize(NULL, MAX_OF(shared_size, 1));
 
     for (uint32_t i = 0; i < dim3_volume(launch->grid) && !sass_stopped(machine); i++) {
@@ -182,7 +188,7 @@ static void run_grid(SassMachine *machine, const SassKernel *kernel) {
                                      .shared_size = shared_size};
         for (uint32_t warp = 0; warp < warp_count; warp++)
             start_warp(machine, warp, sass_code_address(kernel->section, 0),
-                       registers + (size_t)warp * SASS_REGISTER_ROWS);
+                       registers + (size_t)warp * SASS_REGISTER_SLOTS);
         run_block(machine);
         arena_free(&machine->block.arena);
     }
@@ -193,6 +199,7 @@ static void run_grid(SassMachine *machine, const SassKernel *kernel) {
 
 Outcome sass_emulate(Arena *arena, SassCubin *cubin, const SassKernel *kernel,
                      const RunRequest *request) {
+    assert(dim3_volume(request->launch->block) <= LAUNCH_MAX_BLOCK_THREADS);
     Outcome outcome = {0};
     SassMachine machine = {arena, cubin, request, &outcome};
     for (uint32_t lane = 0; lane < SASS_WARP_SIZE; lane++)

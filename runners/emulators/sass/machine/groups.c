@@ -1,6 +1,14 @@
 #include "runners/emulators/sass/machine/groups.h"
 
+#include <assert.h>
+
+UNUSED static bool is_running(SassWarp *warp, uint32_t lanes) {
+    return warp->group_count > 0 && sass_running_group(warp)->wait == SASS_RUNNABLE &&
+           !(lanes & ~sass_running_group(warp)->lanes);
+}
+
 static void insert_group(SassWarp *warp, uint32_t at, SassGroup group) {
+    assert(group.lanes && warp->group_count < SASS_WARP_SIZE);
     list_open_gap(warp->groups, warp->group_count++, at, sizeof group);
     warp->groups[at] = group;
 }
@@ -11,8 +19,9 @@ static SassGroup remove_group(SassWarp *warp, uint32_t at) {
     return group;
 }
 
-/* `later` was split off after `earlier`; the lanes that fall through come first of all. */
-static bool overtakes(const SassMachine *machine, uint32_t later, uint32_t earlier) {
+/* Whether the lanes `later` run before `earlier`, which one branch split off before them. The lanes
+ * that fall through count as split off first. */
+static bool runs_before(const SassMachine *machine, uint32_t later, uint32_t earlier) {
     switch (machine->request->group_order) {
     case SASS_TAKEN_FIRST: return true;
     case SASS_SMALLER_FIRST: return count_ones(later) < count_ones(earlier);
@@ -23,6 +32,7 @@ static bool overtakes(const SassMachine *machine, uint32_t later, uint32_t earli
 
 void sass_jump(SassMachine *machine, uint32_t lanes) {
     SassWarp *warp = machine->warp;
+    assert(is_running(warp, lanes));
     uint32_t first = warp->group_count - 1;
     warp->groups[first].lanes &= ~lanes;
     if (!warp->groups[first].lanes)
@@ -33,7 +43,7 @@ void sass_jump(SassMachine *machine, uint32_t lanes) {
             part.lanes |= (uint32_t)(machine->lanes[lane].result == part.pc) << lane;
         lanes &= ~part.lanes;
         uint32_t at = first;
-        while (at < warp->group_count && overtakes(machine, part.lanes, warp->groups[at].lanes))
+        while (at < warp->group_count && runs_before(machine, part.lanes, warp->groups[at].lanes))
             at++;
         insert_group(warp, at, part);
     }
@@ -42,6 +52,7 @@ void sass_jump(SassMachine *machine, uint32_t lanes) {
 
 void sass_wait(SassMachine *machine, uint32_t lanes, SassWaitKind kind, uint32_t subject) {
     SassWarp *warp = machine->warp;
+    assert(is_running(warp, lanes));
     SassGroup *running = sass_running_group(warp);
     SassGroup waiting = {running->pc, lanes, kind, subject};
     if (lanes == running->lanes) {
@@ -54,6 +65,7 @@ void sass_wait(SassMachine *machine, uint32_t lanes, SassWaitKind kind, uint32_t
 
 void sass_exit(SassMachine *machine, uint32_t lanes) {
     SassWarp *warp = machine->warp;
+    assert(is_running(warp, lanes));
     SassGroup *running = sass_running_group(warp);
     warp->live &= ~lanes;
     running->lanes &= ~lanes;
@@ -79,6 +91,7 @@ static uint32_t lanes_waiting(const SassWarp *warp, SassWaitKind kind, uint64_t 
 /* Puts the lanes on top of the stack, runnable, as one group for each address
  * that they are at. Returns how many groups that makes. */
 static uint32_t release(SassWarp *warp, uint32_t lanes) {
+    assert(!(lanes & ~warp->live));
     SassGroup freed[SASS_WARP_SIZE];
     uint32_t count = 0;
     for (uint32_t i = warp->group_count; i-- > 0;) {
@@ -101,7 +114,7 @@ static uint32_t release(SassWarp *warp, uint32_t lanes) {
 }
 
 /* A waiter that a later BSSY left out of the barrier goes on separately, afterwards. */
-static bool settle_convergence(SassWarp *warp, uint64_t barrier) {
+static bool wake_at_convergence(SassWarp *warp, uint64_t barrier) {
     uint32_t members = warp->convergence[barrier] & warp->live;
     uint32_t waiting = lanes_waiting(warp, SASS_AT_CONVERGENCE, barrier);
     if (members & ~waiting)
@@ -119,7 +132,7 @@ static uint32_t lanes_synchronised(const SassWarp *warp, const SassGroup *group)
 }
 
 /* Lanes with different masks go on together, unless the wait was exclusive. */
-static bool settle_warp_sync(SassWarp *warp, SassGroup group) {
+static bool wake_at_warp_sync(SassWarp *warp, SassGroup group) {
     uint32_t lanes = lanes_synchronised(warp, &group);
     if (!lanes)
         return false;
@@ -127,12 +140,12 @@ static bool settle_warp_sync(SassWarp *warp, SassGroup group) {
         if (warp->groups[i].wait == SASS_AT_WARP_SYNC)
             lanes |= lanes_synchronised(warp, &warp->groups[i]);
     if (release(warp, lanes) > 1 && group.wait == SASS_AT_EXCLUSIVE_SYNC)
-        warp->met_elsewhere |= lanes;
+        warp->mismatched_collective |= lanes;
     return true;
 }
 
 /* A warp arrives at a barrier when all its live lanes have. */
-static bool settle_arrival(SassMachine *machine, uint64_t barrier) {
+static bool wake_at_arrival(SassMachine *machine, uint64_t barrier) {
     SassWarp *warp = machine->warp;
     uint32_t passing = lanes_waiting(warp, SASS_AT_ARRIVAL, barrier);
     if ((passing | lanes_waiting(warp, SASS_AT_BARRIER, barrier)) != warp->live)
@@ -141,13 +154,14 @@ static bool settle_arrival(SassMachine *machine, uint64_t barrier) {
     return release(warp, passing) > 0;
 }
 
-static bool settle_group(SassMachine *machine, SassGroup group) {
+/* True if any lanes were released, which may have reordered the groups. */
+static bool wake_group(SassMachine *machine, SassGroup group) {
     switch (group.wait) {
-    case SASS_AT_CONVERGENCE: return settle_convergence(machine->warp, group.subject);
+    case SASS_AT_CONVERGENCE: return wake_at_convergence(machine->warp, group.subject);
     case SASS_AT_WARP_SYNC:
-    case SASS_AT_EXCLUSIVE_SYNC: return settle_warp_sync(machine->warp, group);
+    case SASS_AT_EXCLUSIVE_SYNC: return wake_at_warp_sync(machine->warp, group);
     case SASS_AT_BARRIER:
-    case SASS_AT_ARRIVAL: return settle_arrival(machine, group.subject);
+    case SASS_AT_ARRIVAL: return wake_at_arrival(machine, group.subject);
     case SASS_RUNNABLE: break;
     }
     return false;
@@ -163,30 +177,30 @@ static bool is_barrier_complete(const SassBlock *block, const SassBlockBarrier *
     return true;
 }
 
-static void open_barrier(SassBlock *block, uint32_t number) {
+static void release_barrier(SassBlock *block, uint32_t number) {
     SassBlockBarrier *barrier = &block->barriers[number];
     SASS_EACH_LANE(index, barrier->arrived_warps) {
         SassWarp *warp = &block->warps[index];
         if (lanes_waiting(warp, SASS_AT_BARRIER, number) != warp->live)
             continue;
         release(warp, warp->live);
-        if (barrier->votes_for + barrier->votes_against > 0) {
-            warp->barrier_count = barrier->votes_for;
-            warp->barrier_verdict =
-                barrier->needs_all ? !barrier->votes_against : barrier->votes_for;
+        if (barrier->true_count + barrier->false_count > 0) {
+            warp->barrier_count = barrier->true_count;
+            warp->barrier_predicate =
+                barrier->needs_all ? !barrier->false_count : barrier->true_count;
         }
     }
     *barrier = (SassBlockBarrier){0};
 }
 
-void sass_settle(SassMachine *machine) {
+void sass_wake_groups(SassMachine *machine) {
     SassWarp *warp = machine->warp;
     for (uint32_t i = 0; i < warp->group_count;)
-        i = settle_group(machine, warp->groups[i]) ? 0 : i + 1;
+        i = wake_group(machine, warp->groups[i]) ? 0 : i + 1;
     SassBlock *block = &machine->block;
     for (uint32_t i = 0; i < SASS_BLOCK_BARRIERS; i++)
         if (block->barriers[i].arrived_warps && is_barrier_complete(block, &block->barriers[i]))
-            open_barrier(block, i);
+            release_barrier(block, i);
 }
 
 bool sass_resume(SassWarp *warp) {
@@ -203,7 +217,7 @@ bool sass_resume(SassWarp *warp) {
     return false;
 }
 
-void sass_stand_aside(SassMachine *machine, bool yields) {
+void sass_deschedule(SassMachine *machine, bool yields) {
     SassWarp *warp = machine->warp;
     SassGroup group = remove_group(warp, warp->group_count - 1);
     insert_group(warp, 0, group);

@@ -14,21 +14,6 @@ enum {
     RELOCATION_UNIFIED_64 = 0x66,
 };
 
-/* Where ptxas expects the driver's values in constant bank 0. An offset of 0, other than for
- * the block's size, means that the code gets the value elsewhere. */
-typedef struct DriverLayout {
-    uint32_t since; /* architecture */
-    uint32_t block_size, grid_size, stack_top, descriptor, dynamic_shared;
-    uint32_t shared_window, local_window, user_bank, own_bank, own_parameters;
-    uint32_t parameters;
-} DriverLayout;
-
-static const DriverLayout layouts[] = {
-    {100, 0x360, 0x370, 0x37c, 0x358, 0x2ac, 0, 0x2f8, 0x120, 0, 0x348, 0x380},
-    {90, 0x0, 0xc, 0x28, 0x208, 0x2c, 0x18, 0x20, 0xd0, 0, 0x198, 0x210},
-    {0, 0x0, 0xc, 0x28, 0x118, 0x2c, 0x18, 0x20, 0x50, 0x40, 0, 0x160},
-};
-
 static SassSegment map_segment(SassMachine *machine, const void *contents, size_t size) {
     uint64_t address = device_memory_map(machine->memory, contents, size, true);
     Access whole = {ACCESS_STORE, .size = (uint32_t)size};
@@ -120,6 +105,7 @@ static bool check_parameters(SassMachine *machine, const SassKernel *kernel, siz
     return true;
 }
 
+/* Constant bank 0 while it is filled. A word that is not known holds junk. */
 typedef struct DriverBank {
     uint8_t *bytes;
     bool *is_known;
@@ -144,9 +130,7 @@ static uint64_t user_bank_address(const SassMachine *machine) {
 
 static void fill_driver_bank(SassMachine *machine, const SassKernel *kernel) {
     const Launch *launch = machine->request->launch;
-    const DriverLayout *layout = layouts;
-    while (layout->since > machine->cubin->architecture)
-        layout++;
+    const SassDriverLayout *layout = &machine->cubin->chip->layout;
     size_t size = layout->parameters;
     if (!check_parameters(machine, kernel, &size))
         return;
@@ -158,7 +142,7 @@ static void fill_driver_bank(SassMachine *machine, const SassKernel *kernel) {
     put_words(bank, layout->block_size, &launch->block, sizeof(Dim3));
     put_words(bank, layout->grid_size, &launch->grid, sizeof(Dim3));
     put_words(bank, layout->stack_top, &(uint32_t){SASS_STACK_TOP}, sizeof(uint32_t));
-    put_words(bank, layout->dynamic_shared, &launch->shared_bytes, sizeof(uint32_t));
+    put_words(bank, layout->dynamic_shared_size, &launch->shared_bytes, sizeof(uint32_t));
     put_address(bank, layout->descriptor, 0);
     put_address(bank, layout->shared_window, SASS_SHARED_WINDOW);
     put_address(bank, layout->local_window, SASS_LOCAL_WINDOW);

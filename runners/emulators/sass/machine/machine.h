@@ -1,7 +1,6 @@
-/* machine.h: the state of one launch, as the rows of the opcode table see it.
- * An instruction runs once for a group of lanes. The machine reads its sources into
- * `lanes`, calls the row's function, and then writes the results: so a function never
- * sees a register that its own instruction has written. */
+/* machine.h: the state of one launch, as the eval functions of the opcode table see it.
+ * A lane is one thread of a warp, and a group is the lanes of a warp that execute together.
+ * Registers and memory that the kernel has not written hold junk, which the request seeds. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_MACHINE_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_MACHINE_H
 #include "core/exec/device_memory.h"
@@ -13,7 +12,8 @@ enum {
     SASS_WARP_SIZE = 32,
     SASS_BLOCK_BARRIERS = 16,
     SASS_WIDEST_OPERAND = 16, /* registers */
-    SASS_REGISTER_ROWS = SASS_REGISTER_COUNT + SASS_WIDEST_OPERAND,
+    /* A wide operand may start at the last register. */
+    SASS_REGISTER_SLOTS = SASS_REGISTER_COUNT + SASS_WIDEST_OPERAND,
 };
 
 /* Sets `number` to each lane of a mask in turn, lowest first. */
@@ -43,20 +43,21 @@ struct SassLane {
 
 typedef enum SassWaitKind {
     SASS_RUNNABLE,
-    SASS_AT_CONVERGENCE, /* BSYNC: `subject` is the barrier */
-    SASS_AT_WARP_SYNC,   /* `subject` is the mask */
-    SASS_AT_EXCLUSIVE_SYNC,
-    SASS_AT_BARRIER, /* BAR: `subject` is the barrier */
-    SASS_AT_ARRIVAL, /* BAR.ARV, which waits only for its own warp */
+    SASS_AT_CONVERGENCE,    /* BSYNC: `subject` is the barrier */
+    SASS_AT_WARP_SYNC,      /* `subject` is the mask */
+    SASS_AT_EXCLUSIVE_SYNC, /* likewise, but only lanes with the same mask go on together */
+    SASS_AT_BARRIER,        /* BAR: `subject` is the barrier */
+    SASS_AT_ARRIVAL,        /* BAR.ARV, which waits only for its own warp */
 } SassWaitKind;
 
-/* Lanes that execute together. It has no padding, so that it can be hashed. */
 typedef struct SassGroup {
     uint64_t pc;
     uint32_t lanes;
     SassWaitKind wait;
-    uint64_t subject;
+    uint64_t subject; /* what it waits for */
 } SassGroup;
+
+_Static_assert(sizeof(SassGroup) == 24, "a group is hashed as bytes, so it must have no padding");
 
 /* A thread's local memory, from the top of its stack down as far as it has reached. */
 typedef struct SassStack {
@@ -64,33 +65,35 @@ typedef struct SassStack {
     uint32_t size;
 } SassStack;
 
-/* A uniform register or predicate is stored like any other, with the same value in all lanes. */
-typedef uint32_t SassRow[SASS_WARP_SIZE];
+/* One register, in all lanes. A uniform register or predicate has the same value in each. */
+typedef uint32_t SassRegister[SASS_WARP_SIZE];
 
 typedef struct SassWarp {
     uint32_t first_thread;            /* within the block */
     uint32_t live;                    /* the lanes that exist and have not exited */
     SassGroup groups[SASS_WARP_SIZE]; /* a stack: the last runnable one runs */
     uint32_t group_count;
-    uint32_t predicates[SASS_PREDICATE_COUNT];
-    uint32_t convergence[SASS_CONVERGENCE_BARRIERS];
-    uint32_t met_elsewhere; /* lanes whose partners in a collective are at another address */
-    uint32_t barrier_count; /* the results of the last BAR.RED */
-    bool barrier_verdict;
-    uint32_t yielded; /* lanes that stand aside after a YIELD */
+    uint32_t predicates[SASS_PREDICATE_COUNT];       /* a bit for each lane */
+    uint32_t convergence[SASS_CONVERGENCE_BARRIERS]; /* the lanes that each BSYNC waits for */
+    uint32_t mismatched_collective; /* lanes that met their partners from another address */
+    uint32_t barrier_count;         /* the results of the last BAR.RED */
+    bool barrier_predicate;
+    uint32_t yielded; /* lanes that were descheduled at a YIELD */
     bool was_split;   /* a BSYNC has gone on without such lanes */
     Spin spin;
     SassStack stacks[SASS_WARP_SIZE];
-    bool is_touched[SASS_REGISTER_ROWS]; /* other rows hold nothing yet, not even junk */
-    SassRow *registers;
+    bool is_touched[SASS_REGISTER_SLOTS]; /* the others do not hold their junk yet */
+    SassRegister *registers;
 } SassWarp;
 
 typedef struct SassBlockBarrier {
-    uint32_t arrived_warps; /* a mask */
-    uint32_t expected;      /* threads, or 0 for the whole block */
-    uint32_t votes_for, votes_against;
-    uint32_t needs_all; /* the verdict is AND, not OR */
+    uint32_t arrived_warps;           /* a mask */
+    uint32_t expected;                /* threads, or 0 for the whole block */
+    uint32_t true_count, false_count; /* of the predicates given to BAR.RED */
+    uint32_t needs_all;               /* the reduction is AND, not OR */
 } SassBlockBarrier;
+
+_Static_assert(LAUNCH_MAX_BLOCK_THREADS / SASS_WARP_SIZE <= 32, "a set of warps is a 32-bit mask");
 
 typedef struct SassBlock {
     Arena arena;
@@ -115,13 +118,13 @@ typedef struct SassSegment {
     uint8_t *bytes;
 } SassSegment;
 
-/* What the running warp has done since it was last picked. */
-typedef struct SassTurn {
+/* A quantum is one warp's time until the next warp runs. This is what it has done in that time. */
+typedef struct SassQuantum {
     uint32_t loops, yields;
-    bool has_polled;    /* it may be waiting for another thread's store */
-    bool has_published; /* it has changed global or shared memory */
+    bool has_polled;         /* it may be waiting for another thread's store */
+    bool has_changed_memory; /* global or shared */
     bool is_over;
-} SassTurn;
+} SassQuantum;
 
 struct SassMachine {
     Arena *arena;
@@ -137,12 +140,12 @@ struct SassMachine {
     SassBlock block;
 
     SassWarp *warp;
-    SassTurn turn;
+    SassQuantum quantum;
     uint64_t pc;
     const SassInstruction *instruction;
     uint32_t active; /* the running group's lanes that pass the guard */
     SassLane lanes[SASS_WARP_SIZE];
-    SassRow discarded;
+    SassRegister discarded; /* takes the writes to RZ */
 };
 
 /* Ends the run, unless it has ended already. The detail gains the current instruction. */
@@ -158,23 +161,46 @@ static inline uint32_t sass_guard(const SassMachine *machine) {
     return machine->instruction->guard_inverted ? ~guard : guard;
 }
 
-/* Records that the result depends on a doubt, and says whether to take its second reading. */
-static inline bool sass_assumption(SassMachine *machine, SassAssumption doubt) {
-    machine->outcome->assumptions |= 1U << doubt;
-    return machine->request->assumptions >> doubt & 1;
+static inline uint32_t sass_first_active(const SassMachine *machine) {
+    return count_trailing_zeros(machine->active, SASS_WARP_SIZE);
 }
 
-/* Junk for one place of the current block; `place` tells it from the others. */
+/* Whether the request asks for the second reading of an assumption. */
+static inline bool sass_is_switched(const SassMachine *machine, SassAssumption assumption) {
+    return machine->request->assumptions >> assumption & 1;
+}
+
+/* The same, and records that the result depends on the assumption. */
+static inline bool sass_assumption(SassMachine *machine, SassAssumption assumption) {
+    machine->outcome->assumptions |= 1U << assumption;
+    return sass_is_switched(machine, assumption);
+}
+
+/* Junk that depends only on the request, the current block and `place`. */
 uint64_t sass_junk(const SassMachine *machine, uint64_t place);
 
-/* The lanes of register `index + step`. RZ reads as zeros, and writes to it vanish. */
-const uint32_t *sass_read_row(SassMachine *machine, uint16_t index, unsigned step);
-uint32_t *sass_write_row(SassMachine *machine, uint16_t index, unsigned step);
+/* Gives a register of the current warp its junk. The next two do so on its first use. */
+void sass_fill_register(SassMachine *machine, unsigned index);
+
+/* The lanes of register `index + step`. Writes to RZ vanish. */
+static inline uint32_t *sass_write_register(SassMachine *machine, uint16_t index, unsigned step) {
+    if (index == SASS_NO_REGISTER)
+        return machine->discarded;
+    if (!machine->warp->is_touched[index + step])
+        sass_fill_register(machine, index + step);
+    return machine->warp->registers[index + step];
+}
+
+/* The same for reading, where RZ is zero. */
+static inline const uint32_t *sass_read_register(SassMachine *machine, uint16_t index,
+                                                 unsigned step) {
+    static const SassRegister zeros;
+    return index == SASS_NO_REGISTER ? zeros : sass_write_register(machine, index, step);
+}
+
 /* Writes the active lanes; a uniform predicate takes the lowest one's value. */
 void sass_write_predicate(SassMachine *machine, unsigned index, uint32_t values);
 /* The address that a SASS_ADDRESS or SASS_CONSTANT operand names in one lane. */
 uint64_t sass_operand_address(SassMachine *machine, const SassOperand *operand, uint32_t lane);
-/* Executes machine->instruction for the `lanes` of machine->warp. */
-void sass_execute(SassMachine *machine, uint32_t lanes);
 
 #endif

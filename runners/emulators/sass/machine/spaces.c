@@ -27,11 +27,11 @@ SassSpace sass_space_of(uint64_t generic_address) {
     return generic_address - SASS_LOCAL_WINDOW < WINDOW_BYTES ? SASS_LOCAL : SASS_GLOBAL;
 }
 
-static SassSpace space_reached(const SassAccess *access) {
+static SassSpace resolved_space(const SassAccess *access) {
     return access->space ? access->space : sass_space_of(access->address);
 }
 
-static uint8_t *reach_shared(SassMachine *machine, uint32_t offset, uint32_t size) {
+static uint8_t *locate_shared(SassMachine *machine, uint32_t offset, uint32_t size) {
     SassBlock *block = &machine->block;
     if (offset + size > block->shared_size)
         return NULL;
@@ -64,14 +64,14 @@ static bool grow_stack(SassMachine *machine, uint32_t lane, uint32_t depth) {
     return true;
 }
 
-static uint8_t *reach_local(SassMachine *machine, uint32_t lane, uint32_t offset, uint32_t size) {
+static uint8_t *locate_local(SassMachine *machine, uint32_t lane, uint32_t offset, uint32_t size) {
     const SassStack *stack = &machine->warp->stacks[lane];
     uint32_t depth = SASS_STACK_TOP - offset;
     if (offset + size > SASS_STACK_TOP)
         return NULL;
     if (depth > MAX_STACK_BYTES) {
         /* Below the stack pointer it is a stray address, and not a deep stack. */
-        if (offset >= sass_read_row(machine, STACK_POINTER, 0)[lane])
+        if (offset >= sass_read_register(machine, STACK_POINTER, 0)[lane])
             sass_stop(machine, RUN_UNSUPPORTED,
                       "a thread has %d KiB of stack at most; use less recursion or local memory",
                       MAX_STACK_BYTES >> 10);
@@ -87,10 +87,10 @@ static uint32_t thread_in_grid(const SassMachine *machine, uint32_t lane) {
            machine->warp->first_thread + lane;
 }
 
-static uint8_t *reach_global(SassMachine *machine, uint32_t lane, const SassAccess *access) {
+static uint8_t *locate_global(SassMachine *machine, uint32_t lane, const SassAccess *access) {
     bool is_atomic = access->kind == ACCESS_UPDATE || access->kind == ACCESS_COMPARE_SWAP;
     Access logged = {access->kind, is_atomic ? ORDER_RELAXED : ORDER_PLAIN, SCOPE_SYSTEM,
-                     access->size - access->shortfall, machine->instruction->offset};
+                     access->size - access->skipped_bytes, machine->instruction->offset};
     return device_memory_access(machine->memory, access->address, &logged,
                                 thread_in_grid(machine, lane));
 }
@@ -98,16 +98,16 @@ static uint8_t *reach_global(SassMachine *machine, uint32_t lane, const SassAcce
 uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *access) {
     static const char *const space_names[] = {
         [SASS_GLOBAL] = "global", [SASS_SHARED] = "shared", [SASS_LOCAL] = "local"};
-    SassSpace space = space_reached(access);
+    SassSpace space = resolved_space(access);
     uint32_t offset = (uint32_t)(access->address % WINDOW_BYTES);
     bool is_aligned = (access->address & (access->size - 1)) == 0;
     uint8_t *bytes = NULL;
     if (is_aligned && space == SASS_GLOBAL)
-        bytes = reach_global(machine, lane, access);
+        bytes = locate_global(machine, lane, access);
     else if (is_aligned && space == SASS_SHARED)
-        bytes = reach_shared(machine, offset, access->size);
+        bytes = locate_shared(machine, offset, access->size);
     else if (is_aligned)
-        bytes = reach_local(machine, lane, offset, access->size);
+        bytes = locate_local(machine, lane, offset, access->size);
     if (!bytes)
         sass_stop(machine, RUN_FAULT, "%s %s address 0x%" PRIx64 " in thread %u",
                   is_aligned ? "bad" : "misaligned", space_names[space],
@@ -115,20 +115,20 @@ uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *acce
     return bytes;
 }
 
-void sass_poll(SassMachine *machine, const SassAccess *access, const uint8_t *memory) {
-    machine->turn.has_polled = true;
-    Bytes value = {(const char *)memory, access->size - access->shortfall};
+void sass_note_poll(SassMachine *machine, const SassAccess *access, const uint8_t *memory) {
+    machine->quantum.has_polled = true;
+    Bytes value = {(const char *)memory, access->size - access->skipped_bytes};
     spin_read(&machine->warp->spin, access->kind, access->address, value,
-              space_reached(access) == SASS_GLOBAL);
+              resolved_space(access) == SASS_GLOBAL);
 }
 
-void sass_commit(SassMachine *machine, const SassAccess *access, uint8_t *memory,
-                 const void *bytes) {
+void sass_write_memory(SassMachine *machine, const SassAccess *access, uint8_t *memory,
+                       const void *bytes) {
     if (memcmp(memory, bytes, access->size) == 0)
         return;
     memcpy(memory, bytes, access->size);
     machine->memory_changes++;
-    machine->turn.has_published |= space_reached(access) != SASS_LOCAL;
+    machine->quantum.has_changed_memory |= resolved_space(access) != SASS_LOCAL;
 }
 
 /* A wide load may take in a neighbour of the word that it is after, so one known word is enough. */

@@ -16,18 +16,19 @@ typedef struct SassAccess {
     SassSpace space;
     AccessKind kind;
     uint64_t address;
-    uint32_t size;      /* a power of two, which is also the alignment */
-    uint32_t shortfall; /* bytes at its end that are left alone */
+    uint32_t size;          /* a power of two, which is also the alignment */
+    uint32_t skipped_bytes; /* at its end, which are not read */
 } SassAccess;
 
 SassSpace sass_space_of(uint64_t generic_address);
-/* The bytes that a lane's access reaches. NULL, with the machine stopped, if it may not. */
+/* The memory behind a lane's access. If there is none, stops the machine and returns NULL. */
 uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *access);
 /* Notes a read that may be waiting for another thread's store. */
-void sass_poll(SassMachine *machine, const SassAccess *access, const uint8_t *memory);
-/* Copies into memory, and counts the change if it is one. */
-void sass_commit(SassMachine *machine, const SassAccess *access, uint8_t *memory,
-                 const void *bytes);
+void sass_note_poll(SassMachine *machine, const SassAccess *access, const uint8_t *memory);
+/* Copies `bytes` to what sass_access gave. The search for endless loops needs every change to
+ * memory to go through here. */
+void sass_write_memory(SassMachine *machine, const SassAccess *access, uint8_t *memory,
+                       const void *bytes);
 /* Reading past the end of a bank gives junk, since ptxas may load a constant early. */
 void sass_read_constant(SassMachine *machine, const SassOperand *operand, uint32_t lane, void *out,
                         uint32_t size);

@@ -1,11 +1,11 @@
 /* Integer sums, products, minima and maxima. */
-#include "runners/emulators/sass/ops/opcodes.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 /* A source as the adder sees it. -x is ~x + 1 without wrapping, so -0 carries. */
 static inline Uint128 addend(const SassMachine *machine, unsigned slot, uint64_t value,
                              unsigned bits) {
-    uint8_t marks = source_operand(machine, slot)->marks;
-    return marks ? (Uint128)(~value & low_mask(bits)) + (marks == SASS_NEGATED) : value;
+    uint8_t modifiers = source_operand(machine, slot)->modifiers;
+    return modifiers ? (Uint128)(~value & low_mask(bits)) + (modifiers == SASS_NEGATED) : value;
 }
 
 static inline unsigned carry_in(const SassMachine *machine, bool condition) {
@@ -92,7 +92,7 @@ static void absolute_differences(SassMachine *machine, SassLane *lane) {
         lane->result += distance(type, lane, i) << (accumulates ? 0 : 8 * i);
 }
 
-/* The types are those of a's and b's elements. With two of them, .HI takes b's upper bytes. */
+/* The types are those of a's and b's elements. In .2A, .HI takes b's upper two bytes. */
 static void dot_product(SassMachine *machine, SassLane *lane) {
     const SassType *left = result_type(machine), *right = source_type(machine);
     unsigned first = has(machine, MOD_HI) ? 2 : 0;
@@ -106,9 +106,9 @@ static Int128 signed_element(SassMachine *machine, const SassLane *lane, unsigne
                              unsigned index) {
     const SassType *type = source_type(machine);
     Int128 value = integer_of(type, lane->sources[slot], index);
-    uint8_t marks = source_operand(machine, slot)->marks;
-    if (marks != SASS_NEGATED)
-        return marks ? ~value : value;
+    uint8_t modifiers = source_operand(machine, slot)->modifiers;
+    if (modifiers != SASS_NEGATED)
+        return modifiers ? ~value : value;
     bool overflows = value == -((Int128)1 << (type->bits - 1));
     if (overflows && has(machine, MOD_ISAT) &&
         sass_assumption(machine, SASS_ASSUMPTION_NEGATED_MINIMUM))
@@ -132,9 +132,9 @@ static void add_word(SassMachine *machine, SassLane *lane) {
     lane->result = (uint64_t)(addend(machine, 0, lane->a, 32) + addend(machine, 1, lane->b, 32));
 }
 
-/* The minimum where p holds, else the maximum. A flag says that its element equals `left`:
- * ptxas takes the flag for that test of the result after .RELU, and never for the one before. */
-static void choose_extreme(SassMachine *machine, SassLane *lane, uint64_t left, uint64_t right) {
+/* The minimum where p holds, else the maximum. Each flag says that its element of the result equals
+ * that of `left`. With .RELU, ptxas uses the flag as a test of the clamped result. */
+static void choose_min_max(SassMachine *machine, SassLane *lane, uint64_t left, uint64_t right) {
     const SassType *type = source_type(machine);
     lane->result = 0;
     for (unsigned i = 0; i < type->count; i++) {
@@ -148,18 +148,18 @@ static void choose_extreme(SassMachine *machine, SassLane *lane, uint64_t left, 
     }
 }
 
-static void extreme_of_two(SassMachine *machine, SassLane *lane) {
-    choose_extreme(machine, lane, lane->a, lane->b);
+static void min_max_of_two(SassMachine *machine, SassLane *lane) {
+    choose_min_max(machine, lane, lane->a, lane->b);
 }
 
-static void extreme_of_three(SassMachine *machine, SassLane *lane) {
-    extreme_of_two(machine, lane);
-    choose_extreme(machine, lane, lane->result, lane->c);
+static void min_max_of_three(SassMachine *machine, SassLane *lane) {
+    min_max_of_two(machine, lane);
+    choose_min_max(machine, lane, lane->result, lane->c);
 }
 
-static void extreme_of_sum(SassMachine *machine, SassLane *lane) {
+static void min_max_of_sum(SassMachine *machine, SassLane *lane) {
     add_elements(machine, lane);
-    choose_extreme(machine, lane, lane->result, lane->c);
+    choose_min_max(machine, lane, lane->result, lane->c);
 }
 
 #define WORDS_OR_HALVES "S32 U32 S16x2 U16x2 RELU"
@@ -194,12 +194,12 @@ const SassOpcode sass_arithmetic_opcodes[] = {
     {"VABSDIFF",  "out i32 i32 i32",   "U32",    {DATA_S32}, absolute_difference},
     {"VABSDIFF4", "out32 i32 i32 i32", "U8 ACC", {DATA_S8},  absolute_differences},
 
-    {"IMNMX",     "PT? PT? out int int pred !PT?", "U32 S64 U64",   {DATA_S32}, extreme_of_two},
-    {"VIMNMX",    "out flag? PT? i32 i32 pred",    "S32 U32 RELU",  {DATA_S32}, extreme_of_two},
-    {"VIMNMX",    "out flag? flag? i32 i32 pred",  "S16x2 U16x2 RELU", {DATA_S32}, extreme_of_two},
-    {"VIMNMX",    "out PT? PT? i32 i32 pred",      "S8x4 U8x4 RELU", {DATA_S32}, extreme_of_two},
-    {"VIMNMX3",   "out PT? i32 i32 i32 pred",      WORDS_OR_HALVES, {DATA_S32}, extreme_of_three},
-    {"VIADDMNMX", "out PT? -i32 -i32 i32 pred",    WORDS_OR_HALVES, {DATA_S32}, extreme_of_sum},
+    {"IMNMX",     "PT? PT? out int int pred !PT?", "U32 S64 U64",   {DATA_S32}, min_max_of_two},
+    {"VIMNMX",    "out flag? PT? i32 i32 pred",    "S32 U32 RELU",  {DATA_S32}, min_max_of_two},
+    {"VIMNMX",    "out flag? flag? i32 i32 pred",  "S16x2 U16x2 RELU", {DATA_S32}, min_max_of_two},
+    {"VIMNMX",    "out PT? PT? i32 i32 pred",      "S8x4 U8x4 RELU", {DATA_S32}, min_max_of_two},
+    {"VIMNMX3",   "out PT? i32 i32 i32 pred",      WORDS_OR_HALVES, {DATA_S32}, min_max_of_three},
+    {"VIADDMNMX", "out PT? -i32 -i32 i32 pred",    WORDS_OR_HALVES, {DATA_S32}, min_max_of_sum},
     {0},
 };
 /* clang-format on */

@@ -1,8 +1,7 @@
 /* Atomics and reductions. The lanes of an instruction go one at a time, lowest first. */
 #include <string.h>
 
-#include "runners/emulators/sass/ops/rounding.h"
-#include "runners/emulators/sass/ops/transfer.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 static uint64_t update_integer(const SassMachine *machine, uint64_t old, uint64_t operand) {
     const SassType *type = result_type(machine);
@@ -27,7 +26,7 @@ static uint64_t update_float(SassMachine *machine, uint64_t old, uint64_t operan
     FloatFormat format = result_type(machine)->format;
     uint64_t value = has(machine, MOD_ADD)
                          ? float_add(format, sass_float_mode(machine), old, operand)
-                         : sass_float_extreme(machine, has(machine, MOD_MIN), old, operand);
+                         : sass_float_min_max(machine, has(machine, MOD_MIN), old, operand);
     return sass_float_result(machine, format, value);
 }
 
@@ -59,14 +58,14 @@ static bool apply(SassMachine *machine, const SassLane *lane, SassSpace space, S
     registers_read(machine, address + 1, lane->number, data.words, access.size);
     memcpy(old->bytes, memory, access.size);
     if (address != operand_at(machine, 0)) /* not RED, which reads nothing back */
-        sass_poll(machine, &access, memory);
+        sass_note_poll(machine, &access, memory);
     if (!compares)
         update_elements(machine, old, &data);
     else if (memcmp(old->bytes, data.bytes, access.size) == 0)
         registers_read(machine, address + 2, lane->number, data.words, access.size);
     else
         return false;
-    sass_commit(machine, &access, memory, data.bytes);
+    sass_write_memory(machine, &access, memory, data.bytes);
     return true;
 }
 
@@ -89,18 +88,19 @@ static void atomic_shared(SassMachine *machine, SassLane *lane) {
     fetch_and_apply(machine, lane, SASS_SHARED);
 }
 
-static bool shared_memory_can(const SassMachine *machine) {
+static bool is_native_in_shared_memory(const SassMachine *machine) {
     const SassType *type = result_type(machine);
     return has(machine, MOD_CAS) || has(machine, MOD_CAST) || has(machine, MOD_EXCH) ||
            (type->kind != SASS_FLOAT && type->bits == 32);
 }
 
-/* Where the space lacks the operation, the flag is cleared, and ptxas's own code does the work. */
+/* Where the space lacks the operation, this only clears the flag, and ptxas's fallback code runs.
+ */
 static void atomic_generic(SassMachine *machine, SassLane *lane) {
     SassSpace space = sass_space_of(lane->a);
-    bool can_decline = operand_at(machine, 0)->index != SASS_TRUE_PREDICATE;
-    if (can_decline &&
-        (space == SASS_LOCAL || (space == SASS_SHARED && !shared_memory_can(machine))))
+    bool has_fallback = operand_at(machine, 0)->index != SASS_TRUE_PREDICATE;
+    if (has_fallback &&
+        (space == SASS_LOCAL || (space == SASS_SHARED && !is_native_in_shared_memory(machine))))
         lane->flags[0] = false;
     else
         fetch_and_apply(machine, lane, space);

@@ -1,5 +1,5 @@
 /* Shifts, truth tables, bit counts and byte permutations. */
-#include "runners/emulators/sass/ops/opcodes.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 /* low, count, high. The type gives only the count's limit, and whether signs shift in. */
 static void funnel_shift(SassMachine *machine, SassLane *lane) {

@@ -1,22 +1,22 @@
 /* Comparisons of integers and of floats. */
-#include "runners/emulators/sass/ops/rounding.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 static inline bool holds(const SassMachine *machine, FloatOrder order) {
     return machine->instruction->true_orders >> order & 1;
 }
 
-static inline bool combine(const SassMachine *machine, bool verdict, bool condition) {
+static inline bool combine(const SassMachine *machine, bool comparison, bool condition) {
     if (has(machine, MOD_AND))
-        return verdict && condition;
-    return has(machine, MOD_OR) ? verdict || condition : verdict != condition;
+        return comparison && condition;
+    return has(machine, MOD_OR) ? comparison || condition : comparison != condition;
 }
 
-static inline void set_both_flags(const SassMachine *machine, SassLane *lane, bool verdict) {
-    lane->flags[0] = combine(machine, verdict, lane->p);
-    lane->flags[1] = combine(machine, !verdict, lane->p);
+static inline void set_both_flags(const SassMachine *machine, SassLane *lane, bool comparison) {
+    lane->flags[0] = combine(machine, comparison, lane->p);
+    lane->flags[1] = combine(machine, !comparison, lane->p);
 }
 
-/* With .EX these are high words, and q is the verdict of the low ones. */
+/* With .EX these are high words, and q is the result of comparing the low ones. */
 static void compare_integers(SassMachine *machine, SassLane *lane) {
     const SassType *type = source_type(machine);
     uint64_t bias = (uint64_t)(type->kind == SASS_SIGNED) << (type->bits - 1);
@@ -56,14 +56,14 @@ static void compare_to_register(SassMachine *machine, SassLane *lane) {
 }
 
 /* The flags say "take a" and "both are NaN". */
-static void compare_for_extreme(SassMachine *machine, SassLane *lane) {
-    uint64_t chosen = sass_float_extreme(machine, has(machine, MOD_MIN), lane->a, lane->b);
+static void compare_for_min_max(SassMachine *machine, SassLane *lane) {
+    uint64_t chosen = sass_float_min_max(machine, has(machine, MOD_MIN), lane->a, lane->b);
     bool is_nan = float_is_nan(FLOAT_F64, chosen);
     lane->flags[0] = combine(machine, !is_nan && chosen == lane->a, lane->p);
     lane->flags[1] = combine(machine, is_nan, lane->p);
 }
 
-static bool is_moderate(uint64_t value) {
+static bool is_in_fast_range(uint64_t value) {
     enum { EXPONENT_START = 23, EXPONENT_BITS = 8, GREATEST_SAFE_EXPONENT = 40 };
     int exponent = (int)bit_field(value, EXPONENT_START, EXPONENT_BITS) - float_bias(FLOAT_F32);
     return exponent >= -GREATEST_SAFE_EXPONENT && exponent < GREATEST_SAFE_EXPONENT;
@@ -71,7 +71,7 @@ static bool is_moderate(uint64_t value) {
 
 /* Sends a division to its slow path, which is right for all operands. The real range is wider. */
 static void check_division(SassMachine *machine, SassLane *lane) {
-    lane->flags[0] = !is_moderate(lane->a) || !is_moderate(lane->b) ||
+    lane->flags[0] = !is_in_fast_range(lane->a) || !is_in_fast_range(lane->b) ||
                      sass_assumption(machine, SASS_ASSUMPTION_DIVISION_RANGE);
 }
 
@@ -84,8 +84,8 @@ const SassOpcode sass_compare_opcodes[] = {
     {"ISETP.EX",  "flag flag int int pred pred",  ORDERED " U32",         {DATA_S32}, compare_integers},
     {"FSETP",     "flag flag float float pred",   ANY_ORDER " FTZ",       {DATA_F32}, compare_floats},
     {"DSETP",     "flag flag float float pred",   ANY_ORDER,              {DATA_F64}, compare_floats},
-    {"DSETP.MIN", "flag flag float float pred",   "AND",                  {DATA_F64}, compare_for_extreme},
-    {"DSETP.MAX", "flag flag float float pred",   "AND",                  {DATA_F64}, compare_for_extreme},
+    {"DSETP.MIN", "flag flag float float pred",   "AND",                  {DATA_F64}, compare_for_min_max},
+    {"DSETP.MAX", "flag flag float float pred",   "AND",                  {DATA_F64}, compare_for_min_max},
     {"HSETP2",    "flag flag halves halves pred", ANY_ORDER " FTZ BF16_V2 H_AND", {DATA_F16x2}, compare_halves},
     {"FSET",      "out float float pred",         ANY_ORDER " FTZ BF",    {DATA_F32}, compare_to_register},
     {"HSET2",     "out halves halves pred",       ANY_ORDER " FTZ BF BF16_V2", {DATA_F16x2}, compare_to_register},

@@ -1,6 +1,6 @@
 /* Branches, calls, convergence and barriers. */
 #include "runners/emulators/sass/machine/groups.h"
-#include "runners/emulators/sass/ops/opcodes.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 static void branch_lanes(SassMachine *machine, uint32_t lanes, uint64_t target) {
     SASS_EACH_LANE(lane, lanes)
@@ -42,7 +42,7 @@ static void jump_relative(SassMachine *machine) {
 
 static void exit_lanes(SassMachine *machine) {
     sass_exit(machine, lanes_where_true(machine));
-    sass_settle(machine);
+    sass_wake_groups(machine);
 }
 
 static void trap(SassMachine *machine) {
@@ -51,16 +51,16 @@ static void trap(SassMachine *machine) {
 
 /* A GPU may switch groups at every YIELD. Here only a group that seems to wait does. */
 static void yield(SassMachine *machine) {
-    enum { YIELDS_PER_TURN = 32 };
-    SassTurn *turn = &machine->turn;
+    enum { YIELDS_PER_QUANTUM = 32 };
+    SassQuantum *quantum = &machine->quantum;
     bool spins = spin_repeats(&machine->warp->spin);
-    if (++turn->yields < YIELDS_PER_TURN && !spins)
+    if (++quantum->yields < YIELDS_PER_QUANTUM && !spins)
         return;
-    sass_stand_aside(machine, true);
+    sass_deschedule(machine, true);
     /* While a lock passes from lane to lane, the other warps would only spin. */
-    turn->is_over = !(spins && turn->has_published);
-    turn->has_published = false;
-    turn->yields = 1;
+    quantum->is_over = !(spins && quantum->has_changed_memory);
+    quantum->has_changed_memory = false;
+    quantum->yields = 1;
 }
 
 static uint32_t *convergence_barrier(SassMachine *machine) {
@@ -74,14 +74,14 @@ static void start_convergence(SassMachine *machine) {
 
 static void leave_convergence(SassMachine *machine) {
     *convergence_barrier(machine) &= ~lanes_where_true(machine);
-    sass_settle(machine);
+    sass_wake_groups(machine);
 }
 
 static void await_convergence(SassMachine *machine) {
     uint32_t lanes = lanes_where_true(machine);
     if (lanes)
         sass_wait(machine, lanes, SASS_AT_CONVERGENCE, (uint32_t)first_lane(machine)->a);
-    sass_settle(machine);
+    sass_wake_groups(machine);
 }
 
 static void save_convergence(SassMachine *machine) {
@@ -115,11 +115,11 @@ static void synchronise_warp(SassMachine *machine) {
         sass_wait(machine, lanes, is_exclusive ? SASS_AT_EXCLUSIVE_SYNC : SASS_AT_WARP_SYNC, mask);
         rest &= ~lanes;
     }
-    sass_settle(machine);
+    sass_wake_groups(machine);
 }
 
 static void end_collective(SassMachine *machine) {
-    machine->warp->met_elsewhere &= ~machine->active;
+    machine->warp->mismatched_collective &= ~machine->active;
 }
 
 /* barrier, threads. Where both are registers they are one, with the threads in its upper half. */
@@ -139,21 +139,21 @@ static SassBlockBarrier *join_barrier(SassMachine *machine) {
 
 static void synchronise_block(SassMachine *machine) {
     join_barrier(machine);
-    sass_settle(machine);
+    sass_wake_groups(machine);
 }
 
 static void reduce_block(SassMachine *machine) {
     SassBlockBarrier *barrier = join_barrier(machine);
-    uint32_t in_favour = lanes_where_true(machine);
-    barrier->votes_for += count_ones(in_favour);
-    barrier->votes_against += count_ones(machine->active & ~in_favour);
+    uint32_t true_lanes = lanes_where_true(machine);
+    barrier->true_count += count_ones(true_lanes);
+    barrier->false_count += count_ones(machine->active & ~true_lanes);
     barrier->needs_all = has(machine, MOD_AND);
-    sass_settle(machine);
+    sass_wake_groups(machine);
 }
 
 static void read_reduction(SassMachine *machine, SassLane *lane) {
     lane->result = machine->warp->barrier_count;
-    lane->flags[0] = machine->warp->barrier_verdict;
+    lane->flags[0] = machine->warp->barrier_predicate;
 }
 
 #define HINTS "(RECONVERGENT) (RELIABLE)"
@@ -161,32 +161,32 @@ static void read_reduction(SassMachine *machine, SassLane *lane) {
 /* clang-format off */
 const SassOpcode sass_control_opcodes[] = {
     {"NOP",            "",                    ""},
-    {"BRA",            "pred? label",         "(U) (ANY)", .whole_warp = branch},
-    {"BRA.DIV",        "pred? ~i32? label",   "",    .whole_warp = branch_on_divergence},
-    {"BRA.CONV",       "pred? ~i32? label",   "",    .whole_warp = branch_on_divergence},
-    {"BRX",            "pred? i64 i64?",      "",    .whole_warp = jump_relative},
-    {"BRXU",           "pred? i64 i64?",      "",    .whole_warp = jump_relative},
-    {"CALL.REL.NOINC", "pred? i64? label",    "",    .whole_warp = jump},
-    {"CALL.ABS.NOINC", "pred? i64? label?",   "",    .whole_warp = jump},
-    {"RET.REL.NODEC",  "pred? i64 label",     "",    .whole_warp = jump},
-    {"RET.ABS.NODEC",  "pred? i64 i64",       "",    .whole_warp = jump},
-    {"EXIT",           "pred?",               "",    .whole_warp = exit_lanes},
-    {"BPT.TRAP",       "i32?",                "",    .whole_warp = trap},
-    {"YIELD",          "",                    "",    .whole_warp = yield},
-    {"NANOSLEEP",      "i32",                 "",    .whole_warp = yield},
+    {"BRA",            "pred? label",         "(U) (ANY)", .eval_warp = branch},
+    {"BRA.DIV",        "pred? ~i32? label",   "",    .eval_warp = branch_on_divergence},
+    {"BRA.CONV",       "pred? ~i32? label",   "",    .eval_warp = branch_on_divergence},
+    {"BRX",            "pred? i64 i64?",      "",    .eval_warp = jump_relative},
+    {"BRXU",           "pred? i64 i64?",      "",    .eval_warp = jump_relative},
+    {"CALL.REL.NOINC", "pred? i64? label",    "",    .eval_warp = jump},
+    {"CALL.ABS.NOINC", "pred? i64? label?",   "",    .eval_warp = jump},
+    {"RET.REL.NODEC",  "pred? i64 label",     "",    .eval_warp = jump},
+    {"RET.ABS.NODEC",  "pred? i64 i64",       "",    .eval_warp = jump},
+    {"EXIT",           "pred?",               "",    .eval_warp = exit_lanes},
+    {"BPT.TRAP",       "i32?",                "",    .eval_warp = trap},
+    {"YIELD",          "",                    "",    .eval_warp = yield},
+    {"NANOSLEEP",      "i32",                 "",    .eval_warp = yield},
 
-    {"BSSY",           "pred? barrier label", HINTS,   .whole_warp = start_convergence},
-    {"BREAK",          "pred? barrier",       HINTS,   .whole_warp = leave_convergence},
-    {"BSYNC",          "pred? barrier",       HINTS,   .whole_warp = await_convergence},
-    {"BMOV.32",        "out barrier",         "CLEAR", .whole_warp = save_convergence},
-    {"BMOV.32",        "barrier i32",         "",      .whole_warp = restore_convergence},
-    {"WARPSYNC",       "pred? i32 label?",    "EXCLUSIVE COLLECTIVE", .whole_warp = synchronise_warp},
-    {"WARPSYNC.ALL",   "pred? label?",        "COLLECTIVE", .whole_warp = synchronise_warp},
-    {"ENDCOLLECTIVE",  "",                    "",      .whole_warp = end_collective},
+    {"BSSY",           "pred? barrier label", HINTS,   .eval_warp = start_convergence},
+    {"BREAK",          "pred? barrier",       HINTS,   .eval_warp = leave_convergence},
+    {"BSYNC",          "pred? barrier",       HINTS,   .eval_warp = await_convergence},
+    {"BMOV.32",        "out barrier",         "CLEAR", .eval_warp = save_convergence},
+    {"BMOV.32",        "barrier i32",         "",      .eval_warp = restore_convergence},
+    {"WARPSYNC",       "pred? i32 label?",    "EXCLUSIVE COLLECTIVE", .eval_warp = synchronise_warp},
+    {"WARPSYNC.ALL",   "pred? label?",        "COLLECTIVE", .eval_warp = synchronise_warp},
+    {"ENDCOLLECTIVE",  "",                    "",      .eval_warp = end_collective},
 
-    {"BAR.SYNC",       "i32 i32?",            "(DEFER_BLOCKING)", .whole_warp = synchronise_block},
-    {"BAR.ARV",        "i32 i32",             "",                 .whole_warp = synchronise_block},
-    {"BAR.RED",        "i32 i32? pred",       "AND OR POPC (DEFER_BLOCKING)", .whole_warp = reduce_block},
+    {"BAR.SYNC",       "i32 i32?",            "(DEFER_BLOCKING)", .eval_warp = synchronise_block},
+    {"BAR.ARV",        "i32 i32",             "",                 .eval_warp = synchronise_block},
+    {"BAR.RED",        "i32 i32? pred",       "AND OR POPC (DEFER_BLOCKING)", .eval_warp = reduce_block},
     {"B2R.RESULT",     "out flag?",           "", {DATA_U32}, read_reduction},
     {0},
 };

@@ -1,5 +1,5 @@
 /* Conversions, and the packing of narrow results. */
-#include "runners/emulators/sass/ops/rounding.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 /* A narrow integer fills its register. */
 static uint64_t extended(SassMachine *machine, uint64_t bits) {
@@ -10,10 +10,10 @@ static uint64_t extended(SassMachine *machine, uint64_t bits) {
     return (uint64_t)value;
 }
 
-/* a above b, and above both what fits of the background. */
-static uint64_t packed(const SassMachine *machine, uint64_t a, uint64_t b, uint64_t background) {
+/* From the low bits up: b, a, and as much of `rest` as fits. */
+static uint64_t packed(const SassMachine *machine, uint64_t a, uint64_t b, uint64_t rest) {
     const SassType *type = result_type(machine);
-    return element_placed(type, b, 0) | element_placed(type, a, 1) | background << 2 * type->bits;
+    return element_placed(type, b, 0) | element_placed(type, a, 1) | rest << 2 * type->bits;
 }
 
 static uint64_t saturated(const SassMachine *machine, uint64_t source) {
@@ -99,9 +99,9 @@ static void convert_and_merge(SassMachine *machine, SassLane *lane) {
 }
 
 static void convert_two(SassMachine *machine, SassLane *lane) {
-    uint64_t background = machine->instruction->operand_count > 3 ? lane->c : 0;
+    uint64_t rest = machine->instruction->operand_count > 3 ? lane->c : 0;
     lane->result =
-        packed(machine, converted(machine, lane->a, 0), converted(machine, lane->b, 0), background);
+        packed(machine, converted(machine, lane->a, 0), converted(machine, lane->b, 0), rest);
 }
 
 static void convert_pair(SassMachine *machine, SassLane *lane) {

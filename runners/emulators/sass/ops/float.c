@@ -1,7 +1,7 @@
 /* Floating-point arithmetic, scalar and packed, and the approximate functions. */
 #include <math.h>
 
-#include "runners/emulators/sass/ops/rounding.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 typedef uint64_t ElementFn(SassMachine *machine, const SassLane *lane, unsigned index);
 
@@ -86,28 +86,28 @@ static void multiply_add_mixed(SassMachine *machine, SassLane *lane) {
 }
 
 /* The minimum where p holds, else the maximum. */
-static uint64_t extreme(SassMachine *machine, const SassLane *lane, unsigned index) {
+static uint64_t min_max(SassMachine *machine, const SassLane *lane, unsigned index) {
     uint64_t a = sass_float_input(machine, lane->a, index);
     uint64_t b = sass_float_input(machine, lane->b, index);
     if (!has(machine, MOD_XORSIGN))
-        return sass_float_extreme(machine, lane->p, a, b);
+        return sass_float_min_max(machine, lane->p, a, b);
     uint64_t sign = float_sign_bit(source_type(machine)->format);
-    return sass_float_extreme(machine, lane->p, a & ~sign, b & ~sign) | ((a ^ b) & sign);
+    return sass_float_min_max(machine, lane->p, a & ~sign, b & ~sign) | ((a ^ b) & sign);
 }
 
-static void extreme_of_two(SassMachine *machine, SassLane *lane) {
-    for_each_element(machine, lane, extreme);
+static void min_max_of_two(SassMachine *machine, SassLane *lane) {
+    for_each_element(machine, lane, min_max);
 }
 
-static void extreme_of_three(SassMachine *machine, SassLane *lane) {
-    extreme_of_two(machine, lane);
+static void min_max_of_three(SassMachine *machine, SassLane *lane) {
+    min_max_of_two(machine, lane);
     lane->a = lane->result;
     lane->b = lane->c;
-    extreme_of_two(machine, lane);
+    min_max_of_two(machine, lane);
 }
 
-/* MUFU's tables are not public. The model is the nearest value, and the doubts move it. */
-static uint64_t blurred(SassMachine *machine, uint64_t nearest, bool is_normal) {
+/* MUFU's tables are not public. The model is the nearest value, and two assumptions move it. */
+static uint64_t perturbed(SassMachine *machine, uint64_t nearest, bool is_normal) {
     if (!is_normal)
         return nearest;
     bool moves_up = sass_assumption(machine, SASS_ASSUMPTION_MUFU_UP);
@@ -115,7 +115,7 @@ static uint64_t blurred(SassMachine *machine, uint64_t nearest, bool is_normal) 
     return nearest + moves_up - moves_down;
 }
 
-/* SIN and COS take whole turns. */
+/* The angle of SIN and COS is in revolutions. */
 static double evaluate_function(const SassMachine *machine, double x) {
     if (has(machine, MOD_RCP) || has(machine, MOD_RCP64H))
         return 1 / x;
@@ -135,7 +135,7 @@ static uint64_t approximation(SassMachine *machine, const SassLane *lane, unsign
     double x = float_to_double(format, flushes ? float_flush(format, input) : input);
     uint64_t nearest = float_from_double(format, evaluate_function(machine, x));
     nearest = flushes ? float_flush(format, nearest) : nearest;
-    return blurred(machine, nearest, float_classify(format, nearest) == FLOAT_NORMAL);
+    return perturbed(machine, nearest, float_classify(format, nearest) == FLOAT_NORMAL);
 }
 
 static void approximate(SassMachine *machine, SassLane *lane) {
@@ -149,7 +149,7 @@ static void approximate_high_word(SassMachine *machine, SassLane *lane) {
     whole = sass_float_result(machine, FLOAT_F64, float_flush(FLOAT_F64, whole));
     bool is_normal = float_classify(FLOAT_F64, whole) == FLOAT_NORMAL;
     uint64_t rounds_up = is_normal && bit_field(whole, 31, 1);
-    lane->result = blurred(machine, (whole >> 32) + rounds_up, is_normal);
+    lane->result = perturbed(machine, (whole >> 32) + rounds_up, is_normal);
 }
 
 #define DIRECTED "RZ RM RP"
@@ -177,12 +177,12 @@ const SassOpcode sass_float_opcodes[] = {
     {"FHADD",     "out32 float f32",       DIRECTED " SAT BF16", {DATA_F16}, add_mixed},
     {"FHFMA",     "out32 float float f32", DIRECTED " SAT BF16", {DATA_F16}, multiply_add_mixed},
 
-    {"FMNMX",          "out float float pred",       "FTZ NAN",         {DATA_F32}, extreme_of_two},
-    {"FMNMX.XORSIGN",  "out |float| |float| pred",   "FTZ NAN",         {DATA_F32}, extreme_of_two},
-    {"FMNMX3",         "out float float float pred", "FTZ NAN",         {DATA_F32}, extreme_of_three},
-    {"HMNMX2",         "out halves halves pred",     "FTZ NAN BF16_V2", {DATA_F16x2}, extreme_of_two},
-    {"HMNMX2.XORSIGN", "out |float| |float| pred",   "FTZ NAN BF16_V2", {DATA_F16x2}, extreme_of_two},
-    {"VHMNMX",         "out halves halves halves pred", "FTZ NAN BF16_V2", {DATA_F16x2}, extreme_of_three},
+    {"FMNMX",          "out float float pred",       "FTZ NAN",         {DATA_F32}, min_max_of_two},
+    {"FMNMX.XORSIGN",  "out |float| |float| pred",   "FTZ NAN",         {DATA_F32}, min_max_of_two},
+    {"FMNMX3",         "out float float float pred", "FTZ NAN",         {DATA_F32}, min_max_of_three},
+    {"HMNMX2",         "out halves halves pred",     "FTZ NAN BF16_V2", {DATA_F16x2}, min_max_of_two},
+    {"HMNMX2.XORSIGN", "out |float| |float| pred",   "FTZ NAN BF16_V2", {DATA_F16x2}, min_max_of_two},
+    {"VHMNMX",         "out halves halves halves pred", "FTZ NAN BF16_V2", {DATA_F16x2}, min_max_of_three},
 
     {"MUFU",        "out float",      FUNCTIONS " F16 BF16 F16x2 BF16x2", {DATA_F32}, approximate},
     {"MUFU.RCP64H", "out32 f64.high", "", {DATA_F64}, approximate_high_word},

@@ -3,8 +3,7 @@
  * neighbouring lanes share a row of A, C and D, or a column of B. */
 #include <string.h>
 
-#include "runners/emulators/sass/ops/rounding.h"
-#include "runners/emulators/sass/ops/transfer.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 enum { TILE = 8, LANES_PER_LINE = 4, MAX_ROWS = 16, MAX_DEPTH = 64, MAX_TILES = 4 };
 enum { OPERAND_D, OPERAND_A, OPERAND_B, OPERAND_C };
@@ -26,12 +25,13 @@ static uint64_t read_element(SassMachine *machine, unsigned position, uint32_t l
                              unsigned index) {
     const SassOperand *operand = operand_at(machine, position);
     unsigned word = index * bits / 32;
-    uint64_t high = bits == 64 ? sass_read_row(machine, operand->index, word + 1)[lane] : 0;
-    uint64_t words = high << 32 | sass_read_row(machine, operand->index, word)[lane];
+    uint64_t high = bits == 64 ? sass_read_register(machine, operand->index, word + 1)[lane] : 0;
+    uint64_t words = high << 32 | sass_read_register(machine, operand->index, word)[lane];
     return bit_field((words & ~operand->cleared) ^ operand->flipped, index * bits % 32, bits);
 }
 
-/* Registers alternate between the upper and lower eight lines, and then go deeper. */
+/* A line is a row of A or a column of B. A lane's registers alternate between the upper and the
+ * lower eight lines, and each pair of them lies further along k. */
 static void read_factor(SassMachine *machine, unsigned position, const SassType *type,
                         unsigned lines, unsigned depth, uint64_t matrix[][MAX_DEPTH]) {
     unsigned run = MAX_OF(32 / type->bits, 1);
@@ -165,7 +165,7 @@ static void multiply_floats(SassMachine *machine) {
 /* Read by rows it is a tile of 16-bit elements, and read by lanes it is a register. */
 typedef union Tile {
     uint16_t elements[TILE][TILE];
-    SassRow lanes;
+    SassRegister lanes;
 } Tile;
 
 static Tile oriented(const SassMachine *machine, Tile tile) {
@@ -178,13 +178,13 @@ static Tile oriented(const SassMachine *machine, Tile tile) {
 
 static Tile read_tile(SassMachine *machine, unsigned position, unsigned number) {
     Tile tile;
-    memcpy(tile.lanes, sass_read_row(machine, operand_at(machine, position)->index, number),
+    memcpy(tile.lanes, sass_read_register(machine, operand_at(machine, position)->index, number),
            sizeof tile);
     return oriented(machine, tile);
 }
 
 static void write_tile(SassMachine *machine, unsigned number, const Tile *tile) {
-    memcpy(sass_write_row(machine, operand_at(machine, 0)->index, number), tile->lanes,
+    memcpy(sass_write_register(machine, operand_at(machine, 0)->index, number), tile->lanes,
            sizeof *tile);
 }
 
@@ -193,7 +193,8 @@ static unsigned tile_count(const SassMachine *machine) {
 }
 
 /* Each lane gives the address of one row of one tile. */
-static uint8_t *reach_row(SassMachine *machine, SassAccess *access, unsigned number, unsigned row) {
+static uint8_t *locate_row(SassMachine *machine, SassAccess *access, unsigned number,
+                           unsigned row) {
     uint32_t lane = number * TILE + row;
     *access =
         (SassAccess){SASS_SHARED, access->kind, machine->lanes[lane].a, TILE * sizeof(uint16_t)};
@@ -205,7 +206,7 @@ static void load_tiles(SassMachine *machine) {
         Tile tile;
         for (unsigned row = 0; row < TILE; row++) {
             const uint8_t *memory =
-                reach_row(machine, &(SassAccess){.kind = ACCESS_LOAD}, number, row);
+                locate_row(machine, &(SassAccess){.kind = ACCESS_LOAD}, number, row);
             if (!memory)
                 return;
             memcpy(tile.elements[row], memory, sizeof tile.elements[row]);
@@ -220,10 +221,10 @@ static void store_tiles(SassMachine *machine) {
         Tile tile = read_tile(machine, 1, number);
         for (unsigned row = 0; row < TILE; row++) {
             SassAccess access = {.kind = ACCESS_STORE};
-            uint8_t *memory = reach_row(machine, &access, number, row);
+            uint8_t *memory = locate_row(machine, &access, number, row);
             if (!memory)
                 return;
-            sass_commit(machine, &access, memory, tile.elements[row]);
+            sass_write_memory(machine, &access, memory, tile.elements[row]);
         }
     }
 }
@@ -238,13 +239,13 @@ static void transpose_tile(SassMachine *machine) {
 
 /* clang-format off */
 const SassOpcode sass_matrix_opcodes[] = {
-    {"HMMA", PRODUCT, "1684 1688 16816 F16 F32 BF16 TF32", {DATA_F32, DATA_F16}, .whole_warp = multiply_floats},
-    {"QMMA", PRODUCT, "16816 16832 F16 F32 E4M3 E5M2",     {DATA_F32, DATA_E4M3}, .whole_warp = multiply_floats},
-    {"IMMA", PRODUCT, "8816 8832 16816 16832 16864 U8 S8 U4 S4 SAT", {DATA_S8}, .whole_warp = multiply_integers},
-    {"DMMA", "registers doubles doubles doubles !PT?", "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .whole_warp = multiply_doubles},
-    {"LDSM.16",      "registers address",   "(M88) MT88 2 4", .whole_warp = load_tiles},
-    {"STSM.16",      "address registers",   "(M88) MT88 2 4", .whole_warp = store_tiles},
-    {"MOVM.16.MT88", "registers registers", "",               .whole_warp = transpose_tile},
+    {"HMMA", PRODUCT, "1684 1688 16816 F16 F32 BF16 TF32", {DATA_F32, DATA_F16}, .eval_warp = multiply_floats},
+    {"QMMA", PRODUCT, "16816 16832 F16 F32 E4M3 E5M2",     {DATA_F32, DATA_E4M3}, .eval_warp = multiply_floats},
+    {"IMMA", PRODUCT, "8816 8832 16816 16832 16864 U8 S8 U4 S4 SAT", {DATA_S8}, .eval_warp = multiply_integers},
+    {"DMMA", "registers doubles doubles doubles !PT?", "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .eval_warp = multiply_doubles},
+    {"LDSM.16",      "registers address",   "(M88) MT88 2 4", .eval_warp = load_tiles},
+    {"STSM.16",      "address registers",   "(M88) MT88 2 4", .eval_warp = store_tiles},
+    {"MOVM.16.MT88", "registers registers", "",               .eval_warp = transpose_tile},
     {0},
 };
 /* clang-format on */

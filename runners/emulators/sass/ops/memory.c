@@ -1,7 +1,7 @@
 /* Loads and stores. Each completes at once, so fences and cache controls have nothing to do. */
 #include <string.h>
 
-#include "runners/emulators/sass/ops/transfer.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 enum { QUAD_BYTES = 16 };
 
@@ -17,9 +17,9 @@ static bool fetch(SassMachine *machine, const SassLane *lane, SassAccess access,
     const uint8_t *memory = sass_access(machine, lane->number, &access);
     if (!memory)
         return false;
-    memcpy(data->bytes, memory, access.size - access.shortfall);
+    memcpy(data->bytes, memory, access.size - access.skipped_bytes);
     if (has(machine, MOD_STRONG) || access.space == SASS_SHARED)
-        sass_poll(machine, &access, memory);
+        sass_note_poll(machine, &access, memory);
     return true;
 }
 
@@ -27,7 +27,7 @@ static void put(SassMachine *machine, const SassLane *lane, SassAccess access,
                 const SassData *data) {
     uint8_t *memory = sass_access(machine, lane->number, &access);
     if (memory)
-        sass_commit(machine, &access, memory, data->bytes);
+        sass_write_memory(machine, &access, memory, data->bytes);
 }
 
 static void load(SassMachine *machine, SassLane *lane, SassSpace space) {
@@ -79,8 +79,8 @@ static void load_uniform_constant(SassMachine *machine) {
     load_constant(machine, first_lane(machine));
 }
 
-/* high quad, low quad, address, and perhaps a mask of the words that are wanted. Those of
- * each quad go to consecutive registers. */
+/* high quad, low quad, address, and perhaps a mask of the words that are wanted. A quad is four
+ * words, and its wanted ones go to consecutive registers. */
 static void load_two_quads(SassMachine *machine, SassLane *lane) {
     SassData data;
     if (!fetch(machine, lane, (SassAccess){SASS_GLOBAL, ACCESS_LOAD, lane->a, sizeof data}, &data))
@@ -89,8 +89,8 @@ static void load_two_quads(SassMachine *machine, SassLane *lane) {
     unsigned filled[2] = {0};
     for (unsigned i = 0; i < COUNT_OF(data.words); i++)
         if (wanted >> i & 1)
-            sass_write_row(machine, operand_at(machine, i < 4)->index,
-                           filled[i < 4]++)[lane->number] = data.words[i];
+            sass_write_register(machine, operand_at(machine, i < 4)->index,
+                                filled[i < 4]++)[lane->number] = data.words[i];
 }
 
 /* address, low quad, high quad */
@@ -101,7 +101,8 @@ static void store_two_quads(SassMachine *machine, SassLane *lane) {
     put(machine, lane, (SassAccess){SASS_GLOBAL, ACCESS_STORE, lane->a, sizeof data}, &data);
 }
 
-/* to, from, whether to read at all. With .ZFILL the low bits of `from` count trailing zeros. */
+/* to, from, whether to read at all. With .ZFILL, the low bits of `from` say how many bytes at the
+ * end are not read but set to zero. */
 static void copy_to_shared(SassMachine *machine, SassLane *lane) {
     uint32_t size = access_size(machine);
     uint32_t zeros = has(machine, MOD_ZFILL) ? (uint32_t)(lane->b % size) : 0;
@@ -132,7 +133,7 @@ const SassOpcode sass_memory_opcodes[] = {
     {"LDS",   "registers address",  SIZES,          {DATA_32}, load_shared},
     {"LDL",   "registers address",  SIZES EVICTION, {DATA_32}, load_local},
     {"LDC",   "registers constant", SIZES,          {DATA_32}, load_constant},
-    {"LDCU",  "registers constant", SIZES,          {DATA_32}, .whole_warp = load_uniform_constant},
+    {"LDCU",  "registers constant", SIZES,          {DATA_32}, .eval_warp = load_uniform_constant},
     {"ST.E",  "address registers",  SIZES CACHING,  {DATA_32}, store_generic},
     {"STG.E", "address registers",  SIZES CACHING,  {DATA_32}, store_global},
     {"STS",   "address registers",  SIZES,          {DATA_32}, store_shared},

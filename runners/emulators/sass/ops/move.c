@@ -1,5 +1,5 @@
 /* Moves and selections, within and between the register files. */
-#include "runners/emulators/sass/ops/opcodes.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 static void move(SassMachine *machine) {
     SASS_EACH_LANE(lane, machine->active)
@@ -31,7 +31,7 @@ static void test_uniformity(SassMachine *machine) {
         machine->lanes[lane].flags[0] = machine->lanes[lane].a != first_lane(machine)->result;
 }
 
-/* background, mask. The predicates go into one byte of the background. */
+/* word, mask. The predicates that the mask selects replace bits in one byte of the word. */
 static void pack_predicates(SassMachine *machine, SassLane *lane) {
     const uint32_t *predicates = &machine->warp->predicates[operand_at(machine, 1)->index];
     unsigned byte = has(machine, MOD_B1) + 2U * has(machine, MOD_B2) + 3U * has(machine, MOD_B3);
@@ -57,22 +57,22 @@ static void unpack_predicates(SassMachine *machine) {
 
 /* clang-format off */
 const SassOpcode sass_move_opcodes[] = {
-    {"MOV",   "out int",          "64", {DATA_U32}, .whole_warp = move},
-    {"RPCMOV.32", "out i32",      "",   {DATA_U32}, .whole_warp = move},
-    {"S2R",   "out special",      "",   {DATA_U32}, .whole_warp = move},
-    {"S2UR",  "out special",      "",   {DATA_U32}, .whole_warp = move},
-    {"CS2R",  "out special",      "32", {DATA_U64}, .whole_warp = move},
-    {"CS2UR", "out special",      "32", {DATA_U64}, .whole_warp = move},
-    {"LEPC",  "out label",        "",   {DATA_U64}, .whole_warp = move},
+    {"MOV",   "out int",          "64", {DATA_U32}, .eval_warp = move},
+    {"RPCMOV.32", "out i32",      "",   {DATA_U32}, .eval_warp = move},
+    {"S2R",   "out special",      "",   {DATA_U32}, .eval_warp = move},
+    {"S2UR",  "out special",      "",   {DATA_U32}, .eval_warp = move},
+    {"CS2R",  "out special",      "32", {DATA_U64}, .eval_warp = move},
+    {"CS2UR", "out special",      "32", {DATA_U64}, .eval_warp = move},
+    {"LEPC",  "out label",        "",   {DATA_U64}, .eval_warp = move},
     {"LEPC",  "out",              "",   {DATA_U64}, own_address},
-    {"R2UR",  "PT? out i32",      "",   {DATA_U32}, .whole_warp = move_to_uniform},
-    {"R2UR",  "flag out i32",     "",   {DATA_U32}, .whole_warp = test_uniformity},
+    {"R2UR",  "PT? out i32",      "",   {DATA_U32}, .eval_warp = move_to_uniform},
+    {"R2UR",  "flag out i32",     "",   {DATA_U32}, .eval_warp = test_uniformity},
     {"SEL",   "out int int pred", "64", {DATA_U32}, select_source},
     {"FSEL",  "out f32 f32 pred", "",   {DATA_F32}, select_source},
     {"P2R",   "out predicates i32 i32",  "B1 B2 B3", {DATA_U32}, pack_predicates},
     {"UP2UR", "out predicates i32 i32",  "B1 B2 B3", {DATA_U32}, pack_predicates},
-    {"R2P",   "predicates int.part i32", "", {DATA_U32}, .whole_warp = unpack_predicates},
-    {"UR2UP", "predicates int.part i32", "", {DATA_U32}, .whole_warp = unpack_predicates},
+    {"R2P",   "predicates int.part i32", "", {DATA_U32}, .eval_warp = unpack_predicates},
+    {"UR2UP", "predicates int.part i32", "", {DATA_U32}, .eval_warp = unpack_predicates},
     {0},
 };
 /* clang-format on */

@@ -1,14 +1,14 @@
-/* Exchanges between the active lanes of a warp. Any mask was dealt with by a WARPSYNC before. */
-#include "runners/emulators/sass/ops/rounding.h"
+/* Exchanges between the active lanes of a warp. PTX's member mask becomes an earlier WARPSYNC. */
+#include "runners/emulators/sass/ops/eval.h"
 
 /* A GPU pairs up lanes that run a collective at different addresses. This model does not. */
 static void require_one_address(SassMachine *machine) {
-    if (machine->active & machine->warp->met_elsewhere)
+    if (machine->active & machine->warp->mismatched_collective)
         sass_stop(machine, RUN_UNSUPPORTED,
                   "a warp operation whose lanes are at different addresses");
 }
 
-static void give_to_all(SassMachine *machine, uint64_t result, bool flag) {
+static void broadcast(SassMachine *machine, uint64_t result, bool flag) {
     require_one_address(machine);
     SASS_EACH_LANE(lane, machine->active) {
         machine->lanes[lane].result = result;
@@ -16,7 +16,8 @@ static void give_to_all(SassMachine *machine, uint64_t result, bool flag) {
     }
 }
 
-/* value, lane or distance, and the clamp below the mask of the segment */
+/* value, lane or distance, limits. Bits 0-4 of the limits are the clamp, and 8-12 the segment mask.
+ */
 static void shuffle(SassMachine *machine, SassLane *lane) {
     int own = (int)lane->number, operand = (int)bit_field(lane->b, 0, 5);
     int segment = (int)bit_field(lane->c, 8, 5);
@@ -33,7 +34,7 @@ static void shuffle(SassMachine *machine, SassLane *lane) {
     if (machine->active >> source & 1)
         lane->result = machine->lanes[source].a;
     else if (sass_assumption(machine, SASS_ASSUMPTION_IDLE_LANE))
-        lane->result = sass_read_row(machine, source_operand(machine, 0)->index, 0)[source];
+        lane->result = sass_read_register(machine, source_operand(machine, 0)->index, 0)[source];
     else
         lane->result = sass_junk(machine, machine->outcome->steps);
 }
@@ -41,10 +42,10 @@ static void shuffle(SassMachine *machine, SassLane *lane) {
 static void vote(SassMachine *machine) {
     uint32_t ballot = lanes_where_true(machine);
     bool all = ballot == machine->active, any = ballot != 0;
-    give_to_all(machine, ballot,
-                has(machine, MOD_ALL)   ? all
-                : has(machine, MOD_ANY) ? any
-                                        : all == any);
+    broadcast(machine, ballot,
+              has(machine, MOD_ALL)   ? all
+              : has(machine, MOD_ANY) ? any
+                                      : all == any);
 }
 
 static uint32_t lanes_holding(const SassMachine *machine, uint64_t value) {
@@ -61,7 +62,7 @@ static void match_any(SassMachine *machine, SassLane *lane) {
 
 static void match_all(SassMachine *machine) {
     bool all_match = lanes_holding(machine, first_lane(machine)->a) == machine->active;
-    give_to_all(machine, all_match ? machine->active : 0, all_match);
+    broadcast(machine, all_match ? machine->active : 0, all_match);
 }
 
 /* With no operation named, it is AND. */
@@ -78,7 +79,7 @@ static void reduce_integers(SassMachine *machine) {
     uint64_t total = first_lane(machine)->a;
     SASS_EACH_LANE(lane, machine->active & (machine->active - 1))
         total = fold_integers(machine, total, machine->lanes[lane].a);
-    give_to_all(machine, total, false);
+    broadcast(machine, total, false);
 }
 
 static void reduce_floats(SassMachine *machine) {
@@ -87,29 +88,29 @@ static void reduce_floats(SassMachine *machine) {
     uint64_t kept = drops_signs ? ~float_sign_bit(FLOAT_F32) : UINT64_MAX;
     uint64_t total = first_lane(machine)->a & kept;
     SASS_EACH_LANE(lane, machine->active)
-        total = sass_float_extreme(machine, takes_least, total, machine->lanes[lane].a & kept);
-    give_to_all(machine, sass_float_result(machine, FLOAT_F32, total), false);
+        total = sass_float_min_max(machine, takes_least, total, machine->lanes[lane].a & kept);
+    broadcast(machine, sass_float_result(machine, FLOAT_F32, total), false);
 }
 
 static void elect(SassMachine *machine) {
     uint32_t leader = first_lane(machine)->number;
     if (count_ones(machine->active) > 1 && sass_assumption(machine, SASS_ASSUMPTION_CHOSEN_LANE))
         leader = SASS_WARP_SIZE - 1 - count_leading_zeros(machine->active, SASS_WARP_SIZE);
-    give_to_all(machine, leader, false);
+    broadcast(machine, leader, false);
     machine->lanes[leader].flags[0] = true;
 }
 
 /* clang-format off */
 const SassOpcode sass_warp_opcodes[] = {
     {"SHFL",       "flag out i32 i32 i32", "(IDX) UP DOWN BFLY", {DATA_U32}, shuffle},
-    {"VOTE",       "out? flag pred",  "ALL ANY EQ", {DATA_U32}, .whole_warp = vote},
-    {"VOTEU",      "out? flag pred",  "ALL ANY EQ", {DATA_U32}, .whole_warp = vote},
+    {"VOTE",       "out? flag pred",  "ALL ANY EQ", {DATA_U32}, .eval_warp = vote},
+    {"VOTEU",      "out? flag pred",  "ALL ANY EQ", {DATA_U32}, .eval_warp = vote},
     {"MATCH.ANY",  "out32 int",       "U64",        {DATA_U32}, match_any},
-    {"MATCH.ALL",  "flag? out32 int", "U64",        {DATA_U32}, .whole_warp = match_all},
-    {"REDUX",      "out int",         "OR XOR SUM MIN MAX S32", {DATA_U32}, .whole_warp = reduce_integers},
-    {"CREDUX",     "out int",         "MIN MAX S32", {DATA_U32}, .whole_warp = reduce_integers},
-    {"CREDUX.F32", "out float",       "MIN MAX MINABS MAXABS NAN", {DATA_F32}, .whole_warp = reduce_floats},
-    {"ELECT",      "flag out PT",     "",           {DATA_U32}, .whole_warp = elect},
+    {"MATCH.ALL",  "flag? out32 int", "U64",        {DATA_U32}, .eval_warp = match_all},
+    {"REDUX",      "out int",         "OR XOR SUM MIN MAX S32", {DATA_U32}, .eval_warp = reduce_integers},
+    {"CREDUX",     "out int",         "MIN MAX S32", {DATA_U32}, .eval_warp = reduce_integers},
+    {"CREDUX.F32", "out float",       "MIN MAX MINABS MAXABS NAN", {DATA_F32}, .eval_warp = reduce_floats},
+    {"ELECT",      "flag out PT",     "",           {DATA_U32}, .eval_warp = elect},
     {0},
 };
 /* clang-format on */

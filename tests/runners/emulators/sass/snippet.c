@@ -35,7 +35,8 @@ Bytes snippet_listing(const char *code) {
 
 Outcome snippet_run_listing(const SassDecoder *decoder, Arena *arena, Bytes listing,
                             uint32_t threads, RunRequest settings) {
-    SassCubin *cubin = sass_cubin_create(arena, decoder, ARCHITECTURE, &(ElfFile){0}, listing);
+    SassCubin *cubin =
+        sass_cubin_create(arena, decoder, sass_chip(ARCHITECTURE), &(ElfFile){0}, listing);
     SassKernel kernel = {0};
     LIST_PUSH(arena, &kernel.parameters, (SassParameter){FIRST_PARAMETER, sizeof(uint64_t)});
     Launch launch = test_launch(arena_printf(arena, "--block %u --shared %d --arg u32[%u]", threads,

@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "core/base/file.h"
+#include "runners/emulators/sass/machine/machine.h"
 #include "runners/emulators/sass/ops/opcodes.h"
 #include "tests/runners/emulators/sass/snippet.h"
 
@@ -195,19 +196,19 @@ static void note_and_eval(SassMachine *machine) {
     uint32_t index = machine->instruction->offset / SASS_INSTRUCTION_BYTES;
     census.is_executed[row] |= index >= census.running->first && index < census.running->end;
     const SassOpcode *original = &census.originals.items[row];
-    if (original->whole_warp)
-        original->whole_warp(machine);
-    else if (original->each_lane)
+    if (original->eval_warp)
+        original->eval_warp(machine);
+    else if (original->eval)
         SASS_EACH_LANE(lane, machine->active)
-            original->each_lane(machine, &machine->lanes[lane]);
+            original->eval(machine, &machine->lanes[lane]);
 }
 
 static const SassDecoder *create_census_decoder(void) {
     for (const SassOpcode *const *family = sass_opcode_families; *family; family++) {
         for (const SassOpcode *row = *family; row->name; row++) {
             SassOpcode copy = *row;
-            copy.each_lane = NULL;
-            copy.whole_warp = note_and_eval;
+            copy.eval = NULL;
+            copy.eval_warp = note_and_eval;
             LIST_PUSH(test_arena(), &census.originals, *row);
             LIST_PUSH(test_arena(), &census.copies, copy);
         }

@@ -1,8 +1,8 @@
-#include "runners/emulators/sass/ops/rounding.h"
+#include "runners/emulators/sass/ops/eval.h"
 
 FloatMode sass_float_mode(const SassMachine *machine) {
     bool flushes = has(machine, MOD_FTZ);
-    bool flushes_early = machine->request->assumptions >> SASS_ASSUMPTION_FLUSH_TIMING & 1;
+    bool flushes_early = sass_is_switched(machine, SASS_ASSUMPTION_FLUSH_TIMING);
     Flush flush = flushes_early ? FLUSH_BEFORE_ROUNDING : FLUSH_AFTER_ROUNDING;
     return (FloatMode){machine->instruction->rounding, flushes ? flush : FLUSH_NEVER, flushes,
                        has(machine, MOD_SATFINITE)};
@@ -27,7 +27,7 @@ uint64_t sass_float_result(SassMachine *machine, FloatFormat format, uint64_t va
     return (float_nan(format) ^ (float_width(format) > 8)) | sign;
 }
 
-uint64_t sass_float_extreme(const SassMachine *machine, bool takes_lesser, uint64_t a, uint64_t b) {
+uint64_t sass_float_min_max(const SassMachine *machine, bool takes_lesser, uint64_t a, uint64_t b) {
     FloatFormat format = source_type(machine)->format;
     if (has(machine, MOD_NAN) && (float_is_nan(format, a) || float_is_nan(format, b)))
         return float_nan(format);
