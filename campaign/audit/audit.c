@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "campaign/audit/docket.h"
+#include "campaign/audit/audit_shard.h"
 #include "campaign/audit/prompt.h"
 #include "core/base/process.h"
 #include "core/base/stop.h"
@@ -10,22 +10,22 @@
 enum {
     ANSWER_BYTES = 1 << 20,
     MOST_FAILURES_IN_A_ROW = 3,
-    COMPLAINT_BYTES = 300,
+    TAIL_BYTES = 300,
     SHELL_CANNOT_EXECUTE = 126,
     SHELL_CANNOT_FIND = 127,
 };
 
 typedef struct Audit {
     const AuditOptions *options;
-    Ledger ledger;
-    Docket docket;
+    CallLog log;
+    AuditShard shard;
     uint32_t failures_in_a_row, answers;
     Error last_failure;
 } Audit;
 
-static bool settle(Audit *audit, Call *call, Error *err) {
-    return docket_hear(&audit->docket, &audit->ledger, call, err) &&
-           docket_triage(&audit->docket, err);
+static bool check_and_triage(Audit *audit, Call *call, Error *err) {
+    return audit_shard_check_call(&audit->shard, &audit->log, call, err) &&
+           audit_shard_triage(&audit->shard, err);
 }
 
 static CallEnd end_of(const ProcessResult *result) {
@@ -38,27 +38,26 @@ static CallEnd end_of(const ProcessResult *result) {
 /* With the end of what the agent said, as one printable line. */
 static void describe_failure(Arena *arena, const ProcessResult *result, Error *failure) {
     Bytes said = result->errors;
-    char *last_words =
-        arena_string(arena, said.data + said.size - MIN_OF(said.size, COMPLAINT_BYTES));
-    for (char *c = last_words; *c; c++)
+    char *tail = arena_string(arena, said.data + said.size - MIN_OF(said.size, TAIL_BYTES));
+    for (char *c = tail; *c; c++)
         if (*c < ' ' || *c > '~')
             *c = ' ';
     error_set(failure, "the agent ended with %s%s%s", process_describe_end(arena, result),
-              *last_words ? ": " : "", last_words);
+              *tail ? ": " : "", tail);
 }
 
 /* NULL on trouble; a call that merely failed is returned. */
-static Call *call_agent(Audit *audit, Arena *scratch, const Piece *piece, const CallList *earlier,
+static Call *call_agent(Audit *audit, Arena *scratch, const Chunk *chunk, const CallList *earlier,
                         Error *err) {
     const AuditOptions *options = audit->options;
     ProcessSpec spec = {
         .argv = (const char *const[]){"/bin/sh", "-c", options->agent, NULL},
-        .input = prompt_write(scratch, options->campaign.targets, options->advice, piece, earlier),
+        .input = prompt_write(scratch, options->campaign.targets, options->advice, chunk, earlier),
         .wall_seconds = options->agent_seconds,
         .output_bytes = ANSWER_BYTES,
     };
     ProcessResult result;
-    Call *call = ledger_begin(&audit->ledger, piece, spec.input, err);
+    Call *call = call_log_begin(&audit->log, chunk, spec.input, err);
     if (!call || !process_run(scratch, &spec, &result, err))
         return NULL;
     CallEnd end = end_of(&result);
@@ -66,20 +65,20 @@ static Call *call_agent(Audit *audit, Arena *scratch, const Piece *piece, const 
         describe_failure(scratch, &result, &audit->last_failure);
     if (result.end == PROCESS_EXITED &&
         (result.code == SHELL_CANNOT_FIND || result.code == SHELL_CANNOT_EXECUTE)) {
-        if (ledger_cancel(&audit->ledger, err))
+        if (call_log_cancel(&audit->log, err))
             *err = audit->last_failure;
         return NULL;
     }
-    return ledger_end(&audit->ledger, end, result.output, err) ? call : NULL;
+    return call_log_end(&audit->log, end, result.output, err) ? call : NULL;
 }
 
 static void show_call(const Audit *audit, const Call *call) {
     fprintf(stderr, "call %u, %s:", call->number, call->place);
-    LIST_EACH(claim, &call->claims) {
-        fprintf(stderr, "%s %s", claim == call->claims.items ? "" : ",",
-                ruling_names[claim->ruling]);
+    LIST_EACH(proposal, &call->proposals) {
+        fprintf(stderr, "%s %s", proposal == call->proposals.items ? "" : ",",
+                proposal_status_names[proposal->status]);
     }
-    if (!call->claims.count)
+    if (!call->proposals.count)
         fprintf(stderr, " %s",
                 call->end == CALL_FAILED ? audit->last_failure.message : "no kernel");
     fputs(call->end == CALL_CUT ? " (the answer was cut off)\n" : "\n", stderr);
@@ -88,22 +87,22 @@ static void show_call(const Audit *audit, const Call *call) {
 static bool wants_call(const Audit *audit, const CallList *earlier) {
     if (!earlier->count)
         return true;
-    bool goes_back = false;
-    LIST_EACH(claim, &earlier->items[earlier->count - 1]->claims) {
-        goes_back |= claim_goes_back(claim);
+    bool needs_retry = false;
+    LIST_EACH(proposal, &earlier->items[earlier->count - 1]->proposals) {
+        needs_retry |= proposal_needs_retry(proposal);
     }
-    return goes_back && earlier->count <= audit->options->retries;
+    return needs_retry && earlier->count <= audit->options->retries;
 }
 
-/* A piece whose call fails is left for the next run, as the piece itself may be the cause. */
-static bool discuss(Audit *audit, Arena *scratch, const Piece *piece, Error *err) {
+/* A chunk whose call fails is left for the next run, as the chunk itself may be the cause. */
+static bool audit_chunk(Audit *audit, Arena *scratch, const Chunk *chunk, Error *err) {
     for (;;) {
-        CallList earlier = ledger_conversation(&audit->ledger, scratch, piece);
-        if (!wants_call(audit, &earlier) || audit->ledger.calls.count >= audit->options->calls ||
+        CallList earlier = call_log_conversation(&audit->log, scratch, chunk);
+        if (!wants_call(audit, &earlier) || audit->log.calls.count >= audit->options->calls ||
             stop_requested())
             return true;
-        Call *call = call_agent(audit, scratch, piece, &earlier, err);
-        if (!call || !settle(audit, call, err))
+        Call *call = call_agent(audit, scratch, chunk, &earlier, err);
+        if (!call || !check_and_triage(audit, call, err))
             return false;
         show_call(audit, call);
         if (call->end == CALL_FAILED)
@@ -115,13 +114,13 @@ static bool discuss(Audit *audit, Arena *scratch, const Piece *piece, Error *err
     }
 }
 
-static bool work_through(Audit *audit, Error *err) {
+static bool audit_all(Audit *audit, Error *err) {
     bool ok = true;
-    for (uint32_t i = 0; ok && i < audit->ledger.calls.count; i++)
-        ok = settle(audit, audit->ledger.calls.items[i], err);
+    for (uint32_t i = 0; ok && i < audit->log.calls.count; i++)
+        ok = check_and_triage(audit, audit->log.calls.items[i], err);
     for (uint32_t i = 0; ok && i < audit->options->pieces.count; i++) {
         Arena scratch = {0};
-        ok = discuss(audit, &scratch, &audit->options->pieces.items[i], err);
+        ok = audit_chunk(audit, &scratch, &audit->options->pieces.items[i], err);
         arena_free(&scratch);
     }
     if (ok && audit->failures_in_a_row && !audit->answers)
@@ -129,14 +128,14 @@ static bool work_through(Audit *audit, Error *err) {
     return ok || stop_requested();
 }
 
-bool audit_run(Arena *arena, const AuditOptions *options, Account *account, Error *err) {
+bool audit_run(Arena *arena, const AuditOptions *options, Account *summary, Error *err) {
     Audit audit = {options};
-    bool ok = docket_open(arena, &options->campaign, options->mutants, &audit.docket, err) &&
-              ledger_open(arena, options->campaign.folder, &audit.ledger, err) &&
-              work_through(&audit, err) && docket_save(&audit.docket, err);
+    bool ok = audit_shard_open(arena, &options->campaign, options->mutants, &audit.shard, err) &&
+              call_log_open(arena, options->campaign.folder, &audit.log, err) &&
+              audit_all(&audit, err) && audit_shard_save(&audit.shard, err);
     if (ok)
-        *account = account_draw_up(arena, options->campaign.folder, &options->pieces, &audit.ledger,
-                                   &audit.docket.shard.stats);
-    docket_close(&audit.docket);
+        *summary = audit_summarise(arena, options->campaign.folder, &options->pieces, &audit.log,
+                                   &audit.shard.shard.stats);
+    audit_shard_close(&audit.shard);
     return ok;
 }

@@ -69,14 +69,14 @@ static void write_task(Arena *arena, const Target *target, Text *out) {
 
 static void write_feedback(Arena *arena, const Target *target, const CallList *earlier, Text *out) {
     LIST_EACH(call, earlier) {
-        LIST_EACH(claim, &(*call)->claims) {
-            if (!claim_goes_back(claim))
+        LIST_EACH(proposal, &(*call)->proposals) {
+            if (!proposal_needs_retry(proposal))
                 continue;
             text_append(out, "Earlier you proposed this kernel:\n\n");
             quote_block(out, mark_of(target),
-                        arena_printf(arena, "%.*s", MOST_QUOTED_BYTES, claim->kernel));
-            text_printf(out, "It was %s:\n\n", ruling_names[claim->ruling]);
-            quote_block(out, "text", claim->reason);
+                        arena_printf(arena, "%.*s", MOST_QUOTED_BYTES, proposal->kernel));
+            text_printf(out, "It was %s:\n\n", proposal_status_names[proposal->status]);
+            quote_block(out, "text", proposal->reason);
         }
     }
     if (earlier->count)
@@ -84,12 +84,12 @@ static void write_feedback(Arena *arena, const Target *target, const CallList *e
                          "and write no kernel.\n");
 }
 
-Bytes prompt_write(Arena *arena, const Target *target, const char *advice, const Piece *piece,
+Bytes prompt_write(Arena *arena, const Target *target, const char *advice, const Chunk *chunk,
                    const CallList *earlier) {
     Text out = {0};
     text_printf(&out, "This is %s, from the source of a compiler:\n\n",
-                quote_span(arena, piece->place));
-    quote_block(&out, "text", piece->text);
+                quote_span(arena, chunk->place));
+    quote_block(&out, "text", chunk->text);
     write_task(arena, target, &out);
     if (advice)
         text_printf(&out, "%s\n\n", advice);

@@ -24,7 +24,7 @@ static const char *shortened(Arena *arena, const char *text, size_t most) {
 }
 
 static void write_title(Page *page, const StringList *trigger) {
-    static const char *const diagnostic_rules[VERDICT_COUNT] = {
+    static const char *const symptoms[VERDICT_COUNT] = {
         [VERDICT_MISCOMPILE] = "Wrong result", [VERDICT_ATOMICITY] = "Broken atomic access",
         [VERDICT_HANG] = "Endless code",       [VERDICT_FAULT] = "Trapping code",
         [VERDICT_COMPILER_CRASH] = "Crash",    [VERDICT_COMPILER_HANG] = "Hang",
@@ -32,8 +32,8 @@ static void write_title(Page *page, const StringList *trigger) {
     const Target *target = judge_target(page->bug->judge);
     const Culprit *culprit = &page->localization->culprit;
     Verdict verdict = page->bug->judgement.verdict;
-    text_printf(&page->text, "# [%s] %s %s %s -O%u%s for %s", target->kind->name,
-                diagnostic_rules[verdict], verdict_blames_code(verdict) ? "from" : "in",
+    text_printf(&page->text, "# [%s] %s %s %s -O%u%s for %s", target->kind->name, symptoms[verdict],
+                verdict_blames_code(verdict) ? "from" : "in",
                 culprit->stage ? culprit->stage : "the compilers at", target->level,
                 target->gisel ? " with GlobalISel" : "", target->arch.name);
     if (culprit->pass)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "campaign/triage/learn.h"
+#include "campaign/triage/derive.h"
 
 enum { MOST_INSTRUCTIONS = 60 };
 
@@ -27,11 +27,11 @@ static void add_opcode(Arena *arena, const char *operation, StringList *opcodes)
 bool trigger_find(const Bug *bug, Arena *arena, StringList *opcodes, Error *err) {
     if (!verdict_blames_code(bug->judgement.verdict) || !is_simple(bug->kernel.module))
         return true;
-    Specimen specimen = specimen_create(arena, bug->judge, &bug->kernel);
-    Lesson lesson;
-    if (!learn_lessons(bug->judge, arena, &specimen, 1, &lesson, err))
+    IndexedKernel indexed = indexed_kernel_create(arena, bug->judge, &bug->kernel);
+    BugSignature signature;
+    if (!derive_signatures(bug->judge, arena, &indexed, 1, &signature, err))
         return false;
-    for (uint32_t i = lesson.has_pattern ? lesson.pattern.node_count : 0; i-- > 0;)
-        add_opcode(arena, lesson.pattern.nodes[i].operation, opcodes);
+    for (uint32_t i = signature.has_pattern ? signature.pattern.node_count : 0; i-- > 0;)
+        add_opcode(arena, signature.pattern.nodes[i].operation, opcodes);
     return true;
 }

@@ -12,13 +12,13 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
                                  size_t second_size, uint8_t *out, size_t room, unsigned seed);
 /* NOLINTEND(readability-identifier-naming) */
 
-/* The last is set by every input, since libFuzzer gives up on a corpus with no feature. */
-static uint8_t counters[CORPUS_FEATURES + sizeof(uint64_t)]
+/* The last is set by every input, since libFuzzer gives up on a corpus that sets none. */
+static uint8_t counters[CORPUS_COUNTERS + sizeof(uint64_t)]
     __attribute__((used, aligned(sizeof(uint64_t)), section("__libfuzzer_extra_counters")));
 
 /* Its callbacks take no context. */
-static Breeder *breeder;
-static void *breeder_context;
+static MutateFn *mutate;
+static void *mutate_context;
 
 static const char *const flags[] = {
     "lanesmith",
@@ -50,14 +50,14 @@ bool driver_is_available(UNUSED Error *err) {
     return true;
 }
 
-static int count_features(const uint8_t *data, size_t size) {
-    counters[CORPUS_FEATURES] = 1;
+static int mark_coverage(const uint8_t *data, size_t size) {
+    counters[CORPUS_COUNTERS] = 1;
     corpus_entry_mark((Bytes){(const char *)data, size}, counters);
     return 0;
 }
 
 static size_t hand_over(Bytes parent, Bytes mate, uint8_t *out, size_t room) {
-    Bytes child = breeder(breeder_context, parent, mate);
+    Bytes child = mutate(mutate_context, parent, mate);
     if (!child.size || child.size > room)
         child = bytes_of_string("\n");
     memcpy(out, child.data, child.size);
@@ -75,7 +75,7 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
                      (Bytes){(const char *)second, second_size}, out, room);
 }
 
-void driver_run(const StringList *folders, uint32_t seed, Breeder *breed, void *context) {
+void libfuzzer_run(const StringList *folders, uint32_t seed, MutateFn *next_mutant, void *context) {
     Arena arena = {0};
     StringList arguments = {0};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
@@ -90,8 +90,8 @@ void driver_run(const StringList *folders, uint32_t seed, Breeder *breed, void *
     }
     int count = (int)arguments.count;
     LIST_PUSH(&arena, &arguments, NULL);
-    breeder = breed;
-    breeder_context = context;
-    LLVMFuzzerRunDriver(&count, &arguments.items, count_features);
+    mutate = next_mutant;
+    mutate_context = context;
+    LLVMFuzzerRunDriver(&count, &arguments.items, mark_coverage);
     _exit(EXIT_FAILURE);
 }

@@ -28,15 +28,15 @@ bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel) {
     if (!avoidance->hidden.count && !avoidance->barred.count)
         return true;
     Arena scratch = {0};
-    Specimen specimen = {*kernel, match_index_create(&scratch, kernel->module)};
-    bool is_allowed = !patterns_present(&avoidance->barred, &specimen.match_index).count;
-    PatternList present = patterns_present(&avoidance->hidden, &specimen.match_index);
+    IndexedKernel indexed = {*kernel, match_index_create(&scratch, kernel->module)};
+    bool is_allowed = !patterns_present(&avoidance->barred, &indexed.match_index).count;
+    PatternList present = patterns_present(&avoidance->hidden, &indexed.match_index);
     for (uint32_t round = 0; is_allowed && present.count && round < MOST_ROUNDS; round++) {
         uint32_t last_line = 0;
         number_lines(kernel->module, &last_line);
-        *kernel = specimen_neutralise(&specimen, &present, arena);
-        specimen = (Specimen){*kernel, match_index_create(&scratch, kernel->module)};
-        present = patterns_present(&present, &specimen.match_index);
+        *kernel = neutralise_patterns(&indexed, &present, arena);
+        indexed = (IndexedKernel){*kernel, match_index_create(&scratch, kernel->module)};
+        present = patterns_present(&present, &indexed.match_index);
     }
     arena_free(&scratch);
     return is_allowed;

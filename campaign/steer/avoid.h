@@ -1,13 +1,13 @@
-/* avoid.h: kernels without the patterns of known causes.
- * Only a match is touched, so whatever differs from it in one operation, width or constant stays.
- * It costs one search of the kernel, and a copy if there is a match. */
+/* avoid.h: make kernels that lack the patterns of known causes.
+ * Only an exact match is changed, so code that differs from a pattern in one operation, width or
+ * constant is still tested. It costs one search of the kernel, and a copy if there is a match. */
 #ifndef LANESMITH_CAMPAIGN_STEER_AVOID_H
 #define LANESMITH_CAMPAIGN_STEER_AVOID_H
 #include "campaign/triage/neutralise.h"
 #include "generator/generator.h"
 
 typedef struct Avoidance {
-    PatternList hidden;    /* hiding their links changes no value, for any launch */
+    PatternList hidden;    /* these have links, which can be hidden: see neutralise.h */
     PatternList barred;    /* these have no links, so a kernel must do without them */
     StringList operations; /* of those barred, for the generator to leave out step by step */
 } Avoidance;

@@ -7,22 +7,22 @@
 
 #include <xxhash.h>
 
-#include "campaign/run/batch.h"
+#include "campaign/context/batch.h"
 #include "core/base/file.h"
 #include "core/kernel_file/load.h"
 
-#define FEATURES_LABEL " features:"
+#define COVERAGE_LABEL " features:"
 
-enum { FEATURE_DIGITS = 5, OTHER_SHARDS = 2 };
+enum { COUNTER_DIGITS = 5, OTHER_SHARDS = 2 };
 
 Bytes corpus_entry(Arena *arena, const Target *target, const Kernel *kernel,
-                   const IndexList *features) {
+                   const IndexList *coverage) {
     Text text = {0};
     PrintOptions options = {&target->arch};
     kernel_print(kernel, 0, target_comment_name(arena, target), &options, &text);
-    text_printf(&text, "%s" FEATURES_LABEL, kernel->module->language->comment);
-    LIST_EACH(feature, features) {
-        text_printf(&text, " %0*x", FEATURE_DIGITS, *feature);
+    text_printf(&text, "%s" COVERAGE_LABEL, kernel->module->language->comment);
+    LIST_EACH(counter, coverage) {
+        text_printf(&text, " %0*x", COUNTER_DIGITS, *counter);
     }
     text_append_char(&text, '\n');
     return text_finish(&text, arena);
@@ -34,21 +34,21 @@ void corpus_entry_mark(Bytes entry, uint8_t *counters) {
     const char *end = entry.data + entry.size - 1;
     const char *line = memrchr(entry.data, '\n', entry.size - 1);
     const char *at =
-        line ? memmem(line, (size_t)(end - line), FEATURES_LABEL, strlen(FEATURES_LABEL)) : NULL;
-    for (at = at ? at + strlen(FEATURES_LABEL) : end; end - at > FEATURE_DIGITS;
-         at += 1 + FEATURE_DIGITS) {
-        char digits[FEATURE_DIGITS + 1] = {0};
-        memcpy(digits, at + 1, FEATURE_DIGITS);
-        unsigned long feature = strtoul(digits, NULL, 16);
-        if (feature < CORPUS_FEATURES)
-            counters[feature] = 1;
+        line ? memmem(line, (size_t)(end - line), COVERAGE_LABEL, strlen(COVERAGE_LABEL)) : NULL;
+    for (at = at ? at + strlen(COVERAGE_LABEL) : end; end - at > COUNTER_DIGITS;
+         at += 1 + COUNTER_DIGITS) {
+        char digits[COUNTER_DIGITS + 1] = {0};
+        memcpy(digits, at + 1, COUNTER_DIGITS);
+        unsigned long counter = strtoul(digits, NULL, 16);
+        if (counter < CORPUS_COUNTERS)
+            counters[counter] = 1;
     }
 }
 
 bool corpus_entry_parse(Arena *arena, const Target *target, Bytes entry, Kernel *kernel) {
     KernelFile file;
     Error ignored;
-    if (entry.size < strlen(FEATURES_LABEL) ||
+    if (entry.size < strlen(COVERAGE_LABEL) ||
         !kernel_file_parse(arena, "corpus", entry, &file, &ignored) ||
         !file.kernel.launches.count || file.kernel.module->language != target->kind->language ||
         file.kernel.module->arch.family != target->arch.family)
@@ -71,13 +71,13 @@ static const char *own_folder(const CampaignOptions *options, Arena *arena, uint
 }
 
 /* On a large cluster, reading every shard's would cost more than the job. */
-bool corpus_folders(const Workbench *bench, Arena *arena, StringList *folders, Error *err) {
-    const CampaignOptions *options = bench->options;
+bool corpus_folders(const WorkerContext *ctx, Arena *arena, StringList *folders, Error *err) {
+    const CampaignOptions *options = ctx->options;
     uint32_t shards = options->manifest.shard_count;
-    LIST_PUSH(arena, folders, own_folder(bench->options, arena, bench->job.target, "corpus"));
+    LIST_PUSH(arena, folders, own_folder(ctx->options, arena, ctx->job.target, "corpus"));
     for (uint32_t i = 0; i < MIN_OF(shards - 1, OTHER_SHARDS); i++) {
-        uint64_t distance = 1 + (batch_seed(bench, 0) % shards + i) % (shards - 1);
-        Stream other = {(uint32_t)((options->shard + distance) % shards), bench->job.target};
+        uint64_t distance = 1 + (batch_seed(ctx, 0) % shards + i) % (shards - 1);
+        Stream other = {(uint32_t)((options->shard + distance) % shards), ctx->job.target};
         const char *folder = folder_of(arena, options->folder, other, "corpus");
         if (folder_exists(folder))
             LIST_PUSH(arena, folders, folder);
@@ -93,12 +93,12 @@ static bool add_seeds(const CampaignOptions *options, uint32_t target, Error *er
     LIST_EACH(seed, &options->guidance.seeds[target]) {
         Bytes bare = corpus_entry(&arena, &options->targets[target], seed, &(IndexList){0});
         uint64_t hash = XXH3_64bits(bare.data, bare.size);
-        uint32_t feature = CODE_FEATURES + (uint32_t)(hash % SEED_FEATURES);
+        uint32_t counter = COVERAGE_COUNTERS + (uint32_t)(hash % SEED_COUNTERS);
         const char *name = arena_printf(&arena, "seed-%016" PRIx64, hash);
         ok = ok && (file_exists(path_join(&arena, corpus, name)) ||
                     file_replace(path_join(&arena, waiting, name),
                                  corpus_entry(&arena, &options->targets[target], seed,
-                                              &(IndexList){&feature, 1}),
+                                              &(IndexList){&counter, 1}),
                                  err));
     }
     arena_free(&arena);
@@ -112,10 +112,10 @@ bool corpus_add_seeds(const CampaignOptions *options, Error *err) {
     return true;
 }
 
-bool corpus_claim_seeds(const Workbench *bench, Arena *arena, uint64_t most, StringList *entries,
+bool corpus_claim_seeds(const WorkerContext *ctx, Arena *arena, uint64_t most, StringList *entries,
                         Error *err) {
-    const char *waiting = own_folder(bench->options, arena, bench->job.target, "seeds");
-    const char *corpus = own_folder(bench->options, arena, bench->job.target, "corpus");
+    const char *waiting = own_folder(ctx->options, arena, ctx->job.target, "seeds");
+    const char *corpus = own_folder(ctx->options, arena, ctx->job.target, "corpus");
     StringList names = {0};
     if (!folder_list(arena, waiting, &names, err))
         return false;
@@ -136,7 +136,7 @@ CorpusSize corpus_measure(const char *campaign_folder, Stream stream) {
     Error ignored;
     CorpusSize size = {0};
     StringList names = {0};
-    uint8_t *counters = ARENA_ARRAY(&arena, uint8_t, CORPUS_FEATURES);
+    uint8_t *counters = ARENA_ARRAY(&arena, uint8_t, CORPUS_COUNTERS);
     const char *folder = folder_of(&arena, campaign_folder, stream, "corpus");
     folder_list(&arena, folder, &names, &ignored);
     LIST_EACH(name, &names) {
@@ -147,8 +147,8 @@ CorpusSize corpus_measure(const char *campaign_folder, Stream stream) {
         corpus_entry_mark(entry, counters);
         arena_free(&scratch);
     }
-    for (uint32_t feature = 0; feature < CODE_FEATURES; feature++)
-        size.features += counters[feature];
+    for (uint32_t counter = 0; counter < COVERAGE_COUNTERS; counter++)
+        size.features += counters[counter];
     arena_free(&arena);
     return size;
 }

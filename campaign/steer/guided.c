@@ -1,19 +1,18 @@
 #include "campaign/steer/guided.h"
 
 #include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "campaign/run/batch.h"
+#include "campaign/context/batch.h"
+#include "campaign/context/child_job.h"
+#include "campaign/steer/disassembler.h"
 #include "campaign/steer/libfuzzer.h"
-#include "campaign/steer/lister.h"
-#include "core/base/process.h"
 #include "core/base/random.h"
+#include "core/base/stop.h"
 #include "core/program/dce.h"
 #include "generator/mutation/mutate.h"
 
 enum {
-    BROOD_SIZE = 64,
+    BATCH_SIZE = 64,
     /* An entry has one launch, and a single thread tries the code on few values. */
     LAUNCHES = 2,
     SINGLE_THREAD_LAUNCHES = 8,
@@ -21,57 +20,51 @@ enum {
     MOST_INSTRUCTIONS = 500,
 };
 
-typedef struct Couple {
+typedef struct ParentPair {
     Bytes parent, mate;
-} Couple;
+} ParentPair;
 
-/* The couples that wait, and the children of those before. */
-typedef struct Brood {
+/* The parents that wait for the next batch, and the corpus entries that the last batch gave. */
+typedef struct MutantBatch {
     Arena arena;
-    LIST(Couple) couples;
-    LIST(Bytes) children;
-} Brood;
+    LIST(ParentPair) pairs;
+    LIST(Bytes) entries;
+} MutantBatch;
 
-typedef struct Nursery {
-    Workbench bench;
+typedef struct GuidedJob {
+    Job job;
+    WorkerContext *ctx; /* the child's own */
     const Avoidance *avoidance;
     const JudgeList *judges;
     StringList seeds; /* the job's first kernels */
-    Brood brood;
+    MutantBatch batch;
     uint64_t judged;
     Stats stats;
     double tools_at_start;
-} Nursery;
+} GuidedJob;
 
 /* `problem` is NULL if all went well. */
-static _Noreturn void finish(Nursery *nursery, const Error *problem) {
-    json_t *answer = json_object();
-    nursery->stats.cpu.tools = process_tool_seconds() - nursery->tools_at_start;
-    if (problem)
-        json_object_set_new(answer, "problem", json_text(problem->message));
-    else
-        stats_to_json(&nursery->stats, answer);
-    workbench_close(&nursery->bench);
-    json_print_line(answer, stdout);
-    _exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+static _Noreturn void finish(GuidedJob *guided, const Error *problem) {
+    guided->stats.cpu.tools = process_tool_seconds() - guided->tools_at_start;
+    child_job_exit(guided->ctx, job_reply_create(guided->ctx, &guided->stats, problem));
 }
 
-static bool mutate(const Nursery *nursery, Arena *arena, const Couple *couple,
+static bool mutate(const GuidedJob *guided, Arena *arena, const ParentPair *pair,
                    const GeneratorOptions *generator, Kernel *mutant) {
-    const Target *target = judge_target(nursery->judges->items[0]);
+    const Target *target = judge_target(guided->judges->items[0]);
     Arena scratch = {0};
     Kernel parent, mate;
     MutationOptions options = {*generator};
-    options.generator.sieve.barred = nursery->avoidance->operations;
-    bool made = corpus_entry_parse(&scratch, target, couple->parent, &parent);
-    if (made && corpus_entry_parse(&scratch, target, couple->mate, &mate))
+    options.generator.sieve.barred = guided->avoidance->operations;
+    bool made = corpus_entry_parse(&scratch, target, pair->parent, &parent);
+    if (made && corpus_entry_parse(&scratch, target, pair->mate, &mate))
         options.mate = mate.module;
     made = made && kernel_mutate(arena, &parent, &options, mutant);
     if (made) {
         kernel_dce(mutant);
         made = module_instr_count(mutant->module) <=
                    MAX_OF(module_instr_count(parent.module), MOST_INSTRUCTIONS) &&
-               avoidance_apply(nursery->avoidance, arena, mutant);
+               avoidance_apply(guided->avoidance, arena, mutant);
     }
     if (made)
         kernel_add_launches(arena, mutant,
@@ -82,58 +75,58 @@ static bool mutate(const Nursery *nursery, Arena *arena, const Couple *couple,
     return made;
 }
 
-/* Seeds come first. A couple that has no child leaves its place to a new kernel. */
-static void conceive(const Nursery *nursery, Arena *arena, const Batch *batch) {
-    const Workbench *bench = &nursery->bench;
-    const Judge *judge = nursery->judges->items[0];
-    GeneratorOptions options = batch_generator_options(bench, arena, judge);
+/* Seeds come first. Where a mutation fails, a new kernel takes its place. */
+static void fill_batch(const GuidedJob *guided, Arena *arena, const Batch *batch) {
+    const WorkerContext *ctx = guided->ctx;
+    const Judge *judge = guided->judges->items[0];
+    GeneratorOptions options = batch_generator_options(ctx, arena, judge);
     for (uint32_t i = 0; i < batch->count; i++) {
         Kernel *kernel = &batch->kernels[i];
-        uint64_t offset = nursery->judged + i;
-        options.seed = batch_seed(bench, offset);
+        uint64_t offset = guided->judged + i;
+        options.seed = batch_seed(ctx, offset);
         Random random = random_seeded(random_mix(options.seed, 0));
         bool is_made = false;
-        if (offset < nursery->seeds.count)
+        if (offset < guided->seeds.count)
             is_made = corpus_entry_parse(arena, judge_target(judge),
-                                         bytes_of_string(nursery->seeds.items[offset]), kernel);
-        else if (!random_percent(&random, bench->options->guidance.fresh_percent))
-            is_made = mutate(nursery, arena, &nursery->brood.couples.items[i], &options, kernel);
+                                         bytes_of_string(guided->seeds.items[offset]), kernel);
+        else if (!random_percent(&random, ctx->options->guidance.fresh_percent))
+            is_made = mutate(guided, arena, &guided->batch.pairs.items[i], &options, kernel);
         if (!is_made)
-            *kernel = generate_avoiding(nursery->avoidance, arena, &options);
+            *kernel = generate_avoiding(guided->avoidance, arena, &options);
         batch->seeds[i] = options.seed;
     }
 }
 
-/* One that diverged is no parent: most of its children would show the same cause. Nor is one
- * that was compared only in part, whose children would be undecided too. */
-static bool gather_children(Nursery *nursery, Arena *arena, const Batch *batch, Error *err) {
-    Lister lister = {nursery->judges->items[0]};
+/* A kernel that diverged gets no entry: most of its mutants would show the same cause. Nor does
+ * one that was compared only in part, whose mutants would be undecided too. */
+static bool make_entries(GuidedJob *guided, Arena *arena, const Batch *batch, Error *err) {
+    BatchDisassembler disassembler = {guided->judges->items[0]};
     bool ok = true;
     for (uint32_t i = 0; ok && i < batch->count; i++) {
         const Judgement *judgement = &batch->judgements[i];
         AssemblyLines lines;
         if (judgement->verdict != VERDICT_AGREE ||
-            !(ok = lister_read(&lister, arena, &judgement->code, &lines, err)))
+            !(ok = batch_disassembler_read(&disassembler, arena, &judgement->code, &lines, err)))
             continue;
-        IndexList features = code_features(arena, &lines);
-        LIST_PUSH(&nursery->brood.arena, &nursery->brood.children,
-                  corpus_entry(&nursery->brood.arena, judge_target(lister.judge),
-                               &batch->kernels[i], &features));
+        IndexList coverage = coverage_of_code(arena, &lines);
+        LIST_PUSH(&guided->batch.arena, &guided->batch.entries,
+                  corpus_entry(&guided->batch.arena, judge_target(disassembler.judge),
+                               &batch->kernels[i], &coverage));
     }
-    lister_close(&lister);
+    batch_disassembler_close(&disassembler);
     return ok;
 }
 
-static bool raise_brood(Nursery *nursery, Error *err) {
+static bool run_batch(GuidedJob *guided, Error *err) {
     Arena scratch = {0};
-    Batch batch = batch_create(&scratch, nursery->brood.couples.count);
-    conceive(nursery, &scratch, &batch);
-    bool ok = batch_judge(&nursery->bench, &scratch, nursery->judges, JUDGE_KEEP_CODE, &batch,
-                          &nursery->stats, err);
-    arena_free(&nursery->brood.arena);
-    nursery->brood = (Brood){0};
-    nursery->judged += batch.count;
-    ok = ok && gather_children(nursery, &scratch, &batch, err);
+    Batch batch = batch_create(&scratch, guided->batch.pairs.count);
+    fill_batch(guided, &scratch, &batch);
+    bool ok = batch_judge(guided->ctx, &scratch, guided->judges, JUDGE_KEEP_CODE, &batch,
+                          &guided->stats, err);
+    arena_free(&guided->batch.arena);
+    guided->batch = (MutantBatch){0};
+    guided->judged += batch.count;
+    ok = ok && make_entries(guided, &scratch, &batch, err);
     arena_free(&scratch);
     return ok;
 }
@@ -142,68 +135,55 @@ static Bytes keep_bytes(Arena *arena, Bytes bytes) {
     return (Bytes){bytes.size ? arena_substring(arena, bytes.data, bytes.size) : "", bytes.size};
 }
 
-static Bytes breed(void *context, Bytes parent, Bytes mate) {
-    Nursery *nursery = context;
-    Brood *brood = &nursery->brood;
-    uint64_t wanted =
-        MIN_OF(range_length(nursery->bench.job.positions) - nursery->judged, BROOD_SIZE);
+static Bytes next_mutant(void *context, Bytes parent, Bytes mate) {
+    GuidedJob *guided = context;
+    MutantBatch *batch = &guided->batch;
+    uint64_t wanted = MIN_OF(range_length(guided->job.positions) - guided->judged, BATCH_SIZE);
     Error err;
-    if (brood->couples.count < wanted)
-        LIST_PUSH(&brood->arena, &brood->couples,
-                  (Couple){keep_bytes(&brood->arena, parent), keep_bytes(&brood->arena, mate)});
-    if (!brood->children.count && !wanted)
-        finish(nursery, NULL);
-    if (!brood->children.count && brood->couples.count == wanted && !raise_brood(nursery, &err))
-        finish(nursery, &err);
-    return brood->children.count ? brood->children.items[--brood->children.count] : (Bytes){0};
+    if (batch->pairs.count < wanted)
+        LIST_PUSH(&batch->arena, &batch->pairs,
+                  (ParentPair){keep_bytes(&batch->arena, parent), keep_bytes(&batch->arena, mate)});
+    if (!batch->entries.count && !wanted)
+        finish(guided, NULL);
+    if (!batch->entries.count && batch->pairs.count == wanted && !run_batch(guided, &err))
+        finish(guided, &err);
+    return batch->entries.count ? batch->entries.items[--batch->entries.count] : (Bytes){0};
 }
 
-/* The worker's judges have children of their own, which this process could not wait for. */
-static int become_nursery(void *context) {
-    Nursery *nursery = context;
-    const Workbench inherited = nursery->bench;
-    Arena arena = {0};
+static void run_in_child(WorkerContext *ctx, void *argument) {
+    GuidedJob *guided = argument;
     StringList folders = {0};
     Error err;
     signal(SIGPIPE, SIG_IGN);
-    nursery->tools_at_start = process_tool_seconds();
-    nursery->bench =
-        workbench_create(&arena, inherited.options, inherited.roster, inherited.shard_folder);
-    nursery->bench.job = inherited.job;
-    nursery->judges =
-        workbench_judges(&nursery->bench, inherited.job.target, inherited.job.gpu, &err);
-    if (!nursery->judges || !corpus_folders(&nursery->bench, &arena, &folders, &err) ||
-        !corpus_claim_seeds(&nursery->bench, &arena, range_length(inherited.job.positions),
-                            &nursery->seeds, &err))
-        finish(nursery, &err);
-    driver_run(&folders, (uint32_t)batch_seed(&nursery->bench, 0), breed, nursery);
+    ctx->job = guided->job;
+    guided->ctx = ctx;
+    guided->tools_at_start = process_tool_seconds();
+    guided->judges = context_open_judges(ctx, ctx->job.target, ctx->job.gpu, &err);
+    if (!guided->judges || !corpus_folders(ctx, ctx->arena, &folders, &err) ||
+        !corpus_claim_seeds(ctx, ctx->arena, range_length(ctx->job.positions), &guided->seeds,
+                            &err))
+        finish(guided, &err);
+    libfuzzer_run(&folders, (uint32_t)batch_seed(ctx, 0), next_mutant, guided);
 }
 
-static bool read_answer(Arena *arena, const ProcessResult *result, Stats *stats, Error *err) {
-    /* The supervisor knows what to do about a death, down to finding the kernel that causes it. */
-    if (result->end == PROCESS_SIGNALLED) {
-        fputs(result->errors.data, stderr);
-        signal(result->code, SIG_DFL);
-        raise(result->code);
-    }
-    json_t *answer = json_loads(result->output.data, 0, NULL);
-    const char *problem = json_member_text(arena, answer, "problem");
-    bool ok = problem ? FAIL(err, "%s", problem)
-                      : (answer && stats_add_json(stats, answer)) ||
-                            FAIL(err, "libFuzzer ended with %s: %s",
-                                 process_describe_end(arena, result), result->errors.data);
-    json_decref(answer);
-    return ok;
-}
-
-bool guided_run(const Workbench *bench, const Avoidance *avoidance, Stats *stats, Error *err) {
+bool guided_run(const WorkerContext *ctx, const Avoidance *avoidance, Stats *stats, Error *err) {
     Arena arena = {0};
-    Nursery nursery = {*bench, avoidance};
-    ProcessSpec spec = {.argv = (const char *const[]){"libFuzzer", NULL},
-                        .function = become_nursery,
-                        .context = &nursery};
-    ProcessResult result;
-    bool ok = process_run(&arena, &spec, &result, err) && read_answer(&arena, &result, stats, err);
+    GuidedJob guided = {ctx->job, .avoidance = avoidance};
+    ChildJob child = {"libFuzzer",       ctx->options, ctx->gpus,
+                      ctx->shard_folder, run_in_child, &guided};
+    ChildResult result;
+    JobEnd end = child_job_run(&arena, child, &result, stats, err);
+    const ProcessResult *process = &result.process;
+    /* The supervisor knows what to do about a death, down to finding the kernel that causes it. */
+    if (process->end == PROCESS_SIGNALLED && !stop_requested()) {
+        fputs(process->errors.data, stderr);
+        signal(process->code, SIG_DFL);
+        raise(process->code);
+    }
+    if (end == JOB_LOST)
+        error_set(err, "libFuzzer ended with %s: %s", process_describe_end(&arena, process),
+                  process->errors.data);
+    json_decref(result.reply);
     arena_free(&arena);
-    return ok;
+    return end == JOB_DONE;
 }

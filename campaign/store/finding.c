@@ -79,8 +79,16 @@ static bool write_draft(Arena *arena, const char *draft, const char *shard, cons
                            with_triage(finding_json(arena, finding, name), finding, shard), err);
 }
 
+const char *findings_folder(Arena *arena, const char *campaign_folder) {
+    return path_join(arena, campaign_folder, FINDINGS_FOLDER);
+}
+
 const char *finding_folder(Arena *arena, const char *campaign_folder, const char *id) {
-    return path_join(arena, path_join(arena, campaign_folder, FINDINGS_FOLDER), id);
+    return path_join(arena, findings_folder(arena, campaign_folder), id);
+}
+
+const char *finding_relative_path(Arena *arena, const char *id, const char *name) {
+    return arena_printf(arena, FINDINGS_FOLDER "/%s/%s", id, name);
 }
 
 bool finding_check_place(Arena *arena, const char *folder, Error *err) {
@@ -118,7 +126,7 @@ FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding
         .cause = stored->cause,
         .culprit = stored->culprit,
         .suspect_gpu = stored->suspect_gpu,
-        .kernel = arena_printf(arena, FINDINGS_FOLDER "/%s/%s", id, path_name(stored->kernel_path)),
+        .kernel = finding_relative_path(arena, id, path_name(stored->kernel_path)),
         .verdict = stored->verdict,
         .evidence = stored->evidence,
         .is_pending = stored->is_pending,

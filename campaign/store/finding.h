@@ -33,13 +33,17 @@ typedef struct Finding {
 #define KEPT_FOLDER "kept"
 #define FINDING_FILE "finding.json"
 /* What triage notes in a pending finding's folder. */
-#define SIFTED_FILE "sifted"
+#define DEDUP_FILE "sifted"
 #define ATTEMPT_PREFIX "attempt-"
 /* In a cause's folder: the forms in which it has been met, and further kernels that hit it. */
 #define FORMS_FOLDER "forms"
 #define SAMPLES_FOLDER "samples"
 
+/* The folder that holds all of a campaign's findings. */
+const char *findings_folder(Arena *arena, const char *campaign_folder);
 const char *finding_folder(Arena *arena, const char *campaign_folder, const char *id);
+/* A file of the finding's, relative to the campaign's folder. */
+const char *finding_relative_path(Arena *arena, const char *id, const char *name);
 /* Before a finding's folder is made or removed: a campaign is checked when it is opened, but
  * runs long enough for findings/ to be moved away and linked. */
 bool finding_check_place(Arena *arena, const char *folder, Error *err);

@@ -7,7 +7,7 @@
 #include "core/base/file.h"
 #include "core/base/random.h"
 
-#define PLAN_FILE "campaign.json"
+#define MANIFEST_FILE "campaign.json"
 
 bool check_format(const json_t *contents, const char *path, Error *err) {
     uint64_t format = json_member_count(contents, "format");
@@ -52,12 +52,12 @@ static bool manifest_from_json(Arena *arena, const json_t *contents, Manifest *m
 }
 
 bool is_campaign_folder(Arena *arena, const char *path) {
-    const char *manifest = path_join(arena, path, PLAN_FILE);
+    const char *manifest = path_join(arena, path, MANIFEST_FILE);
     return file_exists(manifest) || file_is_link(manifest);
 }
 
 bool manifest_read_unchecked(Arena *arena, const char *folder, Manifest *manifest, Error *err) {
-    const char *path = path_join(arena, folder, PLAN_FILE);
+    const char *path = path_join(arena, folder, MANIFEST_FILE);
     json_t *contents = json_read_file(path, err);
     bool ok = contents && check_format(contents, path, err) &&
               (manifest_from_json(arena, contents, manifest) ||
@@ -68,7 +68,7 @@ bool manifest_read_unchecked(Arena *arena, const char *folder, Manifest *manifes
 
 bool manifest_read(Arena *arena, const char *folder, Manifest *manifest, Error *err) {
     if (!is_campaign_folder(arena, folder))
-        return FAIL(err, "%s is not a campaign's folder: it has no " PLAN_FILE, folder);
+        return FAIL(err, "%s is not a campaign's folder: it has no " MANIFEST_FILE, folder);
     return folder_check_plain(folder, err) && manifest_read_unchecked(arena, folder, manifest, err);
 }
 
@@ -83,7 +83,7 @@ bool manifest_write(Arena *arena, const char *folder, const Manifest *manifest, 
         strings_json(&manifest->targets), "disable", strings_json(&manifest->focus.disable), "only",
         strings_json(&manifest->focus.only));
     return json_write_file(draft, contents, err) &&
-           file_publish(draft, path_join(arena, folder, PLAN_FILE), err);
+           file_publish(draft, path_join(arena, folder, MANIFEST_FILE), err);
 }
 
 bool manifest_read_or_create(Arena *arena, const char *folder, const Manifest *manifest,

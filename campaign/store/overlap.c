@@ -34,7 +34,7 @@ static uint64_t hash_in_any_order(const StringList *names) {
 
 /* An audit's kernels do not come from the seed, and a merged shard may have no manifest on record.
  */
-static bool find_index_in_plan(const StoredShard *stored, uint32_t *index) {
+static bool find_index_in_manifest(const StoredShard *stored, uint32_t *index) {
     uint64_t number;
     if (!stored->manifest.id || !string_to_u64(strchr(stored->origin, '-') + 1, &number) ||
         number >= stored->manifest.shard_count ||
@@ -49,19 +49,19 @@ static const char *place_share(Arena *arena, const StoredShard *stored, Share *s
     const Manifest *manifest = &stored->manifest;
     const Series *series = share->series;
     Stream stream = {0};
-    bool is_planned = find_index_in_plan(stored, &stream.shard);
+    bool has_manifest = find_index_in_manifest(stored, &stream.shard);
     for (; stream.target < stored->shard.target_count; stream.target++) {
         KernelSet set = {&stored->shard.done[stream.target],
-                         is_planned ? manifest_stream_numbers(manifest, stream)
-                                    : (Progression){stream.target, stored->shard.target_count}};
-        if (!is_planned || string_equal(manifest->targets.items[stream.target], series->target))
+                         has_manifest ? manifest_stream_numbers(manifest, stream)
+                                      : (Progression){stream.target, stored->shard.target_count}};
+        if (!has_manifest || string_equal(manifest->targets.items[stream.target], series->target))
             LIST_PUSH(arena, &share->sets, set);
     }
     const char *source =
-        is_planned ? arena_printf(arena, "%" PRIu64 " %" PRIx64 " %" PRIx64, manifest->seed,
-                                  hash_in_any_order(&manifest->focus.only),
-                                  hash_in_any_order(&manifest->focus.disable))
-                   : stored->origin;
+        has_manifest ? arena_printf(arena, "%" PRIu64 " %" PRIx64 " %" PRIx64, manifest->seed,
+                                    hash_in_any_order(&manifest->focus.only),
+                                    hash_in_any_order(&manifest->focus.disable))
+                     : stored->origin;
     return arena_printf(arena, "%s\n%s\n%s\n%s\n%d", source, series->target, series->compiler,
                         series->runner, series->is_second_opinion);
 }

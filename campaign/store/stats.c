@@ -56,7 +56,7 @@ static int compare_texts(const char *a, const char *b) {
     return a && b ? strcmp(a, b) : !a - !b;
 }
 
-int finding_compare_accounts(const FindingSummary *a, const FindingSummary *b) {
+int finding_compare_copies(const FindingSummary *a, const FindingSummary *b) {
     const int orders[] = {
         a->is_pending - b->is_pending,
         (int)b->evidence - (int)a->evidence,
@@ -89,7 +89,7 @@ void stats_add_finding(Stats *stats, const FindingSummary *finding) {
         return;
     }
     FindingSummary both =
-        finding_compare_accounts(finding, old) < 0 ? keep_finding(stats, *finding) : *old;
+        finding_compare_copies(finding, old) < 0 ? keep_finding(stats, *finding) : *old;
     both.hits = old->hits + finding->hits;
     both.found_at = MIN_OF(old->found_at, finding->found_at);
     both.found_after = MIN_OF(old->found_after, finding->found_after);
@@ -221,13 +221,13 @@ Series stats_total(const Stats *stats) {
     return total;
 }
 
-uint64_t series_faults(const Series *series) {
-    uint64_t faults = 0;
+uint64_t series_divergences(const Series *series) {
+    uint64_t divergences = 0;
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        faults += verdict_blames_compiler(verdict) ? series->verdicts[verdict] : 0;
-    return faults;
+        divergences += verdict_blames_compiler(verdict) ? series->verdicts[verdict] : 0;
+    return divergences;
 }
 
 uint64_t series_undecided(const Series *series) {
-    return series->kernels - series->verdicts[VERDICT_AGREE] - series_faults(series);
+    return series->kernels - series->verdicts[VERDICT_AGREE] - series_divergences(series);
 }

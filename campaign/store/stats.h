@@ -77,7 +77,7 @@ void stats_free(Stats *stats);
 /* NULL if it has none of that id. */
 FindingSummary *stats_find_finding(const Stats *stats, const char *id);
 /* Of two accounts of one finding, below 0 if `a` is the one to keep. */
-int finding_compare_accounts(const FindingSummary *a, const FindingSummary *b);
+int finding_compare_copies(const FindingSummary *a, const FindingSummary *b);
 /* Whether it has all of the other's series and findings, with no fewer kernels and hits. */
 bool stats_includes(const Stats *stats, const Stats *other);
 /* How many of its findings await triage. */
@@ -85,7 +85,7 @@ uint32_t stats_pending(const Stats *stats);
 /* The sum of its series, second opinions aside. */
 Series stats_total(const Stats *stats);
 /* How many of a series' kernels had a verdict that blames the compiler, or that decides nothing. */
-uint64_t series_faults(const Series *series);
+uint64_t series_divergences(const Series *series);
 uint64_t series_undecided(const Series *series);
 
 /* Sets the stats's members in `object`. */

@@ -26,7 +26,7 @@ static const char *log_line(Arena *arena, const char *campaign_folder, const cha
 }
 
 static bool is_own_file(const char *name) {
-    static const char *const names[] = {FINDING_FILE, "kernel.ptx", "kernel.ll", SIFTED_FILE};
+    static const char *const names[] = {FINDING_FILE, "kernel.ptx", "kernel.ll", DEDUP_FILE};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_equal(name, names[i]))
             return true;

@@ -1,44 +1,51 @@
-/* causes.h: the causes that are known for one compiler and target: the entries of crashes/ that it
- * gets wrong, and the campaign's findings, whichever worker or shard filed them. */
+/* causes.h: a cause is one bug of one compiler and target, and a hit is a kernel that shows it.
+ * A cause can be met in several variants, each with its own signature. A pattern is rare if it
+ * matches few instructions in a sample of random kernels. Only rare patterns are used to recognise
+ * and to avoid a cause: neutralising a common one everywhere would fix other bugs by chance.
+ * This is the set in memory; cause_store.h reads and writes it. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_CAUSES_H
 #define LANESMITH_CAMPAIGN_TRIAGE_CAUSES_H
-#include "campaign/run/job.h"
-#include "campaign/triage/learn.h"
+#include "campaign/context/worker_context.h"
+#include "campaign/triage/bug_signature.h"
+#include "campaign/triage/neutralise.h"
 
 typedef struct Cause {
     const char *id;    /* of its finding, which an entry of crashes/ gets with its first hit */
     const char *known; /* that entry, as TARGET/NAME.EXT, or its path under --known; else NULL */
     const char *known_path; /* and its file */
-    StringList keys;
-    PatternList patterns; /* one for each form in which it has been met */
-    PatternList rare;     /* those, merged, that few instructions match, and so can stand for it */
-    uint64_t sightings;   /* of those in some random kernels */
-    uint64_t hits;        /* that this job has filed */
+    StringList keys;        /* of its signatures */
+    PatternList patterns;   /* one for each variant */
+    PatternList rare; /* the rare ones among those, merged where they differ only in details */
+    uint64_t sample_matches; /* of the rare patterns together */
+    uint64_t hits;           /* that this job has filed */
 } Cause;
+
+typedef LIST(Cause *) CauseList;
 
 typedef struct Causes {
     Arena *arena;
-    const Workbench *bench;
+    const WorkerContext *ctx;
     Judge *judge;
-    LIST(Cause *) list;
+    CauseList list;
     LIST(MatchIndex) samples; /* random kernels */
     uint64_t sample_instructions;
 } Causes;
 
-bool causes_load(Arena *arena, const Workbench *bench, Judge *judge, Causes *causes, Error *err);
+/* An empty set. It costs generating the sample. */
+Causes causes_create(Arena *arena, const WorkerContext *ctx, Judge *judge);
 /* NULL if no cause has that key. */
 Cause *causes_find(const Causes *causes, const char *key);
+/* The cause with that id, which is added unless it is there. */
+Cause *causes_add_id(Causes *causes, const char *id);
+/* The same, with an id that is made from the verdict and the key. */
 Cause *causes_add(Causes *causes, Verdict verdict, const char *key);
-/* False if the cause has that lesson already, or enough of them. */
-bool cause_add_lesson(Causes *causes, Cause *cause, const Lesson *lesson);
+/* False if the cause has that signature already, or enough of them. */
+bool cause_add_signature(Causes *causes, Cause *cause, const BugSignature *signature);
 
-/* Reduction shrinks constants, so that every hit of a cause may end with the same ones. If the
- * kernel as generated has the pattern only with others, the lesson takes any constant. */
-Lesson lesson_fit(const Causes *causes, Lesson lesson, const MatchIndex *generated);
-/* The same instructions can meet one bug in opt and another in llc, and a doubt of the emulator's
- * must not hide either. */
-Lesson lesson_qualify(Arena *arena, Lesson lesson, const Judgement *judgement);
-/* A compiler's own failure has no pattern: its message is its key. */
-Lesson lesson_of_failed_build(Arena *arena, const Judgement *judgement);
+/* Reduction shrinks constants, so those in a pattern may be no part of the bug. If the kernel as
+ * generated has the pattern only with other constants, this lets the pattern take any constant,
+ * provided that it stays rare. */
+BugSignature signature_fit(const Causes *causes, BugSignature signature,
+                           const MatchIndex *generated);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <xxhash.h>
 
-#include "campaign/triage/lesson_json.h"
+#include "campaign/triage/derive.h"
 #include "core/base/file.h"
 #include "core/base/tool.h"
 #include "core/kernel_file/load.h"
@@ -36,7 +36,7 @@ void known_mark_disputed(Stats *stats) {
     const char *crashes = tool_data_folder(&scratch, "crashes", &ignored);
     LIST_EACH(finding, &stats->findings) {
         KnownEntry entry;
-        /* The name is a file's word. */
+        /* The name comes from a file, and must not lead out of crashes/. */
         if (crashes && finding->known && !finding->disputed && !strstr(finding->known, "..") &&
             known_entry_read(&scratch, path_join(&scratch, crashes, finding->known), &entry,
                              &ignored) &&
@@ -63,7 +63,7 @@ static bool list_catalogue(const Causes *causes, KnownList *list, Error *err) {
 
 /* Those in the target's language. `hash` is of their contents. */
 static bool list_known(const Causes *causes, KnownList *list, uint64_t *hash, Error *err) {
-    const CampaignOptions *options = causes->bench->options;
+    const CampaignOptions *options = causes->ctx->options;
     KnownList all = {0};
     if (!options->ignores_known && !list_catalogue(causes, &all, err))
         return false;
@@ -84,7 +84,7 @@ static bool list_known(const Causes *causes, KnownList *list, uint64_t *hash, Er
 
 /* One judgement for each. A kernel that this build cannot read, or that is for another family of
  * chips, counts as agreeing: it is simply not known here. */
-static Judgement *judge_known(const Causes *causes, const KnownList *list, Specimen *specimens,
+static Judgement *judge_known(const Causes *causes, const KnownList *list, IndexedKernel *indexed,
                               Error *err) {
     Arena *arena = causes->arena;
     IndexList places = {0};
@@ -96,9 +96,9 @@ static Judgement *judge_known(const Causes *causes, const KnownList *list, Speci
             !file.kernel.launches.count ||
             file.kernel.module->arch.family != judge_target(causes->judge)->arch.family)
             continue;
-        specimens[i] = specimen_create(arena, causes->judge, &file.kernel);
+        indexed[i] = indexed_kernel_create(arena, causes->judge, &file.kernel);
         LIST_PUSH(arena, &places, i);
-        LIST_PUSH(arena, &kernels, specimens[i].kernel);
+        LIST_PUSH(arena, &kernels, indexed[i].kernel);
     }
     Judgement *judged = ARENA_ARRAY(arena, Judgement, kernels.count);
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, list->count);
@@ -110,50 +110,50 @@ static Judgement *judge_known(const Causes *causes, const KnownList *list, Speci
     return judgements;
 }
 
-/* An array with the lesson and verdict of each kernel that fails, and null for the others. */
-static json_t *study(const Causes *causes, const KnownList *list, Error *err) {
+/* An array with the signature and verdict of each kernel that fails, and null for the others. */
+static json_t *derive_known(const Causes *causes, const KnownList *list, Error *err) {
     Arena *arena = causes->arena;
-    Specimen *specimens = ARENA_ARRAY(arena, Specimen, list->count);
-    const Judgement *judgements = judge_known(causes, list, specimens, err);
+    IndexedKernel *indexed = ARENA_ARRAY(arena, IndexedKernel, list->count);
+    const Judgement *judgements = judge_known(causes, list, indexed, err);
     if (!judgements)
         return NULL;
-    LIST(Specimen) wrong = {0};
+    LIST(IndexedKernel) wrong = {0};
     for (uint32_t i = 0; i < list->count; i++)
         if (verdict_blames_code(judgements[i].verdict))
-            LIST_PUSH(arena, &wrong, specimens[i]);
-    Lesson *next = ARENA_ARRAY(arena, Lesson, wrong.count);
-    if (!learn_lessons(causes->judge, arena, wrong.items, wrong.count, next, err))
+            LIST_PUSH(arena, &wrong, indexed[i]);
+    BugSignature *next = ARENA_ARRAY(arena, BugSignature, wrong.count);
+    if (!derive_signatures(causes->judge, arena, wrong.items, wrong.count, next, err))
         return NULL;
-    json_t *studied = json_array();
+    json_t *derived = json_array();
     for (const Judgement *judgement = judgements; judgement < judgements + list->count;
          judgement++) {
         if (!verdict_blames_compiler(judgement->verdict)) {
-            json_array_append_new(studied, json_null());
+            json_array_append_new(derived, json_null());
             continue;
         }
-        Lesson lesson = verdict_blames_code(judgement->verdict)
-                            ? lesson_qualify(arena, *next++, judgement)
-                            : lesson_of_failed_build(arena, judgement);
-        json_t *entry = lesson_json(&lesson);
+        BugSignature signature = verdict_blames_code(judgement->verdict)
+                                     ? signature_qualify(arena, *next++, judgement)
+                                     : signature_of_failed_build(arena, judgement);
+        json_t *entry = signature_to_json(&signature);
         json_object_set_new(entry, "verdict", json_string(verdict_name(judgement->verdict)));
-        json_array_append_new(studied, entry);
+        json_array_append_new(derived, entry);
     }
-    return json_pack("{s:o}", "kernels", studied);
+    return json_pack("{s:o}", "kernels", derived);
 }
 
 static void add_known(Causes *causes, const KnownKernel *known, const json_t *entry) {
     const char *verdict_text = json_member_text(causes->arena, entry, "verdict");
     Verdict verdict;
-    Lesson lesson;
+    BugSignature signature;
     if (!verdict_text || !verdict_parse(verdict_text, &verdict) ||
-        !lesson_from_json(causes->arena, entry, &lesson))
+        !signature_from_json(causes->arena, entry, &signature))
         return;
     Cause *cause = causes_add(causes, verdict, known->name);
     if (!cause->known) {
         cause->known = known->name;
         cause->known_path = known->path;
     }
-    cause_add_lesson(causes, cause, &lesson);
+    cause_add_signature(causes, cause, &signature);
 }
 
 bool known_load(Causes *causes, Error *err) {
@@ -166,14 +166,14 @@ bool known_load(Causes *causes, Error *err) {
         return true;
     const char *digest = arena_printf(arena, "%s %" PRIx64, judge_runner_name(causes->judge), hash);
     const char *path = arena_printf(
-        arena, "%s/known-%s.json", causes->bench->shard_folder,
-        workbench_finding_id(causes->bench, arena, causes->judge, VERDICT_MISCOMPILE, digest));
-    json_t *studied = json_read_file(path, err);
-    bool ok = studied || ((studied = study(causes, &list, err)) &&
-                          watch_check(&workbench_in_use(causes->bench)->watch, err) &&
-                          json_write_file(path, json_incref(studied), err));
+        arena, "%s/known-%s.json", causes->ctx->shard_folder,
+        context_finding_id(causes->ctx, arena, causes->judge, VERDICT_MISCOMPILE, digest));
+    json_t *derived = json_read_file(path, err);
+    bool ok = derived || ((derived = derive_known(causes, &list, err)) &&
+                          compiler_watch_check(&context_judges(causes->ctx)->watch, err) &&
+                          json_write_file(path, json_incref(derived), err));
     for (uint32_t i = 0; ok && i < list.count; i++)
-        add_known(causes, &list.items[i], json_array_get(json_object_get(studied, "kernels"), i));
-    json_decref(studied);
+        add_known(causes, &list.items[i], json_array_get(json_object_get(derived, "kernels"), i));
+    json_decref(derived);
     return ok;
 }

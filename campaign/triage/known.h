@@ -14,7 +14,8 @@ typedef struct KnownEntry {
 bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *err);
 /* Gives each finding that repeats an entry of crashes/ the dispute that the entry has today. */
 void known_mark_disputed(Stats *stats);
-/* Judges their kernels once for each shard, and keeps what it learnt in the shard's folder. */
+/* Adds them to `causes`. Their kernels are judged once for each shard, whose folder keeps the
+ * signatures. */
 bool known_load(Causes *causes, Error *err);
 
 #endif

@@ -3,18 +3,18 @@
 #include "core/program/dce.h"
 #include "reducer/pass.h"
 
-Specimen specimen_create(Arena *arena, const Judge *judge, const Kernel *kernel) {
-    Specimen specimen = {kernel_copy(arena, kernel)};
-    specimen.kernel.original = (Bytes){0};
-    specimen.kernel.module->arch = judge_target(judge)->arch;
+IndexedKernel indexed_kernel_create(Arena *arena, const Judge *judge, const Kernel *kernel) {
+    IndexedKernel indexed = {kernel_copy(arena, kernel)};
+    indexed.kernel.original = (Bytes){0};
+    indexed.kernel.module->arch = judge_target(judge)->arch;
     uint32_t last_line = 0;
-    number_lines(specimen.kernel.module, &last_line);
-    specimen.match_index = match_index_create(arena, specimen.kernel.module);
-    return specimen;
+    number_lines(indexed.kernel.module, &last_line);
+    indexed.match_index = match_index_create(arena, indexed.kernel.module);
+    return indexed;
 }
 
-static uint32_t line_of(const Specimen *specimen, uint32_t function, uint32_t node) {
-    return specimen->match_index.graphs[function].nodes[node].instr->line;
+static uint32_t line_of(const IndexedKernel *indexed, uint32_t function, uint32_t node) {
+    return indexed->match_index.graphs[function].nodes[node].instr->line;
 }
 
 static bool hide_operand(Cursor *at, Operand *operand) {
@@ -58,15 +58,15 @@ static bool hide_source(Module *module, uint32_t line, uint32_t source) {
     return hid;
 }
 
-static bool replace(Specimen *specimen, uint32_t function, uint32_t node, Kernel *copy) {
-    if (!specimen->state) {
-        Arena *arena = specimen->match_index.arena;
-        specimen->state = ARENA_NEW(arena, ReduceState);
-        *specimen->state = reduce_state_analyse(arena, &specimen->kernel, &(Judgement){0}, 0);
+static bool replace(IndexedKernel *indexed, uint32_t function, uint32_t node, Kernel *copy) {
+    if (!indexed->state) {
+        Arena *arena = indexed->match_index.arena;
+        indexed->state = ARENA_NEW(arena, ReduceState);
+        *indexed->state = reduce_state_analyse(arena, &indexed->kernel, &(Judgement){0}, 0);
     }
-    const ReduceState *state = specimen->state;
+    const ReduceState *state = indexed->state;
     const Graph *graph = &state->graphs[function];
-    Edit edit = {.line = line_of(specimen, function, node)};
+    Edit edit = {.line = line_of(indexed, function, node)};
     Cursor at;
     if ((graph->nodes[node].effects & (EFFECT_BRANCHES | EFFECT_LEAVES)) ||
         !cursor_find(copy->module, edit.line, &at))
@@ -94,42 +94,42 @@ static void close_side_entries(Module *module, uint32_t function) {
     }
 }
 
-static void neutralise_match(Specimen *specimen, const Pattern *pattern, const Match *match,
+static void neutralise_match(IndexedKernel *indexed, const Pattern *pattern, const Match *match,
                              Kernel *copy) {
     if (!pattern->node_count)
         close_side_entries(copy->module, match->function);
     else if (!pattern->nodes[0].link_count)
-        replace(specimen, match->function, match->nodes[0], copy);
+        replace(indexed, match->function, match->nodes[0], copy);
     for (uint32_t i = 0; i < pattern->node_count; i++) {
         const PatternNode *node = &pattern->nodes[i];
         for (const PatternLink *link = node->links; link < node->links + node->link_count; link++)
-            hide_source(copy->module, line_of(specimen, match->function, match->nodes[i]),
+            hide_source(copy->module, line_of(indexed, match->function, match->nodes[i]),
                         match_source(match, i, link));
     }
 }
 
-Kernel specimen_neutralise(Specimen *specimen, const PatternList *patterns, Arena *arena) {
-    Kernel copy = kernel_copy(arena, &specimen->kernel);
+Kernel neutralise_patterns(IndexedKernel *indexed, const PatternList *patterns, Arena *arena) {
+    Kernel copy = kernel_copy(arena, &indexed->kernel);
     LIST_EACH(pattern, patterns) {
-        MatchList matches = pattern_find(pattern, &specimen->match_index);
+        MatchList matches = pattern_find(pattern, &indexed->match_index);
         LIST_EACH(match, &matches) {
-            neutralise_match(specimen, pattern, match, &copy);
+            neutralise_match(indexed, pattern, match, &copy);
         }
     }
     module_repair(copy.module);
     return copy;
 }
 
-bool specimen_hide_source(Specimen *specimen, uint32_t function, uint32_t node, uint32_t source,
-                          Arena *arena, Kernel *copy) {
-    *copy = kernel_copy(arena, &specimen->kernel);
-    return hide_source(copy->module, line_of(specimen, function, node), source);
+bool neutralise_source(IndexedKernel *indexed, uint32_t function, uint32_t node, uint32_t source,
+                       Arena *arena, Kernel *copy) {
+    *copy = kernel_copy(arena, &indexed->kernel);
+    return hide_source(copy->module, line_of(indexed, function, node), source);
 }
 
-bool specimen_replace(Specimen *specimen, uint32_t function, uint32_t node, Arena *arena,
+bool neutralise_instr(IndexedKernel *indexed, uint32_t function, uint32_t node, Arena *arena,
                       Kernel *copy) {
-    *copy = kernel_copy(arena, &specimen->kernel);
-    bool replaced = replace(specimen, function, node, copy);
+    *copy = kernel_copy(arena, &indexed->kernel);
+    bool replaced = replace(indexed, function, node, copy);
     module_repair(copy->module);
     return replaced;
 }

@@ -1,30 +1,34 @@
-/* neutralise.h: keep a pattern from the compiler's sight, and the kernel's values as they are.
- * A linked source takes a detour that the compiler cannot see through. An instruction that is wrong
- * by itself gives way to an input that holds its right result, which in a loop is the last one.
- * A loop with two entries loses one, and that does change values. */
+/* neutralise.h: to neutralise a pattern is to edit a kernel so that the compiler no longer sees
+ * the pattern, while the kernel computes the same values. The edit depends on the pattern:
+ *
+ * - One with links, such as an add that feeds an add.sat: each linked source is hidden. It passes
+ *   through instructions that keep its value, and that the compiler cannot see through.
+ * - A single instruction: it is replaced by an input or a constant that holds its right result.
+ *   In a loop, that is the result of the last iteration.
+ * - A loop with two entries: one entry is closed. This does change what the kernel computes. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_NEUTRALISE_H
 #define LANESMITH_CAMPAIGN_TRIAGE_NEUTRALISE_H
 #include "core/program/pattern.h"
 #include "reducer/state.h"
 
-/* A kernel with one launch, ready to be searched and neutralised. */
-typedef struct Specimen {
+/* A kernel with one launch, and the index in which patterns are matched. */
+typedef struct IndexedKernel {
     Kernel kernel;
     MatchIndex match_index;
-    ReduceState *state; /* once it is needed */
-} Specimen;
+    ReduceState *state; /* the values that it computes; NULL until they are needed */
+} IndexedKernel;
 
 typedef LIST(Pattern) PatternList;
 
 /* Takes a copy of the kernel, with the judge's architecture. */
-Specimen specimen_create(Arena *arena, const Judge *judge, const Kernel *kernel);
-/* A copy of the specimen with every match of every pattern neutralised. */
-Kernel specimen_neutralise(Specimen *specimen, const PatternList *patterns, Arena *arena);
+IndexedKernel indexed_kernel_create(Arena *arena, const Judge *judge, const Kernel *kernel);
+/* A copy of the kernel with every match of every pattern neutralised. */
+Kernel neutralise_patterns(IndexedKernel *indexed, const PatternList *patterns, Arena *arena);
 
-/* The two means, each on its own copy; false if it does not apply there. */
-bool specimen_hide_source(Specimen *specimen, uint32_t function, uint32_t node, uint32_t source,
-                          Arena *arena, Kernel *copy);
-bool specimen_replace(Specimen *specimen, uint32_t function, uint32_t node, Arena *arena,
+/* Hide one source, or replace one instruction, in a copy; false if that cannot be done there. */
+bool neutralise_source(IndexedKernel *indexed, uint32_t function, uint32_t node, uint32_t source,
+                       Arena *arena, Kernel *copy);
+bool neutralise_instr(IndexedKernel *indexed, uint32_t function, uint32_t node, Arena *arena,
                       Kernel *copy);
 
 #endif

@@ -1,17 +1,17 @@
 #include "campaign/triage/triage.h"
 
-#include "campaign/run/confirm.h"
+#include <assert.h>
+
+#include "campaign/context/confirm.h"
 #include "campaign/store/shard.h"
-#include "campaign/triage/dossier.h"
+#include "campaign/triage/dedup.h"
+#include "campaign/triage/derive.h"
 #include "core/base/clock.h"
 #include "core/base/file.h"
-#include "core/kernel_file/load.h"
 #include "reducer/reduce.h"
 
-/* In a pending finding's folder: Grain.patterns, so that a later job need not compile it again. */
-
 enum {
-    MOST_DOSSIERS = 96,
+    MOST_PENDING = 96,
     MOST_ATTEMPTS = 3,
     MOST_ROUNDS = 24,
     MOST_CRASH_ROUNDS = 100, /* candidates that crash cannot share a batch, so rounds are small */
@@ -19,86 +19,64 @@ enum {
 
 typedef struct Triage {
     Causes causes;
-    LIST(Dossier) dossiers;
+    LIST(PendingFinding) pending;
     Stats *stats;
     double cpu_limit, deadline;
 } Triage;
 
 static bool has_time(const Triage *triage) {
-    return job_cpu_seconds() < triage->cpu_limit && clock_now() < triage->deadline;
+    return worker_cpu_seconds() < triage->cpu_limit && clock_now() < triage->deadline;
 }
 
-/* Another runner, like another compiler, may well agree on it, which would prove nothing. */
-static void open_dossier(Triage *triage, const FindingSummary *pending) {
-    const Causes *causes = &triage->causes;
-    Arena *arena = causes->arena;
-    Dossier dossier = {arena_string(arena, pending->id),
-                       finding_folder(arena, causes->bench->options->folder, pending->id)};
-    KernelFile file;
-    Error problem;
-    if (!finding_read(arena, dossier.folder, &dossier.stored, &problem) || !dossier.stored.runner ||
-        !string_equal(dossier.stored.runner, judge_runner_name(causes->judge)) ||
-        !kernel_file_load(arena, dossier.stored.kernel_path, &file, &problem) ||
-        !file.kernel.launches.count)
-        return;
-    dossier.text = file.kernel.original;
-    dossier.grain.specimen = specimen_create(arena, causes->judge, &file.kernel);
-    Bytes sifted;
-    uint64_t patterns;
-    if (file_read(arena, path_join(arena, dossier.folder, SIFTED_FILE), sizeof "4294967295",
-                  &sifted, &problem) &&
-        string_to_u64(sifted.data, &patterns))
-        dossier.grain.patterns = (uint32_t)patterns;
-    LIST_PUSH(arena, &triage->dossiers, dossier);
-}
-
-/* Each job starts elsewhere in the backlog, so that none is passed over for good. */
-static bool open_dossiers(Triage *triage, Error *err) {
-    const Workbench *bench = triage->causes.bench;
-    const char *target = bench->options->manifest.targets.items[bench->job.target];
+/* Each job starts elsewhere in the list, so that none is passed over for good. */
+static bool read_pending(Triage *triage, Error *err) {
+    const WorkerContext *ctx = triage->causes.ctx;
+    const char *target = ctx->options->manifest.targets.items[ctx->job.target];
     Shard shard;
-    LIST(const FindingSummary *) backlog = {0};
-    bool ok = shard_read(&shard, bench->options->folder, path_name(bench->shard_folder), err);
+    LIST(const FindingSummary *) waiting = {0};
+    bool ok = shard_read(&shard, ctx->options->folder, path_name(ctx->shard_folder), err);
     LIST_EACH(finding, &shard.stats.findings) {
         if (finding->is_pending && string_equal(finding->target, target) &&
-            string_equal(finding->compiler, workbench_in_use(bench)->compiler))
-            LIST_PUSH(&shard.arena, &backlog, finding);
+            string_equal(finding->compiler, context_judges(ctx)->compiler))
+            LIST_PUSH(&shard.arena, &waiting, finding);
     }
-    for (uint64_t i = 0; ok && i < backlog.count && triage->dossiers.count < MOST_DOSSIERS; i++)
-        open_dossier(
-            triage,
-            backlog.items[(bench->job.positions.start * MOST_DOSSIERS + i) % backlog.count]);
+    uint64_t first = ctx->job.triage.number * MOST_PENDING;
+    for (uint64_t i = 0; ok && i < waiting.count && triage->pending.count < MOST_PENDING; i++) {
+        PendingFinding pending;
+        if (pending_read(&triage->causes, waiting.items[(first + i) % waiting.count]->id, &pending))
+            LIST_PUSH(triage->causes.arena, &triage->pending, pending);
+    }
     shard_close(&shard);
     return ok;
 }
 
 static bool file_repeats(Triage *triage, Error *err) {
     const Causes *causes = &triage->causes;
-    LIST(Grain *) grains = {0};
-    LIST_EACH(dossier, &triage->dossiers) {
-        Judgement stored = {.detail = dossier->stored.detail};
-        if (dossier->is_closed || dossier->grain.cause)
+    LIST(PendingFinding *) wrong_code = {0};
+    LIST_EACH(pending, &triage->pending) {
+        Judgement stored = {.detail = pending->stored.detail};
+        if (pending->is_closed || pending->cause)
             continue;
-        if (verdict_blames_code(dossier->stored.verdict))
-            LIST_PUSH(causes->arena, &grains, &dossier->grain);
+        if (verdict_blames_code(pending->stored.verdict))
+            LIST_PUSH(causes->arena, &wrong_code, pending);
         else
-            dossier->grain.cause =
-                causes_find(causes, lesson_of_failed_build(causes->arena, &stored).key);
+            pending->cause =
+                causes_find(causes, signature_of_failed_build(causes->arena, &stored).key);
     }
-    if (!sift(causes, grains.items, grains.count, err))
+    if (!dedup_pending(causes, wrong_code.items, wrong_code.count, err))
         return false;
-    LIST_EACH(dossier, &triage->dossiers) {
-        if (!dossier->is_closed && dossier->grain.cause &&
-            !dossier_file(causes, dossier, triage->stats, err))
+    LIST_EACH(pending, &triage->pending) {
+        if (!pending->is_closed && pending->cause &&
+            !pending_file(causes, pending, triage->stats, err))
             return false;
     }
     return true;
 }
 
 /* Where a finding names no shard, its compiler is only a version, which two builds may share. */
-static bool may_need_other_build(const Causes *causes, const Dossier *dossier) {
-    const char *path = dossier->stored.compiler_path;
-    return !dossier->stored.shard && path &&
+static bool may_need_other_build(const Causes *causes, const PendingFinding *pending) {
+    const char *path = pending->stored.compiler_path;
+    return !pending->stored.shard && path &&
            !string_equal(path, judge_compiler_path(causes->judge));
 }
 
@@ -116,11 +94,11 @@ static bool lacks_patterns(void *context, const Kernel *candidate) {
 
 /* The kernel with its known causes neutralised, if that still fails; else as it was generated.
  * `barred` gets the patterns that must not come back. */
-static bool choose_start(const Causes *causes, Arena *arena, Grain *grain, Kernel *start,
+static bool choose_start(const Causes *causes, Arena *arena, PendingFinding *pending, Kernel *start,
                          Judgement *judgement, PatternList *barred, Error *err) {
-    PatternList present = grain_patterns(grain, arena);
+    PatternList present = dedup_present_patterns(pending, arena);
     if (present.count) {
-        *start = specimen_neutralise(&grain->specimen, &present, arena);
+        *start = neutralise_patterns(&pending->indexed, &present, arena);
         if (!judge_kernels(causes->judge, arena, start, 1, JUDGE_REPLAY | JUDGE_ORDERS, judgement,
                            err))
             return false;
@@ -132,16 +110,16 @@ static bool choose_start(const Causes *causes, Arena *arena, Grain *grain, Kerne
         }
         return true;
     }
-    *start = grain->specimen.kernel;
+    *start = pending->indexed.kernel;
     return judge_kernels(causes->judge, arena, start, 1, JUDGE_REPLAY | JUDGE_ORDERS, judgement,
                          err);
 }
 
-/* Leaves a mark for each try, in case this kernel is the death of the worker. NULL if it has had
+/* Leaves a mark for each try, in case this kernel kills the worker. NULL if it has had
  * all its tries. */
-static const char *mark_attempt(Arena *arena, const Dossier *dossier) {
+static const char *mark_attempt(Arena *arena, const PendingFinding *pending) {
     for (int attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
-        const char *mark = arena_printf(arena, "%s/" ATTEMPT_PREFIX "%d", dossier->folder, attempt);
+        const char *mark = arena_printf(arena, "%s/" ATTEMPT_PREFIX "%d", pending->folder, attempt);
         Error ignored;
         if (!file_exists(mark))
             return file_write(mark, bytes_of_string(""), &ignored) ? mark : NULL;
@@ -149,63 +127,63 @@ static const char *mark_attempt(Arena *arena, const Dossier *dossier) {
     return NULL;
 }
 
-static bool name_cause(Causes *causes, const Reduction *reduction, Lesson *lesson, Cause **cause,
-                       Error *err) {
+static bool name_cause(Causes *causes, const Reduction *reduction, BugSignature *signature,
+                       Cause **cause, Error *err) {
     Arena *arena = causes->arena;
     if (!verdict_blames_code(reduction->judgement.verdict)) {
-        *lesson = lesson_of_failed_build(arena, &reduction->judgement);
-        *cause = causes_find(causes, lesson->key);
+        *signature = signature_of_failed_build(arena, &reduction->judgement);
+        *cause = causes_find(causes, signature->key);
         return true;
     }
-    Specimen reduced = specimen_create(arena, causes->judge, &reduction->kernel);
-    if (!learn_lessons(causes->judge, arena, &reduced, 1, lesson, err))
+    IndexedKernel reduced = indexed_kernel_create(arena, causes->judge, &reduction->kernel);
+    if (!derive_signatures(causes->judge, arena, &reduced, 1, signature, err))
         return false;
-    *lesson = lesson_qualify(arena, *lesson, &reduction->judgement);
-    *cause = causes_find(causes, lesson->key);
-    return *cause || sift_reduced(causes, &reduced, cause, err);
+    *signature = signature_qualify(arena, *signature, &reduction->judgement);
+    *cause = causes_find(causes, signature->key);
+    return *cause || dedup_reduced(causes, &reduced, cause, err);
 }
 
-static bool file_reduction(Triage *triage, Dossier *dossier, const Reduction *reduction,
+static bool file_reduction(Triage *triage, PendingFinding *pending, const Reduction *reduction,
                            Error *err) {
     Causes *causes = &triage->causes;
-    Lesson lesson = {arena_printf(causes->arena, "not reduced: %s", dossier->id)};
+    BugSignature signature = {arena_printf(causes->arena, "not reduced: %s", pending->id)};
     Cause *cause = NULL;
-    if (reduction->is_confirmed && !name_cause(causes, reduction, &lesson, &cause, err))
+    if (reduction->is_confirmed && !name_cause(causes, reduction, &signature, &cause, err))
         return false;
-    lesson = lesson_fit(causes, lesson, &dossier->grain.specimen.match_index);
+    signature = signature_fit(causes, signature, &pending->indexed.match_index);
     if (!cause) {
-        cause = causes_add(causes, reduction->judgement.verdict, lesson.key);
-        if (!dossier_found_cause(causes, dossier, cause, &reduction->kernel, &reduction->judgement,
-                                 &lesson, err))
+        cause = causes_add(causes, reduction->judgement.verdict, signature.key);
+        if (!cause_save(causes, cause, pending_as_hit(pending), &reduction->kernel,
+                        &reduction->judgement, signature.key, err))
             return false;
     }
-    dossier->grain.cause = cause;
-    return dossier_file(causes, dossier, triage->stats, err) &&
-           (!cause_add_lesson(causes, cause, &lesson) ||
-            cause_save_form(causes, cause, &lesson, reduction->text, err));
+    pending->cause = cause;
+    return pending_file(causes, pending, triage->stats, err) &&
+           (!cause_add_signature(causes, cause, &signature) ||
+            cause_save_variant(causes, cause, &signature, reduction->text, err));
 }
 
-static bool investigate(Triage *triage, Dossier *dossier, Arena *arena, Error *err) {
+static bool reduce_and_file(Triage *triage, PendingFinding *pending, Arena *arena, Error *err) {
     const Causes *causes = &triage->causes;
     Reduction reduction = {0};
     PatternList barred = {0};
-    const char *mark = mark_attempt(arena, dossier);
+    const char *mark = mark_attempt(arena, pending);
     bool may_reduce = mark != NULL;
     if (!may_reduce)
-        dossier->grain.present.count = 0;
-    if (!choose_start(causes, arena, &dossier->grain, &reduction.kernel, &reduction.judgement,
-                      &barred, err))
+        pending->present.count = 0;
+    if (!choose_start(causes, arena, pending, &reduction.kernel, &reduction.judgement, &barred,
+                      err))
         return false;
     /* This run could not judge it, as under a lower --max-steps, so it stays pending. */
     if (reduction.judgement.verdict == VERDICT_UNSUPPORTED ||
         (!verdict_blames_compiler(reduction.judgement.verdict) &&
-         may_need_other_build(causes, dossier))) {
-        dossier->is_closed = true;
+         may_need_other_build(causes, pending))) {
+        pending->is_closed = true;
         return !mark || folder_remove(mark, err);
     }
     if (!verdict_blames_compiler(reduction.judgement.verdict)) {
-        judgement_did_not_repeat(arena, dossier->stored.verdict, &reduction.judgement);
-        return dossier_dismiss(causes, dossier, &reduction.judgement, triage->stats, err);
+        judgement_did_not_repeat(arena, pending->stored.verdict, &reduction.judgement);
+        return pending_dismiss(causes, pending, &reduction.judgement, triage->stats, err);
     }
     ReduceOptions options = {.judge = causes->judge,
                              .target = target_comment_name(arena, judge_target(causes->judge)),
@@ -215,56 +193,53 @@ static bool investigate(Triage *triage, Dossier *dossier, Arena *arena, Error *e
                              .filter = barred.count ? lacks_patterns : NULL,
                              .context = &barred};
     Reduction start = reduction;
-    reduction.text = dossier->text;
+    reduction.text = pending->text;
     return (!may_reduce ||
             reduce_kernel(arena, &start.kernel, &start.judgement, &options, &reduction, err)) &&
-           file_reduction(triage, dossier, &reduction, err);
+           file_reduction(triage, pending, &reduction, err);
 }
 
 /* The smallest is the cheapest to reduce. */
-static Dossier *next_dossier(const Triage *triage) {
-    Dossier *next = NULL;
-    LIST_EACH(dossier, &triage->dossiers) {
-        if (!dossier->is_closed &&
-            (!next || dossier->stored.instructions < next->stored.instructions))
-            next = dossier;
+static PendingFinding *next_to_reduce(const Triage *triage) {
+    PendingFinding *next = NULL;
+    LIST_EACH(pending, &triage->pending) {
+        if (!pending->is_closed &&
+            (!next || pending->stored.instructions < next->stored.instructions))
+            next = pending;
     }
     return next;
 }
 
-static bool work_through(Triage *triage, Error *err) {
+static bool resolve_pending(Triage *triage, Error *err) {
     bool ok = file_repeats(triage, err);
-    /* One reduction is always done, or a backlog that is dear to sift would never shrink. */
-    for (Dossier *dossier = next_dossier(triage); ok && dossier;
-         dossier = has_time(triage) ? next_dossier(triage) : NULL) {
+    /* One reduction is always done, or a list that is slow to dedup would never shrink. */
+    for (PendingFinding *pending = next_to_reduce(triage); ok && pending;
+         pending = has_time(triage) ? next_to_reduce(triage) : NULL) {
         Arena scratch = {0};
-        ok = investigate(triage, dossier, &scratch, err) &&
+        ok = reduce_and_file(triage, pending, &scratch, err) &&
              (clock_now() > triage->deadline || file_repeats(triage, err));
         arena_free(&scratch);
     }
-    Arena *arena = triage->causes.arena;
-    LIST_EACH(dossier, &triage->dossiers) {
-        if (ok && !dossier->is_closed && dossier->grain.patterns)
-            ok = file_replace(path_join(arena, dossier->folder, SIFTED_FILE),
-                              bytes_of_string(arena_printf(arena, "%u", dossier->grain.patterns)),
-                              err);
+    LIST_EACH(pending, &triage->pending) {
+        ok = ok && (pending->is_closed || pending_save_progress(&triage->causes, pending, err));
     }
     return ok;
 }
 
-bool triage_run(const Workbench *bench, const JudgeList *judges, Stats *stats, Error *err) {
-    double cpu_limit = job_cpu_seconds() + bench->job.triage_seconds;
+bool triage_run(const WorkerContext *ctx, const JudgeList *judges, Stats *stats, Error *err) {
+    assert(ctx->job.kind == JOB_KIND_TRIAGE);
+    double cpu_limit = worker_cpu_seconds() + ctx->job.triage.cpu_seconds;
     bool ok = true;
     for (uint32_t i = 0; ok && i < judges->count; i++) {
         Arena arena = {0};
-        Triage triage = {{&arena, bench, judges->items[i]},
+        Triage triage = {{&arena, ctx, judges->items[i]},
                          .stats = stats,
                          .cpu_limit = cpu_limit,
-                         .deadline = bench->job.deadline};
-        ok = open_dossiers(&triage, err) &&
-             (!triage.dossiers.count ||
-              (causes_load(&arena, bench, judges->items[i], &triage.causes, err) &&
-               work_through(&triage, err)));
+                         .deadline = ctx->job.triage.deadline};
+        ok = read_pending(&triage, err) &&
+             (!triage.pending.count ||
+              (causes_load(&arena, ctx, judges->items[i], &triage.causes, err) &&
+               resolve_pending(&triage, err)));
         arena_free(&arena);
     }
     return ok;

@@ -1,12 +1,12 @@
-/* triage.h: a worker's job of turning pending findings into hits of causes.
- * It sifts out the repeats, reduces the smallest kernel that is left, files its cause, and sifts
- * again, until its CPU time is used. What it does not reach stays pending, and so
- * does what another compiler or runner found. */
+/* triage.h: a worker's job of finding the causes of pending findings.
+ * It files the repeats of known causes (dedup.h), reduces the smallest kernel that is left, derives
+ * its signature (derive.h) and files its cause. It repeats that until its CPU time is used. What it
+ * does not reach stays pending, and so does what another compiler or runner found. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_TRIAGE_H
 #define LANESMITH_CAMPAIGN_TRIAGE_TRIAGE_H
-#include "campaign/run/job.h"
+#include "campaign/context/worker_context.h"
 
-/* Works on the bench's job. The stats gets the hits, and the pending findings that they replace. */
-bool triage_run(const Workbench *bench, const JudgeList *judges, Stats *stats, Error *err);
+/* Runs the job in hand. `stats` gets the hits, and the pending findings that they replace. */
+bool triage_run(const WorkerContext *ctx, const JudgeList *judges, Stats *stats, Error *err);
 
 #endif

@@ -126,7 +126,7 @@ void html_report(const CampaignStatus *status, const char *folder, Text *out) {
         " diverged: %u findings, and %u awaiting triage. Made by lanesmith " LANESMITH_VERSION
         ".\n",
         total.kernels, duration_text(&scratch, status->seconds),
-        duration_text(&scratch, stats->cpu.total), series_faults(&total),
+        duration_text(&scratch, stats->cpu.total), series_divergences(&total),
         stats->findings.count - stats_pending(stats), stats_pending(stats));
     StringList warnings = summary_warnings(&scratch, status);
     LIST_EACH(warning, &warnings) {

@@ -31,7 +31,7 @@ static void describe_pace(Arena *arena, const Progress *progress, const Series *
         text_printf(out, ", %s left", duration_text(arena, progress->seconds - elapsed));
     text_printf(out, ": %" PRIu64 " kernels (%.0f/s), %" PRIu64 " diverged, %" PRIu64 " undecided",
                 total->kernels, (double)(total->kernels - progress->kernels_at_start) / elapsed,
-                series_faults(total), series_undecided(total));
+                series_divergences(total), series_undecided(total));
 }
 
 static void describe_findings(Arena *arena, const Stats *stats, Text *out) {

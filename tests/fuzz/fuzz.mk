@@ -15,7 +15,7 @@ fuzz_ptx := core/kernel_file/decode.c core/program/program.c core/ptx/reader/*.c
 fuzz_launch := core/program/launch*.c core/program/arg_text.c core/program/arch.c runners/target.c
 fuzz_listing := tests/fuzz/listing_gcn.c runners/emulators/sass/decode/*.c runners/emulators/amdgpu/decode/decoder.c \
   runners/emulators/amdgpu/decode/syntax.c runners/emulators/amdgpu/ops/vector_modifiers.c runners/machine/listing/*.c reducer/localize/bisect/slice.c
-fuzz_campaign := core/base/json.c campaign/store/*.c campaign/view/*.c campaign/triage/lesson_json.c
+fuzz_campaign := core/base/json.c campaign/store/*.c campaign/view/*.c campaign/triage/bug_signature.c
 
 define fuzzer_rule
 $(FUZZ_BUILD)/$(1): $(patsubst %.c,$(FUZZ_BUILD)/obj/%.o, \

@@ -3,14 +3,14 @@
 #include <string.h>
 
 #include "campaign/store/finding.h"
-#include "campaign/triage/lesson_json.h"
+#include "campaign/triage/bug_signature.h"
 #include "campaign/view/html.h"
 #include "campaign/view/summary.h"
 #include "core/base/file.h"
 #include "core/base/random.h"
 #include "tests/fuzz/target.h"
 
-#define PLAN                                                                                       \
+#define MANIFEST                                                                                   \
     "{\"format\": 1, \"id\": \"a\", \"seed\": \"1\", \"shards\": 1, \"targets\": [\"x86\"]}"
 
 static Arena lasting;
@@ -40,10 +40,10 @@ static void create_folder(void) {
     manifest_folder = path_join(&lasting, folder, "other");
     shard_folder = path_join(&lasting, folder, "shards/0");
     stored_folder = path_join(&lasting, folder, "findings/f");
-    put(&lasting, folder, "campaign.json", bytes_of_string(PLAN));
+    put(&lasting, folder, "campaign.json", bytes_of_string(MANIFEST));
 }
 
-static void read_as_plan(Arena *arena, Bytes text) {
+static void read_as_manifest(Arena *arena, Bytes text) {
     Manifest manifest;
     Error err;
     put(arena, manifest_folder, "campaign.json", text);
@@ -84,12 +84,12 @@ static void read_as_finding(Arena *arena, Bytes text) {
     text_free(&page);
 }
 
-static void read_as_form(Arena *arena, Bytes text) {
-    Lesson lesson;
-    json_t *form = json_loadb(text.data, text.size, 0, NULL);
-    if (lesson_from_json(arena, form, &lesson))
-        json_decref(lesson_json(&lesson));
-    json_decref(form);
+static void read_as_variant(Arena *arena, Bytes text) {
+    BugSignature signature;
+    json_t *variant = json_loadb(text.data, text.size, 0, NULL);
+    if (signature_from_json(arena, variant, &signature))
+        json_decref(signature_to_json(&signature));
+    json_decref(variant);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -97,10 +97,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         create_folder();
     Arena arena = {0};
     Bytes text = fuzz_text(&arena, data, size);
-    read_as_plan(&arena, text);
+    read_as_manifest(&arena, text);
     read_as_state(&arena, text);
     read_as_finding(&arena, text);
-    read_as_form(&arena, text);
+    read_as_variant(&arena, text);
     arena_free(&arena);
     return 0;
 }

@@ -1,22 +1,22 @@
 #include <string.h>
 
 #include "campaign/audit/answer.h"
-#include "campaign/audit/pieces.h"
+#include "campaign/audit/chunks.h"
 #include "core/base/random.h"
 #include "tests/support/test.h"
 
-enum { FUNCTIONS = 400, PIECE_BYTES = 1000 };
+enum { FUNCTIONS = 400, CHUNK_BYTES = 1000 };
 
-static PieceList cut(const char *text, size_t most_bytes) {
-    PieceList pieces = {0};
-    pieces_cut(test_arena(), "f.c", bytes_of_string(text), most_bytes, &pieces);
+static ChunkList cut(const char *text, size_t most_bytes) {
+    ChunkList chunks = {0};
+    chunks_cut(test_arena(), "f.c", bytes_of_string(text), most_bytes, &chunks);
     Text joined = {0};
-    LIST_EACH(piece, &pieces) {
-        assert_in_range(strlen(piece->text), 1, most_bytes);
-        text_append(&joined, piece->text);
+    LIST_EACH(chunk, &chunks) {
+        assert_in_range(strlen(chunk->text), 1, most_bytes);
+        text_append(&joined, chunk->text);
     }
     assert_string_equal(text_finish(&joined, test_arena()).data, text);
-    return pieces;
+    return chunks;
 }
 
 static const char *many_functions(void) {
@@ -27,23 +27,23 @@ static const char *many_functions(void) {
 }
 
 TEST(cuts_between_definitions) {
-    PieceList pieces = cut(many_functions(), PIECE_BYTES);
-    LIST_EACH(piece, &pieces) {
-        assert_true(string_starts_with(piece->text, "int f"));
+    ChunkList chunks = cut(many_functions(), CHUNK_BYTES);
+    LIST_EACH(chunk, &chunks) {
+        assert_true(string_starts_with(chunk->text, "int f"));
     }
-    assert_true(string_starts_with(pieces.items[0].place, "f.c:1-"));
-    assert_true(string_ends_with(pieces.items[pieces.count - 1].place, "-2400"));
+    assert_true(string_starts_with(chunks.items[0].place, "f.c:1-"));
+    assert_true(string_ends_with(chunks.items[chunks.count - 1].place, "-2400"));
     assert_int_equal(cut("one line that is too long", 10).count, 3);
 }
 
-TEST(an_edit_changes_few_pieces) {
-    PieceList before = cut(many_functions(), PIECE_BYTES);
-    PieceList after =
-        cut(arena_printf(test_arena(), "/*%500s*/\n\n%s", "", many_functions()), PIECE_BYTES);
+TEST(an_edit_changes_few_chunks) {
+    ChunkList before = cut(many_functions(), CHUNK_BYTES);
+    ChunkList after =
+        cut(arena_printf(test_arena(), "/*%500s*/\n\n%s", "", many_functions()), CHUNK_BYTES);
     uint32_t kept = 0;
-    LIST_EACH(piece, &after) {
+    LIST_EACH(chunk, &after) {
         LIST_EACH(old, &before) {
-            kept += old->key == piece->key;
+            kept += old->key == chunk->key;
         }
     }
     assert_in_range(after.count - kept, 1, after.count / 5);
@@ -93,7 +93,7 @@ TEST(takes_a_bounded_part_of_any_answer) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cuts_between_definitions),
-        cmocka_unit_test(an_edit_changes_few_pieces),
+        cmocka_unit_test(an_edit_changes_few_chunks),
         cmocka_unit_test(finds_kernels_as_models_write_them),
         cmocka_unit_test(takes_a_bounded_part_of_any_answer),
     };

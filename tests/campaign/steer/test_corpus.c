@@ -2,23 +2,23 @@
 #include "tests/generator/properties.h"
 #include "tests/support/test.h"
 
-static IndexList features_of(const char *first, const char *second) {
+static IndexList coverage_of(const char *first, const char *second) {
     AssemblyLines lines = assembly_read_sass(
         test_arena(), arena_printf(test_arena(), "/*0000*/ %s ;\n/*0010*/ %s ;\n", first, second));
-    return code_features(test_arena(), &lines);
+    return coverage_of_code(test_arena(), &lines);
 }
 
-static uint32_t count_new(const IndexList *features, const IndexList *seen) {
-    uint32_t count = features->count;
-    LIST_EACH(feature, features) {
+static uint32_t count_new(const IndexList *coverage, const IndexList *seen) {
+    uint32_t count = coverage->count;
+    LIST_EACH(counter, coverage) {
         LIST_EACH(old, seen) {
-            count -= *feature == *old;
+            count -= *counter == *old;
         }
     }
     return count;
 }
 
-TEST(a_new_form_or_pair_is_one_feature_and_other_numbers_are_none) {
+TEST(a_new_opcode_operand_or_pair_is_one_counter_and_other_numbers_are_none) {
     static const struct {
         const char *first, *second;
         uint32_t added;
@@ -29,32 +29,32 @@ TEST(a_new_form_or_pair_is_one_feature_and_other_numbers_are_none) {
         {"POPC R1, R2", "IMAD R3, R4, 0x3, -R5", 1},
         {"POPC R1, UR2", "IMAD R3, R4, R6, R5", 2},
     };
-    IndexList seen = features_of("POPC R1, R2", "IMAD R3, R4, 0x3, R5");
+    IndexList seen = coverage_of("POPC R1, R2", "IMAD R3, R4, 0x3, R5");
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
-        IndexList features = features_of(cases[i].first, cases[i].second);
-        assert_int_equal(count_new(&features, &seen), cases[i].added);
+        IndexList coverage = coverage_of(cases[i].first, cases[i].second);
+        assert_int_equal(count_new(&coverage, &seen), cases[i].added);
     }
 }
 
 static uint32_t count_marked(Bytes entry) {
     Arena arena = {0};
-    uint8_t *counters = ARENA_ARRAY(&arena, uint8_t, CORPUS_FEATURES);
+    uint8_t *counters = ARENA_ARRAY(&arena, uint8_t, CORPUS_COUNTERS);
     uint32_t count = 0;
     corpus_entry_mark(entry, counters);
-    for (uint32_t i = 0; i < CORPUS_FEATURES; i++)
+    for (uint32_t i = 0; i < CORPUS_COUNTERS; i++)
         count += counters[i];
     arena_free(&arena);
     return count;
 }
 
-TEST(an_entry_is_a_kernel_file_with_its_features_unless_it_is_cut_short) {
-    uint32_t features[] = {0, 77, CORPUS_FEATURES - 1};
+TEST(an_entry_is_a_kernel_file_with_its_coverage_unless_it_is_cut_short) {
+    uint32_t coverage[] = {0, 77, CORPUS_COUNTERS - 1};
     GeneratorOptions options = test_generator_options("sm_90");
     Target target = target_default(target_kinds, &options.arch);
     Kernel kernel = generate_kernel(test_arena(), &options, NULL), reread;
     Bytes entry =
-        corpus_entry(test_arena(), &target, &kernel, &(IndexList){features, COUNT_OF(features)});
-    assert_int_equal(count_marked(entry), COUNT_OF(features));
+        corpus_entry(test_arena(), &target, &kernel, &(IndexList){coverage, COUNT_OF(coverage)});
+    assert_int_equal(count_marked(entry), COUNT_OF(coverage));
     REQUIRE(corpus_entry_parse(test_arena(), &target, entry, &reread));
     kernel.launches.count = 1;
     check_same_answers(&options, &kernel, &reread);
@@ -65,8 +65,8 @@ TEST(an_entry_is_a_kernel_file_with_its_features_unless_it_is_cut_short) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_new_form_or_pair_is_one_feature_and_other_numbers_are_none),
-        cmocka_unit_test(an_entry_is_a_kernel_file_with_its_features_unless_it_is_cut_short),
+        cmocka_unit_test(a_new_opcode_operand_or_pair_is_one_counter_and_other_numbers_are_none),
+        cmocka_unit_test(an_entry_is_a_kernel_file_with_its_coverage_unless_it_is_cut_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
