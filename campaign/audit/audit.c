@@ -46,7 +46,7 @@ static void describe_failure(Arena *arena, const ProcessResult *result, Error *f
               *tail ? ": " : "", tail);
 }
 
-/* NULL on trouble; a call that merely failed is returned. */
+/* NULL on an error of ours; a call in which the agent failed is returned. */
 static Call *call_agent(Audit *audit, Arena *scratch, const Chunk *chunk, const CallList *earlier,
                         Error *err) {
     const AuditOptions *options = audit->options;

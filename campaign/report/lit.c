@@ -11,8 +11,8 @@ static bool is_llvm(const Stage *stage) {
     return stage->compiler.kind == &opt_kind || stage->compiler.kind == &llc_kind;
 }
 
-/* The stages that the test runs: the one at fault, or all that may be. A crash can be the next
- * stage's refusal of what this one wrote. */
+/* The stages that the test runs: the one with the bug, or all that may have it. A crash can be the
+ * next stage's refusal of what this one wrote. */
 static Pipeline choose_stages(const Bug *bug, Arena *arena, uint32_t first) {
     bool is_alone = bug_stage(bug) && verdict_blames_code(bug->judgement.verdict);
     uint32_t end = is_alone ? first + 1 : bug->pipeline.count;

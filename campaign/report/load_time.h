@@ -4,7 +4,7 @@
 #define LANESMITH_CAMPAIGN_REPORT_LOAD_TIME_H
 #include "reducer/localize/bug.h"
 
-/* Fails, naming the section or symbol, unless the fault's object is known to have none. */
+/* Fails, naming the section or symbol, unless the bug's object is known to have none. */
 bool load_time_check(const Bug *bug, Error *err);
 
 #endif

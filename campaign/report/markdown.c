@@ -4,13 +4,14 @@
 #include <string.h>
 
 #include "campaign/report/quote.h"
-#include "campaign/report/trigger.h"
+#include "campaign/triage/derive.h"
 #include "core/base/version.h"
 #include "core/ir/ir.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/outputs.h"
 
 enum { MOST_ROWS = 16, MOST_MESSAGE_BYTES = 4000, MOST_LAUNCH_BYTES = 2000 };
+enum { MOST_SIMPLE_INSTRUCTIONS = 60 };
 
 typedef struct Page {
     const Bug *bug;
@@ -21,6 +22,38 @@ typedef struct Page {
 
 static const char *shortened(Arena *arena, const char *text, size_t most) {
     return strlen(text) > most ? arena_printf(arena, "%.*s ...", (int)most, text) : text;
+}
+
+/* The experiments reach only the start of a long kernel, and in a loop they blame its counter. */
+static bool is_simple(const Module *module) {
+    bool simple = module_instr_count(module) <= MOST_SIMPLE_INSTRUCTIONS;
+    LIST_EACH(function, &module->functions) {
+        simple = simple && function->blocks.count <= 1;
+    }
+    return simple;
+}
+
+static void add_opcode(Arena *arena, const char *operation, StringList *opcodes) {
+    const char *opcode = arena_substring(arena, operation, strcspn(operation, " "));
+    LIST_EACH(other, opcodes) {
+        if (string_equal(*other, opcode))
+            return;
+    }
+    LIST_PUSH(arena, opcodes, opcode);
+}
+
+/* The opcodes that the bug depends on, sources first, which tell one title from another. It costs
+ * one batch of experiments. */
+static bool find_trigger(const Bug *bug, Arena *arena, StringList *opcodes, Error *err) {
+    if (!verdict_blames_code(bug->judgement.verdict) || !is_simple(bug->kernel.module))
+        return true;
+    IndexedKernel indexed = indexed_kernel_create(arena, bug->judge, &bug->kernel);
+    BugSignature signature;
+    if (!derive_signatures(bug->judge, arena, &indexed, 1, &signature, err))
+        return false;
+    for (uint32_t i = signature.has_pattern ? signature.pattern.node_count : 0; i-- > 0;)
+        add_opcode(arena, signature.pattern.nodes[i].operation, opcodes);
+    return true;
 }
 
 static void write_title(Page *page, const StringList *trigger) {
@@ -215,7 +248,7 @@ bool markdown_report(const Bug *bug, Arena *arena, const Localization *localizat
                      const Reproducer *reproducer, Bytes *markdown, Error *err) {
     Page page = {bug, localization, arena};
     StringList trigger = {0};
-    if (!trigger_find(bug, arena, &trigger, err))
+    if (!find_trigger(bug, arena, &trigger, err))
         return false;
     write_title(&page, &trigger);
     write_summary(&page);

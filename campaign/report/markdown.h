@@ -1,4 +1,4 @@
-/* markdown.h: a fault, written up for the compiler's maintainers. */
+/* markdown.h: a bug, written up for the compiler's maintainers. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_MARKDOWN_H
 #define LANESMITH_CAMPAIGN_REPORT_MARKDOWN_H
 #include "campaign/report/reproducer.h"

@@ -1,4 +1,4 @@
-/* reproducer.h: files and commands that show a fault without lanesmith. */
+/* reproducer.h: files and commands that show a bug without lanesmith. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
 #define LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
 #include "reducer/localize/bug.h"
@@ -19,7 +19,7 @@ typedef struct Reproducer {
  * Fails if load_time_check does. */
 bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproducer *reproducer,
                        Error *err);
-/* The function that the fault's launch starts. */
+/* The function that the bug's launch starts. */
 const char *reproducer_kernel_name(const Bug *bug);
 
 #endif

@@ -57,11 +57,11 @@ static int mark_coverage(const uint8_t *data, size_t size) {
 }
 
 static size_t hand_over(Bytes parent, Bytes mate, uint8_t *out, size_t room) {
-    Bytes child = mutate(mutate_context, parent, mate);
-    if (!child.size || child.size > room)
-        child = bytes_of_string("\n");
-    memcpy(out, child.data, child.size);
-    return child.size;
+    Bytes entry = mutate(mutate_context, parent, mate);
+    if (!entry.size || entry.size > room)
+        entry = bytes_of_string("\n");
+    memcpy(out, entry.data, entry.size);
+    return entry.size;
 }
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, UNUSED unsigned seed) {

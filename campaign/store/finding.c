@@ -12,6 +12,8 @@
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
 
+#define FINDINGS_FOLDER "findings"
+
 static json_t *reruns_json(const char *gpu, Reruns reruns) {
     return json_pack("{s:o, s:I, s:I}", "gpu", json_text(gpu), "runs", (json_int_t)reruns.runs,
                      "failed", (json_int_t)reruns.faulty);

@@ -1,6 +1,7 @@
-/* finding.h: a finding's folder: kernel.EXT as it was generated, reduced.EXT once it has been
- * triaged, and finding.json, which describes the smaller. It appears whole, by a rename, and the
- * first to file an id wins. */
+/* finding.h: a finding is what a campaign stores of a divergence, in the folder findings/ID.
+ * That holds kernel.EXT as it was generated, reduced.EXT once it has been triaged, and
+ * finding.json, which describes the smaller. The folder appears whole, by a rename; the first to
+ * file an id wins. */
 #ifndef LANESMITH_CAMPAIGN_STORE_FINDING_H
 #define LANESMITH_CAMPAIGN_STORE_FINDING_H
 #include "campaign/store/stats.h"
@@ -26,8 +27,7 @@ typedef struct Finding {
     const char *cause, *culprit, *known, *disputed;
 } Finding;
 
-#define FINDINGS_FOLDER "findings"
-/* Beside it: the pending findings that triage could not repeat. */
+/* Beside findings/: the pending findings that triage could not repeat. */
 #define DISMISSED_FOLDER "dismissed"
 /* And the triaged ones that held files of the user's, such as a report. */
 #define KEPT_FOLDER "kept"
@@ -35,7 +35,7 @@ typedef struct Finding {
 /* What triage notes in a pending finding's folder. */
 #define DEDUP_FILE "sifted"
 #define ATTEMPT_PREFIX "attempt-"
-/* In a cause's folder: the forms in which it has been met, and further kernels that hit it. */
+/* In a cause's folder: the variants in which it has been met, and further kernels that hit it. */
 #define FORMS_FOLDER "forms"
 #define SAMPLES_FOLDER "samples"
 
@@ -44,14 +44,14 @@ const char *findings_folder(Arena *arena, const char *campaign_folder);
 const char *finding_folder(Arena *arena, const char *campaign_folder, const char *id);
 /* A file of the finding's, relative to the campaign's folder. */
 const char *finding_relative_path(Arena *arena, const char *id, const char *name);
-/* Before a finding's folder is made or removed: a campaign is checked when it is opened, but
- * runs long enough for findings/ to be moved away and linked. */
+/* Call this before a finding's folder is made or removed. It fails if findings/ has become a
+ * symbolic link since the campaign was opened and checked. */
 bool finding_check_place(Arena *arena, const char *folder, Error *err);
 
-/* The same for the same compiler, target and `identity`. */
+/* A hash, so the same compiler, target and `identity` always give the same id. */
 const char *finding_id(Arena *arena, const Judge *judge, Verdict verdict, const char *identity);
 
-/* Drafts go in `shard_folder`. */
+/* It is written in `shard_folder`, and then moved into place. */
 bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_folder,
                   const Finding *finding, Error *err);
 
@@ -73,7 +73,7 @@ typedef struct StoredFinding {
 bool is_finding_folder(Arena *arena, const char *path);
 /* Refuses a folder that holds a link or a special file, so its files are safe to open. */
 bool finding_read(Arena *arena, const char *folder, StoredFinding *finding, Error *err);
-/* With one hit. */
+/* Its entry for a Stats, with one hit. */
 FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding *stored);
 
 #endif

@@ -1,5 +1,6 @@
 #include "campaign/store/manifest.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -138,6 +139,7 @@ bool manifest_establish(Arena *arena, const char *folder, Manifest *manifest, bo
 }
 
 Progression manifest_stream_numbers(const Manifest *manifest, Stream stream) {
+    assert(stream.shard < manifest->shard_count && stream.target < manifest->targets.count);
     return (Progression){(uint64_t)stream.shard * manifest->targets.count + stream.target,
                          (uint64_t)manifest->shard_count * manifest->targets.count};
 }

@@ -46,8 +46,7 @@ static void rename_findings(Arena *arena, Stats *stats, const Map *places, const
             continue;
         }
         finding->id = new_ids[at];
-        finding->kernel =
-            arena_printf(arena, FINDINGS_FOLDER "/%s/%s", finding->id, path_name(finding->kernel));
+        finding->kernel = finding_relative_path(arena, finding->id, path_name(finding->kernel));
     }
     stats_index_findings(stats);
 }

@@ -7,7 +7,7 @@
 #include "core/base/list.h"
 
 /* A new `into` gets the manifest of the first source, and can be resumed like it. Sources are only
- * read. One with a damaged state still gives its findings, and `damaged` gets the complaint. */
+ * read. One with a damaged state still gives its findings, and `damaged` gets the error. */
 bool campaign_merge(Arena *arena, const StringList *sources, const char *into, StringList *damaged,
                     Error *err);
 

@@ -76,7 +76,7 @@ static bool is_same_finding(const FindingCopy *a, const FindingCopy *b) {
            string_equal(a->kernels[0].data, b->kernels[0].data);
 }
 
-/* Sets `folder` to the finding's in the campaign. If that exists, it gets the better account. */
+/* Sets `folder` to the finding's in the campaign. If that exists, it gets the better copy. */
 static bool find_place(Arena *arena, const FindingCopy *from, const char *campaign,
                        const char **folder, Error *err) {
     const char *first = finding_folder(arena, campaign, from->stored.id);

@@ -1,6 +1,6 @@
-/* merge_finding.h: copy findings between campaigns whose plans have been read. Where both have one
- * cause, the same account is kept whichever comes first, and the other's kernels join its samples.
- */
+/* merge_finding.h: copy a finding between campaigns whose manifests have been read.
+ * Where both have one cause, the better copy is kept, whichever comes first, and the other's
+ * kernels join its samples. */
 #ifndef LANESMITH_CAMPAIGN_STORE_MERGE_FINDING_H
 #define LANESMITH_CAMPAIGN_STORE_MERGE_FINDING_H
 #include "core/base/arena.h"

@@ -1,5 +1,7 @@
 #include "campaign/store/ranges.h"
 
+#include <assert.h>
+
 #include "core/numeric/integer.h"
 
 void ranges_add(Arena *arena, RangeSet *set, Range range) {
@@ -66,6 +68,7 @@ static Uint128 count_below(Progression numbers, Uint128 limit) {
 
 uint64_t ranges_count_common(const RangeSet *a, Progression of_a, const RangeSet *b,
                              Progression of_b) {
+    assert(of_a.first < of_a.step && of_b.first < of_b.step);
     Progression common;
     if ((of_a.step == of_b.step && of_a.first != of_b.first) ||
         !find_common_positions(of_a, of_b, &common))

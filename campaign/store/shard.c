@@ -58,7 +58,7 @@ static bool check_names(const Stats *stats, const char *state, Error *err) {
     Arena scratch = {0};
     bool ok = true;
     LIST_EACH(finding, &stats->findings) {
-        const char *folder = arena_printf(&scratch, FINDINGS_FOLDER "/%s/", finding->id);
+        const char *folder = finding_relative_path(&scratch, finding->id, "");
         ok = ok && check_name(finding->id, state, err) &&
              ((string_starts_with(finding->kernel, folder) &&
                path_is_plain_name(finding->kernel + strlen(folder))) ||
@@ -143,9 +143,7 @@ void shard_close(Shard *shard) {
     arena_free(&shard->arena);
 }
 
-static bool list_if_there(Arena *arena, const char *campaign_folder, const char *name,
-                          StringList *names, Error *err) {
-    const char *folder = path_join(arena, campaign_folder, name);
+static bool list_if_there(Arena *arena, const char *folder, StringList *names, Error *err) {
     return !file_exists(folder) || folder_list(arena, folder, names, err);
 }
 
@@ -173,7 +171,7 @@ static int by_origin(const void *left, const void *right) {
 bool shards_read(Arena *arena, const char *campaign_folder, const Manifest *manifest,
                  StoredShardList *shards, StringList *damaged, Error *err) {
     StringList names = {0};
-    bool ok = list_if_there(arena, campaign_folder, SHARDS_FOLDER, &names, err);
+    bool ok = list_if_there(arena, path_join(arena, campaign_folder, SHARDS_FOLDER), &names, err);
     for (uint32_t i = 0; ok && i < names.count; i++) {
         StoredShard stored = {0};
         Error problem;
@@ -215,7 +213,7 @@ bool shards_list_findings(Arena *arena, const char *campaign_folder, const Store
         }
     }
     StringList names = {0};
-    bool ok = list_if_there(arena, campaign_folder, FINDINGS_FOLDER, &names, err);
+    bool ok = list_if_there(arena, findings_folder(arena, campaign_folder), &names, err);
     LIST_EACH(name, &names) {
         uint32_t unused;
         if (!map_find(&resolved, *name, strlen(*name), &unused) ||

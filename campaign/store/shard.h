@@ -1,6 +1,7 @@
-/* shard.h: one shard's state.json: which kernels it has done, and their stats.
- * A batch is committed by renaming a new state over the old, so a kill at any
- * moment loses only batches in flight, which a resumed campaign does again. */
+/* shard.h: a shard is the part of a campaign that one supervisor runs, in the folder shards/NAME.
+ * Its state.json says which kernels are done, and holds their stats. A job is committed by renaming
+ * a new state over the old, so a kill loses only running jobs, which a resumed campaign does again.
+ */
 #ifndef LANESMITH_CAMPAIGN_STORE_SHARD_H
 #define LANESMITH_CAMPAIGN_STORE_SHARD_H
 #include "campaign/store/manifest.h"
@@ -38,11 +39,11 @@ typedef struct StoredShard {
 typedef LIST(StoredShard) StoredShardList;
 
 /* All that have a state, sorted by origin and then by running time. One that is damaged is left
- * out, and `damaged` gets the complaint. Close them even after a failure. */
+ * out, and `damaged` gets the error. Close them even after a failure. */
 bool shards_read(Arena *arena, const char *campaign_folder, const Manifest *manifest,
                  StoredShardList *shards, StringList *damaged, Error *err);
 void shards_close(const StoredShardList *shards);
-/* The ids of the findings on disk, but for those that these shards are about to remove. */
+/* The ids of the findings on disk, except those that these shards are about to remove. */
 bool shards_list_findings(Arena *arena, const char *campaign_folder, const StoredShardList *shards,
                           StringList *ids, Error *err);
 

@@ -1,5 +1,5 @@
-/* stats.h: what some kernels came to: one batch's, one shard's or a whole campaign's.
- * Tallies add up, and their JSON is the same in a shard's state and in `status`. */
+/* stats.h: the counts and findings of some kernels: one job's, one shard's or a whole campaign's.
+ * Stats add up, and their JSON is the same in a worker's reply, a shard's state and `status`. */
 #ifndef LANESMITH_CAMPAIGN_STORE_STATS_H
 #define LANESMITH_CAMPAIGN_STORE_STATS_H
 #include "core/base/json.h"
@@ -24,7 +24,7 @@ typedef struct Series {
 typedef struct FindingSummary {
     const char *id; /* its folder under findings/ */
     const char *target, *compiler, *detail;
-    const char *cause;       /* what the fault depends on, in words; NULL until it is triaged */
+    const char *cause;       /* what the bug depends on, in words; NULL until it is triaged */
     const char *culprit;     /* the pass, or the levels of ptxas; or NULL */
     const char *known;       /* the entry of crashes/ that it matches, or NULL */
     const char *disputed;    /* the clause under which a vendor could deny that entry; or NULL */
@@ -62,21 +62,22 @@ typedef struct Stats {
 void stats_add_series(Stats *stats, const Series *series);
 void stats_add_finding(Stats *stats, const FindingSummary *finding);
 void stats_drop_finding(Stats *stats, const char *id);
+/* Notes that triage has dealt with a pending finding. stats_add then drops that from the sum. */
 void stats_resolve(Stats *stats, const char *id);
-/* After the findings have moved. */
+/* Call this after reordering or renaming the findings. */
 void stats_index_findings(Stats *stats);
 void stats_add_undecided(Stats *stats, const Undecided *undecided);
 void stats_add(Stats *stats, const Stats *other);
 /* Parts of that: the time and memory; and the findings and reasons. */
 void stats_add_costs(Stats *stats, const Stats *other);
 void stats_add_results(Stats *stats, const Stats *other);
-/* The results of kernels that may be counted already: of two counts, the larger stands. */
+/* As stats_add_results, for kernels that may be counted already: the larger count stands. */
 void stats_add_repeats(Stats *stats, const Stats *other);
 void stats_free(Stats *stats);
 
 /* NULL if it has none of that id. */
 FindingSummary *stats_find_finding(const Stats *stats, const char *id);
-/* Of two accounts of one finding, below 0 if `a` is the one to keep. */
+/* Of two copies of one finding, below 0 if `a` is the one to keep. */
 int finding_compare_copies(const FindingSummary *a, const FindingSummary *b);
 /* Whether it has all of the other's series and findings, with no fewer kernels and hits. */
 bool stats_includes(const Stats *stats, const Stats *other);
@@ -88,7 +89,7 @@ Series stats_total(const Stats *stats);
 uint64_t series_divergences(const Series *series);
 uint64_t series_undecided(const Series *series);
 
-/* Sets the stats's members in `object`. */
+/* Sets its members in `object`. */
 void stats_to_json(const Stats *stats, json_t *object);
 /* Adds what `object` holds; false if it is malformed. */
 bool stats_add_json(Stats *stats, const json_t *object);

@@ -1,4 +1,4 @@
-/* Tallies as JSON; stats.h declares it. */
+/* Stats as JSON; stats.h declares it. */
 #include "campaign/store/stats.h"
 
 static json_t *verdicts_json(const Series *series) {
@@ -74,7 +74,7 @@ void stats_to_json(const Stats *stats, json_t *object) {
     }
 }
 
-/* Borrowed: the stats copies what it keeps. */
+/* Borrowed: a Stats copies what it keeps. */
 static const char *text_at(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }

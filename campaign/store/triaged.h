@@ -1,12 +1,13 @@
-/* triaged.h: the pending findings that triage has dealt with. Their folders go, and a line in a log
- * stays, by which `merge` tells such a finding from one that the campaign never had. */
+/* triaged.h: the pending findings that triage has dealt with. Each one's folder is removed, and a
+ * line in a log stays. By that line `merge` knows not to bring the finding back from another copy.
+ */
 #ifndef LANESMITH_CAMPAIGN_STORE_TRIAGED_H
 #define LANESMITH_CAMPAIGN_STORE_TRIAGED_H
 #include "campaign/store/shard.h"
 
 /* Once the shard's state is committed: logs the findings that it resolves, and removes them. */
 bool triaged_clear_resolved(const char *campaign_folder, Shard *shard, Error *err);
-/* Removes a pending finding's folder at one stroke. Its remains go through `draft_folder`.
+/* Removes a pending finding's folder atomically, by first moving it into `draft_folder`.
  * One that holds other files than the campaign's moves to KEPT_FOLDER instead. */
 bool triaged_remove(const char *campaign_folder, const char *id, const char *draft_folder,
                     Error *err);

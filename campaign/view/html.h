@@ -8,9 +8,4 @@
 /* The findings must be ranked already. */
 void html_report(const CampaignStatus *status, const char *folder, Text *out);
 
-/* The page's parts. */
-void html_text(Text *out, const char *text);
-void html_plot(const CampaignStatus *status, Text *out);
-void html_finding(const FindingSummary *finding, const char *folder, Text *out);
-
 #endif

@@ -109,7 +109,8 @@ static void print_finding(Arena *arena, const FindingSummary *finding, Text *out
         text_printf(out, "      disputed: %s\n", finding->disputed);
 }
 
-/* Pending findings rank last, and are mostly repeats: they are listed only for want of others. */
+/* Pending findings rank last, and are mostly repeats: they are listed only if there are no others.
+ */
 static void print_findings(Arena *arena, const Stats *stats, const char *folder, uint32_t most,
                            Text *out) {
     uint32_t pending = stats_pending(stats), count = stats->findings.count;
@@ -120,8 +121,8 @@ static void print_findings(Arena *arena, const Stats *stats, const char *folder,
     if (pending < count && most != UINT32_MAX)
         count -= pending;
     uint32_t shown = MIN_OF(count, most);
-    const char *findings = path_join(arena, folder, FINDINGS_FOLDER);
-    text_printf(out, "\n%u finding%s in %s%s\n", count, count == 1 ? "" : "s", findings,
+    text_printf(out, "\n%u finding%s in %s%s\n", count, count == 1 ? "" : "s",
+                findings_folder(arena, folder),
                 shown < count ? arena_printf(arena, "; the first %u:", shown) : ":");
     for (uint32_t i = 0; i < shown; i++)
         print_finding(arena, &stats->findings.items[i], out);
@@ -132,9 +133,9 @@ static void print_findings(Arena *arena, const Stats *stats, const char *folder,
                     "triaged in their own campaign, which is then merged again.\n",
                     pending);
     text_append(out, "\nTo reproduce one: ");
-    text_append_command(
-        out, (const char *const[]){"lanesmith", "check",
-                                   path_join(arena, findings, stats->findings.items[0].id), NULL});
+    text_append_command(out, (const char *const[]){
+                                 "lanesmith", "check",
+                                 finding_folder(arena, folder, stats->findings.items[0].id), NULL});
     text_append_char(out, '\n');
 }
 

@@ -6,7 +6,7 @@
 
 /* Puts the findings in the order that a user should read them: new before known,
  * wrong values before crashes, hardware before emulated, then the smallest first.
- * Those that a vendor could dispute come last, but for those that await triage. */
+ * Those that a vendor could dispute come next to last, and those that await triage last. */
 void rank_findings(Stats *stats);
 /* `folder` is the campaign's, as the user named it. */
 void summary_print(const CampaignStatus *status, const char *folder, uint32_t most_findings,

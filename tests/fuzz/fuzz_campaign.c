@@ -79,7 +79,10 @@ static void read_as_finding(Arena *arena, Bytes text) {
         return;
     FindingSummary summary = finding_summary(arena, "f", &stored);
     Text page = {0};
-    html_finding(&summary, folder, &page);
+    CampaignStatus status = {0};
+    stats_add_finding(&status.stats, &summary);
+    html_report(&status, folder, &page);
+    stats_free(&status.stats);
     fuzz_require(!strstr(text_string(&page), "<script"), "text stays text", text.data);
     text_free(&page);
 }
