@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "cli/judges.h"
 #include "cli/status.h"
+#include "cli/targets.h"
 #include "core/base/file.h"
 #include "core/base/stop.h"
 
@@ -99,16 +99,16 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
 
 static ExitStatus audit(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const AuditSettings *settings = untyped;
-    AuditOptions manifest;
+    AuditOptions audit_options;
     Account account;
     stop_catch_signals();
-    if (!check_settings(settings, err) || !prepare(arena, settings, paths, &manifest, err))
+    if (!check_settings(settings, err) || !prepare(arena, settings, paths, &audit_options, err))
         return STATUS_ERROR;
     fprintf(stderr, "Audit in %s. Pieces: %u; budget in calls: %" PRIu64 "\n", settings->folder,
-            manifest.pieces.count, manifest.calls);
-    if (!audit_run(arena, &manifest, &account, err))
+            audit_options.pieces.count, audit_options.calls);
+    if (!audit_run(arena, &audit_options, &account, err))
         return STATUS_ERROR;
-    if (account.calls >= manifest.calls && account.pieces_read < account.pieces)
+    if (account.calls >= audit_options.calls && account.pieces_read < account.pieces)
         fputs("The budget is spent. Run this again with a larger --calls to carry on.\n", stderr);
     if (settings->json) {
         json_print_line(account_json(&account), stdout);

@@ -1,9 +1,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/collection.h"
-#include "cli/prefetch.h"
-#include "cli/table.h"
+#include "campaign/store/finding_input.h"
+#include "campaign/triage/kernel_folder.h"
+#include "cli/operand.h"
+#include "cli/result_table.h"
+#include "cli/results.h"
+#include "cli/targets.h"
+#include "oracle/check/prefetch.h"
 
 typedef enum Bisect { BISECT_OFF, BISECT_FOR_BREAKAGE, BISECT_FOR_FIX } Bisect;
 
@@ -14,7 +18,7 @@ typedef struct Expectation {
 
 typedef struct CheckSettings {
     JudgeSettings judge;
-    InputSettings input;
+    InputOptions input;
     Expectation expect;
     Bisect bisect;
     uint32_t repeat;
@@ -56,7 +60,7 @@ typedef struct Checker {
     const CheckSettings *settings;
     JudgePool pool;
     uint64_t results;
-    /* Of the collection in hand. */
+    /* Of the folder of kernels that is being checked. */
     const char *folder; /* NULL outside one */
     ResultTable table;
     uint32_t inapplicable, unread;
@@ -67,9 +71,9 @@ static void print_problem(const char *message) {
     fprintf(stderr, "lanesmith: %s\n", message);
 }
 
-static InputSettings input_settings(const Checker *checker) {
-    InputSettings settings = checker->settings->input;
-    settings.in_collection = checker->folder;
+static InputOptions input_options(const Checker *checker) {
+    InputOptions settings = checker->settings->input;
+    settings.own_kind_only = checker->folder;
     return settings;
 }
 
@@ -78,7 +82,7 @@ static const char *row_name(const Checker *checker, const char *path) {
     return name + (*name == '/');
 }
 
-/* The rest of a name could pass for a result of its own. */
+/* What follows a newline in a name could pass for a result of its own. */
 static const char *on_one_line(Arena *arena, const char *path) {
     char *line = arena_string(arena, path);
     for (char *at = line; (at = strchr(at, '\n'));)
@@ -86,16 +90,16 @@ static const char *on_one_line(Arena *arena, const char *path) {
     return line;
 }
 
-static void show(Checker *checker, Arena *arena, const Checked *checked) {
-    const ResultList *results = &checked->results;
-    Input named = checked->input;
+static void show(Checker *checker, Arena *arena, const KernelCheck *checked) {
+    const TargetResultList *results = &checked->results;
+    InputKernel named = checked->input;
     named.path = on_one_line(arena, named.path);
     if (named.line)
         named.path = arena_printf(arena, "%s:%u", named.path, named.line);
     if (checker->settings->json) {
         results_print_json(&checked->input, &results->items[0].judgement.expected, results);
     } else if (checker->folder) {
-        table_add_row(&checker->table, row_name(checker, named.path), checked);
+        result_table_add_row(&checker->table, row_name(checker, named.path), checked);
     } else {
         LIST_EACH(result, results) {
             result_print(&named, result);
@@ -104,22 +108,22 @@ static void show(Checker *checker, Arena *arena, const Checked *checked) {
     }
 }
 
-static ExitStatus check_inputs(Checker *checker, Arena *arena, const FileInputs *file) {
+static ExitStatus check_inputs(Checker *checker, Arena *arena, const LoadedFile *file) {
     const CheckSettings *settings = checker->settings;
-    ExitStatus trouble = file->problems.count ? STATUS_UNDECIDED : STATUS_DONE, found = STATUS_DONE;
-    CheckedList all = {0};
+    ExitStatus errors = file->problems.count ? STATUS_UNDECIDED : STATUS_DONE, found = STATUS_DONE;
+    KernelCheckList all = {0};
     LIST_EACH(input, &file->inputs) {
-        Checked checked;
+        KernelCheck checked;
         Error err;
-        if (checked_judge(arena, &checker->pool, &settings->judge, input, settings->repeat,
-                          &checked, &err)) {
+        if (kernel_check_run(arena, &checker->pool, &settings->judge, input, settings->repeat,
+                             &checked, &err)) {
             LIST_PUSH(arena, &all, checked);
         } else {
             print_problem(err.message);
-            trouble = STATUS_ERROR;
+            errors = STATUS_ERROR;
         }
     }
-    checked_sort(&all);
+    kernel_checks_sort(&all);
     LIST_EACH(checked, &all) {
         show(checker, arena, checked);
         checker->results += checked->results.count;
@@ -128,67 +132,80 @@ static ExitStatus check_inputs(Checker *checker, Arena *arena, const FileInputs 
     LIST_EACH(problem, &file->problems) {
         print_problem(*problem);
     }
-    if (!settings->expect.given || trouble == STATUS_ERROR)
-        return status_worse(trouble, found);
-    if (!checked_meets(&all, &settings->judge, settings->expect.verdict))
-        return STATUS_COMPILER_FAULT;
-    return settings->expect.verdict == VERDICT_AGREE ? trouble : STATUS_DONE;
+    if (!settings->expect.given || errors == STATUS_ERROR)
+        return status_worse(errors, found);
+    if (!kernel_checks_meet(&all, &settings->judge, settings->expect.verdict))
+        return STATUS_BUG;
+    return settings->expect.verdict == VERDICT_AGREE ? errors : STATUS_DONE;
 }
 
 static ExitStatus check_file(Checker *checker, Arena *arena, const char *path) {
-    InputSettings settings = input_settings(checker);
-    FileInputs file;
+    InputOptions settings = input_options(checker);
+    LoadedFile file;
     Error err;
-    if (!input_load_all(arena, path, &settings, &checker->settings->judge, &file, &err)) {
+    if (!operand_load_all(arena, path, &settings, &checker->settings->judge, &file, &err)) {
         print_problem(err.message);
         checker->unread++;
-        return checker->folder && !collection_is_sure_of(arena, path) ? STATUS_UNDECIDED
-                                                                      : STATUS_ERROR;
+        return checker->folder && !is_meant_as_kernel(arena, path) ? STATUS_UNDECIDED
+                                                                   : STATUS_ERROR;
     }
     checker->inapplicable += !file.inputs.count;
     if (checker->folder && !file.inputs.count && !checker->settings->json)
-        table_add_row(&checker->table, row_name(checker, on_one_line(arena, path)), NULL);
+        result_table_add_row(&checker->table, row_name(checker, on_one_line(arena, path)), NULL);
     return check_inputs(checker, arena, &file);
 }
 
-static ExitStatus check_collection(Checker *checker, Arena *arena, const char *folder);
+static ExitStatus check_folder(Checker *checker, Arena *arena, const char *folder);
+
+static void prefetch(Checker *checker, const StringList *names) {
+    Arena scratch = {0};
+    InputPath *paths = ARENA_ARRAY(&scratch, InputPath, names->count);
+    uint32_t count = 0;
+    LIST_EACH(name, names) {
+        if (input_path_resolve(&scratch, *name, &paths[count], &(Error){""}))
+            count++;
+    }
+    InputOptions settings = input_options(checker);
+    prefetch_inputs(&checker->pool, paths, count, &settings, &checker->settings->judge);
+    arena_free(&scratch);
+}
 
 /* Each prints its own errors, so that one bad file does not cost the others. */
 static ExitStatus check_paths(Checker *checker, const StringList *paths) {
-    InputSettings settings = input_settings(checker);
-    prefetch_inputs(&checker->pool, paths, &settings, &checker->settings->judge);
+    if (paths->count > 1)
+        prefetch(checker, paths);
     ExitStatus worst = STATUS_DONE;
     LIST_EACH(path, paths) {
         Arena scratch = {0};
-        bool is_table = !checker->folder && is_collection(&scratch, *path);
-        worst = status_worse(worst,
-                             (is_table ? check_collection : check_file)(checker, &scratch, *path));
+        bool is_table = !checker->folder && is_kernel_folder(&scratch, *path);
+        worst =
+            status_worse(worst, (is_table ? check_folder : check_file)(checker, &scratch, *path));
         arena_free(&scratch);
     }
     return worst;
 }
 
-static void print_gaps(const Checker *checker, Arena *arena, const Collection *collection) {
-    LIST_EACH(path, &collection->skipped) {
+static void print_unjudged(const Checker *checker, Arena *arena, const KernelFolder *contents) {
+    LIST_EACH(path, &contents->skipped) {
         print_problem(arena_printf(arena,
                                    "%s is skipped: it may hold a kernel, but is no plain "
                                    "file of PTX, LLVM IR, CUDA or HIP",
                                    *path));
     }
-    uint32_t unread = checker->unread + collection->skipped.count;
+    uint32_t unread = checker->unread + contents->skipped.count;
     if (unread || checker->inapplicable)
         print_problem(arena_printf(
             arena,
             "%s: %u of %u entries were not judged: %u could not be read, and %u are for "
             "other targets",
             checker->folder, unread + checker->inapplicable,
-            collection->entries.count + collection->skipped.count, unread, checker->inapplicable));
+            contents->entries.count + contents->skipped.count, unread, checker->inapplicable));
 }
 
-static ExitStatus check_collection(Checker *checker, Arena *arena, const char *folder) {
-    Collection collection;
+static ExitStatus check_folder(Checker *checker, Arena *arena, const char *folder) {
+    KernelFolder contents;
     Error err;
-    if (!collection_scan(arena, folder, &collection, &err)) {
+    if (!kernel_folder_scan(arena, folder, &contents, &err)) {
         print_problem(err.message);
         return STATUS_ERROR;
     }
@@ -198,18 +215,17 @@ static ExitStatus check_collection(Checker *checker, Arena *arena, const char *f
     LIST_EACH(target, &checker->settings->judge.targets) {
         checker->table.names_targets |= target->level_given;
     }
-    ExitStatus worst = check_paths(checker, &collection.entries);
-    table_finish(&checker->table);
-    print_gaps(checker, arena, &collection);
+    ExitStatus worst = check_paths(checker, &contents.entries);
+    result_table_finish(&checker->table);
+    print_unjudged(checker, arena, &contents);
     checker->folder = NULL;
-    return collection.skipped.count ? status_worse(worst, STATUS_UNDECIDED) : worst;
+    return contents.skipped.count ? status_worse(worst, STATUS_UNDECIDED) : worst;
 }
 
 static ExitStatus status_for_bisect(ExitStatus status, Bisect bisect) {
-    if (status != STATUS_DONE && status != STATUS_COMPILER_FAULT)
+    if (status != STATUS_DONE && status != STATUS_BUG)
         return STATUS_BISECT_SKIP;
-    return (status == STATUS_DONE) == (bisect == BISECT_FOR_BREAKAGE) ? STATUS_DONE
-                                                                      : STATUS_COMPILER_FAULT;
+    return (status == STATUS_DONE) == (bisect == BISECT_FOR_BREAKAGE) ? STATUS_DONE : STATUS_BUG;
 }
 
 static ExitStatus check(UNUSED Arena *arena, void *untyped, const StringList *paths, Error *err) {
@@ -219,7 +235,7 @@ static ExitStatus check(UNUSED Arena *arena, void *untyped, const StringList *pa
         error_set(err, "--expect and --bisect each decide the exit status; give one");
         return STATUS_ERROR;
     }
-    Checker checker = {settings};
+    Checker checker = {settings, judge_pool_with_warnings()};
     ExitStatus worst = check_paths(&checker, paths);
     judge_pool_close(&checker.pool);
     if (worst == STATUS_DONE && !checker.results) {

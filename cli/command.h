@@ -8,7 +8,7 @@
 
 typedef enum ExitStatus {
     STATUS_DONE = 0,
-    STATUS_COMPILER_FAULT = 1,
+    STATUS_BUG = 1,
     STATUS_ERROR = 2, /* bad usage, bad input or a missing tool; `err` says which */
     STATUS_UNDECIDED = 3,
     STATUS_BISECT_SKIP = 125,

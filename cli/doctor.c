@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/judges.h"
+#include "cli/targets.h"
 #include "core/base/tool.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"

@@ -1,7 +1,7 @@
 /* focus.h: --disable and --only, which `fuzz` and `gen` share. */
 #ifndef LANESMITH_CLI_FOCUS_H
 #define LANESMITH_CLI_FOCUS_H
-#include "cli/judges.h"
+#include "cli/targets.h"
 #include "generator/focus.h"
 
 /* They fill a Focus. Its names are sorted, so that their order does not make another campaign. */

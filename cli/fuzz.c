@@ -1,19 +1,23 @@
 #include <inttypes.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "campaign/run/campaign.h"
+#include "campaign/triage/known_bugs.h"
 #include "cli/focus.h"
 #include "cli/guidance.h"
-#include "cli/novelty.h"
-#include "cli/shard_choice.h"
 #include "cli/status.h"
 #include "core/base/random.h"
 #include "core/base/stop.h"
 
 enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024, MAX_BATCH = 4096 };
+
+typedef struct ShardChoice {
+    uint32_t index, count; /* the count is 0 until a shard is chosen */
+} ShardChoice;
 
 typedef struct FuzzSettings {
     JudgeSettings judge;
@@ -38,6 +42,17 @@ static bool option_gpus(Arena *arena, UNUSED const Option *option, const char *v
             return FAIL(err, "--gpus takes numbers such as 0,2, not '%s'", value);
         LIST_PUSH(arena, (IndexList *)field, (uint32_t)index);
     }
+    return true;
+}
+
+static bool option_shard(Arena *arena, UNUSED const Option *option, const char *value, void *field,
+                         Error *err) {
+    char *rest = arena_string(arena, value);
+    uint64_t index, count;
+    if (!string_to_u64(strsep(&rest, "/"), &index) || !rest || !string_to_u64(rest, &count) ||
+        index >= count || count > INT32_MAX)
+        return FAIL(err, "--shard takes I/N with I from 0 to N-1, not '%s'", value);
+    *(ShardChoice *)field = (ShardChoice){(uint32_t)index, (uint32_t)count};
     return true;
 }
 
@@ -79,6 +94,30 @@ static const Option options[] = {
     {"--json", 0, NULL, option_flag, offsetof(FuzzSettings, json), "end with the JSON of `status`"},
     {NULL},
 };
+
+static uint64_t number_from_environment(const char *name, uint64_t otherwise) {
+    const char *text = getenv(name);
+    uint64_t value;
+    return text && string_to_u64(text, &value) && value <= INT32_MAX ? value : otherwise;
+}
+
+/* Unless the shard is chosen already, takes it from Slurm's array variables, if they are set. */
+static bool shard_from_slurm(ShardChoice *shard, Error *err) {
+    if (shard->count || !getenv("SLURM_ARRAY_TASK_ID"))
+        return true;
+    uint64_t task = number_from_environment("SLURM_ARRAY_TASK_ID", UINT64_MAX),
+             count = number_from_environment("SLURM_ARRAY_TASK_COUNT", 0);
+    uint64_t first = number_from_environment("SLURM_ARRAY_TASK_MIN", 0),
+             step = MAX_OF(number_from_environment("SLURM_ARRAY_TASK_STEP", 1), 1);
+    uint64_t last = first + (count - 1) * step;
+    if (!count || task < first || task > last || (task - first) % step ||
+        number_from_environment("SLURM_ARRAY_TASK_MAX", last) != last)
+        return FAIL(
+            err,
+            "this Slurm array is not one even range, so the shard is unclear; give --shard I/N");
+    *shard = (ShardChoice){(uint32_t)((task - first) / step), (uint32_t)count};
+    return true;
+}
 
 /* With none given, every target that this machine can serve. */
 static bool choose_targets(Arena *arena, const JudgeSettings *settings, TargetList *targets,
@@ -124,7 +163,7 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
     if (settings->fail_on_new && settings->no_triage)
         return FAIL(err, "--fail-on-new needs triage, to tell which causes are new");
     KnownList known = {0};
-    if (!known_list(arena, &settings->known, &known, err))
+    if (!known_bugs_list(arena, &settings->known, &known, err))
         return false;
     JudgeSettings on_first_gpu = settings->judge;
     on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
@@ -165,6 +204,17 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
                               err);
 }
 
+static ExitStatus status_by_new_causes(const char *folder, Error *err) {
+    NewCauses causes;
+    if (!new_causes_count(folder, &causes, err))
+        return STATUS_ERROR;
+    fprintf(stderr, "New causes: %u. Findings left in doubt: %u.\n", causes.certain,
+            causes.undecided);
+    if (causes.certain)
+        return STATUS_BUG;
+    return causes.undecided ? STATUS_UNDECIDED : STATUS_DONE;
+}
+
 static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *operands, Error *err) {
     const FuzzSettings *settings = untyped;
     CampaignOptions campaign;
@@ -183,7 +233,7 @@ static ExitStatus fuzz(Arena *arena, void *untyped, UNUSED const StringList *ope
     if (!print_campaign_status(campaign.folder, settings->json, MOST_FINDINGS, &total, err))
         return STATUS_ERROR;
     ExitStatus status =
-        settings->fail_on_new ? status_by_novelty(campaign.folder, err) : STATUS_DONE;
+        settings->fail_on_new ? status_by_new_causes(campaign.folder, err) : STATUS_DONE;
     return status == STATUS_DONE && 2 * series_undecided(&total) > total.kernels ? STATUS_UNDECIDED
                                                                                  : status;
 }

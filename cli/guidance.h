@@ -1,8 +1,8 @@
-/* guidance.h: the options of `fuzz --guided`, and the kernels that seed its corpus. */
+/* guidance.h: the options of `fuzz --guided`, and what it prints of its corpus. */
 #ifndef LANESMITH_CLI_GUIDANCE_H
 #define LANESMITH_CLI_GUIDANCE_H
 #include "campaign/run/campaign.h"
-#include "cli/judges.h"
+#include "cli/targets.h"
 
 typedef struct GuidanceSettings {
     bool guided;

@@ -1,22 +1,17 @@
 #include "cli/localize_source.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include <xxhash.h>
-
-#include "cli/suspects.h"
-#include "core/base/clock.h"
+#include "cli/operand.h"
+#include "cli/targets.h"
 #include "core/base/file.h"
 #include "core/base/stop.h"
 #include "core/base/terminal.h"
-#include "reducer/localize/source/lcov.h"
-#include "reducer/localize/source/mutant_runner.h"
-#include "reducer/localize/source/search.h"
+#include "oracle/judge/result_json.h"
 
-enum { DEFAULT_SECONDS = 3600, DEFAULT_TOP = 10, QUIET_SECONDS = 10 };
+enum { DEFAULT_TOP = 10, QUIET_SECONDS = 10 };
 
 static unsigned find_name(const char *const *names, unsigned count, const char *name) {
     unsigned index = 0;
@@ -38,7 +33,7 @@ static bool option_isolation(UNUSED Arena *arena, UNUSED const Option *option, c
            FAIL(err, "--isolation takes auto, overlay, bind or copy, not '%s'", value);
 }
 
-#define AT(member) offsetof(SourceSettings, member)
+#define AT(member) offsetof(SourceSettings, options.member)
 const Option source_options[] = {
     {"--source", 0, "PATH...", option_strings, AT(paths),
      "rank the lines of these files and folders, by mutating them"},
@@ -56,7 +51,7 @@ const Option source_options[] = {
     {"--build-timeout", 0, "TIME", option_seconds, AT(build_seconds),
      "for a mutant's build (10m, or three times the first build)"},
     {"--rank", 0, "FORMULA", option_formula, AT(formula), "muse (the default) or metallaxis"},
-    {"--top", 0, "N", option_count, AT(top), "lines in the table (10)"},
+    {"--top", 0, "N", option_count, offsetof(SourceSettings, top), "lines in the table (10)"},
     {"--output", 'o', "DIR", option_string, AT(folder),
      "for the trials and the private tree (in ~/.cache/lanesmith)"},
     {"--isolation", 0, "HOW", option_isolation, AT(isolation),
@@ -65,161 +60,35 @@ const Option source_options[] = {
 };
 
 bool source_settings_given(const SourceSettings *settings) {
-    return settings->paths.count || settings->failing.count || settings->passing.count ||
-           settings->build || settings->coverage.count || settings->passing_coverage.count ||
-           settings->folder || settings->seconds > 0 || settings->cpu_seconds > 0 ||
-           settings->build_seconds > 0 || settings->most_mutants || settings->top ||
-           settings->formula || settings->isolation;
+    const SourceOptions *options = &settings->options;
+    return options->paths.count || options->failing.count || options->passing.count ||
+           options->build || options->coverage.count || options->passing_coverage.count ||
+           options->folder || options->seconds > 0 || options->cpu_seconds > 0 ||
+           options->build_seconds > 0 || options->most_mutants || settings->top ||
+           options->formula || options->isolation;
 }
 
-typedef struct Session {
-    Arena *arena;
-    const SourceSettings *settings;
-    ExamineSettings examine;
-    const char *file, *tree;
-    SourceList sources;
-    Examination examination;
-    Bench bench;
-    SourceReport report;
-} Session;
-
-static bool check_usage(const Session *session, Error *err) {
-    const SourceSettings *settings = session->settings;
-    if (!settings->paths.count || !settings->build)
+static bool check_usage(const SourceOptions *options, const JudgeSettings *judges, const char *file,
+                        Error *err) {
+    if (!options->paths.count || !options->build)
         return FAIL(err, "ranking source lines needs both --source PATH and --build COMMAND");
-    if (!session->file && !settings->failing.count)
+    if (!file && !options->failing.count)
         return FAIL(err, "give a failing test: a FILE before --source, or --fail COMMAND");
-    if (session->file && (session->examine.judge.targets.count != 1 ||
-                          !session->examine.judge.targets.items->location))
+    if (file && (judges->targets.count != 1 || !judges->targets.items->location))
         return FAIL(err, "give one target, with the folder of the compiler that --build builds, "
                          "as in -t amdgpu@build/bin");
-    return settings->coverage.count || !settings->passing_coverage.count ||
+    return options->coverage.count || !options->passing_coverage.count ||
            FAIL(err, "--pass-coverage needs --coverage");
 }
 
-/* Absolute and without links, as far as it exists. */
-static const char *resolve(Arena *arena, const char *path) {
-    char *real = realpath(path, NULL);
-    const char *folder = path_folder(arena, path);
-    const char *resolved = real ? arena_string(arena, real)
-                           : string_equal(folder, path)
-                               ? path
-                               : path_join(arena, resolve(arena, folder), path_name(path));
-    free(real);
-    return resolved;
-}
-
-static bool load_coverage(Session *session, const StringList *paths, Reach tests, Error *err) {
-    LIST_EACH(path, paths) {
-        if (!lcov_read(session->arena, *path, tests, &session->sources, err))
-            return false;
-    }
-    return true;
-}
-
-static bool load_inputs(Session *session, Error *err) {
-    Arena *arena = session->arena;
-    const SourceSettings *settings = session->settings;
-    session->tree = resolve(arena, ".");
-    return sources_load(arena, session->tree, &settings->paths, &session->sources, err) &&
-           load_coverage(session, &settings->coverage, REACH_FAILING, err) &&
-           load_coverage(session, &settings->passing_coverage, REACH_PASSING, err) &&
-           (!session->file ||
-            input_load(arena, session->file, &session->examine.input, &session->examine.judge,
-                       &session->examination.input, err));
-}
-
-static const char *default_folder(const Session *session) {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (!cache || !*cache)
-        cache = home && *home ? path_join(session->arena, home, ".cache") : "/var/tmp";
-    return arena_printf(session->arena, "%s/lanesmith/localize/%s-%08" PRIx32, cache,
-                        path_name(session->tree),
-                        (uint32_t)XXH3_64bits(session->tree, strlen(session->tree)));
-}
-
-/* Such a command would build or test the user's tree instead of the copy. */
-static bool check_commands_are_relative(const Session *session, Error *err) {
-    const SourceSettings *settings = session->settings;
-    const char *build = settings->build;
-    const StringList lists[] = {{&build, 1, 1}, settings->failing, settings->passing};
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        LIST_EACH(command, &lists[i]) {
-            if (strstr(*command, session->tree))
-                return FAIL(err, "'%s' names %s, but runs in a copy of it; use relative paths",
-                            *command, session->tree);
-        }
-    }
-    return true;
-}
-
-static bool open_workspace(Session *session, Error *err) {
-    const SourceSettings *settings = session->settings;
-    Workspace *workspace = &session->bench.workspace;
-    const char *folder =
-        resolve(session->arena, settings->folder ? settings->folder : default_folder(session));
-    if (path_within(session->tree, folder))
-        return FAIL(err, "%s is inside %s, which is never written; give an -o outside it", folder,
-                    session->tree);
-    if (!folder_create(folder, err) ||
-        !journal_lock(session->arena, folder, &session->bench.journal, err) ||
-        !workspace_open(session->arena, session->tree, folder, settings->isolation, workspace, err))
-        return false;
-    fprintf(stderr, "Building in a private %s of %s\n",
-            workspace->isolation == ISOLATION_OVERLAY ? "overlay" : "copy", session->tree);
-    return workspace->is_mounted || check_commands_are_relative(session, err);
-}
-
-static bool aim_at_workspace(Session *session, Error *err) {
-    Target *target = session->examine.judge.targets.items;
-    const char *root = session->bench.workspace.root;
-    const char *location = resolve(session->arena, target->location);
-    const char *inside = path_within(root, location);
-    inside = inside ? inside : path_within(session->tree, location);
-    if (!inside)
-        return FAIL(err,
-                    "%s is outside %s; run this in a folder that holds both the source and "
-                    "the build",
-                    target->location, session->tree);
-    target->location = path_join(session->arena, root, inside);
-    return true;
-}
-
-static bool add_kernel_tests(Session *session, Error *err) {
-    Arena *arena = session->arena;
-    const Bug *bug = &session->examination.bug;
-    Culprit culprit;
-    if (!aim_at_workspace(session, err) ||
-        !examine_input(arena, &session->examine, &session->examination, err) ||
-        !culprit_of_fault(bug, arena, &culprit, err))
-        return false;
-    if (culprit.pass)
-        fprintf(stderr, "The culprit is %s; files that it suggests: %u\n",
-                culprit_name(arena, &culprit), sources_suggest(&session->sources, culprit.pass));
-    return suite_add_fault(arena, &session->bench.suite, bug, err);
-}
-
-static bool prepare(Session *session, Error *err) {
-    const SourceSettings *settings = session->settings;
-    Bench *bench = &session->bench;
-    double limit = session->examine.judge.options.run_seconds;
-    if (!check_usage(session, err) || !load_inputs(session, err) || !open_workspace(session, err) ||
-        !bench_build_original(bench, err) ||
-        !suite_add_commands(session->arena, &bench->suite, &settings->failing, false, limit, err) ||
-        !suite_add_commands(session->arena, &bench->suite, &settings->passing, true, limit, err) ||
-        (session->file && !add_kernel_tests(session, err)) ||
-        !bench_resume(bench, &session->sources, err))
-        return false;
-    TestCounts tests = session->report.tests = suite_counts(&bench->suite);
-    fprintf(stderr, "Files: %u. Tests: %u failing, %u passing%s. Trials are kept in %s\n",
-            session->sources.count, tests.failing, tests.passing,
-            tests.passing ? "" : " (without --pass, most lines will tie)", bench->journal.path);
-    return true;
+static void print_line(const char *line) {
+    fprintf(stderr, "%s\n", line);
 }
 
 /* On a terminal, one line is redrawn. */
-static void show_progress(const SourceReport *report, const Experiment *next, double seconds,
-                          double *shown_at) {
+static void show_progress(void *context, const SourceReport *report, const SourceFile *next,
+                          double seconds) {
+    double *shown_at = context;
     bool is_terminal = isatty(STDERR_FILENO);
     if (!is_terminal && seconds - *shown_at < QUIET_SECONDS)
         return;
@@ -227,67 +96,106 @@ static void show_progress(const SourceReport *report, const Experiment *next, do
     if (is_terminal)
         terminal_erase_lines(0);
     fprintf(stderr, "%5.0fs  %u mutants, %u repairs; now %.40s%s", seconds, report->mutants,
-            report->repairs, path_name(next->file->path), is_terminal ? "" : "\n");
+            report->repairs, path_name(next->path), is_terminal ? "" : "\n");
 }
 
-static bool is_spent(const SourceSettings *settings, const SourceReport *report) {
-    return (settings->most_mutants && report->mutants >= settings->most_mutants) ||
-           (settings->cpu_seconds > 0 && report->seconds >= settings->cpu_seconds);
+static const char *place_of(Arena *arena, const Attempt *attempt) {
+    return arena_printf(arena, "%s:%u", attempt->file->path, attempt->line);
 }
 
-static bool run_search(Session *session, Search *search, Error *err) {
-    const SourceSettings *settings = session->settings;
-    SourceReport *report = &session->report;
-    double start = clock_now(), shown_at = 0;
-    double seconds = settings->seconds > 0 ? settings->seconds : DEFAULT_SECONDS;
-    Experiment next;
-    while (search_next(search, &next)) {
-        const Trial *known = bench_recall(&session->bench, &next);
-        if (is_spent(settings, report) || (!known && clock_now() - start > seconds))
-            return true;
-        Trial trial = known ? *known : (Trial){0};
-        if (!known) {
-            show_progress(report, &next, clock_now() - start, &shown_at);
-            if (!bench_try(&session->bench, &next, &trial, err))
-                return false;
-        }
-        search_learn(search, &trial);
-        source_report_count(report, &trial, known != NULL);
+static const char *mutant_of(Arena *arena, const Attempt *attempt) {
+    return mutant_describe(arena, attempt->file->text, &attempt->mutant);
+}
+
+static void print_table(Arena *arena, const Suspect *suspects, uint32_t count) {
+    int width = 0;
+    for (uint32_t i = 0; i < count; i++)
+        width = MAX_OF(width, (int)strlen(place_of(arena, &suspects[i].best)));
+    printf("Rank   MUSE  Metallaxis  %-*s  Effect   Breaks  Mutant\n", width, "Line");
+    for (uint32_t i = 0; i < count; i++) {
+        const Attempt *best = &suspects[i].best;
+        printf("%4u  %5.2f  %10.2f  %-*s  %-7s  %-6s  %s\n", i + 1,
+               suspects[i].scores[FORMULA_MUSE], suspects[i].scores[FORMULA_METALLAXIS], width,
+               place_of(arena, best), best->trial.repaired ? "repairs" : "changes",
+               arena_printf(arena, "%u/%u", best->trial.broken, best->trial.sampled),
+               mutant_of(arena, best));
     }
-    report->is_complete = true;
-    return true;
 }
 
-static ExitStatus run_session(Session *session, bool json, Error *err) {
-    const SourceSettings *settings = session->settings;
-    SourceReport *report = &session->report;
-    if (!prepare(session, err))
-        return STATUS_ERROR;
-    Search *search = search_start(session->arena, &session->sources, report->tests);
-    bool ok = run_search(session, search, err) && bench_confirm_original(&session->bench, err);
+static void print_text(Arena *arena, const SourceReport *report, uint32_t top) {
+    if (report->suspects.count)
+        print_table(arena, report->suspects.items, MIN_OF(top, report->suspects.count));
+    else
+        puts("No mutant of a line changed a failing test. Check that --build rebuilds what the "
+             "tests run.");
+    printf("\n%u mutants: %u repaired a failing test, %u did not build, %u hung. %s\n",
+           report->mutants, report->repairs, report->unbuilt, report->hung,
+           report->is_complete ? "None is left." : "More are left; a rerun carries on.");
+}
+
+static json_t *suspect_json(Arena *arena, const Suspect *suspect, Formula formula) {
+    const Attempt *best = &suspect->best;
+    const Mutant *mutant = &best->mutant;
+    return json_pack(
+        "{s:o, s:i, s:f, s:o, s:f, s:f, s:i, s:i, s:i, s:i, s:{s:I, s:I, s:o}}", "file",
+        json_text(best->file->path), "line", (int)best->line, "score", suspect->scores[formula],
+        "mutant", json_text(mutant_of(arena, best)), "muse", suspect->scores[FORMULA_MUSE],
+        "metallaxis", suspect->scores[FORMULA_METALLAXIS], "mutants", (int)suspect->mutants,
+        "repaired", (int)best->trial.repaired, "broken", (int)best->trial.broken, "sampled",
+        (int)best->trial.sampled, "edit", "start", (json_int_t)mutant->start, "end",
+        (json_int_t)mutant->end, "text", json_text(mutant->text));
+}
+
+static void print_json(Arena *arena, const SourceReport *report) {
+    json_t *lines = json_array();
+    LIST_EACH(suspect, &report->suspects) {
+        json_array_append_new(lines, suspect_json(arena, suspect, report->formula));
+    }
+    json_print_line(
+        json_pack("{s:i, s:s, s:{s:i, s:i}, s:{s:i, s:i, s:i, s:i, s:i}, s:f, s:b, s:o}", "format",
+                  RESULT_FORMAT, "rank", formula_names[report->formula], "tests", "failing",
+                  (int)report->tests.failing, "passing", (int)report->tests.passing, "mutants",
+                  "tried", (int)report->mutants, "resumed", (int)report->resumed, "unbuilt",
+                  (int)report->unbuilt, "hung", (int)report->hung, "repairs", (int)report->repairs,
+                  "cpu_seconds", report->seconds, "complete", report->is_complete, "lines", lines),
+        stdout);
+}
+
+static ExitStatus search_and_print(SourceSession *session, uint32_t top, bool json, Error *err) {
+    const SourceReport *report = &session->report;
+    bool ok = source_session_search(session, err);
     if (isatty(STDERR_FILENO))
         terminal_erase_lines(0);
     if (!ok && !stop_requested())
         return STATUS_ERROR;
-    report->formula = settings->formula;
-    report->suspects =
-        suspects_rank(session->arena, search_attempts(search), report->tests, settings->formula);
     if (json)
-        source_report_print_json(session->arena, report);
+        print_json(session->arena, report);
     else
-        source_report_print(session->arena, report, settings->top ? settings->top : DEFAULT_TOP);
+        print_text(session->arena, report, top ? top : DEFAULT_TOP);
     return ok && report->suspects.count ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
 ExitStatus localize_source(Arena *arena, const SourceSettings *settings,
-                           const ExamineSettings *examine, const char *file, bool json,
-                           Error *err) {
-    Session session = {arena, settings, *examine, file,
-                       .bench = {settings->build, settings->build_seconds}};
+                           const JudgeSettings *judges, const InputOptions *input, const char *file,
+                           bool json, Error *err) {
     stop_catch_signals();
-    ExitStatus status = run_session(&session, json, err);
-    judge_pool_close(&session.examination.pool);
-    workspace_close(&session.bench.workspace);
-    journal_close(&session.bench.journal);
+    if (!check_usage(&settings->options, judges, file, err))
+        return STATUS_ERROR;
+    double shown_at = 0;
+    SourceOptions options = settings->options;
+    options.test_seconds = judges->options.run_seconds;
+    options.announce = print_line;
+    options.progress = show_progress;
+    options.context = &shown_at;
+    JudgePool pool = judge_pool_with_warnings();
+    FailingKernel kernel = {.judges = *judges, .pool = &pool};
+    SourceSession session;
+    ExitStatus status = STATUS_ERROR;
+    if (source_session_open(arena, &options, &session, err) &&
+        (!file || operand_load_first(arena, file, input, judges, &kernel.input, err)) &&
+        source_session_prepare(&session, file ? &kernel : NULL, err))
+        status = search_and_print(&session, settings->top, json, err);
+    judge_pool_close(&pool);
+    source_session_close(&session);
     return status;
 }

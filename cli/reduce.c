@@ -1,9 +1,9 @@
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "cli/destination.h"
-#include "cli/examine.h"
+#include "campaign/report/export.h"
+#include "cli/operand.h"
+#include "cli/targets.h"
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/stop.h"
@@ -11,11 +11,12 @@
 #include "core/base/tool.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
+#include "reducer/interestingness_script.h"
 #include "reducer/reduce.h"
 
 typedef struct ReduceSettings {
     JudgeSettings judge;
-    InputSettings input;
+    InputOptions input;
     TargetList against;
     const char *output, *test;
     bool emit_test, json, force;
@@ -38,7 +39,7 @@ static const Option options[] = {
 typedef struct Session {
     Arena *arena;
     const ReduceSettings *settings;
-    Input input;
+    InputKernel input;
     Judge *judge, *control;
     Judgement judgement;
     OutputFile output; /* its path is NULL for standard output */
@@ -71,9 +72,9 @@ static bool choose_output(Session *session, Error *err) {
         session->arena, "%s\n%s\n%s", settings->emit_test ? "test" : "reduction",
         settings->test ? settings->test : "",
         settings->against.count ? target_name(session->arena, settings->against.items) : "");
-    return destination_bind(session->arena, kind, &session->input, &settings->input,
-                            &settings->judge, &session->output, err) &&
-           output_file_check(&session->output, err);
+    export_set_origin(session->arena, kind, &session->input, &settings->input, &settings->judge,
+                      &session->output);
+    return output_file_check(&session->output, err);
 }
 
 static bool write_output(const Session *session, Bytes contents, Error *err) {
@@ -115,44 +116,20 @@ static bool judge_input(Session *session, JudgePool *pool, Error *err) {
                                              kernel, 1, judge_flags, &session->judgement, err);
 }
 
-/* The launch is spelled out, since other reducers strip comments. */
 static bool emit_test(const Session *session, Error *err) {
     Arena *arena = session->arena;
     const char *self = tool_self(arena, err);
     if (!self)
         return false;
-    const Judge *judge = session->judge;
-    const JudgeOptions *limits = &session->settings->judge.options;
-    const char *verdict = verdict_name(session->judgement.verdict);
-    Text script = {0}, launch = {0};
-    text_printf(&script, "#!/bin/sh\n# Exits with 0 while the file's verdict is %s.\nexec ",
-                verdict);
-    text_append_command(&script,
-                        (const char *const[]){self, "check", "--expect", verdict, "-t",
-                                              target_name(arena, judge_target(judge)), NULL});
-    if (judge_target(judge)->kind->emulator)
-        text_printf(&script, " --runner %s", judge_uses_hardware(judge) ? "gpu" : "emulator");
-    if (limits->run_seconds > 0)
-        text_printf(&script, " --timeout %g", limits->run_seconds);
-    if (limits->compile_seconds > 0)
-        text_printf(&script, " --compile-timeout %g", limits->compile_seconds);
-    if (limits->max_steps)
-        text_printf(&script, " --max-steps %" PRIu64, limits->max_steps);
-    LIST_EACH(option, &session->settings->input.source_options) {
-        text_append(&script, " --source-option ");
-        text_append_shell_word(&script, *option);
-    }
-    launch_print(&session->input.kernel.launches.items[session->judgement.launch], &launch);
-    char *words = arena_string(arena, text_finish(&launch, arena).data);
-    for (char *word; (word = strsep(&words, " "));) {
-        text_append(&script, string_starts_with(word, "--") ? " \\\n    " : " ");
-        text_append_shell_word(&script, word);
-    }
-    /* C-Vise gives no argument: the file is in the current folder, under its own name. */
-    text_append(&script, " \\\n    \"${1:-$(printf %s ");
-    text_append_shell_word(&script, path_name(session->input.path));
-    text_append(&script, ")}\"\n");
-    return write_output(session, text_finish(&script, arena), err) &&
+    InterestingnessScript script = {
+        .lanesmith = self,
+        .judge = session->judge,
+        .limits = &session->settings->judge.options,
+        .verdict = session->judgement.verdict,
+        .launch = &session->input.kernel.launches.items[session->judgement.launch],
+        .source_options = session->settings->input.source_options,
+        .file_name = path_name(session->input.path)};
+    return write_output(session, interestingness_script_text(arena, &script), err) &&
            (!session->output.path || chmod(session->output.path, 0755) == 0 ||
             FAIL_ERRNO(err, "cannot make %s executable", session->output.path));
 }
@@ -231,8 +208,8 @@ static ExitStatus reduce_input(Session *session, Error *err) {
         print_json(session, &result);
     else
         print_summary(session, &result);
-    bool is_firm = result.is_confirmed && result.judgement.evidence != EVIDENCE_UNCONFIRMED;
-    return is_firm ? STATUS_DONE : STATUS_UNDECIDED;
+    bool is_certain = result.is_confirmed && result.judgement.evidence != EVIDENCE_UNCONFIRMED;
+    return is_certain ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
 static ExitStatus run_session(Session *session, JudgePool *pool, Error *err) {
@@ -269,19 +246,19 @@ static bool check_settings(const ReduceSettings *settings, Error *err) {
 static bool load_input(Session *session, const char *path, JudgePool *pool, Error *err) {
     const ReduceSettings *settings = session->settings;
     Arena *arena = session->arena;
-    Input *input = &session->input;
+    InputKernel *input = &session->input;
     bool ok =
         settings->test
-            ? input_load(arena, path, &settings->input, &settings->judge, input, err)
-            : examine_choose(arena, path, &settings->input, &settings->judge, pool, input, err);
+            ? operand_load_first(arena, path, &settings->input, &settings->judge, input, err)
+            : operand_load_buggy(arena, path, &settings->input, &settings->judge, pool, input, err);
     return ok &&
-           (settings->emit_test || destination_check_includes(arena, input, &settings->judge, err));
+           (settings->emit_test || export_check_includes(arena, input, &settings->judge, err));
 }
 
 static ExitStatus reduce(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const ReduceSettings *settings = untyped;
     Session session = {arena, settings, .started_at = clock_now()};
-    JudgePool pool = {0};
+    JudgePool pool = judge_pool_with_warnings();
     ExitStatus status = STATUS_ERROR;
     if (check_settings(settings, err) && load_input(&session, paths->items[0], &pool, err)) {
         stop_catch_signals();

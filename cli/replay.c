@@ -1,22 +1,9 @@
-#include <string.h>
-
-#include "cli/comparison.h"
-#include "cli/judges.h"
-#include "core/base/file.h"
-#include "core/base/tool.h"
-#include "core/kernel_file/load.h"
-
-enum { MAX_FILE_BYTES = 1 << 30 };
+#include "oracle/recording/replay.h"
+#include "cli/recording_stats.h"
 
 typedef struct ReplaySettings {
     bool allows_standin;
 } ReplaySettings;
-
-typedef struct Replayer {
-    const ReplaySettings *settings;
-    JudgePool pool;
-    RecordingStats stats;
-} Replayer;
 
 static const Option options[] = {
     {"--allow-stand-in", 0, NULL, option_flag, offsetof(ReplaySettings, allows_standin),
@@ -24,72 +11,9 @@ static const Option options[] = {
     {NULL},
 };
 
-/* Other versions give other code. Sets `judge` to NULL if the recorded one is not installed. */
-static bool find_judge(Replayer *replayer, Arena *arena, const Recording *recording, Judge **judge,
-                       Error *err) {
-    const JudgeSettings emulated = {.options.runner = RUNNER_EMULATOR};
-    Target target = recording->target;
-    StringList compilers = tool_candidates(arena, target.kind->triple ? "llc" : "ptxas");
-    bool any_opened = !compilers.count;
-    LIST_EACH(compiler, &compilers) {
-        JudgeList judges = {0};
-        target.location = *compiler;
-        if (!judge_pool_get(&replayer->pool, arena, &emulated, &target, &judges, err))
-            continue;
-        any_opened = true;
-        *judge = judges.items[0];
-        if (string_equal(judge_compiler_version(*judge), recording->compiler))
-            return true;
-    }
-    *judge = NULL;
-    return any_opened;
-}
-
-static bool replay_line(Replayer *replayer, Arena *arena, const char *line, Error *err) {
-    Recording recording;
-    if (!recording_parse(arena, line, &recording, err))
-        return false;
-    if (recording_is_from_standin(&recording) && !replayer->settings->allows_standin)
-        return FAIL(err, "this was recorded with a stand-in, not on a GPU");
-    Judge *judge;
-    KernelFile file;
-    if (!kernel_file_parse(arena, recording.name, recording.text, &file, err) ||
-        !find_judge(replayer, arena, &recording, &judge, err))
-        return false;
-    if (!judge) {
-        recording_stats_undecided(
-            &replayer->stats, recording.name,
-            arena_printf(arena, "version %s of its compiler is not installed", recording.compiler));
-        return true;
-    }
-    file.kernel.launches = (LaunchList){&recording.launch, 1, 1};
-    Judgement emulated;
-    if (!judge_kernels(judge, arena, &file.kernel, 1, 0, &emulated, err))
-        return false;
-    recording_stats_compare(&replayer->stats, &recording, &emulated);
-    return true;
-}
-
-static bool replay_file(Replayer *replayer, Arena *arena, const char *path, Error *err) {
-    Bytes contents;
-    if (!file_read(arena, path, MAX_FILE_BYTES, &contents, err))
-        return false;
-    char *rest = arena_substring(arena, contents.data, contents.size);
-    for (unsigned number = 1; rest; number++) {
-        const char *line = strsep(&rest, "\n");
-        Arena scratch = {0};
-        bool ok = !line[strspn(line, " \r")] || replay_line(replayer, &scratch, line, err);
-        arena_free(&scratch);
-        if (!ok) {
-            error_prefix(err, "%s:%u: ", path, number);
-            return false;
-        }
-    }
-    return true;
-}
-
-static ExitStatus replay(Arena *arena, void *settings, const StringList *paths, Error *err) {
-    Replayer replayer = {settings};
+static ExitStatus replay(Arena *arena, void *untyped, const StringList *paths, Error *err) {
+    const ReplaySettings *settings = untyped;
+    Replayer replayer = {settings->allows_standin, recording_stats_printed()};
     bool ok = true;
     for (uint32_t i = 0; ok && i < paths->count; i++)
         ok = replay_file(&replayer, arena, paths->items[i], err);

@@ -2,29 +2,29 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "campaign/report/load_time.h"
+#include "campaign/report/export.h"
 #include "campaign/report/markdown.h"
 #include "campaign/report/save.h"
 #include "campaign/store/manifest.h"
-#include "campaign/triage/known.h"
+#include "campaign/triage/kernel_folder.h"
+#include "campaign/triage/ranked_status.h"
 #include "campaign/view/html.h"
-#include "campaign/view/summary.h"
-#include "cli/collection.h"
-#include "cli/destination.h"
-#include "cli/examine.h"
+#include "cli/operand.h"
+#include "cli/targets.h"
 #include "core/base/file.h"
 
 typedef struct ReportSettings {
-    ExamineSettings examine;
+    JudgeSettings judge;
+    InputOptions input;
     const char *output;
-    bool force;
+    bool force, quick;
 } ReportSettings;
 
 static const Option options[] = {
     {"--output", 'o', "OUT", option_string, offsetof(ReportSettings, output),
      "the file to write, or a folder for it; - for standard output"},
     {"--force", 0, NULL, option_flag, offsetof(ReportSettings, force), FORCE_HELP},
-    {"--quick", 0, NULL, option_flag, offsetof(ReportSettings, examine.quick), QUICK_HELP},
+    {"--quick", 0, NULL, option_flag, offsetof(ReportSettings, quick), QUICK_HELP},
     {NULL},
 };
 
@@ -59,12 +59,9 @@ static bool report_campaign(Arena *arena, const char *folder, const ReportSettin
         return false;
     CampaignStatus status;
     Text page = {0};
-    bool ok = campaign_read_status(folder, &status, err);
-    if (ok) {
-        known_mark_disputed(&status.stats);
-        rank_findings(&status.stats);
+    bool ok = ranked_status_read(folder, &status, err);
+    if (ok)
         html_report(&status, folder, &page);
-    }
     stats_free(&status.stats);
     Bytes html = text_finish(&page, arena);
     if (ok && prints(settings))
@@ -83,52 +80,44 @@ static const char *choose_output(Arena *arena, const char *input, const char *ou
                : arena_printf(arena, "%s-report.md", report_stem(arena, input));
 }
 
-/* Constructors and the like are no part of what lanesmith reads, so its own print lacks them. */
-static bool drop_load_time_code(Arena *arena, const ExamineSettings *settings,
-                                Examination *examination, Error *err) {
-    Error hazard;
-    if (load_time_check(&examination->bug, &hazard))
-        return true;
-    Verdict verdict = examination->bug.judgement.verdict;
-    examination->input.kernel.original = (Bytes){0};
-    if (!examine_input(arena, settings, examination, err) ||
-        examination->bug.judgement.verdict != verdict || !load_time_check(&examination->bug, err))
-        return FAIL(err,
-                    "%s: %s, which no reproducer may do, and lanesmith could not keep the fault "
-                    "without it; take it out, or reduce the kernel first",
-                    examination->input.path, hazard.message);
-    fprintf(stderr, "lanesmith: %s: %s, so the report has the kernel without it\n",
-            examination->input.path, hazard.message);
+static bool open_bug(Arena *arena, JudgePool *pool, const JudgeSettings *judges, InputBug *found,
+                     Error *err) {
+    const char *dropped;
+    if (!input_bug_open(arena, pool, judges, found, err) ||
+        !export_drop_load_time_code(arena, pool, judges, found, &dropped, err))
+        return false;
+    if (dropped)
+        fprintf(stderr, "lanesmith: %s: %s, so the report has the kernel without it\n",
+                found->input.path, dropped);
     return true;
 }
 
 /* Each refusal comes as soon as it can, and all come before localisation, which takes longest. */
-static bool write_up(Arena *arena, const char *path, const ReportSettings *settings,
-                     Examination *examination, Error *err) {
-    const ExamineSettings *examine = &settings->examine;
-    Input *input = &examination->input;
-    const Bug *bug = &examination->bug;
+static bool report_bug(Arena *arena, JudgePool *pool, const char *path,
+                       const ReportSettings *settings, Error *err) {
+    const JudgeSettings *judges = &settings->judge;
     bool saves = !prints(settings);
     OutputFile file =
         page_at(saves ? choose_output(arena, path, settings->output) : "report.md", settings);
-    Reproducer reproducer;
-    if (!examine_choose(arena, path, &examine->input, &examine->judge, &examination->pool, input,
-                        err) ||
-        !destination_check_includes(arena, input, &examine->judge, err) ||
-        !destination_bind(arena, "report", input, &examine->input, &examine->judge, &file, err) ||
-        (saves && !output_file_check(&file, err)) ||
-        !examine_input(arena, examine, examination, err) ||
-        !drop_load_time_code(arena, examine, examination, err) ||
-        !reproducer_create(bug, arena, report_stem(arena, file.path), &reproducer, err))
+    InputBug found = {0};
+    InputKernel *input = &found.input;
+    if (!operand_load_buggy(arena, path, &settings->input, judges, pool, input, err) ||
+        !export_check_includes(arena, input, judges, err))
         return false;
-    if (input->dispute)
-        fprintf(stderr, "lanesmith: before you file this, know that %s\n", input->dispute);
+    export_set_origin(arena, "report", input, &settings->input, judges, &file);
+    Reproducer reproducer;
+    if ((saves && !output_file_check(&file, err)) || !open_bug(arena, pool, judges, &found, err) ||
+        !reproducer_create(&found.bug, arena, report_stem(arena, file.path), &reproducer, err))
+        return false;
+    if (input->finding && input->finding->dispute)
+        fprintf(stderr, "lanesmith: before you file this, know that %s\n", input->finding->dispute);
     report_add_reproducer(arena, &reproducer, &file);
-    LocalizeOptions wanted = {examine->judge.options, examine->quick};
+    LocalizeOptions wanted = {judges->options, settings->quick};
+    Localization localization = {0};
     Bytes markdown;
     if ((saves && !output_file_check(&file, err)) ||
-        !localize_fault(bug, arena, &wanted, &examination->localization, err) ||
-        !markdown_report(bug, arena, &examination->localization, &reproducer, &markdown, err))
+        !localize_fault(&found.bug, arena, &wanted, &localization, err) ||
+        !markdown_report(&found.bug, arena, &localization, &reproducer, &markdown, err))
         return false;
     if (!saves)
         return fputs(markdown.data, stdout) >= 0;
@@ -145,10 +134,10 @@ static bool write_up(Arena *arena, const char *path, const ReportSettings *setti
 static ExitStatus report(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const ReportSettings *settings = untyped;
     const char *path = paths->items[0];
-    Examination examination = {0};
-    bool ok = is_collection(arena, path) ? report_campaign(arena, path, settings, err)
-                                         : write_up(arena, path, settings, &examination, err);
-    judge_pool_close(&examination.pool);
+    JudgePool pool = judge_pool_with_warnings();
+    bool ok = is_kernel_folder(arena, path) ? report_campaign(arena, path, settings, err)
+                                            : report_bug(arena, &pool, path, settings, err);
+    judge_pool_close(&pool);
     return ok ? STATUS_DONE : STATUS_ERROR;
 }
 
@@ -162,8 +151,8 @@ const Command report_command = {
              "campaign's\nDIR/report.html. The reproducer goes beside the Markdown. Nothing is "
              "filed anywhere.",
     .example = "lanesmith report reduced.ptx -t ptxas:sm_90:O3 -o bug/report.md",
-    .groups = {{judge_options, offsetof(ReportSettings, examine.judge)},
-               {launch_options, offsetof(ReportSettings, examine.input)},
+    .groups = {{judge_options, offsetof(ReportSettings, judge)},
+               {launch_options, offsetof(ReportSettings, input)},
                {options, 0}},
     .settings_size = sizeof(ReportSettings),
     .run = report,

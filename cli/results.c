@@ -6,99 +6,32 @@
 #include "oracle/judge/result_json.h"
 #include "oracle/judge/retarget.h"
 
-static bool judge_each(Arena *arena, const JudgeList *judges, const Input *input, uint32_t repeat,
-                       ResultList *results, Error *err) {
-    *results = (ResultList){0};
-    LIST_EACH(judge, judges) {
-        Result result = {.judge = *judge};
-        if (!judge_repeatedly(*judge, arena, &input->kernel, repeat, JUDGE_ALL_CHECKS,
-                              &result.judgement, &result.reruns, err)) {
-            error_prefix(err, "%s: ", input->path);
-            return false;
-        }
-        Judgement *judgement = &result.judgement;
-        const char **details[] = {&judgement->expected.detail, &judgement->detail};
-        /* A fault's own detail may speak of the lines of a compiler's output. */
-        for (size_t i = 0; i < (verdict_blames_compiler(judgement->verdict) ? 1 : 2); i++)
-            *details[i] = frontend_translate_lines(arena, &input->compiled, *details[i]);
-        LIST_PUSH(arena, results, result);
-    }
-    return true;
-}
-
-static bool cross_check(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
-                        const Input *input, Result *result, Error *err) {
-    if (result->judgement.expected.status != RUN_UNSUPPORTED || input->kernel.launches_are_guesses)
-        return true;
-    Target other = *judge_target(result->judge);
-    other.level = other.level ? 0 : other.kind->default_level;
-    JudgeList controls = {0};
-    if (!judge_pool_get(pool, arena, settings, &other, &controls, err))
-        return false;
-    /* Of two runners, the GPU's comes first. */
-    Judge *control = controls.items[judge_uses_hardware(result->judge) ? 0 : controls.count - 1];
-    return judge_against(result->judge, control, arena, &input->kernel, 1, JUDGE_REPLAY,
-                         &result->cross_check, err);
-}
-
-static uint32_t most_telling_launch(const ResultList *results) {
-    LIST_EACH(result, results) {
-        if (verdict_blames_compiler(result->judgement.verdict))
-            return result->judgement.launch;
-    }
-    return results->items[0].judgement.launch;
-}
-
-bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings, Input *input,
-                     uint32_t repeat, ResultList *results, Error *err) {
-    TargetList targets = input_targets(arena, input, settings);
-    JudgeList judges = {0};
-    LIST_EACH(target, &targets) {
-        if (!judge_pool_get(pool, arena, settings, target, &judges, err))
-            return false;
-    }
-    if (!judge_each(arena, &judges, input, repeat, results, err))
-        return false;
-    LIST_EACH(result, results) {
-        if (!cross_check(arena, pool, settings, input, result, err))
-            return false;
-    }
-    uint32_t telling = most_telling_launch(results);
-    Launch *launches = input->kernel.launches.items, first = launches[0];
-    launches[0] = launches[telling];
-    launches[telling] = first;
-    if (results->count == 1)
-        results->items[0].judgement.launch = 0;
-    /* So that the targets that agree show their values for the same launch. */
-    return !telling || results->count == 1 ||
-           judge_each(arena, &judges, input, repeat, results, err);
-}
-
 ExitStatus status_worse(ExitStatus a, ExitStatus b) {
-    static const ExitStatus worst_first[] = {STATUS_ERROR, STATUS_COMPILER_FAULT, STATUS_UNDECIDED};
+    static const ExitStatus worst_first[] = {STATUS_ERROR, STATUS_BUG, STATUS_UNDECIDED};
     for (size_t i = 0; i < COUNT_OF(worst_first); i++)
         if (a == worst_first[i] || b == worst_first[i])
             return worst_first[i];
     return STATUS_DONE;
 }
 
-ExitStatus results_status(const ResultList *results) {
+ExitStatus results_status(const TargetResultList *results) {
     ExitStatus status = STATUS_DONE;
     LIST_EACH(result, results) {
         const Judgement *judgement = &result->judgement;
         if (judgement->verdict != VERDICT_AGREE)
-            status =
-                status_worse(status, judgement_is_confirmed_bug(judgement) ? STATUS_COMPILER_FAULT
-                                                                           : STATUS_UNDECIDED);
+            status = status_worse(status, judgement_is_confirmed_bug(judgement) ? STATUS_BUG
+                                                                                : STATUS_UNDECIDED);
     }
     return status;
 }
 
-static const char *retargeted_from(Arena *arena, const Input *input, const Result *result) {
+static const char *retargeted_from(Arena *arena, const InputKernel *input,
+                                   const TargetResult *result) {
     return retarget_replaced_arch(arena, &input->kernel, &judge_target(result->judge)->arch);
 }
 
-static const char *lowered_from(Arena *arena, const Input *input, const Result *result) {
+static const char *lowered_from(Arena *arena, const InputKernel *input,
+                                const TargetResult *result) {
     PrintOptions options = judge_print_options(result->judge);
     uint32_t version = input->kernel.module->version;
     return retarget_lowers_version(&input->kernel, &options)
@@ -135,7 +68,8 @@ static json_t *unmodelled_json(const Module *module) {
     return names;
 }
 
-static json_t *result_json(const Input *input, const Result *result, const Launch *shown) {
+static json_t *result_json(const InputKernel *input, const TargetResult *result,
+                           const Launch *shown) {
     const Launch *launch = result_launch(input, result);
     json_t *entry = judgement_json(result->judge, launch, &result->judgement);
     Arena scratch = {0};
@@ -155,7 +89,8 @@ static json_t *result_json(const Input *input, const Result *result, const Launc
     return entry;
 }
 
-void results_print_json(const Input *input, const Outcome *expected, const ResultList *results) {
+void results_print_json(const InputKernel *input, const Outcome *expected,
+                        const TargetResultList *results) {
     const Kernel *kernel = &input->kernel;
     const Launch *launch =
         results->count ? result_launch(input, results->items) : kernel->launches.items;
@@ -177,7 +112,8 @@ void results_print_json(const Input *input, const Outcome *expected, const Resul
                     stdout);
 }
 
-static const char *describe_guess(Arena *arena, const Input *input, const Result *result) {
+static const char *describe_guess(Arena *arena, const InputKernel *input,
+                                  const TargetResult *result) {
     uint32_t count = input->kernel.launches.count;
     if (!input->kernel.launches_are_guesses)
         return NULL;
@@ -203,13 +139,31 @@ static const char *describe_cross_check(Arena *arena, const Judgement *check) {
                         check->control, check->detail);
 }
 
-void results_print_notes(const Input *input, const ResultList *results) {
-    input_print_notes(
-        input, results->count && results->items[0].judgement.expected.status == RUN_UNSUPPORTED,
-        stdout);
+void input_print_notes(const InputKernel *input, bool list_unmodelled) {
+    Arena scratch = {0};
+    UnmodelledList unmodelled = {0};
+    if (list_unmodelled)
+        unmodelled = module_find_unmodelled(&scratch, input->kernel.module);
+    LIST_EACH(each, &unmodelled) {
+        const char *place = frontend_translate_lines(
+            &scratch, &input->compiled, arena_printf(&scratch, "line %u", each->first_line));
+        printf("  not modelled: %s (%s", each->name, place);
+        if (each->count > 1)
+            printf(", and %u more", each->count - 1);
+        puts(")");
+    }
+    arena_free(&scratch);
+    LIST_EACH(note, &input->notes) {
+        printf("  note:    %s\n", *note);
+    }
 }
 
-void result_print(const Input *input, const Result *result) {
+void results_print_notes(const InputKernel *input, const TargetResultList *results) {
+    input_print_notes(input, results->count &&
+                                 results->items[0].judgement.expected.status == RUN_UNSUPPORTED);
+}
+
+void result_print(const InputKernel *input, const TargetResult *result) {
     Arena scratch = {0};
     const Judgement *judgement = &result->judgement;
     const Judge *judge = result->judge;
@@ -234,8 +188,8 @@ void result_print(const Input *input, const Result *result) {
          result->reruns.runs > 1
              ? arena_printf(&scratch, "%u of %u failed", result->reruns.faulty, result->reruns.runs)
              : NULL},
-        {"found as ", input->provenance},
-        {"", input->dispute},
+        {"found as ", input->finding ? input->finding->description : NULL},
+        {"", input->finding ? input->finding->dispute : NULL},
         {"retargeted from ", retargeted_from(&scratch, input, result)},
         {".version lowered from ", lowered_from(&scratch, input, result)},
     };

@@ -1,33 +1,19 @@
-/* results.h: one file judged on each of its targets, and how that is shown. */
+/* results.h: print a kernel's results on standard output, and turn them into an exit status. */
 #ifndef LANESMITH_CLI_RESULTS_H
 #define LANESMITH_CLI_RESULTS_H
-#include "cli/input.h"
-#include "oracle/judge/repeat.h"
+#include "cli/command.h"
+#include "oracle/check/results.h"
 
-typedef struct Result {
-    Judge *judge;
-    Judgement judgement;
-    Reruns reruns;
-    /* Where the reference cannot run the kernel: this build against another. It counts only if
-     * it `lacks_reference`, and changes no verdict. */
-    Judgement cross_check;
-} Result;
-
-typedef LIST(Result) ResultList;
-
-/* With `repeat` above 1, each result is that of the first faulty run, if there is one.
- * Of several launches, the one that shows the first fault moves to the front. */
-bool results_collect(Arena *arena, JudgePool *pool, const JudgeSettings *settings, Input *input,
-                     uint32_t repeat, ResultList *results, Error *err);
-static inline const Launch *result_launch(const Input *input, const Result *result) {
-    return &input->kernel.launches.items[result->judgement.launch];
-}
-ExitStatus results_status(const ResultList *results);
-/* A fault of the compiler's outranks what is undecided, and an error outranks both. */
+ExitStatus results_status(const TargetResultList *results);
+/* A compiler's bug outranks what is undecided, and an error outranks both. */
 ExitStatus status_worse(ExitStatus a, ExitStatus b);
 
-void results_print_json(const Input *input, const Outcome *expected, const ResultList *results);
-void results_print_notes(const Input *input, const ResultList *results);
-void result_print(const Input *input, const Result *result);
+void result_print(const InputKernel *input, const TargetResult *result);
+void results_print_json(const InputKernel *input, const Outcome *expected,
+                        const TargetResultList *results);
+/* The input's notes, and with `list_unmodelled` all that the reference cannot run. */
+void input_print_notes(const InputKernel *input, bool list_unmodelled);
+/* The same, with that list if the reference stopped at something in it. */
+void results_print_notes(const InputKernel *input, const TargetResultList *results);
 
 #endif

@@ -1,7 +1,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "cli/operand.h"
 #include "cli/results.h"
+#include "cli/targets.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/result_json.h"
 #include "oracle/reference/reference.h"
@@ -10,7 +12,7 @@ enum { LINE_BITS = 256 };
 
 typedef struct RunSettings {
     JudgeSettings judge;
-    InputSettings input;
+    InputOptions input;
     bool json, listing;
 } RunSettings;
 
@@ -44,7 +46,7 @@ static void print_buffers(Arena *arena, const Launch *launch, const Outcome *out
     printf("hash: %016" PRIx64 "\n", outputs_hash(outcome, expected));
 }
 
-static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input *input,
+static ExitStatus run_reference(Arena *arena, const RunSettings *settings, InputKernel *input,
                                 Error *err) {
     const Launch *launch = input->kernel.launches.items;
     ReferenceOptions limits = {.max_steps = settings->judge.options.max_steps};
@@ -61,20 +63,20 @@ static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input
     if (!settings->json && input->kernel.launches_are_guesses)
         printf("inferred: %s\n", launch_shell_text(arena, launch));
     if (settings->json)
-        results_print_json(input, &outcome, &(ResultList){0});
+        results_print_json(input, &outcome, &(TargetResultList){0});
     else if (outcome.status == RUN_OK)
         print_buffers(arena, launch, &outcome, &outcome);
     else
         printf("%s: %s: %s\n", input->path, run_status_name(outcome.status), outcome.detail);
     if (!settings->json)
-        input_print_notes(input, outcome.status == RUN_UNSUPPORTED, stdout);
+        input_print_notes(input, outcome.status == RUN_UNSUPPORTED);
     return outcome.status == RUN_OK ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
 static ExitStatus run_compiled(Arena *arena, JudgePool *pool, const RunSettings *settings,
-                               Input *input, Error *err) {
-    ResultList results = {0};
-    if (!results_collect(arena, pool, &settings->judge, input, 1, &results, err))
+                               InputKernel *input, Error *err) {
+    TargetResultList results = {0};
+    if (!judge_input_kernel(arena, pool, &settings->judge, input, 1, &results, err))
         return STATUS_ERROR;
     if (settings->json)
         results_print_json(input, &results.items[0].judgement.expected, &results);
@@ -96,7 +98,7 @@ static ExitStatus run_compiled(Arena *arena, JudgePool *pool, const RunSettings 
 }
 
 static ExitStatus print_listings(Arena *arena, JudgePool *pool, const RunSettings *settings,
-                                 Input *input, Error *err) {
+                                 InputKernel *input, Error *err) {
     JudgeSettings emulated = {.targets = settings->judge.targets,
                               .options = settings->judge.options};
     emulated.options.runner = RUNNER_EMULATOR;
@@ -115,7 +117,7 @@ static ExitStatus print_listings(Arena *arena, JudgePool *pool, const RunSetting
 }
 
 static ExitStatus run_input(Arena *arena, JudgePool *pool, const RunSettings *settings,
-                            Input *input, Error *err) {
+                            InputKernel *input, Error *err) {
     RunSettings own = *settings;
     own.judge.targets = input->asked;
     if (input->line && !own.json)
@@ -127,12 +129,12 @@ static ExitStatus run_input(Arena *arena, JudgePool *pool, const RunSettings *se
 
 static ExitStatus run(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     RunSettings *settings = untyped;
-    FileInputs file;
+    LoadedFile file;
     if (!settings->judge.targets.count || settings->listing)
-        settings->input.inputs = 1;
-    if (!input_load_all(arena, paths->items[0], &settings->input, &settings->judge, &file, err))
+        settings->input.inferred_launches = 1;
+    if (!operand_load_all(arena, paths->items[0], &settings->input, &settings->judge, &file, err))
         return STATUS_ERROR;
-    JudgePool pool = {0};
+    JudgePool pool = judge_pool_with_warnings();
     ExitStatus status = file.problems.count ? STATUS_UNDECIDED : STATUS_DONE;
     for (uint32_t i = 0; i < file.inputs.count && status != STATUS_ERROR; i++)
         status =

@@ -1,6 +1,6 @@
 #include "cli/status.h"
 
-#include "campaign/triage/known.h"
+#include "campaign/triage/ranked_status.h"
 #include "campaign/view/summary.h"
 #include "cli/command.h"
 
@@ -21,9 +21,7 @@ static const Option options[] = {
 bool print_campaign_status(const char *folder, bool json, uint32_t most_findings, Series *total,
                            Error *err) {
     CampaignStatus status;
-    bool ok = campaign_read_status(folder, &status, err);
-    known_mark_disputed(&status.stats);
-    rank_findings(&status.stats);
+    bool ok = ranked_status_read(folder, &status, err);
     if (ok && json)
         json_print_line(summary_json(&status), stdout);
     else if (ok)

@@ -1,0 +1,34 @@
+#include "campaign/store/finding_input.h"
+
+#include "campaign/store/finding.h"
+#include "core/base/file.h"
+
+static bool needed_gpu(const StoredFinding *finding, const TargetKind *kind) {
+    return verdict_blames_code(finding->verdict) && kind->emulator && finding->runner &&
+           string_equal(finding->runner, kind->hardware->name);
+}
+
+bool input_path_resolve(Arena *arena, const char *name, InputPath *path, Error *err) {
+    *path = (InputPath){name};
+    if (!folder_exists(name))
+        return true;
+    if (!is_finding_folder(arena, name))
+        return FAIL(err, "%s is a folder, and not a finding's: it has no " FINDING_FILE, name);
+    StoredFinding finding;
+    if (!finding_read(arena, name, &finding, err))
+        return false;
+    FindingOrigin *origin = ARENA_NEW(arena, FindingOrigin);
+    if (!target_parse(arena, finding.target, &origin->target, err)) {
+        error_prefix(err, "%s: ", name);
+        return false;
+    }
+    origin->kernel_path = finding.kernel_path;
+    origin->needed_gpu = needed_gpu(&finding, origin->target.kind);
+    origin->description = arena_printf(
+        arena, "%s on %s, with version %s at %s", verdict_name(finding.verdict), finding.target,
+        finding.compiler, finding.compiler_path ? finding.compiler_path : "an unknown path");
+    if (finding.disputed)
+        origin->dispute = arena_printf(arena, "a vendor could dispute it: %s", finding.disputed);
+    path->finding = origin;
+    return true;
+}

@@ -1,0 +1,22 @@
+/* targets.h: the options that choose targets and runners, and what the user is told of the choice.
+ */
+#ifndef LANESMITH_CLI_TARGETS_H
+#define LANESMITH_CLI_TARGETS_H
+#include "cli/command.h"
+#include "oracle/judge/pool.h"
+
+/* For --quick, in `localize` and `report`. */
+#define QUICK_HELP "do not try other selectors, options, architectures and versions"
+
+/* They fill a JudgeSettings: -t, --runner, --timeout, --compile-timeout and --max-steps. */
+extern const Option judge_options[];
+/* Adds to a TargetList. */
+OptionParser option_target;
+
+/* An empty pool. It warns on standard error if the emulator is chosen because a GPU is there but
+ * cannot be reached. */
+JudgePool judge_pool_with_warnings(void);
+/* Says on standard error which compiler and runner serve the target; fails if none can. */
+bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *target, Error *err);
+
+#endif

@@ -1,0 +1,202 @@
+#include "oracle/input/part.h"
+
+#include "core/ir/ir.h"
+#include "core/kernel_file/bare.h"
+#include "core/kernel_file/templates.h"
+#include "core/ptx/ptx.h"
+#include "oracle/infer/infer.h"
+#include "oracle/input/block_choice.h"
+#include "oracle/input/targets.h"
+
+static bool lacks_arguments(const Module *module, const Launch *launch) {
+    Error several;
+    uint32_t entry = module_find_kernel(module, launch->kernel, &several);
+    return !launch->args.count &&
+           (entry == NO_INDEX || module->functions.items[entry].params.count);
+}
+
+static bool choose_launch(Arena *arena, const PartRequest *request, const LaunchFlags *flags,
+                          InputKernel *input, Error *err) {
+    Kernel *kernel = &input->kernel;
+    const Arch *arch = &input->builds.items->arch;
+    Launch launch;
+    if (!launch_from_flags(flags, &launch, err))
+        return false;
+    bool is_incomplete = lacks_arguments(kernel->module, &launch);
+    if (is_incomplete && !request->options->never_infer) {
+        InferOptions options = {flags->launch, request->options->inferred_launches, arch};
+        return infer_launches(arena, kernel, &options, &input->notes, err);
+    }
+    Module module = *kernel->module;
+    uint32_t entry = module_find_kernel(&module, launch.kernel, err);
+    if (entry == NO_INDEX)
+        return false;
+    if (is_incomplete)
+        return FAIL(err, "give one --arg for each parameter, here or in a `lanesmith:` comment");
+    if (arch->family == module.arch.family)
+        module.arch = *arch;
+    const char *note =
+        flags->launch.block.x
+            ? NULL
+            : block_choose(arena, &module, &module.functions.items[entry], flags->launch.grid.x,
+                           request->judges->options.max_steps, &launch);
+    if (note)
+        LIST_PUSH(arena, &input->notes, note);
+    LIST_PUSH(arena, &kernel->launches, launch);
+    return true;
+}
+
+/* The targets of that kind; or if it is NULL, those of that family. */
+static TargetList select_targets(Arena *arena, const TargetList *targets, const TargetKind *kind,
+                                 ArchFamily family) {
+    TargetList selected = {0};
+    LIST_EACH(target, targets) {
+        if (kind ? target->kind == kind : target->kind->family == family)
+            LIST_PUSH(arena, &selected, *target);
+    }
+    return selected;
+}
+
+/* The oldest architecture that is asked for, since code for it can be retargeted to the others. */
+static Target choose_source_target(const TargetList *asked, const Target *own) {
+    Target oldest = asked->count ? target_completed(asked->items[0], own) : *own;
+    LIST_EACH(given, asked) {
+        Target other = target_completed(*given, own);
+        if (other.kind == oldest.kind && other.arch.number < oldest.arch.number)
+            oldest = other;
+    }
+    return oldest;
+}
+
+static bool compile_source(Arena *arena, const PartRequest *request, const TargetRequest *targets,
+                           InputKernelList *inputs, Error *err) {
+    ArchFamily family = frontend_family(request->part->name, request->part->text);
+    const Language *language = family == ARCH_AMD ? &ir_language : &ptx_language;
+    Target own = targets->comment ? *targets->comment
+                                  : target_default(target_kind_for(language, family), NULL);
+    TargetList asked = request->judges->targets;
+    if (request->own_kind_only && asked.count &&
+        !(asked = select_targets(arena, &asked, own.kind, family)).count)
+        return true;
+    Target target = choose_source_target(&asked, &own);
+    InputKernel input = request->blank;
+    FrontendJob frontend = {.path = request->kernel_path,
+                            .text = request->part->text,
+                            .target = &target,
+                            .options = request->options->source_options};
+    if (!frontend_compile(arena, &frontend, &input.compiled, err))
+        return false;
+    Source source = {arena_printf(arena, "the output of `%s`", input.compiled.command),
+                     input.compiled.text};
+    input.kernel =
+        (Kernel){target.kind->language->read(arena, &source, err), .original = source.text};
+    LIST_PUSH(arena, &input.notes,
+              arena_printf(arena, "the kernel is %s; that step is not checked", source.path));
+    LIST_PUSH(arena, inputs, input);
+    return input.kernel.module;
+}
+
+static FamilyList wanted_families(Arena *arena, const PartRequest *request,
+                                  const TargetRequest *targets) {
+    FamilyList own = target_request_families(arena, targets);
+    FamilyList asked = targets_families(arena, &request->judges->targets);
+    return !asked.count || (request->own_kind_only && own.count) ? own : asked;
+}
+
+/* IR that names no family is read once for each that is wanted. */
+static bool read_text(Arena *arena, const PartRequest *request, const TargetRequest *targets,
+                      InputKernelList *inputs, Error *err) {
+    FamilyList families = {0};
+    if (request->part->kind == SOURCE_IR)
+        families = wanted_families(arena, request, targets);
+    for (uint32_t i = 0; i < MAX_OF(families.count, 1); i++) {
+        InputKernel input = request->blank;
+        Target wanted = {0};
+        if (families.count)
+            wanted = target_default(target_kind_for(&ir_language, families.items[i]), NULL);
+        if (!source_part_read(arena, request->kernel_path, request->part,
+                              wanted.kind ? &wanted.arch : NULL, &input.kernel, err))
+            return false;
+        bool names_family = input.kernel.module->arch.family != wanted.arch.family;
+        if (names_family)
+            inputs->count = 0;
+        LIST_PUSH(arena, inputs, input);
+        if (names_family)
+            break;
+    }
+    return true;
+}
+
+/* A file with a `main` is one program, whose dead code is no further test. */
+static void note_uncalled(Arena *arena, InputKernel *input, const char *only) {
+    const char *uncalled = bare_describe_uncalled(arena, &input->kernel, only);
+    if (uncalled && module_find_function(input->kernel.module, "main") != NO_INDEX)
+        LIST_PUSH(arena, &input->notes, uncalled);
+    else if (uncalled)
+        kernel_leave_out(arena, &input->kernel, uncalled);
+}
+
+/* Gives the kernel its builds and its launch. It gets no builds if no target applies to it. */
+static bool complete_input(Arena *arena, const PartRequest *request, TargetRequest targets,
+                           InputKernel *input, Error *err) {
+    const Module *module = input->kernel.module;
+    LaunchFlags flags = request->flags;
+    input->asked = request->judges->targets;
+    if (request->own_kind_only || targets.is_read_for_each_family)
+        input->asked =
+            select_targets(arena, &input->asked,
+                           request->own_kind_only ? target_request_kind(&targets, module) : NULL,
+                           module->arch.family);
+    if (request->judges->targets.count && !input->asked.count)
+        return true;
+    if (!bare_add_callers(arena, input->path, &input->kernel, &flags.launch, &input->notes, err))
+        return false;
+    module = input->kernel.module;
+    if (request->may_lack_kernel && flags.launch.kernel &&
+        !module_has_function_named(module, flags.launch.kernel))
+        return true;
+    targets.judges.targets = input->asked;
+    TargetChoice choice = targets_choose(arena, &targets, module, &input->notes);
+    input->target = choice.own;
+    input->builds = choice.builds;
+    input->first_extra = choice.first_extra;
+    input->stand_in = choice.stand_in;
+    if (!choose_launch(arena, request, &flags, input, err))
+        return false;
+    if (request->flags.launch.kernel || request->flags.launch.args.count)
+        return true;
+    if (request->part->kind == SOURCE_IR)
+        note_uncalled(arena, input, flags.launch.kernel);
+    else if (request->part->kind == SOURCE_CPP)
+        templates_note_unused(arena, request->part->text, &input->kernel);
+    return true;
+}
+
+static bool fail_in_part(const PartRequest *request, Error *err) {
+    if (request->blank.line)
+        error_prefix(err, "%s:%u: ", request->blank.path, request->blank.line);
+    else
+        error_prefix(err, "%s: ", request->blank.path);
+    return false;
+}
+
+bool input_load_part(Arena *arena, const PartRequest *request, LoadedFile *file, Error *err) {
+    Target comment;
+    TargetRequest targets = {*request->judges, request->flags.target ? &comment : NULL,
+                             request->run_lines, request->part->kind == SOURCE_CPP};
+    if (request->flags.target && !target_parse(arena, request->flags.target, &comment, err))
+        return fail_in_part(request, err);
+    InputKernelList inputs = {0};
+    if (!(targets.is_source ? compile_source : read_text)(arena, request, &targets, &inputs, err))
+        return false;
+    targets.is_read_for_each_family = inputs.count > 1;
+    LIST_EACH(input, &inputs) {
+        if (!complete_input(arena, request, targets, input, err))
+            return fail_in_part(request, err);
+    }
+    LIST_EACH(input, &inputs) {
+        if (input->builds.count)
+            LIST_PUSH(arena, &file->inputs, *input);
+    }
+    return true;
+}
