@@ -55,7 +55,7 @@ typedef struct GenPolicy {
 
     /* The size of a kernel. */
     struct {
-        uint32_t fewest_instructions; /* counts, unless the options give one */
+        uint32_t fewest_instructions; /* a count, unless the options give one */
         uint32_t most_instructions;
         uint32_t statements;     /* the rest folds the values that are left at the end */
         uint32_t helper_divisor; /* a helper's statements get one part in so many */
@@ -77,14 +77,13 @@ typedef struct GenPolicy {
 
     /* The mix of statements, beside the features' weights. */
     struct {
-        uint32_t straight_line_weight; /* for each level of nesting */
-        uint32_t
-            unused_feature_factor; /* multiplies the weight of one that the kernel lacks so far */
-        uint32_t longest_run;      /* steps of straight-line code */
-        uint32_t load_first;       /* of those runs */
-        uint32_t longest_body;     /* instructions, of a branch or loop */
-        uint32_t tiny_body;        /* of bodies */
-        uint32_t fold_after;       /* of statements, which keeps few values live */
+        uint32_t straight_line_weight;  /* for each level of nesting */
+        uint32_t unused_feature_factor; /* on the weight of one not yet used */
+        uint32_t longest_run;           /* a count of straight-line steps */
+        uint32_t load_first;            /* of those runs */
+        uint32_t longest_body;          /* a count of instructions, in a branch or loop */
+        uint32_t tiny_body;             /* of bodies */
+        uint32_t fold_after;            /* of statements, which keeps few values live */
     } statements;
 
     /* Control flow that goes forward. */
@@ -95,7 +94,6 @@ typedef struct GenPolicy {
         uint32_t returns;       /* of early exits in a loop; the others break or continue */
     } branches;
 
-    /* Loops. */
     struct {
         uint32_t any_width; /* of counters; the others have 32 bits */
         uint32_t computed_trips;
@@ -132,7 +130,6 @@ typedef struct GenPolicy {
         uint32_t helper_has_arrays;
     } memory;
 
-    /* Atomics. */
     struct {
         uint32_t brings_barriers;   /* of mixes with atomics, for cells in shared memory */
         uint32_t shared_cell;       /* where that is possible */
@@ -166,7 +163,6 @@ typedef struct GenPolicy {
         uint32_t tiled_members; /* of the others */
     } ptx;
 
-    /* PTX idioms. */
     struct {
         uint32_t of_float_steps; /* if the mix has idioms */
         uint32_t packed_floats;
@@ -181,19 +177,16 @@ typedef struct GenPolicy {
         uint32_t own_intrinsic;       /* of rows, if the target has some for the feature */
         uint32_t packed_integer_step; /* of FEATURE_PACKED's steps: another feature's, on vectors */
         uint32_t through_phi;         /* of results that are not plain integers */
-        uint32_t
-            fresh_operand; /* although the pool may have its type; four times that for floats */
-        uint32_t fresh_from_input; /* of such floats and vectors */
-        uint32_t
-            variable_first; /* of rows; the others keep a random source from being a constant */
-        uint32_t constant_position;  /* of shift counts, lanes, selectors and exponents */
-        uint32_t splat_constant;     /* of vector constants */
-        uint32_t promise;            /* of flags and attributes that are known to hold */
-        uint32_t range;              /* of intrinsics with a bounded result, before `promise` */
-        uint32_t optimised_for_size; /* of functions */
+        uint32_t fresh_operand;       /* of operands; four times that for floats */
+        uint32_t fresh_from_input;    /* of such floats and vectors */
+        uint32_t variable_first;      /* of rows: that source cannot be a constant */
+        uint32_t constant_position;   /* of shift counts, lanes, selectors and exponents */
+        uint32_t splat_constant;      /* of vector constants */
+        uint32_t promise;             /* of flags and attributes that are known to hold */
+        uint32_t range;               /* of intrinsics with a bounded result, before `promise` */
+        uint32_t optimised_for_size;  /* of functions */
     } ir;
 
-    /* IR types. */
     struct {
         uint32_t same_as_last;       /* of steps */
         uint32_t scalar_weight;      /* against FEATURE_PACKED's */
@@ -218,7 +211,6 @@ typedef struct GenPolicy {
         uint32_t fence_first;
     } ir_memory;
 
-    /* IR idioms. */
     struct {
         uint32_t of_other_steps; /* if the mix has idioms */
         uint32_t nested;         /* of leaves: another idiom */
@@ -227,10 +219,9 @@ typedef struct GenPolicy {
         uint32_t other_sign;     /* of signed or unsigned choices */
     } ir_idioms;
 
-    /* Mutation. */
     struct {
         uint32_t rounds;               /* a count, unless the options give one */
-        uint32_t most_edits;           /* in a round */
+        uint32_t most_edits;           /* a count, in a round */
         uint32_t recency;              /* as in Style, when an edit looks for a variable */
         uint32_t variable_to_constant; /* of EDIT_CONSTANT's tries at a variable */
         uint32_t graft_follows;        /* of a graft's sources, which bring their writer along */

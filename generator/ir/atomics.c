@@ -4,9 +4,7 @@
 #include "generator/ir/values.h"
 #include "generator/storage.h"
 
-enum {
-    HOPPER = 90,
-};
+enum { HOPPER = 90 };
 
 static const char *const rows[ATOMIC_OP_COUNT] = {
     [ATOMIC_ADD] = "atomicrmw add",

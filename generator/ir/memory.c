@@ -5,10 +5,7 @@
 #include "generator/ir/atomics.h"
 #include "generator/ir/values.h"
 
-enum {
-    ARRAY_ALIGNMENT = 16,
-    WIDEST_ACCESS = 16,
-};
+enum { ARRAY_ALIGNMENT = 16, WIDEST_ACCESS = 16 };
 
 static Operand element_address(Generator *gen, const Type *element, Operand pointer,
                                Operand index) {

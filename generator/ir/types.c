@@ -1,8 +1,6 @@
 #include "generator/ir/types.h"
 
-enum {
-    ATTEMPTS = 12,
-};
+enum { ATTEMPTS = 12 };
 
 static const FloatFormat formats[] = {FLOAT_F16, FLOAT_BF16, FLOAT_F32, FLOAT_F64};
 
