@@ -1,18 +1,21 @@
-/* runner.h: one way to execute compiled code: a GPU, this CPU, or an emulator.
- * A session holds one loaded image at a time, with any number of kernels in it.
- * What the compiled code does is an Outcome. Trouble of the machine's own (no
- * driver, a lost GPU, a missing tool) is an Error, and never a finding. */
+/* runner.h: a runner is one way to execute compiled code: a GPU, this CPU, or an emulator.
+ * An image is a compiler's output, with any number of kernels in it. A session is an open runner,
+ * and holds one loaded image at a time.
+ * Whatever the compiled code does is an Outcome. A failure of the machine (no driver, a lost GPU,
+ * a missing tool) is an Error, so it is never blamed on a compiler. */
 #ifndef LANESMITH_RUNNERS_RUNNER_H
 #define LANESMITH_RUNNERS_RUNNER_H
 #include "core/exec/outcome.h"
-#include "core/program/arch.h"
 #include "core/program/launch.h"
+#include "runners/gpu.h"
+
+struct Function;
 
 typedef struct RunnerConfig {
     Arch arch;
     const char *tool_folder;     /* the compiler's: look here first for nvdisasm or ld.lld */
     uint32_t gpu;                /* among the visible ones */
-    const char *shared_executor; /* the socket of a GPU worker that others use too, or NULL */
+    const char *shared_executor; /* the socket of an executor that others use too, or NULL */
     const char *compiler;        /* its path, or NULL; it builds a GPU's known-answer kernel */
 } RunnerConfig;
 
@@ -25,7 +28,7 @@ typedef struct RunRequest {
      * log of the reference's. NULL for no log; GPUs give none. */
     const AccessLog *watch;
     uint64_t junk;        /* emulator: seeds whatever the kernel has not written */
-    uint32_t assumptions; /* emulator: take the other reading of these behaviours */
+    uint32_t assumptions; /* emulator: the assumptions to reverse, as a set of bits */
     uint32_t group_order; /* emulator: which lanes run first; 0 is the default */
     /* Each run starts from the image's initial values, and gives these after the arguments'
      * buffers, in this order. One that the image lacks makes the run RUN_UNSUPPORTED. */
@@ -41,7 +44,13 @@ typedef struct Runner {
     bool is_hardware;
     bool remembers_code; /* loading is slow, unless an earlier image had the same functions */
     const char *const *assumption_names; /* by bit, NULL-terminated; NULL for none */
-    uint32_t group_orders;               /* how many there are; 0 if it has no such choice */
+    uint32_t group_orders;               /* choices of RunRequest.group_order; 0 if it has none */
+
+    /* The GPUs of a family that it can use. NULL unless it runs code on one. */
+    const GpuList *(*find_gpus)(ArchFamily family);
+    /* Rewrites a launch of `function` into the one that `run` needs, and returns NULL or the
+     * reason why it cannot call the function. NULL if it runs every launch as it is. */
+    const char *(*fit_launch)(Arena *arena, const struct Function *function, Launch *launch);
 
     /* Fails, saying why, if this machine cannot run code for the architecture. */
     RunnerSession *(*open)(const RunnerConfig *config, Error *err);
@@ -58,6 +67,7 @@ typedef struct Runner {
     void (*close)(RunnerSession *session);
 } Runner;
 
+/* The layers above define these, and the table in target.c gives each to a target. */
 extern const Runner sass_runner, cuda_runner, gcn_runner, hip_runner, x86_runner;
 
 #endif

@@ -6,7 +6,6 @@
 
 #include "core/ir/ir.h"
 #include "core/ptx/ptx.h"
-#include "runners/hardware/gpus.h"
 
 /* clang-format off */
 const TargetKind target_kinds[] = {
@@ -21,11 +20,12 @@ const size_t target_kind_count = COUNT_OF(target_kinds);
 
 Target target_default(const TargetKind *kind, const Arch *arch) {
     Target target = {.kind = kind, .level = kind->default_level, .arch_given = arch != NULL};
-    Error err;
-    if (arch)
+    if (arch) {
         target.arch = *arch;
-    else
-        arch_parse(kind->family, kind->default_arch, &target.arch, &err);
+        return target;
+    }
+    UNUSED bool parsed = arch_parse(kind->family, kind->default_arch, &target.arch, &(Error){""});
+    assert(parsed);
     return target;
 }
 
@@ -38,10 +38,22 @@ const TargetKind *target_kind_for(const Language *language, ArchFamily family) {
     return &target_kinds[i];
 }
 
+static bool runs_on_gpu(const TargetKind *kind) {
+    return kind->hardware && kind->hardware->find_gpus;
+}
+
+/* nvptx has no runner of its own to ask. NULL for a family of CPUs. */
+static const GpuList *find_family_gpus(ArchFamily family) {
+    for (size_t i = 0; i < COUNT_OF(target_kinds); i++)
+        if (target_kinds[i].family == family && runs_on_gpu(&target_kinds[i]))
+            return target_kinds[i].hardware->find_gpus(family);
+    return NULL;
+}
+
 void target_prefer_gpu(Target *target) {
-    if (target->arch_given || target->kind->family == ARCH_X86 || !target->kind->hardware)
+    if (target->arch_given || !runs_on_gpu(target->kind))
         return;
-    const GpuList *found = gpus_find(target->kind->family);
+    const GpuList *found = target->kind->hardware->find_gpus(target->kind->family);
     if (found->gpus.count)
         target->arch = gpu_native_arch(&found->gpus.items[0]);
 }
@@ -64,9 +76,9 @@ static bool parse_arch(const char *field, Target *target, Error *err) {
     target->arch_given = true;
     if (!string_equal(field, "native"))
         return arch_parse(family, field, &target->arch, err);
-    if (family == ARCH_X86)
+    const GpuList *found = find_family_gpus(family);
+    if (!found)
         return arch_parse(family, host_x86_level(), &target->arch, err);
-    const GpuList *found = gpus_find(family);
     if (!found->gpus.count)
         return FAIL(err, "'native' needs a GPU: %s", found->problem);
     target->arch = gpu_native_arch(&found->gpus.items[0]);
@@ -83,7 +95,7 @@ static bool is_amd_feature(const char *field) {
 }
 
 static bool parse_field(Arena *arena, const char *field, bool first, Target *target, Error *err) {
-    bool is_llvm = target->kind->triple != NULL;
+    bool is_llvm = target_uses_llvm(target);
     if (!*field || (target->kind->family == ARCH_AMD && is_amd_feature(field)))
         return true;
     if (*field == 'O' || string_equal(field, "noopt") || string_equal(field, "gisel"))
@@ -114,6 +126,17 @@ static bool parse_location(Arena *arena, const char *location, Target *target, E
     return true;
 }
 
+/* "a, b or c" */
+static const char *kind_names(Arena *arena) {
+    Text names = {0};
+    for (size_t i = 0; i < COUNT_OF(target_kinds); i++) {
+        if (i)
+            text_append(&names, i + 1 < COUNT_OF(target_kinds) ? ", " : " or ");
+        text_append(&names, target_kinds[i].name);
+    }
+    return text_finish(&names, arena).data;
+}
+
 static bool parse_fields(Arena *arena, const char *text, Target *target, Error *err) {
     char *location = arena_string(arena, text);
     char *fields = strsep(&location, "@");
@@ -123,7 +146,7 @@ static bool parse_fields(Arena *arena, const char *text, Target *target, Error *
         if (string_equal(name, target_kinds[i].name))
             kind = &target_kinds[i];
     if (!kind)
-        return FAIL(err, "it must start with ptxas, amdgpu, x86 or nvptx, as in ptxas:sm_90:O3");
+        return FAIL(err, "it must start with %s, as in ptxas:sm_90:O3", kind_names(arena));
     *target = target_default(kind, NULL);
     for (bool first = true; fields; first = false)
         if (!parse_field(arena, strsep(&fields, ":"), first, target, err))

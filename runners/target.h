@@ -1,5 +1,7 @@
-/* target.h: what to test: NAME:ARCH:LEVEL[:OPTION]...[@DIR]. docs/kernels.md has the grammar.
- * Parsing runs no program, except that `native` asks for the GPUs. */
+/* target.h: a target is what gets tested: a compiler, a chip, a level and options.
+ * Users write it as NAME:ARCH:LEVEL[:OPTION]...[@DIR], where NAME picks a row of the table in
+ * target.c. docs/kernels.md has the grammar.
+ * Parsing starts no process, except that the ARCH `native` asks a runner for its GPUs. */
 #ifndef LANESMITH_RUNNERS_TARGET_H
 #define LANESMITH_RUNNERS_TARGET_H
 #include "core/program/language.h"
@@ -31,10 +33,15 @@ typedef struct Target {
 extern const TargetKind target_kinds[];
 extern const size_t target_kind_count;
 
+/* Whether opt and llc are the compiler under test; otherwise ptxas is. */
+static inline bool target_uses_llvm(const Target *target) {
+    return target->kind->triple != NULL;
+}
+
 bool target_parse(Arena *arena, const char *text, Target *target, Error *err);
 /* The target's defaults, for that architecture if it is not NULL. */
 Target target_default(const TargetKind *kind, const Arch *arch);
-/* The kind that a file of this language and family is for. */
+/* The kind that a file of this language and family is for. There must be one. */
 const TargetKind *target_kind_for(const Language *language, ArchFamily family);
 /* Unless an architecture was given, takes that of the first GPU, if there is one. */
 void target_prefer_gpu(Target *target);

@@ -5,7 +5,6 @@
 #include "core/ptx/ptx.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/trial.h"
-#include "oracle/judge/x86_call.h"
 #include "oracle/reference/reference.h"
 
 enum { CONTROL_RUNS = 3, QUICK_CONTROL_RUNS = 2 };
@@ -111,8 +110,8 @@ static bool prepare(const Judge *judge, Arena *arena, Trial *trial) {
             return false;
         const Function *function = &kernel->module->functions.items[entry];
         trial->entries[i] = function->name;
-        if (judge->target.arch.family == ARCH_X86 &&
-            x86_fit_call(arena, function, &trial->launches[i]))
+        if (judge->runner->fit_launch &&
+            judge->runner->fit_launch(arena, function, &trial->launches[i]))
             return false;
     }
     return true;

@@ -116,7 +116,7 @@ bool trial_find_control(Judge *judge, Arena *arena, Trial *trial, Error *err) {
         control.gisel = control_builds[i].gisel;
         const char *name = target_name(arena, &control);
         if (string_equal(name, tested) ||
-            (!control.kind->triple && (control.noopt || control.gisel)))
+            (!target_uses_llvm(&control) && (control.noopt || control.gisel)))
             continue;
         bool agrees;
         if (!trial_agrees_on(judge, trial, &control, &agrees, err))

@@ -2,7 +2,6 @@
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/ptx_runner.h"
 #include "oracle/judge/trial.h"
-#include "oracle/judge/x86_call.h"
 #include "oracle/reference/reference.h"
 
 /* The target's architecture decides the warp size and what fp8 means. */
@@ -42,7 +41,8 @@ bool trial_expect(Judge *judge, Arena *arena, Trial *trial, Error *err) {
         if (entry == NO_INDEX ||
             !run_for_target(judge, arena, kernel->module, launch, options, expected, err))
             return false;
-        trial->entries[i] = kernel->module->functions.items[entry].name;
+        const Function *function = &kernel->module->functions.items[entry];
+        trial->entries[i] = function->name;
         if (kernel->launches_are_guesses)
             reference_excuse_guess(arena, expected);
         if (expected->status != RUN_OK) {
@@ -51,10 +51,9 @@ bool trial_expect(Judge *judge, Arena *arena, Trial *trial, Error *err) {
                             .launch = i, .expected = *expected};
             return true;
         }
-        const char *obstacle =
-            judge->target.arch.family == ARCH_X86
-                ? x86_fit_call(arena, &kernel->module->functions.items[entry], &trial->launches[i])
-                : NULL;
+        const char *obstacle = judge->runner->fit_launch
+                                   ? judge->runner->fit_launch(arena, function, &trial->launches[i])
+                                   : NULL;
         if (obstacle) {
             *trial->judgement = (Judgement){VERDICT_UNSUPPORTED, .detail = obstacle, .launch = i,
                                             .expected = *expected};

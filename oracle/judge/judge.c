@@ -5,7 +5,6 @@
 #include "oracle/judge/retarget.h"
 #include "oracle/judge/trial.h"
 #include "runners/compilers/ptxas.h"
-#include "runners/hardware/gpus.h"
 
 enum {
     DEFAULT_RUN_SECONDS = 5,
@@ -16,7 +15,7 @@ enum {
 /* NULL if a GPU fits, which `gpu` then names; else why none does. */
 static const char *choose_gpu(Judge *judge, uint32_t *gpu) {
     const Arch *arch = &judge->target.arch;
-    const GpuList *found = gpus_find(arch->family);
+    const GpuList *found = judge->target.kind->hardware->find_gpus(arch->family);
     uint32_t wanted = judge->options.gpu_plus_one;
     LIST_EACH(each, &found->gpus) {
         if (gpu_runs(each, arch) && (!wanted || each->index + 1 == wanted)) {

@@ -87,20 +87,25 @@ Stage opt_stage(Arena *arena, const Compiler *opt, const Target *target) {
     return stage;
 }
 
+/* What llc writes for each family. */
+static const struct {
+    const Language *output; /* NULL for an object file */
+    const char *arguments[3];
+} back_ends[] = {
+    [ARCH_NVIDIA] = {&ptx_language, {NULL}},
+    /* Version 6, the default, needs ROCm 6.3. */
+    [ARCH_AMD] = {NULL, {"-filetype=obj", "--amdhsa-code-object-version=5", NULL}},
+    [ARCH_X86] = {NULL, {"-filetype=obj", "-relocation-model=pic", NULL}},
+};
+
 Stage llc_stage(Arena *arena, const Compiler *llc, const Target *target) {
-    static const char *const family_arguments[][3] = {
-        [ARCH_NVIDIA] = {NULL},
-        /* Version 6, the default, needs ROCm 6.3. */
-        [ARCH_AMD] = {"-filetype=obj", "--amdhsa-code-object-version=5", NULL},
-        [ARCH_X86] = {"-filetype=obj", "-relocation-model=pic", NULL},
-    };
     Stage stage = common_stage(arena, llc, target);
-    stage.output = target->arch.family == ARCH_NVIDIA ? &ptx_language : NULL;
-    for (const char *const *argument = family_arguments[target->arch.family]; *argument; argument++)
+    ArchFamily family = target->arch.family;
+    stage.output = back_ends[family].output;
+    for (const char *const *argument = back_ends[family].arguments; *argument; argument++)
         LIST_PUSH(arena, &stage.arguments, *argument);
     if (target->gisel) {
-        /* With 2 it names each function that it cannot select and goes on, so the batch survives.
-         */
+        /* With 2, llc names each function that it cannot select, and compiles the rest. */
         LIST_PUSH(arena, &stage.arguments, "-global-isel");
         LIST_PUSH(arena, &stage.arguments, "-global-isel-abort=2");
     }

@@ -7,7 +7,7 @@
 #include "runners/compilers/ptxas.h"
 
 static bool uses_ptxas(const Target *target) {
-    return !target->kind->triple;
+    return !target_uses_llvm(target);
 }
 
 static bool uses_opt(const Target *target) {

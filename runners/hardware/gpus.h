@@ -1,28 +1,10 @@
 /* gpus.h: the GPUs that this process may use.
- * A short-lived worker asks the driver, so the caller can still fork afterwards. */
+ * A short-lived executor asks the driver, so the caller can still fork afterwards. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_GPUS_H
 #define LANESMITH_RUNNERS_HARDWARE_GPUS_H
-#include "core/base/list.h"
-#include "core/program/arch.h"
-
-typedef struct Gpu {
-    uint32_t index; /* for RunnerConfig.gpu */
-    Arch arch;
-    const char *name;
-    const char *driver;
-} Gpu;
-
-typedef struct GpuList {
-    LIST(Gpu) gpus;
-    const char *problem; /* why there are none, or NULL */
-    bool is_absent;      /* and it is only that there is no driver, or no GPU for it */
-} GpuList;
+#include "runners/gpu.h"
 
 /* Asks once per family, and keeps the answer for the life of the process. */
 const GpuList *gpus_find(ArchFamily family);
-/* Whether the GPU executes code that was compiled for `arch`. */
-bool gpu_runs(const Gpu *gpu, const Arch *arch);
-/* The architecture that has all of the GPU's instructions for lanesmith to test. */
-Arch gpu_native_arch(const Gpu *gpu);
 
 #endif

@@ -40,7 +40,7 @@ TEST(knows_each_chips_warp_size) {
 
 TEST(refuses_a_bad_target_with_the_cause) {
     static const char *const cases[][2] = {
-        {"nvcc", "must start with ptxas"},
+        {"nvcc", "must start with ptxas, amdgpu, x86 or nvptx, as in"},
         {"ptxas:gfx942", "not an NVIDIA architecture"},
         {"amdgpu:sm_90", "not an AMD architecture"},
         {"ptxas:sm_90:O4", "'O4' is neither a level"},

@@ -224,7 +224,7 @@ static bool run_clang(Arena *arena, const FrontendJob *job, const char *scratch,
 bool frontend_compile(Arena *arena, const FrontendJob *job, FrontendOutput *output, Error *err) {
     const TargetKind *kind = job->target->kind;
     *output = (FrontendOutput){.name = plain_name(arena, job->path)};
-    if (kind->family != ARCH_AMD && kind->triple)
+    if (kind->family != ARCH_AMD && target_uses_llvm(job->target))
         return FAIL(err, "%s compiles LLVM IR, and this is C++; use -t ptxas or -t amdgpu",
                     kind->name);
     const char *scratch = folder_create_temporary(arena, err);

@@ -1,3 +1,4 @@
+/* The Driver for NVIDIA's libcuda. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,7 +67,7 @@ static void deselect(void) {
 }
 
 /* ptxas signs its output. Where it does not, the driver's own refusal has to do. */
-static bool vet_image(Bytes image, Error *err) {
+static bool check_image(Bytes image, Error *err) {
     static const char signature[] = "Cuda compilation tools, release ";
     const char *end = image.data + image.size;
     const char *digit = memmem(image.data, image.size, signature, strlen(signature));
@@ -97,7 +98,7 @@ static const Driver driver = {
     .result_name = result_name,
     .identify = identify,
     .select = select_gpu,
-    .vet_image = vet_image,
+    .check_image = check_image,
     .allow_shared_bytes = allow_shared_bytes,
     .stack_use = cubin_stack_use,
     .deselect = deselect,

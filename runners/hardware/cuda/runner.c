@@ -1,6 +1,8 @@
-#include "runners/hardware/executor/convert.h"
+/* cuda_runner: runs a cubin on an NVIDIA GPU. */
 #include "runners/hardware/executor/known_answer.h"
 #include "runners/hardware/executor/session.h"
+#include "runners/hardware/executor/tool_call.h"
+#include "runners/hardware/gpus.h"
 
 /* ptxas compiles PTX for an old target for any newer one. */
 static const char known_answer_ptx[] =
@@ -26,13 +28,19 @@ static const char known_answer_ptx[] =
 static bool build_known_answer(Arena *arena, const RunnerConfig *config, KnownAnswerBuild *built,
                                Error *err) {
     const char *const options[] = {"-O0", "-arch", config->arch.name, NULL};
-    Conversion ptxas = {"ptxas", config->tool_folder, options, "compile the known-answer kernel",
-                        config->compiler};
-    return convert(arena, &ptxas, bytes_of_string(known_answer_ptx), &built->image, err);
+    ToolCall ptxas = {"ptxas", config->tool_folder, options, "compile the known-answer kernel",
+                      config->compiler};
+    return tool_call_run(arena, &ptxas, bytes_of_string(known_answer_ptx), &built->image, err);
 }
 
 static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
     return session_open(config, build_known_answer, err);
 }
 
-const Runner cuda_runner = WORKER_RUNNER("cuda", open_session, session_load);
+const Runner cuda_runner = {
+    .name = "cuda",
+    .find_gpus = gpus_find,
+    .open = open_session,
+    .load = session_load,
+    EXECUTOR_RUNNER_FIELDS,
+};

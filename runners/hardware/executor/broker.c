@@ -14,17 +14,17 @@
 #include "core/base/file.h"
 #include "core/base/stop.h"
 #include "runners/hardware/executor/executor.h"
-#include "runners/hardware/executor/supervisor.h"
+#include "runners/hardware/executor/monitor.h"
 
 enum { POLL_MILLISECONDS = 250 };
 enum { PARENT_WAIT, LISTENER_WAIT, FIRST_CLIENT_WAIT };
 
 typedef struct Broker {
     Arena arena;
-    ExecutorMonitor supervisor;
+    ExecutorMonitor monitor;
     const char *folder;
     LIST(struct pollfd) waits;
-    LIST(Client) clients; /* in the order of their waits */
+    LIST(MonitorClient) clients; /* in the order of their waits */
     double reported_seconds;
 } Broker;
 
@@ -62,12 +62,12 @@ static void wait_on(Broker *broker, int fd) {
 
 static bool start(Broker *broker, Bytes *path, Error *err) {
     Message request;
-    if (!message_receive(WORKER_SOCKET, &broker->arena, &request, HUGE_VAL, err))
+    if (!message_receive(EXECUTOR_SOCKET, &broker->arena, &request, HUGE_VAL, err))
         return false;
     if (request.kind != MESSAGE_START || request.payload.size != sizeof(DeviceChoice))
         return FAIL(err, "the shared worker was not told its GPU");
-    memcpy(&broker->supervisor.choice, request.payload.data, sizeof(DeviceChoice));
-    if (!supervisor_start(&broker->supervisor, err))
+    memcpy(&broker->monitor.choice, request.payload.data, sizeof(DeviceChoice));
+    if (!monitor_start(&broker->monitor, err))
         return false;
     broker->folder = folder_create_temporary(&broker->arena, err);
     if (!broker->folder)
@@ -76,34 +76,34 @@ static bool start(Broker *broker, Bytes *path, Error *err) {
     int listener = open_socket(path->data, true);
     if (listener < 0)
         return FAIL_ERRNO(err, "cannot listen at %s", path->data);
-    wait_on(broker, WORKER_SOCKET);
+    wait_on(broker, EXECUTOR_SOCKET);
     wait_on(broker, listener);
     return true;
 }
 
-static void admit(Broker *broker) {
+static void accept_client(Broker *broker) {
     int fd = accept4(broker->waits.items[LISTENER_WAIT].fd, NULL, NULL, SOCK_CLOEXEC);
     if (fd < 0)
         return;
     wait_on(broker, fd);
-    LIST_PUSH(&broker->arena, &broker->clients, (Client){0});
+    LIST_PUSH(&broker->arena, &broker->clients, (MonitorClient){0});
 }
 
-static void dismiss(Broker *broker, uint32_t client) {
+static void drop_client(Broker *broker, uint32_t client) {
     close(broker->waits.items[FIRST_CLIENT_WAIT + client].fd);
-    supervisor_dismiss(&broker->supervisor, &broker->clients.items[client]);
+    monitor_drop_client(&broker->monitor, &broker->clients.items[client]);
     LIST_REMOVE(&broker->waits, FIRST_CLIENT_WAIT + client);
     LIST_REMOVE(&broker->clients, client);
 }
 
 /* False once the client has gone. */
-static bool serve(Broker *broker, int fd, Client *client) {
+static bool serve(Broker *broker, int fd, MonitorClient *client) {
     Arena arena = {0};
     Error ignored;
     Message request;
     bool is_there = message_receive(fd, &arena, &request, HUGE_VAL, &ignored);
     if (is_there) {
-        Message reply = supervisor_serve(&broker->supervisor, client, &arena, &request);
+        Message reply = monitor_serve(&broker->monitor, client, &arena, &request);
         double used = clock_cpu() + executor_cpu_seconds();
         reply.cpu_seconds = used - broker->reported_seconds;
         broker->reported_seconds = used;
@@ -122,28 +122,28 @@ static void serve_in_turn(Broker *broker) {
         for (uint32_t client = broker->clients.count; client-- > 0 && !stop_requested();) {
             const struct pollfd *wait = &broker->waits.items[FIRST_CLIENT_WAIT + client];
             if (wait->revents && !serve(broker, wait->fd, &broker->clients.items[client]))
-                dismiss(broker, client);
+                drop_client(broker, client);
         }
         if (broker->waits.items[LISTENER_WAIT].revents)
-            admit(broker);
+            accept_client(broker);
     }
 }
 
 int broker_main(const Device *device) {
     stop_catch_signals();
-    Broker broker = {.supervisor = {device}};
+    Broker broker = {.monitor = {device}};
     Error err;
     Message reply = {MESSAGE_DONE};
     bool started = start(&broker, &reply.payload, &err);
     if (!started)
         reply = message_failure(&broker.arena, &err);
-    if (message_send(WORKER_SOCKET, &reply, HUGE_VAL, &err) && started)
+    if (message_send(EXECUTOR_SOCKET, &reply, HUGE_VAL, &err) && started)
         serve_in_turn(&broker);
     if (broker.folder)
         folder_remove(broker.folder, &err);
-    supervisor_stop(&broker.supervisor);
+    monitor_stop(&broker.monitor);
     while (broker.clients.count)
-        dismiss(&broker, broker.clients.count - 1);
+        drop_client(&broker, broker.clients.count - 1);
     arena_free(&broker.arena);
     return started ? EXIT_SUCCESS : EXIT_FAILURE;
 }

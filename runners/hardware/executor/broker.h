@@ -1,5 +1,5 @@
-/* broker.h: the process behind a shared worker's socket. It supervises the worker proper,
- * and passes it one client's request at a time. */
+/* broker.h: a broker is the process that listens on a shared executor's socket. It holds the
+ * executor's monitor, and gives it one client's request at a time. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_BROKER_H
 #define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_BROKER_H
 #include "runners/hardware/executor/device.h"

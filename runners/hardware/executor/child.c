@@ -1,5 +1,6 @@
 #include "runners/hardware/executor/child.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -23,48 +24,48 @@
 #define CHILD_NAME "lanesmith-worker"
 
 enum {
-    DEFAULT_PATIENCE_SECONDS = 120,
+    DEFAULT_DRIVER_SECONDS = 120,
     GRACE_MICROSECONDS = 500 * 1000,
     /* A process that is stuck inside a driver outlives SIGKILL. */
     KILL_MICROSECONDS = 10 * 1000 * 1000,
-    FIRST_NAP_MICROSECONDS = 100,
-    LONGEST_NAP_MICROSECONDS = 5000,
-    LAST_WORDS_BYTES = 400,
+    FIRST_SLEEP_MICROSECONDS = 100,
+    LONGEST_SLEEP_MICROSECONDS = 5000,
+    OUTPUT_TAIL_BYTES = 400,
 };
 
-typedef struct Account {
+typedef struct CpuUsage {
     pid_t owner;
     Child *running;
     double ended_seconds;
-} Account;
+} CpuUsage;
 
 static bool is_attached;
 
-/* A forked process starts with no workers of its own. */
-static Account *account(void) {
-    static Account current;
+/* A forked process starts with no executors of its own. */
+static CpuUsage *cpu_usage(void) {
+    static CpuUsage current;
     if (current.owner != getpid())
-        current = (Account){.owner = getpid()};
+        current = (CpuUsage){.owner = getpid()};
     return &current;
 }
 
 void child_count_cpu(double seconds) {
-    account()->ended_seconds += seconds;
+    cpu_usage()->ended_seconds += seconds;
 }
 
-/* A shared worker's time comes with its replies instead. */
+/* A broker's time comes with its replies instead. */
 static double cpu_seconds_of(const Child *child) {
     clockid_t clock;
     struct timespec used;
-    if (child->role == CHILD_SHARED_WORKER || clock_getcpuclockid(child->pid, &clock) != 0 ||
+    if (child->role == CHILD_BROKER || clock_getcpuclockid(child->pid, &clock) != 0 ||
         clock_gettime(clock, &used) != 0)
         return 0;
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 double executor_cpu_seconds(void) {
-    double seconds = account()->ended_seconds;
-    for (const Child *child = account()->running; child; child = child->next_running)
+    double seconds = cpu_usage()->ended_seconds;
+    for (const Child *child = cpu_usage()->running; child; child = child->next_running)
         seconds += cpu_seconds_of(child);
     return seconds;
 }
@@ -72,7 +73,7 @@ double executor_cpu_seconds(void) {
 /* /proc/self/exe is this very program even after its file has been replaced. The child has a
  * process group of its own, so Ctrl-C reaches only the parent. Returns an errno value. */
 static int spawn(Child *child, int far_socket) {
-    const char *role = child->role == CHILD_SHARED_WORKER ? "shared" : NULL;
+    const char *role = child->role == CHILD_BROKER ? "shared" : NULL;
     char parent[sizeof "-2147483648"];
     snprintf(parent, sizeof parent, "%d", getpid());
     union {
@@ -83,7 +84,7 @@ static int spawn(Child *child, int far_socket) {
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, child->output, STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, child->output, STDERR_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, far_socket, WORKER_SOCKET);
+    posix_spawn_file_actions_adddup2(&actions, far_socket, EXECUTOR_SOCKET);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     sigset_t none;
     sigemptyset(&none);
@@ -105,6 +106,7 @@ static void forget(Child *child) {
 }
 
 bool child_start(Child *child, const Device *device, ChildRole role, Error *err) {
+    assert(!child->pid);
     if (!is_attached && string_equal(program_invocation_name, CHILD_NAME)) {
         /* It would start itself without end. */
         fputs("this program's main does not call worker_main\n", stderr);
@@ -120,15 +122,15 @@ bool child_start(Child *child, const Device *device, ChildRole role, Error *err)
         forget(child);
         return FAIL(err, "cannot start the %s worker: %s", device->name, strerror(cause));
     }
-    child->next_running = account()->running;
-    account()->running = child;
+    child->next_running = cpu_usage()->running;
+    cpu_usage()->running = child;
     return true;
 }
 
 bool child_attach(ChildRole role, const char *parent) {
     is_attached = true;
-    /* A shared worker has a folder to remove. */
-    prctl(PR_SET_PDEATHSIG, role == CHILD_SHARED_WORKER ? SIGTERM : SIGKILL);
+    /* A broker has a folder to remove. */
+    prctl(PR_SET_PDEATHSIG, role == CHILD_BROKER ? SIGTERM : SIGKILL);
     prctl(PR_SET_NAME, CHILD_NAME);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* The parent may have died before the first call took effect. It gives its own number, since
@@ -136,33 +138,33 @@ bool child_attach(ChildRole role, const char *parent) {
     uint64_t parent_pid;
     struct stat connection;
     return string_to_u64(parent, &parent_pid) && parent_pid == (uint64_t)getppid() &&
-           fstat(WORKER_SOCKET, &connection) == 0 && S_ISSOCK(connection.st_mode);
+           fstat(EXECUTOR_SOCKET, &connection) == 0 && S_ISSOCK(connection.st_mode);
 }
 
 /* Leaves the child unreaped, so that its CPU time can still be read. */
 static bool await_end(const Child *child, unsigned microseconds, siginfo_t *end) {
-    unsigned nap = FIRST_NAP_MICROSECONDS;
-    for (unsigned waited = 0;; waited += nap) {
+    unsigned interval = FIRST_SLEEP_MICROSECONDS;
+    for (unsigned waited = 0;; waited += interval) {
         *end = (siginfo_t){0};
         if (waitid(P_PID, (id_t)child->pid, end, WEXITED | WNOHANG | WNOWAIT) != 0 || end->si_pid)
             return true;
         if (waited >= (stop_requested() ? GRACE_MICROSECONDS : microseconds))
             return false;
-        nap = MIN_OF(nap * 2, LONGEST_NAP_MICROSECONDS);
-        usleep(nap);
+        interval = MIN_OF(interval * 2, LONGEST_SLEEP_MICROSECONDS);
+        usleep(interval);
     }
 }
 
 /* Returns whether the child ended by itself, and then `end` says how. */
 static bool terminate(Child *child, siginfo_t *end) {
-    Child **link = &account()->running;
+    Child **link = &cpu_usage()->running;
     while (*link && *link != child)
         link = &(*link)->next_running;
     if (!*link)
         return false; /* it belongs to the process that forked this one */
     *link = child->next_running;
     shutdown(child->socket, SHUT_RDWR);
-    if (child->role == CHILD_SHARED_WORKER)
+    if (child->role == CHILD_BROKER)
         kill(child->pid, SIGTERM);
     bool ended = await_end(child, GRACE_MICROSECONDS, end);
     if (!ended) {
@@ -183,8 +185,8 @@ void child_stop(Child *child) {
 }
 
 /* The last line that it printed, with nothing in it that a terminal would obey. */
-static void append_last_words(const Child *child, Text *out) {
-    char tail[LAST_WORDS_BYTES];
+static void append_last_line(const Child *child, Text *out) {
+    char tail[OUTPUT_TAIL_BYTES];
     off_t start = MAX_OF(lseek(child->output, 0, SEEK_END) - (off_t)sizeof tail, 0);
     ssize_t end = pread(child->output, tail, sizeof tail, start);
     while (end > 0 && tail[end - 1] == '\n')
@@ -197,10 +199,10 @@ static void append_last_words(const Child *child, Text *out) {
         text_append_bytes(out, *c >= ' ' && *c <= '~' ? c : "?", 1);
 }
 
-static double driver_patience(void) {
+static double driver_timeout(void) {
     const char *given = getenv("LANESMITH_DRIVER_TIMEOUT");
     double seconds = given ? strtod(given, NULL) : 0;
-    return seconds > 0 ? seconds : DEFAULT_PATIENCE_SECONDS;
+    return seconds > 0 ? seconds : DEFAULT_DRIVER_SECONDS;
 }
 
 static const char *describe_end(Arena *arena, const siginfo_t *end) {
@@ -210,27 +212,28 @@ static const char *describe_end(Arena *arena, const siginfo_t *end) {
 }
 
 Message child_ask(Child *child, Arena *arena, const Message *request, double extra_seconds) {
+    assert(child->pid);
     Error err;
     Message reply;
-    double patience = driver_patience() + extra_seconds;
-    bool answered = message_send(child->socket, request, patience, &err) &&
-                    message_receive(child->socket, arena, &reply, patience, &err);
+    double idle_seconds = driver_timeout() + extra_seconds;
+    bool answered = message_send(child->socket, request, idle_seconds, &err) &&
+                    message_receive(child->socket, arena, &reply, idle_seconds, &err);
     if (answered && reply.kind != MESSAGE_ABANDONED && reply.kind != MESSAGE_RUN_ENDED)
         return reply;
     siginfo_t end = {0};
     bool crashed = terminate(child, &end) && end.si_status != EXIT_SUCCESS;
-    Text said = {0};
+    Text detail = {0};
     if (answered)
-        text_append_bytes(&said, reply.payload.data, reply.payload.size);
+        text_append_bytes(&detail, reply.payload.data, reply.payload.size);
     else if (stop_requested())
-        text_append(&said, "interrupted");
+        text_append(&detail, "interrupted");
     else if (crashed)
-        text_printf(&said, "the %s worker ended with %s", child->device->name,
+        text_printf(&detail, "the %s worker ended with %s", child->device->name,
                     describe_end(arena, &end));
     else
-        text_printf(&said, "lost the %s worker: %s", child->device->name, err.message);
-    append_last_words(child, &said);
+        text_printf(&detail, "lost the %s worker: %s", child->device->name, err.message);
+    append_last_line(child, &detail);
     forget(child);
     return (Message){answered ? reply.kind : MESSAGE_ABANDONED,
-                     .payload = text_finish(&said, arena)};
+                     .payload = text_finish(&detail, arena)};
 }

@@ -1,5 +1,5 @@
-/* child.h: a worker process, as its parent sees it. A zeroed Child is not running.
- * A Child must not move while it runs. */
+/* child.h: an executor or a broker, as the process that started it sees it.
+ * A zeroed Child is not running. A running one is linked into a list, so it must not be moved. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_CHILD_H
 #define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_CHILD_H
 #include <sys/types.h>
@@ -7,7 +7,7 @@
 #include "runners/hardware/executor/device.h"
 #include "runners/hardware/executor/message.h"
 
-typedef enum ChildRole { CHILD_WORKER, CHILD_SHARED_WORKER } ChildRole;
+typedef enum ChildRole { CHILD_EXECUTOR, CHILD_BROKER } ChildRole;
 
 typedef struct Child Child;
 struct Child {
@@ -19,6 +19,7 @@ struct Child {
     Child *next_running;
 };
 
+/* `child` must not be running. */
 bool child_start(Child *child, const Device *device, ChildRole role, Error *err);
 /* Sends a request and waits for the reply, `extra_seconds` longer than a driver is given
  * otherwise. If the child dies or stays silent, the reply is MESSAGE_ABANDONED and says

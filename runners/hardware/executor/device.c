@@ -1,5 +1,6 @@
 #include "runners/hardware/executor/device.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 
 enum { GUARD_PATTERN = 0xa7, MAX_DETAIL_BYTES = 512 };
 
-static const char *volatile ending_doubt;
+static const char *volatile run_caveat;
 
 const Device *device_for(ArchFamily family) {
     static const Device *const devices[] = {
@@ -19,35 +20,36 @@ const Device *device_for(ArchFamily family) {
 }
 
 /* Skips exit handlers: a driver's would wait for the kernel that hangs. */
-static _Noreturn void say_last(MessageKind kind, Bytes payload) {
+static _Noreturn void reply_and_exit(MessageKind kind, Bytes payload) {
     Error ignored;
-    message_send(WORKER_SOCKET, &(Message){kind, .payload = payload}, HUGE_VAL, &ignored);
+    message_send(EXECUTOR_SOCKET, &(Message){kind, .payload = payload}, HUGE_VAL, &ignored);
     _exit(EXIT_FAILURE);
 }
 
-void device_doubt_endings(const char *doubt) {
-    ending_doubt = doubt;
+void device_set_caveat(const char *caveat) {
+    run_caveat = caveat;
 }
 
 void device_end_run(RunStatus status, const char *format, ...) {
     char payload[MAX_DETAIL_BYTES], *detail = payload + sizeof status;
-    status = ending_doubt ? RUN_UNSUPPORTED : status;
+    status = run_caveat ? RUN_UNSUPPORTED : status;
     memcpy(payload, &status, sizeof status);
     va_list args;
     va_start(args, format);
     vsnprintf(detail, sizeof payload - sizeof status, format, args);
     va_end(args);
     char *end = detail + strlen(detail);
-    if (ending_doubt)
-        snprintf(end, (size_t)(payload + sizeof payload - end), ", but %s", ending_doubt);
-    say_last(MESSAGE_RUN_ENDED, (Bytes){payload, sizeof status + strlen(detail)});
+    if (run_caveat)
+        snprintf(end, (size_t)(payload + sizeof payload - end), ", but %s", run_caveat);
+    reply_and_exit(MESSAGE_RUN_ENDED, (Bytes){payload, sizeof status + strlen(detail)});
 }
 
 void device_abandon(const Error *err) {
-    say_last(MESSAGE_ABANDONED, bytes_of_string(err->message));
+    reply_and_exit(MESSAGE_ABANDONED, bytes_of_string(err->message));
 }
 
 void device_place_buffer(const Arg *arg, uint8_t *bytes, size_t before, size_t after) {
+    assert(arg->kind == ARG_BUFFER);
     size_t size = arg_buffer_bytes(arg);
     memset(bytes - before, GUARD_PATTERN, before);
     memcpy(bytes, arg->bytes, size);

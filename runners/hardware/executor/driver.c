@@ -8,19 +8,19 @@
 #include "runners/hardware/executor/device.h"
 
 typedef enum Severity {
-    SPOILS_WORKER, /* also every result that is not in the table */
+    CORRUPTS_EXECUTOR, /* also every result that is not in the table */
     HARMLESS,
     KERNEL_FAULTED,
     KERNEL_HUNG,
 } Severity;
 
-typedef struct Meaning {
+typedef struct ResultInfo {
     DriverResult result;
     Severity severity;
     const char *explanation;
-} Meaning;
+} ResultInfo;
 
-static const Meaning meanings[] = {
+static const ResultInfo result_infos[] = {
     {DRIVER_INVALID_VALUE, HARMLESS, NULL},
     {DRIVER_OUT_OF_MEMORY, HARMLESS, "other programs may be using the GPU's memory"},
     {DRIVER_STUB_LIBRARY, HARMLESS, "that library is the toolkit's stub, not the driver"},
@@ -104,11 +104,11 @@ void driver_bind_optional(void *library, const DriverSymbol *symbols, size_t cou
         bind_symbol(library, symbol);
 }
 
-static Meaning meaning_of(DriverResult result) {
-    for (size_t i = 0; i < COUNT_OF(meanings); i++)
-        if (meanings[i].result == result)
-            return meanings[i];
-    return (Meaning){result, SPOILS_WORKER, NULL};
+static ResultInfo result_info(DriverResult result) {
+    for (size_t i = 0; i < COUNT_OF(result_infos); i++)
+        if (result_infos[i].result == result)
+            return result_infos[i];
+    return (ResultInfo){result, CORRUPTS_EXECUTOR, NULL};
 }
 
 static void explain(const Driver *driver, DriverResult result, const char *action,
@@ -121,9 +121,9 @@ static void explain(const Driver *driver, DriverResult result, const char *actio
 bool driver_check(const Driver *driver, DriverResult result, const char *action, Error *err) {
     if (result == DRIVER_SUCCESS)
         return true;
-    Meaning meaning = meaning_of(result);
-    explain(driver, result, action, meaning.explanation, err);
-    if (meaning.severity != HARMLESS)
+    ResultInfo info = result_info(result);
+    explain(driver, result, action, info.explanation, err);
+    if (info.severity != HARMLESS)
         device_abandon(err);
     return false;
 }
@@ -141,13 +141,13 @@ const char *driver_refusal(const Driver *driver, Arena *arena, DriverResult resu
 }
 
 void driver_check_kernel(const Driver *driver, DriverResult result, const char *action) {
-    Meaning meaning = meaning_of(result);
+    ResultInfo info = result_info(result);
     if (result == DRIVER_OUT_OF_RESOURCES)
         device_end_run(RUN_UNSUPPORTED, "%s",
                        driver_refusal(driver, &(Arena){0}, result, "run the kernel"));
-    if (meaning.severity == KERNEL_FAULTED || meaning.severity == KERNEL_HUNG)
-        device_end_run(meaning.severity == KERNEL_HUNG ? RUN_HANG : RUN_FAULT, "%s (error %u)",
-                       meaning.explanation, result);
+    if (info.severity == KERNEL_FAULTED || info.severity == KERNEL_HUNG)
+        device_end_run(info.severity == KERNEL_HUNG ? RUN_HANG : RUN_FAULT, "%s (error %u)",
+                       info.explanation, result);
     Error err;
     if (!driver_check(driver, result, action, &err))
         device_abandon(&err);

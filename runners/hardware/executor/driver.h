@@ -3,7 +3,7 @@
 #ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_DRIVER_H
 #define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_DRIVER_H
 #include "core/base/text.h"
-#include "runners/hardware/gpus.h"
+#include "runners/gpu.h"
 #include "runners/machine/elf.h"
 
 typedef unsigned DriverResult;
@@ -94,7 +94,7 @@ typedef struct Driver {
     bool (*identify)(Arena *arena, uint32_t index, Gpu *gpu, Error *err);
     bool (*select)(uint32_t index, Error *err);
     /* Refuses an image that this driver must not be given. */
-    bool (*vet_image)(Bytes image, Error *err);
+    bool (*check_image)(Bytes image, Error *err);
     DriverResult (*allow_shared_bytes)(DriverFunction *function, uint32_t size);
     StackUse (*stack_use)(const ElfFile *image, const char *kernel);
     /* The rest may be NULL. */
@@ -118,14 +118,14 @@ bool driver_bind(void *library, const DriverSymbol *symbols, size_t count, Error
 void driver_bind_optional(void *library, const DriverSymbol *symbols, size_t count);
 
 /* Turns a result into an error that starts "cannot ACTION". After a result that may have
- * spoilt the process, it abandons the worker instead of returning. */
+ * corrupted the process, it abandons the executor instead of returning. */
 bool driver_check(const Driver *driver, DriverResult result, const char *action, Error *err);
 /* For a call that prepares or makes a launch: if the result says that this kernel asks for
  * more than the GPU has, a text like driver_check's. Else NULL. */
 const char *driver_refusal(const Driver *driver, Arena *arena, DriverResult result,
                            const char *action);
 /* For while a kernel is in flight. Returns only on success: any other result ends the run if
- * it is the kernel's doing, and else abandons the worker. */
+ * it is the kernel's doing, and else abandons the executor. */
 void driver_check_kernel(const Driver *driver, DriverResult result, const char *action);
 
 #endif

@@ -74,10 +74,10 @@ static bool run(const Server *server, Arena *arena, const Message *request, Byte
     uint32_t at = find_slot(server, request->slot);
     if (at >= server->slots.count)
         return FAIL(err, "no image is loaded");
-    LaunchRequest job;
+    DeviceRequest decoded;
     Outcome outcome = {0};
-    if (!payload_to_job(arena, request->payload, &job, err) ||
-        !server->device->run(server->slots.items[at].image, arena, &job, &outcome, err))
+    if (!payload_to_request(arena, request->payload, &decoded, err) ||
+        !server->device->run(server->slots.items[at].image, arena, &decoded, &outcome, err))
         return false;
     *answer = payload_of_outcome(arena, &outcome);
     return true;
@@ -100,10 +100,10 @@ static bool serve_request(Server *server) {
     Arena arena = {0};
     Error err;
     Message request, reply = {MESSAGE_DONE};
-    bool is_there = message_receive(WORKER_SOCKET, &arena, &request, HUGE_VAL, &err);
+    bool is_there = message_receive(EXECUTOR_SOCKET, &arena, &request, HUGE_VAL, &err);
     if (is_there && !handle(server, &arena, &request, &reply, &err))
         reply = message_failure(&arena, &err);
-    is_there = is_there && message_send(WORKER_SOCKET, &reply, HUGE_VAL, &err);
+    is_there = is_there && message_send(EXECUTOR_SOCKET, &reply, HUGE_VAL, &err);
     arena_free(&arena);
     return is_there;
 }
@@ -120,12 +120,12 @@ static _Noreturn void serve(const Device *device) {
 }
 
 int executor_main(int argc, char **argv) {
-    ChildRole role = argc > 3 ? CHILD_SHARED_WORKER : CHILD_WORKER;
+    ChildRole role = argc > 3 ? CHILD_BROKER : CHILD_EXECUTOR;
     for (ArchFamily family = ARCH_NVIDIA; argc > 2 && family <= ARCH_X86; family++) {
         const Device *device = device_for(family);
         if (!string_equal(argv[1], device->name) || !child_attach(role, argv[2]))
             continue;
-        if (role == CHILD_SHARED_WORKER)
+        if (role == CHILD_BROKER)
             return broker_main(device);
         serve(device);
     }

@@ -8,7 +8,7 @@
 #include "core/numeric/integer.h"
 #include "runners/hardware/executor/gpu_stack.h"
 
-enum { GUARD_BYTES = 4096, FIRST_NAP_MICROSECONDS = 5, LONGEST_NAP_MICROSECONDS = 2000 };
+enum { GUARD_BYTES = 4096, FIRST_SLEEP_MICROSECONDS = 5, LONGEST_SLEEP_MICROSECONDS = 2000 };
 
 typedef struct GpuImage {
     Arena arena;
@@ -25,15 +25,15 @@ typedef struct Staging {
     size_t *offsets;
 } Staging;
 
-/* One launch. A step that returns false has set either `obstacle` or the error. */
+/* One launch. A step that returns false has set either `refusal` or the error. */
 typedef struct Run {
     GpuImage *image;
     Arena *arena;
-    const LaunchRequest *job;
+    const DeviceRequest *request;
     DriverFunction *function;
     Staging staging;
     DeviceAddress *variables;
-    const char *obstacle; /* why this kernel cannot run on a GPU that is sound */
+    const char *refusal; /* why this kernel cannot run on a GPU that is working */
 } Run;
 
 static const Driver *driver;
@@ -80,7 +80,7 @@ bool gpu_device_list(const Driver *vendor, Arena *arena, GpuList *list, Error *e
     return list->gpus.count > 0;
 }
 
-/* Otherwise this returns, and abort() goes on to kill the worker. */
+/* Otherwise this returns, and abort() goes on to kill the executor. */
 static void on_abort(UNUSED int number) {
     if (is_in_flight)
         device_end_run(RUN_FAULT, "the runtime aborted while the kernel ran");
@@ -119,7 +119,7 @@ static bool inspect(GpuImage *image, Error *err) {
     LIST_EACH(section, &image->file.sections) {
         image->has_variables = image->has_variables || holds_variables(section);
     }
-    return driver->vet_image(image->bytes, err);
+    return driver->check_image(image->bytes, err);
 }
 
 static void unload_module(GpuImage *image) {
@@ -156,27 +156,28 @@ void gpu_device_unload(DeviceImage *image) {
 }
 
 static bool check_launch(Run *run, DriverResult result, const char *action, Error *err) {
-    run->obstacle = driver_refusal(driver, run->arena, result, action);
-    return !run->obstacle && check(result, action, err);
+    run->refusal = driver_refusal(driver, run->arena, result, action);
+    return !run->refusal && check(result, action, err);
 }
 
 static bool find_function(Run *run, Error *err) {
     GpuImage *image = run->image;
-    const LaunchRequest *job = run->job;
+    const DeviceRequest *request = run->request;
     /* Loading again is the one way to reset variables that works for private ones too. */
     if (image->has_variables && image->has_run && !load_module(image, err))
         return false;
     int most_threads = 0;
-    const char *action = arena_printf(run->arena, "find the kernel %s", job->kernel);
-    if (!check(driver->calls->find_function(&run->function, image->module, job->kernel), action,
+    const char *action = arena_printf(run->arena, "find the kernel %s", request->kernel);
+    if (!check(driver->calls->find_function(&run->function, image->module, request->kernel), action,
                err) ||
         !check(driver->calls->function_attribute(&most_threads, DRIVER_FUNCTION_MAX_THREADS,
                                                  run->function),
                action, err))
         return false;
-    uint32_t threads = dim3_volume(job->launch.block), shared_bytes = job->launch.shared_bytes;
+    uint32_t threads = dim3_volume(request->launch.block),
+             shared_bytes = request->launch.shared_bytes;
     if (threads > (uint32_t)most_threads) {
-        run->obstacle = arena_printf(
+        run->refusal = arena_printf(
             run->arena, "as compiled, the kernel takes at most %d threads in a block, not %u",
             most_threads, threads);
         return false;
@@ -187,15 +188,15 @@ static bool find_function(Run *run, Error *err) {
 }
 
 static bool find_variables(Run *run) {
-    run->variables = ARENA_ARRAY(run->arena, DeviceAddress, run->job->variables.count);
+    run->variables = ARENA_ARRAY(run->arena, DeviceAddress, run->request->variables.count);
     DeviceAddress *address = run->variables;
-    LIST_EACH(variable, &run->job->variables) {
+    LIST_EACH(variable, &run->request->variables) {
         size_t size = 0;
         if (!driver->calls->find_variable ||
             driver->calls->find_variable(address++, &size, run->image->module, variable->name) ||
             size < variable->size) {
-            run->obstacle = arena_printf(run->arena, "the driver finds no variable %s of %zu bytes",
-                                         variable->name, variable->size);
+            run->refusal = arena_printf(run->arena, "the driver finds no variable %s of %zu bytes",
+                                        variable->name, variable->size);
             return false;
         }
     }
@@ -203,9 +204,9 @@ static bool find_variables(Run *run) {
 }
 
 static bool reserve_stack(Run *run) {
-    StackUse use = driver->stack_use(&run->image->file, run->job->kernel);
-    run->obstacle = gpu_stack_reserve(driver, run->arena, use, run->job);
-    return !run->obstacle;
+    StackUse use = driver->stack_use(&run->image->file, run->request->kernel);
+    run->refusal = gpu_stack_reserve(driver, run->arena, use, run->request);
+    return !run->refusal;
 }
 
 static size_t guard_after(const Arg *arg) {
@@ -265,14 +266,15 @@ static void **pack_parameters(Arena *arena, const Launch *launch, const Staging 
 /* Polls, because a wait for a kernel that hangs would never return. */
 static DriverResult await_kernel(double seconds) {
     double deadline = clock_now() + seconds;
-    for (unsigned nap = FIRST_NAP_MICROSECONDS;; nap = MIN_OF(2 * nap, LONGEST_NAP_MICROSECONDS)) {
+    for (unsigned interval = FIRST_SLEEP_MICROSECONDS;;
+         interval = MIN_OF(2 * interval, LONGEST_SLEEP_MICROSECONDS)) {
         bool is_late = clock_now() > deadline;
         DriverResult result = driver->calls->query(NULL);
         if (result != DRIVER_NOT_READY)
             return result == DRIVER_SUCCESS ? driver->calls->synchronize(NULL) : result;
         if (is_late)
             device_end_run(RUN_HANG, "still running after %g seconds", seconds);
-        usleep(nap);
+        usleep(interval);
     }
 }
 
@@ -281,7 +283,7 @@ static void download(void *to, DeviceAddress from, size_t size) {
 }
 
 static bool execute(Run *run, Error *err) {
-    const Launch *launch = &run->job->launch;
+    const Launch *launch = &run->request->launch;
     Dim3 grid = launch->grid, block = launch->block;
     void **parameters = pack_parameters(run->arena, launch, &run->staging);
     run->image->has_run = true;
@@ -291,15 +293,15 @@ static bool execute(Run *run, Error *err) {
     if (!check_launch(run, launched, "launch the kernel", err))
         return false;
     is_in_flight = true;
-    driver_check_kernel(driver, await_kernel(run->job->timeout_seconds), "wait for the kernel");
+    driver_check_kernel(driver, await_kernel(run->request->timeout_seconds), "wait for the kernel");
     download(run->staging.bytes, memory, run->staging.size);
     is_in_flight = false;
     return true;
 }
 
 static Outcome collect(const Run *run) {
-    const Launch *launch = &run->job->launch;
-    const OutputVariableList *variables = &run->job->variables;
+    const Launch *launch = &run->request->launch;
+    const OutputVariableList *variables = &run->request->variables;
     uint32_t count = launch->args.count + variables->count;
     Buffer *buffers = ARENA_ARRAY(run->arena, Buffer, count);
     for (uint32_t i = 0; i < launch->args.count; i++) {
@@ -318,14 +320,14 @@ static Outcome collect(const Run *run) {
     return (Outcome){.buffers = buffers, .buffer_count = count};
 }
 
-bool gpu_device_run(DeviceImage *image, Arena *arena, const LaunchRequest *job, Outcome *outcome,
-                    Error *err) {
-    Run run = {(GpuImage *)image, arena, job, .staging = stage(arena, &job->launch)};
+bool gpu_device_run(DeviceImage *image, Arena *arena, const DeviceRequest *request,
+                    Outcome *outcome, Error *err) {
+    Run run = {(GpuImage *)image, arena, request, .staging = stage(arena, &request->launch)};
     bool ran = find_function(&run, err) && find_variables(&run) && upload(&run.staging, err) &&
                reserve_stack(&run) && execute(&run, err);
-    *outcome = ran ? collect(&run) : (Outcome){RUN_UNSUPPORTED, run.obstacle};
+    *outcome = ran ? collect(&run) : (Outcome){RUN_UNSUPPORTED, run.refusal};
     gpu_stack_release(driver);
-    return ran || run.obstacle;
+    return ran || run.refusal;
 }
 
 void gpu_device_stop(void) {

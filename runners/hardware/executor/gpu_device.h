@@ -11,8 +11,8 @@ bool gpu_device_start(const Driver *vendor, Arena *arena, const DeviceChoice *ch
                       Error *err);
 DeviceImage *gpu_device_load(Bytes bytes, Error *err);
 void gpu_device_unload(DeviceImage *image);
-bool gpu_device_run(DeviceImage *image, Arena *arena, const LaunchRequest *job, Outcome *outcome,
-                    Error *err);
+bool gpu_device_run(DeviceImage *image, Arena *arena, const DeviceRequest *request,
+                    Outcome *outcome, Error *err);
 void gpu_device_stop(void);
 
 #define GPU_DEVICE(kind, vendor)                                                                   \

@@ -1,5 +1,6 @@
 #include "runners/hardware/executor/gpu_stack.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "core/numeric/integer.h"
@@ -37,8 +38,9 @@ uint64_t gpu_stack_limit(StackUse use, uint32_t call_depth, uint64_t alloca_byte
 }
 
 const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use,
-                              const LaunchRequest *job) {
-    uint64_t need = gpu_stack_limit(use, job->call_depth, job->alloca_bytes);
+                              const DeviceRequest *request) {
+    assert(!is_raised);
+    uint64_t need = gpu_stack_limit(use, request->call_depth, request->alloca_bytes);
     if (!need)
         return NULL;
     if (!raise_limit(driver, need))
@@ -46,14 +48,14 @@ const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use,
                             "the kernel may need %" PRIu64 " bytes of stack for each thread, and "
                             "this %s driver cannot give that much",
                             need, driver->vendor);
-    if (is_guess(use, job->call_depth))
-        device_doubt_endings(arena_printf(
+    if (is_guess(use, request->call_depth))
+        device_set_caveat(arena_printf(
             arena, "the kernel may need more than the %" PRIu64 " bytes of stack it had", need));
     return NULL;
 }
 
 void gpu_stack_release(const Driver *driver) {
-    device_doubt_endings(NULL);
+    device_set_caveat(NULL);
     if (is_raised)
         driver->calls->set_limit(DRIVER_LIMIT_STACK_SIZE, DEFAULT_BYTES);
     is_raised = false;

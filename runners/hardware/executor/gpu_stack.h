@@ -11,8 +11,8 @@
 uint64_t gpu_stack_limit(StackUse use, uint32_t call_depth, uint64_t alloca_bytes);
 /* Returns why the kernel cannot have the stack that it needs, or NULL. */
 const char *gpu_stack_reserve(const Driver *driver, Arena *arena, StackUse use,
-                              const LaunchRequest *job);
-/* Call this after each of those, when no kernel is in flight. */
+                              const DeviceRequest *request);
+/* Call this after each gpu_stack_reserve, when no kernel is in flight. */
 void gpu_stack_release(const Driver *driver);
 
 #endif

@@ -1,4 +1,4 @@
-/* known_answer.h: the kernel that every GPU worker must get right before it is believed.
+/* known_answer.h: the kernel that every GPU executor must get right before its results count.
  * It is kernel(u32 *in, u32 *out, u32 factor), and computes out[t] = in[t] * factor + t. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_KNOWN_ANSWER_H
 #define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_KNOWN_ANSWER_H

@@ -99,24 +99,24 @@ static Arg *take_args(Reader *reader, uint32_t count) {
     return args;
 }
 
-static Span *atomic_spans(Arena *arena, const AccessLog *log, uint32_t arg_count) {
-    Span *spans = ARENA_ARRAY(arena, Span, arg_count);
+static WatchedRange *atomic_ranges(Arena *arena, const AccessLog *log, uint32_t arg_count) {
+    WatchedRange *ranges = ARENA_ARRAY(arena, WatchedRange, arg_count);
     for (uint32_t i = 0; log && i < log->count; i++) {
         const LoggedAccess *logged = &log->items[i];
         if (logged->access.ordering == ORDER_PLAIN || logged->buffer >= arg_count)
             continue;
-        Span *span = &spans[logged->buffer];
-        span->start = span->end ? MIN_OF(span->start, logged->offset) : logged->offset;
-        span->end = MAX_OF(span->end, logged->offset + logged->access.size);
+        WatchedRange *range = &ranges[logged->buffer];
+        range->start = range->end ? MIN_OF(range->start, logged->offset) : logged->offset;
+        range->end = MAX_OF(range->end, logged->offset + logged->access.size);
     }
-    return spans;
+    return ranges;
 }
 
 Bytes payload_of_request(Arena *arena, const RunRequest *request) {
     const Launch *launch = request->launch;
     double timeout =
         request->timeout_seconds > 0 ? request->timeout_seconds : DEFAULT_TIMEOUT_SECONDS;
-    const Span *watched = atomic_spans(arena, request->watch, launch->args.count);
+    const WatchedRange *watched = atomic_ranges(arena, request->watch, launch->args.count);
     Text out = {0};
     PUT(&out, timeout);
     put_string(&out, request->kernel);
@@ -139,32 +139,32 @@ Bytes payload_of_request(Arena *arena, const RunRequest *request) {
     return text_finish(&out, arena);
 }
 
-double payload_timeout_seconds(Bytes job) {
+double payload_timeout_seconds(Bytes request) {
     double timeout;
-    TAKE(&(Reader){.rest = job}, timeout);
+    TAKE(&(Reader){.rest = request}, timeout);
     return timeout;
 }
 
-bool payload_to_job(Arena *arena, Bytes payload, LaunchRequest *job, Error *err) {
+bool payload_to_request(Arena *arena, Bytes payload, DeviceRequest *request, Error *err) {
     Reader reader = {arena, payload};
-    *job = (LaunchRequest){0};
-    Launch *launch = &job->launch;
-    TAKE(&reader, job->timeout_seconds);
-    job->kernel = take_string(&reader);
+    *request = (DeviceRequest){0};
+    Launch *launch = &request->launch;
+    TAKE(&reader, request->timeout_seconds);
+    request->kernel = take_string(&reader);
     TAKE(&reader, launch->grid);
     TAKE(&reader, launch->block);
     TAKE(&reader, launch->shared_bytes);
     launch->args.count = launch->args.capacity = take_count(&reader);
     launch->args.items = take_args(&reader, launch->args.count);
-    job->watched = ARENA_ARRAY(arena, Span, launch->args.count);
+    request->watched = ARENA_ARRAY(arena, WatchedRange, launch->args.count);
     for (uint32_t i = 0; i < launch->args.count; i++)
-        TAKE(&reader, job->watched[i]);
-    TAKE(&reader, job->call_depth);
-    TAKE(&reader, job->alloca_bytes);
+        TAKE(&reader, request->watched[i]);
+    TAKE(&reader, request->call_depth);
+    TAKE(&reader, request->alloca_bytes);
     for (uint32_t left = take_count(&reader); left; left--) {
         OutputVariable variable = {take_string(&reader)};
         TAKE(&reader, variable.size);
-        LIST_PUSH(arena, &job->variables, variable);
+        LIST_PUSH(arena, &request->variables, variable);
     }
     return finish(&reader, err) && launch_validate(launch, err);
 }

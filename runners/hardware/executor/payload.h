@@ -1,4 +1,4 @@
-/* payload.h: jobs, outcomes and GPUs as the payloads of messages.
+/* payload.h: requests, outcomes and GPUs as the payloads of messages.
  * What is decoded lives in the arena, and may point into the payload. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_PAYLOAD_H
 #define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_PAYLOAD_H
@@ -6,9 +6,9 @@
 #include "runners/runner.h"
 
 Bytes payload_of_request(Arena *arena, const RunRequest *request);
-bool payload_to_job(Arena *arena, Bytes payload, LaunchRequest *job, Error *err);
-/* Decodes no more than that. */
-double payload_timeout_seconds(Bytes job);
+bool payload_to_request(Arena *arena, Bytes payload, DeviceRequest *request, Error *err);
+/* Reads only the time limit of an encoded request. */
+double payload_timeout_seconds(Bytes request);
 
 Bytes payload_of_outcome(Arena *arena, const Outcome *outcome);
 /* Fails unless the buffers and the log fit `request`. */

@@ -5,18 +5,18 @@
 
 #include "core/base/stop.h"
 #include "runners/hardware/executor/broker.h"
+#include "runners/hardware/executor/monitor.h"
 #include "runners/hardware/executor/payload.h"
-#include "runners/hardware/executor/supervisor.h"
 
 typedef struct Session {
     Arena arena;
-    int broker; /* the shared worker's socket, or -1 to use the next two */
-    ExecutorMonitor supervisor;
-    Client client;
+    int broker; /* the shared executor's socket, or -1 to use `monitor` and `client` */
+    ExecutorMonitor monitor;
+    MonitorClient client;
     KnownAnswerBuild known_answer;
     const char *description;
-    bool has_image, wants_fresh_worker;
-    Error obstacle; /* if it has a message: why the last image cannot run anywhere */
+    bool has_image, wants_fresh_executor;
+    Error refusal; /* if it has a message: why the last image cannot run anywhere */
 } Session;
 
 static bool ask_broker(Session *session, Arena *arena, const Message *request, Message *reply,
@@ -36,15 +36,15 @@ static bool ask(Session *session, Arena *arena, MessageKind kind, Bytes payload,
                 Error *err) {
     Message request = {kind, .payload = payload}, reply;
     if (session->broker < 0)
-        reply = supervisor_serve(&session->supervisor, &session->client, arena, &request);
+        reply = monitor_serve(&session->monitor, &session->client, arena, &request);
     else if (!ask_broker(session, arena, &request, &reply, err))
         return false;
     *answer = reply.payload;
     return message_succeeded(&reply, err);
 }
 
-static bool introduce(Session *session, const RunnerConfig *config, BuildKnownAnswer *build,
-                      Error *err) {
+static bool identify_device(Session *session, const RunnerConfig *config, BuildKnownAnswer *build,
+                            Error *err) {
     Arena *arena = &session->arena;
     Bytes answer;
     GpuList found = {0};
@@ -71,12 +71,12 @@ RunnerSession *session_open(const RunnerConfig *config, BuildKnownAnswer *build,
     *session = (Session){
         .arena = arena,
         .broker = -1,
-        .supervisor = {device_for(config->arch.family), {config->arch, config->gpu}},
+        .monitor = {device_for(config->arch.family), {config->arch, config->gpu}},
     };
     bool shares = config->shared_executor && build;
     if (shares)
         session->broker = broker_connect(config->shared_executor, err);
-    if ((!shares || session->broker >= 0) && introduce(session, config, build, err))
+    if ((!shares || session->broker >= 0) && identify_device(session, config, build, err))
         return (RunnerSession *)session;
     session_close((RunnerSession *)session);
     return NULL;
@@ -93,7 +93,7 @@ void session_forget_image(RunnerSession *session) {
 void session_decline_runs(RunnerSession *session, const Error *reason) {
     Session *self = (Session *)session;
     self->has_image = false;
-    self->obstacle = *reason;
+    self->refusal = *reason;
 }
 
 bool session_load(RunnerSession *session, Bytes image, Error *err) {
@@ -108,14 +108,14 @@ bool session_load(RunnerSession *session, Bytes image, Error *err) {
 bool session_run(RunnerSession *session, Arena *arena, const RunRequest *request, Outcome *outcome,
                  Error *err) {
     Session *self = (Session *)session;
-    if (!self->has_image && self->obstacle.message[0]) {
-        *outcome = (Outcome){RUN_UNSUPPORTED, arena_string(arena, self->obstacle.message)};
+    if (!self->has_image && self->refusal.message[0]) {
+        *outcome = (Outcome){RUN_UNSUPPORTED, arena_string(arena, self->refusal.message)};
         return true;
     }
     if (!self->has_image)
         return FAIL(err, "no image is loaded");
-    MessageKind kind = self->wants_fresh_worker ? MESSAGE_RUN_AFRESH : MESSAGE_RUN;
-    self->wants_fresh_worker = false;
+    MessageKind kind = self->wants_fresh_executor ? MESSAGE_RUN_AFRESH : MESSAGE_RUN;
+    self->wants_fresh_executor = false;
     Arena scratch = {0};
     Bytes answer;
     bool ran = ask(self, &scratch, kind, payload_of_request(&scratch, request), &answer, err) &&
@@ -129,14 +129,14 @@ const char *session_describe(const RunnerSession *session) {
 }
 
 void session_restart(RunnerSession *session) {
-    ((Session *)session)->wants_fresh_worker = true;
+    ((Session *)session)->wants_fresh_executor = true;
 }
 
 void session_close(RunnerSession *session) {
     Session *self = (Session *)session;
     if (self->broker >= 0)
         close(self->broker);
-    supervisor_stop(&self->supervisor);
-    supervisor_dismiss(&self->supervisor, &self->client);
+    monitor_stop(&self->monitor);
+    monitor_drop_client(&self->monitor, &self->client);
     arena_free(&self->arena);
 }

@@ -1,5 +1,5 @@
-/* session.h: the functions of a Runner whose code runs in a worker: one of the session's
- * own, or the shared one that its configuration names. */
+/* session.h: the functions of a Runner whose code runs in an executor. A session starts an
+ * executor of its own, unless RunnerConfig.shared_executor names one. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_EXECUTOR_SESSION_H
 #define LANESMITH_RUNNERS_HARDWARE_EXECUTOR_SESSION_H
 #include "runners/runner.h"
@@ -26,11 +26,9 @@ const char *session_describe(const RunnerSession *session);
 void session_restart(RunnerSession *session);
 void session_close(RunnerSession *session);
 
-#define WORKER_RUNNER(runner_name, open_session, load_image)                                       \
-    {                                                                                              \
-        .name = (runner_name), .is_hardware = true, .open = (open_session), .load = (load_image),  \
-        .run = session_run, .describe = session_describe, .restart = session_restart,              \
-        .close = session_close                                                                     \
-    }
+/* The fields of a Runner that are the same for all hardware. */
+#define EXECUTOR_RUNNER_FIELDS                                                                     \
+    .is_hardware = true, .run = session_run, .describe = session_describe,                         \
+    .restart = session_restart, .close = session_close
 
 #endif

@@ -11,29 +11,29 @@ struct SharedExecutor {
 
 SharedExecutor *shared_executor_start(ArchFamily family, uint32_t gpu, Error *err) {
     Arena arena = {0};
-    SharedExecutor *worker = ARENA_NEW(&arena, SharedExecutor);
-    worker->arena = arena;
-    if (child_start(&worker->broker, device_for(family), CHILD_SHARED_WORKER, err)) {
+    SharedExecutor *executor = ARENA_NEW(&arena, SharedExecutor);
+    executor->arena = arena;
+    if (child_start(&executor->broker, device_for(family), CHILD_BROKER, err)) {
         DeviceChoice choice = {.gpu = gpu};
         Message request = {MESSAGE_START, .payload = {(const char *)&choice, sizeof choice}};
-        Message reply = child_ask(&worker->broker, &worker->arena, &request, 0);
+        Message reply = child_ask(&executor->broker, &executor->arena, &request, 0);
         if (message_succeeded(&reply, err)) {
-            worker->socket = reply.payload.data;
-            return worker;
+            executor->socket = reply.payload.data;
+            return executor;
         }
     }
-    shared_executor_stop(worker);
+    shared_executor_stop(executor);
     return NULL;
 }
 
-const char *shared_executor_socket(const SharedExecutor *worker) {
-    return worker->socket;
+const char *shared_executor_socket(const SharedExecutor *executor) {
+    return executor->socket;
 }
 
-void shared_executor_stop(SharedExecutor *worker) {
-    child_stop(&worker->broker);
+void shared_executor_stop(SharedExecutor *executor) {
+    child_stop(&executor->broker);
     Error ignored; /* the broker has removed the folder, unless it was killed */
-    if (worker->socket)
-        folder_remove(path_folder(&worker->arena, worker->socket), &ignored);
-    arena_free(&worker->arena);
+    if (executor->socket)
+        folder_remove(path_folder(&executor->arena, executor->socket), &ignored);
+    arena_free(&executor->arena);
 }

@@ -1,3 +1,4 @@
+/* The Driver for AMD's libamdhip64. */
 #include <elf.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -116,7 +117,7 @@ static bool select_gpu(uint32_t index, Error *err) {
     return driver_check(&driver, hip.set_device((int)index), "use the GPU", err);
 }
 
-static bool vet_image(Bytes image, Error *err) {
+static bool check_image(Bytes image, Error *err) {
     return image.data[EI_ABIVERSION] < CODE_OBJECT_6_ABI ||
            runtime_version >= FIRST_TO_LOAD_CODE_OBJECT_6 ||
            FAIL(err, "code object version 6 needs ROCm 6.3: give llc "
@@ -145,7 +146,7 @@ static const Driver driver = {
     .result_name = result_name,
     .identify = identify,
     .select = select_gpu,
-    .vet_image = vet_image,
+    .check_image = check_image,
     .allow_shared_bytes = allow_shared_bytes,
     .stack_use = code_object_stack_use,
     .most_stack_bytes = most_stack_bytes,

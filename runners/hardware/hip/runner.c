@@ -1,10 +1,12 @@
+/* hip_runner: links llc's object, and runs it on an AMD GPU. */
 #include <elf.h>
 #include <string.h>
 
 #include "core/base/tool.h"
-#include "runners/hardware/executor/convert.h"
 #include "runners/hardware/executor/known_answer.h"
 #include "runners/hardware/executor/session.h"
+#include "runners/hardware/executor/tool_call.h"
+#include "runners/hardware/gpus.h"
 #include "runners/machine/elf.h"
 
 /* Without the attributes, which opt would add, the kernel asks for a hostcall buffer, and the
@@ -27,8 +29,8 @@ static const char known_answer_ir[] =
 /* llc's object is not loadable, and without --no-undefined a missing symbol links silently. */
 static bool link_object(Arena *arena, const char *path, Bytes object, Bytes *image, Error *err) {
     const char *const options[] = {"-shared", "--no-undefined", "--threads=1", NULL};
-    Conversion linker = {"ld.lld", NULL, options, "link the code object", path};
-    return convert(arena, &linker, object, image, err);
+    ToolCall linker = {"ld.lld", NULL, options, "link the code object", path};
+    return tool_call_run(arena, &linker, object, image, err);
 }
 
 /* The one on PATH may be too old for this code object version, so each is tried. */
@@ -57,10 +59,10 @@ static bool build_known_answer(Arena *arena, const RunnerConfig *config, KnownAn
                                    "-O0",
                                    "-filetype=obj",
                                    NULL};
-    Conversion llc = {"llc", config->tool_folder, options, "compile the known-answer kernel",
-                      config->compiler};
+    ToolCall llc = {"llc", config->tool_folder, options, "compile the known-answer kernel",
+                    config->compiler};
     Bytes object;
-    return convert(arena, &llc, bytes_of_string(known_answer_ir), &object, err) &&
+    return tool_call_run(arena, &llc, bytes_of_string(known_answer_ir), &object, err) &&
            choose_linker(arena, config->tool_folder, object, built, err);
 }
 
@@ -86,7 +88,7 @@ static bool link_and_load(Arena *arena, RunnerSession *session, Bytes object, Er
     export_hidden_symbols(&file);
     if (link_object(arena, session_linker(session), file.image, &image, err))
         return session_load(session, image, err);
-    /* A symbol that nothing defines is the kernel's trouble, and not the machine's. */
+    /* A symbol that nothing defines is a problem of the kernel, not of the machine. */
     if (!strstr(err->message, "error: undefined "))
         return false;
     session_decline_runs(session, err);
@@ -101,4 +103,10 @@ static bool load(RunnerSession *session, Bytes object, Error *err) {
     return loaded;
 }
 
-const Runner hip_runner = WORKER_RUNNER("hip", open_session, load);
+const Runner hip_runner = {
+    .name = "hip",
+    .find_gpus = gpus_find,
+    .open = open_session,
+    .load = load,
+    EXECUTOR_RUNNER_FIELDS,
+};

@@ -1,4 +1,4 @@
-/* buffers.h: a launch's buffers in the x86 worker, each between inaccessible pages.
+/* buffers.h: a launch's buffers in the x86 executor, each between inaccessible pages.
  * A buffer ends as near to the page after it as its alignment allows, and the rest of its
  * own pages is a guard zone. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_X86_BUFFERS_H

@@ -1,5 +1,6 @@
 #include "runners/hardware/x86/call.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/numeric/integer.h"
@@ -29,7 +30,7 @@ _Static_assert(offsetof(Call, floats) == 48 && offsetof(Call, function) == 112 &
                "the assembly below depends on this layout");
 
 static uint8_t *stack_bottom;
-/* The worker's stack pointer while a kernel runs, and else 0. */
+/* The executor's stack pointer while a kernel runs, and else 0. */
 volatile uintptr_t x86_saved_stack;
 
 /* Relies on no register surviving the kernel, and restores the floating-point modes. */
@@ -95,6 +96,7 @@ static uint64_t register_value(const Launch *launch, uint32_t index, const uint6
 
 const Call *call_prepare(Arena *arena, uintptr_t function, const Launch *launch,
                          const Buffer *buffers) {
+    assert(stack_bottom);
     uint64_t *addresses = ARENA_ARRAY(arena, uint64_t, launch->args.count);
     for (uint32_t i = 0; i < launch->args.count; i++)
         addresses[i] = (uintptr_t)buffers[i].bytes;

@@ -11,6 +11,7 @@
 
 typedef struct Call Call;
 
+/* Reserves the stack. Call it once, before the rest. */
 bool call_start(Error *err);
 const Call *call_prepare(Arena *arena, uintptr_t function, const Launch *launch,
                          const Buffer *buffers);

@@ -1,3 +1,4 @@
+/* The Device that links and calls x86 kernels inside the executor. */
 #include "runners/hardware/executor/device.h"
 
 #include "runners/hardware/x86/buffers.h"
@@ -9,7 +10,7 @@
 #include "runners/hardware/x86/signals.h"
 #include "runners/hardware/x86/trace.h"
 
-/* This worker is never shared, so there is one image, and the loader holds it. */
+/* This executor is never shared, so there is one image, and the loader holds it. */
 static struct {
     Arch arch;
     const char *missing_feature;
@@ -37,20 +38,20 @@ static bool decline(Outcome *outcome, const char *reason) {
     return true;
 }
 
-static bool run(UNUSED DeviceImage *image, Arena *arena, const LaunchRequest *job, Outcome *outcome,
-                Error *err) {
+static bool run(UNUSED DeviceImage *image, Arena *arena, const DeviceRequest *request,
+                Outcome *outcome, Error *err) {
     if (cpu.missing_feature)
         return decline(outcome,
                        arena_printf(arena, "this CPU lacks %s, so it cannot run code for %s",
                                     cpu.missing_feature, cpu.arch.name));
-    const Launch *launch = &job->launch;
-    uint32_t buffer_count = launch->args.count + job->variables.count;
+    const Launch *launch = &request->launch;
+    uint32_t buffer_count = launch->args.count + request->variables.count;
     Buffer *buffers = ARENA_ARRAY(arena, Buffer, buffer_count);
     uintptr_t function;
-    if (!loader_find(job->kernel, &function, err) || !buffers_place(launch, buffers, err))
+    if (!loader_find(request->kernel, &function, err) || !buffers_place(launch, buffers, err))
         return false;
     Buffer *output = buffers + launch->args.count;
-    LIST_EACH(variable, &job->variables) {
+    LIST_EACH(variable, &request->variables) {
         uint8_t *bytes = loader_find_variable(variable->name, variable->size);
         if (!bytes)
             return decline(outcome,
@@ -61,8 +62,8 @@ static bool run(UNUSED DeviceImage *image, Arena *arena, const LaunchRequest *jo
     loader_reset_globals();
     const Call *call = call_prepare(arena, function, launch, buffers);
     uint32_t threads = dim3_volume(launch->grid) * dim3_volume(launch->block);
-    trace_begin(arena, job, buffers);
-    signals_enter_kernel(job->timeout_seconds);
+    trace_begin(arena, request, buffers);
+    signals_enter_kernel(request->timeout_seconds);
     for (uint32_t thread = 0; thread < threads; thread++) {
         trace_enter_thread(thread);
         call_kernel(call);

@@ -17,18 +17,18 @@ static const struct {
     {"avx512f", 4},   {"avx512bw", 4},    {"avx512cd", 4}, {"avx512dq", 4}, {"avx512vl", 4},
 };
 
-static const char *adopt(Arena *arena, char *message) {
+static const char *take_message(Arena *arena, char *message) {
     const char *copy = arena_string(arena, message);
     LLVMDisposeMessage(message);
     return copy;
 }
 
 const char *host_name(Arena *arena) {
-    return adopt(arena, LLVMGetHostCPUName());
+    return take_message(arena, LLVMGetHostCPUName());
 }
 
 const char *host_features(Arena *arena) {
-    return adopt(arena, LLVMGetHostCPUFeatures());
+    return take_message(arena, LLVMGetHostCPUFeatures());
 }
 
 static bool has_feature(const char *features, const char *name) {

@@ -12,9 +12,10 @@ bool loader_load(Bytes object, Error *err);
 void loader_unload(void);
 /* Links the object, on the first call. */
 bool loader_find(const char *name, uintptr_t *address, Error *err);
-/* After that: where a variable lies, or NULL if the object has none of that name and size. */
+/* After loader_find: where a variable lies, or NULL if the object has none of that name and size.
+ */
 uint8_t *loader_find_variable(const char *name, size_t size);
-/* Gives the writable globals their initial values again. */
+/* After loader_find: gives the writable globals their initial values again. */
 void loader_reset_globals(void);
 
 #define OUTSIDE_IMAGE UINT32_MAX

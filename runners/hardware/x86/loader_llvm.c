@@ -1,5 +1,6 @@
 #include "runners/hardware/x86/loader.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <glob.h>
 #include <llvm-c/Core.h>
@@ -247,6 +248,7 @@ bool loader_find(const char *name, uintptr_t *address, Error *err) {
 }
 
 uint8_t *loader_find_variable(const char *name, size_t size) {
+    assert(loader.image.latest);
     LLVMOrcExecutorAddress found;
     Error ignored;
     if (!succeeded(LLVMOrcLLJITLookup(loader.image.jit, &found, name), &ignored))
@@ -260,6 +262,7 @@ uint8_t *loader_find_variable(const char *name, size_t size) {
 }
 
 void loader_reset_globals(void) {
+    assert(loader.image.latest);
     LIST_EACH(section, &loader.image.latest->sections) {
         if (section->initial)
             memcpy(section->bytes, section->initial, section->size);

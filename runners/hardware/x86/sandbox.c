@@ -19,15 +19,15 @@ typedef struct Rule {
 } Rule;
 
 static const Rule rules[] = {
-    {SYS_recvfrom, 0, UINT32_MAX, WORKER_SOCKET},
-    {SYS_sendto, 0, UINT32_MAX, WORKER_SOCKET},
+    {SYS_recvfrom, 0, UINT32_MAX, EXECUTOR_SOCKET},
+    {SYS_sendto, 0, UINT32_MAX, EXECUTOR_SOCKET},
     {SYS_poll},
     {SYS_restart_syscall},
     {SYS_mprotect},
     {SYS_setitimer},
     {SYS_rt_sigreturn},
     {SYS_exit_group},
-    /* For malloc, and for the locks and last words of LLVM. */
+    /* For malloc, and for LLVM's locks and fatal errors. */
     {SYS_mmap, 3, MAP_ANONYMOUS, MAP_ANONYMOUS},
     {SYS_munmap},
     {SYS_mremap},

@@ -1,4 +1,4 @@
-/* sandbox.h: a seccomp filter for the x86 worker, which runs strangers' code.
+/* sandbox.h: a seccomp filter for the x86 executor, which runs strangers' code.
  * It leaves anonymous memory, a timer, and the descriptors to the parent. Any other system
  * call raises SIGSYS. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_X86_SANDBOX_H

@@ -1,5 +1,5 @@
 /* signals.h: turns the signals of a running kernel into a fault, a hang, or a run that
- * this machine cannot support. Each of those ends the worker. */
+ * this machine cannot support. Each of those ends the executor. */
 #ifndef LANESMITH_RUNNERS_HARDWARE_X86_SIGNALS_H
 #define LANESMITH_RUNNERS_HARDWARE_X86_SIGNALS_H
 #include "core/base/error.h"

@@ -72,7 +72,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     bool was_sent = info->si_code <= 0;
     if (number == SIGPROF && (!is_in_kernel || was_sent || trace_has_advanced()))
         return;
-    /* Once a kernel has been cut short, any fault is the worker's own. */
+    /* Once a kernel has been cut short, any fault is the executor's own. */
     if (!is_in_kernel || was_sent || (was_cut_short && number != SIGPROF && number != SIGTRAP)) {
         Error err;
         if (number == SIGSYS)

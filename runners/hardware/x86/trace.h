@@ -10,7 +10,7 @@
 
 enum { TRACE_MAX_ACCESSES = 1 << 15 };
 
-void trace_begin(Arena *arena, const LaunchRequest *job, const Buffer *buffers);
+void trace_begin(Arena *arena, const DeviceRequest *request, const Buffer *buffers);
 void trace_enter_thread(uint32_t thread);
 /* Opens the pages again, and decodes what was noted. */
 AccessLog trace_end(Arena *arena, const Buffer *buffers);

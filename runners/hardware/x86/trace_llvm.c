@@ -46,15 +46,15 @@ static void set_all_open(bool is_open) {
     }
 }
 
-void trace_begin(Arena *arena, const LaunchRequest *job, const Buffer *buffers) {
+void trace_begin(Arena *arena, const DeviceRequest *request, const Buffer *buffers) {
     tracer = (Tracer){0};
-    for (uint32_t i = 0; i < job->launch.args.count; i++) {
-        Span span = job->watched[i];
-        if (span.start >= span.end || span.end > buffers[i].size)
+    for (uint32_t i = 0; i < request->launch.args.count; i++) {
+        WatchedRange range = request->watched[i];
+        if (range.start >= range.end || range.end > buffers[i].size)
             continue;
-        uint8_t *first = buffers[i].bytes + span.start;
+        uint8_t *first = buffers[i].bytes + range.start;
         size_t lead = (uintptr_t)first % PAGE_BYTES;
-        size_t size = align_up(lead + (span.end - span.start), PAGE_BYTES);
+        size_t size = align_up(lead + (range.end - range.start), PAGE_BYTES);
         LIST_PUSH(arena, &tracer.watched, (Watched){first - lead, size, i, .is_open = true});
     }
     set_all_open(false);

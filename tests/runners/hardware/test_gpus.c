@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "runners/hardware/gpus.h"
+#include "runners/target.h"
 #include "tests/runners/hardware/executor/standins.h"
 
 TEST(lists_the_visible_gpus_once_and_leaves_no_process) {
@@ -27,23 +28,22 @@ TEST(says_why_there_are_none) {
     assert_string_equal(gpus_find(ARCH_X86)->problem, "x86 code runs on the CPU");
 }
 
-TEST(knows_which_code_a_gpu_runs) {
-    static const struct {
-        ArchFamily family;
-        const char *gpu, *code;
-        bool runs;
-    } cases[] = {
-        {ARCH_NVIDIA, "sm_90", "sm_90a", true},   {ARCH_NVIDIA, "sm_86", "sm_80", true},
-        {ARCH_NVIDIA, "sm_80", "sm_86", false},   {ARCH_NVIDIA, "sm_90", "sm_80", false},
-        {ARCH_NVIDIA, "sm_103", "sm_100f", true}, {ARCH_NVIDIA, "sm_103", "sm_100a", false},
-        {ARCH_NVIDIA, "sm_120", "sm_100", false}, {ARCH_AMD, "gfx942", "gfx942", true},
-        {ARCH_AMD, "gfx950", "gfx942", false},
-    };
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Gpu gpu = {.arch = config_for(cases[i].family, cases[i].gpu).arch};
-        Arch code = config_for(cases[i].family, cases[i].code).arch;
-        assert_int_equal(gpu_runs(&gpu, &code), cases[i].runs);
+/* These two use the answers that the tests above left with gpus_find. */
+TEST(native_is_the_first_gpu_even_for_a_target_without_a_gpu_runner) {
+    static const char *const targets[] = {"ptxas:native", "nvptx:native"};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        Target target;
+        Error err;
+        REQUIRE_OK(target_parse(test_arena(), targets[i], &target, &err), err);
+        assert_string_equal(target.arch.name, "sm_103a");
     }
+}
+
+TEST(native_says_why_there_is_no_gpu) {
+    Target target;
+    Error err;
+    assert_false(target_parse(test_arena(), "amdgpu:native", &target, &err));
+    assert_contains(err.message, "'native' needs a GPU: no AMD GPU is visible");
 }
 
 int main(int argc, char **argv) {
@@ -51,7 +51,8 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lists_the_visible_gpus_once_and_leaves_no_process),
         cmocka_unit_test(says_why_there_are_none),
-        cmocka_unit_test(knows_which_code_a_gpu_runs),
+        cmocka_unit_test(native_is_the_first_gpu_even_for_a_target_without_a_gpu_runner),
+        cmocka_unit_test(native_says_why_there_is_no_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -40,7 +40,7 @@ static void *receive(Arena *arena, size_t size) {
     return bytes;
 }
 
-/* Disassembling is slow, and a shared worker's clients take turns. */
+/* Disassembling is slow, and a shared executor's clients take turns. */
 static RunnerSession *session_for(const Runner *runner, const Arch *arch, Bytes image) {
     static Loaded kept[KEPT_IMAGES];
     static size_t loads;

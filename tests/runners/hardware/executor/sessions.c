@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "runners/hardware/executor/convert.h"
 #include "runners/hardware/executor/executor.h"
+#include "runners/hardware/executor/tool_call.h"
 
 enum { AMPLE_SECONDS = 60, MAX_STAT_BYTES = 4096 };
 
@@ -17,8 +17,8 @@ void serve_if_executor(int argc, char **argv) {
 Bytes compile_with(const char *tool, const char *const *options, const char *source) {
     Error err;
     Bytes image;
-    Conversion compiler = {tool, NULL, options, "compile a test's kernels"};
-    REQUIRE_OK(convert(test_arena(), &compiler, bytes_of_string(source), &image, &err), err);
+    ToolCall compiler = {tool, NULL, options, "compile a test's kernels"};
+    REQUIRE_OK(tool_call_run(test_arena(), &compiler, bytes_of_string(source), &image, &err), err);
     return image;
 }
 

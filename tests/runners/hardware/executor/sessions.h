@@ -12,7 +12,7 @@ typedef struct Opened {
     RunnerSession *session;
 } Opened;
 
-/* Call this first in main. In a worker, it does not return. */
+/* Call this first in main. In an executor, it does not return. */
 void serve_if_executor(int argc, char **argv);
 
 Bytes compile_with(const char *tool, const char *const *options, const char *source);

@@ -5,7 +5,7 @@
 
 static const Vendor *vendor;
 
-/* Faults are set in the environment, which only a new worker reads. */
+/* Faults are set in the environment, which only a new executor reads. */
 static void inject_from_now(Opened gpu, const char *fault, unsigned times) {
     assert_int_equal(standins_count("misuse"), 0);
     standins_reset();
@@ -158,9 +158,9 @@ TEST(the_machines_troubles_are_errors) {
 TEST(only_the_runtime_of_hip_reports_faults_by_aborting) {
     Opened gpu = open_and_run();
     inject_from_now(gpu, "run=abort", 0);
-    const char *said = vendor == &amd ? detail_of(must_run(gpu, "scale", SCALE_LAUNCH), RUN_FAULT)
-                                      : must_fail_to_run(gpu, "scale", SCALE_LAUNCH);
-    assert_contains(said, "it printed: Memory access fault by the stand-in");
+    const char *detail = vendor == &amd ? detail_of(must_run(gpu, "scale", SCALE_LAUNCH), RUN_FAULT)
+                                        : must_fail_to_run(gpu, "scale", SCALE_LAUNCH);
+    assert_contains(detail, "it printed: Memory access fault by the stand-in");
     close_opened(gpu);
 }
 
@@ -186,7 +186,7 @@ TEST(a_launch_over_the_kernels_limits_is_unsupported) {
     close_opened(gpu);
 }
 
-TEST(a_launch_that_is_refused_is_unsupported_and_keeps_the_worker) {
+TEST(a_launch_that_is_refused_is_unsupported_and_keeps_the_executor) {
     static const char *const refusals[][2] = {{"launch=701", "more registers or memory"},
                                               {"launch=1", "does not suit the kernel"},
                                               {"launch=2", "no room for the kernel's local memory"},
@@ -234,7 +234,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(only_the_runtime_of_hip_reports_faults_by_aborting),
         cmocka_unit_test(a_wrong_value_comes_back_as_it_is),
         cmocka_unit_test(a_launch_over_the_kernels_limits_is_unsupported),
-        cmocka_unit_test(a_launch_that_is_refused_is_unsupported_and_keeps_the_worker),
+        cmocka_unit_test(a_launch_that_is_refused_is_unsupported_and_keeps_the_executor),
         cmocka_unit_test(numbers_follow_the_visible_devices_and_a_bad_gpu_is_refused),
     };
     vendor = &nvidia;

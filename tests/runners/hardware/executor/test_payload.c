@@ -28,17 +28,18 @@ TEST(a_request_arrives_whole) {
               (LoggedAccess){{ACCESS_FENCE, ORDER_SEQ_CST}, .buffer = NO_BUFFER});
     request.watch = &log;
     Error err;
-    LaunchRequest job;
-    REQUIRE_OK(payload_to_job(test_arena(), payload_of_request(test_arena(), &request), &job, &err),
+    DeviceRequest decoded;
+    REQUIRE_OK(payload_to_request(test_arena(), payload_of_request(test_arena(), &request),
+                                  &decoded, &err),
                err);
-    assert_string_equal(job.kernel, "kernel");
-    assert_string_equal(line_of(&job.launch), line_of(request.launch));
-    assert_int_equal(job.watched[0].start, 2);
-    assert_int_equal(job.watched[0].end, 6);
-    assert_int_equal(job.watched[5].end, 0);
+    assert_string_equal(decoded.kernel, "kernel");
+    assert_string_equal(line_of(&decoded.launch), line_of(request.launch));
+    assert_int_equal(decoded.watched[0].start, 2);
+    assert_int_equal(decoded.watched[0].end, 6);
+    assert_int_equal(decoded.watched[5].end, 0);
 }
 
-/* A kernel can scribble over its worker, and so over the reply. */
+/* A kernel can scribble over its executor, and so over the reply. */
 TEST(a_damaged_outcome_is_refused_or_still_fits_its_launch) {
     RunRequest request = request_for("kernel", "--block 2 --arg u8[4] --arg u32=1");
     Outcome sent = {.buffers = (Buffer[]){{(uint8_t[]){1, 2, 3, 4}, 4}, {0}}, .buffer_count = 2};

@@ -16,9 +16,9 @@ enum { NAP_MICROSECONDS = 10000, AMPLE_NAPS = 6000, CLIENTS = 3, RUNS_PER_CLIENT
 
 static SharedExecutor *start_shared(void) {
     Error err;
-    SharedExecutor *worker = shared_executor_start(ARCH_NVIDIA, 0, &err);
-    REQUIRE_OK(worker, err);
-    return worker;
+    SharedExecutor *executor = shared_executor_start(ARCH_NVIDIA, 0, &err);
+    REQUIRE_OK(executor, err);
+    return executor;
 }
 
 static void await_end_of(pid_t process) {
@@ -30,14 +30,14 @@ static void await_end_of(pid_t process) {
 TEST(sessions_share_one_process_and_keep_their_own_images) {
     standins_reset();
     double cpu_before = executor_cpu_seconds();
-    SharedExecutor *worker = start_shared();
-    const char *folder = path_folder(test_arena(), shared_executor_socket(worker));
+    SharedExecutor *executor = start_shared();
+    const char *folder = path_folder(test_arena(), shared_executor_socket(executor));
     struct stat status;
     REQUIRE(stat(folder, &status) == 0);
     assert_int_equal(status.st_mode & ACCESSPERMS, S_IRWXU);
 
-    Opened first = vendor_open(&nvidia, shared_executor_socket(worker));
-    Opened second = vendor_open(&nvidia, shared_executor_socket(worker));
+    Opened first = vendor_open(&nvidia, shared_executor_socket(executor));
+    Opened second = vendor_open(&nvidia, shared_executor_socket(executor));
     must_load(second, vendor_image(&nvidia, true));
     assert_scales(first);
     assert_string_equal(words_of(must_run(second, "count", SCALE_LAUNCH), 1), SCALED);
@@ -47,7 +47,7 @@ TEST(sessions_share_one_process_and_keep_their_own_images) {
     assert_int_equal(standins_count("init"), 1);
     assert_true(executor_cpu_seconds() > cpu_before);
 
-    shared_executor_stop(worker);
+    shared_executor_stop(executor);
     assert_false(folder_exists(folder));
     assert_int_equal(living_child_of(getpid()), 0);
     assert_contains(must_fail_to_run(first, "scale", SCALE_LAUNCH), "lost the shared GPU worker");
@@ -74,12 +74,12 @@ static bool behave_as_client(const char *socket, bool traps) {
 TEST(one_clients_faults_are_never_blamed_on_another) {
     standins_reset();
     vendor_image(&nvidia, false);
-    SharedExecutor *worker = start_shared();
+    SharedExecutor *executor = start_shared();
     pid_t clients[CLIENTS];
     for (int i = 0; i < CLIENTS; i++) {
         clients[i] = fork();
         if (clients[i] == 0)
-            _exit(!behave_as_client(shared_executor_socket(worker), i == 0));
+            _exit(!behave_as_client(shared_executor_socket(executor), i == 0));
     }
     for (int i = 0; i < CLIENTS; i++) {
         int status = -1;
@@ -87,7 +87,7 @@ TEST(one_clients_faults_are_never_blamed_on_another) {
         assert_int_equal(status, 0);
     }
     assert_int_equal(standins_count("run"), (CLIENTS + 1) * RUNS_PER_CLIENT);
-    shared_executor_stop(worker);
+    shared_executor_stop(executor);
 }
 
 TEST(a_gpu_that_cannot_be_used_is_refused_at_the_start) {
@@ -108,21 +108,21 @@ TEST(the_socket_may_lie_deeper_than_an_address_is_long) {
     const char *before = arena_string(test_arena(), path_folder(test_arena(), test_folder()));
     REQUIRE_OK(folder_create(deep, &err), err);
     setenv("TMPDIR", deep, true);
-    SharedExecutor *worker = start_shared();
+    SharedExecutor *executor = start_shared();
     setenv("TMPDIR", before, true);
-    assert_contains(shared_executor_socket(worker), deep);
-    Opened gpu = vendor_open(&nvidia, shared_executor_socket(worker));
+    assert_contains(shared_executor_socket(executor), deep);
+    Opened gpu = vendor_open(&nvidia, shared_executor_socket(executor));
     assert_scales(gpu);
     close_opened(gpu);
-    shared_executor_stop(worker);
+    shared_executor_stop(executor);
 }
 
 typedef struct Orphans {
-    pid_t broker, worker;
+    pid_t broker, executor;
     char folder[4096];
 } Orphans;
 
-TEST(workers_and_their_folder_go_when_the_parent_is_killed) {
+TEST(executors_and_their_folder_go_when_the_parent_is_killed) {
     standins_reset();
     int channel[2];
     REQUIRE(pipe(channel) == 0);
@@ -132,15 +132,15 @@ TEST(workers_and_their_folder_go_when_the_parent_is_killed) {
         const char *folder = path_folder(test_arena(), shared_executor_socket(start_shared()));
         memcpy(orphans.folder, folder, strnlen(folder, sizeof orphans.folder - 1));
         orphans.broker = living_child_of(getpid());
-        orphans.worker = living_child_of(orphans.broker);
+        orphans.executor = living_child_of(orphans.broker);
         raise(write(channel[1], &orphans, sizeof orphans) > 0 ? SIGKILL : SIGABRT);
     }
     close(channel[1]);
     waitpid(parent, NULL, 0);
-    REQUIRE(read(channel[0], &orphans, sizeof orphans) == sizeof orphans && orphans.worker);
+    REQUIRE(read(channel[0], &orphans, sizeof orphans) == sizeof orphans && orphans.executor);
     close(channel[0]);
     await_end_of(orphans.broker);
-    await_end_of(orphans.worker);
+    await_end_of(orphans.executor);
     assert_false(folder_exists(orphans.folder));
 }
 
@@ -177,7 +177,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(one_clients_faults_are_never_blamed_on_another),
         cmocka_unit_test(a_gpu_that_cannot_be_used_is_refused_at_the_start),
         cmocka_unit_test(the_socket_may_lie_deeper_than_an_address_is_long),
-        cmocka_unit_test(workers_and_their_folder_go_when_the_parent_is_killed),
+        cmocka_unit_test(executors_and_their_folder_go_when_the_parent_is_killed),
         cmocka_unit_test(a_driver_that_stalls_is_an_error),
         cmocka_unit_test(a_stop_request_ends_a_run_that_hangs),
     };

@@ -230,15 +230,15 @@ TEST(bad_images_and_names_are_errors) {
     assert_still_adds();
 }
 
-TEST(a_killed_worker_is_replaced_without_a_finding) {
+TEST(a_killed_executor_is_replaced_without_a_finding) {
     static const int signals[] = {SIGKILL, SIGSEGV};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
         assert_still_adds();
-        pid_t worker = living_child_of(getpid());
-        REQUIRE(worker);
-        kill(worker, signals[i]);
+        pid_t executor = living_child_of(getpid());
+        REQUIRE(executor);
+        kill(executor, signals[i]);
         assert_still_adds();
-        assert_false(is_alive(worker));
+        assert_false(is_alive(executor));
     }
 }
 
@@ -270,7 +270,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(a_kernel_cannot_reach_the_file_system),
         cmocka_unit_test(a_rounding_mode_does_not_outlive_its_kernel),
         cmocka_unit_test(bad_images_and_names_are_errors),
-        cmocka_unit_test(a_killed_worker_is_replaced_without_a_finding),
+        cmocka_unit_test(a_killed_executor_is_replaced_without_a_finding),
         cmocka_unit_test(a_restart_gives_a_new_process_with_the_same_image),
     };
     return cmocka_run_group_tests(tests, open_cpu, close_cpu);

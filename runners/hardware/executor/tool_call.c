@@ -1,4 +1,4 @@
-#include "runners/hardware/executor/convert.h"
+#include "runners/hardware/executor/tool_call.h"
 
 #include <string.h>
 
@@ -8,18 +8,16 @@
 
 enum { CPU_SECONDS = 60, MAX_OUTPUT_BYTES = 1 << 29 };
 
-static bool convert_in(Arena *arena, const char *scratch, const Conversion *conversion, Bytes input,
-                       Bytes *output, Error *err) {
-    const char *tool = conversion->path
-                           ? conversion->path
-                           : tool_find(arena, conversion->tool, conversion->folder, err);
+static bool run_in(Arena *arena, const char *scratch, const ToolCall *call, Bytes input,
+                   Bytes *output, Error *err) {
+    const char *tool = call->path ? call->path : tool_find(arena, call->tool, call->folder, err);
     if (!tool)
         return false;
     const char *input_path = path_join(arena, scratch, "input");
     const char *output_path = path_join(arena, scratch, "output");
     StringList argv = {0};
     LIST_PUSH(arena, &argv, tool);
-    for (const char *const *option = conversion->options; *option; option++)
+    for (const char *const *option = call->options; *option; option++)
         LIST_PUSH(arena, &argv, *option);
     LIST_PUSH(arena, &argv, input_path);
     LIST_PUSH(arena, &argv, "-o");
@@ -30,18 +28,18 @@ static bool convert_in(Arena *arena, const char *scratch, const Conversion *conv
         !process_run(arena, &(ProcessSpec){argv.items, .cpu_seconds = CPU_SECONDS}, &result, err))
         return false;
     if (!process_succeeded(&result))
-        return FAIL(err, "%s could not %s (%s): %.*s", tool, conversion->purpose,
+        return FAIL(err, "%s could not %s (%s): %.*s", tool, call->purpose,
                     process_describe_end(arena, &result), (int)strcspn(result.errors.data, "\n"),
                     result.errors.data);
     return file_read(arena, output_path, MAX_OUTPUT_BYTES, output, err);
 }
 
-bool convert(Arena *arena, const Conversion *conversion, Bytes input, Bytes *output, Error *err) {
+bool tool_call_run(Arena *arena, const ToolCall *call, Bytes input, Bytes *output, Error *err) {
     const char *scratch = folder_create_temporary(arena, err);
     if (!scratch)
         return false;
-    bool converted = convert_in(arena, scratch, conversion, input, output, err);
+    bool ok = run_in(arena, scratch, call, input, output, err);
     Error ignored;
     folder_remove(scratch, &ignored);
-    return converted;
+    return ok;
 }
