@@ -1,15 +1,15 @@
-/* judge_against: another build stands in for a reference that cannot run the kernel. */
+/* judge_against: a control build gives the expected result where the reference cannot. */
 #include "core/ir/ir.h"
 #include "core/ir/layout.h"
 #include "core/program/edit.h"
 #include "core/ptx/ptx.h"
+#include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
-#include "oracle/judge/trial.h"
 #include "oracle/reference/reference.h"
 
 enum { CONTROL_RUNS = 3, QUICK_CONTROL_RUNS = 2 };
 
-typedef LIST(Trial) TrialList;
+typedef LIST(TestCase) TestCaseList;
 
 static bool holds_address(const Operand *initialiser) {
     for (uint32_t i = 0; initialiser->kind == OPERAND_LIST && i < initialiser->count; i++)
@@ -53,24 +53,24 @@ static Outcome name_outputs(Arena *arena, Module *module, const Launch *launch) 
     return outputs;
 }
 
-static bool run_control_launch(Judge *judge, Arena *arena, const Trial *trial, uint32_t launch,
+static bool run_control_launch(Judge *judge, Arena *arena, const TestCase *test, uint32_t launch,
                                Error *err) {
     uint64_t steps = judge->options.max_steps ? judge->options.max_steps : REFERENCE_DEFAULT_STEPS;
-    uint32_t haste = trial->is_quick ? QUICK_DIVISOR : 1;
-    Outcome variables = name_outputs(arena, trial->kernel->module, &trial->launches[launch]);
+    uint32_t divisor = test->is_quick ? QUICK_DIVISOR : 1;
+    Outcome variables = name_outputs(arena, test->kernel->module, &test->launches[launch]);
     RunRequest request = {
-        .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[launch]),
-        .launch = &trial->launches[launch],
-        .timeout_seconds = judge->options.run_seconds / haste,
-        .max_steps = steps / haste,
-        .variables = outcome_variables(arena, &variables, trial->prefix),
+        .kernel = arena_printf(arena, "%s%s", test->prefix, test->entries[launch]),
+        .launch = &test->launches[launch],
+        .timeout_seconds = judge->options.run_seconds / divisor,
+        .max_steps = steps / divisor,
+        .variables = outcome_variables(arena, &variables, test->prefix),
     };
-    Outcome *first = &trial->expected[launch];
-    Judgement *judgement = trial->judgement;
-    uint32_t runs = trial->is_quick ? QUICK_CONTROL_RUNS : CONTROL_RUNS;
+    Outcome *first = &test->expected[launch];
+    Judgement *judgement = test->judgement;
+    uint32_t runs = test->is_quick ? QUICK_CONTROL_RUNS : CONTROL_RUNS;
     for (; request.junk < runs && judgement->verdict == VERDICT_AGREE; request.junk++) {
         Outcome outcome;
-        if (request.junk && !trial->is_quick && judge->runner->restart)
+        if (request.junk && !test->is_quick && judge->runner->restart)
             judge->runner->restart(judge->session);
         if (!judge->runner->run(judge->session, arena, &request, &outcome, err))
             return false;
@@ -89,42 +89,42 @@ static bool run_control_launch(Judge *judge, Arena *arena, const Trial *trial, u
     return true;
 }
 
-bool trial_run_control(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
-    for (uint32_t launch = 0; launch < trial->kernel->launches.count; launch++)
-        if (!run_control_launch(judge, arena, trial, launch, err))
+bool case_run_control(Judge *judge, Arena *arena, const TestCase *test, Error *err) {
+    for (uint32_t launch = 0; launch < test->kernel->launches.count; launch++)
+        if (!run_control_launch(judge, arena, test, launch, err))
             return false;
     return true;
 }
 
 /* False if the runner cannot call the kernel. */
-static bool prepare(const Judge *judge, Arena *arena, Trial *trial) {
-    const Kernel *kernel = trial->kernel;
+static bool prepare(const Judge *judge, Arena *arena, TestCase *test) {
+    const Kernel *kernel = test->kernel;
     uint32_t count = kernel->launches.count;
-    trial->entries = ARENA_ARRAY(arena, const char *, count);
-    trial->expected = ARENA_ARRAY(arena, Outcome, count);
-    trial->launches = arena_copy(arena, kernel->launches.items, count * sizeof(Launch));
+    test->entries = ARENA_ARRAY(arena, const char *, count);
+    test->expected = ARENA_ARRAY(arena, Outcome, count);
+    test->launches = arena_copy(arena, kernel->launches.items, count * sizeof(Launch));
     for (uint32_t i = 0; i < count; i++) {
         Error ignored;
-        uint32_t entry = module_find_kernel(kernel->module, trial->launches[i].kernel, &ignored);
+        uint32_t entry = module_find_kernel(kernel->module, test->launches[i].kernel, &ignored);
         if (entry == NO_INDEX)
             return false;
         const Function *function = &kernel->module->functions.items[entry];
-        trial->entries[i] = function->name;
+        test->entries[i] = function->name;
         if (judge->runner->fit_launch &&
-            judge->runner->fit_launch(arena, function, &trial->launches[i]))
+            judge->runner->fit_launch(arena, function, &test->launches[i]))
             return false;
     }
     return true;
 }
 
-/* What befalls the control is no fault of the compiler under test. */
-static TrialList keep_stable(Arena *arena, const TrialList *trials, const char *control) {
-    TrialList stable = {0};
-    LIST_EACH(trial, trials) {
-        Judgement *judgement = trial->judgement;
-        trial->is_control = false;
+/* A control that fails says nothing about the compiler under test. */
+static TestCaseList keep_stable(Arena *arena, const TestCaseList *tests, const char *control) {
+    TestCaseList stable = {0};
+    LIST_EACH(test, tests) {
+        Judgement *judgement = test->judgement;
+        test->is_control = false;
         if (judgement->verdict == VERDICT_AGREE)
-            LIST_PUSH(arena, &stable, *trial);
+            LIST_PUSH(arena, &stable, *test);
         else
             *judgement = (Judgement){
                 verdict_blames_compiler(judgement->verdict) ? VERDICT_UNSUPPORTED
@@ -135,36 +135,36 @@ static TrialList keep_stable(Arena *arena, const TrialList *trials, const char *
 }
 
 bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
-                   uint32_t count, unsigned judge_flags, Judgement *judgements, Error *err) {
+                   uint32_t count, unsigned flags, Judgement *judgements, Error *err) {
     const char *name = target_name(arena, &control->target);
     if (control->target.arch.family != judge->target.arch.family)
         return FAIL(err, "%s cannot be compared with %s, which is for another kind of processor",
                     target_name(arena, &judge->target), name);
-    if (!judge_kernels(judge, arena, kernels, count, judge_flags, judgements, err))
+    if (!judge_kernels(judge, arena, kernels, count, flags, judgements, err))
         return false;
-    TrialList trials = {0};
+    TestCaseList tests = {0};
     for (uint32_t i = 0; i < count; i++) {
-        Trial trial = {.kernel = &kernels[i],
-                       .judgement = &judgements[i],
-                       .is_quick = judge_flags & JUDGE_QUICK,
-                       .lacks_reference = true,
-                       .is_control = true};
-        /* Nothing vets a guess here, and a bad one would make any two builds differ. */
+        TestCase test = {.kernel = &kernels[i],
+                         .judgement = &judgements[i],
+                         .is_quick = flags & JUDGE_QUICK,
+                         .lacks_reference = true,
+                         .is_control = true};
+        /* No reference checks a guessed launch here, and a bad one would make any two builds
+         * differ. */
         if (judgements[i].expected.status == RUN_UNSUPPORTED && !kernels[i].launches_are_guesses &&
-            prepare(judge, arena, &trial)) {
+            prepare(judge, arena, &test)) {
             judgements[i] = (Judgement){VERDICT_AGREE};
-            LIST_PUSH(arena, &trials, trial);
+            LIST_PUSH(arena, &tests, test);
         }
     }
-    if (!trials_judge(control, arena, trials.items, trials.count, judge_flags, err))
+    if (!cases_judge(control, arena, tests.items, tests.count, flags, err))
         return false;
-    TrialList stable = keep_stable(arena, &trials, name);
-    if (!trials_judge(judge, arena, stable.items, stable.count,
-                      judge_flags & ~(unsigned)JUDGE_STAGE, err))
+    TestCaseList stable = keep_stable(arena, &tests, name);
+    if (!cases_judge(judge, arena, stable.items, stable.count, flags & ~(unsigned)JUDGE_STAGE, err))
         return false;
-    LIST_EACH(trial, &stable) {
-        trial->judgement->lacks_reference = true;
-        trial->judgement->control = name;
+    LIST_EACH(test, &stable) {
+        test->judgement->lacks_reference = true;
+        test->judgement->control = name;
     }
     return true;
 }

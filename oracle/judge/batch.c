@@ -1,9 +1,10 @@
-/* judge_kernels: many kernels to one compiler run, split until what fails stands alone. */
-#include <stdlib.h>
+/* Compiles many kernels as one module, and runs them. A batch that does not compile is split until
+ * each kernel that fails stands alone. */
+#include <assert.h>
 #include <string.h>
 
 #include "core/base/stop.h"
-#include "oracle/judge/trial.h"
+#include "oracle/judge/internal.h"
 
 enum {
     MAX_BATCH = 256,
@@ -15,51 +16,52 @@ enum {
 typedef struct Batch {
     Judge *judge;
     Arena *arena; /* the caller's, for the judgements */
-    unsigned judge_flags;
+    unsigned flags;
     Pipeline pipeline;
 } Batch;
 
-static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Error *err);
+static bool judge_batch(const Batch *batch, TestCase *tests, uint32_t count, Error *err);
 
-static Bytes print_trials(const Batch *batch, Arena *scratch, Trial *trials, uint32_t count) {
+static Bytes print_batch(const Batch *batch, Arena *scratch, TestCase *tests, uint32_t count) {
     if (count == 1) {
-        trials->prefix = "";
-        return judge_source(batch->judge, scratch, trials->kernel);
+        tests->prefix = "";
+        return judge_source(batch->judge, scratch, tests->kernel);
     }
     const Module **modules = ARENA_ARRAY(scratch, const Module *, count);
     for (uint32_t i = 0; i < count; i++) {
-        modules[i] = trials[i].kernel->module;
-        trials[i].prefix = arena_printf(batch->arena, BATCH_PREFIX, i);
+        modules[i] = tests[i].kernel->module;
+        assert(modules[i]->language == modules[0]->language);
+        tests[i].prefix = arena_printf(batch->arena, BATCH_PREFIX, i);
     }
     Text text = {0};
     PrintOptions options = judge_print_options(batch->judge);
-    trials->kernel->module->language->print_batch(modules, count, &options, &text);
+    tests->kernel->module->language->print_batch(modules, count, &options, &text);
     return text_finish(&text, scratch);
 }
 
 /* A dying compiler often names the function that it was working on. */
-static uint32_t find_suspect(Arena *scratch, const Build *build, const Trial *trials,
-                             uint32_t count) {
+static uint32_t find_named_case(Arena *scratch, const Build *build, const TestCase *tests,
+                                uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        const char *at =
-            strstr(build->messages.data,
-                   arena_printf(scratch, "%s%s", trials[i].prefix, trials[i].entries[0]));
+        const char *at = strstr(build->messages.data, arena_printf(scratch, "%s%s", tests[i].prefix,
+                                                                   tests[i].entries[0]));
         if (at)
             return i;
     }
     return NO_INDEX;
 }
 
-static bool split(const Batch *batch, Trial *trials, uint32_t count, uint32_t suspect, Error *err) {
+/* Judges the case that the compiler named apart from the rest, or else each half apart. */
+static bool split(const Batch *batch, TestCase *tests, uint32_t count, uint32_t named, Error *err) {
     uint32_t first = count / 2;
-    if (suspect != NO_INDEX) {
-        Trial moved = trials[0];
-        trials[0] = trials[suspect];
-        trials[suspect] = moved;
+    if (named != NO_INDEX) {
+        TestCase moved = tests[0];
+        tests[0] = tests[named];
+        tests[named] = moved;
         first = 1;
     }
-    return judge_trials(batch, trials, first, err) &&
-           judge_trials(batch, trials + first, count - first, err);
+    return judge_batch(batch, tests, first, err) &&
+           judge_batch(batch, tests + first, count - first, err);
 }
 
 Verdict verdict_of_failed_build(const Build *build) {
@@ -68,6 +70,7 @@ Verdict verdict_of_failed_build(const Build *build) {
         [BUILD_CRASHED] = VERDICT_COMPILER_CRASH,
         [BUILD_HUNG] = VERDICT_COMPILER_HANG,
     };
+    assert(build->status != BUILD_OK && build->status < COUNT_OF(verdicts));
     return verdicts[build->status];
 }
 
@@ -79,24 +82,23 @@ static void record_failed_build(const Batch *batch, const Build *build, Judgemen
     judgement->evidence = build->status == BUILD_REJECTED ? EVIDENCE_NONE : EVIDENCE_HARDWARE;
 }
 
-static bool was_declined(const Batch *batch, const Build *build, const Trial *trial) {
+static bool was_declined(const Batch *batch, const Build *build, const TestCase *test) {
     LIST_EACH(name, &build->declined) {
-        if (!string_starts_with(*name, trial->prefix))
+        if (!string_starts_with(*name, test->prefix))
             continue;
-        trial->judgement->verdict = VERDICT_REJECTED;
-        trial->judgement->stage = "llc";
-        trial->judgement->detail = arena_printf(batch->arena, "GlobalISel declined to select %s",
-                                                *name + strlen(trial->prefix));
+        test->judgement->verdict = VERDICT_REJECTED;
+        test->judgement->stage = "llc";
+        test->judgement->detail = arena_printf(batch->arena, "GlobalISel declined to select %s",
+                                               *name + strlen(test->prefix));
         return true;
     }
     return false;
 }
 
 /* Code that cannot be listed has an empty listing; running it has said why. */
-static CompiledCode keep_code(const Batch *batch, Bytes image, const Trial *trial) {
+static CompiledCode keep_code(const Batch *batch, Bytes image, const TestCase *test) {
     const Judge *judge = batch->judge;
-    CompiledCode code = {image,
-                         arena_printf(batch->arena, "%s%s", trial->prefix, trial->entries[0])};
+    CompiledCode code = {image, arena_printf(batch->arena, "%s%s", test->prefix, test->entries[0])};
     if (judge->runner == judge->target.kind->emulator) {
         Text text = {0};
         Error ignored;
@@ -106,118 +108,60 @@ static CompiledCode keep_code(const Batch *batch, Bytes image, const Trial *tria
     return code;
 }
 
-static bool run_trials(const Batch *batch, const Build *build, Trial *trials, uint32_t count,
-                       Error *err) {
+static bool run_batch(const Batch *batch, const Build *build, TestCase *tests, uint32_t count,
+                      Error *err) {
     Judge *judge = batch->judge;
     const Pipeline *pipeline = &batch->pipeline;
     Bytes image = build->outputs[pipeline->count - 1];
     if (!judge->runner->load(judge->session, image, err))
         return false;
-    if (batch->judge_flags & JUDGE_KEEP_CODE)
+    if (batch->flags & JUDGE_KEEP_CODE)
         image.data = arena_substring(batch->arena, image.data, image.size);
-    for (Trial *trial = trials; trial < trials + count; trial++) {
+    for (TestCase *test = tests; test < tests + count; test++) {
         if (stop_requested())
             return FAIL(err, "interrupted");
-        if (was_declined(batch, build, trial))
+        if (was_declined(batch, build, test))
             continue;
-        if (trial->is_control ? !trial_run_control(judge, batch->arena, trial, err)
-                              : !trial_execute(judge, batch->arena, trial, batch->judge_flags, err))
+        if (test->is_control ? !case_run_control(judge, batch->arena, test, err)
+                             : !case_execute(judge, batch->arena, test, batch->flags, err))
             return false;
-        if (batch->judge_flags & JUDGE_KEEP_CODE)
-            trial->judgement->code = keep_code(batch, image, trial);
-        bool can_tell = pipeline->count == 1 || (batch->judge_flags & JUDGE_STAGE);
-        if (verdict_blames_compiler(trial->judgement->verdict) && can_tell)
-            trial->judgement->stage = trial_find_stage(judge, batch->arena, trial, pipeline, build);
+        if (batch->flags & JUDGE_KEEP_CODE)
+            test->judgement->code = keep_code(batch, image, test);
+        bool can_tell = pipeline->count == 1 || (batch->flags & JUDGE_STAGE);
+        if (verdict_blames_compiler(test->judgement->verdict) && can_tell)
+            test->judgement->stage = case_find_stage(judge, batch->arena, test, pipeline, build);
     }
     return true;
 }
 
-static bool judge_trials(const Batch *batch, Trial *trials, uint32_t count, Error *err) {
+static bool judge_batch(const Batch *batch, TestCase *tests, uint32_t count, Error *err) {
+    assert(count >= 1 && count <= MAX_BATCH);
     Arena scratch = {0};
-    Bytes source = print_trials(batch, &scratch, trials, count);
+    Bytes source = print_batch(batch, &scratch, tests, count);
     double seconds =
-        judge_compile_seconds(batch->judge, source) / (trials->is_quick ? QUICK_DIVISOR : 1);
+        judge_compile_seconds(batch->judge, source) / (tests->is_quick ? QUICK_DIVISOR : 1);
     if (count > 1)
         seconds = BATCH_SECONDS + (double)source.size / BATCH_BYTES_PER_SECOND;
     Build build;
     bool ok = pipeline_build(&scratch, &batch->pipeline, source, seconds, &build, err);
     bool must_split = ok && build.status != BUILD_OK && count > 1;
-    uint32_t suspect = must_split ? find_suspect(&scratch, &build, trials, count) : NO_INDEX;
+    uint32_t named = must_split ? find_named_case(&scratch, &build, tests, count) : NO_INDEX;
     if (ok && build.status == BUILD_OK)
-        ok = (batch->judge_flags & JUDGE_BUILD_ONLY) ||
-             run_trials(batch, &build, trials, count, err);
+        ok = (batch->flags & JUDGE_BUILD_ONLY) || run_batch(batch, &build, tests, count, err);
     else if (ok && !must_split)
-        record_failed_build(batch, &build, trials->judgement);
+        record_failed_build(batch, &build, tests->judgement);
     arena_free(&scratch);
-    return must_split ? split(batch, trials, count, suspect, err) : ok;
+    return must_split ? split(batch, tests, count, named, err) : ok;
 }
 
-bool trials_judge(Judge *judge, Arena *arena, Trial *trials, uint32_t count, unsigned judge_flags,
-                  Error *err) {
-    Batch batch = {judge, arena, judge_flags};
+bool cases_judge(Judge *judge, Arena *arena, TestCase *tests, uint32_t count, unsigned flags,
+                 Error *err) {
+    Batch batch = {judge, arena, flags};
     if (count &&
-        !judge_pipeline(judge, arena, trials->kernel->module->language, &batch.pipeline, err))
+        !judge_pipeline(judge, arena, tests->kernel->module->language, &batch.pipeline, err))
         return false;
     for (uint32_t start = 0; start < count; start += MAX_BATCH)
-        if (!judge_trials(&batch, trials + start, MIN_OF(count - start, MAX_BATCH), err))
-            return false;
-    return true;
-}
-
-static bool check_kernel_fits(const Judge *judge, const Kernel *kernel, const Language *language,
-                              Error *err) {
-    static const char *const families[] = {
-        [ARCH_NVIDIA] = "NVIDIA GPUs", [ARCH_AMD] = "AMD GPUs", [ARCH_X86] = "x86"};
-    ArchFamily family = kernel->module->arch.family;
-    if (kernel->module->language != language)
-        return FAIL(err, "kernels that are judged together must be in one language");
-    if (family != judge->target.arch.family)
-        return FAIL(err, "the kernel is written for %s, and %s compiles for %s", families[family],
-                    judge->target.kind->name, families[judge->target.arch.family]);
-    return kernel->launches.count || FAIL(err, "the kernel has no launch");
-}
-
-static bool lacks_excuse(const Trial *trial) {
-    return verdict_blames_code(trial->judgement->verdict) &&
-           judgement_is_confirmed_bug(trial->judgement);
-}
-
-static bool look_for_excuse(Judge *judge, Arena *arena, Trial *trial, Error *err) {
-    if (lacks_excuse(trial))
-        trial_check_alternatives(judge, arena, trial);
-    return (!lacks_excuse(trial) || trial_check_options(judge, arena, trial, err)) &&
-           (!lacks_excuse(trial) || trial_check_promises(judge, arena, trial, err));
-}
-
-bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                   unsigned judge_flags, Judgement *judgements, Error *err) {
-    if (!count)
-        return true;
-    const Language *language = kernels->module->language;
-    Pipeline possible;
-    if (!judge_pipeline(judge, arena, language, &possible, err))
-        return false;
-    Trial *trials = ARENA_ARRAY(arena, Trial, count);
-    uint32_t defined = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        trials[defined] = (Trial){.kernel = &kernels[i],
-                                  .judgement = &judgements[i],
-                                  .is_quick = judge_flags & JUDGE_QUICK};
-        if (stop_requested())
-            return FAIL(err, "interrupted");
-        if (!check_kernel_fits(judge, &kernels[i], language, err) ||
-            !trial_expect(judge, arena, &trials[defined], err))
-            return false;
-        defined += judgements[i].verdict == VERDICT_AGREE;
-    }
-    if (!trials_judge(judge, arena, trials, defined, judge_flags, err))
-        return false;
-    for (Trial *trial = trials; (judge_flags & JUDGE_REPLAY) && trial < trials + defined; trial++)
-        if (!look_for_excuse(judge, arena, trial, err))
-            return false;
-    for (Trial *trial = trials; (judge_flags & JUDGE_CONTROL) && trial < trials + defined; trial++)
-        if (verdict_blames_code(trial->judgement->verdict) &&
-            !trial_find_control(judge, arena, trial, err))
+        if (!judge_batch(&batch, tests + start, MIN_OF(count - start, MAX_BATCH), err))
             return false;
     return true;
 }

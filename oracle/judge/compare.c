@@ -1,9 +1,10 @@
 /* From two outcomes to a verdict. */
+#include <assert.h>
 #include <inttypes.h>
 
 #include "oracle/atomicity/atomicity.h"
+#include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
-#include "oracle/judge/trial.h"
 
 static const char *describe_difference(Arena *arena, const Launch *launch, const Outcome *expected,
                                        const Outcome *actual, OutputPosition first,
@@ -54,6 +55,7 @@ static AtomicityModel atomicity_model(const Judge *judge, bool interpreted) {
 
 Comparison compare_outcomes(const Judge *judge, Arena *arena, const Launch *launch,
                             const Outcome *expected, const Outcome *actual, bool interpreted) {
+    assert(expected->status == RUN_OK);
     if (actual->status == RUN_HANG || actual->status == RUN_FAULT)
         return (Comparison){actual->status == RUN_HANG ? VERDICT_HANG : VERDICT_FAULT,
                             actual->detail};

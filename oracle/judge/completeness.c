@@ -1,30 +1,33 @@
-/* Whether the launches that matched cover the file: between `agree` and `partial`. */
+/* Decides between `agree` and `partial`: do the launches that matched cover the whole file? */
+#include <assert.h>
+
+#include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
-#include "oracle/judge/trial.h"
 #include "oracle/reference/origins.h"
 
-static bool has_complete_launch(const Trial *trial, const char *entry) {
-    for (uint32_t i = 0; i < trial->kernel->launches.count; i++)
-        if (string_equal(trial->entries[i], entry) && outputs_were_written(&trial->expected[i]) &&
-            !outputs_count_written(&trial->expected[i]).left_out)
+static bool has_complete_launch(const TestCase *test, const char *entry) {
+    for (uint32_t i = 0; i < test->kernel->launches.count; i++)
+        if (string_equal(test->entries[i], entry) && outputs_were_written(&test->expected[i]) &&
+            !outputs_count_written(&test->expected[i]).left_out)
             return true;
     return false;
 }
 
-/* Edge values overflow and divide by zero, which is our doing. An approximation is the kernel's. */
-static bool is_fault_of_guess(const Trial *trial, uint32_t launch) {
-    const Outcome *expected = &trial->expected[launch];
-    return trial->kernel->launches_are_guesses && !expected->unobservable &&
-           !origins_include_freedom(trial->kernel->module, &expected->origins) &&
-           has_complete_launch(trial, trial->entries[launch]);
+/* Inferred edge values may overflow or divide by zero, which leaves results unspecified. That does
+ * not count against a kernel that has a complete launch. An approximate instruction does. */
+static bool is_caused_by_guess(const TestCase *test, uint32_t launch) {
+    const Outcome *expected = &test->expected[launch];
+    return test->kernel->launches_are_guesses && !expected->unobservable &&
+           !origins_include_freedom(test->kernel->module, &expected->origins) &&
+           has_complete_launch(test, test->entries[launch]);
 }
 
-Concern trial_concern(const Trial *trial, uint32_t launch, Verdict verdict) {
+Severity case_severity(const TestCase *test, uint32_t launch, Verdict verdict) {
     if (verdict == VERDICT_AGREE)
-        return CONCERN_NONE;
+        return SEVERITY_AGREE;
     if (verdict == VERDICT_PARTIAL)
-        return is_fault_of_guess(trial, launch) ? CONCERN_EXCUSED : CONCERN_PARTIAL;
-    return verdict_blames_compiler(verdict) ? CONCERN_FAULT : CONCERN_UNDECIDED;
+        return is_caused_by_guess(test, launch) ? SEVERITY_IGNORED : SEVERITY_PARTIAL;
+    return verdict_blames_compiler(verdict) ? SEVERITY_BUG : SEVERITY_UNDECIDED;
 }
 
 static bool has_buffer(const Launch *launch) {
@@ -35,16 +38,15 @@ static bool has_buffer(const Launch *launch) {
     return false;
 }
 
-/* A kernel that can write nothing, as one that only crashed a compiler, has nothing to leave out.
- */
-static bool has_unreached_stores(const Trial *trial) {
-    const Kernel *kernel = trial->kernel;
-    const Judgement *judgement = trial->judgement;
+/* A kernel with no store, such as one reduced from a compiler's crash, leaves nothing out. */
+static bool has_unreached_stores(const TestCase *test) {
+    const Kernel *kernel = test->kernel;
+    const Judgement *judgement = test->judgement;
     bool has_outputs = has_buffer(&kernel->launches.items[judgement->launch]);
     LIST_EACH(symbol, &kernel->module->symbols) {
         has_outputs |= symbol->space == SPACE_GLOBAL || symbol->space == SPACE_GENERIC;
     }
-    return !trial->lacks_reference && !outputs_were_written(&judgement->expected) && has_outputs &&
+    return !test->lacks_reference && !outputs_were_written(&judgement->expected) && has_outputs &&
            module_has_effect(kernel->module, EFFECT_WRITES_MEMORY);
 }
 
@@ -54,14 +56,15 @@ static void add_gap(Arena *arena, Judgement *judgement, const char *gap) {
         judgement->detail ? arena_printf(arena, "%s; %s", judgement->detail, gap) : gap;
 }
 
-void trial_note_gaps(Arena *arena, const Trial *trial) {
-    const Kernel *kernel = trial->kernel;
-    Judgement *judgement = trial->judgement;
+void case_note_gaps(Arena *arena, const TestCase *test) {
+    const Kernel *kernel = test->kernel;
+    Judgement *judgement = test->judgement;
+    assert(verdict_matches(judgement->verdict));
     if (kernel->launches_are_guesses && !outputs_were_written(&judgement->expected))
         add_gap(arena, judgement,
                 "no inferred launch made the kernel write an output, so no result was compared; "
                 "give one with --block and --arg");
-    else if (has_unreached_stores(trial))
+    else if (has_unreached_stores(test))
         add_gap(arena, judgement, "this launch writes no output, so no result was compared");
     if (kernel->left_out)
         add_gap(arena, judgement, kernel->left_out);

@@ -1,15 +1,17 @@
 /* Running a compiled kernel, and replaying a mismatch to see how far it can be trusted. */
+#include <assert.h>
+
+#include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/ptx_runner.h"
-#include "oracle/judge/trial.h"
 
 enum {
     /* One instruction can become a loop of thousands, as i128 division does at -O0.
-     * So a run that passes the first limit is tried again with PATIENCE times as much. */
+     * So a run that passes the first limit is tried again with RETRY_FACTOR times as much. */
     STEPS_PER_REFERENCE_STEP = 50,
     STEPS_PER_THREAD = 4000,
     RETRY_FACTOR = 40,
-    OTHER_JUNKS = 3,
+    OTHER_JUNK_SEEDS = 3,
 };
 
 typedef struct Run {
@@ -17,18 +19,18 @@ typedef struct Run {
     Outcome actual;
 } Run;
 
-static RunRequest request_for(const Judge *judge, Arena *arena, const Trial *trial,
+static RunRequest request_for(const Judge *judge, Arena *arena, const TestCase *test,
                               uint32_t index) {
-    const Launch *launch = &trial->launches[index];
-    const Outcome *expected = &trial->expected[index];
+    const Launch *launch = &test->launches[index];
+    const Outcome *expected = &test->expected[index];
     uint64_t threads = (uint64_t)dim3_volume(launch->grid) * dim3_volume(launch->block);
     return (RunRequest){
-        .kernel = arena_printf(arena, "%s%s", trial->prefix, trial->entries[index]),
+        .kernel = arena_printf(arena, "%s%s", test->prefix, test->entries[index]),
         .launch = launch,
-        .timeout_seconds = judge->options.run_seconds / (trial->is_quick ? QUICK_DIVISOR : 1),
+        .timeout_seconds = judge->options.run_seconds / (test->is_quick ? QUICK_DIVISOR : 1),
         .max_steps = (expected->steps + expected->bulk_steps) * STEPS_PER_REFERENCE_STEP +
                      threads * STEPS_PER_THREAD,
-        .variables = outcome_variables(arena, expected, trial->prefix),
+        .variables = outcome_variables(arena, expected, test->prefix),
         .call_depth = expected->call_depth,
         .alloca_bytes = expected->alloca_bytes,
         .watch = expected->used_atomics ? &expected->log : NULL,
@@ -52,26 +54,26 @@ static bool run_once(Judge *judge, Arena *arena, const Outcome *expected, const 
     return ok;
 }
 
-/* Leaves in `request` a step limit that suits replays. */
-static bool run_patiently(Judge *judge, Arena *arena, const Outcome *expected, RunRequest *request,
-                          Run *run, Error *err) {
+/* Retries an emulator's hang with a higher step limit, and keeps that in `request` if it helps. */
+static bool run_with_retry(Judge *judge, Arena *arena, const Outcome *expected, RunRequest *request,
+                           Run *run, Error *err) {
     if (!run_once(judge, arena, expected, request, run, err))
         return false;
     if (run->comparison.verdict != VERDICT_HANG || judge->runner->is_hardware)
         return true;
-    RunRequest patient = *request;
-    patient.max_steps *= RETRY_FACTOR;
-    if (!run_once(judge, arena, expected, &patient, run, err))
+    RunRequest retry = *request;
+    retry.max_steps *= RETRY_FACTOR;
+    if (!run_once(judge, arena, expected, &retry, run, err))
         return false;
     if (run->comparison.verdict != VERDICT_HANG)
-        *request = patient;
+        *request = retry;
     return true;
 }
 
-static void record(const Judge *judge, const Trial *trial, uint32_t launch, const Run *run) {
-    const Outcome *expected = &trial->expected[launch];
+static void record(const Judge *judge, const TestCase *test, uint32_t launch, const Run *run) {
+    const Outcome *expected = &test->expected[launch];
     Evidence evidence = judge->runner->is_hardware ? EVIDENCE_HARDWARE : EVIDENCE_EMULATED;
-    *trial->judgement = (Judgement){
+    *test->judgement = (Judgement){
         .verdict = run->comparison.verdict,
         .evidence = run->comparison.verdict == VERDICT_UNSUPPORTED ? EVIDENCE_NONE : evidence,
         .detail = run->comparison.detail,
@@ -92,7 +94,7 @@ typedef LIST(Replay) ReplayList;
 static ReplayList plan_emulator_replays(const Runner *runner, Arena *arena, RunRequest request,
                                         uint32_t assumptions) {
     ReplayList replays = {0};
-    for (uint32_t junk = 1; junk <= OTHER_JUNKS; junk++) {
+    for (uint32_t junk = 1; junk <= OTHER_JUNK_SEEDS; junk++) {
         Replay replay = {request, "with other junk in unwritten registers and memory"};
         replay.request.junk = junk;
         LIST_PUSH(arena, &replays, replay);
@@ -114,14 +116,15 @@ static ReplayList plan_emulator_replays(const Runner *runner, Arena *arena, RunR
 }
 
 void judgement_unconfirm(Arena *arena, Judgement *judgement, const char *caveat) {
+    assert(verdict_blames_compiler(judgement->verdict));
     judgement->evidence = EVIDENCE_UNCONFIRMED;
     judgement->caveat = caveat;
     judgement->detail = arena_printf(arena, "%s; %s", judgement->detail, caveat);
 }
 
-static bool grade_evidence(Judge *judge, Arena *arena, const Trial *trial,
+static bool grade_evidence(Judge *judge, Arena *arena, const TestCase *test,
                            const RunRequest *request, Error *err) {
-    Judgement *judgement = trial->judgement;
+    Judgement *judgement = test->judgement;
     ReplayList replays = {0};
     if (judge->runner->is_hardware) {
         judge->runner->restart(judge->session);
@@ -145,12 +148,12 @@ static bool grade_evidence(Judge *judge, Arena *arena, const Trial *trial,
 }
 
 /* Correct code does not depend on which lanes of a diverged warp run first. */
-static bool try_other_orders(Judge *judge, Arena *arena, const Outcome *expected,
-                             RunRequest *request, Run *run, Error *err) {
+static bool try_other_group_orders(Judge *judge, Arena *arena, const Outcome *expected,
+                                   RunRequest *request, Run *run, Error *err) {
     uint32_t orders = run->actual.diverged ? judge->runner->group_orders : 0;
     for (request->group_order = 1; request->group_order < orders; request->group_order++) {
         Run other;
-        if (!run_patiently(judge, arena, expected, request, &other, err))
+        if (!run_with_retry(judge, arena, expected, request, &other, err))
             return false;
         if (verdict_blames_compiler(other.comparison.verdict)) {
             *run = other;
@@ -163,67 +166,66 @@ static bool try_other_orders(Judge *judge, Arena *arena, const Outcome *expected
 }
 
 /* Judges the launch again without the outputs that depend on the order of threads. */
-static bool allow_for_order(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
-    Judgement *judgement = trial->judgement;
-    OrderEffect effect = trial_vary_order(judge, arena, trial);
-    if (effect == ORDER_CHANGES_NOTHING)
+static bool allow_for_schedules(Judge *judge, Arena *arena, const TestCase *test, Error *err) {
+    Judgement *judgement = test->judgement;
+    ScheduleEffect effect = case_vary_schedule(judge, arena, test);
+    if (effect == SCHEDULE_CHANGES_NOTHING)
         return true;
-    if (effect == ORDER_CHANGES_ENDING) {
+    if (effect == SCHEDULE_CHANGES_TERMINATION) {
         judgement->verdict = VERDICT_UNSPECIFIED;
         judgement->evidence = EVIDENCE_NONE;
         judgement->detail = "the result depends on the order in which threads reach their atomics";
         return true;
     }
     uint32_t launch = judgement->launch;
-    RunRequest request = request_for(judge, arena, trial, launch);
+    RunRequest request = request_for(judge, arena, test, launch);
     Run run;
-    if (!run_patiently(judge, arena, &trial->expected[launch], &request, &run, err))
+    if (!run_with_retry(judge, arena, &test->expected[launch], &request, &run, err))
         return false;
-    record(judge, trial, launch, &run);
-    if (effect == ORDER_CHANGES_ARGUMENTS && verdict_blames_compiler(judgement->verdict))
+    record(judge, test, launch, &run);
+    if (effect == SCHEDULE_CHANGES_ARGUMENTS && verdict_blames_compiler(judgement->verdict))
         judgement_unconfirm(arena, judgement,
                             arena_printf(arena, "%s, so this may too", judgement->expected.detail));
     return true;
 }
 
-bool trial_execute(Judge *judge, Arena *arena, const Trial *trial, unsigned judge_flags,
-                   Error *err) {
-    Concern gravest = CONCERN_EXCUSED;
+bool case_execute(Judge *judge, Arena *arena, const TestCase *test, unsigned flags, Error *err) {
+    Severity worst = SEVERITY_IGNORED;
     RunRequest request = {0};
-    for (uint32_t i = 0; i < trial->kernel->launches.count && gravest != CONCERN_FAULT; i++) {
-        request = request_for(judge, arena, trial, i);
-        const Outcome *expected = &trial->expected[i];
+    for (uint32_t i = 0; i < test->kernel->launches.count && worst != SEVERITY_BUG; i++) {
+        request = request_for(judge, arena, test, i);
+        const Outcome *expected = &test->expected[i];
         Run run;
-        if (trial->is_quick ? !run_once(judge, arena, expected, &request, &run, err)
-                            : !run_patiently(judge, arena, expected, &request, &run, err))
+        if (test->is_quick ? !run_once(judge, arena, expected, &request, &run, err)
+                           : !run_with_retry(judge, arena, expected, &request, &run, err))
             return false;
-        if (verdict_matches(run.comparison.verdict) && (judge_flags & JUDGE_ORDERS) &&
-            !try_other_orders(judge, arena, expected, &request, &run, err))
+        if (verdict_matches(run.comparison.verdict) && (flags & JUDGE_ORDERS) &&
+            !try_other_group_orders(judge, arena, expected, &request, &run, err))
             return false;
-        Concern concern = trial_concern(trial, i, run.comparison.verdict);
-        if (i == 0 || concern > gravest) {
-            record(judge, trial, i, &run);
-            gravest = concern;
+        Severity severity = case_severity(test, i, run.comparison.verdict);
+        if (i == 0 || severity > worst) {
+            record(judge, test, i, &run);
+            worst = severity;
         }
     }
-    const Judgement *judgement = trial->judgement;
-    bool doubts_order = gravest == CONCERN_FAULT ||
-                        (verdict_matches(judgement->verdict) && (judge_flags & JUDGE_SCHEDULES));
-    if (doubts_order && !allow_for_order(judge, arena, trial, err))
+    const Judgement *judgement = test->judgement;
+    bool needs_other_schedules =
+        worst == SEVERITY_BUG || (verdict_matches(judgement->verdict) && (flags & JUDGE_SCHEDULES));
+    if (needs_other_schedules && !allow_for_schedules(judge, arena, test, err))
         return false;
-    if (judgement_is_confirmed_bug(judgement) && (judge_flags & JUDGE_REPLAY))
-        return grade_evidence(judge, arena, trial, &request, err);
+    if (judgement_is_confirmed_bug(judgement) && (flags & JUDGE_REPLAY))
+        return grade_evidence(judge, arena, test, &request, err);
     if (verdict_matches(judgement->verdict))
-        trial_note_gaps(arena, trial);
+        case_note_gaps(arena, test);
     return true;
 }
 
-bool trial_agrees(Judge *judge, const Trial *trial, bool *agrees, Error *err) {
+bool case_agrees(Judge *judge, const TestCase *test, bool *agrees, Error *err) {
     Arena scratch = {0};
-    uint32_t launch = trial->judgement->launch;
-    RunRequest request = request_for(judge, &scratch, trial, launch);
+    uint32_t launch = test->judgement->launch;
+    RunRequest request = request_for(judge, &scratch, test, launch);
     Run run;
-    bool ok = run_patiently(judge, &scratch, &trial->expected[launch], &request, &run, err);
+    bool ok = run_with_retry(judge, &scratch, &test->expected[launch], &request, &run, err);
     *agrees = ok && verdict_matches(run.comparison.verdict);
     arena_free(&scratch);
     return ok;

@@ -1,7 +1,9 @@
-/* judge.h: reference, compile, run, compare. Every command is a loop around this.
- * A judge serves one target on one runner. Start-up dominates a compiler's cost,
- * so give it many kernels at once: it batches them, and bisects a batch that
- * does not compile. Trouble of the machine's own is an Error, never a verdict. */
+/* judge.h: a judge takes kernels and gives each a verdict. It runs the reference, compiles the
+ * kernel, runs the compiled code, and compares the two outcomes. Every command is a loop around it.
+ *
+ * A judge serves one target on one runner. Start-up dominates a compiler's cost, so give it many
+ * kernels at once: it compiles them in batches, and splits a batch that does not compile.
+ * A failure of the machine is an Error, never a verdict. */
 #ifndef LANESMITH_ORACLE_JUDGE_JUDGE_H
 #define LANESMITH_ORACLE_JUDGE_JUDGE_H
 #include "core/program/kernel.h"
@@ -25,10 +27,11 @@ typedef struct JudgeOptions {
 
 /* What to do beyond the first comparison. */
 typedef enum JudgeFlags {
-    /* Replay a mismatch (fresh process; other junk; doubts switched; IR without its unchecked
-     * promises; what else PTX permits) to grade its evidence. */
+    /* Grade the evidence of a mismatch. It is unconfirmed if it vanishes in a fresh process, with
+     * other junk, with an assumption reversed, or without IR's unchecked promises, or if PTX
+     * permits the result too. */
     JUDGE_REPLAY = 1 << 0,
-    /* Name the stage at fault, by running the reference on what the stages leave. */
+    /* Name the stage that has the bug, by running the reference on each stage's output. */
     JUDGE_STAGE = 1 << 1,
     /* Look for a build of the kernel that agrees. Costs a compilation for each mismatch. */
     JUDGE_CONTROL = 1 << 2,
@@ -37,9 +40,10 @@ typedef enum JudgeFlags {
     /* Where the code agrees, see that it was not by the luck of the reference's schedule. */
     JUDGE_SCHEDULES = 1 << 4,
     JUDGE_ALL_CHECKS = (1 << 5) - 1,
-    /* These two do less, for a reducer that confirms its result in full. Haste calls a hang
-     * after a small part of the usual limits. With the other, what compiles agrees. */
+    /* Call a run a hang after a small part of the usual limits. This and the next are for a
+     * reducer, which confirms its result in full. */
     JUDGE_QUICK = 1 << 5,
+    /* Run no compiled code: a kernel that compiles agrees. */
     JUDGE_BUILD_ONLY = 1 << 6,
     /* Set Judgement.code for each kernel that ran. */
     JUDGE_KEEP_CODE = 1 << 7,
@@ -56,7 +60,7 @@ typedef struct Judgement {
     Evidence evidence;
     const char *detail;  /* NULL on plain agreement */
     const char *caveat;  /* why the evidence is unconfirmed; `detail` ends with it. Else NULL */
-    const char *stage;   /* at fault: "opt", "llc" or "ptxas"; NULL if unknown or none */
+    const char *stage;   /* to blame: "opt", "llc" or "ptxas"; NULL if unknown or none */
     const char *control; /* a target that agrees on the same runner, or NULL */
     uint32_t launch;     /* the one that shows the verdict; the outcomes are its */
     Outcome expected, actual; /* `buffers` is NULL in one that did not finish */
@@ -65,7 +69,7 @@ typedef struct Judgement {
     CompiledCode code;
 } Judgement;
 
-/* Whether the compiler is at fault, on evidence that leaves it no excuse. */
+/* Whether the verdict blames the compiler, and the evidence is not unconfirmed. */
 static inline bool judgement_is_confirmed_bug(const Judgement *judgement) {
     return verdict_blames_compiler(judgement->verdict) &&
            judgement->evidence != EVIDENCE_UNCONFIRMED;
@@ -80,17 +84,28 @@ bool judges_open(Arena *arena, const Target *target, const JudgeOptions *options
                  JudgeList *judges, Error *err);
 void judge_close(Judge *judge);
 
-/* Fills one judgement for each kernel, in `arena`. `scrutiny` is a set of Scrutiny.
+/* Fills one judgement for each kernel, in `arena`. `flags` is a set of JudgeFlags.
+ * The kernels must be in one language, be for the target's family, and each have a launch.
  * A single kernel is compiled under its own names, from its original text if it has one. */
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                   unsigned judge_flags, Judgement *judgements, Error *err);
+                   unsigned flags, Judgement *judgements, Error *err);
 
-/* The same, but where the reference does not model a kernel, `control`'s build of it stands in.
- * That must give one result in several runs, or the verdict is `unspecified`. */
+typedef struct Reruns {
+    uint32_t runs, faulty;
+} Reruns;
+
+/* Judges one kernel several times, since a GPU need not fail every time. `judgement` is that of
+ * the first run that blames the compiler, or else of the last. */
+bool judge_repeatedly(Judge *judge, Arena *arena, const Kernel *kernel, uint32_t times,
+                      unsigned flags, Judgement *judgement, Reruns *reruns, Error *err);
+
+/* Like judge_kernels, but a control build stands in where the reference does not model a kernel.
+ * That build, which is `control`'s, must give one result in several runs, or the verdict is
+ * `unspecified`. */
 bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *kernels,
-                   uint32_t count, unsigned judge_flags, Judgement *judgements, Error *err);
+                   uint32_t count, unsigned flags, Judgement *judgements, Error *err);
 
-/* Says that these will each be judged alone. It may make that faster, and changes no result. */
+/* Warms the runner's cache for kernels that will each be judged alone. It changes no result. */
 void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count);
 
 /* The stages that compile `language` for the judge's target. */

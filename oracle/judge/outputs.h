@@ -1,13 +1,12 @@
-/* outputs.h: hash, compare and describe the buffers and variables that a run leaves.
- * The expected outcome's mask of specified bits applies to both sides. Where it has some NaN,
- * the other side must have one too. */
+/* outputs.h: a run's outputs are the buffers and variables that it leaves. These functions hash,
+ * compare and describe them. Only the bits that the expected outcome specifies are compared. Where
+ * it has a NaN with an unspecified payload, any NaN matches. */
 #ifndef LANESMITH_ORACLE_JUDGE_OUTPUTS_H
 #define LANESMITH_ORACLE_JUDGE_OUTPUTS_H
 #include "core/exec/outcome.h"
 #include "core/program/launch.h"
 
-/* An element of an output. `argument` indexes Outcome.buffers, so variables follow the arguments.
- */
+/* An element of an output. `argument` indexes Outcome.buffers: arguments, then variables. */
 typedef struct OutputPosition {
     uint32_t argument, element;
 } OutputPosition;

@@ -1,9 +1,9 @@
-/* A mismatch is no firm fault if the specification, or an option of the user's, permits it. */
+/* A mismatch is unconfirmed if the specification, or one of the target's options, permits it. */
 #include <string.h>
 
 #include "core/ptx/ptx.h"
+#include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
-#include "oracle/judge/trial.h"
 
 enum {
     MOST_FOR_EVERY_SUBSET = 6,
@@ -15,20 +15,20 @@ enum {
  * wrong element may be explained by a run of its own. */
 typedef struct Search {
     const Judge *judge;
-    const Trial *trial;
+    const TestCase *test;
     Arena arena;
     LIST(OutputPosition) unexplained;
     uint64_t steps;
     const char *clause; /* of the alternative that explained the last of them */
 } Search;
 
-static const Launch *judged_launch(const Trial *trial) {
-    return &trial->kernel->launches.items[trial->judgement->launch];
+static const Launch *judged_launch(const TestCase *test) {
+    return &test->kernel->launches.items[test->judgement->launch];
 }
 
 static void list_wrong_elements(Search *search) {
-    const Judgement *judgement = search->trial->judgement;
-    const Launch *launch = judged_launch(search->trial);
+    const Judgement *judgement = search->test->judgement;
+    const Launch *launch = judged_launch(search->test);
     for (OutputPosition at = {0}; at.argument < judgement->actual.buffer_count; at.argument++) {
         uint32_t length = output_length(launch, &judgement->expected, at.argument);
         for (at.element = 0; at.element < length; at.element++)
@@ -38,8 +38,8 @@ static void list_wrong_elements(Search *search) {
 }
 
 static bool explains(Search *search, const Outcome *other) {
-    const Judgement *judgement = search->trial->judgement;
-    const Launch *launch = judged_launch(search->trial);
+    const Judgement *judgement = search->test->judgement;
+    const Launch *launch = judged_launch(search->test);
     if (judgement->verdict == VERDICT_HANG)
         return other->status == RUN_OUT_OF_STEPS;
     if (judgement->verdict == VERDICT_FAULT)
@@ -48,10 +48,10 @@ static bool explains(Search *search, const Outcome *other) {
         return false;
     uint32_t kept = 0;
     LIST_EACH(at, &search->unexplained) {
-        bool is_open = output_known_bits(launch, &judgement->expected, *at) &
-                           ~output_known_bits(launch, other, *at) &&
-                       !output_holds_nan(launch, other, *at);
-        if (is_open || output_differs(launch, other, &judgement->actual, *at))
+        bool is_unspecified = output_known_bits(launch, &judgement->expected, *at) &
+                                  ~output_known_bits(launch, other, *at) &&
+                              !output_holds_nan(launch, other, *at);
+        if (is_unspecified || output_differs(launch, other, &judgement->actual, *at))
             search->unexplained.items[kept++] = *at;
     }
     search->unexplained.count = kept;
@@ -63,12 +63,12 @@ static AlternativeList try_taking(Search *search, AlternativeList taken) {
     Alternatives alternatives = {&search->arena, .taken = taken};
     if (search->clause || search->steps > SEARCH_STEPS)
         return alternatives.met;
-    ReferenceOptions options = {
-        .max_steps = STEP_GROWTH * search->trial->judgement->expected.steps + SPARE_STEPS,
-        .alternatives = &alternatives};
+    ReferenceOptions options = {.max_steps = STEP_GROWTH * search->test->judgement->expected.steps +
+                                             SPARE_STEPS,
+                                .alternatives = &alternatives};
     Arena scratch = {0};
     Outcome other = {0};
-    if (trial_rerun_reference(search->judge, &scratch, search->trial, options, &other) &&
+    if (case_rerun_reference(search->judge, &scratch, search->test, options, &other) &&
         taken.count && explains(search, &other))
         search->clause = taken.items[0].clause;
     search->steps += other.steps;
@@ -102,23 +102,23 @@ static void try_rules(Search *search, const AlternativeList *met) {
     }
 }
 
-void trial_check_alternatives(const Judge *judge, Arena *arena, const Trial *trial) {
-    if (trial->kernel->module->language != &ptx_language ||
-        trial->judgement->verdict == VERDICT_ATOMICITY)
+void case_check_alternatives(const Judge *judge, Arena *arena, const TestCase *test) {
+    if (test->kernel->module->language != &ptx_language ||
+        test->judgement->verdict == VERDICT_ATOMICITY)
         return;
-    Search search = {judge, trial};
+    Search search = {judge, test};
     AlternativeList met = try_taking(&search, (AlternativeList){0});
     if (met.count)
         list_wrong_elements(&search);
     (met.count <= MOST_FOR_EVERY_SUBSET ? try_subsets : try_rules)(&search, &met);
     if (search.clause)
         judgement_unconfirm(
-            arena, trial->judgement,
+            arena, test->judgement,
             arena_printf(arena, "the specification permits this result: %s", search.clause));
     arena_free(&search.arena);
 }
 
-static bool loosens_floats(const char *option) {
+static bool relaxes_floats(const char *option) {
     static const char *const parts[] = {"fp-contract", "fp-math",      "nvptx-prec-",
                                         "fma-level",   "nvptx-approx", "rsqrt-approx"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -127,23 +127,23 @@ static bool loosens_floats(const char *option) {
     return false;
 }
 
-bool trial_check_options(Judge *judge, Arena *arena, Trial *trial, Error *err) {
+bool case_check_options(Judge *judge, Arena *arena, TestCase *test, Error *err) {
     Target strict = judge->target;
-    const char *loosening = NULL;
+    const char *relaxing = NULL;
     strict.options = (StringList){0};
     LIST_EACH(option, &judge->target.options) {
-        if (loosens_floats(*option))
-            loosening = *option;
+        if (relaxes_floats(*option))
+            relaxing = *option;
         else
             LIST_PUSH(arena, &strict.options, *option);
     }
     bool agrees = false;
-    if (loosening && !trial_agrees_on(judge, trial, &strict, &agrees, err))
+    if (relaxing && !case_agrees_on(judge, test, &strict, &agrees, err))
         return false;
     if (agrees)
         judgement_unconfirm(
-            arena, trial->judgement,
+            arena, test->judgement,
             arena_printf(arena, "it vanishes without %s, which permits other float results",
-                         loosening));
+                         relaxing));
     return true;
 }

@@ -1,8 +1,9 @@
-/* judge_prefetch: one slow load for many kernels that will each be judged alone. */
-#include "oracle/judge/trial.h"
+/* judge_prefetch: loads many kernels as one image. A runner that caches code then pays its
+ * start-up cost once, instead of once for each kernel. */
+#include "oracle/judge/internal.h"
 
 enum {
-    /* Fewer would not repay the loads below, and larger ones would not repay their builds. */
+    /* With fewer kernels or larger ones, the extra builds cost more than they save. */
     LEAST_KERNELS = 4,
     MOST_INSTRUCTIONS = 100,
     CONTROL_LEVELS = 2, /* a control is nearly always found at O0, or else tried at O1 */

@@ -1,11 +1,11 @@
-/* IR can promise things that the reference does not check, and a compiler may rely on them. Our
- * reprint lacks them, so a fault that survives it cannot come from a broken one. */
+/* IR can promise things that the reference does not check, and a compiler may rely on them. So the
+ * kernel is printed without them and judged again. If it still diverges, they are not the cause. */
 #include <string.h>
 
 #include "core/ir/reader/import.h"
-#include "oracle/judge/trial.h"
+#include "oracle/judge/internal.h"
 
-/* Only to name them; the reprint drops others too. */
+/* Only to name them; printing drops others too. */
 static const char *const unchecked_words[] = {
     "noalias",          "!alias.scope",      "!tbaa",      "!invariant.group",
     "!dereferenceable", "memory(",           "readnone",   "readonly",
@@ -43,9 +43,9 @@ static const char *name_promises(Arena *arena, Bytes text) {
     return text_finish(&names, arena).data;
 }
 
-bool trial_check_promises(Judge *judge, Arena *arena, const Trial *trial, Error *err) {
-    const Kernel *kernel = trial->kernel;
-    Judgement *judgement = trial->judgement, again = *judgement;
+bool case_check_promises(Judge *judge, Arena *arena, const TestCase *test, Error *err) {
+    const Kernel *kernel = test->kernel;
+    Judgement *judgement = test->judgement, again = *judgement;
     if (kernel->module->language != &ir_language || !kernel->original.size)
         return true;
     Arena scratch = {0};

@@ -13,7 +13,7 @@ typedef struct PtxSession {
 } PtxSession;
 
 void outcome_as_compiled(Outcome *outcome) {
-    /* PTX that leaves a branch open may still be right on every GPU, so that is no alarm. */
+    /* PTX that branches on an unspecified value may still be right on every GPU. */
     if (outcome->status == RUN_UNSPECIFIED)
         outcome->status = RUN_UNSUPPORTED;
     else if (outcome->status == RUN_UNDEFINED)

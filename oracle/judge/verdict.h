@@ -1,4 +1,5 @@
-/* verdict.h: what the judge can say of a kernel, and on what evidence. */
+/* verdict.h: a verdict is what the judge says of a kernel. Its evidence says how far to trust it,
+ * by what ran the compiled code. */
 #ifndef LANESMITH_ORACLE_JUDGE_VERDICT_H
 #define LANESMITH_ORACLE_JUDGE_VERDICT_H
 #include <stdbool.h>

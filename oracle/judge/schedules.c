@@ -1,8 +1,8 @@
 /* Results that depend on the order in which threads reach their atomics. */
 #include <string.h>
 
+#include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
-#include "oracle/judge/trial.h"
 
 enum { OTHER_SCHEDULES = 8, STEPS_AFTER_MATCH = 10 * 1000 * 1000 };
 
@@ -16,7 +16,8 @@ static bool output_changes(const Launch *launch, const Outcome *expected, const 
     return false;
 }
 
-/* All of it, since a few schedules show only some of the elements that can change. */
+/* Leaves out the whole output, since a few schedules show only some of the elements that can
+ * change. */
 static void leave_out(Arena *arena, Outcome *expected, uint32_t output) {
     Buffer *buffer = &expected->buffers[output];
     buffer->known = ARENA_ARRAY(arena, uint8_t, buffer->size);
@@ -32,34 +33,34 @@ static void leave_out(Arena *arena, Outcome *expected, uint32_t output) {
                      output_name(arena, expected, output));
 }
 
-OrderEffect trial_vary_order(const Judge *judge, Arena *arena, const Trial *trial) {
-    Outcome *expected = &trial->expected[trial->judgement->launch];
-    const Launch *launch = &trial->kernel->launches.items[trial->judgement->launch];
-    /* A false alarm costs more than the time, but a match is common. */
-    bool matched = verdict_matches(trial->judgement->verdict);
+ScheduleEffect case_vary_schedule(const Judge *judge, Arena *arena, const TestCase *test) {
+    Outcome *expected = &test->expected[test->judgement->launch];
+    const Launch *launch = &test->kernel->launches.items[test->judgement->launch];
+    /* A mismatch gets every schedule. Matches are common, so they get a budget of steps. */
+    bool matched = verdict_matches(test->judgement->verdict);
     uint64_t schedules = OTHER_SCHEDULES, max_steps = 0;
     if (matched) {
         schedules = MIN_OF(schedules, 1 + STEPS_AFTER_MATCH / (expected->steps + 1));
         max_steps = STEP_GROWTH * expected->steps + STEPS_AFTER_MATCH / OTHER_SCHEDULES;
     }
-    OrderEffect effect = ORDER_CHANGES_NOTHING;
+    ScheduleEffect effect = SCHEDULE_CHANGES_NOTHING;
     for (uint64_t schedule = 1;
-         expected->order_matters && effect != ORDER_CHANGES_ENDING && schedule <= schedules;
+         expected->order_matters && effect != SCHEDULE_CHANGES_TERMINATION && schedule <= schedules;
          schedule++) {
         Arena scratch = {0};
         Outcome other = {0};
-        bool ended = trial_rerun_reference(judge, &scratch, trial,
-                                           (ReferenceOptions){max_steps, schedule}, &other) &&
+        bool ended = case_rerun_reference(judge, &scratch, test,
+                                          (ReferenceOptions){max_steps, schedule}, &other) &&
                      other.status == RUN_OK;
         /* In another order, a block may wait for one that has not run. */
         if (!ended && !(matched && other.status == RUN_OUT_OF_STEPS))
-            effect = ORDER_CHANGES_ENDING;
+            effect = SCHEDULE_CHANGES_TERMINATION;
         for (uint32_t i = 0; ended && i < expected->buffer_count; i++) {
             if (!output_changes(launch, expected, &other, i))
                 continue;
             leave_out(arena, expected, i);
-            effect = MAX_OF(effect, i < launch->args.count ? ORDER_CHANGES_ARGUMENTS
-                                                           : ORDER_CHANGES_VARIABLES);
+            effect = MAX_OF(effect, i < launch->args.count ? SCHEDULE_CHANGES_ARGUMENTS
+                                                           : SCHEDULE_CHANGES_VARIABLES);
         }
         arena_free(&scratch);
     }

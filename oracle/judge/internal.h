@@ -1,0 +1,140 @@
+/* internal.h: what the judge's own files share.
+ * A test case is one kernel on its way to a verdict. judge_kernels runs the reference on each
+ * (expect.c), compiles them together (batch.c), runs them (execute.c) and compares (compare.c).
+ * The other files then qualify that verdict, or say more about a bug. */
+#ifndef LANESMITH_ORACLE_JUDGE_INTERNAL_H
+#define LANESMITH_ORACLE_JUDGE_INTERNAL_H
+#include "oracle/judge/judge.h"
+#include "oracle/reference/reference.h"
+
+struct Judge {
+    Arena arena;
+    Target target;
+    JudgeOptions options;
+    Toolchain tools;
+    const Runner *runner;
+    RunnerSession *session;
+};
+
+typedef struct TestCase {
+    const Kernel *kernel;
+    const char **entries; /* for each launch: the function that it starts */
+    Launch *launches;     /* as the runner needs them */
+    Outcome *expected;    /* for each launch */
+    const char *prefix;   /* of its names in the image that is loaded */
+    Judgement *judgement;
+    bool is_quick;
+    bool lacks_reference; /* `expected` comes from another build */
+    bool is_control;      /* its runs fill `expected`, instead of being compared with it */
+} TestCase;
+
+/* Under JUDGE_QUICK, time limits are divided by this. */
+enum { QUICK_DIVISOR = 10 };
+
+/* Another run of the reference may take this many times the steps of the first. */
+enum { STEP_GROWTH = 8 };
+
+/* Below, the judged launch is the one that the case's Judgement.launch names. */
+
+/* expect.c */
+
+/* Runs the reference on each launch. Unless all end well, sets the verdict. */
+bool case_run_reference(Judge *judge, Arena *arena, TestCase *test, Error *err);
+/* Runs the judged launch again, for the same outputs. */
+bool case_rerun_reference(const Judge *judge, Arena *arena, const TestCase *test,
+                          ReferenceOptions options, Outcome *outcome);
+/* Runs a stage's output, which is PTX or IR, in the reference. */
+bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
+                           const Language *language, Bytes text, Outcome *outcome);
+
+/* schedules.c */
+
+/* What another schedule of the threads changes; each includes those before it. */
+typedef enum ScheduleEffect {
+    SCHEDULE_CHANGES_NOTHING,
+    SCHEDULE_CHANGES_VARIABLES,
+    SCHEDULE_CHANGES_ARGUMENTS,
+    SCHEDULE_CHANGES_TERMINATION, /* whether the kernel ends well */
+} ScheduleEffect;
+
+/* For the judged launch. Each output that changes becomes unspecified in TestCase.expected. */
+ScheduleEffect case_vary_schedule(const Judge *judge, Arena *arena, const TestCase *test);
+
+/* compare.c */
+
+typedef struct Comparison {
+    Verdict verdict;
+    const char *detail;
+} Comparison;
+
+/* `interpreted`: a reference produced `actual`, so its log shows orderings. */
+Comparison compare_outcomes(const Judge *judge, Arena *arena, const Launch *launch,
+                            const Outcome *expected, const Outcome *actual, bool interpreted);
+
+/* completeness.c */
+
+/* Of several launches, the first of the highest severity gives the verdict. */
+typedef enum Severity {
+    SEVERITY_IGNORED, /* partial, but only for one inferred launch's inputs */
+    SEVERITY_AGREE,
+    SEVERITY_PARTIAL,
+    SEVERITY_UNDECIDED, /* such as unsupported */
+    SEVERITY_BUG,
+} Severity;
+
+Severity case_severity(const TestCase *test, uint32_t launch, Verdict verdict);
+/* For a match: makes it `partial` if a kernel was left out, or wrote nothing. */
+void case_note_gaps(Arena *arena, const TestCase *test);
+
+/* execute.c */
+
+/* For a verdict that blames the compiler. `caveat` must last as long as `arena`. */
+void judgement_unconfirm(Arena *arena, Judgement *judgement, const char *caveat);
+/* Runs each launch from the loaded image, and sets the verdict and its evidence. */
+bool case_execute(Judge *judge, Arena *arena, const TestCase *test, unsigned flags, Error *err);
+/* Whether the judged launch agrees, from the loaded image. */
+bool case_agrees(Judge *judge, const TestCase *test, bool *agrees, Error *err);
+
+/* against.c */
+
+/* Fills `expected` from the loaded image. Unless all runs end well and alike, sets the verdict. */
+bool case_run_control(Judge *judge, Arena *arena, const TestCase *test, Error *err);
+
+/* stage.c */
+
+/* The first stage whose output is wrong; NULL if that cannot be told. */
+const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *test,
+                            const Pipeline *pipeline, const Build *build);
+
+/* control.c */
+
+/* Whether the judged launch agrees when it is built for `target`. Replaces the loaded image. */
+bool case_agrees_on(Judge *judge, TestCase *test, const Target *target, bool *agrees, Error *err);
+/* Sets the judgement's control. Replaces the loaded image. */
+bool case_find_control(Judge *judge, Arena *arena, TestCase *test, Error *err);
+
+/* permitted.c */
+
+/* Marks a divergence as unconfirmed if PTX permits another result, and the code gave that one. */
+void case_check_alternatives(const Judge *judge, Arena *arena, const TestCase *test);
+/* The same if it needs a compiler option that relaxes float arithmetic. Replaces the image. */
+bool case_check_options(Judge *judge, Arena *arena, TestCase *test, Error *err);
+
+/* promises.c */
+
+/* Marks a divergence in IR as unconfirmed if it needs a promise that the reference does not check.
+ * Replaces the loaded image. */
+bool case_check_promises(Judge *judge, Arena *arena, const TestCase *test, Error *err);
+
+/* batch.c */
+
+/* Compiles and runs prepared cases of one language. It may reorder them. */
+bool cases_judge(Judge *judge, Arena *arena, TestCase *tests, uint32_t count, unsigned flags,
+                 Error *err);
+Verdict verdict_of_failed_build(const Build *build);
+
+/* compile.c */
+
+double judge_compile_seconds(const Judge *judge, Bytes source);
+
+#endif

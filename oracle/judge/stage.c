@@ -1,0 +1,75 @@
+/* Finds the stage of a pipeline that brought a bug in, by running what each stage wrote. */
+#include "oracle/judge/internal.h"
+
+static bool brings_in_poison(Verdict verdict, const Outcome *expected, const Outcome *outcome) {
+    return verdict == VERDICT_UNSUPPORTED && outcome->output_poison && !expected->output_poison;
+}
+
+const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *test,
+                            const Pipeline *pipeline, const Build *build) {
+    Judgement *judgement = test->judgement;
+    const Launch *launch = &test->kernel->launches.items[judgement->launch];
+    for (uint32_t i = 0; i + 1 < pipeline->count; i++) {
+        const Stage *stage = &pipeline->stages[i];
+        const char *name = stage->compiler.kind->name;
+        Outcome outcome;
+        if (!case_interpret_output(judge, arena, test, stage->output, build->outputs[i], &outcome))
+            return NULL;
+        Comparison comparison =
+            compare_outcomes(judge, arena, launch, &judgement->expected, &outcome, true);
+        bool is_undefined = comparison.verdict == VERDICT_FAULT;
+        bool is_poison = brings_in_poison(comparison.verdict, &judgement->expected, &outcome);
+        if (is_undefined || is_poison) {
+            judgement->detail = arena_printf(
+                arena, "%s; %s's output has %s that its input lacks: %s", judgement->detail, name,
+                is_poison ? "poison" : "undefined behaviour", outcome.detail);
+            return name;
+        }
+        /* A weakened atomic does not explain a wrong value. */
+        if (comparison.verdict == VERDICT_ATOMICITY && judgement->verdict != VERDICT_ATOMICITY)
+            continue;
+        if (verdict_blames_compiler(comparison.verdict))
+            return name;
+        if (!verdict_matches(comparison.verdict))
+            return NULL;
+    }
+    return pipeline->stages[pipeline->count - 1].compiler.kind->name;
+}
+
+static Verdict interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
+                                const Language *language, Bytes text) {
+    Outcome outcome;
+    if (!case_interpret_output(judge, arena, test, language, text, &outcome))
+        return VERDICT_UNSUPPORTED;
+    Comparison comparison = compare_outcomes(judge, arena, test->kernel->launches.items,
+                                             test->expected, &outcome, true);
+    return brings_in_poison(comparison.verdict, test->expected, &outcome) ? VERDICT_MISCOMPILE
+                                                                          : comparison.verdict;
+}
+
+bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *stage, Bytes input,
+                 Verdict *verdict, Build *build, Error *err) {
+    Kernel first_launch = *kernel;
+    first_launch.launches.count = 1;
+    Judgement judgement;
+    TestCase test = {.kernel = &first_launch, .prefix = "", .judgement = &judgement};
+    Pipeline alone = {{*stage}, 1};
+    if (!case_run_reference(judge, arena, &test, err) ||
+        !pipeline_build(arena, &alone, input, judge_compile_seconds(judge, input), build, err))
+        return false;
+    *verdict = judgement.verdict;
+    if (judgement.verdict != VERDICT_AGREE)
+        return true;
+    if (build->status != BUILD_OK)
+        *verdict = verdict_of_failed_build(build);
+    else if (build->declined.count)
+        *verdict = VERDICT_REJECTED;
+    else if (stage->output)
+        *verdict = interpret_output(judge, arena, &test, stage->output, build->outputs[0]);
+    else if (judge->runner->load(judge->session, build->outputs[0], err) &&
+             case_execute(judge, arena, &test, JUDGE_ORDERS, err))
+        *verdict = judgement.verdict;
+    else
+        return false;
+    return true;
+}
