@@ -14,26 +14,26 @@ static bool is_shared_atomic(const Access *access) {
     return access_is_atomic(access) && access->scope != SCOPE_THREAD;
 }
 
-Demand demand_of_access(const Access *access) {
-    Demand demand = {.exists = true};
+Requirement requirement_of_access(const Access *access) {
+    Requirement required = {.exists = true};
     if (access->ordering < ORDER_RELAXED || access->scope == SCOPE_THREAD)
-        return demand;
-    demand.scope = access->scope;
+        return required;
+    required.scope = access->scope;
     if (ordering_acquires(access->ordering) && access->kind != ACCESS_STORE)
-        demand.guarantees |= GUARANTEE_ACQUIRE;
+        required.guarantees |= GUARANTEE_ACQUIRE;
     if (ordering_releases(access->ordering) && access->kind != ACCESS_LOAD)
-        demand.guarantees |= GUARANTEE_RELEASE;
+        required.guarantees |= GUARANTEE_RELEASE;
     if (access->ordering == ORDER_SEQ_CST)
-        demand.guarantees |= GUARANTEE_TOTAL_ORDER;
-    return demand;
+        required.guarantees |= GUARANTEE_TOTAL_ORDER;
+    return required;
 }
 
-void demand_weaken(Demand *demand, Demand other) {
-    if (!demand->exists) {
-        *demand = other;
+void requirement_weaken(Requirement *required, Requirement other) {
+    if (!required->exists) {
+        *required = other;
     } else if (other.exists) {
-        demand->guarantees &= other.guarantees;
-        demand->scope = MIN_OF(demand->scope, other.scope);
+        required->guarantees &= other.guarantees;
+        required->scope = MIN_OF(required->scope, other.scope);
     }
 }
 
@@ -95,7 +95,7 @@ static uint32_t first_cell_in_reach(const AtomicCells *cells, uint64_t position)
     return low;
 }
 
-Cell *atomic_cells_next(const AtomicCells *cells, ByteSpan span, const Cell *previous) {
+AtomicCell *atomic_cells_next(const AtomicCells *cells, ByteSpan span, const AtomicCell *previous) {
     uint32_t at = previous ? (uint32_t)(previous - cells->cells.items) + 1
                            : first_cell_in_reach(cells, span.start);
     for (; at < cells->cells.count && cells->cells.items[at].span.start < span.end; at++)
@@ -108,27 +108,29 @@ static void note_use(CellUse *use, const Access *access, bool exact) {
     use->atomic |= is_shared_atomic(access);
     use->plain |= !is_shared_atomic(access);
     use->most += exact ? 1 : ANY_NUMBER; /* a copy may be made of accesses that overlap */
-    demand_weaken(&use->demand, demand_of_access(access));
+    requirement_weaken(&use->required, requirement_of_access(access));
 }
 
 /* An update that changes nothing may become a load, and an exchange a store. */
-static void note_read_modify_write(Cell *cell, const LoggedAccess *entry) {
-    Demand demand = demand_of_access(&entry->access);
-    demand_weaken(&cell->read_modify_writes, demand);
+static void note_read_modify_write(AtomicCell *cell, const LoggedAccess *entry) {
+    Requirement required = requirement_of_access(&entry->access);
+    requirement_weaken(&cell->read_modify_writes, required);
     cell->modified |= entry->changed;
     if (!entry->changed) {
         cell->loads.most++;
-        demand_weaken(&cell->loads.demand,
-                      (Demand){true, demand.guarantees & GUARANTEE_ACQUIRE, demand.scope});
+        requirement_weaken(
+            &cell->loads.required,
+            (Requirement){true, required.guarantees & GUARANTEE_ACQUIRE, required.scope});
     }
     if (entry->access.kind == ACCESS_UPDATE) {
         cell->updated = true;
-        demand_weaken(&cell->stores.demand,
-                      (Demand){true, demand.guarantees & GUARANTEE_RELEASE, demand.scope});
+        requirement_weaken(
+            &cell->stores.required,
+            (Requirement){true, required.guarantees & GUARANTEE_RELEASE, required.scope});
     }
 }
 
-static void note_access(Cell *cell, const LoggedAccess *entry) {
+static void note_access(AtomicCell *cell, const LoggedAccess *entry) {
     const Access *access = &entry->access;
     ByteSpan span = span_of_access(entry);
     bool exact = compare_spans(&span, &cell->span) == 0;
@@ -146,7 +148,7 @@ static void note_access(Cell *cell, const LoggedAccess *entry) {
     if (writes)
         note_use(&cell->stores, access, exact);
     if (reads && writes)
-        demand_weaken(&cell->read_modify_writes, demand_of_access(access));
+        requirement_weaken(&cell->read_modify_writes, requirement_of_access(access));
 }
 
 static void find_cells(Arena *arena, AtomicCells *cells, const AccessLog *expected) {
@@ -160,7 +162,7 @@ static void find_cells(Arena *arena, AtomicCells *cells, const AccessLog *expect
     sort_spans(&spans);
     for (uint32_t i = 0; i < spans.count; i++)
         if (!i || compare_spans(&spans.items[i - 1], &spans.items[i]) != 0)
-            LIST_PUSH(arena, &cells->cells, (Cell){.span = spans.items[i], .ordered = true});
+            LIST_PUSH(arena, &cells->cells, (AtomicCell){.span = spans.items[i], .ordered = true});
 }
 
 AtomicCells atomic_cells_of(Arena *arena, const AccessLog *expected) {
@@ -172,7 +174,7 @@ AtomicCells atomic_cells_of(Arena *arena, const AccessLog *expected) {
         if (entry->buffer == NO_BUFFER)
             continue;
         ByteSpan span = span_of_access(entry);
-        for (Cell *cell = NULL; (cell = atomic_cells_next(&cells, span, cell));)
+        for (AtomicCell *cell = NULL; (cell = atomic_cells_next(&cells, span, cell));)
             note_access(cell, entry);
         if (access_writes(&entry->access))
             LIST_PUSH(arena, &cells.written, span);

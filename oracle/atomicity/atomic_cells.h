@@ -1,6 +1,7 @@
-/* atomic_cells.h: what a reference's log says about each cell that it accesses atomically.
- * Facts are summed over threads, since which thread does what may depend on the schedule.
- * An access whose scope is a single thread counts as plain. */
+/* atomic_cells.h: a cell is a range of a buffer's bytes that the source accesses atomically. This
+ * summarises, from the reference's log, how each cell is used. Counts are summed over threads,
+ * since which thread does what may depend on the schedule. An access whose scope is a single thread
+ * counts as plain. */
 #ifndef LANESMITH_ORACLE_ATOMICITY_ATOMIC_CELLS_H
 #define LANESMITH_ORACLE_ATOMICITY_ATOMIC_CELLS_H
 #include "core/exec/access.h"
@@ -16,42 +17,41 @@ typedef enum Guarantee {
     GUARANTEE_TOTAL_ORDER = 1 << 2,
 } Guarantee;
 
-/* What every one of some accesses asks for. Zeroed, it stands for no access. */
-typedef struct Demand {
+/* The ordering and scope that all accesses of a set ask for. Zeroed, the set is empty. */
+typedef struct Requirement {
     bool exists;
     unsigned guarantees; /* a set of Guarantee */
     Scope scope;         /* SCOPE_THREAD if one of them needs no coherence */
-} Demand;
+} Requirement;
 
-/* The source's accesses that may be compiled to a load, or those that may be compiled to a store.
- */
+/* The source's accesses to a cell that may compile to a load; or those that may be a store. */
 typedef struct CellUse {
     bool atomic, plain; /* it has such loads, or stores */
     uint64_t most;      /* how many they can come to; an exchange that became a store is extra */
-    Demand demand;
+    Requirement required;
 } CellUse;
 
-typedef struct Cell {
+typedef struct AtomicCell {
     ByteSpan span;
     bool overlapped; /* by another cell */
     bool ordered;    /* every atomic access to it is at least relaxed */
     bool updated;
     bool modified; /* by an update or a compare-and-swap */
     CellUse loads, stores;
-    Demand read_modify_writes;
-} Cell;
+    Requirement read_modify_writes;
+} AtomicCell;
 
 typedef LIST(ByteSpan) SpanList;
 
 typedef struct AtomicCells {
-    LIST(Cell) cells; /* by position */
+    LIST(AtomicCell) cells; /* by position */
     uint32_t widest;
     SpanList written, plainly_read; /* sorted and merged */
 } AtomicCells;
 
 AtomicCells atomic_cells_of(Arena *arena, const AccessLog *expected);
 /* The cell after `previous`, or the first for NULL, that overlaps `span`; else NULL. */
-Cell *atomic_cells_next(const AtomicCells *cells, ByteSpan span, const Cell *previous);
+AtomicCell *atomic_cells_next(const AtomicCells *cells, ByteSpan span, const AtomicCell *previous);
 
 ByteSpan span_of_access(const LoggedAccess *entry);
 static inline bool span_contains(ByteSpan outer, ByteSpan inner) {
@@ -60,8 +60,8 @@ static inline bool span_contains(ByteSpan outer, ByteSpan inner) {
 bool spans_contain(const SpanList *spans, ByteSpan span);
 bool spans_overlap(const SpanList *spans, ByteSpan span);
 
-Demand demand_of_access(const Access *access);
-/* Lowers `demand` to what both ask for. */
-void demand_weaken(Demand *demand, Demand other);
+Requirement requirement_of_access(const Access *access);
+/* Lowers `required` to what both ask for. */
+void requirement_weaken(Requirement *required, Requirement other);
 
 #endif

@@ -17,18 +17,19 @@ static void add_fence(Fences *fences, const Access *access) {
     if (access->kind != ACCESS_FENCE)
         return;
     for (unsigned scope = 0; scope <= access->scope; scope++)
-        fences->guarantees[scope] |= (uint8_t)demand_of_access(access).guarantees;
+        fences->guarantees[scope] |= (uint8_t)requirement_of_access(access).guarantees;
 }
 
-static const char *demand_name(Demand demand) {
+static const char *requirement_name(Requirement required) {
     static const Ordering orderings[] = {
         [0] = ORDER_RELAXED,
         [GUARANTEE_ACQUIRE] = ORDER_ACQUIRE,
         [GUARANTEE_RELEASE] = ORDER_RELEASE,
         [GUARANTEE_ACQUIRE | GUARANTEE_RELEASE] = ORDER_ACQ_REL,
     };
-    return ordering_name(demand.guarantees & GUARANTEE_TOTAL_ORDER ? ORDER_SEQ_CST
-                                                                   : orderings[demand.guarantees]);
+    return ordering_name(required.guarantees & GUARANTEE_TOTAL_ORDER
+                             ? ORDER_SEQ_CST
+                             : orderings[required.guarantees]);
 }
 
 static const char *lost_fence(Arena *arena, const AccessLog *expected, const AccessLog *actual) {
@@ -37,66 +38,66 @@ static const char *lost_fence(Arena *arena, const AccessLog *expected, const Acc
         add_fence(&fences, &entry->access);
     }
     LIST_EACH(entry, expected) {
-        Demand demand = demand_of_access(&entry->access);
+        Requirement required = requirement_of_access(&entry->access);
         if (entry->access.kind == ACCESS_FENCE &&
-            (demand.guarantees & ~(unsigned)fences.guarantees[observable(demand.scope)]))
+            (required.guarantees & ~(unsigned)fences.guarantees[observable(required.scope)]))
             return arena_printf(arena,
                                 "thread %u: the %s fence at %s scope on line %u is lost: the PTX "
                                 "runs none as strong",
-                                entry->thread, demand_name(demand), scope_name(demand.scope),
-                                entry->access.where);
+                                entry->thread, requirement_name(required),
+                                scope_name(required.scope), entry->access.where);
     }
     return NULL;
 }
 
 /* Outside buffers, cells have no names in common, so their updates are judged all together. */
-static Demand demand_outside_buffers(const AccessLog *expected) {
-    Demand demand = {0};
+static Requirement requirement_outside_buffers(const AccessLog *expected) {
+    Requirement required = {0};
     LIST_EACH(entry, expected) {
         const Access *access = &entry->access;
         if (entry->buffer == NO_BUFFER && ((access_reads(access) && access_writes(access)) ||
                                            access->size >= WIDEST_ATOMIC_BYTES))
-            demand_weaken(&demand, demand_of_access(access));
+            requirement_weaken(&required, requirement_of_access(access));
     }
-    demand.scope = MIN_OF(demand.scope, SCOPE_BLOCK); /* all that shared memory can need */
-    return demand;
+    required.scope = MIN_OF(required.scope, SCOPE_BLOCK); /* all that shared memory can need */
+    return required;
 }
 
-static Demand demand_on(const AtomicCells *cells, const LoggedAccess *entry) {
+static Requirement requirement_on(const AtomicCells *cells, const LoggedAccess *entry) {
     const Access *access = &entry->access;
     ByteSpan span = span_of_access(entry);
-    Demand demand = {0};
+    Requirement required = {0};
     if (access->kind == ACCESS_LOAD && spans_overlap(&cells->plainly_read, span))
-        return demand;
-    for (const Cell *cell = NULL; (cell = atomic_cells_next(cells, span, cell));) {
+        return required;
+    for (const AtomicCell *cell = NULL; (cell = atomic_cells_next(cells, span, cell));) {
         bool stands_for_any = access->size >= WIDEST_ATOMIC_BYTES;
         if (access->kind == ACCESS_LOAD || stands_for_any)
-            demand_weaken(&demand, cell->loads.demand);
+            requirement_weaken(&required, cell->loads.required);
         if (access->kind == ACCESS_STORE || stands_for_any)
-            demand_weaken(&demand, cell->stores.demand);
+            requirement_weaken(&required, cell->stores.required);
         if (access_reads(access) && access_writes(access))
-            demand_weaken(&demand, cell->read_modify_writes);
+            requirement_weaken(&required, cell->read_modify_writes);
     }
-    return demand;
+    return required;
 }
 
 /* "ordering", "scope" or NULL. */
-static const char *what_is_lost(Demand demand, const Access *access, const Fences *before,
+static const char *what_is_lost(Requirement required, const Access *access, const Fences *before,
                                 const Fences *after) {
-    if (demand.scope == SCOPE_THREAD)
+    if (required.scope == SCOPE_THREAD)
         return NULL;
     if (access->ordering < ORDER_RELAXED)
         return "ordering";
-    Scope scope = observable(demand.scope);
+    Scope scope = observable(required.scope);
     if (access->scope < scope)
         return "scope";
-    unsigned given = demand_of_access(access).guarantees |
+    unsigned given = requirement_of_access(access).guarantees |
                      (before->guarantees[scope] & ~(unsigned)GUARANTEE_ACQUIRE) |
                      (after->guarantees[scope] & ~(unsigned)GUARANTEE_RELEASE);
-    return demand.guarantees & ~given ? "ordering" : NULL;
+    return required.guarantees & ~given ? "ordering" : NULL;
 }
 
-static const char *describe(Arena *arena, const LoggedAccess *entry, Demand demand,
+static const char *describe(Arena *arena, const LoggedAccess *entry, Requirement required,
                             const char *lost) {
     const Access *access = &entry->access;
     const char *cell = entry->buffer == NO_BUFFER ? "a variable"
@@ -109,9 +110,9 @@ static const char *describe(Arena *arena, const LoggedAccess *entry, Demand dema
     return arena_printf(arena,
                         "%s, thread %u: %s lost: the source asks for %s at %s scope, but the %s on "
                         "PTX line %u is %s%s",
-                        cell, entry->thread, lost, demand_name(demand), scope_name(demand.scope),
-                        access_name(access), access->where, found,
-                        demand.guarantees ? ", and no fence makes up for it" : "");
+                        cell, entry->thread, lost, requirement_name(required),
+                        scope_name(required.scope), access_name(access), access->where, found,
+                        required.guarantees ? ", and no fence makes up for it" : "");
 }
 
 static uint32_t thread_count(const AccessLog *log) {
@@ -134,23 +135,23 @@ static const Fences *later_fences(Arena *arena, const AccessLog *log) {
 }
 
 const char *atomic_ordering_loss(Arena *arena, const AtomicCells *cells, const AccessLog *expected,
-                                 const AccessLog *actual, const bool *seeds) {
+                                 const AccessLog *actual, const bool *feeds_cas) {
     const Fences *later = later_fences(arena, actual);
     Fences *earlier = ARENA_ARRAY(arena, Fences, thread_count(actual));
-    Demand outside = demand_outside_buffers(expected);
+    Requirement outside = requirement_outside_buffers(expected);
     for (uint32_t i = 0; i < actual->count; i++) {
         const LoggedAccess *entry = &actual->items[i];
         const Access *access = &entry->access;
         add_fence(&earlier[entry->thread], access);
         /* A compare-and-swap that fails may have a weaker ordering. */
-        if (seeds[i] || (access->kind == ACCESS_COMPARE_SWAP && !entry->changed))
+        if (feeds_cas[i] || (access->kind == ACCESS_COMPARE_SWAP && !entry->changed))
             continue;
         if (entry->buffer == NO_BUFFER && !(access_reads(access) && access_writes(access)))
             continue;
-        Demand demand = entry->buffer == NO_BUFFER ? outside : demand_on(cells, entry);
-        const char *lost = what_is_lost(demand, access, &earlier[entry->thread], &later[i]);
+        Requirement required = entry->buffer == NO_BUFFER ? outside : requirement_on(cells, entry);
+        const char *lost = what_is_lost(required, access, &earlier[entry->thread], &later[i]);
         if (lost)
-            return describe(arena, entry, demand, lost);
+            return describe(arena, entry, required, lost);
     }
     return lost_fence(arena, expected, actual);
 }

@@ -5,8 +5,9 @@
 #define LANESMITH_ORACLE_ATOMICITY_ATOMIC_ORDERING_H
 #include "oracle/atomicity/atomic_cells.h"
 
-/* `seeds` marks each load in `actual` that only seeds a compare-and-swap. NULL if none is lost. */
+/* Describes the first loss, or returns NULL. `feeds_cas` marks each load in `actual` whose value
+ * only feeds a compare-and-swap. */
 const char *atomic_ordering_loss(Arena *arena, const AtomicCells *cells, const AccessLog *expected,
-                                 const AccessLog *actual, const bool *seeds);
+                                 const AccessLog *actual, const bool *feeds_cas);
 
 #endif

@@ -10,21 +10,21 @@
 enum { GPU_WORD_BYTES = 4 };
 
 /* An access of the compiled code's, with one of the cells that it overlaps. */
-typedef struct Touch {
-    const Cell *cell;
+typedef struct CellAccess {
+    const AtomicCell *cell;
     const LoggedAccess *entry;
-    bool seeds; /* a load that leads up to a compare-and-swap, which will check its value */
-} Touch;
+    bool feeds_cas; /* a load that leads up to a compare-and-swap, which will check its value */
+} CellAccess;
 
-typedef struct Comparison {
+typedef struct Checker {
     Arena *arena;
     AtomicityModel model;
     AtomicCells cells;
-    LIST(Touch) touches; /* by cell, then thread, then program order */
-} Comparison;
+    LIST(CellAccess) accesses; /* by cell, then thread, then program order */
+} Checker;
 
-static int compare_touches(const void *left, const void *right) {
-    const Touch *a = left, *b = right;
+static int compare_accesses(const void *left, const void *right) {
+    const CellAccess *a = left, *b = right;
     if (a->cell != b->cell)
         return a->cell < b->cell ? -1 : 1;
     if (a->entry->thread != b->entry->thread)
@@ -32,40 +32,44 @@ static int compare_touches(const void *left, const void *right) {
     return (a->entry > b->entry) - (a->entry < b->entry);
 }
 
-static AccessKind kind_of(const Touch *touch) {
-    return touch->entry->access.kind;
+static AccessKind kind_of(const CellAccess *cell_access) {
+    return cell_access->entry->access.kind;
 }
 
 /* The same thread's previous access to the same cell, or NULL. */
-static const Touch *previous_touch(const Comparison *comparison, const Touch *touch) {
-    if (touch == comparison->touches.items)
+static const CellAccess *previous_access(const Checker *checker, const CellAccess *cell_access) {
+    if (cell_access == checker->accesses.items)
         return NULL;
-    const Touch *previous = touch - 1;
-    return previous->cell == touch->cell && previous->entry->thread == touch->entry->thread
+    const CellAccess *previous = cell_access - 1;
+    return previous->cell == cell_access->cell &&
+                   previous->entry->thread == cell_access->entry->thread
                ? previous
                : NULL;
 }
 
-static void find_touches(Comparison *comparison, const AccessLog *actual) {
+static void find_cell_accesses(Checker *checker, const AccessLog *actual) {
     LIST_EACH(entry, actual) {
         if (entry->buffer == NO_BUFFER)
             continue;
         ByteSpan span = span_of_access(entry);
-        for (const Cell *cell = NULL; (cell = atomic_cells_next(&comparison->cells, span, cell));)
-            LIST_PUSH(comparison->arena, &comparison->touches, (Touch){cell, entry, false});
+        for (const AtomicCell *cell = NULL;
+             (cell = atomic_cells_next(&checker->cells, span, cell));)
+            LIST_PUSH(checker->arena, &checker->accesses, (CellAccess){cell, entry, false});
     }
-    Touch *touches = comparison->touches.items;
-    if (!touches)
+    CellAccess *accesses = checker->accesses.items;
+    if (!accesses)
         return;
-    qsort(touches, comparison->touches.count, sizeof *touches, compare_touches);
-    for (Touch *touch = touches + comparison->touches.count - 1; touch > touches; touch--)
-        touch[-1].seeds = previous_touch(comparison, touch) && kind_of(touch - 1) == ACCESS_LOAD &&
-                          (touch->seeds || kind_of(touch) == ACCESS_COMPARE_SWAP);
+    qsort(accesses, checker->accesses.count, sizeof *accesses, compare_accesses);
+    for (CellAccess *cell_access = accesses + checker->accesses.count - 1; cell_access > accesses;
+         cell_access--)
+        cell_access[-1].feeds_cas =
+            previous_access(checker, cell_access) && kind_of(cell_access - 1) == ACCESS_LOAD &&
+            (cell_access->feeds_cas || kind_of(cell_access) == ACCESS_COMPARE_SWAP);
 }
 
-static const char *describe_access(const Comparison *comparison, const LoggedAccess *entry) {
-    Arena *arena = comparison->arena;
-    const char *where = comparison->model == ATOMICITY_PTX
+static const char *describe_access(const Checker *checker, const LoggedAccess *entry) {
+    Arena *arena = checker->arena;
+    const char *where = checker->model == ATOMICITY_PTX
                             ? arena_printf(arena, "PTX line %u", entry->access.where)
                             : arena_printf(arena, "instruction 0x%x", entry->access.where);
     return arena_printf(arena, "the %s of %s at offset %u (%s)", access_name(&entry->access),
@@ -73,129 +77,133 @@ static const char *describe_access(const Comparison *comparison, const LoggedAcc
 }
 
 /* `first` may be NULL. */
-static const char *report(const Comparison *comparison, const char *fault, const Touch *first,
-                          const Touch *touch) {
-    Arena *arena = comparison->arena;
-    ByteSpan cell = touch->cell->span;
-    const char *seen = describe_access(comparison, touch->entry);
+static const char *report(const Checker *checker, const char *defect, const CellAccess *first,
+                          const CellAccess *cell_access) {
+    Arena *arena = checker->arena;
+    ByteSpan cell = cell_access->cell->span;
+    const char *seen = describe_access(checker, cell_access->entry);
     if (first)
-        seen = arena_printf(arena, "%s, then %s", describe_access(comparison, first->entry), seen);
-    return arena_printf(arena,
-                        "offset %u of argument %u, thread %u: an atomic access of %s is %s: %s",
-                        (uint32_t)cell.start, touch->entry->buffer, touch->entry->thread,
-                        byte_count_text(arena, cell.end - cell.start), fault, seen);
+        seen = arena_printf(arena, "%s, then %s", describe_access(checker, first->entry), seen);
+    return arena_printf(
+        arena, "offset %u of argument %u, thread %u: an atomic access of %s is %s: %s",
+        (uint32_t)cell.start, cell_access->entry->buffer, cell_access->entry->thread,
+        byte_count_text(arena, cell.end - cell.start), defect, seen);
 }
 
-static bool covers_cell(const Touch *touch) {
-    return span_contains(span_of_access(touch->entry), touch->cell->span);
+static bool covers_cell(const CellAccess *cell_access) {
+    return span_contains(span_of_access(cell_access->entry), cell_access->cell->span);
 }
 
-static bool is_within_cell(const Touch *touch) {
-    return span_contains(touch->cell->span, span_of_access(touch->entry));
+static bool is_within_cell(const CellAccess *cell_access) {
+    return span_contains(cell_access->cell->span, span_of_access(cell_access->entry));
 }
 
-static bool is_part_of_cell(const Touch *touch) {
-    return is_within_cell(touch) && !covers_cell(touch);
+static bool is_part_of_cell(const CellAccess *cell_access) {
+    return is_within_cell(cell_access) && !covers_cell(cell_access);
 }
 
 /* GPUs keep each element of a vector access atomic, and any target may merge unordered ones. */
-static bool may_merge(const Comparison *comparison, const Cell *cell) {
-    return comparison->model != ATOMICITY_X86 || !cell->ordered;
+static bool may_merge(const Checker *checker, const AtomicCell *cell) {
+    return checker->model != ATOMICITY_X86 || !cell->ordered;
 }
 
-static const char *check_load(const Comparison *comparison, const Touch *touch) {
-    const Cell *cell = touch->cell;
-    if (touch->seeds || cell->loads.plain || !cell->loads.atomic)
+static const char *check_load(const Checker *checker, const CellAccess *cell_access) {
+    const AtomicCell *cell = cell_access->cell;
+    if (cell_access->feeds_cas || cell->loads.plain || !cell->loads.atomic)
         return NULL;
     /* One part alone cannot be torn. */
-    const Touch *previous = previous_touch(comparison, touch);
-    if (is_part_of_cell(touch) && previous && kind_of(previous) == ACCESS_LOAD &&
-        is_part_of_cell(previous) && previous->entry->offset != touch->entry->offset)
-        return report(comparison, "split", previous, touch);
-    if (!is_within_cell(touch) && !may_merge(comparison, cell) &&
-        !spans_overlap(&comparison->cells.plainly_read, span_of_access(touch->entry)))
-        return report(comparison, "widened", NULL, touch);
+    const CellAccess *previous = previous_access(checker, cell_access);
+    if (is_part_of_cell(cell_access) && previous && kind_of(previous) == ACCESS_LOAD &&
+        is_part_of_cell(previous) && previous->entry->offset != cell_access->entry->offset)
+        return report(checker, "split", previous, cell_access);
+    if (!is_within_cell(cell_access) && !may_merge(checker, cell) &&
+        !spans_overlap(&checker->cells.plainly_read, span_of_access(cell_access->entry)))
+        return report(checker, "widened", NULL, cell_access);
     return NULL;
 }
 
-static const char *check_store(const Comparison *comparison, const Touch *touch) {
-    const Cell *cell = touch->cell;
+static const char *check_store(const Checker *checker, const CellAccess *cell_access) {
+    const AtomicCell *cell = cell_access->cell;
     if (cell->stores.plain || !(cell->stores.atomic || cell->read_modify_writes.exists))
         return NULL;
-    if (!covers_cell(touch))
-        return report(comparison, "split", NULL, touch);
-    if (!is_within_cell(touch) &&
-        !(may_merge(comparison, cell) &&
-          spans_contain(&comparison->cells.written, span_of_access(touch->entry))))
-        return report(comparison, "widened", NULL, touch);
+    if (!covers_cell(cell_access))
+        return report(checker, "split", NULL, cell_access);
+    if (!is_within_cell(cell_access) &&
+        !(may_merge(checker, cell) &&
+          spans_contain(&checker->cells.written, span_of_access(cell_access->entry))))
+        return report(checker, "widened", NULL, cell_access);
     return NULL;
 }
 
-static const char *check_read_modify_write(const Comparison *comparison, const Touch *touch) {
-    const LoggedAccess *entry = touch->entry;
-    bool on_gpu = comparison->model != ATOMICITY_X86;
-    if (touch->cell->stores.plain && touch->cell->loads.plain)
+static const char *check_read_modify_write(const Checker *checker, const CellAccess *cell_access) {
+    const LoggedAccess *entry = cell_access->entry;
+    bool on_gpu = checker->model != ATOMICITY_X86;
+    if (cell_access->cell->stores.plain && cell_access->cell->loads.plain)
         return NULL; /* it may be one of single-thread scope */
     /* A packed update is atomic only for each element. */
-    if (!covers_cell(touch))
-        return on_gpu && touch->cell->updated ? NULL : report(comparison, "split", NULL, touch);
-    if (is_within_cell(touch) || spans_contain(&comparison->cells.written, span_of_access(entry)) ||
+    if (!covers_cell(cell_access))
+        return on_gpu && cell_access->cell->updated ? NULL
+                                                    : report(checker, "split", NULL, cell_access);
+    if (is_within_cell(cell_access) ||
+        spans_contain(&checker->cells.written, span_of_access(entry)) ||
         (on_gpu && entry->access.size == GPU_WORD_BYTES && entry->offset % GPU_WORD_BYTES == 0))
         return NULL;
-    return report(comparison, "widened", NULL, touch);
+    return report(checker, "widened", NULL, cell_access);
 }
 
-static const char *check_width(const Comparison *comparison, const Touch *touch) {
-    if (kind_of(touch) == ACCESS_LOAD)
-        return check_load(comparison, touch);
-    if (kind_of(touch) == ACCESS_STORE)
-        return check_store(comparison, touch);
-    return check_read_modify_write(comparison, touch);
+static const char *check_width(const Checker *checker, const CellAccess *cell_access) {
+    if (kind_of(cell_access) == ACCESS_LOAD)
+        return check_load(checker, cell_access);
+    if (kind_of(cell_access) == ACCESS_STORE)
+        return check_store(checker, cell_access);
+    return check_read_modify_write(checker, cell_access);
 }
 
 /* Among threads that contend, how often each access is made depends on the schedule. */
-static bool exceeds(const Comparison *comparison, uint64_t count, const CellUse *use) {
-    return count > use->most && (comparison->model == ATOMICITY_X86 || !use->most);
+static bool exceeds(const Checker *checker, uint64_t count, const CellUse *use) {
+    return count > use->most && (checker->model == ATOMICITY_X86 || !use->most);
 }
 
 /* An unlocked update shows as a load and a store that the source has no use for.
  * A store alone may be an exchange whose result is not needed. */
-static const char *check_lock(const Comparison *comparison, const Touch *first, const Touch *end) {
-    const Cell *cell = first->cell;
+static const char *check_lock(const Checker *checker, const CellAccess *first,
+                              const CellAccess *end) {
+    const AtomicCell *cell = first->cell;
     uint64_t loads = 0, stores = 0;
-    const Touch *store = NULL, *load = NULL;
-    for (const Touch *touch = first; touch < end; touch++) {
-        if (!covers_cell(touch))
+    const CellAccess *store = NULL, *load = NULL;
+    for (const CellAccess *cell_access = first; cell_access < end; cell_access++) {
+        if (!covers_cell(cell_access))
             continue;
-        loads += kind_of(touch) == ACCESS_LOAD && !touch->seeds;
-        if (kind_of(touch) != ACCESS_STORE)
+        loads += kind_of(cell_access) == ACCESS_LOAD && !cell_access->feeds_cas;
+        if (kind_of(cell_access) != ACCESS_STORE)
             continue;
         stores++;
-        const Touch *previous = previous_touch(comparison, touch);
+        const CellAccess *previous = previous_access(checker, cell_access);
         if (load)
             continue;
-        store = touch;
+        store = cell_access;
         load = previous && kind_of(previous) == ACCESS_LOAD ? previous : NULL;
     }
-    if (!store || !cell->modified || !exceeds(comparison, stores, &cell->stores))
+    if (!store || !cell->modified || !exceeds(checker, stores, &cell->stores))
         return NULL;
-    if (cell->updated && !(load && exceeds(comparison, loads, &cell->loads)))
+    if (cell->updated && !(load && exceeds(checker, loads, &cell->loads)))
         return NULL;
-    return report(comparison, "unlocked", load, store);
+    return report(checker, "unlocked", load, store);
 }
 
-static const char *check_cells(const Comparison *comparison) {
-    const Touch *first = comparison->touches.items;
-    LIST_EACH(touch, &comparison->touches) {
+static const char *check_cells(const Checker *checker) {
+    const CellAccess *first = checker->accesses.items;
+    LIST_EACH(cell_access, &checker->accesses) {
         /* With accesses of several sizes, there is no telling which one was compiled to this. */
-        if (touch->cell->overlapped)
+        if (cell_access->cell->overlapped)
             continue;
-        if (first->cell != touch->cell)
-            first = touch;
-        const char *violation = check_width(comparison, touch);
-        bool is_last = touch + 1 == touch_end || touch[1].cell != touch->cell;
+        if (first->cell != cell_access->cell)
+            first = cell_access;
+        const char *violation = check_width(checker, cell_access);
+        bool is_last =
+            cell_access + 1 == cell_access_end || cell_access[1].cell != cell_access->cell;
         if (!violation && is_last)
-            violation = check_lock(comparison, first, touch + 1);
+            violation = check_lock(checker, first, cell_access + 1);
         if (violation)
             return violation;
     }
@@ -206,14 +214,14 @@ const char *atomicity_violation(Arena *arena, const AccessLog *expected, const A
                                 AtomicityModel model) {
     if (!expected->count || !actual->count)
         return NULL;
-    Comparison comparison = {arena, model, atomic_cells_of(arena, expected)};
-    find_touches(&comparison, actual);
-    const char *violation = check_cells(&comparison);
+    Checker checker = {arena, model, atomic_cells_of(arena, expected)};
+    find_cell_accesses(&checker, actual);
+    const char *violation = check_cells(&checker);
     if (violation || model != ATOMICITY_PTX)
         return violation;
-    bool *seeds = ARENA_ARRAY(arena, bool, actual->count);
-    LIST_EACH(touch, &comparison.touches) {
-        seeds[touch->entry - actual->items] |= touch->seeds;
+    bool *feeds_cas = ARENA_ARRAY(arena, bool, actual->count);
+    LIST_EACH(cell_access, &checker.accesses) {
+        feeds_cas[cell_access->entry - actual->items] |= cell_access->feeds_cas;
     }
-    return atomic_ordering_loss(arena, &comparison.cells, expected, actual, seeds);
+    return atomic_ordering_loss(arena, &checker.cells, expected, actual, feeds_cas);
 }

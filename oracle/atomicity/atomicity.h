@@ -1,6 +1,6 @@
-/* atomicity.h: did a kernel's atomic accesses stay atomic once it was compiled?
- * It compares the reference's access log with the compiled code's, and is silent
- * about every change that a compiler may make. Cost is n log n in the logs. */
+/* atomicity.h: checks that a kernel's atomic accesses stayed atomic once it was compiled.
+ * It compares the reference's access log with the compiled code's, and reports no change that a
+ * compiler is allowed to make. The cost is n log n in the logs. */
 #ifndef LANESMITH_ORACLE_ATOMICITY_ATOMICITY_H
 #define LANESMITH_ORACLE_ATOMICITY_ATOMICITY_H
 #include "core/exec/access.h"
@@ -16,7 +16,7 @@ typedef enum AtomicityModel {
     ATOMICITY_PTX,
 } AtomicityModel;
 
-/* NULL if there is none; else the cell, the thread, what was seen and where, in `arena`. */
+/* NULL if there is no violation; else the cell, the thread, what was seen and where, in `arena`. */
 const char *atomicity_violation(Arena *arena, const AccessLog *expected, const AccessLog *actual,
                                 AtomicityModel model);
 

@@ -7,51 +7,51 @@
 
 enum { AXES = 3, PROBE_STEPS = 20 * 1000 };
 
-/* What the module's instructions ask of the launch. */
-typedef struct Habits {
+/* Which thread and block indices the module reads, and whether its threads cooperate. */
+typedef struct ThreadUse {
     bool thread_axes[AXES], block_axes[AXES];
     bool cooperates;
-} Habits;
+} ThreadUse;
 
-static void note_axis(Habits *habits, const char *name) {
+static void note_axis(ThreadUse *use, const char *name) {
     static const char *const thread_ids[] = {"%tid.", ".tid.", "workitem.id."};
     static const char *const block_ids[] = {"%ctaid.", ".ctaid.", "workgroup.id."};
     size_t axis = (size_t)(name[strlen(name) - 1] - 'x');
     for (size_t i = 0; axis < AXES && i < COUNT_OF(thread_ids); i++) {
-        habits->thread_axes[axis] |= strstr(name, thread_ids[i]) != NULL;
-        habits->block_axes[axis] |= strstr(name, block_ids[i]) != NULL;
+        use->thread_axes[axis] |= strstr(name, thread_ids[i]) != NULL;
+        use->block_axes[axis] |= strstr(name, block_ids[i]) != NULL;
     }
-    habits->cooperates |= strstr(name, "lane") || strstr(name, "mbcnt");
+    use->cooperates |= strstr(name, "lane") || strstr(name, "mbcnt");
 }
 
-static void note_axes(Habits *habits, const Instr *instr) {
-    note_axis(habits, instr->opcode->name);
+static void note_axes(ThreadUse *use, const Instr *instr) {
+    note_axis(use, instr->opcode->name);
     for (uint32_t i = 0; i < instr->operand_count; i++)
         if (instr->operands[i].kind == OPERAND_SPECIAL)
-            note_axis(habits, ptx_special_name(instr->operands[i].index));
+            note_axis(use, ptx_special_name(instr->operands[i].index));
 }
 
-static Habits find_written_habits(const Module *module) {
-    Habits habits = {0};
+static ThreadUse thread_use_in_text(const Module *module) {
+    ThreadUse use = {0};
     LIST_EACH(function, &module->functions) {
         LIST_EACH(block, &function->blocks) {
             LIST_EACH(instr, &block->instrs) {
                 Effects effects = module->language->effects(instr);
-                habits.cooperates |= (effects & EFFECT_SYNCHRONISES) != 0;
-                note_axes(&habits, instr);
+                use.cooperates |= (effects & EFFECT_SYNCHRONISES) != 0;
+                note_axes(&use, instr);
             }
         }
     }
-    return habits;
+    return use;
 }
 
-static void observe(void *habits, const Observation *observation) {
-    note_axes(habits, observation->instr);
+static void observe(void *use, const Observation *observation) {
+    note_axes(use, observation->instr);
 }
 
-static Habits find_habits(const Module *module, const Launch *probe) {
-    Habits written = find_written_habits(module);
-    Habits seen = {.cooperates = written.cooperates};
+static ThreadUse find_thread_use(const Module *module, const Launch *probe) {
+    ThreadUse written = thread_use_in_text(module);
+    ThreadUse seen = {.cooperates = written.cooperates};
     ReferenceOptions options = {.max_steps = PROBE_STEPS, .observe = observe, .context = &seen};
     Arena scratch = {0};
     if (probe)
@@ -66,10 +66,10 @@ Dim3 geometry_least_block(const Function *kernel) {
                        : (Dim3){MAX_OF(kernel->min_threads, 1), 1, 1};
 }
 
-static void offer_block(Arena *arena, Geometry *geometry, const Function *kernel, Dim3 block) {
+static void add_block(Arena *arena, Geometry *geometry, const Function *kernel, Dim3 block) {
     uint32_t threads = dim3_volume(block);
-    LIST_EACH(offered, &geometry->blocks) {
-        if (!memcmp(offered, &block, sizeof block))
+    LIST_EACH(other, &geometry->blocks) {
+        if (!memcmp(other, &block, sizeof block))
             return;
     }
     if (threads > MAX_OF(kernel->min_threads, 1) &&
@@ -91,17 +91,17 @@ Geometry geometry_find(Arena *arena, const Module *module, const Function *kerne
         {{16, 16, 1}, {8, 8, 1}, {32, 8, 1}, {32, 32, 1}, {4, 4, 1}},
         {{4, 4, 4}, {8, 8, 4}, {32, 2, 2}, {8, 8, 8}, {2, 2, 2}},
     };
-    Habits habits = find_habits(module, probe);
+    ThreadUse use = find_thread_use(module, probe);
     Geometry geometry = {
-        .grid = {1U + habits.block_axes[0], 1U + habits.block_axes[1], 1U + habits.block_axes[2]}};
-    size_t last_axis = habits.thread_axes[2] ? 2 : habits.thread_axes[1];
+        .grid = {1U + use.block_axes[0], 1U + use.block_axes[1], 1U + use.block_axes[2]}};
+    size_t last_axis = use.thread_axes[2] ? 2 : use.thread_axes[1];
     bool has_choice = module->arch.family != ARCH_X86 && !kernel->required_block[0] &&
-                      (last_axis || habits.thread_axes[0] || habits.cooperates);
+                      (last_axis || use.thread_axes[0] || use.cooperates);
     /* A limit that is not the default of 1,024 is usually the size that the author launches. */
     if (has_choice && !last_axis && kernel->max_threads < LAUNCH_MAX_BLOCK_THREADS)
-        offer_block(arena, &geometry, kernel, (Dim3){kernel->max_threads, 1, 1});
+        add_block(arena, &geometry, kernel, (Dim3){kernel->max_threads, 1, 1});
     for (size_t i = 0; has_choice && i < CHOICES; i++)
-        offer_block(arena, &geometry, kernel, by_axes[last_axis][i]);
+        add_block(arena, &geometry, kernel, by_axes[last_axis][i]);
     LIST_PUSH(arena, &geometry.blocks, geometry_least_block(kernel));
     LIST_EACH(symbol, &module->symbols) {
         geometry.has_dynamic_shared |= is_dynamic_shared(module, symbol);

@@ -1,4 +1,5 @@
-/* geometry.h: the grids and blocks that suit a kernel. */
+/* geometry.h: a launch's geometry is its grid and its block. This finds those that suit a kernel.
+ */
 #ifndef LANESMITH_ORACLE_INFER_GEOMETRY_H
 #define LANESMITH_ORACLE_INFER_GEOMETRY_H
 #include "core/program/launch.h"

@@ -1,6 +1,7 @@
 /* A guess becomes text and is read back, so that the printed launch cannot differ from it. */
 #include "oracle/infer/guess.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "core/program/launch_flags.h"
@@ -12,16 +13,16 @@ enum {
     REGION_BYTES = 1 << 14,
 };
 
-Guess guess_copy(Arena *arena, const Shape *shape, const Guess *guess) {
+Guess guess_copy(Arena *arena, const ArgLayout *layout, const Guess *guess) {
     return (Guess){guess->geometry,
-                   arena_copy(arena, guess->choices, shape->fields.count * sizeof(Choice))};
+                   arena_copy(arena, guess->choices, layout->fields.count * sizeof(FieldChoice))};
 }
 
-static void print_contents(const Type *type, const Choice *choice, uint64_t count, Text *out) {
+static void print_contents(const Type *type, const FieldChoice *choice, uint64_t count, Text *out) {
     Random random = random_seeded(choice->seed);
-    if (choice->temper == TEMPER_EDGE || choice->temper == TEMPER_RANDOM)
-        text_printf(out, "=%s:%u", choice->temper == TEMPER_EDGE ? "edge" : "rand", choice->seed);
-    if (choice->temper != TEMPER_TAME)
+    if (choice->fill == FILL_EDGE || choice->fill == FILL_RANDOM)
+        text_printf(out, "=%s:%u", choice->fill == FILL_EDGE ? "edge" : "rand", choice->seed);
+    if (choice->fill != FILL_SMALL)
         return;
     if (type->kind != TYPE_FLOAT)
         text_printf(out, "=rand:%u:%s", choice->seed, choice->size < 2 ? "0..1" : "1..7");
@@ -30,7 +31,7 @@ static void print_contents(const Type *type, const Choice *choice, uint64_t coun
                     (int)random_below(&random, 2 * LARGEST_WHOLE + 1) - LARGEST_WHOLE);
 }
 
-static bool make_buffer(Arena *arena, const Type *type, const Choice *choice, uint64_t bytes,
+static bool make_buffer(Arena *arena, const Type *type, const FieldChoice *choice, uint64_t bytes,
                         Arg *arg, Error *err) {
     uint64_t size = type->bits / 8, count = MAX_OF(bytes / size + (bytes % size != 0), 1);
     Text text = {0};
@@ -45,12 +46,12 @@ static bool make_buffer(Arena *arena, const Type *type, const Choice *choice, ui
     return ok;
 }
 
-static bool make_number(Arena *arena, const Field *field, const Choice *choice, Arg *arg,
+static bool make_number(Arena *arena, const ArgField *field, const FieldChoice *choice, Arg *arg,
                         Error *err) {
     const Type *type = field->is_pointer ? type_unsigned(64) : field->type;
     Arg one;
     *arg = (Arg){ARG_SCALAR, type, choice->size};
-    if (choice->temper != TEMPER_TAME || type->kind == TYPE_FLOAT) {
+    if (choice->fill != FILL_SMALL || type->kind == TYPE_FLOAT) {
         if (!make_buffer(arena, type, choice, 1, &one, err))
             return false;
         arg->bits = 0;
@@ -62,17 +63,18 @@ static bool make_number(Arena *arena, const Field *field, const Choice *choice, 
 }
 
 /* The field whose buffer the pointers in structs point into; NO_INDEX if there is none. */
-static uint32_t find_host(const Shape *shape, const Guess *guess, uint32_t *guests) {
-    uint32_t host = NO_INDEX;
-    for (uint32_t i = 0; i < shape->fields.count; i++) {
-        if (!choice_is_pointer(&shape->fields.items[i], &guess->choices[i]))
+static uint32_t find_backing_field(const ArgLayout *layout, const Guess *guess,
+                                   uint32_t *struct_pointers) {
+    uint32_t backing = NO_INDEX;
+    for (uint32_t i = 0; i < layout->fields.count; i++) {
+        if (!choice_is_pointer(&layout->fields.items[i], &guess->choices[i]))
             continue;
-        if (shape->fields.items[i].in_struct)
-            ++*guests;
-        else if (host == NO_INDEX)
-            host = i;
+        if (layout->fields.items[i].in_struct)
+            ++*struct_pointers;
+        else if (backing == NO_INDEX)
+            backing = i;
     }
-    return host;
+    return backing;
 }
 
 static void add_to_struct(Arena *arena, Arg *whole, const Arg *field) {
@@ -83,15 +85,17 @@ static void add_to_struct(Arena *arena, Arg *whole, const Arg *field) {
     *whole = (Arg){ARG_STRUCT, .fields = fields, .count = whole->count + 1};
 }
 
-bool guess_launch(Arena *arena, const Shape *shape, const Guess *guess, Launch *launch,
+bool guess_launch(Arena *arena, const ArgLayout *layout, const Guess *guess, Launch *launch,
                   Error *err) {
-    uint32_t guests = 0, placed = 0, host = find_host(shape, guess, &guests);
+    assert(!guess->geometry.args.count);
+    uint32_t struct_pointers = 0, placed = 0,
+             backing = find_backing_field(layout, guess, &struct_pointers);
     *launch = guess->geometry;
-    for (uint32_t i = 0; i < shape->fields.count; i++) {
-        const Field *field = &shape->fields.items[i];
-        const Choice *choice = &guess->choices[i];
+    for (uint32_t i = 0; i < layout->fields.count; i++) {
+        const ArgField *field = &layout->fields.items[i];
+        const FieldChoice *choice = &guess->choices[i];
         uint64_t least =
-            MAX_OF(field->least_bytes, i == host ? (uint64_t)guests * REGION_BYTES : 0);
+            MAX_OF(field->least_bytes, i == backing ? (uint64_t)struct_pointers * REGION_BYTES : 0);
         Arg arg = {ARG_NULL};
         if (!choice_is_pointer(field, choice)) {
             if (!make_number(arena, field, choice, &arg, err))
@@ -99,9 +103,9 @@ bool guess_launch(Arena *arena, const Shape *shape, const Guess *guess, Launch *
         } else if (!field->in_struct) {
             if (!make_buffer(arena, field->type, choice, MAX_OF(choice->bytes, least), &arg, err))
                 return false;
-        } else if (host != NO_INDEX) {
+        } else if (backing != NO_INDEX) {
             arg = (Arg){ARG_POINTER, .bits = (uint64_t)++placed * REGION_BYTES,
-                        .buffer = shape->fields.items[host].parameter};
+                        .buffer = layout->fields.items[backing].parameter};
         }
         if (field->parameter == launch->args.count)
             LIST_PUSH(arena, &launch->args, field->in_struct ? (Arg){0} : arg);

@@ -1,33 +1,36 @@
-/* guess.h: the choices that make one launch of a Shape. */
+/* guess.h: a guess is a geometry and a choice of values for each field of an ArgLayout.
+ * It determines one launch. */
 #ifndef LANESMITH_ORACLE_INFER_GUESS_H
 #define LANESMITH_ORACLE_INFER_GUESS_H
-#include "oracle/infer/shape.h"
+#include "oracle/infer/arg_layout.h"
 
-typedef enum Temper {
-    TEMPER_TAME, /* small whole numbers, which suit sizes, indices and exact sums */
-    TEMPER_RANDOM,
-    TEMPER_EDGE,
-    TEMPER_ZERO, /* for a buffer that is only written */
-} Temper;
+/* How a field's values are drawn. */
+typedef enum Fill {
+    FILL_SMALL, /* small whole numbers, which suit sizes, indices and exact sums */
+    FILL_RANDOM,
+    FILL_EDGE,
+    FILL_ZERO, /* for a buffer that is only written */
+} Fill;
 
-typedef struct Choice {
-    Temper temper;
+typedef struct FieldChoice {
+    Fill fill;
     uint32_t seed;
-    uint32_t size;  /* a tame integer's value; below 2, a tame buffer holds only 0 and 1 */
+    uint32_t size;  /* for FILL_SMALL: an integer's value; below 2, a buffer holds only 0 and 1 */
     uint64_t bytes; /* of a buffer */
-    bool flipped;   /* a doubtful field is taken the other way */
-} Choice;
+    bool flipped;   /* an ambiguous field is taken the other way */
+} FieldChoice;
 
 typedef struct Guess {
-    Launch geometry; /* without arguments */
-    Choice *choices; /* for each field */
+    Launch geometry;      /* without arguments */
+    FieldChoice *choices; /* for each field */
 } Guess;
 
-Guess guess_copy(Arena *arena, const Shape *shape, const Guess *guess);
-static inline bool choice_is_pointer(const Field *field, const Choice *choice) {
-    return field->is_pointer != (choice->flipped && field->is_doubtful);
+Guess guess_copy(Arena *arena, const ArgLayout *layout, const Guess *guess);
+static inline bool choice_is_pointer(const ArgField *field, const FieldChoice *choice) {
+    return field->is_pointer != (choice->flipped && field->is_ambiguous);
 }
-/* Fails if the launch passes a limit. */
-bool guess_launch(Arena *arena, const Shape *shape, const Guess *guess, Launch *launch, Error *err);
+/* Fails if the launch exceeds a limit. */
+bool guess_launch(Arena *arena, const ArgLayout *layout, const Guess *guess, Launch *launch,
+                  Error *err);
 
 #endif

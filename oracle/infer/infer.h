@@ -1,6 +1,6 @@
-/* infer.h: launches for a kernel that came without one.
- * The reference vets each guess, so a launch that makes the kernel undefined is never handed on
- * as good. The same file always gets the same launches, and each is what its printed form gives.
+/* infer.h: guesses launches for a kernel that came without one.
+ * The reference runs each guess, and one that makes the kernel undefined is dropped. The same file
+ * always gets the same launches, and printing and parsing one gives it back.
  * The cost is a few million steps of the reference for each kernel. */
 #ifndef LANESMITH_ORACLE_INFER_INFER_H
 #define LANESMITH_ORACLE_INFER_INFER_H

@@ -1,5 +1,6 @@
 #include "oracle/recording/recording.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/program/launch_flags.h"
@@ -13,6 +14,8 @@ json_t *recording_to_json(const Recording *recording) {
     Text launch = {0};
     launch_print(&recording->launch, &launch);
     const Outcome *outcome = &recording->outcome;
+    assert(outcome->status == RUN_OK || outcome->status == RUN_HANG ||
+           outcome->status == RUN_FAULT);
     json_t *json = json_pack(
         "{s:i, s:o, s:o, s:o, s:o, s:s, s:o, s:o, s:o}", "format", RECORDING_FORMAT, "name",
         json_text(recording->name), "target",
@@ -141,26 +144,26 @@ static const char *ending(const Outcome *outcome) {
 }
 
 /* The GPU's outputs, in the reference's order. A variable that was not recorded is empty. */
-static Outcome line_up(Arena *arena, const Launch *launch, const Outcome *on_gpu,
-                       const Outcome *expected) {
-    Outcome lined_up = {.buffers = ARENA_ARRAY(arena, Buffer, expected->buffer_count),
-                        .buffer_count = expected->buffer_count};
+static Outcome in_reference_order(Arena *arena, const Launch *launch, const Outcome *on_gpu,
+                                  const Outcome *expected) {
+    Outcome ordered = {.buffers = ARENA_ARRAY(arena, Buffer, expected->buffer_count),
+                       .buffer_count = expected->buffer_count};
     for (uint32_t i = 0; i < launch->args.count; i++)
-        lined_up.buffers[i] = on_gpu->buffers[i];
+        ordered.buffers[i] = on_gpu->buffers[i];
     for (uint32_t i = launch->args.count; i < expected->buffer_count; i++)
         for (uint32_t j = launch->args.count; j < on_gpu->buffer_count; j++)
             if (string_equal(on_gpu->buffers[j].variable, expected->buffers[i].variable) &&
                 on_gpu->buffers[j].size == expected->buffers[i].size)
-                lined_up.buffers[i] = on_gpu->buffers[j];
-    outputs_label(&lined_up, expected);
-    return lined_up;
+                ordered.buffers[i] = on_gpu->buffers[j];
+    outputs_label(&ordered, expected);
+    return ordered;
 }
 
 bool recording_has_results(Arena *arena, const Launch *launch, const Outcome *on_gpu,
                            const Outcome *expected) {
     if (on_gpu->status != RUN_OK)
         return true;
-    Outcome recorded = line_up(arena, launch, on_gpu, expected);
+    Outcome recorded = in_reference_order(arena, launch, on_gpu, expected);
     for (uint32_t i = 0; i < recorded.buffer_count; i++)
         if (recorded.buffers[i].size)
             recorded.buffers[i] = expected->buffers[i];
@@ -186,7 +189,7 @@ const char *recording_difference(Arena *arena, const Launch *launch, const Outco
                             actual->detail ? actual->detail : "");
     if (on_gpu->status != RUN_OK)
         return NULL;
-    Outcome recorded = line_up(arena, launch, on_gpu, expected);
+    Outcome recorded = in_reference_order(arena, launch, on_gpu, expected);
     for (OutputPosition at = {0}; at.argument < recorded.buffer_count; at.argument++) {
         uint32_t length = output_length(launch, &recorded, at.argument);
         for (at.element = 0; at.element < length; at.element++)

@@ -1,6 +1,6 @@
-/* compiler.h: a compiler is a program that turns standard input into standard
- * output, so any build can be tested and no temporary file is left behind.
- * Each compiler's folder describes how to find it and how it fails. */
+/* compiler.h: a compiler is a program that turns standard input into standard output, so any
+ * build can be tested and no temporary file is left behind. A stage is one such program with its
+ * arguments. A CompilerKind, as in llvm.c and ptxas.c, says how to find one and read its errors. */
 #ifndef LANESMITH_RUNNERS_COMPILERS_COMPILER_H
 #define LANESMITH_RUNNERS_COMPILERS_COMPILER_H
 #include "runners/target.h"
@@ -12,13 +12,13 @@ typedef enum BuildStatus {
     BUILD_HUNG,
     BUILD_OUT_OF_MEMORY,
     BUILD_BAD_INPUT, /* a rejection, unless the stage before wrote that input */
-    BUILD_BAD_SETUP, /* the target or the machine is at fault, whatever the kernel */
+    BUILD_BAD_SETUP, /* the target or the machine is wrong, whatever the kernel */
 } BuildStatus;
 
 /* What to quote of the messages, so that the detail tells one crash from another. */
 typedef enum Quote {
     QUOTE_LINE,
-    QUOTE_WITH_FIRST_LINE, /* where a verifier's complaint comes before its verdict */
+    QUOTE_WITH_FIRST_LINE, /* where a verifier's complaint comes before the fatal error */
     QUOTE_INNERMOST_FRAME, /* of a stack dump, without the function's name */
 } Quote;
 
@@ -36,7 +36,7 @@ typedef struct CompilerKind {
     const DiagnosticRule *diagnostic_rules; /* the first that matches wins; a NULL text ends them */
     /* Precedes the name of a function that it gave up on while compiling the rest. */
     const char *decline_marker;
-    /* Refuses what would only exhaust its memory, which is no fault of its own. May be NULL. */
+    /* Refuses what would only exhaust its memory, which would be no bug of its own. May be NULL. */
     bool (*check_input)(Bytes input, Error *err);
 } CompilerKind;
 
@@ -68,8 +68,8 @@ typedef struct StageResult {
     Bytes output, messages;
 } StageResult;
 
-/* A compiler that is killed from outside is tried again; a setup fault, or
- * trouble that persists, is an Error. */
+/* A compiler that is killed from outside is tried again; if that keeps happening, it is an Error.
+ * So is a bad setup, so the status is never BUILD_BAD_SETUP or BUILD_OUT_OF_MEMORY. */
 bool stage_run(Arena *arena, const Stage *stage, Bytes input, double cpu_seconds,
                StageResult *result, Error *err);
 

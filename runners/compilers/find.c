@@ -1,4 +1,4 @@
-/* Finding a compiler and its version; compiler.h declares it. */
+/* compiler_find and compiler_identify: where a compiler is, and which version. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,6 @@
 #include "runners/compilers/pipeline.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "core/ir/ir.h"
@@ -31,6 +32,7 @@ const Compiler *toolchain_main(const Toolchain *tools, const Target *target) {
 
 Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,
                          const Language *language) {
+    assert(toolchain_main(tools, target)->path && (language != &ir_language || tools->llc.path));
     Pipeline pipeline = {0};
     Target llvm = *target;
     if (uses_ptxas(target)) {
@@ -55,6 +57,7 @@ static void note_declined(Arena *arena, const char *marker, Build *build) {
 
 bool pipeline_build(Arena *arena, const Pipeline *pipeline, Bytes source, double cpu_seconds,
                     Build *build, Error *err) {
+    assert(pipeline->count >= 1 && pipeline->count <= PIPELINE_MAX_STAGES);
     *build = (Build){0};
     for (uint32_t i = 0; i < pipeline->count && build->status == BUILD_OK; i++) {
         const Stage *stage = &pipeline->stages[i];
@@ -77,5 +80,6 @@ bool pipeline_build(Arena *arena, const Pipeline *pipeline, Bytes source, double
     } else if (build->status == BUILD_BAD_INPUT) {
         build->status = BUILD_REJECTED;
     }
+    assert(build->status <= BUILD_HUNG);
     return true;
 }

@@ -1,4 +1,5 @@
-/* pipeline.h: a target as a list of stages, each of which keeps its output. */
+/* pipeline.h: a pipeline is the stages that compile a language for a target, such as opt and then
+ * llc. A build is one run of it, and keeps what each stage wrote. */
 #ifndef LANESMITH_RUNNERS_COMPILERS_PIPELINE_H
 #define LANESMITH_RUNNERS_COMPILERS_PIPELINE_H
 #include "runners/compilers/compiler.h"
@@ -18,7 +19,7 @@ typedef struct Pipeline {
 typedef struct Build {
     BuildStatus status; /* BUILD_OK, BUILD_REJECTED, BUILD_CRASHED or BUILD_HUNG */
     const char *detail;
-    uint32_t stage; /* the one at fault, unless BUILD_OK */
+    uint32_t stage; /* the one to blame, unless BUILD_OK */
     Bytes messages; /* of the last stage that ran */
     Bytes outputs[PIPELINE_MAX_STAGES];
     StringList declined; /* functions that were not compiled the way the target asks */
@@ -31,6 +32,7 @@ bool toolchain_complete(Arena *arena, const Target *target, const Language *lang
 /* The compiler that the target is named after: ptxas or llc. */
 const Compiler *toolchain_main(const Toolchain *tools, const Target *target);
 
+/* `tools` must be complete for the target and the language. */
 Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,
                          const Language *language);
 /* `cpu_seconds` limits each stage. */

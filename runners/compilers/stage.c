@@ -1,4 +1,4 @@
-/* Running one compiler, and telling its faults from the machine's; compiler.h declares it. */
+/* stage_run: runs one compiler, and tells its bugs from failures of the machine. */
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -19,7 +19,7 @@ enum {
 
 #define MEMORY_BYTES ((size_t)MEMORY_GIB << 30)
 
-static const DiagnosticRule machine_symptoms[] = {
+static const DiagnosticRule machine_rules[] = {
     {"No space left on device", BUILD_BAD_SETUP},
     {"Disk quota exceeded", BUILD_BAD_SETUP},
     {"Too many open files", BUILD_BAD_SETUP},
@@ -41,28 +41,27 @@ static const char *line_around(Arena *arena, const char *text, const char *at) {
     return line;
 }
 
-static const char *quote_symptom(Arena *arena, const DiagnosticRule *symptom, const char *messages,
-                                 const char *at) {
-    if (symptom->quote == QUOTE_INNERMOST_FRAME) {
-        for (const char *next = at; next; next = strstr(next + 1, symptom->text))
+static const char *quote_diagnostic(Arena *arena, const DiagnosticRule *rule, const char *messages,
+                                    const char *at) {
+    if (rule->quote == QUOTE_INNERMOST_FRAME) {
+        for (const char *next = at; next; next = strstr(next + 1, rule->text))
             at = next;
         const char *frame = line_around(arena, at, at), *end = strstr(frame, " on ");
         return end ? arena_substring(arena, frame, (size_t)(end - frame)) : frame;
     }
     const char *line = line_around(arena, messages, at),
                *first = line_around(arena, messages, messages);
-    return symptom->quote == QUOTE_WITH_FIRST_LINE && !string_equal(line, first)
+    return rule->quote == QUOTE_WITH_FIRST_LINE && !string_equal(line, first)
                ? arena_printf(arena, "%s (%s)", line, first)
                : line;
 }
 
-static bool match_symptom(Arena *arena, const DiagnosticRule *diagnostic_rules,
-                          StageResult *result) {
-    for (; diagnostic_rules->text; diagnostic_rules++) {
-        const char *at = strstr(result->messages.data, diagnostic_rules->text);
+static bool match_rules(Arena *arena, const DiagnosticRule *rules, StageResult *result) {
+    for (const DiagnosticRule *rule = rules; rule->text; rule++) {
+        const char *at = strstr(result->messages.data, rule->text);
         if (at) {
-            result->status = diagnostic_rules->status;
-            result->detail = quote_symptom(arena, diagnostic_rules, result->messages.data, at);
+            result->status = rule->status;
+            result->detail = quote_diagnostic(arena, rule, result->messages.data, at);
             return true;
         }
     }
@@ -100,8 +99,8 @@ static void classify(Arena *arena, const Stage *stage, const ProcessResult *proc
         result->detail = arena_printf(arena, "%s was stopped by %s", name, end);
         return;
     }
-    bool matched = match_symptom(arena, machine_symptoms, result) ||
-                   match_symptom(arena, stage->compiler.kind->diagnostic_rules, result);
+    bool matched = match_rules(arena, machine_rules, result) ||
+                   match_rules(arena, stage->compiler.kind->diagnostic_rules, result);
     if (process_succeeded(process)) {
         if (result->status == BUILD_BAD_SETUP)
             return;

@@ -1,4 +1,4 @@
-/* Whether C++ source is CUDA or HIP; frontend.h declares it. */
+/* frontend_family: whether C++ source is CUDA or HIP. */
 #include "runners/compilers/frontend/frontend.h"
 
 #include <string.h>
@@ -34,8 +34,7 @@ static bool includes_hip(Arena *arena, const char *path, const char *directive, 
            is_always_hip(arena, header, source_without_comments(arena, text.data), headers);
 }
 
-/* Portable source has HIP's headers and names only under a condition, other than a header's guard.
- */
+/* Portable source uses HIP's headers and names only under an #if. A header's guard is not one. */
 static bool is_always_hip(Arena *arena, const char *path, const char *code, uint32_t *headers) {
     const char *first = code + strspn(code, " \t\n");
     if (*headers && string_starts_with(first, "#ifndef") &&

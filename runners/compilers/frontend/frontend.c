@@ -47,16 +47,16 @@ static const char *find_frontend(Arena *arena, const CompilerKind *kind, const T
 }
 
 /* How to make a preprocessor print its search list, and write a rule for make to `rule_path`. */
-typedef struct Listing {
+typedef struct DependencyOptions {
     const char *rule_path;
     const char *const *while_compiling;
     const char *const *despite_missing_headers;
-} Listing;
+} DependencyOptions;
 
 typedef struct Invocation {
     StringList shown; /* the program, and the arguments that decide its output */
     const char *const *io_arguments;
-    Listing listing;
+    DependencyOptions dependencies;
     const char *prelude;
 } Invocation;
 
@@ -73,7 +73,7 @@ static StringList start_command(Arena *arena, const char *const *words, const Fr
 }
 
 static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invocation,
-                   const char *const *listing, FrontendOutput *output, ProcessResult *result,
+                   const char *const *dependencies, FrontendOutput *output, ProcessResult *result,
                    Error *err) {
     StringList argv = {0};
     Text command = {0};
@@ -84,7 +84,7 @@ static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invoc
     }
     text_append_shell_word(&command, job->path);
     output->command = text_finish(&command, arena).data;
-    for (const char *const *word = listing; *word; word++)
+    for (const char *const *word = dependencies; *word; word++)
         LIST_PUSH(arena, &argv, *word);
     for (const char *const *word = invocation->io_arguments; *word; word++)
         LIST_PUSH(arena, &argv, *word);
@@ -99,23 +99,23 @@ static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invoc
 /* Sets the output's `outside` and `source_hash`, and takes the search list off the messages. */
 static bool review_includes(Arena *arena, const FrontendJob *job, const Invocation *invocation,
                             FrontendOutput *output, ProcessResult *result, Error *err) {
-    const Listing *listing = &invocation->listing;
+    const DependencyOptions *dependencies = &invocation->dependencies;
     IncludeLog log = {path_folder(arena, job->path), job->options};
     result->errors =
         bytes_of_string(includes_take_search_list(arena, result->errors.data, &log.searched));
     if (!log.searched.count && !process_succeeded(result))
         return true; /* it failed before it read the source */
     /* A missing header ends the run before the rule is written. */
-    log.lists_missing = result->end == PROCESS_EXITED && !file_exists(listing->rule_path);
+    log.lists_missing = result->end == PROCESS_EXITED && !file_exists(dependencies->rule_path);
     /* While clang lists files, it takes one that #embed lacks as empty, and says nothing. */
     if (log.lists_missing && process_succeeded(result))
         return FAIL(err, "`%s` did not find a file that #embed names", output->command);
     ProcessResult rerun;
     if (log.lists_missing &&
-        !invoke(arena, job, invocation, listing->despite_missing_headers, output, &rerun, err))
+        !invoke(arena, job, invocation, dependencies->despite_missing_headers, output, &rerun, err))
         return false;
     Bytes rule;
-    if (!file_read(arena, listing->rule_path, MEMORY_BYTES, &rule, err))
+    if (!file_read(arena, dependencies->rule_path, MEMORY_BYTES, &rule, err))
         return FAIL(err, "`%s` ended with %s, and did not list the files that it read",
                     output->command, process_describe_end(arena, result));
     log.rule = rule.data;
@@ -172,7 +172,7 @@ static bool run_nvcc(Arena *arena, const FrontendJob *job, const char *scratch,
          WORDS("-Xcompiler=-M,-MG", to_rule)},
         ""};
     ProcessResult result;
-    if (!invoke(arena, job, &invocation, invocation.listing.while_compiling, output, &result,
+    if (!invoke(arena, job, &invocation, invocation.dependencies.while_compiling, output, &result,
                 err) ||
         !review_includes(arena, job, &invocation, output, &result, err))
         return false;
@@ -201,15 +201,15 @@ static bool run_clang(Arena *arena, const FrontendJob *job, const char *scratch,
               "-fuse-cuid=none", "-o", "-", "-"),
         {rule, WORDS("-Xclang", "-v"), WORDS("-Xclang", "-MG")},
         "#include <hip/hip_runtime.h>"};
-    const char *const *listing = invocation.listing.while_compiling;
+    const char *const *dependencies = invocation.dependencies.while_compiling;
     ProcessResult result;
-    if (!invoke(arena, job, &invocation, listing, output, &result, err))
+    if (!invoke(arena, job, &invocation, dependencies, output, &result, err))
         return false;
     if (strstr(result.errors.data, "cannot find ROCm device library")) {
         LIST_PUSH(arena, &invocation.shown, "-nogpulib");
         invocation.prelude = arena_printf(arena, "#define LANESMITH_WAVE_SIZE %u\n%s",
                                           job->target->arch.warp_size, frontend_device_library);
-        if (!invoke(arena, job, &invocation, listing, output, &result, err))
+        if (!invoke(arena, job, &invocation, dependencies, output, &result, err))
             return false;
     }
     if (strstr(result.errors.data, "cannot find HIP runtime") ||

@@ -16,7 +16,7 @@ typedef struct FrontendOutput {
     Bytes text;
     const char *command;  /* as a user would type it */
     const char *name;     /* of the source, in the output's line table */
-    const char *outside;  /* a file that the source read and may not bring (includes.h); or NULL */
+    const char *outside;  /* an included file that is not allowed (includes.h); or NULL */
     uint64_t source_hash; /* of the source and its own headers; `text` may vary from run to run */
 } FrontendOutput;
 
@@ -24,7 +24,7 @@ typedef struct FrontendOutput {
 ArchFamily frontend_family(const char *path, Bytes text);
 /* The error has the compiler's messages, unless they could quote a file from outside. */
 bool frontend_compile(Arena *arena, const FrontendJob *job, FrontendOutput *output, Error *err);
-/* Fails, with the way out, if the output may hold a file from outside the source's folder. */
+/* Fails, saying how to allow it, if the output may hold a file from outside the source's folder. */
 bool frontend_check_includes(const FrontendOutput *output, Error *err);
 /* Turns each "line N" of the output in `message` into the source's "NAME:LINE", where known. */
 const char *frontend_translate_lines(Arena *arena, const FrontendOutput *output,

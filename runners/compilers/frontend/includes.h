@@ -1,6 +1,7 @@
-/* includes.h: which files a front end read for a source, and whether the source may bring them.
- * It may bring what is in its own folder, and in those that the preprocessor searches: the
- * compiler's, the system's, and any that the user names with -I. */
+/* includes.h: which files a front end read for a source, and whether each is allowed.
+ * A source may include what is in its own folder, and in the folders that the preprocessor
+ * searches: the compiler's, the system's, and any that the user names with -I. Any other file is
+ * outside. */
 #ifndef LANESMITH_RUNNERS_COMPILERS_FRONTEND_INCLUDES_H
 #define LANESMITH_RUNNERS_COMPILERS_FRONTEND_INCLUDES_H
 #include "core/base/list.h"
@@ -15,7 +16,7 @@ typedef struct IncludeLog {
 } IncludeLog;
 
 typedef struct Includes {
-    const char *outside; /* the first file that the source may not bring; NULL if none */
+    const char *outside; /* the first file from outside; NULL if none */
     uint64_t hash;       /* of the contents of all but the compiler's and the system's */
 } Includes;
 

@@ -1,4 +1,4 @@
-#include "oracle/infer/flow.h"
+#include "oracle/infer/dataflow.h"
 
 #include <assert.h>
 
@@ -8,10 +8,10 @@
 #include "core/ptx/table.h"
 
 /* A variable, a symbol, or the memory at a fixed offset from one of those. */
-struct FlowNode {
+struct DataFlowNode {
     IndexList copies, sums; /* the nodes that its value goes to */
     IndexList moved;        /* for an address: the values that are loaded and stored through it */
-    Use use;                /* in the instructions that name it */
+    ValueUse use;           /* in the instructions that name it */
     uint32_t read_size;
     uint32_t search; /* the last that reached it */
 };
@@ -21,8 +21,8 @@ typedef struct Location {
     int32_t offset;
 } Location;
 
-/* How an instruction hands its sources on. */
-static const Kind passages[] = {
+/* Which of an instruction's sources reach its result. */
+static const Kind propagation_rules[] = {
     {"cvta inttoptr", "pointer"},
     {"mov selp bitcast addrspacecast ptrtoint phi select freeze extractelement insertelement "
      "shufflevector",
@@ -33,11 +33,11 @@ static const Kind passages[] = {
     {NULL},
 };
 
-static uint32_t node_at(Flow *flow, Location location) {
+static uint32_t node_at(DataFlow *flow, Location location) {
     uint32_t node = flow->nodes.count;
-    if (!map_find(&flow->nodes_by_place, (const char *)&location, sizeof location, &node)) {
-        LIST_PUSH(flow->arena, &flow->nodes, (FlowNode){0});
-        map_put(flow->arena, &flow->nodes_by_place,
+    if (!map_find(&flow->nodes_by_location, (const char *)&location, sizeof location, &node)) {
+        LIST_PUSH(flow->arena, &flow->nodes, (DataFlowNode){0});
+        map_put(flow->arena, &flow->nodes_by_location,
                 arena_copy(flow->arena, &location, sizeof location), sizeof location, node);
     }
     assert(flow->nodes.items);
@@ -48,40 +48,40 @@ static bool is_named(const Operand *operand) {
     return operand->kind == OPERAND_VARIABLE || operand->kind == OPERAND_SYMBOL;
 }
 
-static uint32_t memory_at(Flow *flow, uint32_t function, const Operand *base, int64_t offset) {
+static uint32_t memory_at(DataFlow *flow, uint32_t function, const Operand *base, int64_t offset) {
     return node_at(flow, (Location){base->kind == OPERAND_SYMBOL ? NO_INDEX : function, base->index,
                                     true, (int32_t)offset});
 }
 
 /* A symbol stands for its contents, which is how a PTX call names its arguments. */
-static uint32_t node_of(Flow *flow, uint32_t function, const Operand *operand) {
+static uint32_t node_of(DataFlow *flow, uint32_t function, const Operand *operand) {
     if (operand->kind == OPERAND_SYMBOL)
         return memory_at(flow, function, operand, 0);
     return node_at(flow, (Location){function, operand->index});
 }
 
-static void add_edge(Flow *flow, uint32_t from, uint32_t to, bool is_copy) {
-    FlowNode *node = &flow->nodes.items[from];
+static void add_edge(DataFlow *flow, uint32_t from, uint32_t to, bool is_copy) {
+    DataFlowNode *node = &flow->nodes.items[from];
     LIST_PUSH(flow->arena, is_copy ? &node->copies : &node->sums, to);
 }
 
-static Use *use_of(Flow *flow, uint32_t function, const Operand *variable) {
+static ValueUse *use_of(DataFlow *flow, uint32_t function, const Operand *variable) {
     uint32_t node = node_of(flow, function, variable);
     return &flow->nodes.items[node].use;
 }
 
-static OperandRefs leaves_of(Flow *flow, Operand *operand) {
+static OperandRefs leaves_of(DataFlow *flow, Operand *operand) {
     OperandRefs leaves = {0};
     operand_add_leaves(flow->arena, operand, &leaves);
     return leaves;
 }
 
-static bool is_ptx(const Flow *flow) {
+static bool is_ptx(const DataFlow *flow) {
     return flow->module->language == &ptx_language;
 }
 
 /* The type of the operand's elements; NULL if it has none. */
-static const Type *element_type(const Flow *flow, const Instr *instr, uint32_t operand) {
+static const Type *element_type(const DataFlow *flow, const Instr *instr, uint32_t operand) {
     const Type *type = instr->operands[operand].type;
     if (is_ptx(flow))
         type = operand < ptx_operand_count(instr) ? ptx_operand(instr, operand).type : NULL;
@@ -92,7 +92,7 @@ static bool is_launch_float(const Type *type) {
     return type && type->kind == TYPE_FLOAT && type->format != FLOAT_TF32 && type->bits >= 16;
 }
 
-static void note_floats(Flow *flow, uint32_t function, Instr *instr) {
+static void note_floats(DataFlow *flow, uint32_t function, Instr *instr) {
     for (uint32_t i = 0; i < instr->operand_count; i++) {
         const Type *type = element_type(flow, instr, i);
         if (!is_launch_float(type) || instr->operands[i].kind == OPERAND_ADDRESS)
@@ -102,12 +102,12 @@ static void note_floats(Flow *flow, uint32_t function, Instr *instr) {
         OperandRefs leaves = leaves_of(flow, &instr->operands[i]);
         LIST_EACH(leaf, &leaves) {
             if ((*leaf)->kind == OPERAND_VARIABLE)
-                use_of(flow, function, *leaf)->real = type;
+                use_of(flow, function, *leaf)->float_type = type;
         }
     }
 }
 
-static bool is_accessed(const Flow *flow, const Instr *instr, uint32_t operand) {
+static bool is_accessed(const DataFlow *flow, const Instr *instr, uint32_t operand) {
     const Operand *source = &instr->operands[operand];
     if (is_ptx(flow))
         return source->kind == OPERAND_ADDRESS;
@@ -117,7 +117,7 @@ static bool is_accessed(const Flow *flow, const Instr *instr, uint32_t operand) 
 }
 
 /* Links the values in one operand of an access with the memory that they go to or come from. */
-static void note_transfer(Flow *flow, uint32_t function, Instr *instr, uint32_t operand,
+static void note_transfer(DataFlow *flow, uint32_t function, Instr *instr, uint32_t operand,
                           const Operand *base, int64_t offset) {
     const Type *type = element_type(flow, instr, operand);
     uint32_t size = type ? type->bits / 8 : 0, address = node_of(flow, function, base);
@@ -139,7 +139,7 @@ static void note_transfer(Flow *flow, uint32_t function, Instr *instr, uint32_t 
     }
 }
 
-static void note_access(Flow *flow, uint32_t function, Instr *instr) {
+static void note_access(DataFlow *flow, uint32_t function, Instr *instr) {
     uint32_t addresses = 0;
     for (uint32_t i = 0; i < instr->operand_count; i++)
         addresses += is_accessed(flow, instr, i);
@@ -158,7 +158,7 @@ static void note_access(Flow *flow, uint32_t function, Instr *instr) {
     }
 }
 
-static void note_call(Flow *flow, uint32_t function, Instr *instr) {
+static void note_call(DataFlow *flow, uint32_t function, Instr *instr) {
     OperandRefs sources = instr_sources(flow->arena, instr);
     if (!sources.count || sources.items[0]->kind != OPERAND_FUNCTION)
         return;
@@ -172,16 +172,16 @@ static void note_call(Flow *flow, uint32_t function, Instr *instr) {
     }
 }
 
-static void note_computation(Flow *flow, uint32_t function, Instr *instr) {
-    const Kind *kind = kind_find(passages, instr->opcode->name);
-    const char *passage = kind ? kind->name : "";
-    bool is_pointer = string_equal(passage, "pointer");
-    bool is_copy = is_pointer || string_equal(passage, "copy");
+static void note_computation(DataFlow *flow, uint32_t function, Instr *instr) {
+    const Kind *kind = kind_find(propagation_rules, instr->opcode->name);
+    const char *rule = kind ? kind->name : "";
+    bool is_pointer = string_equal(rule, "pointer");
+    bool is_copy = is_pointer || string_equal(rule, "copy");
     OperandRefs results = instr_results(flow->arena, instr);
     for (uint32_t i = instr->result_count; i < instr->operand_count; i++) {
-        bool passes = is_copy || string_equal(passage, "sum") ||
-                      (i == instr->result_count && string_equal(passage, "first")) ||
-                      (i + 1 == instr->operand_count && string_equal(passage, "last"));
+        bool passes = is_copy || string_equal(rule, "sum") ||
+                      (i == instr->result_count && string_equal(rule, "first")) ||
+                      (i + 1 == instr->operand_count && string_equal(rule, "last"));
         OperandRefs sources = leaves_of(flow, &instr->operands[i]);
         LIST_EACH(source, &sources) {
             if ((*source)->kind != OPERAND_VARIABLE)
@@ -195,7 +195,7 @@ static void note_computation(Flow *flow, uint32_t function, Instr *instr) {
     }
 }
 
-static void note_instr(Flow *flow, uint32_t function, Instr *instr) {
+static void note_instr(DataFlow *flow, uint32_t function, Instr *instr) {
     Effects effects = flow->module->language->effects(instr);
     if (effects & EFFECT_UNKNOWN || !instr->operand_count)
         return;
@@ -210,8 +210,8 @@ static void note_instr(Flow *flow, uint32_t function, Instr *instr) {
         note_computation(flow, function, instr);
 }
 
-Flow flow_build(Arena *arena, Module *module) {
-    Flow flow = {arena, module};
+DataFlow dataflow_build(Arena *arena, Module *module) {
+    DataFlow flow = {arena, module};
     for (uint32_t function = 0; function < module->functions.count; function++) {
         LIST_EACH(block, &module->functions.items[function].blocks) {
             LIST_EACH(instr, &block->instrs) {
@@ -223,13 +223,13 @@ Flow flow_build(Arena *arena, Module *module) {
 }
 
 /* Extends `reached`, nearest first. */
-static void spread(Flow *flow, IndexList *reached, bool through_sums) {
+static void spread(DataFlow *flow, IndexList *reached, bool through_sums) {
     uint32_t search = ++flow->searches;
     LIST_EACH(start, reached) {
         flow->nodes.items[*start].search = search;
     }
     for (uint32_t i = 0; i < reached->count; i++) {
-        const FlowNode *node = &flow->nodes.items[reached->items[i]];
+        const DataFlowNode *node = &flow->nodes.items[reached->items[i]];
         const IndexList *edges[] = {&node->copies, &node->sums};
         for (size_t kind = 0; kind <= through_sums; kind++) {
             LIST_EACH(next, edges[kind]) {
@@ -241,42 +241,43 @@ static void spread(Flow *flow, IndexList *reached, bool through_sums) {
     }
 }
 
-static Use use_of_copies(Flow *flow, IndexList *values) {
-    Use use = {0};
+static ValueUse use_of_copies(DataFlow *flow, IndexList *values) {
+    ValueUse use = {0};
     spread(flow, values, false);
     LIST_EACH(index, values) {
-        const Use *own = &flow->nodes.items[*index].use;
+        const ValueUse *own = &flow->nodes.items[*index].use;
         use.is_pointer |= own->is_pointer;
         use.is_number |= own->is_number;
-        use.real = use.real ? use.real : own->real;
+        use.float_type = use.float_type ? use.float_type : own->float_type;
     }
     return use;
 }
 
-static uint32_t param_node(Flow *flow, uint32_t function, const Operand *param, uint32_t offset) {
+static uint32_t param_node(DataFlow *flow, uint32_t function, const Operand *param,
+                           uint32_t offset) {
     return param->kind == OPERAND_SYMBOL ? memory_at(flow, function, param, offset)
                                          : node_of(flow, function, param);
 }
 
-Use flow_use(Flow *flow, uint32_t function, const Operand *param, uint32_t offset) {
+ValueUse dataflow_use(DataFlow *flow, uint32_t function, const Operand *param, uint32_t offset) {
     IndexList reached = {0}, moved = {0};
     LIST_PUSH(flow->arena, &reached, param_node(flow, function, param, offset));
-    Use use = use_of_copies(flow, &reached);
+    ValueUse use = use_of_copies(flow, &reached);
     spread(flow, &reached, true);
     LIST_EACH(index, &reached) {
-        const FlowNode *node = &flow->nodes.items[*index];
+        const DataFlowNode *node = &flow->nodes.items[*index];
         use.is_address |= node->use.is_address;
         use.pointee = use.pointee ? use.pointee : node->use.pointee;
         LIST_EACH(value, &node->moved) {
             LIST_PUSH(flow->arena, &moved, *value);
         }
     }
-    const Type *real = use_of_copies(flow, &moved).real;
-    use.pointee = real ? real : use.pointee;
+    const Type *float_type = use_of_copies(flow, &moved).float_type;
+    use.pointee = float_type ? float_type : use.pointee;
     return use;
 }
 
-uint32_t flow_read_size(Flow *flow, const Operand *param, uint32_t offset) {
+uint32_t dataflow_read_size(DataFlow *flow, const Operand *param, uint32_t offset) {
     uint32_t node = memory_at(flow, NO_INDEX, param, offset);
     return flow->nodes.items[node].read_size;
 }
