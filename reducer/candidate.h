@@ -1,4 +1,5 @@
-/* candidate.h: the subject with some edits made, swept and vetted. Nothing here compiles. */
+/* candidate.h: a candidate is a copy of the smallest kernel so far, with some edits made and its
+ * dead code removed. Nothing here compiles. */
 #ifndef LANESMITH_REDUCER_CANDIDATE_H
 #define LANESMITH_REDUCER_CANDIDATE_H
 #include "reducer/interestingness.h"
@@ -6,16 +7,18 @@
 
 typedef LIST(Edit) EditList;
 
-typedef struct Drafter {
-    const ReduceState *subject;
-    const Goal *goal;
-    bool keeps_dead_code; /* since the fault goes when the subject is swept */
-} Drafter;
+typedef struct CandidateBuilder {
+    const ReduceState *state;
+    const Interestingness *criteria;
+    bool keeps_dead_code; /* since removing it makes the bug go away */
+} CandidateBuilder;
 
-/* Builds the draft in `arena`. False if it is not smaller than the subject. */
-bool draft_build(const Drafter *drafter, const EditList *edits, Arena *arena, Kernel *draft,
-                 Size *size);
-/* Those of `edits` that together give a smaller kernel which the goal admits; earlier ones win. */
-EditList draft_choose(const Drafter *drafter, const EditList *edits, Arena *arena);
+/* Builds it in `arena`. False if it is not smaller than the kernel in `builder->state`. */
+bool candidate_build(const CandidateBuilder *builder, const EditList *edits, Arena *arena,
+                     Kernel *candidate, Size *size);
+/* Those of `edits` that together give a smaller kernel which the criteria admit; earlier ones win.
+ */
+EditList candidate_choose_edits(const CandidateBuilder *builder, const EditList *edits,
+                                Arena *arena);
 
 #endif

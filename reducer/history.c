@@ -2,26 +2,26 @@
 
 #include <xxhash.h>
 
-EditRecord *ledger_record(Ledger *ledger, const Edit *edit) {
-    uint32_t index = ledger->records.count;
-    if (!map_find(&ledger->by_edit, (const char *)edit, sizeof *edit, &index)) {
-        map_put(&ledger->arena, &ledger->by_edit, arena_copy(&ledger->arena, edit, sizeof *edit),
+EditRecord *history_record(EditHistory *history, const Edit *edit) {
+    uint32_t index = history->records.count;
+    if (!map_find(&history->by_edit, (const char *)edit, sizeof *edit, &index)) {
+        map_put(&history->arena, &history->by_edit, arena_copy(&history->arena, edit, sizeof *edit),
                 sizeof *edit, index);
-        LIST_PUSH(&ledger->arena, &ledger->records, ARENA_NEW(&ledger->arena, EditRecord));
+        LIST_PUSH(&history->arena, &history->records, ARENA_NEW(&history->arena, EditRecord));
     }
-    return ledger->records.items[index];
+    return history->records.items[index];
 }
 
-void ledger_note_failure(Ledger *ledger, const Edit *edit, bool was_alone) {
-    EditRecord *record = ledger_record(ledger, edit);
+void history_note_failure(EditHistory *history, const Edit *edit, bool was_alone) {
+    EditRecord *record = history_record(history, edit);
     record->failures++;
-    record->is_promising = false;
+    record->was_interesting = false;
     if (was_alone)
-        record->failed_in = ledger->generation;
+        record->failed_in = history->generation;
 }
 
-void ledger_forget_failures(Ledger *ledger) {
-    LIST_EACH(record, &ledger->records) {
+void history_forget_failures(EditHistory *history) {
+    LIST_EACH(record, &history->records) {
         (*record)->failures = (*record)->failed_in = 0;
     }
 }
@@ -35,12 +35,13 @@ uint64_t kernel_fingerprint(const Kernel *kernel) {
     return fingerprint;
 }
 
-bool ledger_has_failed(const Ledger *ledger, uint64_t fingerprint) {
+bool history_has_failed(const EditHistory *history, uint64_t fingerprint) {
     uint32_t unused;
-    return map_find(&ledger->failed_texts, (const char *)&fingerprint, sizeof fingerprint, &unused);
+    return map_find(&history->failed_texts, (const char *)&fingerprint, sizeof fingerprint,
+                    &unused);
 }
 
-void ledger_note_failed_kernel(Ledger *ledger, uint64_t fingerprint) {
-    map_put(&ledger->arena, &ledger->failed_texts,
-            arena_copy(&ledger->arena, &fingerprint, sizeof fingerprint), sizeof fingerprint, 0);
+void history_note_failed_kernel(EditHistory *history, uint64_t fingerprint) {
+    map_put(&history->arena, &history->failed_texts,
+            arena_copy(&history->arena, &fingerprint, sizeof fingerprint), sizeof fingerprint, 0);
 }

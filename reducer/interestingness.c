@@ -2,10 +2,10 @@
 
 #include "core/base/file.h"
 #include "core/base/process.h"
+#include "core/program/graph.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"
 #include "reducer/signature.h"
-#include "reducer/unwritten.h"
 
 /* An edit may lengthen a loop, but one that runs much longer than the original is no use. */
 enum { STEP_GROWTH = 3, SPARE_STEPS = 4000 };
@@ -13,11 +13,11 @@ enum { STEP_GROWTH = 3, SPARE_STEPS = 4000 };
 /* Where the reference stopped early, the original's length is unknown. */
 enum { UNKNOWN_STEPS = 2 * 1000 * 1000 };
 
-static Outcome run_reference(const Goal *goal, Arena *arena, const Module *module,
+static Outcome run_reference(const Interestingness *criteria, Arena *arena, const Module *module,
                              const Launch *launch) {
     Error ignored;
     Outcome outcome;
-    ReferenceOptions options = {.max_steps = goal->max_steps};
+    ReferenceOptions options = {.max_steps = criteria->max_steps};
     if (launch_validate(launch, &ignored) &&
         reference_run(arena, module, launch, &options, &outcome, &ignored))
         return outcome;
@@ -31,85 +31,131 @@ static bool has_unspecified_output(const Launch *launch, const Outcome *outcome)
     return found;
 }
 
-void goal_tighten(Goal *goal, const Kernel *kernel, const Judgement *judgement) {
+/* By variable: whether something that the graph does not count as a writer may write it. */
+static const bool *find_hidden_writes(const Graph *graph) {
+    bool *written = ARENA_ARRAY(graph->arena, bool, graph->carry);
+    LIST_EACH(param, &graph_function(graph)->params) {
+        if (param->value.kind == OPERAND_VARIABLE)
+            written[param->value.index] = true;
+    }
+    for (const GraphNode *node = graph->nodes; node < graph->nodes + graph->node_count; node++) {
+        LIST_EACH(source, &node->sources) {
+            if ((node->effects & EFFECT_UNKNOWN) && (*source)->kind == OPERAND_VARIABLE)
+                written[(*source)->index] = true;
+        }
+    }
+    return written;
+}
+
+static uint32_t count_in_function(const Graph *graph) {
+    const bool *written = find_hidden_writes(graph);
+    uint32_t count = 0;
+    for (uint32_t node = 0; node < graph->node_count; node++) {
+        LIST_EACH(source, &graph->nodes[node].sources) {
+            count += (*source)->kind == OPERAND_VARIABLE && !written[(*source)->index] &&
+                     !graph_reaching(graph, node, (*source)->index).count;
+        }
+    }
+    return count;
+}
+
+/* How many operands read a register that nothing can have written: the commonest undefined
+ * behaviour that edits bring in. What is not modelled is taken to write each register it names. */
+static uint32_t count_unwritten_reads(Module *module) {
+    Arena scratch = {0};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        Graph graph = graph_build(&scratch, module, i);
+        count += count_in_function(&graph);
+    }
+    arena_free(&scratch);
+    return count;
+}
+
+void interestingness_tighten(Interestingness *criteria, const Kernel *kernel,
+                             const Judgement *judgement) {
     const Outcome *expected = &judgement->expected;
-    goal->instructions = module_instr_count(kernel->module);
-    goal->unwritten_reads = count_unwritten_reads(kernel->module);
+    criteria->instructions = module_instr_count(kernel->module);
+    criteria->unwritten_reads = count_unwritten_reads(kernel->module);
     if (judgement->lacks_reference || expected->status == RUN_UNSUPPORTED) {
-        goal->vetting = VETTING_PARTIAL;
-        goal->max_steps = MAX_OF(goal->max_steps, UNKNOWN_STEPS);
+        criteria->vetting = VETTING_PARTIAL;
+        criteria->max_steps = MAX_OF(criteria->max_steps, UNKNOWN_STEPS);
     } else if (expected->buffers) {
-        goal->vetting = VETTING_FULL;
-        goal->may_be_unspecified = has_unspecified_output(kernel->launches.items, expected);
-        goal->max_steps = expected->steps * STEP_GROWTH + SPARE_STEPS;
+        criteria->vetting = VETTING_FULL;
+        criteria->may_be_unspecified = has_unspecified_output(kernel->launches.items, expected);
+        criteria->max_steps = expected->steps * STEP_GROWTH + SPARE_STEPS;
     }
 }
 
-bool goal_set(Arena *arena, const ReduceOptions *options, const Kernel *kernel,
-              Judgement *judgement, Goal *goal, Error *err) {
-    *goal = (Goal){options, judgement->verdict, judgement->evidence, .vetting = VETTING_FULL};
+bool interestingness_init(Arena *arena, const ReduceOptions *options, const Kernel *kernel,
+                          Judgement *judgement, Interestingness *criteria, Error *err) {
+    *criteria = (Interestingness){options, judgement->verdict, judgement->evidence,
+                                  .vetting = VETTING_FULL};
     if (options->command) {
-        bool met;
-        if (!goal_test(goal, arena, kernel, 1, true, judgement, &met, err))
+        bool interesting;
+        if (!interestingness_test(criteria, arena, kernel, 1, true, judgement, &interesting, err))
             return false;
-        if (!met)
+        if (!interesting)
             return FAIL(err, "the test does not exit with 0 for the kernel as it is");
-        goal->vetting = VETTING_NONE;
-        goal->max_steps = judgement->expected.steps * STEP_GROWTH + SPARE_STEPS;
+        criteria->vetting = VETTING_NONE;
+        criteria->max_steps = judgement->expected.steps * STEP_GROWTH + SPARE_STEPS;
         if (judgement->expected.status == RUN_OUT_OF_STEPS)
-            goal->max_steps = SPARE_STEPS;
+            criteria->max_steps = SPARE_STEPS;
     } else if (judgement->verdict == VERDICT_COMPILER_CRASH) {
-        goal->signature = crash_signature(arena, judgement->detail);
+        criteria->signature = crash_signature(arena, judgement->detail);
     }
-    goal_tighten(goal, kernel, judgement);
+    interestingness_tighten(criteria, kernel, judgement);
     return true;
 }
 
-static bool admits_launch(const Goal *goal, const Module *module, const Launch *launch) {
+static bool admits_launch(const Interestingness *criteria, const Module *module,
+                          const Launch *launch) {
     Arena scratch = {0};
-    Outcome outcome = run_reference(goal, &scratch, module, launch);
+    Outcome outcome = run_reference(criteria, &scratch, module, launch);
     bool admits = outcome.status == RUN_OK
-                      ? goal->may_be_unspecified || !has_unspecified_output(launch, &outcome)
-                      : outcome.status == RUN_UNSUPPORTED && goal->vetting == VETTING_PARTIAL;
+                      ? criteria->may_be_unspecified || !has_unspecified_output(launch, &outcome)
+                      : outcome.status == RUN_UNSUPPORTED && criteria->vetting == VETTING_PARTIAL;
     arena_free(&scratch);
     return admits;
 }
 
-bool goal_admits(const Goal *goal, const Kernel *kernel) {
-    const ReduceOptions *options = goal->options;
+bool interestingness_admits(const Interestingness *criteria, const Kernel *kernel) {
+    const ReduceOptions *options = criteria->options;
     bool admits = !options->filter || options->filter(options->context, kernel);
-    /* Even a read that reaches no output lets a compiler assume things, and a maintainer doubt. */
-    if (admits && goal->vetting != VETTING_NONE)
-        admits = count_unwritten_reads(kernel->module) <= goal->unwritten_reads;
-    for (uint32_t i = 0; admits && goal->vetting != VETTING_NONE && i < kernel->launches.count; i++)
-        admits = admits_launch(goal, kernel->module, &kernel->launches.items[i]);
+    /* Even a read that reaches no output lets a compiler assume things, and a maintainer reject the
+     * report. */
+    if (admits && criteria->vetting != VETTING_NONE)
+        admits = count_unwritten_reads(kernel->module) <= criteria->unwritten_reads;
+    for (uint32_t i = 0; admits && criteria->vetting != VETTING_NONE && i < kernel->launches.count;
+         i++)
+        admits = admits_launch(criteria, kernel->module, &kernel->launches.items[i]);
     return admits;
 }
 
-static bool run_command(const Goal *goal, Arena *arena, const char *folder, const Kernel *kernel,
-                        bool *met, Error *err) {
+static bool run_command(const Interestingness *criteria, Arena *arena, const char *folder,
+                        const Kernel *kernel, bool *interesting, Error *err) {
     const char *path =
         arena_printf(arena, "%s/kernel%s", folder, kernel->module->language->extension);
-    const char *script = arena_printf(arena, "%s \"$1\"", goal->options->command);
+    const char *script = arena_printf(arena, "%s \"$1\"", criteria->options->command);
     ProcessSpec spec = {.argv = (const char *const[]){"/bin/sh", "-c", script, "sh", path, NULL}};
     ProcessResult result;
-    if (!file_write(path, reduction_text(arena, goal->options, kernel), err) ||
+    if (!file_write(path, reduction_text(arena, criteria->options, kernel), err) ||
         !process_run(arena, &spec, &result, err))
         return false;
-    *met = process_succeeded(&result);
+    *interesting = process_succeeded(&result);
     return true;
 }
 
-static bool test_by_command(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count,
-                            Judgement *judgements, bool *met, Error *err) {
+static bool test_by_command(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
+                            uint32_t count, Judgement *judgements, bool *interesting, Error *err) {
     const char *folder = folder_create_temporary(arena, err);
     bool ok = folder != NULL;
     for (uint32_t i = 0; ok && i < count; i++) {
         judgements[i] = (Judgement){VERDICT_MISCOMPILE};
-        ok = run_command(goal, arena, folder, &kernels[i], &met[i], err);
-        if (ok && met[i])
+        ok = run_command(criteria, arena, folder, &kernels[i], &interesting[i], err);
+        if (ok && interesting[i])
             judgements[i].expected =
-                run_reference(goal, arena, kernels[i].module, kernels[i].launches.items);
+                run_reference(criteria, arena, kernels[i].module, kernels[i].launches.items);
     }
     Error ignored;
     if (folder)
@@ -117,21 +163,21 @@ static bool test_by_command(const Goal *goal, Arena *arena, const Kernel *kernel
     return ok;
 }
 
-static unsigned judge_flags_for(const Goal *goal, bool is_final) {
-    bool may_hang = goal->verdict == VERDICT_HANG || goal->verdict == VERDICT_COMPILER_HANG ||
-                    goal->vetting != VETTING_FULL;
+static unsigned judge_flags_for(const Interestingness *criteria, bool is_final) {
+    bool may_hang = criteria->verdict == VERDICT_HANG ||
+                    criteria->verdict == VERDICT_COMPILER_HANG || criteria->vetting != VETTING_FULL;
     if (is_final)
         return JUDGE_REPLAY | JUDGE_STAGE | JUDGE_ORDERS;
     /* A replay on hardware costs a new process, so only the result gets one. */
-    return JUDGE_ORDERS | (goal->evidence == EVIDENCE_EMULATED ? JUDGE_REPLAY : 0) |
+    return JUDGE_ORDERS | (criteria->evidence == EVIDENCE_EMULATED ? JUDGE_REPLAY : 0) |
            (may_hang ? JUDGE_QUICK : 0) |
-           (verdict_blames_code(goal->verdict) ? 0 : JUDGE_BUILD_ONLY);
+           (verdict_blames_code(criteria->verdict) ? 0 : JUDGE_BUILD_ONLY);
 }
 
-static bool judge_some(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count,
-                       bool is_final, Judgement *judgements, Error *err) {
-    const ReduceOptions *options = goal->options;
-    unsigned judge_flags = judge_flags_for(goal, is_final);
+static bool judge_some(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
+                       uint32_t count, bool is_final, Judgement *judgements, Error *err) {
+    const ReduceOptions *options = criteria->options;
+    unsigned judge_flags = judge_flags_for(criteria, is_final);
     if (options->control)
         return judge_against(options->judge, options->control, arena, kernels, count, judge_flags,
                              judgements, err);
@@ -140,29 +186,32 @@ static bool judge_some(const Goal *goal, Arena *arena, const Kernel *kernels, ui
 
 /* A kernel that stops the compiler takes its batch with it. Most that are nearly the whole do, but
  * few small parts. */
-static uint32_t batch_size(const Goal *goal, const Kernel *kernels, uint32_t count) {
+static uint32_t batch_size(const Interestingness *criteria, const Kernel *kernels, uint32_t count) {
     enum { PARTS = 3 };
-    if (verdict_blames_code(goal->verdict))
+    if (verdict_blames_code(criteria->verdict))
         return count;
     uint32_t size = 0;
-    while (size < count && module_instr_count(kernels[size].module) * PARTS < goal->instructions)
+    while (size < count &&
+           module_instr_count(kernels[size].module) * PARTS < criteria->instructions)
         size++;
     return MAX_OF(size, 1);
 }
 
-bool goal_test(const Goal *goal, Arena *arena, const Kernel *kernels, uint32_t count, bool is_final,
-               Judgement *judgements, bool *met, Error *err) {
-    if (goal->options->command)
-        return test_by_command(goal, arena, kernels, count, judgements, met, err);
+bool interestingness_test(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
+                          uint32_t count, bool is_final, Judgement *judgements, bool *interesting,
+                          Error *err) {
+    if (criteria->options->command)
+        return test_by_command(criteria, arena, kernels, count, judgements, interesting, err);
     for (uint32_t i = 0, size; i < count; i += size) {
-        size = batch_size(goal, kernels + i, count - i);
-        if (!judge_some(goal, arena, kernels + i, size, is_final, judgements + i, err))
+        size = batch_size(criteria, kernels + i, count - i);
+        if (!judge_some(criteria, arena, kernels + i, size, is_final, judgements + i, err))
             return false;
     }
     for (uint32_t i = 0; i < count; i++)
-        met[i] = judgements[i].verdict == goal->verdict &&
-                 judgements[i].evidence >= goal->evidence &&
-                 (!goal->signature ||
-                  string_equal(goal->signature, crash_signature(arena, judgements[i].detail)));
+        interesting[i] =
+            judgements[i].verdict == criteria->verdict &&
+            judgements[i].evidence >= criteria->evidence &&
+            (!criteria->signature ||
+             string_equal(criteria->signature, crash_signature(arena, judgements[i].detail)));
     return true;
 }

@@ -26,8 +26,8 @@ static uint32_t stride_of(const Type *type) {
     return power_of_two_from(stored_type(type)->bits / 8);
 }
 
-static bool is_scalar_param(Port port) {
-    return !port.varies && port.type->kind != TYPE_VECTOR && port.type->bits <= 64;
+static bool is_scalar_param(IoParam param) {
+    return !param.varies && param.type->kind != TYPE_VECTOR && param.type->bits <= 64;
 }
 
 static bool name_is_taken(const Cursor *at, const char *name) {
@@ -67,14 +67,14 @@ static Operand thread_number(Cursor *at, const Launch *launch) {
         OperandRefs results = instr_results(&scratch, instr);
         const char *own =
             results.count ? function->variables.items[results.items[0]->index].name : NULL;
-        if (own && string_equal(own, name) && (instr->line & PLUMBING_LINE) &&
+        if (own && string_equal(own, name) && instr->is_io &&
             (at->block || instr < cursor_instr(at)))
             number = *results.items[0];
     }
     arena_free(&scratch);
     if (number.kind != OPERAND_NONE)
         return number;
-    Cursor start = {at->module, at->function, .line = PLUMBING_LINE};
+    Cursor start = {at->module, at->function, .is_io = true};
     number = editor->read_axis(&start, AXIS_THREAD_X);
     for (uint32_t axis = 1, below = sizes[0]; axis < AXIS_COUNT; below *= sizes[axis++])
         if (sizes[axis] > 1)
@@ -85,48 +85,50 @@ static Operand thread_number(Cursor *at, const Launch *launch) {
     return number;
 }
 
-static Operand add_array(Cursor *at, const Launch *launch, Port port) {
-    Operand index = port.varies ? thread_number(at, launch) : (Operand){0};
+static Operand add_array(Cursor *at, const Launch *launch, IoParam param) {
+    Operand index = param.varies ? thread_number(at, launch) : (Operand){0};
     Operand pointer = add_param(at, type_pointer(SPACE_GLOBAL));
-    if (!port.varies)
+    if (!param.varies)
         return pointer;
     return module_editor(at->module)
-        ->advance(at, pointer, index, stored_type(port.type), stride_of(port.type));
+        ->advance(at, pointer, index, stored_type(param.type), stride_of(param.type));
 }
 
-Operand plumb_input(Cursor *at, const Launch *launch, Port port) {
+Operand io_read_input(Cursor *at, const Launch *launch, IoParam param) {
     const Editor *editor = module_editor(at->module);
-    const Type *stored = stored_type(port.type);
-    at->line = PLUMBING_LINE;
-    Operand value = is_scalar_param(port)
+    const Type *stored = stored_type(param.type);
+    at->id = 0;
+    at->is_io = true;
+    Operand value = is_scalar_param(param)
                         ? add_param(at, stored)
-                        : editor->load(at, add_array(at, launch, port), stored,
-                                       MIN_OF(stride_of(port.type), WIDEST_ALIGNMENT));
-    return stored == port.type ? value : editor->resize(at, value, port.type);
+                        : editor->load(at, add_array(at, launch, param), stored,
+                                       MIN_OF(stride_of(param.type), WIDEST_ALIGNMENT));
+    return stored == param.type ? value : editor->resize(at, value, param.type);
 }
 
-void plumb_output(Cursor *at, const Launch *launch, Operand value) {
+void io_write_output(Cursor *at, const Launch *launch, Operand value) {
     const Editor *editor = module_editor(at->module);
-    Port port = {value.type, launch_threads(launch) > 1};
-    at->line = PLUMBING_LINE;
-    if (stored_type(port.type) != port.type)
-        value = editor->resize(at, value, stored_type(port.type));
-    editor->store(at, add_array(at, launch, port), value,
-                  MIN_OF(stride_of(port.type), WIDEST_ALIGNMENT));
+    IoParam param = {value.type, launch_threads(launch) > 1};
+    at->id = 0;
+    at->is_io = true;
+    if (stored_type(param.type) != param.type)
+        value = editor->resize(at, value, stored_type(param.type));
+    editor->store(at, add_array(at, launch, param), value,
+                  MIN_OF(stride_of(param.type), WIDEST_ALIGNMENT));
 }
 
-Arg plumb_input_arg(Arena *arena, Port port, const Uint128 *const *values, uint32_t threads) {
-    const Type *element = type_scalar(stored_type(port.type));
+Arg io_input_arg(Arena *arena, IoParam param, const Uint128 *const *values, uint32_t threads) {
+    const Type *element = type_scalar(stored_type(param.type));
     const Type *unit =
         element->kind == TYPE_FLOAT ? element : type_unsigned(MIN_OF(element->bits, 64));
-    Uint128 mask = low_mask128(type_scalar(port.type)->bits);
-    if (is_scalar_param(port))
+    Uint128 mask = low_mask128(type_scalar(param.type)->bits);
+    if (is_scalar_param(param))
         return (Arg){ARG_SCALAR, unit, .bits = values[0] ? (uint64_t)(*values[0] & mask) : 0};
-    uint32_t stride = stride_of(port.type), width = element->bits / 8;
-    threads = port.varies ? threads : 1;
+    uint32_t stride = stride_of(param.type), width = element->bits / 8;
+    threads = param.varies ? threads : 1;
     uint8_t *bytes = arena_alloc(arena, threads, stride);
     for (size_t thread = 0; values && thread < threads; thread++) {
-        for (size_t lane = 0; values[thread] && lane < type_lanes(port.type); lane++) {
+        for (size_t lane = 0; values[thread] && lane < type_lanes(param.type); lane++) {
             Uint128 bits = values[thread][lane] & mask;
             memcpy(bytes + thread * stride + lane * width, &bits, width);
         }
@@ -134,6 +136,6 @@ Arg plumb_input_arg(Arena *arena, Port port, const Uint128 *const *values, uint3
     return (Arg){ARG_BUFFER, unit, .count = threads * stride / (unit->bits / 8), .bytes = bytes};
 }
 
-Arg plumb_output_arg(Arena *arena, const Type *type, uint32_t threads) {
-    return plumb_input_arg(arena, (Port){type, true}, NULL, threads);
+Arg io_output_arg(Arena *arena, const Type *type, uint32_t threads) {
+    return io_input_arg(arena, (IoParam){type, true}, NULL, threads);
 }

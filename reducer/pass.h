@@ -1,28 +1,28 @@
-/* pass.h: a pass proposes edits of one kind, and applies them to a draft.
- * A draft is a copy of the subject that may have had other edits, so an edit finds its
- * instruction by line and declines if it has gone. The driver sweeps the draft, and discards it
- * unless it is smaller and the reference accepts it. So an edit need only keep it well-formed. */
+/* pass.h: a pass proposes edits of one kind, and applies them to a candidate.
+ * The candidate may have had other edits already, so an edit finds its instruction by id, and
+ * declines if that has gone. An edit need only keep the candidate well-formed: the driver removes
+ * dead code, and discards the candidate unless it is smaller and the reference accepts it. */
 #ifndef LANESMITH_REDUCER_PASS_H
 #define LANESMITH_REDUCER_PASS_H
 #include "reducer/state.h"
 
 typedef struct Edit {
     uint32_t pass;
-    uint32_t line;    /* of its instruction, or 0 */
+    uint32_t id;      /* of its instruction, or 0 */
     uint32_t variant; /* only edits of one variant are tried as a group */
     uint32_t index;   /* for the pass */
 } Edit;
 
-typedef struct Proposal {
+typedef struct ProposedEdit {
     Edit edit;
     uint32_t delay; /* in a large kernel, it waits as if it had failed so often */
-} Proposal;
+} ProposedEdit;
 
-typedef struct Proposals {
+typedef struct ProposedEdits {
     Arena *arena;
     uint32_t pass;
-    LIST(Proposal) list;
-} Proposals;
+    LIST(ProposedEdit) list;
+} ProposedEdits;
 
 typedef enum PassKind {
     PASS_ON_CODE,
@@ -33,39 +33,40 @@ typedef enum PassKind {
 typedef struct Pass {
     PassKind kind;
     /* One of these two: for the kernel, or for each instruction in turn. */
-    void (*propose)(const ReduceState *subject, Proposals *out);
-    void (*propose_for)(const ReduceState *subject, const Graph *graph, uint32_t node,
-                        Proposals *out);
-    /* `at` is the edit's instruction in the draft, if it has one. */
-    bool (*apply)(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at);
+    void (*propose)(const ReduceState *state, ProposedEdits *out);
+    void (*propose_for)(const ReduceState *state, const Graph *graph, uint32_t node,
+                        ProposedEdits *out);
+    /* `at` is the edit's instruction in the candidate, if it has one. */
+    bool (*apply)(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at);
 } Pass;
 
-extern const Pass dce_pass, extract_pass, slice_pass, expose_pass, drop_pass, flatten_pass,
-    inline_pass, feed_pass, freeze_pass, bypass_pass, narrow_pass, modifiers_pass, constants_pass,
-    threads_pass, arguments_pass;
+/* Each is a file in passes/, and has a place in the list in pass.c. */
+extern const Pass dce_pass, extract_pass, slice_pass, to_output_pass, drop_pass, flatten_pass,
+    inline_pass, to_input_pass, to_constant_pass, bypass_pass, narrow_pass, modifiers_pass,
+    constants_pass, threads_pass, arguments_pass;
 
 enum { DELAY_NONE, DELAY_SHORT, DELAY_LONG, DELAY_UNTIL_LAST = 6 };
 
-void propose(Proposals *out, uint32_t line, uint32_t variant, uint32_t index, uint32_t delay);
+void propose(ProposedEdits *out, uint32_t id, uint32_t variant, uint32_t index, uint32_t delay);
 /* Every pass's proposals, those of one pass and variant together. */
-Proposals passes_propose(const ReduceState *subject, Arena *arena);
+ProposedEdits passes_propose(const ReduceState *state, Arena *arena);
 const Pass *pass_of(const Edit *edit);
-bool pass_apply(const ReduceState *subject, const Edit *edit, Kernel *draft);
+bool pass_apply(const ReduceState *state, const Edit *edit, Kernel *candidate);
 
 /* What several passes need. */
 
 /* Whether the node's results can be replaced by numbers that the reference saw. */
-bool node_has_seen_results(const ReduceState *subject, const Graph *graph, uint32_t node);
-typedef Operand MakeValue(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
+bool node_has_traced_results(const ReduceState *state, const Graph *graph, uint32_t node);
+typedef Operand MakeValue(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at,
                           Operand result);
 /* Removes the instruction, and gives each of its results a new value. */
-void replace_results(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
+void replace_results(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at,
                      MakeValue *make);
 /* The last value that a thread got from the edit's instruction; NULL if none was exact. */
-const Uint128 *last_seen(const ReduceState *subject, const Edit *edit, uint32_t function,
-                         uint32_t variable, uint32_t thread);
+const Uint128 *last_traced(const ReduceState *state, const Edit *edit, uint32_t function,
+                           uint32_t variable, uint32_t thread);
 /* The same for the thread with the wrong output, or else for any. */
-const Uint128 *typical_value(const ReduceState *subject, const Edit *edit, uint32_t function,
+const Uint128 *typical_value(const ReduceState *state, const Edit *edit, uint32_t function,
                              uint32_t variable);
 
 typedef enum Pruning {
@@ -73,7 +74,7 @@ typedef enum Pruning {
     PRUNE_OUTPUTS, /* only stores to buffers whose bytes nothing loads */
     PRUNING_COUNT
 } Pruning;
-void prune_effects(const ReduceState *subject, Kernel *draft, Pruning pruning,
+void prune_effects(const ReduceState *state, Kernel *candidate, Pruning pruning,
                    bool keep_wrong_output);
 
 #endif

@@ -1,5 +1,7 @@
 #include "reducer/reduce.h"
 
+#include <assert.h>
+
 #include "core/base/stop.h"
 #include "core/kernel_file/load.h"
 #include "core/ptx/ptx.h"
@@ -9,28 +11,28 @@
 
 typedef struct Reducer {
     Arena *arena;
-    Goal goal;
-    Ledger ledger;
-    LIST(Reduction) history; /* each kernel that was once the smallest */
-    Kernel current;          /* the last of them, under its old names */
+    Interestingness criteria;
+    EditHistory history;
+    LIST(Reduction) generations; /* each kernel that was once the smallest */
+    Kernel current;              /* the last of them, under its old names */
     Judgement judgement;
-    uint32_t last_line, rounds, candidates;
+    uint32_t last_id, rounds, candidates;
     bool keeps_dead_code;
 } Reducer;
 
 /* Starting nvdisasm costs as much as compiling 3,000 instructions, and starting LLVM as 400. */
-static Pace pace_for(const Goal *goal) {
-    const Judge *judge = goal->options->judge;
-    if (!judge || goal->verdict == VERDICT_COMPILER_HANG)
-        return (Pace){UINT64_MAX, 0, judge ? 1 : 4};
+static RoundBudget budget_for(const Interestingness *criteria) {
+    const Judge *judge = criteria->options->judge;
+    if (!judge || criteria->verdict == VERDICT_COMPILER_HANG)
+        return (RoundBudget){UINT64_MAX, 0, judge ? 1 : 4};
     /* As much as four whole kernels, which are compiled one by one. */
-    if (goal->verdict == VERDICT_COMPILER_CRASH)
-        return (Pace){4 * ((uint64_t)goal->instructions + COST_OF_A_KERNEL), 0, 32};
-    if (goal->verdict == VERDICT_HANG)
-        return (Pace){3000, 400, 24};
+    if (criteria->verdict == VERDICT_COMPILER_CRASH)
+        return (RoundBudget){4 * ((uint64_t)criteria->instructions + COST_OF_A_KERNEL), 0, 32};
+    if (criteria->verdict == VERDICT_HANG)
+        return (RoundBudget){3000, 400, 24};
     if (judge_target(judge)->kind->language == &ptx_language)
-        return (Pace){6000, 2000, 200};
-    return (Pace){2500, 200, 200};
+        return (RoundBudget){6000, 2000, 200};
+    return (RoundBudget){2500, 200, 200};
 }
 
 Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *kernel) {
@@ -56,107 +58,109 @@ static void adopt(Reducer *reducer, const Kernel *kernel, const Judgement *judge
     Kernel shown = {kernel->module, {kernel->launches.items + judgement->launch, 1, 1}};
     reducer->current = kernel_copy(arena, &shown);
     reducer->judgement = keep_judgement(arena, judgement);
-    number_lines(reducer->current.module, &reducer->last_line);
-    reducer->ledger.generation++;
-    goal_tighten(&reducer->goal, &reducer->current, judgement);
+    module_number_instrs(reducer->current.module, &reducer->last_id);
+    reducer->history.generation++;
+    interestingness_tighten(&reducer->criteria, &reducer->current, judgement);
 }
 
-static void remember(Reducer *reducer, const ReduceState *subject) {
+static void remember(Reducer *reducer, const ReduceState *state) {
     Reduction best = {kernel_copy(reducer->arena, &reducer->current),
                       .judgement = reducer->judgement,
-                      .is_vetted = reducer->goal.vetting == VETTING_FULL};
+                      .is_vetted = reducer->criteria.vetting == VETTING_FULL};
     /* A test command may look for a name. */
-    if (reducer->goal.options->judge)
-        kernel_tidy_names(&best.kernel, &subject->accesses);
-    best.text = reduction_text(reducer->arena, reducer->goal.options, &best.kernel);
+    if (reducer->criteria.options->judge)
+        kernel_tidy_names(&best.kernel, &state->accesses);
+    best.text = reduction_text(reducer->arena, reducer->criteria.options, &best.kernel);
     if (!best.is_vetted)
         best.text =
             bytes_of_string(arena_printf(reducer->arena, "%s%s %s\n", best.text.data,
                                          best.kernel.module->language->comment, UNVETTED_NOTE));
-    LIST_PUSH(reducer->arena, &reducer->history, best);
+    LIST_PUSH(reducer->arena, &reducer->generations, best);
 }
 
 static Reduction result_of(const Reducer *reducer, uint32_t generation) {
-    Reduction result = reducer->history.items[generation];
+    Reduction result = reducer->generations.items[generation];
     result.rounds = reducer->rounds;
     result.candidates = reducer->candidates;
     return result;
 }
 
-static bool sweep_has_failed(const Round *round, const bool *met) {
+static bool dce_has_failed(const Round *round, const bool *interesting) {
     LIST_EACH(candidate, &round->candidates) {
         if (pass_of(candidate->edits.items) == &dce_pass)
-            return candidate->kernel == NO_INDEX || !met[candidate->kernel];
+            return candidate->kernel == NO_INDEX || !interesting[candidate->kernel];
     }
     return false;
 }
 
 /* Only a replay finds that PTX permits a result. On hardware that costs a process, so a batch
  * goes without, and candidates get theirs as they come up to win. */
-static bool grade_winner(const Goal *goal, Arena *arena, const Round *round, Judgement *judgements,
-                         bool *met, Error *err) {
-    if (goal->evidence != EVIDENCE_HARDWARE || goal->verdict != VERDICT_MISCOMPILE)
+static bool grade_winner(const Interestingness *criteria, Arena *arena, const Round *round,
+                         Judgement *judgements, bool *interesting, Error *err) {
+    if (criteria->evidence != EVIDENCE_HARDWARE || criteria->verdict != VERDICT_MISCOMPILE)
         return true;
-    for (const Candidate *winner; (winner = round_winner(round, met));) {
+    for (const Candidate *winner; (winner = round_winner(round, interesting));) {
         uint32_t i = winner->kernel;
         if (round->kernels.items[i].module->language != &ptx_language)
             break;
-        if (!goal_test(goal, arena, &round->kernels.items[i], 1, true, &judgements[i], &met[i],
-                       err))
+        if (!interestingness_test(criteria, arena, &round->kernels.items[i], 1, true,
+                                  &judgements[i], &interesting[i], err))
             return false;
-        if (met[i])
+        if (interesting[i])
             break;
     }
     return true;
 }
 
-static bool play_round(Reducer *reducer, const ReduceState *subject, Arena *arena, bool *is_over,
-                       Error *err) {
-    Drafter drafter = {subject, &reducer->goal, reducer->keeps_dead_code};
-    Pace pace = pace_for(&reducer->goal);
-    Round round = round_plan(arena, &drafter, &reducer->ledger, &pace);
+static bool run_round(Reducer *reducer, const ReduceState *state, Arena *arena, bool *is_over,
+                      Error *err) {
+    CandidateBuilder builder = {state, &reducer->criteria, reducer->keeps_dead_code};
+    RoundBudget budget = budget_for(&reducer->criteria);
+    Round round = round_plan(arena, &builder, &reducer->history, &budget);
     if (stop_requested())
         return FAIL(err, "interrupted");
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, round.kernels.count);
-    bool *met = ARENA_ARRAY(arena, bool, round.kernels.count);
-    if (!goal_test(&reducer->goal, arena, round.kernels.items, round.kernels.count, false,
-                   judgements, met, err) ||
-        !grade_winner(&reducer->goal, arena, &round, judgements, met, err))
+    bool *interesting = ARENA_ARRAY(arena, bool, round.kernels.count);
+    if (!interestingness_test(&reducer->criteria, arena, round.kernels.items, round.kernels.count,
+                              false, judgements, interesting, err) ||
+        !grade_winner(&reducer->criteria, arena, &round, judgements, interesting, err))
         return false;
     reducer->rounds += round.kernels.count > 0;
-    uint32_t most_rounds = reducer->goal.options->most_rounds;
+    uint32_t most_rounds = reducer->criteria.options->most_rounds;
     *is_over = !round.candidates.count || (most_rounds && reducer->rounds >= most_rounds);
     reducer->candidates += round.kernels.count;
-    const Candidate *winner = round_settle(&round, met, &reducer->ledger);
+    const Candidate *winner = round_record(&round, interesting, &reducer->history);
     bool is_remade = winner && pass_of(winner->edits.items)->kind == PASS_ALONE;
-    bool needs_dead_code = !winner && !reducer->keeps_dead_code && sweep_has_failed(&round, met);
+    bool needs_dead_code =
+        !winner && !reducer->keeps_dead_code && dce_has_failed(&round, interesting);
     if (is_remade || needs_dead_code) {
         reducer->keeps_dead_code = needs_dead_code;
-        ledger_forget_failures(&reducer->ledger);
+        history_forget_failures(&reducer->history);
     }
+    assert(!winner || size_compare(&winner->size, &state->size) < 0);
     if (winner)
         adopt(reducer, &round.kernels.items[winner->kernel], &judgements[winner->kernel]);
     return true;
 }
 
 static bool report_progress(const Reducer *reducer, bool has_shrunk, Error *err) {
-    const ReduceOptions *options = reducer->goal.options;
-    Reduction so_far = result_of(reducer, reducer->history.count - 1);
+    const ReduceOptions *options = reducer->criteria.options;
+    Reduction so_far = result_of(reducer, reducer->generations.count - 1);
     return !options->progress || options->progress(options->context, &so_far, has_shrunk, err);
 }
 
-/* Plays rounds until the kernel shrinks, or nothing is left to try. */
-static bool play_generation(Reducer *reducer, bool *is_over, Error *err) {
+/* Runs rounds until the kernel shrinks, or nothing is left to try. */
+static bool run_generation(Reducer *reducer, bool *is_over, Error *err) {
     Arena lasting = {0};
-    ReduceState subject = reduce_state_analyse(&lasting, &reducer->current, &reducer->judgement,
-                                               reducer->goal.max_steps);
-    uint32_t generation = reducer->ledger.generation;
-    remember(reducer, &subject);
+    ReduceState state = reduce_state_analyse(&lasting, &reducer->current, &reducer->judgement,
+                                             reducer->criteria.max_steps);
+    uint32_t generation = reducer->history.generation;
+    remember(reducer, &state);
     bool ok = report_progress(reducer, true, err);
-    while (ok && !*is_over && generation == reducer->ledger.generation) {
+    while (ok && !*is_over && generation == reducer->history.generation) {
         Arena scratch = {0};
-        ok = play_round(reducer, &subject, &scratch, is_over, err) &&
-             (*is_over || generation != reducer->ledger.generation ||
+        ok = run_round(reducer, &state, &scratch, is_over, err) &&
+             (*is_over || generation != reducer->history.generation ||
               report_progress(reducer, false, err));
         arena_free(&scratch);
     }
@@ -173,22 +177,23 @@ static bool confirm(Reducer *reducer, Reduction *result, Error *err) {
         kernel.module = file.kernel.module;
         kernel.original = file.kernel.original;
     } else if (kernel.module->language == &ptx_language) {
-        /* Only IR has an excuse: a build without LLVM reads none. */
+        /* A build without LLVM reads no IR, but PTX must always read back. */
         result->is_confirmed = false;
         return true;
     }
     Judgement judgement;
-    if (!goal_test(&reducer->goal, arena, &kernel, 1, true, &judgement, &result->is_confirmed, err))
+    if (!interestingness_test(&reducer->criteria, arena, &kernel, 1, true, &judgement,
+                              &result->is_confirmed, err))
         return false;
     if (result->is_confirmed)
         result->judgement = judgement;
     return true;
 }
 
-/* A kernel's code can differ in a batch, and a hang in haste may be none. So if the smallest does
- * not stand alone, the answer is the last that does, found by bisection. */
+/* A kernel's code can differ in a batch, and a hang under quick limits may be none. So if the
+ * smallest does not stand alone, the answer is the last that does, found by bisection. */
 static bool choose_result(Reducer *reducer, Reduction *result, Error *err) {
-    uint32_t low = 0, high = reducer->history.count;
+    uint32_t low = 0, high = reducer->generations.count;
     *result = result_of(reducer, high - 1);
     for (uint32_t tried = high - 1; low < high; tried = low + (high - low) / 2) {
         Reduction attempt = result_of(reducer, tried);
@@ -206,6 +211,7 @@ static bool choose_result(Reducer *reducer, Reduction *result, Error *err) {
 
 bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
                    const ReduceOptions *options, Reduction *result, Error *err) {
+    assert((options->judge != NULL) != (options->command != NULL));
     Reducer reducer = {arena};
     Judgement first = judgement ? *judgement : (Judgement){VERDICT_MISCOMPILE};
     Module retargeted = *kernel->module;
@@ -214,14 +220,14 @@ bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgemen
     Kernel start = {&retargeted, {kernel->launches.items + first.launch, 1, 1}};
     first.launch = 0;
     *result = (Reduction){0};
-    if (!goal_set(arena, options, &start, &first, &reducer.goal, err))
+    if (!interestingness_init(arena, options, &start, &first, &reducer.criteria, err))
         return false;
     adopt(&reducer, &start, &first);
     bool ok = true;
-    for (bool is_over = false; ok && reducer.history.count < reducer.ledger.generation;)
-        ok = play_generation(&reducer, &is_over, err);
-    *result = result_of(&reducer, reducer.history.count - 1);
+    for (bool is_over = false; ok && reducer.generations.count < reducer.history.generation;)
+        ok = run_generation(&reducer, &is_over, err);
+    *result = result_of(&reducer, reducer.generations.count - 1);
     ok = ok && choose_result(&reducer, result, err);
-    arena_free(&reducer.ledger.arena);
+    arena_free(&reducer.history.arena);
     return ok;
 }

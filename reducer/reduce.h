@@ -17,8 +17,8 @@ typedef struct Reduction {
 } Reduction;
 
 typedef struct ReduceOptions {
-    /* Either the judge's verdict is kept, or a shell command, given a file, keeps exiting with 0.
-     */
+    /* One of these two. The judge's verdict is kept, or the shell command, given the kernel's
+     * file, keeps exiting with 0. */
     Judge *judge;
     const char *command;
     Judge *control;       /* as in judge_against; may be NULL */

@@ -1,6 +1,7 @@
-/* round.h: the candidates that are compiled together.
- * A round first combines the edits that were promising in the last. It then tries open edits:
- * in a small kernel one at a time, and in a large one in groups that halve as they fail. */
+/* round.h: a round is the candidates that are compiled together.
+ * It first combines the edits that were interesting in the last round but did not win. It then
+ * tries other edits: in a small kernel one at a time, and in a large one in groups that halve as
+ * they fail. */
 #ifndef LANESMITH_REDUCER_ROUND_H
 #define LANESMITH_REDUCER_ROUND_H
 #include "reducer/candidate.h"
@@ -9,11 +10,11 @@
 enum { COST_OF_A_KERNEL = 20 };
 
 /* In instructions, with an allowance for each kernel. */
-typedef struct Pace {
+typedef struct RoundBudget {
     uint64_t capacity;
-    uint64_t free_of_charge; /* what costs no more than starting the tools */
+    uint64_t startup_cost; /* what costs no more than starting the tools */
     uint32_t most_candidates;
-} Pace;
+} RoundBudget;
 
 typedef struct Candidate {
     EditList edits;
@@ -32,10 +33,11 @@ typedef struct Round {
 } Round;
 
 /* A round without candidates ends the reduction. */
-Round round_plan(Arena *arena, const Drafter *drafter, Ledger *ledger, const Pace *pace);
-/* The smallest candidate that met the goal, or NULL. */
-const Candidate *round_winner(const Round *round, const bool *met);
-/* Enters the results in the ledger, and returns the winner. */
-const Candidate *round_settle(const Round *round, const bool *met, Ledger *ledger);
+Round round_plan(Arena *arena, const CandidateBuilder *builder, EditHistory *history,
+                 const RoundBudget *budget);
+/* The smallest candidate that is interesting, or NULL. */
+const Candidate *round_winner(const Round *round, const bool *interesting);
+/* Enters the results in the history, and returns the winner. */
+const Candidate *round_record(const Round *round, const bool *interesting, EditHistory *history);
 
 #endif

@@ -4,18 +4,6 @@
 
 enum { VARIABLE_DETAIL = 140 };
 
-void number_lines(Module *module, uint32_t *last_line) {
-    bool renumbers = *last_line == 0;
-    LIST_EACH(function, &module->functions) {
-        LIST_EACH(block, &function->blocks) {
-            LIST_EACH(instr, &block->instrs) {
-                if (renumbers || !(instr->line & ~(uint32_t)PLUMBING_LINE))
-                    instr->line = (instr->line & PLUMBING_LINE) | ++*last_line;
-            }
-        }
-    }
-}
-
 /* Always below VARIABLE_DETAIL. */
 static uint64_t number_detail(Uint128 bits) {
     return bits <= 1 ? (uint64_t)bits
@@ -63,7 +51,7 @@ static void add_function(const Module *module, const Function *function, Size *s
     LIST_EACH(block, &function->blocks) {
         size->instructions += block->instrs.count;
         LIST_EACH(instr, &block->instrs) {
-            size->work += !(instr->line & PLUMBING_LINE) && !module_editor(module)->is_copy(instr);
+            size->work += !instr->is_io && !module_editor(module)->is_copy(instr);
             size->detail += instr_detail(instr);
         }
     }

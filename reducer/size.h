@@ -1,18 +1,12 @@
 /* size.h: which of two kernels is simpler. Every step of a reduction lowers the size, so it ends.
- * While a kernel is reduced, Instr.line is an instruction's identity. */
+ */
 #ifndef LANESMITH_REDUCER_SIZE_H
 #define LANESMITH_REDUCER_SIZE_H
 #include "core/program/kernel.h"
 
-/* In the line of an instruction that only brings a value in or out. */
-enum { PLUMBING_LINE = 1 << 30 };
-
-/* Gives a line to each instruction that lacks one; while `last_line` is 0, to all. */
-void number_lines(Module *module, uint32_t *last_line);
-
 /* Compared in this order. */
 typedef struct Size {
-    uint64_t work; /* instructions, without plumbing and copies */
+    uint64_t work; /* instructions, without copies and those that only do I/O */
     uint64_t instructions;
     uint64_t threads;
     uint64_t detail; /* operands, modifiers, widths and the digits of constants */

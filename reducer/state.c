@@ -1,55 +1,55 @@
 #include "reducer/state.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"
 
-enum { MOST_SIGHTINGS = 1 << 21 };
+enum { MOST_TRACED_VALUES = 1 << 21 };
 
-typedef struct Watch {
-    ReduceState *subject;
+typedef struct Tracer {
+    ReduceState *state;
     uint32_t time;
-    Uint128 *elements; /* of the newest sighting */
-} Watch;
+    Uint128 *elements; /* of the newest traced value */
+} Tracer;
 
-static const Type *number_type_of(const ReduceState *subject, uint32_t function,
-                                  uint32_t variable) {
-    const Graph *graph = &subject->graphs[function];
+static const Type *number_type_of(const ReduceState *state, uint32_t function, uint32_t variable) {
+    const Graph *graph = &state->graphs[function];
     return module_editor(graph->module)->number_type(graph_variable_type(graph, variable));
 }
 
 static void observe(void *context, const Observation *seen) {
-    Watch *watch = context;
-    ReduceState *subject = watch->subject;
-    const Type *type = number_type_of(subject, seen->function, seen->variable);
-    if (!type || seen->element >= type_lanes(type) || watch->time >= MOST_SIGHTINGS)
+    Tracer *tracer = context;
+    ReduceState *state = tracer->state;
+    const Type *type = number_type_of(state, seen->function, seen->variable);
+    if (!type || seen->element >= type_lanes(type) || tracer->time >= MOST_TRACED_VALUES)
         return;
-    TracedValueList *sightings = &subject->variables[seen->function][seen->variable].sightings;
+    TracedValueList *trace = &state->variables[seen->function][seen->variable].trace;
     if (seen->element == 0) {
-        watch->elements = ARENA_ARRAY(subject->arena, Uint128, type_lanes(type));
+        tracer->elements = ARENA_ARRAY(state->arena, Uint128, type_lanes(type));
         LIST_PUSH(
-            subject->arena, sightings,
-            (TracedValue){seen->thread, ++watch->time, seen->instr->line, true, watch->elements});
+            state->arena, trace,
+            (TracedValue){seen->thread, ++tracer->time, seen->instr->id, true, tracer->elements});
     }
-    watch->elements[seen->element] = seen->bits;
-    sightings->items[sightings->count - 1].exact &= seen->exact;
+    tracer->elements[seen->element] = seen->bits;
+    trace->items[trace->count - 1].exact &= seen->exact;
 }
 
 /* No instruction writes an IR parameter, so the launch tells. */
-static void observe_params(ReduceState *subject) {
-    const Launch *launch = reduce_state_launch(subject);
-    const ParamList *params = &graph_function(&subject->graphs[subject->entry])->params;
+static void observe_params(ReduceState *state) {
+    const Launch *launch = reduce_state_launch(state);
+    const ParamList *params = &graph_function(&state->graphs[state->entry])->params;
     for (uint32_t i = 0; i < MIN_OF(params->count, launch->args.count); i++) {
         const Operand *param = &params->items[i].value;
         if (param->kind != OPERAND_VARIABLE || launch->args.items[i].kind != ARG_SCALAR ||
             param->type->kind == TYPE_VECTOR)
             continue;
-        Uint128 *bits = ARENA_NEW(subject->arena, Uint128);
+        Uint128 *bits = ARENA_NEW(state->arena, Uint128);
         *bits = launch->args.items[i].bits;
         for (uint32_t thread = 0; thread < launch_threads(launch); thread++)
-            LIST_PUSH(subject->arena, &subject->variables[subject->entry][param->index].sightings,
+            LIST_PUSH(state->arena, &state->variables[state->entry][param->index].trace,
                       (TracedValue){.thread = thread, .exact = true, .elements = bits});
     }
 }
@@ -61,9 +61,9 @@ static int by_thread_and_time(const void *left, const void *right) {
     return (a->time > b->time) - (a->time < b->time);
 }
 
-static bool first_values_differ(const TracedValueList *sightings, const Type *type) {
-    const TracedValue *first = sightings->items;
-    for (uint32_t i = 1; i < sightings->count; i++)
+static bool first_values_differ(const TracedValueList *trace, const Type *type) {
+    const TracedValue *first = trace->items;
+    for (uint32_t i = 1; i < trace->count; i++)
         if (first[i].thread != first[i - 1].thread &&
             memcmp(first[i].elements, first->elements, type_lanes(type) * sizeof(Uint128)) != 0)
             return true;
@@ -84,16 +84,16 @@ static bool node_varies(const Graph *graph, const GraphNode *node, const Variabl
 
 /* Compilers pick other instructions for what is the same in all threads, so a value that
  * stands in for another must keep that. */
-static void find_varying(const ReduceState *subject, uint32_t function) {
-    const Graph *graph = &subject->graphs[function];
-    VariableFacts *facts = subject->variables[function];
+static void find_varying(const ReduceState *state, uint32_t function) {
+    const Graph *graph = &state->graphs[function];
+    VariableFacts *facts = state->variables[function];
     for (uint32_t i = 0; i < graph->carry; i++) {
-        TracedValueList *sightings = &facts[i].sightings;
-        if (sightings->count)
-            qsort(sightings->items, sightings->count, sizeof(TracedValue), by_thread_and_time);
+        TracedValueList *trace = &facts[i].trace;
+        if (trace->count)
+            qsort(trace->items, trace->count, sizeof(TracedValue), by_thread_and_time);
         facts[i].varies = graph->module->arch.family != ARCH_X86 &&
-                          (function != subject->entry ||
-                           first_values_differ(sightings, number_type_of(subject, function, i)));
+                          (function != state->entry ||
+                           first_values_differ(trace, number_type_of(state, function, i)));
     }
     for (bool changed = graph->module->arch.family != ARCH_X86; changed;) {
         changed = false;
@@ -109,30 +109,44 @@ static void find_varying(const ReduceState *subject, uint32_t function) {
     }
 }
 
-static void find_wrong_output(ReduceState *subject, const Judgement *judgement) {
-    const Launch *launch = reduce_state_launch(subject);
+static void find_wrong_output(ReduceState *state, const Judgement *judgement) {
+    const Launch *launch = reduce_state_launch(state);
     OutputPosition first;
     if (!judgement->actual.buffers ||
         !outputs_count_differences(launch, &judgement->expected, &judgement->actual, &first))
         return;
-    subject->wrong_buffer = first.argument;
+    state->wrong_buffer = first.argument;
     uint32_t width = output_element_bits(launch, &judgement->expected, first.argument) / 8;
     uint64_t wrong = (output_bits(launch, &judgement->expected, first) ^
                       output_bits(launch, &judgement->actual, first)) &
                      output_known_bits(launch, &judgement->expected, first);
-    subject->wrong_offset = first.element * width + count_trailing_zeros(wrong, 0) / 8;
-    LIST_EACH(entry, &subject->accesses) {
+    state->wrong_offset = first.element * width + count_trailing_zeros(wrong, 0) / 8;
+    LIST_EACH(entry, &state->accesses) {
         if (access_writes(&entry->access) && entry->buffer == first.argument &&
-            subject->wrong_offset - entry->offset < entry->access.size)
-            subject->wrong_thread = entry->thread;
+            state->wrong_offset - entry->offset < entry->access.size)
+            state->wrong_thread = entry->thread;
     }
+}
+
+/* An access log names instructions by line, which need not tell them apart. */
+static Module *with_ids_for_lines(Arena *arena, const Module *module) {
+    Module *copy = module_copy(arena, module);
+    LIST_EACH(function, &copy->functions) {
+        LIST_EACH(block, &function->blocks) {
+            LIST_EACH(instr, &block->instrs) {
+                instr->line = instr->id;
+            }
+        }
+    }
+    return copy;
 }
 
 ReduceState reduce_state_analyse(Arena *arena, const Kernel *kernel, const Judgement *judgement,
                                  uint64_t max_steps) {
+    assert(kernel->launches.count >= 1);
     Error ignored;
     Module *module = kernel->module;
-    ReduceState subject = {
+    ReduceState state = {
         .arena = arena,
         .kernel = *kernel,
         .size = size_of_kernel(kernel),
@@ -143,36 +157,37 @@ ReduceState reduce_state_analyse(Arena *arena, const Kernel *kernel, const Judge
         .wrong_buffer = NO_BUFFER,
     };
     for (uint32_t i = 0; i < module->functions.count; i++)
-        subject.variables[i] = ARENA_ARRAY(arena, VariableFacts, subject.graphs[i].carry);
-    observe_params(&subject);
-    Watch watch = {&subject};
+        state.variables[i] = ARENA_ARRAY(arena, VariableFacts, state.graphs[i].carry);
+    observe_params(&state);
+    Tracer tracer = {&state};
     ReferenceOptions options = {
-        .max_steps = max_steps, .log_accesses = true, .observe = observe, .context = &watch};
+        .max_steps = max_steps, .log_accesses = true, .observe = observe, .context = &tracer};
     Outcome outcome;
-    if (reference_run(arena, module, reduce_state_launch(&subject), &options, &outcome, &ignored) &&
+    if (reference_run(arena, with_ids_for_lines(arena, module), reduce_state_launch(&state),
+                      &options, &outcome, &ignored) &&
         outcome.status == RUN_OK)
-        subject.accesses = outcome.log;
+        state.accesses = outcome.log;
     for (uint32_t i = 0; i < module->functions.count; i++)
-        find_varying(&subject, i);
-    find_wrong_output(&subject, judgement);
-    return subject;
+        find_varying(&state, i);
+    find_wrong_output(&state, judgement);
+    return state;
 }
 
-const TracedValue *reduce_state_traced_value(const ReduceState *subject, uint32_t function,
+const TracedValue *reduce_state_traced_value(const ReduceState *state, uint32_t function,
                                              uint32_t variable, uint32_t thread, uint32_t time,
-                                             uint32_t line) {
-    const TracedValueList *sightings = &subject->variables[function][variable].sightings;
+                                             uint32_t id) {
+    const TracedValueList *trace = &state->variables[function][variable].trace;
     const TracedValue limit = {.thread = thread, .time = time};
-    uint32_t low = 0, high = sightings->count;
+    uint32_t low = 0, high = trace->count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (by_thread_and_time(&sightings->items[middle], &limit) < 0)
+        if (by_thread_and_time(&trace->items[middle], &limit) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    while (low-- > 0 && sightings->items[low].thread == thread)
-        if (!line || sightings->items[low].line == line)
-            return &sightings->items[low];
+    while (low-- > 0 && trace->items[low].thread == thread)
+        if (!id || trace->items[low].id == id)
+            return &trace->items[low];
     return NULL;
 }

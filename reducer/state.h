@@ -9,7 +9,7 @@
 /* A value that one thread gave to a variable. */
 typedef struct TracedValue {
     uint32_t thread, time;
-    uint32_t line;
+    uint32_t id; /* of the instruction */
     bool exact;
     const Uint128 *elements;
 } TracedValue;
@@ -17,8 +17,8 @@ typedef struct TracedValue {
 typedef LIST(TracedValue) TracedValueList;
 
 typedef struct VariableFacts {
-    TracedValueList sightings; /* by thread, then by time; a long run's are cut short */
-    bool varies;               /* may differ between threads */
+    TracedValueList trace; /* by thread, then by time; a long run's are cut short */
+    bool varies;           /* may differ between threads */
 } VariableFacts;
 
 typedef struct ReduceState {
@@ -29,27 +29,28 @@ typedef struct ReduceState {
     uint32_t entry;
     Graph *graphs;
     VariableFacts **variables; /* by function, then by variable */
-    AccessLog accesses;        /* `where` is a line */
+    AccessLog accesses;        /* `where` is an instruction's id */
     uint32_t wrong_thread;     /* that wrote the first wrong output; else 0 */
     uint32_t wrong_buffer;     /* as in OutputPosition; NO_BUFFER if no output is wrong */
     uint32_t wrong_offset;
 } ReduceState;
 
-/* Runs the reference once. `kernel` must outlive the subject, and is not changed. */
+/* Runs the reference once. `kernel` must outlive the state, and is not changed. */
 ReduceState reduce_state_analyse(Arena *arena, const Kernel *kernel, const Judgement *judgement,
                                  uint64_t max_steps);
-/* The thread's last value of the variable before `time`, from that line unless it is 0; or NULL. */
-const TracedValue *reduce_state_traced_value(const ReduceState *subject, uint32_t function,
+/* The thread's last value of the variable before `time`, from instruction `id` unless that is 0; or
+ * NULL. */
+const TracedValue *reduce_state_traced_value(const ReduceState *state, uint32_t function,
                                              uint32_t variable, uint32_t thread, uint32_t time,
-                                             uint32_t line);
+                                             uint32_t id);
 
-static inline const Launch *reduce_state_launch(const ReduceState *subject) {
-    return subject->kernel.launches.items;
+static inline const Launch *reduce_state_launch(const ReduceState *state) {
+    return state->kernel.launches.items;
 }
 /* Small enough to try its edits one at a time. */
-static inline bool reduce_state_is_small(const ReduceState *subject) {
+static inline bool reduce_state_is_small(const ReduceState *state) {
     enum { MOST_WORK = 24 };
-    return subject->size.work <= MOST_WORK;
+    return state->size.work <= MOST_WORK;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* window.h: a few instructions that compute one value, lifted out into a kernel of their own.
+/* window.h: a few instructions that compute one value, extracted into a kernel of their own.
  * Its inputs are what the reference saw there, a thread for each time that the value was
  * computed; its output is the value. So a loop or a call around the window is left behind. */
 #ifndef LANESMITH_REDUCER_WINDOW_H
@@ -13,8 +13,8 @@ typedef struct Window {
 } Window;
 
 /* Whether the node computes numbers from its operands alone, and has been seen to. */
-bool window_can_start(const ReduceState *subject, uint32_t function, uint32_t node);
+bool window_can_start(const ReduceState *state, uint32_t function, uint32_t node);
 /* The kernel may have several launches. False if it cannot be built. */
-bool window_lift(const ReduceState *subject, const Window *window, Arena *arena, Kernel *kernel);
+bool window_extract(const ReduceState *state, const Window *window, Arena *arena, Kernel *kernel);
 
 #endif

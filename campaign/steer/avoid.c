@@ -32,8 +32,8 @@ bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel) {
     bool is_allowed = !patterns_present(&avoidance->barred, &indexed.match_index).count;
     PatternList present = patterns_present(&avoidance->hidden, &indexed.match_index);
     for (uint32_t round = 0; is_allowed && present.count && round < MOST_ROUNDS; round++) {
-        uint32_t last_line = 0;
-        number_lines(kernel->module, &last_line);
+        uint32_t last_id = 0;
+        module_number_instrs(kernel->module, &last_id);
         *kernel = neutralise_patterns(&indexed, &present, arena);
         indexed = (IndexedKernel){*kernel, match_index_create(&scratch, kernel->module)};
         present = patterns_present(&present, &indexed.match_index);

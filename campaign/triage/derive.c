@@ -36,7 +36,7 @@ static bool is_data_movement(const Graph *graph, uint32_t index) {
     const Editor *editor = module_editor(graph->module);
     if (is_plain_access(node) || editor->is_copy(node->instr) ||
         editor->depends_on_thread(node->instr) || (node->effects & (EFFECT_LEAVES | EFFECT_PHI)) ||
-        (node->instr->line & PLUMBING_LINE))
+        node->instr->is_io)
         return !instr_is_guarded(node->instr) || (node->effects & EFFECT_LEAVES);
     return node->results.count &&
            graph_variable_type(graph, node->results.items[0]->index)->kind == TYPE_POINTER;

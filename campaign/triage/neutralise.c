@@ -7,14 +7,14 @@ IndexedKernel indexed_kernel_create(Arena *arena, const Judge *judge, const Kern
     IndexedKernel indexed = {kernel_copy(arena, kernel)};
     indexed.kernel.original = (Bytes){0};
     indexed.kernel.module->arch = judge_target(judge)->arch;
-    uint32_t last_line = 0;
-    number_lines(indexed.kernel.module, &last_line);
+    uint32_t last_id = 0;
+    module_number_instrs(indexed.kernel.module, &last_id);
     indexed.match_index = match_index_create(arena, indexed.kernel.module);
     return indexed;
 }
 
-static uint32_t line_of(const IndexedKernel *indexed, uint32_t function, uint32_t node) {
-    return indexed->match_index.graphs[function].nodes[node].instr->line;
+static uint32_t id_of(const IndexedKernel *indexed, uint32_t function, uint32_t node) {
+    return indexed->match_index.graphs[function].nodes[node].instr->id;
 }
 
 static bool hide_operand(Cursor *at, Operand *operand) {
@@ -33,13 +33,13 @@ static bool hide_operand(Cursor *at, Operand *operand) {
     return true;
 }
 
-static bool hide_source(Module *module, uint32_t line, uint32_t source) {
+static bool hide_source(Module *module, uint32_t id, uint32_t source) {
     const Editor *editor = module_editor(module);
     Cursor at;
-    if (!cursor_find(module, line, &at) ||
+    if (!cursor_find(module, id, &at) ||
         (module->language->effects(cursor_instr(&at)) & EFFECT_PHI))
         return false;
-    at.line = PLUMBING_LINE;
+    at.is_io = true;
     /* Insertions move the instruction, but not its operands. */
     Instr instr = *cursor_instr(&at);
     Operand *operand = instr_source(&instr, source);
@@ -66,16 +66,16 @@ static bool replace(IndexedKernel *indexed, uint32_t function, uint32_t node, Ke
     }
     const ReduceState *state = indexed->state;
     const Graph *graph = &state->graphs[function];
-    Edit edit = {.line = line_of(indexed, function, node)};
+    Edit edit = {.id = id_of(indexed, function, node)};
     Cursor at;
     if ((graph->nodes[node].effects & (EFFECT_BRANCHES | EFFECT_LEAVES)) ||
-        !cursor_find(copy->module, edit.line, &at))
+        !cursor_find(copy->module, edit.id, &at))
         return false;
-    bool has_results = node_has_seen_results(state, graph, node);
+    bool has_results = node_has_traced_results(state, graph, node);
     /* One whose guard never held has no results to stand in for. */
     if (!graph_is_read(graph, node) || (!has_results && instr_is_guarded(graph->nodes[node].instr)))
         return drop_pass.apply(state, &edit, copy, &at);
-    const Pass *pass = function == state->entry ? &feed_pass : &freeze_pass;
+    const Pass *pass = function == state->entry ? &to_input_pass : &to_constant_pass;
     return has_results && pass->apply(state, &edit, copy, &at);
 }
 
@@ -103,7 +103,7 @@ static void neutralise_match(IndexedKernel *indexed, const Pattern *pattern, con
     for (uint32_t i = 0; i < pattern->node_count; i++) {
         const PatternNode *node = &pattern->nodes[i];
         for (const PatternLink *link = node->links; link < node->links + node->link_count; link++)
-            hide_source(copy->module, line_of(indexed, match->function, match->nodes[i]),
+            hide_source(copy->module, id_of(indexed, match->function, match->nodes[i]),
                         match_source(match, i, link));
     }
 }
@@ -123,7 +123,7 @@ Kernel neutralise_patterns(IndexedKernel *indexed, const PatternList *patterns, 
 bool neutralise_source(IndexedKernel *indexed, uint32_t function, uint32_t node, uint32_t source,
                        Arena *arena, Kernel *copy) {
     *copy = kernel_copy(arena, &indexed->kernel);
-    return hide_source(copy->module, line_of(indexed, function, node), source);
+    return hide_source(copy->module, id_of(indexed, function, node), source);
 }
 
 bool neutralise_instr(IndexedKernel *indexed, uint32_t function, uint32_t node, Arena *arena,

@@ -1,4 +1,4 @@
-/* Clearing up control flow; sweep.h declares it. */
+/* Clearing up control flow; dce.h declares it. */
 #include "core/program/dce.h"
 #include "core/program/graph.h"
 

@@ -1,5 +1,5 @@
 /* Removing the parameters, variables, symbols and functions that nothing mentions;
- * sweep.h declares it. */
+ * dce.h declares it. */
 #include "core/program/dce.h"
 #include "core/program/edit.h"
 

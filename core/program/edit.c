@@ -1,5 +1,7 @@
 #include "core/program/edit.h"
 
+#include <assert.h>
+
 void operand_add_leaves(Arena *arena, Operand *operand, OperandRefs *leaves) {
     if (operand->kind == OPERAND_LIST || operand->kind == OPERAND_ADDRESS) {
         for (uint32_t i = 0; i < operand->count; i++)
@@ -96,12 +98,13 @@ void block_rename_predecessor(const Module *module, Block *successor, uint32_t f
     }
 }
 
-bool cursor_find(Module *module, uint32_t line, Cursor *at) {
+bool cursor_find(Module *module, uint32_t id, Cursor *at) {
+    assert(id != 0);
     *at = (Cursor){.module = module};
     for (; at->function < module->functions.count; at->function++)
         for (at->block = 0; at->block < cursor_function(at)->blocks.count; at->block++)
             for (at->index = 0; at->index < cursor_block(at)->instrs.count; at->index++)
-                if (cursor_instr(at)->line == line)
+                if (cursor_instr(at)->id == id)
                     return true;
     return false;
 }
@@ -116,7 +119,10 @@ Cursor cursor_after(const Cursor *at) {
 }
 
 void cursor_insert(Cursor *at, Instr instr) {
-    instr.line = at->line;
+    assert(at->index <= cursor_block(at)->instrs.count);
+    instr.line = 0;
+    instr.id = at->id;
+    instr.is_io = at->is_io;
     LIST_INSERT(at->module->arena, &cursor_block(at)->instrs, at->index, instr);
     at->index++;
 }
@@ -209,6 +215,7 @@ void edit_pin_branch(Module *module, Function *function, uint32_t block, uint32_
     Instr *terminator = block_terminator(module, &function->blocks.items[block]);
     if (terminator) {
         jump.line = terminator->line;
+        jump.id = terminator->id;
         *terminator = jump;
     } else {
         LIST_PUSH(module->arena, &function->blocks.items[block].instrs, jump);

@@ -1,6 +1,6 @@
 /* edit.h: changes to a program, for either language.
  * An edit may change what the program computes, and may leave dead code and stale phi edges.
- * Once sweep.h has cleared those, the program is well-formed. Each costs time linear in its
+ * Once dce.h has cleared those, the program is well-formed. Each costs time linear in its
  * function, and inserting moves a block's instructions. */
 #ifndef LANESMITH_PROGRAM_EDIT_H
 #define LANESMITH_PROGRAM_EDIT_H
@@ -42,8 +42,8 @@ static inline Block *cursor_block(const Cursor *at) {
 static inline Instr *cursor_instr(const Cursor *at) {
     return &cursor_block(at)->instrs.items[at->index];
 }
-/* Finds the first instruction with that line. */
-bool cursor_find(Module *module, uint32_t line, Cursor *at);
+/* Finds the instruction with that id, which is not 0. */
+bool cursor_find(Module *module, uint32_t id, Cursor *at);
 /* The first place after the instruction where another may stand. */
 Cursor cursor_after(const Cursor *at);
 /* The cursor stays on the instruction that it was on. */

@@ -8,7 +8,9 @@
 typedef struct Cursor {
     Module *module;
     uint32_t function, block, index;
-    uint32_t line; /* for the instructions that are inserted here */
+    /* For the instructions that are inserted here, as in Instr. */
+    uint32_t id;
+    bool is_io;
 } Cursor;
 
 /* A thread's position in its block, and its block's in the grid. */
@@ -57,7 +59,7 @@ struct Editor {
     Instr (*leave)(Arena *arena); /* a function that has no result */
     /* NULL in a language of single assignment. */
     void (*copy)(Cursor *at, Operand result, Operand value);
-    /* Mends what a removed or inlined call left behind; may be NULL. */
+    /* Repairs what a removed or inlined call left behind; may be NULL. */
     void (*mend_calls)(Module *module, uint32_t function);
 
     /* Appends a parameter to the kernel, and reads it. It is a number or a global pointer. */

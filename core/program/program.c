@@ -93,6 +93,18 @@ uint32_t module_instr_count(const Module *module) {
     return count;
 }
 
+void module_number_instrs(Module *module, uint32_t *last_id) {
+    bool renumbers = *last_id == 0;
+    LIST_EACH(function, &module->functions) {
+        LIST_EACH(block, &function->blocks) {
+            LIST_EACH(instr, &block->instrs) {
+                if (renumbers || !instr->id)
+                    instr->id = ++*last_id;
+            }
+        }
+    }
+}
+
 uint32_t function_add_variable(Module *module, Function *function, const Type *type,
                                const char *name) {
     LIST_PUSH(module->arena, &function->variables, (Variable){name, type});

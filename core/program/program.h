@@ -81,6 +81,8 @@ typedef struct Instr {
     Operand guard;    /* PTX's @p: when false, nothing happens */
     const char *text; /* what is not modelled, to be printed unchanged; or NULL */
     uint32_t line;    /* in the source text; 0 if it was never read from one */
+    uint32_t id;      /* the same in each copy of the module, once module_number_instrs has run */
+    bool is_io;       /* an edit added it, only to bring a value in or to take one out */
 } Instr;
 
 /* Only the last instruction may branch or leave. Unless it does so without a
@@ -159,6 +161,8 @@ bool module_has_function_named(const Module *module, const char *name);
 /* The function named, or with NULL the only kernel; NO_INDEX and an error otherwise. */
 uint32_t module_find_kernel(const Module *module, const char *name, Error *err);
 uint32_t module_instr_count(const Module *module);
+/* Gives the next id to each instruction that has none; while `last_id` is 0, to all. */
+void module_number_instrs(Module *module, uint32_t *last_id);
 
 uint32_t function_add_variable(Module *module, Function *function, const Type *type,
                                const char *name);

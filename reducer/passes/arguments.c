@@ -5,21 +5,20 @@
 
 enum { TRIM, ZERO, ONE, LOW_BYTE, FIRST_HALF, SECOND_HALF, VARIANT_COUNT };
 
-static void propose_arguments(const ReduceState *subject, Proposals *out) {
+static void propose_arguments(const ReduceState *state, ProposedEdits *out) {
     propose(out, 0, TRIM, 0, DELAY_UNTIL_LAST);
-    for (uint32_t i = 0; i < reduce_state_launch(subject)->args.count; i++)
+    for (uint32_t i = 0; i < reduce_state_launch(state)->args.count; i++)
         for (uint32_t variant = ZERO; variant < VARIANT_COUNT; variant++)
             propose(out, 0, variant, i, DELAY_UNTIL_LAST);
 }
 
-static void trim(const ReduceState *subject, Launch *launch) {
-    for (uint32_t i = 0; subject->accesses.count && i < reduce_state_launch(subject)->args.count;
-         i++) {
+static void trim(const ReduceState *state, Launch *launch) {
+    for (uint32_t i = 0; state->accesses.count && i < reduce_state_launch(state)->args.count; i++) {
         Arg *arg = &launch->args.items[i];
         uint32_t end = 1;
         if (arg->kind != ARG_BUFFER)
             continue;
-        LIST_EACH(entry, &subject->accesses) {
+        LIST_EACH(entry, &state->accesses) {
             if (entry->buffer == i)
                 end = MAX_OF(end, entry->offset + entry->access.size);
         }
@@ -59,13 +58,13 @@ static void simplify_arg(Arena *arena, Arg *arg, uint32_t variant) {
     arg->fields = fields;
 }
 
-static bool simplify(const ReduceState *subject, const Edit *edit, Kernel *draft,
+static bool simplify(const ReduceState *state, const Edit *edit, Kernel *candidate,
                      UNUSED Cursor *at) {
-    Launch *launch = draft->launches.items;
+    Launch *launch = candidate->launches.items;
     if (edit->variant == TRIM)
-        trim(subject, launch);
+        trim(state, launch);
     else
-        simplify_arg(draft->module->arena, &launch->args.items[edit->index], edit->variant);
+        simplify_arg(candidate->module->arena, &launch->args.items[edit->index], edit->variant);
     return true;
 }
 

@@ -46,23 +46,24 @@ static OperandRefs find_choices(const Graph *graph, uint32_t index) {
                               ? graph_only_writer(graph, index, (*source)->index)
                               : NO_INDEX;
         if (writer != NO_INDEX && !((node->effects | graph->nodes[writer].effects) & EFFECT_PHI) &&
-            !(graph->nodes[writer].instr->line & PLUMBING_LINE) &&
+            !graph->nodes[writer].instr->is_io &&
             type_of(graph, *source) != type_of(graph, node->results.items[0]))
             add_choices(graph, node, &graph->nodes[writer], &choices);
     }
     return choices;
 }
 
-static void propose_choices(UNUSED const ReduceState *subject, const Graph *graph, uint32_t node,
-                            Proposals *out) {
+static void propose_choices(UNUSED const ReduceState *state, const Graph *graph, uint32_t node,
+                            ProposedEdits *out) {
     uint32_t count = MIN_OF(find_choices(graph, node).count, MOST_CHOICES);
     for (uint32_t choice = 0; choice < count; choice++)
-        propose(out, graph->nodes[node].instr->line, choice, 0, DELAY_LONG);
+        propose(out, graph->nodes[node].instr->id, choice, 0, DELAY_LONG);
 }
 
-static bool bypass(UNUSED const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
+static bool bypass(UNUSED const ReduceState *state, const Edit *edit, Kernel *candidate,
+                   Cursor *at) {
     Arena scratch = {0};
-    Graph graph = graph_build(&scratch, draft->module, at->function);
+    Graph graph = graph_build(&scratch, candidate->module, at->function);
     uint32_t node = graph.blocks[at->block].first_node + at->index;
     OperandRefs choices = find_choices(&graph, node);
     bool exists = edit->variant < choices.count;
@@ -70,7 +71,7 @@ static bool bypass(UNUSED const ReduceState *subject, const Edit *edit, Kernel *
         Operand result = *graph.nodes[node].results.items[0], value = *choices.items[edit->variant];
         value.negated = false;
         value.selector = 0;
-        at->line = edit->line & PLUMBING_LINE;
+        at->is_io = cursor_instr(at)->is_io;
         cursor_remove(at);
         if (value.kind != OPERAND_VARIABLE || value.index != result.index)
             edit_assign(at, result, value);

@@ -24,22 +24,22 @@ static bool is_adjustable(const Module *module, const Instr *instr, uint32_t ind
            module_editor(module)->takes_constant(instr, index);
 }
 
-static void propose_constants(UNUSED const ReduceState *subject, const Graph *graph, uint32_t node,
-                              Proposals *out) {
+static void propose_constants(UNUSED const ReduceState *state, const Graph *graph, uint32_t node,
+                              ProposedEdits *out) {
     const Instr *instr = graph->nodes[node].instr;
-    for (uint32_t i = instr->result_count;
-         !(instr->line & PLUMBING_LINE) && i < instr->operand_count; i++) {
+    for (uint32_t i = instr->result_count; !instr->is_io && i < instr->operand_count; i++) {
         uint32_t variants = instr->operands[i].kind == OPERAND_ADDRESS ? 1 : VARIANT_COUNT;
         for (uint32_t variant = 0; variant < variants && is_adjustable(graph->module, instr, i);
              variant++)
-            propose(out, instr->line, variant, i, DELAY_UNTIL_LAST);
+            propose(out, instr->id, variant, i, DELAY_UNTIL_LAST);
     }
 }
 
-static bool simplify(UNUSED const ReduceState *subject, const Edit *edit, Kernel *draft,
+static bool simplify(UNUSED const ReduceState *state, const Edit *edit, Kernel *candidate,
                      Cursor *at) {
     Instr *instr = cursor_instr(at);
-    if (edit->index >= instr->operand_count || !is_adjustable(draft->module, instr, edit->index))
+    if (edit->index >= instr->operand_count ||
+        !is_adjustable(candidate->module, instr, edit->index))
         return false;
     Operand *operand = &instr->operands[edit->index];
     if (operand->kind == OPERAND_ADDRESS) {
@@ -48,7 +48,7 @@ static bool simplify(UNUSED const ReduceState *subject, const Edit *edit, Kernel
     }
     bool changed = false;
     OperandRefs numbers = {0};
-    operand_add_leaves(draft->module->arena, operand, &numbers);
+    operand_add_leaves(candidate->module->arena, operand, &numbers);
     LIST_EACH(number, &numbers) {
         if ((*number)->kind != OPERAND_CONSTANT ||
             plainer((*number)->bits, edit->variant) >= (*number)->bits)

@@ -12,19 +12,19 @@ static bool only_overwrites(const Graph *graph, const GraphNode *node) {
     return true;
 }
 
-static void propose_drop(UNUSED const ReduceState *subject, const Graph *graph, uint32_t index,
-                         Proposals *out) {
+static void propose_drop(UNUSED const ReduceState *state, const Graph *graph, uint32_t index,
+                         ProposedEdits *out) {
     const GraphNode *node = &graph->nodes[index];
     bool ends_block = node->effects & (EFFECT_BRANCHES | EFFECT_LEAVES);
     if (ends_block && !instr_is_guarded(node->instr))
         return;
     if (!graph_is_read(graph, index))
-        propose(out, node->instr->line, EFFECTFUL, 0, DELAY_SHORT);
+        propose(out, node->instr->id, EFFECTFUL, 0, DELAY_SHORT);
     else if (only_overwrites(graph, node))
-        propose(out, node->instr->line, OVERWRITING, 0, DELAY_SHORT);
+        propose(out, node->instr->id, OVERWRITING, 0, DELAY_SHORT);
 }
 
-static bool drop(UNUSED const ReduceState *subject, UNUSED const Edit *edit, UNUSED Kernel *draft,
+static bool drop(UNUSED const ReduceState *state, UNUSED const Edit *edit, UNUSED Kernel *candidate,
                  Cursor *at) {
     cursor_remove(at);
     return true;

@@ -4,18 +4,18 @@
 
 enum { UNGUARD, FIRST_WAY, MOST_WAYS = 8 };
 
-static void propose_ways(UNUSED const ReduceState *subject, const Graph *graph, uint32_t index,
-                         Proposals *out) {
+static void propose_ways(UNUSED const ReduceState *state, const Graph *graph, uint32_t index,
+                         ProposedEdits *out) {
     const GraphNode *node = &graph->nodes[index];
     uint32_t ways = graph->blocks[node->block].successors.count;
     if (!(node->effects & EFFECT_BRANCHES) && instr_is_guarded(node->instr))
-        propose(out, node->instr->line, UNGUARD, 0, DELAY_SHORT);
+        propose(out, node->instr->id, UNGUARD, 0, DELAY_SHORT);
     for (uint32_t way = 0;
          node->effects == EFFECT_BRANCHES && ways > 1 && way < MIN_OF(ways, MOST_WAYS); way++)
-        propose(out, node->instr->line, FIRST_WAY + way, 0, DELAY_SHORT);
+        propose(out, node->instr->id, FIRST_WAY + way, 0, DELAY_SHORT);
 }
 
-static bool flatten(UNUSED const ReduceState *subject, const Edit *edit, UNUSED Kernel *draft,
+static bool flatten(UNUSED const ReduceState *state, const Edit *edit, UNUSED Kernel *candidate,
                     Cursor *at) {
     if (edit->variant == UNGUARD) {
         cursor_instr(at)->guard = (Operand){0};

@@ -23,16 +23,16 @@ static uint32_t count_returns(const Graph *graph) {
 }
 
 /* In IR, more than one return would need a phi; flattening gets it there. */
-static void propose_call(const ReduceState *subject, const Graph *graph, uint32_t index,
-                         Proposals *out) {
+static void propose_call(const ReduceState *state, const Graph *graph, uint32_t index,
+                         ProposedEdits *out) {
     const GraphNode *node = &graph->nodes[index];
     const Operand *callee = node->effects & EFFECT_CALLS ? callee_of(node->instr) : NULL;
     if (!callee || callee->index == graph->function || instr_is_guarded(node->instr))
         return;
-    const Graph *body = &subject->graphs[callee->index];
+    const Graph *body = &state->graphs[callee->index];
     if (body->block_count &&
         (!module_editor(graph->module)->single_assignment || count_returns(body) == 1))
-        propose(out, node->instr->line, 0, 0, DELAY_SHORT);
+        propose(out, node->instr->id, 0, 0, DELAY_SHORT);
 }
 
 static void pair_symbols(Inlining *inlining, const ParamList *params, const OperandRefs *passed) {
@@ -143,9 +143,9 @@ static bool read_call(Inlining *inlining, Instr *call, const Function *callee) {
            kinds_match(&callee->results, &inlining->results);
 }
 
-static bool inline_call(UNUSED const ReduceState *subject, UNUSED const Edit *edit, Kernel *draft,
+static bool inline_call(UNUSED const ReduceState *state, UNUSED const Edit *edit, Kernel *candidate,
                         Cursor *at) {
-    Module *module = draft->module;
+    Module *module = candidate->module;
     const Editor *editor = module_editor(module);
     Instr call = *cursor_instr(at);
     Inlining inlining = {module, at->function, callee_of(&call)->index, at->block + 1};

@@ -4,19 +4,19 @@
 enum { MOST_MODIFIERS = 4 };
 enum { LIMITS = MOST_MODIFIERS, ATTRIBUTES, FUNCTION_FLAGS, DIRECTIVES };
 
-static void propose_attributes(const ReduceState *subject, Proposals *out) {
-    for (uint32_t function = 0; function < subject->kernel.module->functions.count; function++)
+static void propose_attributes(const ReduceState *state, ProposedEdits *out) {
+    for (uint32_t function = 0; function < state->kernel.module->functions.count; function++)
         for (uint32_t variant = LIMITS; variant <= FUNCTION_FLAGS; variant++)
             propose(out, 0, variant, function, DELAY_LONG);
     propose(out, 0, DIRECTIVES, 0, DELAY_LONG);
 }
 
-static void propose_modifiers(UNUSED const ReduceState *subject, const Graph *graph, uint32_t node,
-                              Proposals *out) {
+static void propose_modifiers(UNUSED const ReduceState *state, const Graph *graph, uint32_t node,
+                              ProposedEdits *out) {
     for (uint32_t nth = 0; nth < MOST_MODIFIERS; nth++) {
         Instr instr = instr_copy(out->arena, graph->nodes[node].instr);
         if (module_editor(graph->module)->drop_modifier(&instr, nth))
-            propose(out, instr.line, nth, 0, DELAY_UNTIL_LAST);
+            propose(out, instr.id, nth, 0, DELAY_UNTIL_LAST);
     }
 }
 
@@ -28,9 +28,10 @@ static void drop_param_attributes(Function *function) {
     }
 }
 
-static bool drop_modifier(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
-    const Editor *editor = module_editor(draft->module);
-    Function *function = &draft->module->functions.items[edit->index];
+static bool drop_modifier(const ReduceState *state, const Edit *edit, Kernel *candidate,
+                          Cursor *at) {
+    const Editor *editor = module_editor(candidate->module);
+    Function *function = &candidate->module->functions.items[edit->index];
     switch (edit->variant) {
     case LIMITS: function->max_threads = function->max_registers = 0; return true;
     case ATTRIBUTES:
@@ -39,11 +40,11 @@ static bool drop_modifier(const ReduceState *subject, const Edit *edit, Kernel *
         return true;
     case FUNCTION_FLAGS:
         /* Those of a function that is called, and all of PTX's, say how it is linked. */
-        if (edit->index != subject->entry || !editor->single_assignment)
+        if (edit->index != state->entry || !editor->single_assignment)
             return false;
         function->flags = 0;
         return true;
-    case DIRECTIVES: draft->module->directives.count = 0; return true;
+    case DIRECTIVES: candidate->module->directives.count = 0; return true;
     default: return editor->drop_modifier(cursor_instr(at), edit->variant);
     }
 }

@@ -4,11 +4,11 @@
 
 enum { ONE_LANE, HALF_WIDTH, MOST_LANES = 8, NATURAL_BITS = 32 };
 
-static void propose_narrowing(const ReduceState *subject, const Graph *graph, uint32_t node,
-                              Proposals *out) {
-    uint32_t line = graph->nodes[node].instr->line, lanes = 0, widest = 0;
-    if (!reduce_state_is_small(subject) || (line & PLUMBING_LINE) ||
-        !window_can_start(subject, graph->function, node))
+static void propose_narrowing(const ReduceState *state, const Graph *graph, uint32_t node,
+                              ProposedEdits *out) {
+    uint32_t id = graph->nodes[node].instr->id, lanes = 0, widest = 0;
+    if (!reduce_state_is_small(state) || graph->nodes[node].instr->is_io ||
+        !window_can_start(state, graph->function, node))
         return;
     LIST_EACH(variable, &graph_function(graph)->variables) {
         const Type *type = module_editor(graph->module)->number_type(variable->type);
@@ -18,17 +18,17 @@ static void propose_narrowing(const ReduceState *subject, const Graph *graph, ui
             widest = MAX_OF(widest, type_scalar(type)->bits);
     }
     for (uint32_t lane = 0; lane < MIN_OF(lanes, MOST_LANES); lane++)
-        propose(out, line, ONE_LANE, lane, DELAY_UNTIL_LAST);
+        propose(out, id, ONE_LANE, lane, DELAY_UNTIL_LAST);
     if (widest > NATURAL_BITS)
-        propose(out, line, HALF_WIDTH, widest, DELAY_UNTIL_LAST);
+        propose(out, id, HALF_WIDTH, widest, DELAY_UNTIL_LAST);
 }
 
-static bool narrow(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
-    uint32_t root = subject->graphs[at->function].blocks[at->block].first_node + at->index;
+static bool narrow(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at) {
+    uint32_t root = state->graphs[at->function].blocks[at->block].first_node + at->index;
     Window window = {at->function, root, UINT32_MAX,
                      .lane = edit->variant == ONE_LANE ? edit->index : NO_INDEX,
                      .narrowed_bits = edit->variant == HALF_WIDTH ? edit->index : 0};
-    return window_lift(subject, &window, draft->module->arena, draft);
+    return window_extract(state, &window, candidate->module->arena, candidate);
 }
 
 const Pass narrow_pass = {PASS_ALONE, .propose_for = propose_narrowing, .apply = narrow};

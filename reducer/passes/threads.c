@@ -10,8 +10,8 @@ static uint32_t *dimension(Launch *launch, uint32_t index) {
     return sizes[index];
 }
 
-static void propose_launches(const ReduceState *subject, Proposals *out) {
-    Launch launch = *reduce_state_launch(subject);
+static void propose_launches(const ReduceState *state, ProposedEdits *out) {
+    Launch launch = *reduce_state_launch(state);
     if (launch_threads(&launch) == 1)
         return;
     for (uint32_t variant = WRONG_THREAD; variant < HALVE; variant++)
@@ -31,10 +31,11 @@ static void keep_shares(Launch *launch, uint32_t threads, uint32_t first, uint32
     }
 }
 
-static bool shrink(const ReduceState *subject, const Edit *edit, Kernel *draft, UNUSED Cursor *at) {
-    Launch *launch = draft->launches.items;
+static bool shrink(const ReduceState *state, const Edit *edit, Kernel *candidate,
+                   UNUSED Cursor *at) {
+    Launch *launch = candidate->launches.items;
     uint32_t threads = launch_threads(launch), half = (threads + 1) / 2;
-    if (threads != launch_threads(reduce_state_launch(subject)))
+    if (threads != launch_threads(reduce_state_launch(state)))
         return false;
     if (edit->variant >= HALVE) {
         uint32_t *size = dimension(launch, edit->variant - HALVE);
@@ -43,10 +44,10 @@ static bool shrink(const ReduceState *subject, const Edit *edit, Kernel *draft, 
     }
     launch->grid = launch->block = (Dim3){1, 1, 1};
     if (edit->variant == WRONG_THREAD)
-        keep_shares(launch, threads, subject->wrong_thread, 1);
+        keep_shares(launch, threads, state->wrong_thread, 1);
     if (edit->variant == WRONG_HALF) {
         launch->block.x = half;
-        keep_shares(launch, threads, MIN_OF(subject->wrong_thread, threads - half), half);
+        keep_shares(launch, threads, MIN_OF(state->wrong_thread, threads - half), half);
     }
     return true;
 }

@@ -5,34 +5,34 @@
 
 enum { AS_IT_VARIES, UNIFORM };
 
-static void propose_inputs(const ReduceState *subject, const Graph *graph, uint32_t node,
-                           Proposals *out) {
-    uint32_t line = graph->nodes[node].instr->line;
-    if (graph->function != subject->entry || !node_has_seen_results(subject, graph, node))
+static void propose_inputs(const ReduceState *state, const Graph *graph, uint32_t node,
+                           ProposedEdits *out) {
+    uint32_t id = graph->nodes[node].instr->id;
+    if (graph->function != state->entry || !node_has_traced_results(state, graph, node))
         return;
-    propose(out, line, AS_IT_VARIES, 0, DELAY_SHORT);
-    if (subject->variables[graph->function][graph->nodes[node].results.items[0]->index].varies)
-        propose(out, line, UNIFORM, 0, DELAY_UNTIL_LAST);
+    propose(out, id, AS_IT_VARIES, 0, DELAY_SHORT);
+    if (state->variables[graph->function][graph->nodes[node].results.items[0]->index].varies)
+        propose(out, id, UNIFORM, 0, DELAY_UNTIL_LAST);
 }
 
-static Operand make_input(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at,
+static Operand make_input(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at,
                           Operand result) {
-    Arena *arena = draft->module->arena;
-    Launch *launch = draft->launches.items;
-    bool varies = subject->variables[at->function][result.index].varies;
-    Port port = {result.type, varies && edit->variant == AS_IT_VARIES};
-    uint32_t threads = port.varies ? launch_threads(launch) : 1;
+    Arena *arena = candidate->module->arena;
+    Launch *launch = candidate->launches.items;
+    bool varies = state->variables[at->function][result.index].varies;
+    IoParam param = {result.type, varies && edit->variant == AS_IT_VARIES};
+    uint32_t threads = param.varies ? launch_threads(launch) : 1;
     const Uint128 **values = ARENA_ARRAY(arena, const Uint128 *, threads);
     for (uint32_t thread = 0; thread < threads; thread++)
-        values[thread] = port.varies ? last_seen(subject, edit, at->function, result.index, thread)
-                                     : typical_value(subject, edit, at->function, result.index);
-    LIST_PUSH(arena, &launch->args, plumb_input_arg(arena, port, values, threads));
-    return plumb_input(at, launch, port);
+        values[thread] = param.varies ? last_traced(state, edit, at->function, result.index, thread)
+                                      : typical_value(state, edit, at->function, result.index);
+    LIST_PUSH(arena, &launch->args, io_input_arg(arena, param, values, threads));
+    return io_read_input(at, launch, param);
 }
 
-static bool feed(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
-    replace_results(subject, edit, draft, at, make_input);
+static bool to_input(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at) {
+    replace_results(state, edit, candidate, at, make_input);
     return true;
 }
 
-const Pass feed_pass = {PASS_ON_CODE, .propose_for = propose_inputs, .apply = feed};
+const Pass to_input_pass = {PASS_ON_CODE, .propose_for = propose_inputs, .apply = to_input};

@@ -15,17 +15,18 @@ static uint32_t delay_of(const Graph *graph, uint32_t node) {
     return delay;
 }
 
-static void propose_spots(const ReduceState *subject, const Graph *graph, uint32_t node,
-                          Proposals *out) {
-    uint32_t line = graph->nodes[node].instr->line;
-    if (subject->verdict != VERDICT_MISCOMPILE || graph->function != subject->entry ||
-        (line & PLUMBING_LINE) || !node_has_seen_results(subject, graph, node))
+static void propose_spots(const ReduceState *state, const Graph *graph, uint32_t node,
+                          ProposedEdits *out) {
+    uint32_t id = graph->nodes[node].instr->id;
+    if (state->verdict != VERDICT_MISCOMPILE || graph->function != state->entry ||
+        graph->nodes[node].instr->is_io || !node_has_traced_results(state, graph, node))
         return;
     for (Pruning pruning = 0; pruning < PRUNING_COUNT; pruning++)
-        propose(out, line, pruning, 0, delay_of(graph, node) + pruning);
+        propose(out, id, pruning, 0, delay_of(graph, node) + pruning);
 }
 
-static void leave_when_past(const Graph *graph, uint32_t block, Function *draft, Module *module) {
+static void leave_when_past(const Graph *graph, uint32_t block, Function *candidate,
+                            Module *module) {
     Arena scratch = {0};
     bool *leads_there = ARENA_ARRAY(&scratch, bool, graph->block_count);
     IndexList open = {0};
@@ -42,29 +43,29 @@ static void leave_when_past(const Graph *graph, uint32_t block, Function *draft,
     for (uint32_t i = 0; i < graph->block_count; i++) {
         if (leads_there[i])
             continue;
-        draft->blocks.items[i].instrs.count = 0;
-        LIST_PUSH(module->arena, &draft->blocks.items[i].instrs,
+        candidate->blocks.items[i].instrs.count = 0;
+        LIST_PUSH(module->arena, &candidate->blocks.items[i].instrs,
                   module_editor(module)->leave(module->arena));
     }
     arena_free(&scratch);
 }
 
-static bool expose(const ReduceState *subject, const Edit *edit, Kernel *draft, Cursor *at) {
-    Arena *arena = draft->module->arena;
-    Launch *launch = draft->launches.items;
+static bool to_output(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at) {
+    Arena *arena = candidate->module->arena;
+    Launch *launch = candidate->launches.items;
     OperandRefs results = instr_results(arena, cursor_instr(at));
     Cursor after = cursor_after(at);
     LIST_EACH(result, &results) {
         const Type *type =
             module_editor(at->module)
                 ->number_type(cursor_function(at)->variables.items[(*result)->index].type);
-        plumb_output(&after, launch, operand_variable((*result)->index, type));
-        LIST_PUSH(arena, &launch->args, plumb_output_arg(arena, type, launch_threads(launch)));
+        io_write_output(&after, launch, operand_variable((*result)->index, type));
+        LIST_PUSH(arena, &launch->args, io_output_arg(arena, type, launch_threads(launch)));
     }
     if (!cursor_function(at)->results.count)
-        leave_when_past(&subject->graphs[at->function], at->block, cursor_function(at), at->module);
-    prune_effects(subject, draft, (Pruning)edit->variant, false);
+        leave_when_past(&state->graphs[at->function], at->block, cursor_function(at), at->module);
+    prune_effects(state, candidate, (Pruning)edit->variant, false);
     return true;
 }
 
-const Pass expose_pass = {PASS_ALONE, .propose_for = propose_spots, .apply = expose};
+const Pass to_output_pass = {PASS_ALONE, .propose_for = propose_spots, .apply = to_output};

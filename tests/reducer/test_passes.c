@@ -1,4 +1,5 @@
-/* A draft that a compiler refuses costs its whole batch a bisection, so none may be ill-formed. */
+/* A candidate that a compiler refuses costs its whole batch a bisection, so none may be ill-formed.
+ */
 #include <string.h>
 
 #include "core/base/random.h"
@@ -11,20 +12,21 @@ enum { SEEDS = 8, STEPS_OF_A_WALK = 12, TRIES = 30, MOST_EDITS = 4 };
 
 typedef LIST(Kernel) KernelList;
 
-static ReduceState study(Kernel *kernel) {
-    uint32_t last_line = 0;
-    number_lines(kernel->module, &last_line);
+static ReduceState analyse(Kernel *kernel) {
+    uint32_t last_id = 0;
+    module_number_instrs(kernel->module, &last_id);
     return reduce_state_analyse(test_arena(), kernel, &(Judgement){VERDICT_MISCOMPILE}, 0);
 }
 
-static bool build(const ReduceState *subject, EditList edits, Kernel *draft) {
-    Goal goal = {&(ReduceOptions){0}, .vetting = VETTING_FULL, .max_steps = 1000000};
+static bool build(const ReduceState *state, EditList edits, Kernel *candidate) {
+    Interestingness criteria = {&(ReduceOptions){0}, .vetting = VETTING_FULL, .max_steps = 1000000};
     Size size;
-    return draft_build(&(Drafter){subject, &goal}, &edits, test_arena(), draft, &size) &&
-           goal_admits(&goal, draft);
+    return candidate_build(&(CandidateBuilder){state, &criteria}, &edits, test_arena(), candidate,
+                           &size) &&
+           interestingness_admits(&criteria, candidate);
 }
 
-static EditList draw_edits(const Proposals *all, Random *random) {
+static EditList draw_edits(const ProposedEdits *all, Random *random) {
     EditList edits = {0};
     for (uint32_t count = random_between(random, 1, MOST_EDITS); count > 0; count--) {
         Edit edit = all->list.items[random_below(random, all->list.count)].edit;
@@ -36,73 +38,73 @@ static EditList draw_edits(const Proposals *all, Random *random) {
     return edits;
 }
 
-/* Goes on from the largest draft of each step, so that control flow lasts. */
-static void walk(Kernel kernel, Random *random, KernelList *drafts) {
+/* Goes on from the largest candidate of each step, so that control flow lasts. */
+static void walk(Kernel kernel, Random *random, KernelList *candidates) {
     for (uint32_t step = 0; step < STEPS_OF_A_WALK; step++) {
-        ReduceState subject = study(&kernel);
-        Proposals all = passes_propose(&subject, test_arena());
-        uint32_t first = drafts->count;
-        for (uint32_t try = 0; try < TRIES && drafts->count < first + 2; try++) {
-            Kernel draft;
-            if (build(&subject, draw_edits(&all, random), &draft))
-                LIST_PUSH(test_arena(), drafts, draft);
+        ReduceState state = analyse(&kernel);
+        ProposedEdits all = passes_propose(&state, test_arena());
+        uint32_t first = candidates->count;
+        for (uint32_t try = 0; try < TRIES && candidates->count < first + 2; try++) {
+            Kernel candidate;
+            if (build(&state, draw_edits(&all, random), &candidate))
+                LIST_PUSH(test_arena(), candidates, candidate);
         }
-        if (drafts->count == first)
+        if (candidates->count == first)
             return;
-        const Kernel *a = &drafts->items[first], *b = &drafts->items[drafts->count - 1];
+        const Kernel *a = &candidates->items[first], *b = &candidates->items[candidates->count - 1];
         kernel = kernel_copy(test_arena(),
                              module_instr_count(a->module) > module_instr_count(b->module) ? a : b);
         kernel.launches.count = 1;
     }
 }
 
-static void assert_all_compile(const Target *target, const KernelList *drafts) {
+static void assert_all_compile(const Target *target, const KernelList *candidates) {
     Error err;
     Judge *judge = judge_open(target, &(JudgeOptions){.runner = RUNNER_EMULATOR}, &err);
     REQUIRE_OK(judge, err);
-    Judgement *judgements = ARENA_ARRAY(test_arena(), Judgement, drafts->count);
-    REQUIRE_OK(judge_kernels(judge, test_arena(), drafts->items, drafts->count, JUDGE_BUILD_ONLY,
-                             judgements, &err),
+    Judgement *judgements = ARENA_ARRAY(test_arena(), Judgement, candidates->count);
+    REQUIRE_OK(judge_kernels(judge, test_arena(), candidates->items, candidates->count,
+                             JUDGE_BUILD_ONLY, judgements, &err),
                err);
     judge_close(judge);
-    for (uint32_t i = 0; i < drafts->count; i++)
+    for (uint32_t i = 0; i < candidates->count; i++)
         if (judgements[i].verdict == VERDICT_REJECTED)
-            fail_msg("%s\n%s", judgements[i].detail, kernel_text(&drafts->items[i]));
+            fail_msg("%s\n%s", judgements[i].detail, kernel_text(&candidates->items[i]));
 }
 
 TEST(compilers_accept_whatever_random_edits_leave) {
     for (size_t kind = 0; kind < target_kind_count; kind++) {
         Target target = target_default(&target_kinds[kind], NULL);
         Random random = random_seeded(kind);
-        KernelList drafts = {0};
+        KernelList candidates = {0};
         target.level = 0;
         for (uint64_t seed = kind; seed < SEEDS * target_kind_count; seed += target_kind_count)
-            walk(random_kernel(seed, 40), &random, &drafts);
-        assert_true(drafts.count > SEEDS * STEPS_OF_A_WALK / 2);
-        assert_all_compile(&target, &drafts);
+            walk(random_kernel(seed, 40), &random, &candidates);
+        assert_true(candidates.count > SEEDS * STEPS_OF_A_WALK / 2);
+        assert_all_compile(&target, &candidates);
     }
 }
 
-static KernelList drafts_of(Kernel kernel, const Pass *pass, uint32_t variant) {
-    ReduceState subject = study(&kernel);
-    Proposals all = passes_propose(&subject, test_arena());
-    KernelList drafts = {0};
+static KernelList candidates_of(Kernel kernel, const Pass *pass, uint32_t variant) {
+    ReduceState state = analyse(&kernel);
+    ProposedEdits all = passes_propose(&state, test_arena());
+    KernelList candidates = {0};
     LIST_EACH(proposal, &all.list) {
-        Kernel draft;
+        Kernel candidate;
         if (pass_of(&proposal->edit) == pass && proposal->edit.variant == variant &&
-            build(&subject, (EditList){&proposal->edit, 1, 1}, &draft))
-            LIST_PUSH(test_arena(), &drafts, draft);
+            build(&state, (EditList){&proposal->edit, 1, 1}, &candidate))
+            LIST_PUSH(test_arena(), &candidates, candidate);
     }
-    return drafts;
+    return candidates;
 }
 
 TEST(inlining_keeps_what_a_kernel_computes) {
     uint32_t inlined = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {
         Kernel kernel = random_kernel(seed, 100);
-        KernelList drafts = drafts_of(kernel, &inline_pass, 0);
-        LIST_EACH(draft, &drafts) {
-            assert_same_outputs(&kernel, draft);
+        KernelList candidates = candidates_of(kernel, &inline_pass, 0);
+        LIST_EACH(candidate, &candidates) {
+            assert_same_outputs(&kernel, candidate);
             inlined++;
         }
     }
@@ -119,10 +121,10 @@ TEST(an_input_holds_what_each_thread_computed) {
                                   "  %odd = trunc i32 %i to i3\n  %x = sext i3 %odd to i32\n"
                                   "  %at = getelementptr i32, ptr addrspace(1) %out, i32 %i\n"
                                   "  store i32 %x, ptr addrspace(1) %at\n  ret void\n}\n");
-    KernelList drafts = drafts_of(kernel, &feed_pass, 0);
-    assert_int_equal(drafts.count, 6);
-    LIST_EACH(draft, &drafts) {
-        assert_same_outputs(&kernel, draft);
+    KernelList candidates = candidates_of(kernel, &to_input_pass, 0);
+    assert_int_equal(candidates.count, 6);
+    LIST_EACH(candidate, &candidates) {
+        assert_same_outputs(&kernel, candidate);
     }
 }
 
@@ -130,13 +132,13 @@ TEST(a_window_leaves_its_loop_behind_with_a_launch_for_each_trip) {
     Kernel kernel = ptx_kernel_around("mov.b32 %r0, 1; TOP: mul.lo.u32 %r0, %r0, %r1;"
                                       "setp.lt.u32 %p0, %r0, 300; @%p0 bra TOP;");
     uint32_t found = 0;
-    KernelList drafts = drafts_of(kernel, &extract_pass, 0);
-    LIST_EACH(draft, &drafts) {
-        const char *text = kernel_text(draft);
+    KernelList candidates = candidates_of(kernel, &extract_pass, 0);
+    LIST_EACH(candidate, &candidates) {
+        const char *text = kernel_text(candidate);
         assert_null(strstr(text, "bra"));
         if (!strstr(text, "mul") || strstr(text, "setp"))
             continue;
-        assert_int_equal(draft->launches.count, 3);
+        assert_int_equal(candidate->launches.count, 3);
         assert_contains(text, "--arg u32=1 --arg u32=7 --arg u32[1]");
         found++;
     }
@@ -149,8 +151,8 @@ TEST(narrowing_keeps_one_lane_or_half_the_width) {
                                   "define void @k(ptr %p) {\n  %v = load <2 x i64>, ptr %p\n"
                                   "  %w = mul <2 x i64> %v, <i64 5, i64 6>\n"
                                   "  store <2 x i64> %w, ptr %p\n  ret void\n}\n");
-    KernelList lanes = drafts_of(kernel, &narrow_pass, 0),
-               halves = drafts_of(kernel, &narrow_pass, 1);
+    KernelList lanes = candidates_of(kernel, &narrow_pass, 0),
+               halves = candidates_of(kernel, &narrow_pass, 1);
     REQUIRE(lanes.count == 2 && halves.count == 1);
     assert_contains(kernel_text(&lanes.items[1]), "--arg u64=4");
     assert_contains(kernel_text(&lanes.items[1]), "mul i64 %port0, 6");

@@ -15,19 +15,20 @@ static bool is_among(const Neighbours *kernels, const Kernel *kernel) {
 }
 
 /* The reducer's candidates, taken evenly from all its passes. */
-static Neighbours draft_candidates(Arena *arena, const Drafter *drafter) {
+static Neighbours build_candidates(Arena *arena, const CandidateBuilder *builder) {
     Neighbours candidates = {0};
-    Proposals proposals = passes_propose(drafter->subject, arena);
+    ProposedEdits proposals = passes_propose(builder->state, arena);
     uint32_t count = proposals.list.count, stride = count / MOST_CANDIDATES + 1;
     for (uint32_t start = 0; start < stride; start++) {
         for (uint32_t i = start; i < count && candidates.count < MOST_CANDIDATES; i += stride) {
             Arena scratch = {0};
             EditList edit = {&proposals.list.items[i].edit, 1, 1};
-            Kernel draft;
+            Kernel candidate;
             Size size;
-            if (draft_build(drafter, &edit, &scratch, &draft, &size) &&
-                goal_admits(drafter->goal, &draft) && !is_among(&candidates, &draft))
-                LIST_PUSH(arena, &candidates, kernel_copy(arena, &draft));
+            if (candidate_build(builder, &edit, &scratch, &candidate, &size) &&
+                interestingness_admits(builder->criteria, &candidate) &&
+                !is_among(&candidates, &candidate))
+                LIST_PUSH(arena, &candidates, kernel_copy(arena, &candidate));
             arena_free(&scratch);
         }
     }
@@ -65,13 +66,13 @@ bool neighbours_find(Judge *judge, Arena *arena, const Kernel *kernel, const Jud
     numbered.original = (Bytes){0}; /* or the compiler would get that instead of an edited kernel */
     numbered.module->arch = judge_target(judge)->arch;
     Judgement original = *judgement;
-    Goal goal;
-    if (!goal_set(arena, &options, &numbered, &original, &goal, err))
+    Interestingness criteria;
+    if (!interestingness_init(arena, &options, &numbered, &original, &criteria, err))
         return false;
-    uint32_t last_line = 0;
-    number_lines(numbered.module, &last_line);
-    ReduceState subject = reduce_state_analyse(arena, &numbered, &original, goal.max_steps);
-    Neighbours candidates = draft_candidates(arena, &(Drafter){&subject, &goal});
+    uint32_t last_id = 0;
+    module_number_instrs(numbered.module, &last_id);
+    ReduceState state = reduce_state_analyse(arena, &numbered, &original, criteria.max_steps);
+    Neighbours candidates = build_candidates(arena, &(CandidateBuilder){&state, &criteria});
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, candidates.count);
     if (!judge_kernels(judge, arena, candidates.items, candidates.count, JUDGE_ORDERS, judgements,
                        err))
