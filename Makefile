@@ -1,8 +1,14 @@
 # `make` builds build/lanesmith and installs nothing. `make fuzz`, `make test`,
 # `make lint` and `make bench` first install what they miss. docs/development.md has the rest.
 
+# sh and zsh leave the ~ in PREFIX=~/.local as it is, and a recipe that quotes it would too.
+tilde_of = $(filter ~%,$(firstword $(subst /, ,$(filter ~%,$(firstword $(1))))))
+home_of = $(or $(wildcard $(1)),$(error $(1) is not a home folder))
+expand_tilde = $(if $(tilde_of),$(call home_of,$(tilde_of))$(patsubst $(tilde_of)%,%,$(1)),$(1))
+
 LLVM_CONFIG ?= $(firstword $(wildcard /usr/lib/llvm-22/bin/llvm-config))
 LANESMITH_TOOLS ?= $(HOME)/.local/share/lanesmith
+override LANESMITH_TOOLS := $(call expand_tilde,$(LANESMITH_TOOLS))
 export LANESMITH_TOOLS
 CFLAGS ?= -O2 -g1
 JOBS ?= $(shell nproc)

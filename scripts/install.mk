@@ -1,11 +1,12 @@
 # make install, uninstall and deb. The program finds its data from its own path, so a prefix can move.
 
 PREFIX ?= /usr/local
-INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+INSTALL_ROOT = $(call expand_tilde,$(DESTDIR))$(call expand_tilde,$(PREFIX))
 MAN_PAGE := share/man/man1/lanesmith.1
 COMPLETION := share/bash-completion/completions/lanesmith
 DATA_FILES = $(sort $(shell find corpus crashes -type f))
 DEB_FOLDER ?= $(BUILD)
+override DEB_FOLDER := $(call expand_tilde,$(DEB_FOLDER))
 
 .PHONY: install uninstall deb
 
@@ -17,9 +18,10 @@ install: $(BUILD)/lanesmith
 	@for folder in $(sort $(dir $(DATA_FILES))); do \
 	  find $$folder -maxdepth 1 -type f -exec \
 	    install -D -m 644 -t "$(INSTALL_ROOT)/share/lanesmith/$$folder" {} + || exit; done
-	@install -D -t "$(INSTALL_ROOT)/share/lanesmith/scripts" scripts/setup scripts/campaign.sbatch
+	@install -D -t "$(INSTALL_ROOT)/share/lanesmith/scripts" scripts/setup scripts/hardware-check \
+	  scripts/campaign.sbatch
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith" LICENSE README.md CHANGELOG.md
-	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith/docs" docs/*.md
+	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith/docs" docs/*
 	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(MAN_PAGE)"
 	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(COMPLETION)"
 	@$< help --man >"$(INSTALL_ROOT)/$(MAN_PAGE)"

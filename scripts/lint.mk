@@ -1,4 +1,5 @@
-# Formatting, clang-tidy, shellcheck and the order of the layers. ONLY=PATH... narrows the C files.
+# Formatting, clang-tidy, shellcheck, the order of the layers and the manual's links.
+# ONLY=PATH... narrows the C files.
 
 C_FILES := $(sort $(shell find $(LAYERS) tests \( -name '*.[ch]' -o -name '*.cpp' \) -not -path '*/data/*'))
 LINTED := $(if $(filter tests,$(ONLY)),$(C_FILES),$(filter $(addsuffix %,$(ONLY)),$(C_FILES)))
@@ -17,6 +18,7 @@ lint-checks: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(LINTED)))
 	@clang-format-14 --dry-run --Werror $(LINTED)
 	@shellcheck $(SHELL_SCRIPTS)
 	@scripts/check-layers
+	@scripts/check-links
 
 format:
 	@clang-format-14 -i $(LINTED)
