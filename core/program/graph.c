@@ -160,9 +160,18 @@ static bool add_writers(const Graph *graph, uint32_t variable, uint32_t first, u
     return false;
 }
 
+/* Whether a variable's only writer is known to reach the node, without a search. */
+static bool plainly_reaches(const Graph *graph, uint32_t writer, uint32_t node) {
+    uint32_t from = graph->nodes[writer].block, to = graph->nodes[node].block;
+    if (module_editor(graph->module)->single_assignment || graph->blocks[to].order == NO_INDEX)
+        return true;
+    return from == to ? writer < node : graph_dominates(graph, from, to);
+}
+
 IndexList graph_reaching(const Graph *graph, uint32_t node, uint32_t variable) {
-    if (graph->writers[variable].count <= 1)
-        return graph->writers[variable];
+    IndexList writers = graph->writers[variable];
+    if (!writers.count || (writers.count == 1 && plainly_reaches(graph, writers.items[0], node)))
+        return writers;
     IndexList found = {0}, open = {0};
     uint32_t home = graph->nodes[node].block;
     if (add_writers(graph, variable, graph->blocks[home].first_node, node, &found))

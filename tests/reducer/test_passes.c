@@ -98,6 +98,21 @@ static KernelList candidates_of(Kernel kernel, const Pass *pass, uint32_t varian
     return candidates;
 }
 
+static bool is_admitted(const char *body) {
+    Interestingness criteria = {&(ReduceOptions){0}, .vetting = VETTING_FULL, .max_steps = 1000};
+    Kernel kernel = ptx_kernel_around(body);
+    return interestingness_admits(&criteria, &kernel);
+}
+
+TEST(no_candidate_reads_a_register_before_its_only_write) {
+    assert_true(is_admitted("mov.u32 %r2, 1; xor.b32 %r3, %r2, 1; mov.u32 %r0, 0;"));
+    assert_false(is_admitted("xor.b32 %r2, %r2, 1; mov.u32 %r0, 0;"));
+    assert_false(is_admitted("xor.b32 %r3, %r2, 1; mov.u32 %r2, 1; mov.u32 %r0, 0;"));
+    assert_false(is_admitted("xor.b32 %r3, %r2, 1; bra L; L: mov.u32 %r2, 1; mov.u32 %r0, 0;"));
+    assert_true(is_admitted("setp.eq.u32 %p0, %r1, 0; @%p0 bra L; mov.u32 %r2, 1;"
+                            "L: mov.u32 %r0, %r2;"));
+}
+
 TEST(inlining_keeps_what_a_kernel_computes) {
     uint32_t inlined = 0;
     for (uint64_t seed = 0; seed < 60; seed++) {
@@ -163,6 +178,7 @@ int main(int argc, char **argv) {
     serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(compilers_accept_whatever_random_edits_leave),
+        cmocka_unit_test(no_candidate_reads_a_register_before_its_only_write),
         cmocka_unit_test(inlining_keeps_what_a_kernel_computes),
         cmocka_unit_test(an_input_holds_what_each_thread_computed),
         cmocka_unit_test(a_window_leaves_its_loop_behind_with_a_launch_for_each_trip),
