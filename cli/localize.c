@@ -62,7 +62,7 @@ static bool localize_file(Arena *arena, JudgePool *pool, const LocalizeSettings 
     Localization localization = {0};
     if (!operand_load_buggy(arena, path, &settings->input, judges, pool, &found.input, err) ||
         !input_bug_open(arena, pool, judges, &found, err) ||
-        !localize_fault(&found.bug, arena, &wanted, &localization, err))
+        !localize_bug(&found.bug, arena, &wanted, &localization, err))
         return false;
     if (settings->json)
         print_json(&found, &localization);

@@ -99,32 +99,32 @@ static void show_progress(void *context, const SourceReport *report, const Sourc
             report->repairs, path_name(next->path), is_terminal ? "" : "\n");
 }
 
-static const char *place_of(Arena *arena, const Attempt *attempt) {
+static const char *place_of(Arena *arena, const TestedMutant *attempt) {
     return arena_printf(arena, "%s:%u", attempt->file->path, attempt->line);
 }
 
-static const char *mutant_of(Arena *arena, const Attempt *attempt) {
+static const char *mutant_of(Arena *arena, const TestedMutant *attempt) {
     return mutant_describe(arena, attempt->file->text, &attempt->mutant);
 }
 
-static void print_table(Arena *arena, const Suspect *suspects, uint32_t count) {
+static void print_table(Arena *arena, const RankedLine *ranked, uint32_t count) {
     int width = 0;
     for (uint32_t i = 0; i < count; i++)
-        width = MAX_OF(width, (int)strlen(place_of(arena, &suspects[i].best)));
+        width = MAX_OF(width, (int)strlen(place_of(arena, &ranked[i].best)));
     printf("Rank   MUSE  Metallaxis  %-*s  Effect   Breaks  Mutant\n", width, "Line");
     for (uint32_t i = 0; i < count; i++) {
-        const Attempt *best = &suspects[i].best;
-        printf("%4u  %5.2f  %10.2f  %-*s  %-7s  %-6s  %s\n", i + 1,
-               suspects[i].scores[FORMULA_MUSE], suspects[i].scores[FORMULA_METALLAXIS], width,
-               place_of(arena, best), best->trial.repaired ? "repairs" : "changes",
+        const TestedMutant *best = &ranked[i].best;
+        printf("%4u  %5.2f  %10.2f  %-*s  %-7s  %-6s  %s\n", i + 1, ranked[i].scores[FORMULA_MUSE],
+               ranked[i].scores[FORMULA_METALLAXIS], width, place_of(arena, best),
+               best->trial.repaired ? "repairs" : "changes",
                arena_printf(arena, "%u/%u", best->trial.broken, best->trial.sampled),
                mutant_of(arena, best));
     }
 }
 
 static void print_text(Arena *arena, const SourceReport *report, uint32_t top) {
-    if (report->suspects.count)
-        print_table(arena, report->suspects.items, MIN_OF(top, report->suspects.count));
+    if (report->ranked.count)
+        print_table(arena, report->ranked.items, MIN_OF(top, report->ranked.count));
     else
         puts("No mutant of a line changed a failing test. Check that --build rebuilds what the "
              "tests run.");
@@ -133,14 +133,14 @@ static void print_text(Arena *arena, const SourceReport *report, uint32_t top) {
            report->is_complete ? "None is left." : "More are left; a rerun carries on.");
 }
 
-static json_t *suspect_json(Arena *arena, const Suspect *suspect, Formula formula) {
-    const Attempt *best = &suspect->best;
+static json_t *suspect_json(Arena *arena, const RankedLine *ranked_line, Formula formula) {
+    const TestedMutant *best = &ranked_line->best;
     const Mutant *mutant = &best->mutant;
     return json_pack(
         "{s:o, s:i, s:f, s:o, s:f, s:f, s:i, s:i, s:i, s:i, s:{s:I, s:I, s:o}}", "file",
-        json_text(best->file->path), "line", (int)best->line, "score", suspect->scores[formula],
-        "mutant", json_text(mutant_of(arena, best)), "muse", suspect->scores[FORMULA_MUSE],
-        "metallaxis", suspect->scores[FORMULA_METALLAXIS], "mutants", (int)suspect->mutants,
+        json_text(best->file->path), "line", (int)best->line, "score", ranked_line->scores[formula],
+        "mutant", json_text(mutant_of(arena, best)), "muse", ranked_line->scores[FORMULA_MUSE],
+        "metallaxis", ranked_line->scores[FORMULA_METALLAXIS], "mutants", (int)ranked_line->mutants,
         "repaired", (int)best->trial.repaired, "broken", (int)best->trial.broken, "sampled",
         (int)best->trial.sampled, "edit", "start", (json_int_t)mutant->start, "end",
         (json_int_t)mutant->end, "text", json_text(mutant->text));
@@ -148,8 +148,8 @@ static json_t *suspect_json(Arena *arena, const Suspect *suspect, Formula formul
 
 static void print_json(Arena *arena, const SourceReport *report) {
     json_t *lines = json_array();
-    LIST_EACH(suspect, &report->suspects) {
-        json_array_append_new(lines, suspect_json(arena, suspect, report->formula));
+    LIST_EACH(ranked_line, &report->ranked) {
+        json_array_append_new(lines, suspect_json(arena, ranked_line, report->formula));
     }
     json_print_line(
         json_pack("{s:i, s:s, s:{s:i, s:i}, s:{s:i, s:i, s:i, s:i, s:i}, s:f, s:b, s:o}", "format",
@@ -172,7 +172,7 @@ static ExitStatus search_and_print(SourceSession *session, uint32_t top, bool js
         print_json(session->arena, report);
     else
         print_text(session->arena, report, top ? top : DEFAULT_TOP);
-    return ok && report->suspects.count ? STATUS_DONE : STATUS_UNDECIDED;
+    return ok && report->ranked.count ? STATUS_DONE : STATUS_UNDECIDED;
 }
 
 ExitStatus localize_source(Arena *arena, const SourceSettings *settings,

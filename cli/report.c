@@ -116,7 +116,7 @@ static bool report_bug(Arena *arena, JudgePool *pool, const char *path,
     Localization localization = {0};
     Bytes markdown;
     if ((saves && !output_file_check(&file, err)) ||
-        !localize_fault(&found.bug, arena, &wanted, &localization, err) ||
+        !localize_bug(&found.bug, arena, &wanted, &localization, err) ||
         !markdown_report(&found.bug, arena, &localization, &reproducer, &markdown, err))
         return false;
     if (!saves)

@@ -30,6 +30,8 @@ typedef struct Target {
     const char *location; /* the folder or program after the @, or NULL */
 } Target;
 
+typedef LIST(Target) TargetList;
+
 extern const TargetKind target_kinds[];
 extern const size_t target_kind_count;
 

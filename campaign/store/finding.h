@@ -5,7 +5,7 @@
 #ifndef LANESMITH_CAMPAIGN_STORE_FINDING_H
 #define LANESMITH_CAMPAIGN_STORE_FINDING_H
 #include "campaign/store/stats.h"
-#include "oracle/judge/repeat.h"
+#include "oracle/judge/judge.h"
 
 /* How a kernel fared when it was judged alone. */
 typedef struct Confirmation {

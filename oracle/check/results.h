@@ -2,7 +2,7 @@
 #ifndef LANESMITH_ORACLE_CHECK_RESULTS_H
 #define LANESMITH_ORACLE_CHECK_RESULTS_H
 #include "oracle/input/input.h"
-#include "oracle/judge/repeat.h"
+#include "oracle/judge/judge.h"
 
 typedef struct TargetResult {
     Judge *judge;

@@ -80,10 +80,10 @@ static bool compile_source(Arena *arena, const PartRequest *request, const Targe
         return true;
     Target target = choose_source_target(&asked, &own);
     InputKernel input = request->blank;
-    FrontendJob frontend = {.path = request->kernel_path,
-                            .text = request->part->text,
-                            .target = &target,
-                            .options = request->options->source_options};
+    FrontendRequest frontend = {.path = request->kernel_path,
+                                .text = request->part->text,
+                                .target = &target,
+                                .options = request->options->source_options};
     if (!frontend_compile(arena, &frontend, &input.compiled, err))
         return false;
     Source source = {arena_printf(arena, "the output of `%s`", input.compiled.command),

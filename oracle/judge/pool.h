@@ -4,8 +4,6 @@
 #define LANESMITH_ORACLE_JUDGE_POOL_H
 #include "oracle/judge/judge.h"
 
-typedef LIST(Target) TargetList;
-
 /* Which judges a user asks for. */
 typedef struct JudgeSettings {
     TargetList targets; /* empty to leave the choice to each kernel */

@@ -1,4 +1,5 @@
-/* bug.h: a compiler's fault, held so that its stage can be rerun with other arguments. */
+/* bug.h: a kernel that shows a compiler's bug, with each stage's output, so that the stage at
+ * fault can be rerun with other arguments. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_BUG_H
 #define LANESMITH_REDUCER_LOCALIZE_BUG_H
 #include "oracle/judge/judge.h"
@@ -22,7 +23,7 @@ Bytes bug_stage_input(const Bug *bug, uint32_t stage);
 
 typedef enum Presence { BUG_ABSENT, BUG_PRESENT, BUG_UNDECIDED } Presence;
 
-/* What another build's verdict says of this fault. */
+/* What another build's verdict says of this bug. */
 Presence bug_presence(const Bug *bug, Verdict verdict);
 
 typedef struct Probe {

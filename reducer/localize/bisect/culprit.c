@@ -74,12 +74,12 @@ static bool try_levels(const Bug *bug, Arena *arena, Culprit *culprit, Error *er
             return false;
         culprit->levels[target.level] = probe.verdict;
         if (bug_presence(bug, probe.verdict) == BUG_PRESENT)
-            culprit->faulty_levels |= 1U << target.level;
+            culprit->buggy_levels |= 1U << target.level;
     }
     return true;
 }
 
-bool culprit_of_fault(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+bool culprit_of_bug(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
     const Stage *stage = bug_stage(bug);
     Verdict verdict = bug->judgement.verdict;
     *culprit = (Culprit){CULPRIT_STAGE, stage ? stage->compiler.kind->name : NULL};
@@ -104,7 +104,7 @@ bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
     Arena scratch = {0};
     Bug bug;
     bool ok = bug_open(judge, &scratch, kernel, judgement, &bug, err) &&
-              culprit_of_fault(&bug, &scratch, culprit, err);
+              culprit_of_bug(&bug, &scratch, culprit, err);
     if (culprit->pass)
         culprit->pass = arena_string(arena, culprit->pass);
     arena_free(&scratch);
@@ -114,7 +114,7 @@ bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
 const char *culprit_levels(Arena *arena, const Culprit *culprit) {
     Text names = {0};
     for (unsigned level = 0; level < LEVEL_COUNT; level++)
-        if (culprit->faulty_levels >> level & 1)
+        if (culprit->buggy_levels >> level & 1)
             text_printf(&names, "%sO%u", names.size ? " " : "", level);
     return text_finish(&names, arena).data;
 }

@@ -2,13 +2,13 @@
 
 #include <string.h>
 
-bool localize_fault(const Bug *bug, Arena *arena, const LocalizeOptions *options,
-                    Localization *localization, Error *err) {
+bool localize_bug(const Bug *bug, Arena *arena, const LocalizeOptions *options,
+                  Localization *localization, Error *err) {
     *localization = (Localization){0};
     Culprit *culprit = &localization->culprit;
     if (verdict_blames_code(bug->judgement.verdict))
         localization->slice = slice_fault(bug, arena, &options->judge);
-    if (!culprit_of_fault(bug, arena, culprit, err) ||
+    if (!culprit_of_bug(bug, arena, culprit, err) ||
         !change_find(bug, arena, culprit, &localization->change, err))
         return false;
     for (unsigned level = 0; culprit->kind == CULPRIT_LEVELS && level < LEVEL_COUNT; level++)

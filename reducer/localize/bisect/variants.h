@@ -1,4 +1,4 @@
-/* variants.h: which other builds of a kernel show its fault. */
+/* variants.h: which other builds of a kernel show its bug. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_BISECT_VARIANTS_H
 #define LANESMITH_REDUCER_LOCALIZE_BISECT_VARIANTS_H
 #include "reducer/localize/bug.h"
@@ -17,7 +17,7 @@ typedef LIST(Variant) VariantList;
  * `options` are for the judges that this opens. */
 bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, VariantList *variants,
                   Error *err);
-/* Appends a build that ran on the fault's own runner. */
+/* Appends a build that ran on the bug's own runner. */
 void variants_add(const Bug *bug, Arena *arena, const char *aspect, const char *name,
                   Verdict verdict, VariantList *variants);
 

@@ -21,7 +21,7 @@ bool journal_lock(Arena *arena, const char *folder, Journal *journal, Error *err
     return FAIL_ERRNO(err, "cannot lock %s", path);
 }
 
-static void remember(Journal *journal, uint64_t key, const Trial *trial) {
+static void remember(Journal *journal, uint64_t key, const MutantTrial *trial) {
     map_put(journal->arena, &journal->by_key, arena_copy(journal->arena, &key, sizeof key),
             sizeof key, journal->trials.count);
     LIST_PUSH(journal->arena, &journal->trials, *trial);
@@ -33,14 +33,14 @@ static void read_line(Journal *journal, const char *line) {
     uint64_t key;
     if (record && json_member_wide(record, "key", &key))
         remember(journal, key,
-                 &(Trial){json_is_true(json_object_get(record, "built")),
-                          json_is_true(json_object_get(record, "hung")),
-                          (uint32_t)json_member_count(record, "changed"),
-                          (uint32_t)json_member_count(record, "repaired"),
-                          (uint32_t)json_member_count(record, "sampled"),
-                          (uint32_t)json_member_count(record, "broken"),
-                          json_number_value(json_object_get(record, "build_seconds")),
-                          json_number_value(json_object_get(record, "test_seconds"))});
+                 &(MutantTrial){json_is_true(json_object_get(record, "built")),
+                                json_is_true(json_object_get(record, "hung")),
+                                (uint32_t)json_member_count(record, "changed"),
+                                (uint32_t)json_member_count(record, "repaired"),
+                                (uint32_t)json_member_count(record, "sampled"),
+                                (uint32_t)json_member_count(record, "broken"),
+                                json_number_value(json_object_get(record, "build_seconds")),
+                                json_number_value(json_object_get(record, "test_seconds"))});
     json_decref(record);
 }
 
@@ -68,13 +68,14 @@ void journal_close(Journal *journal) {
     *journal = (Journal){0};
 }
 
-const Trial *journal_find(const Journal *journal, uint64_t key) {
+const MutantTrial *journal_find(const Journal *journal, uint64_t key) {
     uint32_t index;
     bool is_known = map_find(&journal->by_key, (const char *)&key, sizeof key, &index);
     return is_known ? &journal->trials.items[index] : NULL;
 }
 
-bool journal_add(Journal *journal, uint64_t key, const char *what, const Trial *trial, Error *err) {
+bool journal_add(Journal *journal, uint64_t key, const char *what, const MutantTrial *trial,
+                 Error *err) {
     remember(journal, key, trial);
     json_print_line(json_pack("{s:o, s:o, s:b, s:b, s:i, s:i, s:i, s:i, s:f, s:f}", "key",
                               json_wide(key), "what", json_text(what), "built", trial->was_built,

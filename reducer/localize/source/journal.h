@@ -15,7 +15,7 @@ typedef struct Journal {
     const char *folder, *path;
     FILE *lock, *stream;
     Map by_key;
-    LIST(Trial) trials;
+    LIST(MutantTrial) trials;
 } Journal;
 
 /* Close the journal even on failure. */
@@ -25,8 +25,9 @@ bool journal_read(Journal *journal, uint64_t setting, Error *err);
 void journal_close(Journal *journal);
 
 /* NULL if it has not been tried. */
-const Trial *journal_find(const Journal *journal, uint64_t key);
+const MutantTrial *journal_find(const Journal *journal, uint64_t key);
 /* `what` is for people who read the file. */
-bool journal_add(Journal *journal, uint64_t key, const char *what, const Trial *trial, Error *err);
+bool journal_add(Journal *journal, uint64_t key, const char *what, const MutantTrial *trial,
+                 Error *err);
 
 #endif

@@ -7,23 +7,24 @@
 #include "reducer/localize/source/workspace.h"
 
 /* Zeroed before use; the caller fills in the first two. */
-typedef struct Bench {
+typedef struct MutantRunner {
     const char *build;    /* a shell command */
     double build_seconds; /* its limit with a mutant; 0 for one that suits it */
     Workspace workspace;
     Journal journal;
     Suite suite;
     const SourceFile *changed; /* the one file that is not as it was, or NULL */
-} Bench;
+} MutantRunner;
 
 /* Builds the unchanged source in the open workspace. Tests can be added after this. */
-bool bench_build_original(Bench *bench, Error *err);
+bool mutant_runner_build_original(MutantRunner *runner, Error *err);
 /* Reads the trials of earlier runs that had these sources, this build and these tests. */
-bool bench_resume(Bench *bench, const SourceList *sources, Error *err);
+bool mutant_runner_resume(MutantRunner *runner, const SourceList *sources, Error *err);
 /* The result of an earlier trial of it, or NULL. */
-const Trial *bench_recall(const Bench *bench, const Experiment *experiment);
-bool bench_try(Bench *bench, const Experiment *experiment, Trial *trial, Error *err);
+const MutantTrial *mutant_runner_recall(const MutantRunner *runner, const Mutation *mutation);
+bool mutant_runner_try(MutantRunner *runner, const Mutation *mutation, MutantTrial *trial,
+                       Error *err);
 /* Builds the unchanged source again, and fails unless the failing tests are as they were. */
-bool bench_confirm_original(Bench *bench, Error *err);
+bool mutant_runner_confirm_original(MutantRunner *runner, Error *err);
 
 #endif

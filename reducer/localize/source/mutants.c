@@ -30,8 +30,8 @@ static const char *spell(const Site *site, Span span) {
                            site->list[span.last].end - start);
 }
 
-static Mutant replace(const Site *site, Span span, const char *text, bool is_sturdy) {
-    return (Mutant){site->list[span.first].start, site->list[span.last].end, text, is_sturdy};
+static Mutant replace(const Site *site, Span span, const char *text, bool usually_builds) {
+    return (Mutant){site->list[span.first].start, site->list[span.last].end, text, usually_builds};
 }
 
 /* The lexeme itself, or the end of the bracket that it opens. */
@@ -152,7 +152,7 @@ typedef enum Position {
 typedef struct Substitution {
     const char *lexeme;
     Position position;
-    bool is_sturdy;
+    bool usually_builds;
     const char *choices[MOST_CHOICES];
 } Substitution;
 
@@ -215,7 +215,7 @@ static Mutant change_operator(const Site *site) {
             continue;
         if (string_equal(text, "!=") && lexemes_include(site->lexemes, "~="))
             text = "~=";
-        return replace(site, (Span){site->at, site->at}, text, row->is_sturdy);
+        return replace(site, (Span){site->at, site->at}, text, row->usually_builds);
     }
     return (Mutant){0};
 }
@@ -332,7 +332,7 @@ static Mutant change_name(const Site *site) {
 }
 
 /* A rule that does not apply gives a mutant without text. The bluntest come first, and from
- * swap_arguments on none is sturdy. */
+ * swap_arguments on they often fail to build. */
 static Mutant (*const rules[])(const Site *site) = {
     change_condition, delete_statement, change_operator,
     change_constant,  swap_arguments,   change_name,
@@ -366,13 +366,13 @@ MutantList mutants_of_line(Arena *arena, const Lexemes *lexemes, uint32_t line) 
     return mutants;
 }
 
-Mutant sturdy_mutant_of_line(Arena *arena, const Lexemes *lexemes, uint32_t line) {
+Mutant safe_mutant_of_line(Arena *arena, const Lexemes *lexemes, uint32_t line) {
     Site site = {arena, lexemes, lexemes->list.items};
     for (size_t rule = 0; rules[rule] != swap_arguments; rule++) {
         for (site.at = lexemes->line_starts[line]; site.at < lexemes->line_starts[line + 1];
              site.at++) {
             Mutant mutant = rules[rule](&site);
-            if (mutant.is_sturdy)
+            if (mutant.usually_builds)
                 return mutant;
         }
     }

@@ -7,15 +7,15 @@
 typedef struct Mutant {
     uint32_t start, end; /* the bytes that are replaced */
     const char *text;
-    bool is_sturdy; /* it nearly always builds */
+    bool usually_builds; /* it nearly always builds */
 } Mutant;
 
 typedef LIST(Mutant) MutantList;
 
 /* The first choice at each place comes before the second at any. */
 MutantList mutants_of_line(Arena *arena, const Lexemes *lexemes, uint32_t line);
-/* The first of them that is sturdy; its text is NULL if none is. */
-Mutant sturdy_mutant_of_line(Arena *arena, const Lexemes *lexemes, uint32_t line);
+/* The first of them that usually builds; its text is NULL if none is. */
+Mutant safe_mutant_of_line(Arena *arena, const Lexemes *lexemes, uint32_t line);
 /* `mutants` are in the order of the text, and do not overlap. */
 Bytes mutants_apply(Arena *arena, Bytes text, const MutantList *mutants);
 /* One short printable line, as in "a < b  =>  a <= b". */

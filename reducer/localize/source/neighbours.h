@@ -1,4 +1,4 @@
-/* neighbours.h: kernels one edit away from a faulty one, which the compiler gets right. */
+/* neighbours.h: kernels one edit away from one that shows a bug, which the compiler gets right. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_SOURCE_NEIGHBOURS_H
 #define LANESMITH_REDUCER_LOCALIZE_SOURCE_NEIGHBOURS_H
 #include "oracle/judge/judge.h"

@@ -8,7 +8,7 @@ const char *const formula_names[FORMULA_COUNT] = {"muse", "metallaxis"};
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int by_place(const void *left, const void *right) {
-    const Attempt *a = left, *b = right;
+    const TestedMutant *a = left, *b = right;
     int order = strcmp(a->file->path, b->file->path);
     order = order ? order : COMPARE(a->line, b->line);
     order = order ? order : COMPARE(a->mutant.start, b->mutant.start);
@@ -16,7 +16,7 @@ static int by_place(const void *left, const void *right) {
 }
 
 static int by_score(const void *left, const void *right, void *formula) {
-    const Suspect *a = left, *b = right;
+    const RankedLine *a = left, *b = right;
     for (unsigned i = 0; i < FORMULA_COUNT; i++) {
         unsigned which = (*(const Formula *)formula + i) % FORMULA_COUNT;
         if (a->scores[which] != b->scores[which])
@@ -25,18 +25,18 @@ static int by_score(const void *left, const void *right, void *formula) {
     return by_place(&a->best, &b->best);
 }
 
-static double share_repaired(const Trial *trial, TestCounts tests) {
+static double share_repaired(const MutantTrial *trial, TestCounts tests) {
     return (double)trial->repaired / tests.failing;
 }
 
-static double share_broken(const Trial *trial) {
+static double share_broken(const MutantTrial *trial) {
     return trial->sampled ? (double)trial->broken / trial->sampled : 0;
 }
 
 /* MUSE weighs a broken test by how much rarer repairs are. */
-static double weight_of_breakage(const AttemptList *attempts, TestCounts tests) {
+static double weight_of_breakage(const TestedMutantList *mutants_tested, TestCounts tests) {
     double repaired = 0, broken = 0;
-    LIST_EACH(attempt, attempts) {
+    LIST_EACH(attempt, mutants_tested) {
         repaired += share_repaired(&attempt->trial, tests);
         broken += share_broken(&attempt->trial);
     }
@@ -44,49 +44,51 @@ static double weight_of_breakage(const AttemptList *attempts, TestCounts tests) 
 }
 
 /* Among equals, an edit is more like a fix than a deletion is. */
-static bool is_better(const Attempt *a, const Attempt *b, TestCounts tests) {
+static bool is_better(const TestedMutant *a, const TestedMutant *b, TestCounts tests) {
     int order = COMPARE(a->trial.repaired, b->trial.repaired);
     order = order ? order : COMPARE(trial_ochiai(&a->trial, tests), trial_ochiai(&b->trial, tests));
     return order ? order > 0 : a->mutant.end - a->mutant.start < b->mutant.end - b->mutant.start;
 }
 
-static Suspect score_line(const Attempt *attempts, uint32_t count, TestCounts tests,
-                          double weight) {
-    Suspect suspect = {*attempts, .mutants = count};
-    double *muse = &suspect.scores[FORMULA_MUSE], *metallaxis = &suspect.scores[FORMULA_METALLAXIS];
-    for (const Attempt *attempt = attempts; attempt < attempts + count; attempt++) {
-        const Trial *trial = &attempt->trial;
+static RankedLine score_line(const TestedMutant *mutants_tested, uint32_t count, TestCounts tests,
+                             double weight) {
+    RankedLine ranked_line = {*mutants_tested, .mutants = count};
+    double *muse = &ranked_line.scores[FORMULA_MUSE],
+           *metallaxis = &ranked_line.scores[FORMULA_METALLAXIS];
+    for (const TestedMutant *attempt = mutants_tested; attempt < mutants_tested + count;
+         attempt++) {
+        const MutantTrial *trial = &attempt->trial;
         *muse += share_repaired(trial, tests) - weight * share_broken(trial);
         *metallaxis = MAX_OF(*metallaxis, trial_ochiai(trial, tests));
-        if (is_better(attempt, &suspect.best, tests))
-            suspect.best = *attempt;
+        if (is_better(attempt, &ranked_line.best, tests))
+            ranked_line.best = *attempt;
     }
     *muse /= count;
-    return suspect;
+    return ranked_line;
 }
 
-SuspectList suspects_rank(Arena *arena, const AttemptList *attempts, TestCounts tests,
+RankedLineList rank_lines(Arena *arena, const TestedMutantList *mutants_tested, TestCounts tests,
                           Formula formula) {
-    AttemptList built = {0};
-    LIST_EACH(attempt, attempts) {
+    TestedMutantList built = {0};
+    LIST_EACH(attempt, mutants_tested) {
         if (attempt->trial.was_built)
             LIST_PUSH(arena, &built, *attempt);
     }
-    SuspectList suspects = {0};
+    RankedLineList ranked = {0};
     if (!built.count)
-        return suspects;
-    qsort(built.items, built.count, sizeof(Attempt), by_place);
+        return ranked;
+    qsort(built.items, built.count, sizeof(TestedMutant), by_place);
     double weight = weight_of_breakage(&built, tests);
     for (uint32_t first = 0, end = 0; first < built.count; first = end) {
-        const Attempt *line = &built.items[first];
+        const TestedMutant *line = &built.items[first];
         while (end < built.count && built.items[end].file == line->file &&
                built.items[end].line == line->line)
             end++;
-        Suspect suspect = score_line(line, end - first, tests, weight);
-        if (suspect.best.trial.changed)
-            LIST_PUSH(arena, &suspects, suspect);
+        RankedLine ranked_line = score_line(line, end - first, tests, weight);
+        if (ranked_line.best.trial.changed)
+            LIST_PUSH(arena, &ranked, ranked_line);
     }
-    if (suspects.count)
-        qsort_r(suspects.items, suspects.count, sizeof(Suspect), by_score, &formula);
-    return suspects;
+    if (ranked.count)
+        qsort_r(ranked.items, ranked.count, sizeof(RankedLine), by_score, &formula);
+    return ranked;
 }

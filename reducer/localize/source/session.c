@@ -116,26 +116,26 @@ static bool add_kernel_tests(SourceSession *session, const FailingKernel *kernel
     Culprit culprit;
     if (!move_into_workspace(session, target, err) ||
         !input_bug_open(arena, kernel->pool, &judges, found, err) ||
-        !culprit_of_fault(&found->bug, arena, &culprit, err))
+        !culprit_of_bug(&found->bug, arena, &culprit, err))
         return false;
     if (culprit.pass)
         session->options.announce(arena_printf(
             arena, "The culprit is %s; files that it suggests: %u", culprit_name(arena, &culprit),
             sources_suggest(&session->sources, culprit.pass)));
-    return suite_add_fault(arena, &session->runner.suite, &found->bug, err);
+    return suite_add_bug(arena, &session->runner.suite, &found->bug, err);
 }
 
 bool source_session_prepare(SourceSession *session, const FailingKernel *kernel, Error *err) {
     Arena *arena = session->arena;
     const SourceOptions *options = &session->options;
-    Bench *runner = &session->runner;
+    MutantRunner *runner = &session->runner;
     double limit = options->test_seconds;
     assert(kernel || options->failing.count);
-    if (!open_workspace(session, err) || !bench_build_original(runner, err) ||
+    if (!open_workspace(session, err) || !mutant_runner_build_original(runner, err) ||
         !suite_add_commands(arena, &runner->suite, &options->failing, false, limit, err) ||
         !suite_add_commands(arena, &runner->suite, &options->passing, true, limit, err) ||
         (kernel && !add_kernel_tests(session, kernel, err)) ||
-        !bench_resume(runner, &session->sources, err))
+        !mutant_runner_resume(runner, &session->sources, err))
         return false;
     TestCounts tests = session->report.tests = suite_counts(&runner->suite);
     options->announce(arena_printf(
@@ -145,7 +145,7 @@ bool source_session_prepare(SourceSession *session, const FailingKernel *kernel,
     return true;
 }
 
-static void count_trial(SourceReport *report, const Trial *trial, bool is_resumed) {
+static void count_trial(SourceReport *report, const MutantTrial *trial, bool is_resumed) {
     report->mutants++;
     report->resumed += is_resumed;
     report->unbuilt += !trial->was_built && !trial->has_hung;
@@ -164,18 +164,18 @@ static bool run_search(SourceSession *session, Search *search, Error *err) {
     SourceReport *report = &session->report;
     double start = clock_now();
     double seconds = options->seconds > 0 ? options->seconds : DEFAULT_SECONDS;
-    Experiment next;
+    Mutation next;
     while (search_next(search, &next)) {
-        const Trial *known = bench_recall(&session->runner, &next);
+        const MutantTrial *known = mutant_runner_recall(&session->runner, &next);
         if (has_reached_limit(options, report) || (!known && clock_now() - start > seconds))
             return true;
-        Trial trial = known ? *known : (Trial){0};
+        MutantTrial trial = known ? *known : (MutantTrial){0};
         if (!known) {
             options->progress(options->context, report, next.file, clock_now() - start);
-            if (!bench_try(&session->runner, &next, &trial, err))
+            if (!mutant_runner_try(&session->runner, &next, &trial, err))
                 return false;
         }
-        search_learn(search, &trial);
+        search_record(search, &trial);
         count_trial(report, &trial, known != NULL);
     }
     report->is_complete = true;
@@ -185,9 +185,10 @@ static bool run_search(SourceSession *session, Search *search, Error *err) {
 bool source_session_search(SourceSession *session, Error *err) {
     SourceReport *report = &session->report;
     Search *search = search_start(session->arena, &session->sources, report->tests);
-    bool ok = run_search(session, search, err) && bench_confirm_original(&session->runner, err);
-    report->suspects =
-        suspects_rank(session->arena, search_attempts(search), report->tests, report->formula);
+    bool ok =
+        run_search(session, search, err) && mutant_runner_confirm_original(&session->runner, err);
+    report->ranked =
+        rank_lines(session->arena, search_tested_mutants(search), report->tests, report->formula);
     return ok;
 }
 

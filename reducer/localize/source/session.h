@@ -10,7 +10,7 @@
 #include "reducer/localize/source/ranking.h"
 
 typedef struct SourceReport {
-    SuspectList suspects;
+    RankedLineList ranked;
     Formula formula;
     TestCounts tests;
     uint32_t mutants; /* those that mutate a region together count as one */
@@ -54,7 +54,7 @@ typedef struct SourceSession {
     SourceOptions options;
     const char *tree; /* the user's folder */
     SourceList sources;
-    Bench runner;
+    MutantRunner runner;
     SourceReport report;
 } SourceSession;
 

@@ -31,15 +31,15 @@ const char *shell_describe(Arena *arena, const ProcessResult *result) {
                         (int)size, text.data + text.size - size);
 }
 
-static Answer answer_of(const ProcessResult *result, bool with_output) {
+static TestResult answer_of(const ProcessResult *result, bool with_output) {
     if (result->end == PROCESS_OVER_CPU || result->end == PROCESS_OVER_WALL)
-        return (Answer){.hangs = true};
+        return (TestResult){.hangs = true};
     uint64_t hash = random_mix(result->end, (uint64_t)result->code);
     if (with_output) {
         hash = XXH3_64bits_withSeed(result->output.data, result->output.size, hash);
         hash = XXH3_64bits_withSeed(result->errors.data, result->errors.size, hash);
     }
-    return (Answer){process_succeeded(result), false, hash};
+    return (TestResult){process_succeeded(result), false, hash};
 }
 
 static bool end_alike(const ProcessResult *a, const ProcessResult *b) {
@@ -85,7 +85,7 @@ bool shell_test_open(const char *command, bool should_pass, double seconds, Shel
     return ok;
 }
 
-bool shell_test_run(const ShellTest *test, Answer *answer, Error *err) {
+bool shell_test_run(const ShellTest *test, TestResult *answer, Error *err) {
     Arena scratch = {0};
     ProcessResult result;
     bool ok = shell_run(&scratch, test->command, test->limits, &result, err);

@@ -22,7 +22,7 @@ bool suite_add_commands(Arena *arena, Suite *suite, const StringList *commands, 
     return true;
 }
 
-bool suite_add_fault(Arena *arena, Suite *suite, const Bug *bug, Error *err) {
+bool suite_add_bug(Arena *arena, Suite *suite, const Bug *bug, Error *err) {
     suite->bug = bug;
     return neighbours_find(bug->judge, arena, &bug->kernel, &bug->judgement, &suite->neighbours,
                            err);
@@ -54,43 +54,43 @@ uint64_t suite_hash(const Suite *suite) {
     return random_mix(hash, kernel_fingerprint(&suite->bug->kernel));
 }
 
-static Answer answer_of(const Judgement *judgement) {
+static TestResult answer_of(const Judgement *judgement) {
     Verdict verdict = judgement->verdict;
-    return (Answer){verdict_matches(verdict),
-                    verdict == VERDICT_HANG || verdict == VERDICT_COMPILER_HANG,
-                    random_mix(verdict, judgement->actual_hash)};
+    return (TestResult){verdict_matches(verdict),
+                        verdict == VERDICT_HANG || verdict == VERDICT_COMPILER_HANG,
+                        random_mix(verdict, judgement->actual_hash)};
 }
 
-static void count_failing(Trial *trial, Answer original, Answer answer) {
+static void count_failing(MutantTrial *trial, TestResult original, TestResult answer) {
     trial->has_hung |= answer.hangs && !original.hangs;
     trial->changed += answer.hash != original.hash;
     trial->repaired += answer.passes;
 }
 
-static void count_passing(Trial *trial, Answer answer) {
+static void count_passing(MutantTrial *trial, TestResult answer) {
     trial->has_hung |= answer.hangs;
     trial->sampled++;
     trial->broken += !answer.passes;
 }
 
-static bool has_seen_enough(const Trial *trial) {
+static bool has_seen_enough(const MutantTrial *trial) {
     return !trial->repaired && (trial->sampled >= ENOUGH_SAMPLED ||
                                 trial->broken >= (trial->has_hung ? 1 : ENOUGH_BROKEN));
 }
 
 /* A mutant can break a compiler in ways that the judge would put down to the machine. */
 static bool judge_mutant(const Suite *suite, Arena *arena, const Kernel *kernels, uint32_t count,
-                         Answer *answers, Error *err) {
+                         TestResult *answers, Error *err) {
     Judgement *judgements = ARENA_ARRAY(arena, Judgement, count);
     bool was_judged =
         judge_kernels(suite->bug->judge, arena, kernels, count, JUDGE_ORDERS, judgements, err);
     for (uint32_t i = 0; i < count; i++)
-        answers[i] = was_judged ? answer_of(&judgements[i]) : (Answer){0};
+        answers[i] = was_judged ? answer_of(&judgements[i]) : (TestResult){0};
     return was_judged || !stop_requested();
 }
 
-static bool run_failing(const Suite *suite, Arena *arena, Trial *trial, Error *err) {
-    Answer answer;
+static bool run_failing(const Suite *suite, Arena *arena, MutantTrial *trial, Error *err) {
+    TestResult answer;
     LIST_EACH(test, &suite->failing) {
         if (!shell_test_run(test, &answer, err))
             return false;
@@ -105,10 +105,10 @@ static bool run_failing(const Suite *suite, Arena *arena, Trial *trial, Error *e
 }
 
 /* One at a time: in a batch, a kernel that stops the compiler costs many runs of it. */
-static bool run_passing(const Suite *suite, Arena *arena, Trial *trial, Error *err) {
+static bool run_passing(const Suite *suite, Arena *arena, MutantTrial *trial, Error *err) {
     uint32_t kernels = suite->neighbours.count;
     for (uint32_t i = 0; i < suite_counts(suite).passing && !has_seen_enough(trial); i++) {
-        Answer answer;
+        TestResult answer;
         if (i < kernels ? !judge_mutant(suite, arena, &suite->neighbours.items[i], 1, &answer, err)
                         : !shell_test_run(&suite->passing.items[i - kernels], &answer, err))
             return false;
@@ -117,7 +117,7 @@ static bool run_passing(const Suite *suite, Arena *arena, Trial *trial, Error *e
     return true;
 }
 
-bool suite_run(const Suite *suite, bool spares_passing, Trial *trial, Error *err) {
+bool suite_run(const Suite *suite, bool spares_passing, MutantTrial *trial, Error *err) {
     Arena scratch = {0};
     bool ok = run_failing(suite, &scratch, trial, err);
     if (ok && (trial->repaired || (trial->changed && !spares_passing)))

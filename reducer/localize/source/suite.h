@@ -18,14 +18,14 @@ typedef struct Suite {
 /* `seconds` limits each run, or is 0 for a limit that suits the command. */
 bool suite_add_commands(Arena *arena, Suite *suite, const StringList *commands, bool should_pass,
                         double seconds, Error *err);
-/* Its kernel fails, and the kernel's neighbours pass. `fault` must outlive the suite. */
-bool suite_add_fault(Arena *arena, Suite *suite, const Bug *bug, Error *err);
+/* Its kernel fails, and the kernel's neighbours pass. `bug` must outlive the suite. */
+bool suite_add_bug(Arena *arena, Suite *suite, const Bug *bug, Error *err);
 
 TestCounts suite_counts(const Suite *suite);
 /* Differs for suites whose trials cannot stand for each other's. */
 uint64_t suite_hash(const Suite *suite);
 /* Fills in the trial's results. After a repair, all passing tests run. After a mere change of a
  * failing test, a sample does, unless the mutant is known to spare them. Otherwise none does. */
-bool suite_run(const Suite *suite, bool spares_passing, Trial *trial, Error *err);
+bool suite_run(const Suite *suite, bool spares_passing, MutantTrial *trial, Error *err);
 
 #endif

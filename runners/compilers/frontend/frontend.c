@@ -62,17 +62,18 @@ typedef struct Invocation {
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static StringList start_command(Arena *arena, const char *const *words, const FrontendJob *job) {
+static StringList start_command(Arena *arena, const char *const *words,
+                                const FrontendRequest *request) {
     StringList command = {0};
     for (; *words; words++)
         LIST_PUSH(arena, &command, *words);
-    LIST_EACH(option, &job->options) {
+    LIST_EACH(option, &request->options) {
         LIST_PUSH(arena, &command, *option);
     }
     return command;
 }
 
-static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invocation,
+static bool invoke(Arena *arena, const FrontendRequest *request, const Invocation *invocation,
                    const char *const *dependencies, FrontendOutput *output, ProcessResult *result,
                    Error *err) {
     StringList argv = {0};
@@ -82,7 +83,7 @@ static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invoc
         text_append_char(&command, ' ');
         LIST_PUSH(arena, &argv, *word);
     }
-    text_append_shell_word(&command, job->path);
+    text_append_shell_word(&command, request->path);
     output->command = text_finish(&command, arena).data;
     for (const char *const *word = dependencies; *word; word++)
         LIST_PUSH(arena, &argv, *word);
@@ -90,17 +91,18 @@ static bool invoke(Arena *arena, const FrontendJob *job, const Invocation *invoc
         LIST_PUSH(arena, &argv, *word);
     LIST_PUSH(arena, &argv, NULL);
     const char *input = arena_printf(arena, "%s\n#line 1 \"%s\"\n%s\n", invocation->prelude,
-                                     output->name, job->text.data);
+                                     output->name, request->text.data);
     ProcessSpec spec = {argv.items, bytes_of_string(input), .cpu_seconds = CPU_SECONDS,
                         .wall_seconds = WALL_SECONDS, .memory_bytes = MEMORY_BYTES};
     return process_run(arena, &spec, result, err);
 }
 
 /* Sets the output's `outside` and `source_hash`, and takes the search list off the messages. */
-static bool review_includes(Arena *arena, const FrontendJob *job, const Invocation *invocation,
-                            FrontendOutput *output, ProcessResult *result, Error *err) {
+static bool review_includes(Arena *arena, const FrontendRequest *request,
+                            const Invocation *invocation, FrontendOutput *output,
+                            ProcessResult *result, Error *err) {
     const DependencyOptions *dependencies = &invocation->dependencies;
-    IncludeLog log = {path_folder(arena, job->path), job->options};
+    IncludeLog log = {path_folder(arena, request->path), request->options};
     result->errors =
         bytes_of_string(includes_take_search_list(arena, result->errors.data, &log.searched));
     if (!log.searched.count && !process_succeeded(result))
@@ -111,8 +113,8 @@ static bool review_includes(Arena *arena, const FrontendJob *job, const Invocati
     if (log.lists_missing && process_succeeded(result))
         return FAIL(err, "`%s` did not find a file that #embed names", output->command);
     ProcessResult rerun;
-    if (log.lists_missing &&
-        !invoke(arena, job, invocation, dependencies->despite_missing_headers, output, &rerun, err))
+    if (log.lists_missing && !invoke(arena, request, invocation,
+                                     dependencies->despite_missing_headers, output, &rerun, err))
         return false;
     Bytes rule;
     if (!file_read(arena, dependencies->rule_path, MEMORY_BYTES, &rule, err))
@@ -121,7 +123,8 @@ static bool review_includes(Arena *arena, const FrontendJob *job, const Invocati
     log.rule = rule.data;
     Includes includes = includes_review(arena, &log);
     output->outside = includes.outside;
-    output->source_hash = XXH3_64bits_withSeed(job->text.data, job->text.size, includes.hash);
+    output->source_hash =
+        XXH3_64bits_withSeed(request->text.data, request->text.size, includes.hash);
     return true;
 }
 
@@ -152,29 +155,29 @@ static Bytes without_gcc_excerpts(Arena *arena, Bytes messages) {
     return text_finish(&kept, arena);
 }
 
-static bool run_nvcc(Arena *arena, const FrontendJob *job, const char *scratch,
+static bool run_nvcc(Arena *arena, const FrontendRequest *request, const char *scratch,
                      FrontendOutput *output, Error *err) {
-    const char *nvcc = find_frontend(arena, &nvcc_kind, job->target, err);
+    const char *nvcc = find_frontend(arena, &nvcc_kind, request->target, err);
     if (!nvcc)
         return false;
     char folder[PATH_MAX];
     const char *headers = path_join(arena, scratch, "headers");
     const char *ptx = path_join(arena, scratch, "kernel.ptx");
     const char *rule = path_join(arena, scratch, "rule");
-    if (realpath(path_folder(arena, job->path), folder) && symlink(folder, headers) != 0)
+    if (realpath(path_folder(arena, request->path), folder) && symlink(folder, headers) != 0)
         return FAIL_ERRNO(err, "cannot create %s", headers);
-    const char *arch = arena_printf(arena, "-arch=%s", job->target->arch.name);
+    const char *arch = arena_printf(arena, "-arch=%s", request->target->arch.name);
     const char *to_rule = arena_printf(arena, "-Xcompiler=-MF,\"%s\"", rule);
     Invocation invocation = {
-        start_command(arena, WORDS(nvcc, "-x", "cu", "-ptx", arch, "-lineinfo"), job),
+        start_command(arena, WORDS(nvcc, "-x", "cu", "-ptx", arch, "-lineinfo"), request),
         WORDS("-I", headers, "-o", ptx, "-"),
         {rule, WORDS("-Xcompiler=-Xpreprocessor,-v,-MD", to_rule),
          WORDS("-Xcompiler=-M,-MG", to_rule)},
         ""};
     ProcessResult result;
-    if (!invoke(arena, job, &invocation, invocation.dependencies.while_compiling, output, &result,
-                err) ||
-        !review_includes(arena, job, &invocation, output, &result, err))
+    if (!invoke(arena, request, &invocation, invocation.dependencies.while_compiling, output,
+                &result, err) ||
+        !review_includes(arena, request, &invocation, output, &result, err))
         return false;
     result.errors = without_gcc_excerpts(arena, result.errors);
     return check_result(arena, output, &result, err) &&
@@ -182,12 +185,12 @@ static bool run_nvcc(Arena *arena, const FrontendJob *job, const char *scratch,
 }
 
 /* No pass runs in clang, so that the whole of the optimiser is left to be tested. */
-static bool run_clang(Arena *arena, const FrontendJob *job, const char *scratch,
+static bool run_clang(Arena *arena, const FrontendRequest *request, const char *scratch,
                       FrontendOutput *output, Error *err) {
-    const char *clang = find_frontend(arena, &clang_kind, job->target, err);
+    const char *clang = find_frontend(arena, &clang_kind, request->target, err);
     if (!clang)
         return false;
-    const char *arch = arena_printf(arena, "--offload-arch=%s", job->target->arch.name);
+    const char *arch = arena_printf(arena, "--offload-arch=%s", request->target->arch.name);
     const char *rule = path_join(arena, scratch, "rule");
     /* The driver drops -MD for device code, so these go straight to the front end. */
     Invocation invocation = {
@@ -195,21 +198,21 @@ static bool run_clang(Arena *arena, const FrontendJob *job, const char *scratch,
                       WORDS(clang, "-x", "hip", arch, "--cuda-device-only", "-S", "-emit-llvm",
                             "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only",
                             "-mcode-object-version=5"),
-                      job),
+                      request),
         WORDS("-Xclang", "-dependency-file", "-Xclang", rule, "-Xclang", "-MT", "-Xclang", "kernel",
-              "-Xclang", "-sys-header-deps", "-iquote", path_folder(arena, job->path),
+              "-Xclang", "-sys-header-deps", "-iquote", path_folder(arena, request->path),
               "-fuse-cuid=none", "-o", "-", "-"),
         {rule, WORDS("-Xclang", "-v"), WORDS("-Xclang", "-MG")},
         "#include <hip/hip_runtime.h>"};
     const char *const *dependencies = invocation.dependencies.while_compiling;
     ProcessResult result;
-    if (!invoke(arena, job, &invocation, dependencies, output, &result, err))
+    if (!invoke(arena, request, &invocation, dependencies, output, &result, err))
         return false;
     if (strstr(result.errors.data, "cannot find ROCm device library")) {
         LIST_PUSH(arena, &invocation.shown, "-nogpulib");
         invocation.prelude = arena_printf(arena, "#define LANESMITH_WAVE_SIZE %u\n%s",
-                                          job->target->arch.warp_size, frontend_device_library);
-        if (!invoke(arena, job, &invocation, dependencies, output, &result, err))
+                                          request->target->arch.warp_size, frontend_device_library);
+        if (!invoke(arena, request, &invocation, dependencies, output, &result, err))
             return false;
     }
     if (strstr(result.errors.data, "cannot find HIP runtime") ||
@@ -217,20 +220,22 @@ static bool run_clang(Arena *arena, const FrontendJob *job, const char *scratch,
         return FAIL(err, "HIP's headers were not found: install ROCm, or apt-get install "
                          "libamdhip64-dev");
     output->text = result.output;
-    return review_includes(arena, job, &invocation, output, &result, err) &&
+    return review_includes(arena, request, &invocation, output, &result, err) &&
            check_result(arena, output, &result, err);
 }
 
-bool frontend_compile(Arena *arena, const FrontendJob *job, FrontendOutput *output, Error *err) {
-    const TargetKind *kind = job->target->kind;
-    *output = (FrontendOutput){.name = plain_name(arena, job->path)};
-    if (kind->family != ARCH_AMD && target_uses_llvm(job->target))
+bool frontend_compile(Arena *arena, const FrontendRequest *request, FrontendOutput *output,
+                      Error *err) {
+    const TargetKind *kind = request->target->kind;
+    *output = (FrontendOutput){.name = plain_name(arena, request->path)};
+    if (kind->family != ARCH_AMD && target_uses_llvm(request->target))
         return FAIL(err, "%s compiles LLVM IR, and this is C++; use -t ptxas or -t amdgpu",
                     kind->name);
     const char *scratch = folder_create_temporary(arena, err);
     if (!scratch)
         return false;
-    bool ok = (kind->family == ARCH_AMD ? run_clang : run_nvcc)(arena, job, scratch, output, err);
+    bool ok =
+        (kind->family == ARCH_AMD ? run_clang : run_nvcc)(arena, request, scratch, output, err);
     folder_remove(scratch, &(Error){""});
     return ok;
 }

@@ -5,12 +5,12 @@
 #define LANESMITH_RUNNERS_COMPILERS_FRONTEND_FRONTEND_H
 #include "runners/target.h"
 
-typedef struct FrontendJob {
+typedef struct FrontendRequest {
     const char *path; /* for messages, and for the headers beside it */
     Bytes text;
     const Target *target; /* picks the front end, the architecture and where to look first */
     StringList options;   /* from the user's command line */
-} FrontendJob;
+} FrontendRequest;
 
 typedef struct FrontendOutput {
     Bytes text;
@@ -23,7 +23,8 @@ typedef struct FrontendOutput {
 /* The family that the source seems to be written for. */
 ArchFamily frontend_family(const char *path, Bytes text);
 /* The error has the compiler's messages, unless they could quote a file from outside. */
-bool frontend_compile(Arena *arena, const FrontendJob *job, FrontendOutput *output, Error *err);
+bool frontend_compile(Arena *arena, const FrontendRequest *request, FrontendOutput *output,
+                      Error *err);
 /* Fails, saying how to allow it, if the output may hold a file from outside the source's folder. */
 bool frontend_check_includes(const FrontendOutput *output, Error *err);
 /* Turns each "line N" of the output in `message` into the source's "NAME:LINE", where known. */

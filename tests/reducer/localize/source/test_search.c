@@ -16,13 +16,13 @@ static SourceFile assignments(const char *path, uint32_t count) {
 }
 
 /* A compiler whose failing test alone uses line 700 of used.c, which should say 4. */
-static Trial pretend(const Experiment *experiment) {
+static MutantTrial pretend(const Mutation *mutation) {
     Arena arena = {0};
-    const char *text = mutants_apply(&arena, experiment->file->text, &experiment->edits).data;
-    bool is_used = string_equal(experiment->file->path, "used.c");
-    Trial trial = {.was_built = true,
-                   .changed = is_used && !strstr(text, "\nv700 = 5;"),
-                   .repaired = is_used && strstr(text, "\nv700 = 4;")};
+    const char *text = mutants_apply(&arena, mutation->file->text, &mutation->edits).data;
+    bool is_used = string_equal(mutation->file->path, "used.c");
+    MutantTrial trial = {.was_built = true,
+                         .changed = is_used && !strstr(text, "\nv700 = 5;"),
+                         .repaired = is_used && strstr(text, "\nv700 = 4;")};
     trial.sampled = trial.changed * one_against_four.passing;
     arena_free(&arena);
     return trial;
@@ -30,11 +30,11 @@ static Trial pretend(const Experiment *experiment) {
 
 static uint32_t trials_until_repair(const SourceList *sources) {
     Search *search = search_start(test_arena(), sources, one_against_four);
-    Experiment experiment;
+    Mutation mutation;
     for (uint32_t count = 1;; count++) {
-        REQUIRE(search_next(search, &experiment));
-        Trial trial = pretend(&experiment);
-        search_learn(search, &trial);
+        REQUIRE(search_next(search, &mutation));
+        MutantTrial trial = pretend(&mutation);
+        search_record(search, &trial);
         if (trial.repaired)
             return count;
     }
@@ -72,14 +72,14 @@ TEST(the_culprit_pass_suggests_files) {
                           {"Named.cpp", bytes_of_string("#define T \"si-fold-operands\""), 1}};
     SourceList sources = {files, 3, 3};
     assert_int_equal(sources_suggest(&sources, "si-fold-operands"), 2);
-    Experiment first;
+    Mutation first;
     REQUIRE(search_next(search_start(test_arena(), &sources, one_against_four), &first));
     assert_ptr_equal(first.file, &files[1]);
 }
 
 TEST(both_formulas_give_the_values_worked_out_here) {
     SourceFile file = {"a.c"};
-    Attempt attempts[] = {
+    TestedMutant mutants_tested[] = {
         {&file, 1, {0, 1, "a"}, {true, .changed = 1, .repaired = 1, .sampled = 4, .broken = 1}},
         {&file, 1, {0, 1, "b"}, {true}},
         {&file, 1, {0, 1, "c"}, {false}},
@@ -87,8 +87,8 @@ TEST(both_formulas_give_the_values_worked_out_here) {
         {&file, 3, {4, 5, "a"}, {true, .changed = 1, .sampled = 3, .broken = 3}},
         {&file, 4, {6, 7, "a"}, {true}},
     };
-    AttemptList list = {attempts, COUNT_OF(attempts), COUNT_OF(attempts)};
-    SuspectList muse = suspects_rank(test_arena(), &list, one_against_four, FORMULA_MUSE);
+    TestedMutantList list = {mutants_tested, COUNT_OF(mutants_tested), COUNT_OF(mutants_tested)};
+    RankedLineList muse = rank_lines(test_arena(), &list, one_against_four, FORMULA_MUSE);
     REQUIRE(muse.count == 3);
     /* A broken share weighs 1 / (1/4 + 1). */
     const double expected[][FORMULA_COUNT] = {
@@ -98,7 +98,7 @@ TEST(both_formulas_give_the_values_worked_out_here) {
         for (Formula formula = 0; formula < FORMULA_COUNT; formula++)
             assert_true(fabs(muse.items[i].scores[formula] - expected[i][formula]) < 1e-9);
     }
-    SuspectList other = suspects_rank(test_arena(), &list, one_against_four, FORMULA_METALLAXIS);
+    RankedLineList other = rank_lines(test_arena(), &list, one_against_four, FORMULA_METALLAXIS);
     assert_int_equal(other.items[0].best.line, 2);
 }
 
