@@ -90,9 +90,9 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
         !file_read(arena, settings->advice_path, MOST_ADVICE_BYTES, &advice, err))
         return false;
     audit->advice = advice.data;
-    return pieces_load(arena, paths,
+    return chunks_load(arena, paths,
                        settings->piece_bytes ? settings->piece_bytes : DEFAULT_PIECE_BYTES,
-                       &audit->pieces, err) &&
+                       &audit->chunks, err) &&
            announce_target(arena, &settings->judge, target, err) &&
            manifest_establish(arena, settings->folder, &audit->campaign.manifest, false, err);
 }
@@ -100,21 +100,21 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
 static ExitStatus audit(Arena *arena, void *untyped, const StringList *paths, Error *err) {
     const AuditSettings *settings = untyped;
     AuditOptions audit_options;
-    Account account;
+    AuditSummary summary;
     stop_catch_signals();
     if (!check_settings(settings, err) || !prepare(arena, settings, paths, &audit_options, err))
         return STATUS_ERROR;
     fprintf(stderr, "Audit in %s. Pieces: %u; budget in calls: %" PRIu64 "\n", settings->folder,
-            audit_options.pieces.count, audit_options.calls);
-    if (!audit_run(arena, &audit_options, &account, err))
+            audit_options.chunks.count, audit_options.calls);
+    if (!audit_run(arena, &audit_options, &summary, err))
         return STATUS_ERROR;
-    if (account.calls >= audit_options.calls && account.pieces_read < account.pieces)
+    if (summary.calls >= audit_options.calls && summary.chunks_read < summary.chunks)
         fputs("The budget is spent. Run this again with a larger --calls to carry on.\n", stderr);
     if (settings->json) {
-        json_print_line(account_json(&account), stdout);
+        json_print_line(audit_summary_json(&summary), stdout);
         return STATUS_DONE;
     }
-    account_print(&account, stdout);
+    audit_summary_print(&summary, stdout);
     putchar('\n');
     return print_campaign_status(settings->folder, false, MOST_FINDINGS, NULL, err) ? STATUS_DONE
                                                                                     : STATUS_ERROR;

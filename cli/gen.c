@@ -34,7 +34,7 @@ static const Option options[] = {
 /* IR is written for the LLVM that will read it; with none installed, for the newest. */
 static bool find_llvm_major(Arena *arena, const Target *target, uint32_t *major, Error *err) {
     Toolchain tools = {0};
-    bool found = !target->kind->triple ||
+    bool found = !target_uses_llvm(target) ||
                  toolchain_complete(arena, target, target->kind->language, &tools, err);
     *major = tools.llc.major;
     return found || !target->location;

@@ -29,7 +29,7 @@ bool guidance_prepare(Arena *arena, const GuidanceSettings *settings, const Judg
                FAIL(err, "--corpus and --fresh need --guided");
     if (fresh->value > 100)
         return FAIL(err, "--fresh is a percentage, from 0 to 100");
-    if (!driver_is_available(err))
+    if (!libfuzzer_is_available(err))
         return false;
     campaign->guidance =
         (Guidance){true, fresh->given ? (uint32_t)fresh->value : DEFAULT_FRESH_PERCENT,
@@ -50,6 +50,6 @@ void guidance_report(const CampaignOptions *campaign) {
     for (uint32_t i = 0; campaign->guidance.is_on && i < campaign->manifest.targets.count; i++) {
         CorpusSize size = corpus_measure(campaign->folder, (Stream){campaign->shard, i});
         fprintf(stderr, "%s: the corpus has %u kernels, with %u features of machine code\n",
-                campaign->manifest.targets.items[i], size.kernels, size.features);
+                campaign->manifest.targets.items[i], size.kernels, size.counters);
     }
 }

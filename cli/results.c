@@ -79,7 +79,7 @@ static json_t *result_json(const InputKernel *input, const TargetResult *result,
                         json_text(lowered_from(&scratch, input, result)));
     arena_free(&scratch);
     json_object_set_new(entry, "runs", json_integer(result->reruns.runs));
-    json_object_set_new(entry, "faulty_runs", json_integer(result->reruns.faulty));
+    json_object_set_new(entry, "faulty_runs", json_integer(result->reruns.failed));
     json_object_set_new(entry, "cross_check", cross_check_json(launch, &result->cross_check));
     if (launch != shown) {
         json_object_set_new(entry, "launch", launch_json(launch));
@@ -186,7 +186,7 @@ void result_print(const InputKernel *input, const TargetResult *result) {
                           : NULL},
         {"runs:    ",
          result->reruns.runs > 1
-             ? arena_printf(&scratch, "%u of %u failed", result->reruns.faulty, result->reruns.runs)
+             ? arena_printf(&scratch, "%u of %u failed", result->reruns.failed, result->reruns.runs)
              : NULL},
         {"found as ", input->finding ? input->finding->description : NULL},
         {"", input->finding ? input->finding->dispute : NULL},

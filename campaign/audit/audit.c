@@ -118,9 +118,9 @@ static bool audit_all(Audit *audit, Error *err) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < audit->log.calls.count; i++)
         ok = check_and_triage(audit, audit->log.calls.items[i], err);
-    for (uint32_t i = 0; ok && i < audit->options->pieces.count; i++) {
+    for (uint32_t i = 0; ok && i < audit->options->chunks.count; i++) {
         Arena scratch = {0};
-        ok = audit_chunk(audit, &scratch, &audit->options->pieces.items[i], err);
+        ok = audit_chunk(audit, &scratch, &audit->options->chunks.items[i], err);
         arena_free(&scratch);
     }
     if (ok && audit->failures_in_a_row && !audit->answers)
@@ -128,13 +128,13 @@ static bool audit_all(Audit *audit, Error *err) {
     return ok || stop_requested();
 }
 
-bool audit_run(Arena *arena, const AuditOptions *options, Account *summary, Error *err) {
+bool audit_run(Arena *arena, const AuditOptions *options, AuditSummary *summary, Error *err) {
     Audit audit = {options};
     bool ok = audit_shard_open(arena, &options->campaign, options->mutants, &audit.shard, err) &&
               call_log_open(arena, options->campaign.folder, &audit.log, err) &&
               audit_all(&audit, err) && audit_shard_save(&audit.shard, err);
     if (ok)
-        *summary = audit_summarise(arena, options->campaign.folder, &options->pieces, &audit.log,
+        *summary = audit_summarise(arena, options->campaign.folder, &options->chunks, &audit.log,
                                    &audit.shard.shard.stats);
     audit_shard_close(&audit.shard);
     return ok;

@@ -7,7 +7,7 @@
 
 typedef struct AuditOptions {
     CampaignOptions campaign; /* with one target, and its manifest established */
-    ChunkList pieces;
+    ChunkList chunks;
     const char *agent;  /* the user's shell command */
     const char *advice; /* for each prompt, or NULL */
     double agent_seconds;
@@ -17,6 +17,6 @@ typedef struct AuditOptions {
 } AuditOptions;
 
 /* Shows its progress on standard error. A requested stop is no failure. */
-bool audit_run(Arena *arena, const AuditOptions *options, Account *summary, Error *err);
+bool audit_run(Arena *arena, const AuditOptions *options, AuditSummary *summary, Error *err);
 
 #endif

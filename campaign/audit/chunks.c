@@ -66,7 +66,7 @@ void chunks_cut(Arena *arena, const char *path, Bytes text, size_t most_bytes, C
     }
 }
 
-bool pieces_load(Arena *arena, const StringList *paths, size_t most_bytes, ChunkList *chunks,
+bool chunks_load(Arena *arena, const StringList *paths, size_t most_bytes, ChunkList *chunks,
                  Error *err) {
     char here[PATH_MAX];
     SourceList sources = {0};

@@ -18,7 +18,7 @@ typedef LIST(Chunk) ChunkList;
 /* Appends chunks of at most `most_bytes` that together are `text`, less any that are blank. */
 void chunks_cut(Arena *arena, const char *path, Bytes text, size_t most_bytes, ChunkList *chunks);
 /* Cuts each of `paths` that is a file, and the source files under each that is a folder. */
-bool pieces_load(Arena *arena, const StringList *paths, size_t most_bytes, ChunkList *chunks,
+bool chunks_load(Arena *arena, const StringList *paths, size_t most_bytes, ChunkList *chunks,
                  Error *err);
 
 #endif

@@ -27,18 +27,19 @@ static const Call *find_proposer(Arena *arena, const char *folder, const CallLog
 }
 
 /* A divergence is undecided until a finding accounts for it, since triage may dismiss it. */
-static void count_proposals(const Call *call, Account *summary) {
+static void count_proposals(const Call *call, AuditSummary *summary) {
     LIST_EACH(proposal, &call->proposals) {
         bool diverged = proposal->status == PROPOSAL_DIVERGED;
         summary->by_status[diverged ? PROPOSAL_UNDECIDED : proposal->status]++;
     }
 }
 
-Account audit_summarise(Arena *arena, const char *campaign_folder, const ChunkList *chunks,
-                        const CallLog *log, const Stats *stats) {
-    Account summary = {chunks->count, .calls = log->calls.count, .proposed = log->proposal_count};
+AuditSummary audit_summarise(Arena *arena, const char *campaign_folder, const ChunkList *chunks,
+                             const CallLog *log, const Stats *stats) {
+    AuditSummary summary = {chunks->count, .calls = log->calls.count,
+                            .proposed = log->proposal_count};
     LIST_EACH(chunk, chunks) {
-        summary.pieces_read += call_log_conversation(log, arena, chunk).count > 0;
+        summary.chunks_read += call_log_conversation(log, arena, chunk).count > 0;
     }
     LIST_EACH(call, &log->calls) {
         summary.calls_by_end[(*call)->end]++;
@@ -59,9 +60,9 @@ Account audit_summarise(Arena *arena, const char *campaign_folder, const ChunkLi
     return summary;
 }
 
-void account_print(const Account *summary, FILE *stream) {
+void audit_summary_print(const AuditSummary *summary, FILE *stream) {
     fprintf(stream, "Pieces: %u read, of %u\nCalls: %u, of which %u failed and %u were cut off\n",
-            summary->pieces_read, summary->pieces, summary->calls,
+            summary->chunks_read, summary->chunks, summary->calls,
             summary->calls_by_end[CALL_FAILED], summary->calls_by_end[CALL_CUT]);
     fprintf(stream, "Kernels: %" PRIu64 " proposed", summary->proposed);
     for (ProposalStatus status = 0; status < PROPOSAL_STATUS_COUNT; status++)
@@ -75,7 +76,7 @@ void account_print(const Account *summary, FILE *stream) {
     }
 }
 
-json_t *account_json(const Account *summary) {
+json_t *audit_summary_json(const AuditSummary *summary) {
     json_t *findings = json_array();
     LIST_EACH(finding, &summary->findings) {
         const Call *call = finding->call;
@@ -87,7 +88,7 @@ json_t *account_json(const Account *summary) {
     }
     json_t *object = json_pack(
         "{s:i, s:I, s:I, s:I, s:I, s:I, s:I}", "format", CAMPAIGN_FORMAT, "pieces",
-        (json_int_t)summary->pieces, "pieces_read", (json_int_t)summary->pieces_read, "calls",
+        (json_int_t)summary->chunks, "pieces_read", (json_int_t)summary->chunks_read, "calls",
         (json_int_t)summary->calls, "failed_calls", (json_int_t)summary->calls_by_end[CALL_FAILED],
         "cut_calls", (json_int_t)summary->calls_by_end[CALL_CUT], "proposed",
         (json_int_t)summary->proposed);

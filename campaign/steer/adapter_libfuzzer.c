@@ -46,7 +46,7 @@ static const char *const flags[] = {
     "-verbosity=0",
 };
 
-bool driver_is_available(UNUSED Error *err) {
+bool libfuzzer_is_available(UNUSED Error *err) {
     return true;
 }
 

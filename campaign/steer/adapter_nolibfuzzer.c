@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool driver_is_available(Error *err) {
+bool libfuzzer_is_available(Error *err) {
     return FAIL(err, "--guided is not available: this lanesmith was built without libFuzzer. "
                      "Install libclang-rt-22-dev and g++, and build it with plain `make`");
 }

@@ -148,7 +148,7 @@ CorpusSize corpus_measure(const char *campaign_folder, Stream stream) {
         arena_free(&scratch);
     }
     for (uint32_t counter = 0; counter < COVERAGE_COUNTERS; counter++)
-        size.features += counters[counter];
+        size.counters += counters[counter];
     arena_free(&arena);
     return size;
 }

@@ -30,7 +30,7 @@ bool corpus_claim_seeds(const WorkerContext *ctx, Arena *arena, uint64_t most, S
                         Error *err);
 
 typedef struct CorpusSize {
-    uint32_t kernels, features;
+    uint32_t kernels, counters;
 } CorpusSize;
 
 /* Of one shard. What cannot be read is left out. */

@@ -9,7 +9,7 @@
 typedef Bytes MutateFn(void *context, Bytes parent, Bytes mate);
 
 /* False, saying why, in a build without libFuzzer. */
-bool driver_is_available(Error *err);
+bool libfuzzer_is_available(Error *err);
 /* Reads the corpus from all the folders, and adds to the first each entry that sets a new counter.
  */
 _Noreturn void libfuzzer_run(const StringList *folders, uint32_t seed, MutateFn *mutate,

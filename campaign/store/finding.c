@@ -16,7 +16,7 @@
 
 static json_t *reruns_json(const char *gpu, Reruns reruns) {
     return json_pack("{s:o, s:I, s:I}", "gpu", json_text(gpu), "runs", (json_int_t)reruns.runs,
-                     "failed", (json_int_t)reruns.faulty);
+                     "failed", (json_int_t)reruns.failed);
 }
 
 static json_t *confirmation_json(const Confirmation *confirmation) {

@@ -36,7 +36,7 @@ typedef struct Finding {
 #define DEDUP_FILE "sifted"
 #define ATTEMPT_PREFIX "attempt-"
 /* In a cause's folder: the variants in which it has been met, and further kernels that hit it. */
-#define FORMS_FOLDER "forms"
+#define VARIANTS_FOLDER "forms"
 #define SAMPLES_FOLDER "samples"
 
 /* The folder that holds all of a campaign's findings. */

@@ -16,7 +16,7 @@ enum { MOST_SAMPLES = 3 };
 /* What cannot be read is skipped, and `status` reports it. At worst a cause is found again. */
 static void load_finding(Causes *causes, const char *folder) {
     Arena *arena = causes->arena;
-    const char *variants = path_join(arena, folder, FORMS_FOLDER);
+    const char *variants = path_join(arena, folder, VARIANTS_FOLDER);
     StoredFinding finding;
     StringList names = {0};
     Error ignored;
@@ -61,7 +61,7 @@ static const char *extension_of(const Causes *causes) {
 bool cause_save_variant(const Causes *causes, const Cause *cause, const BugSignature *signature,
                         Bytes text, Error *err) {
     Arena *arena = causes->arena;
-    const char *variants = path_join(arena, folder_of(causes, cause), FORMS_FOLDER);
+    const char *variants = path_join(arena, folder_of(causes, cause), VARIANTS_FOLDER);
     const char *stem = arena_printf(arena, "%s/%016" PRIx64, variants,
                                     (uint64_t)XXH3_64bits(text.data, text.size));
     return compiler_watch_check_files(&context_judges(causes->ctx)->watch, err) &&

@@ -14,7 +14,7 @@ static bool add_file(Arena *arena, const char *path, KnownList *known, Error *er
 
 /* A kernel that was never reduced gives no pattern, so only causes and their variants count. */
 static bool add_finding(Arena *arena, const char *folder, KnownList *known, Error *err) {
-    const char *variants = path_join(arena, folder, FORMS_FOLDER);
+    const char *variants = path_join(arena, folder, VARIANTS_FOLDER);
     StoredFinding finding;
     StringList names = {0};
     if (!finding_read(arena, folder, &finding, err) ||

@@ -67,7 +67,7 @@ bool judge_repeatedly(Judge *judge, Arena *arena, const Kernel *kernel, uint32_t
         /* Once a failing run is kept, later runs are only counted. */
         Arena scratch = {0};
         Judgement latest;
-        bool may_keep = !reruns->faulty;
+        bool may_keep = !reruns->failed;
         bool ok = judge_kernels(judge, may_keep ? arena : &scratch, kernel, 1,
                                 may_keep ? flags : flags & JUDGE_ORDERS, &latest, err);
         arena_free(&scratch);
@@ -75,7 +75,7 @@ bool judge_repeatedly(Judge *judge, Arena *arena, const Kernel *kernel, uint32_t
             return false;
         if (may_keep)
             *judgement = latest;
-        reruns->faulty += verdict_blames_compiler(latest.verdict);
+        reruns->failed += verdict_blames_compiler(latest.verdict);
     }
     return true;
 }

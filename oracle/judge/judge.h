@@ -91,7 +91,7 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
                    unsigned flags, Judgement *judgements, Error *err);
 
 typedef struct Reruns {
-    uint32_t runs, faulty;
+    uint32_t runs, failed;
 } Reruns;
 
 /* Judges one kernel several times, since a GPU need not fail every time. `judgement` is that of

@@ -109,7 +109,7 @@ bool child_start(Child *child, const Device *device, ChildRole role, Error *err)
     assert(!child->pid);
     if (!is_attached && string_equal(program_invocation_name, CHILD_NAME)) {
         /* It would start itself without end. */
-        fputs("this program's main does not call worker_main\n", stderr);
+        fputs("this program's main does not call executor_main\n", stderr);
         _exit(EXIT_FAILURE);
     }
     int sockets[2];
