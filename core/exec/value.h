@@ -18,6 +18,8 @@ typedef struct Value {
     uint8_t nan;        /* a bit for each byte of an element that is some NaN */
     uint8_t nan_format; /* the FloatFormat of those elements */
     uint8_t padded;     /* a bit for each byte whose high bits are padding, as after a bit-field */
+    /* A rounded PTX product that ptxas may still fuse into a sum. Memory does not keep this. */
+    bool fusable;
 } Value;
 
 /* Bits above a value's width are known zeros. */

@@ -18,6 +18,7 @@ Value ptx_slice(Value value, unsigned start, unsigned width) {
         .known = ~bit_field(~value.known, start, width),
         .line = value.line,
         .object = value.object && start ? PTX_MIXED_OBJECTS : value.object,
+        .fusable = value.fusable,
     };
     if (value_is_known(part))
         return part;
@@ -35,8 +36,8 @@ Value ptx_join(Value low, Value high, unsigned at) {
     Value whole = low;
     whole.bits |= high.bits << at;
     whole.known &= ~(~high.known << at);
-    whole.line =
-        (value_is_known(low) ? high.line : low.line) | ((low.line | high.line) & PTX_FUSABLE);
+    whole.line = value_is_known(low) ? high.line : low.line;
+    whole.fusable |= high.fusable;
     whole.unwritten = value_is_known(low) ? high.unwritten : low.unwritten;
     if (high.object && !low.object)
         whole.object = PTX_MIXED_OBJECTS;

@@ -9,12 +9,6 @@
 #define PTX_NEGATED_OBJECT (UINT32_C(1) << 31)
 #define PTX_MIXED_OBJECTS UINT32_MAX
 
-/* In Value.line: a rounded product that ptxas may still fuse into a sum. */
-#define PTX_FUSABLE (UINT32_C(1) << 31)
-
-static inline uint32_t ptx_origin(Value value) {
-    return value.line & ~PTX_FUSABLE;
-}
 /* The same number wherever and however the kernel runs. */
 static inline bool ptx_is_plain(Value value) {
     return value_is_known(value) && value.object == NO_OBJECT;

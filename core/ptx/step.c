@@ -10,7 +10,7 @@ Value ptx_partly_known(const PtxStep *step, uint64_t bits, uint64_t known) {
         const Value *source = &step->sources[i];
         if (value_is_known(*source))
             continue;
-        result.line = ptx_origin(*source);
+        result.line = source->line;
         result.unwritten = source->unwritten ? UINT8_MAX : 0;
         break;
     }

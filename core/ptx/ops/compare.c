@@ -149,7 +149,7 @@ static Value eval_testp(PtxStep *step) {
 static Value choose(const PtxStep *step, Value first) {
     if (value_is_known(first))
         return step->originals[first.bits ? 0 : 1];
-    return ptx_slice(ptx_either(step->originals[0], step->originals[1], ptx_origin(first)), 0,
+    return ptx_slice(ptx_either(step->originals[0], step->originals[1], first.line), 0,
                      step->width);
 }
 

@@ -163,7 +163,7 @@ static uint64_t rule_max(const Elements *x) {
 }
 
 static Value sum(const PtxStep *step, FloatRule *rule) {
-    if ((step->sources[0].line | step->sources[1].line) & PTX_FUSABLE && may_fuse(step->instr))
+    if ((step->sources[0].fusable || step->sources[1].fusable) && may_fuse(step->instr))
         return ptx_unknown(step);
     return each_element(step, rule, NAN_SPREADS);
 }
@@ -192,10 +192,10 @@ static bool product_is_exact(const PtxStep *step) {
 static Value eval_mul(PtxStep *step) {
     Value result = each_element(step, rule_mul, NAN_SPREADS);
     /* An exact scaling, as by 1, may be folded into the product before it. */
-    bool scales_product = (step->sources[0].line | step->sources[1].line) & PTX_FUSABLE;
+    bool scales_product = step->sources[0].fusable || step->sources[1].fusable;
     if (may_fuse(step->instr) && !step_has(step, PTX_SAT) &&
         (scales_product || !product_is_exact(step)))
-        result.line |= PTX_FUSABLE;
+        result.fusable = true;
     return result;
 }
 
@@ -218,7 +218,7 @@ static Value eval_sqrt(PtxStep *step) {
 /* A change of sign does not stop a product from being fused. */
 static Value change_sign(const PtxStep *step, FloatRule *rule) {
     Value result = each_element(step, rule, NAN_SPREADS);
-    result.line |= step->sources[0].line & PTX_FUSABLE;
+    result.fusable = step->sources[0].fusable;
     return result;
 }
 

@@ -49,7 +49,7 @@ static double whole_number(Accumulator *total, Value element, const Type *type) 
     }
     if (!ptx_is_plain(element)) {
         total->exact = false;
-        total->origin = ptx_origin(element);
+        total->origin = element.line;
     }
     if (type_is_integer(type))
         return (double)(int64_t)ptx_integer(type, element.bits);

@@ -47,8 +47,8 @@ static bool all_plain(const PtxStep *step, Value *unknown) {
          lane = member_from(step, lane + 1)) {
         Value value = step->lanes[lane][0];
         if (!ptx_is_plain(value)) {
-            *unknown = value_unspecified(step->width,
-                                         value.object ? step->instr->line : ptx_origin(value));
+            *unknown =
+                value_unspecified(step->width, value.object ? step->instr->line : value.line);
             return false;
         }
     }
@@ -121,7 +121,7 @@ static Value eval_redux_float(PtxStep *step) {
          lane = member_from(step, lane + 1)) {
         Value value = step->lanes[lane][0];
         if (value.object || !ptx_float_read(value, FLOAT_F32, &bits))
-            return value_unspecified(step->width, ptx_origin(value));
+            return value_unspecified(step->width, value.line);
         best = ptx_float_extreme(step->instr, FLOAT_F32, first ? bits : best, bits,
                                  step_has(step, PTX_MAX));
         first = false;

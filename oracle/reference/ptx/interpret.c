@@ -72,7 +72,7 @@ static bool do_perhaps(Run *run, Thread *thread, const Op *op, Value guard) {
                                  op->action == PTX_DO_BRANCH ? "the branch" : "the guard");
     Frame *frame = state_of(thread)->frame;
     for (uint32_t i = 0; i < op->result_count; i++) {
-        Value open = value_unspecified(op->results[i].register_bits, ptx_origin(guard));
+        Value open = value_unspecified(op->results[i].register_bits, guard.line);
         open.unwritten = guard.unwritten;
         frame->slots[op->results[i].index] = open;
     }

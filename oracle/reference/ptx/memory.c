@@ -20,7 +20,6 @@ static bool refuse(Run *run, const Thread *thread, const MemoryRequest *request,
 
 bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Place *place) {
     Value *address = &request->address;
-    address->line = ptx_origin(*address);
     if (address->object & PTX_NEGATED_OBJECT) /* the object is found by its place instead */
         address->object = NO_OBJECT;
     uint64_t window = value_is_known(*address) ? address->bits >> PTX_WINDOW_AT : 0;
@@ -40,7 +39,6 @@ bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Pl
 }
 
 void ptx_store_value(Place place, size_t offset, unsigned size, Value value) {
-    value.line = ptx_origin(value);
     if (value.object & PTX_NEGATED_OBJECT)
         value = value_unspecified(8 * size, place.line);
     /* Memory forgets all of a byte that is marked as unwritten. */

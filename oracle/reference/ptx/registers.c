@@ -11,7 +11,7 @@ static Value never_written(const Run *run, const Slot *slot, uint32_t line) {
 }
 
 Value ptx_adjust_source(const Run *run, Value value, const Slot *slot, uint32_t line) {
-    if (!value.known && !value.line && !slot->in_pool && !value.nan)
+    if (!value.known && !value.line && !slot->in_pool && !value.nan && !value.fusable)
         value = never_written(run, slot, line);
     if (value_is_known(value))
         value.bits += (uint64_t)slot->offset;
@@ -131,12 +131,11 @@ bool ptx_require_plain(Run *run, const Thread *thread, const Op *op, Value value
                        : value.unwritten ? "an uninitialised value"
                        : value.nan       ? "the bits of a NaN"
                                          : "an unspecified value";
-    const char *origin =
-        ptx_origin(value) ? arena_printf(run->arena, " from line %u", ptx_origin(value)) : "";
+    const char *origin = value.line ? arena_printf(run->arena, " from line %u", value.line) : "";
     /* llc's compare-and-swap loops compare whole words, of which some bytes may be unwritten. */
     bool is_undefined = value.unwritten && !run->options->tolerate_races;
     if (!value.unwritten && !value.object)
-        machine_note_origin(run->machine, ptx_origin(value));
+        machine_note_origin(run->machine, value.line);
     machine_stop(run->machine, is_undefined ? RUN_UNDEFINED : RUN_UNSPECIFIED, thread,
                  op->instr->line, "%s depends on %s%s", use, what, origin);
     return false;

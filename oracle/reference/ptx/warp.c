@@ -62,7 +62,7 @@ void ptx_barrier_arrived(void *context, Thread *const *threads, uint32_t count) 
         if (reduction != PTX_POPC)
             result = ptx_combine(reduction, result, vote);
         else if (!value_is_known(vote))
-            result = value_unspecified(32, ptx_origin(vote));
+            result = value_unspecified(32, vote.line);
         else if (value_is_known(result))
             result.bits += vote.bits;
     }
