@@ -1,8 +1,7 @@
 #include "core/ir/ir.h"
 
 #include "core/ir/editor.h"
-#include "core/ir/printer.h"
-#include "core/ir/reader/import.h"
+#include "core/ir/table.h"
 
 enum { READS_AND_WRITES = EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY };
 
@@ -45,7 +44,7 @@ const Language ir_language = {
     .name = "LLVM IR",
     .extension = ".ll",
     .comment = ";",
-    .read = ir_import,
+    .read = ir_read,
     .print = ir_print_module,
     .print_batch = ir_print_batch,
     .print_instr = ir_print_one_instr,

@@ -20,6 +20,17 @@
 
 extern const Language ir_language;
 
+/* The members of ir_language that reader/ and printer/ define.
+ * The reader takes text or bitcode, through LLVM-C, at the cost of one fork and two parses. It
+ * drops the attributes and metadata that the reference does not check, which can only make a
+ * program more defined. Anything else that is not modelled is kept as text. */
+Module *ir_read(Arena *arena, const Source *source, Error *err);
+void ir_print_module(const Module *module, const PrintOptions *options, Text *out);
+void ir_print_batch(const Module *const *modules, uint32_t count, const PrintOptions *options,
+                    Text *out);
+void ir_print_one_instr(const Module *module, const Function *function, const Instr *instr,
+                        Text *out);
+
 /* The flags of instructions, parameters, functions and symbols. */
 typedef uint64_t IrFlags;
 #define IR_FLAG(bit) (UINT64_C(1) << (bit))
@@ -79,7 +90,7 @@ enum { IR_ARGUMENT_SHIFT = 24, IR_NOFPCLASS_SHIFT = 54 };
 #define IR_NOUNWIND IR_FLAG(41)
 #define IR_FASTCC IR_FLAG(42)
 #define IR_VARIADIC IR_FLAG(43)
-#define IR_UNNAMED IR_FLAG(44) /* the importer made its name up */
+#define IR_UNNAMED IR_FLAG(44) /* the reader made its name up */
 
 /* Indices of Instr.choices. */
 typedef enum IrChoice {

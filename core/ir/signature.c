@@ -5,28 +5,28 @@
 #include "core/ir/layout.h"
 #include "core/ir/table.h"
 
-typedef struct Reader {
+typedef struct SignatureReader {
     const char *at;
     const Type *overloads[IR_OVERLOADS];
-} Reader;
+} SignatureReader;
 
-static uint32_t read_number(Reader *reader) {
+static uint32_t read_number(SignatureReader *reader) {
     uint32_t number = 0;
     for (; *reader->at >= '0' && *reader->at <= '9'; reader->at++)
         number = number * 10 + (uint32_t)(*reader->at - '0');
     return number;
 }
 
-static const Type *read_type(Reader *reader);
+static const Type *read_type(SignatureReader *reader);
 
-static const Type *read_pair(Reader *reader) {
+static const Type *read_pair(SignatureReader *reader) {
     const Type *fields[2];
     for (size_t i = 0; i < COUNT_OF(fields); i++, reader->at++)
         fields[i] = read_type(reader);
     return type_struct(fields, COUNT_OF(fields), false);
 }
 
-static const Type *read_type(Reader *reader) {
+static const Type *read_type(SignatureReader *reader) {
     const Type *t = reader->overloads[0] ? reader->overloads[0] : type_void();
     char letter = *reader->at++;
     if (letter == 'b')
@@ -67,7 +67,7 @@ static bool is_permitted(const Type *type, IrTypeSet set) {
 bool ir_op_signature(const IrOp *op, const Type *t, const Type *u, IrSignature *signature) {
     if (!op->signature || !is_permitted(t, op->types) || !is_permitted(u, op->other_types))
         return false;
-    Reader reader = {op->signature, {t, u, type_bits(64)}};
+    SignatureReader reader = {op->signature, {t, u, type_bits(64)}};
     *signature = (IrSignature){.result = read_type(&reader)};
     for (reader.at += reader.at[1] == ')'; *reader.at++ != ')'; signature->source_count++) {
         signature->sources[signature->source_count] = read_type(&reader);

@@ -1,4 +1,4 @@
-/* spelling.h: the words that the printer writes and the importer reads. */
+/* spelling.h: the words that the printer writes and the reader reads. */
 #ifndef LANESMITH_IR_SPELLING_H
 #define LANESMITH_IR_SPELLING_H
 #include "core/ir/ir.h"

@@ -4,13 +4,7 @@
 #include <string.h>
 
 #include "core/base/map.h"
-#include "core/ir/ops/ops.h"
-
-static const IrOpGroup *const groups[] = {
-    &ir_integer_ops,      &ir_float_ops,  &ir_data_ops,        &ir_effect_ops,
-    &ir_thread_ops,       &ir_amdgpu_ops, &ir_amdgpu_wave_ops, &ir_matrix_ops,
-    &ir_narrow_float_ops, &ir_nvvm_ops,   &ir_nvvm_warp_ops,
-};
+#include "core/ir/value.h"
 
 typedef struct Table {
     Arena arena;
@@ -22,9 +16,9 @@ static const Table *table(void) {
     static Table all;
     if (all.rows.count)
         return &all;
-    for (size_t group = 0; group < COUNT_OF(groups); group++) {
-        for (uint32_t i = 0; i < groups[group]->count; i++) {
-            const IrOp *op = &groups[group]->rows[i];
+    for (const IrOpGroup *const *group = ir_op_groups; *group; group++) {
+        for (uint32_t i = 0; i < (*group)->count; i++) {
+            const IrOp *op = &(*group)->rows[i];
             map_put(&all.arena, &all.by_name, op->opcode.name, strlen(op->opcode.name),
                     all.rows.count);
             LIST_PUSH(&all.arena, &all.rows, op);

@@ -1,5 +1,5 @@
 /* table.h: the one list of IR instructions and intrinsics.
- * The importer recognises these rows, the printer spells them, the generator
+ * The reader recognises these rows, the printer spells them, the generator
  * draws from them, and the reference runs their meaning. Rows are static. */
 #ifndef LANESMITH_IR_TABLE_H
 #define LANESMITH_IR_TABLE_H
@@ -149,6 +149,15 @@ typedef struct IrOp {
     uint32_t since;       /* the oldest LLVM known to compile it; 0 for 19 */
     const char *old_name; /* what serves before that, or NULL */
 } IrOp;
+
+/* The rows of one file of ops/. */
+typedef struct IrOpGroup {
+    const IrOp *rows;
+    uint32_t count;
+} IrOpGroup;
+
+/* NULL ends them. Outside core/ir, use ir_op_at. */
+extern const IrOpGroup *const ir_op_groups[];
 
 enum { IR_MAX_SOURCES = 8 };
 

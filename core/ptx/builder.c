@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/base/map.h"
-#include "core/ptx/pattern.h"
+#include "core/ptx/suffix_list.h"
 
 /* Only spellings that the table has are kept, so no input can make this grow without end. */
 static struct {
@@ -46,14 +46,14 @@ static uint8_t take_word(Words *words, const SuffixGroup *group) {
     return PTX_NO_SUFFIX;
 }
 
-static bool match_pattern(const SuffixPattern *pattern, Words words, Instr *form) {
+static bool match_suffix_list(const SuffixList *list, Words words, Instr *form) {
     uint8_t picks[MAX_GROUPS] = {0};
-    for (uint32_t i = 0; i < pattern->group_count; i++) {
-        picks[i] = take_word(&words, &pattern->groups[i]);
-        if (picks[i] == PTX_NO_SUFFIX && pattern->groups[i].alternatives[0] != PTX_NO_SUFFIX)
+    for (uint32_t i = 0; i < list->group_count; i++) {
+        picks[i] = take_word(&words, &list->groups[i]);
+        if (picks[i] == PTX_NO_SUFFIX && list->groups[i].alternatives[0] != PTX_NO_SUFFIX)
             return false;
     }
-    *form = ptx_pattern_form(pattern, picks);
+    *form = ptx_form_from_picks(list, picks);
     return words.count == 0;
 }
 
@@ -68,11 +68,11 @@ PtxForms ptx_forms_spelled(const char *spelling, size_t length) {
     if (!split_suffixes(spelling + name_length, spelling + length, &words))
         return forms;
     for (uint32_t row = 0, rows = ptx_op_count(); row < rows; row++) {
-        const SuffixPattern *pattern = ptx_pattern_at(row);
-        const char *name = pattern->op->opcode.name;
+        const SuffixList *list = ptx_suffix_list_at(row);
+        const char *name = list->op->opcode.name;
         Instr form;
         if (name[0] == spelling[0] && strncmp(name, spelling, name_length) == 0 &&
-            !name[name_length] && match_pattern(pattern, words, &form))
+            !name[name_length] && match_suffix_list(list, words, &form))
             LIST_PUSH(&cache.arena, &forms, form);
     }
     if (forms.count) {

@@ -1,9 +1,6 @@
 /* The operands of a form: its row's shape, worked out for the form's types. */
-#include "core/ptx/ops/ops.h"
-
-const PtxShape ptx_d_a = {{RESULT(FIRST), SOURCE(FIRST)}};
-const PtxShape ptx_d_a_b = {{RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST)}};
-const PtxShape ptx_d_a_b_c = {{RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST), SOURCE(FIRST)}};
+#include "core/ptx/eval.h"
+#include "core/ptx/shape.h"
 
 uint32_t ptx_operand_count(const Instr *form) {
     const OperandRule *rules = ptx_op_of(form)->shape->operands;
@@ -28,6 +25,15 @@ static const Type *type_by_rule(const Instr *form, TypeRule rule) {
     case F32: return type_float(FLOAT_F32);
     default: return form->types[rule];
     }
+}
+
+MatrixShape ptx_matrix_shape(const Instr *instr) {
+    static const MatrixShape shapes[PTX_M16N8K64 + 1] = {
+        [PTX_M8N8K4] = {8, 4},     [PTX_M8N8K16] = {8, 16},   [PTX_M8N8K32] = {8, 32},
+        [PTX_M16N8K4] = {16, 4},   [PTX_M16N8K8] = {16, 8},   [PTX_M16N8K16] = {16, 16},
+        [PTX_M16N8K32] = {16, 32}, [PTX_M16N8K64] = {16, 64},
+    };
+    return shapes[ptx_choice(instr, PTX_M8N8K4, PTX_M16N8K64)];
 }
 
 typedef struct ListShape {

@@ -1,8 +1,6 @@
 #include "core/ptx/ptx.h"
 
 #include "core/ptx/editor.h"
-#include "core/ptx/printer/printer.h"
-#include "core/ptx/reader/reader.h"
 #include "core/ptx/table.h"
 
 const Language ptx_language = {
@@ -10,9 +8,9 @@ const Language ptx_language = {
     .extension = ".ptx",
     .comment = "//",
     .read = ptx_read,
-    .print = ptx_print,
+    .print = ptx_print_module,
     .print_batch = ptx_print_batch,
-    .print_instr = ptx_print_instr,
+    .print_instr = ptx_print_one_instr,
     .effects = ptx_effects,
     .editor = &ptx_editor,
 };

@@ -4,24 +4,12 @@
 #include <string.h>
 
 #include "core/base/map.h"
-#include "core/ptx/ops/ops.h"
-#include "core/ptx/pattern.h"
-
-static const PtxOp *const sections[] = {
-    ptx_integer_rows, ptx_bit_rows,     ptx_compare_rows, ptx_move_rows,
-    ptx_video_rows,   ptx_float_rows,   ptx_convert_rows, ptx_memory_rows,
-    ptx_atomic_rows,  ptx_control_rows, ptx_warp_rows,    ptx_matrix_rows,
-};
-
-static const PtxShape unknown_shape = {.action = PTX_DO_UNKNOWN};
-/* A pragma has an effect so that it is not taken for dead code. */
-static const PtxShape pragma_shape = {.action = PTX_DO_NOTHING, .effects = EFFECT_SYNCHRONISES};
-const PtxOp ptx_unknown_op = ROW("unknown", "", unknown_shape, CONTROL, NULL);
-const PtxOp ptx_pragma_op = ROW(".pragma", "", pragma_shape, CONTROL, NULL);
+#include "core/ptx/shape.h"
+#include "core/ptx/suffix_list.h"
 
 static struct {
     Arena arena;
-    LIST(SuffixPattern) patterns;
+    LIST(SuffixList) lists;
     Map rows_by_address;
 } table;
 
@@ -37,52 +25,52 @@ static SuffixGroup parse_group(const char *text, size_t length) {
     return group;
 }
 
-static SuffixPattern parse_pattern(const PtxOp *op) {
-    SuffixPattern pattern = {.op = op, .form_count = 1};
+static SuffixList parse_suffix_list(const PtxOp *op) {
+    SuffixList list = {.op = op, .form_count = 1};
     for (const char *text = op->suffixes; *text; text += strspn(text, " ")) {
         size_t length = strcspn(text, " ");
-        assert(pattern.group_count < MAX_GROUPS);
+        assert(list.group_count < MAX_GROUPS);
         SuffixGroup group = parse_group(text, length);
-        pattern.groups[pattern.group_count++] = group;
-        pattern.form_count *= group.count;
+        list.groups[list.group_count++] = group;
+        list.form_count *= group.count;
         text += length;
     }
     for (const OperandRule *rule = op->shape->operands; rule->role; rule++)
-        pattern.result_count += rule->role == PTX_RESULT || rule->role == PTX_RETURNS;
-    return pattern;
+        list.result_count += rule->role == PTX_RESULT || rule->role == PTX_RETURNS;
+    return list;
 }
 
 static void index_table(void) {
-    if (table.patterns.count)
+    if (table.lists.count)
         return;
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
-        for (const PtxOp *op = sections[i]; op->shape; op++)
-            LIST_PUSH(&table.arena, &table.patterns, parse_pattern(op));
-    for (uint32_t row = 0; row < table.patterns.count; row++)
-        map_put(&table.arena, &table.rows_by_address, (const char *)&table.patterns.items[row].op,
+    for (const PtxOp *const *group = ptx_op_groups; *group; group++)
+        for (const PtxOp *op = *group; op->shape; op++)
+            LIST_PUSH(&table.arena, &table.lists, parse_suffix_list(op));
+    for (uint32_t row = 0; row < table.lists.count; row++)
+        map_put(&table.arena, &table.rows_by_address, (const char *)&table.lists.items[row].op,
                 sizeof(void *), row);
 }
 
 uint32_t ptx_op_count(void) {
     index_table();
-    return table.patterns.count;
+    return table.lists.count;
 }
 
-const SuffixPattern *ptx_pattern_at(uint32_t row) {
+const SuffixList *ptx_suffix_list_at(uint32_t row) {
     index_table();
-    assert(row < table.patterns.count);
-    return &table.patterns.items[row];
+    assert(row < table.lists.count);
+    return &table.lists.items[row];
 }
 
-static const SuffixPattern *pattern_of(const PtxOp *op) {
+static const SuffixList *suffix_list_of(const PtxOp *op) {
     index_table();
     uint32_t row = NO_INDEX;
     map_find(&table.rows_by_address, (const char *)&op, sizeof(void *), &row);
-    return ptx_pattern_at(row);
+    return ptx_suffix_list_at(row);
 }
 
 const PtxOp *ptx_op_at(uint32_t index) {
-    return ptx_pattern_at(index)->op;
+    return ptx_suffix_list_at(index)->op;
 }
 
 PtxAction ptx_op_action(const PtxOp *op) {
@@ -132,9 +120,9 @@ static SuffixGroup available_part(const SuffixGroup *group, const Arch *arch) {
 }
 
 bool ptx_op_available(const PtxOp *op, const Arch *arch) {
-    const SuffixPattern *pattern = pattern_of(op);
-    for (uint32_t i = 0; i < pattern->group_count; i++)
-        if (!available_part(&pattern->groups[i], arch).count)
+    const SuffixList *list = suffix_list_of(op);
+    for (uint32_t i = 0; i < list->group_count; i++)
+        if (!available_part(&list->groups[i], arch).count)
             return false;
     return arch_meets(arch, op->since);
 }
@@ -169,10 +157,10 @@ uint32_t ptx_arch_version(const Arch *arch) {
     return MAX_OF(version, for_suffix);
 }
 
-Instr ptx_pattern_form(const SuffixPattern *pattern, const uint8_t *picks) {
-    Instr form = {.opcode = &pattern->op->opcode, .result_count = pattern->result_count};
+Instr ptx_form_from_picks(const SuffixList *list, const uint8_t *picks) {
+    Instr form = {.opcode = &list->op->opcode, .result_count = list->result_count};
     uint32_t choices = 0, types = 0;
-    for (uint32_t i = 0; i < pattern->group_count; i++) {
+    for (uint32_t i = 0; i < list->group_count; i++) {
         if (picks[i] != PTX_NO_SUFFIX)
             form.choices[choices++] = picks[i];
         const Type *type = ptx_suffix_type((PtxSuffix)picks[i]);
@@ -183,27 +171,27 @@ Instr ptx_pattern_form(const SuffixPattern *pattern, const uint8_t *picks) {
 }
 
 uint32_t ptx_form_count(const PtxOp *op) {
-    return pattern_of(op)->form_count;
+    return suffix_list_of(op)->form_count;
 }
 
 Instr ptx_form_at(const PtxOp *op, uint32_t index) {
-    const SuffixPattern *pattern = pattern_of(op);
+    const SuffixList *list = suffix_list_of(op);
     uint8_t picks[MAX_GROUPS] = {0};
-    for (uint32_t i = 0; i < pattern->group_count; i++) {
-        picks[i] = pattern->groups[i].alternatives[index % pattern->groups[i].count];
-        index /= pattern->groups[i].count;
+    for (uint32_t i = 0; i < list->group_count; i++) {
+        picks[i] = list->groups[i].alternatives[index % list->groups[i].count];
+        index /= list->groups[i].count;
     }
-    return ptx_pattern_form(pattern, picks);
+    return ptx_form_from_picks(list, picks);
 }
 
 Instr ptx_form_draw(const PtxOp *op, const Arch *arch, Random *random) {
-    const SuffixPattern *pattern = pattern_of(op);
+    const SuffixList *list = suffix_list_of(op);
     uint8_t picks[MAX_GROUPS] = {0};
-    for (uint32_t i = 0; i < pattern->group_count; i++) {
-        SuffixGroup part = available_part(&pattern->groups[i], arch);
+    for (uint32_t i = 0; i < list->group_count; i++) {
+        SuffixGroup part = available_part(&list->groups[i], arch);
         picks[i] = part.alternatives[random_below(random, part.count)];
     }
-    return ptx_pattern_form(pattern, picks);
+    return ptx_form_from_picks(list, picks);
 }
 
 Effects ptx_effects(const Instr *form) {
@@ -235,10 +223,6 @@ Effects ptx_effects(const Instr *form) {
     if (ptx_has(form, PTX_CC))
         effects |= EFFECT_WRITES_CARRY;
     return effects;
-}
-
-uint64_t ptx_all_bits_unspecified(UNUSED const Instr *form) {
-    return UINT64_MAX;
 }
 
 uint64_t ptx_unspecified_bits(const Instr *form) {

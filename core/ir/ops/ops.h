@@ -3,11 +3,6 @@
 #define LANESMITH_IR_OPS_OPS_H
 #include "core/ir/eval.h"
 
-typedef struct IrOpGroup {
-    const IrOp *rows;
-    uint32_t count;
-} IrOpGroup;
-
 extern const IrOpGroup ir_integer_ops, ir_float_ops, ir_data_ops, ir_effect_ops, ir_thread_ops,
     ir_amdgpu_ops, ir_amdgpu_wave_ops, ir_matrix_ops, ir_narrow_float_ops, ir_nvvm_ops,
     ir_nvvm_warp_ops;

@@ -14,7 +14,7 @@ typedef struct IrCaller {
 
 typedef LIST(IrCaller) IrCallerList;
 
-/* Appends the kernels to `text`, which ir_import has read, and which is no bitcode. */
+/* Appends the kernels to `text`, which ir_read has read, and which is no bitcode. */
 bool ir_append_callers(Arena *arena, Bytes *text, ArchFamily family, const IrCallerList *callers,
                        Error *err);
 

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "core/ir/layout.h"
-#include "core/ir/reader/importer.h"
+#include "core/ir/reader/reader.h"
 
-typedef struct Draft {
+typedef struct CallerBuilder {
     Arena *arena;
     LLVMContextRef context;
     LLVMModuleRef module;
@@ -14,22 +14,22 @@ typedef struct Draft {
     LLVMTypeRef buffer; /* the type of a pointer that a launch gives */
     LLVMValueRef callee, kernel;
     Text *out;
-} Draft;
+} CallerBuilder;
 
 static void append_message(Text *out, char *message) {
     text_append(out, message);
     LLVMDisposeMessage(message);
 }
 
-static LLVMTypeRef widened(const Draft *draft, LLVMTypeRef type) {
+static LLVMTypeRef widened(const CallerBuilder *build, LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
-        return LLVMVectorType(widened(draft, LLVMGetElementType(type)), LLVMGetVectorSize(type));
+        return LLVMVectorType(widened(build, LLVMGetElementType(type)), LLVMGetVectorSize(type));
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
         return type;
     unsigned width = 8;
     while (width < LLVMGetIntTypeWidth(type))
         width *= 2;
-    return LLVMIntTypeInContext(draft->context, width);
+    return LLVMIntTypeInContext(build->context, width);
 }
 
 static bool is_small_number(LLVMTypeRef type) {
@@ -39,135 +39,136 @@ static bool is_small_number(LLVMTypeRef type) {
            (kind == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64);
 }
 
-static bool has_result(const Draft *draft) {
-    return LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(draft->callee))) !=
+static bool has_result(const CallerBuilder *build) {
+    return LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(build->callee))) !=
            LLVMVoidTypeKind;
 }
 
-static void declare_kernel(Draft *draft, const IrCaller *caller) {
+static void declare_kernel(CallerBuilder *build, const IrCaller *caller) {
     static const unsigned conventions[] = {[ARCH_NVIDIA] = LLVMPTXKernelCallConv,
                                            [ARCH_AMD] = LLVMAMDGPUKERNELCallConv,
                                            [ARCH_X86] = LLVMCCallConv};
-    unsigned own = LLVMCountParams(draft->callee);
-    unsigned count = own + has_result(draft) + caller->globals.count;
-    LLVMTypeRef *types = ARENA_ARRAY(draft->arena, LLVMTypeRef, count);
+    unsigned own = LLVMCountParams(build->callee);
+    unsigned count = own + has_result(build) + caller->globals.count;
+    LLVMTypeRef *types = ARENA_ARRAY(build->arena, LLVMTypeRef, count);
     for (unsigned i = 0; i < count; i++) {
-        LLVMTypeRef type = i < own ? LLVMTypeOf(LLVMGetParam(draft->callee, i)) : draft->buffer;
-        types[i] = is_small_number(type) ? widened(draft, type) : draft->buffer;
+        LLVMTypeRef type = i < own ? LLVMTypeOf(LLVMGetParam(build->callee, i)) : build->buffer;
+        types[i] = is_small_number(type) ? widened(build, type) : build->buffer;
     }
-    draft->kernel = LLVMAddFunction(
-        draft->module, caller->name,
-        LLVMFunctionType(LLVMVoidTypeInContext(draft->context), types, count, false));
-    LLVMSetFunctionCallConv(draft->kernel, conventions[draft->family]);
+    build->kernel = LLVMAddFunction(
+        build->module, caller->name,
+        LLVMFunctionType(LLVMVoidTypeInContext(build->context), types, count, false));
+    LLVMSetFunctionCallConv(build->kernel, conventions[build->family]);
     for (unsigned i = 0; i < count; i++) {
         const char *name = i < own                         ? "argument"
-                           : i == own && has_result(draft) ? "result"
+                           : i == own && has_result(build) ? "result"
                                                            : "global";
-        LLVMSetValueName2(LLVMGetParam(draft->kernel, i), name, strlen(name));
+        LLVMSetValueName2(LLVMGetParam(build->kernel, i), name, strlen(name));
     }
-    LLVMPositionBuilderAtEnd(draft->builder,
-                             LLVMAppendBasicBlockInContext(draft->context, draft->kernel, "entry"));
+    LLVMPositionBuilderAtEnd(build->builder,
+                             LLVMAppendBasicBlockInContext(build->context, build->kernel, "entry"));
 }
 
-static LLVMValueRef build_argument(const Draft *draft, unsigned index) {
-    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(draft->callee, index));
-    LLVMValueRef value = LLVMGetParam(draft->kernel, index);
+static LLVMValueRef build_argument(const CallerBuilder *build, unsigned index) {
+    LLVMTypeRef type = LLVMTypeOf(LLVMGetParam(build->callee, index));
+    LLVMValueRef value = LLVMGetParam(build->kernel, index);
     if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
-        return LLVMBuildPointerCast(draft->builder, value, type, "pointer");
+        return LLVMBuildPointerCast(build->builder, value, type, "pointer");
     if (!is_small_number(type)) {
-        value = LLVMBuildLoad2(draft->builder, widened(draft, type), value, "value");
+        value = LLVMBuildLoad2(build->builder, widened(build, type), value, "value");
         LLVMSetAlignment(value, 1);
     }
     return LLVMTypeOf(value) == type ? value
-                                     : LLVMBuildTrunc(draft->builder, value, type, "narrow");
+                                     : LLVMBuildTrunc(build->builder, value, type, "narrow");
 }
 
 /* A call must repeat the attributes that change how values are passed. */
-static void copy_passing(const Draft *draft, LLVMValueRef call, LLVMAttributeIndex position) {
+static void copy_passing(const CallerBuilder *build, LLVMValueRef call,
+                         LLVMAttributeIndex position) {
     static const char *const names[] = {"zeroext", "signext",   "inreg",     "byval",
                                         "byref",   "sret",      "align",     "alignstack",
                                         "nest",    "swiftself", "swiftasync"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         LLVMAttributeRef attribute = LLVMGetEnumAttributeAtIndex(
-            draft->callee, position, LLVMGetEnumAttributeKindForName(names[i], strlen(names[i])));
+            build->callee, position, LLVMGetEnumAttributeKindForName(names[i], strlen(names[i])));
         if (attribute)
             LLVMAddCallSiteAttribute(call, position, attribute);
     }
 }
 
-static LLVMValueRef build_call(const Draft *draft) {
-    unsigned count = LLVMCountParams(draft->callee);
-    LLVMValueRef *arguments = ARENA_ARRAY(draft->arena, LLVMValueRef, count);
+static LLVMValueRef build_call(const CallerBuilder *build) {
+    unsigned count = LLVMCountParams(build->callee);
+    LLVMValueRef *arguments = ARENA_ARRAY(build->arena, LLVMValueRef, count);
     for (unsigned i = 0; i < count; i++)
-        arguments[i] = build_argument(draft, i);
+        arguments[i] = build_argument(build, i);
     LLVMValueRef call =
-        LLVMBuildCall2(draft->builder, LLVMGlobalGetValueType(draft->callee), draft->callee,
-                       arguments, count, has_result(draft) ? "returned" : "");
-    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(draft->callee));
+        LLVMBuildCall2(build->builder, LLVMGlobalGetValueType(build->callee), build->callee,
+                       arguments, count, has_result(build) ? "returned" : "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(build->callee));
     for (unsigned position = LLVMAttributeReturnIndex; position <= count; position++)
-        copy_passing(draft, call, position);
-    if (!has_result(draft))
+        copy_passing(build, call, position);
+    if (!has_result(build))
         return call;
-    LLVMTypeRef wide = widened(draft, LLVMTypeOf(call));
+    LLVMTypeRef wide = widened(build, LLVMTypeOf(call));
     LLVMValueRef result =
-        wide == LLVMTypeOf(call) ? call : LLVMBuildZExt(draft->builder, call, wide, "wide");
-    LLVMSetAlignment(LLVMBuildStore(draft->builder, result, LLVMGetParam(draft->kernel, count)), 1);
+        wide == LLVMTypeOf(call) ? call : LLVMBuildZExt(build->builder, call, wide, "wide");
+    LLVMSetAlignment(LLVMBuildStore(build->builder, result, LLVMGetParam(build->kernel, count)), 1);
     return call;
 }
 
 /* LLVM before 21 wants an intrinsic declared, and none takes it twice. */
-static void build_copy(const Draft *draft, const Symbol *symbol, LLVMValueRef buffer) {
-    LLVMValueRef global = LLVMGetNamedGlobal(draft->module, symbol->name);
-    LLVMValueRef last = LLVMGetLastFunction(draft->module);
+static void build_copy(const CallerBuilder *build, const Symbol *symbol, LLVMValueRef buffer) {
+    LLVMValueRef global = LLVMGetNamedGlobal(build->module, symbol->name);
+    LLVMValueRef last = LLVMGetLastFunction(build->module);
     if (!global)
         return;
-    LLVMBuildMemCpy(draft->builder, buffer, 0, global, 0,
-                    LLVMConstInt(LLVMInt64TypeInContext(draft->context),
-                                 ir_store_size(draft->family, symbol->type), false));
-    if (last == LLVMGetLastFunction(draft->module))
+    LLVMBuildMemCpy(build->builder, buffer, 0, global, 0,
+                    LLVMConstInt(LLVMInt64TypeInContext(build->context),
+                                 ir_store_size(build->family, symbol->type), false));
+    if (last == LLVMGetLastFunction(build->module))
         return;
     size_t length;
-    text_printf(draft->out, "\ndeclare void @%s(",
-                LLVMGetValueName2(LLVMGetLastFunction(draft->module), &length));
-    append_message(draft->out, LLVMPrintTypeToString(draft->buffer));
-    text_append(draft->out, ", ");
-    append_message(draft->out, LLVMPrintTypeToString(LLVMTypeOf(global)));
-    text_append(draft->out, ", i64, i1)\n");
+    text_printf(build->out, "\ndeclare void @%s(",
+                LLVMGetValueName2(LLVMGetLastFunction(build->module), &length));
+    append_message(build->out, LLVMPrintTypeToString(build->buffer));
+    text_append(build->out, ", ");
+    append_message(build->out, LLVMPrintTypeToString(LLVMTypeOf(global)));
+    text_append(build->out, ", i64, i1)\n");
 }
 
 /* These decide which registers carry a vector, and what a subnormal means. */
-static void print_shared_attributes(const Draft *draft) {
+static void print_shared_attributes(const CallerBuilder *build) {
     static const char *const keys[] = {
         "target-cpu",          "target-features",  "min-legal-vector-width",
         "prefer-vector-width", "denormal-fp-math", "denormal-fp-math-f32"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
-            draft->callee, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, keys[i],
+            build->callee, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, keys[i],
             (unsigned)strlen(keys[i]));
         if (!attribute)
             continue;
         unsigned length;
         const char *value = LLVMGetStringAttributeValue(attribute, &length);
-        text_printf(draft->out, "\"%s\"=", keys[i]);
-        ir_append_quoted(draft->out, value, length);
-        text_append_char(draft->out, ' ');
+        text_printf(build->out, "\"%s\"=", keys[i]);
+        ir_append_quoted(build->out, value, length);
+        text_append_char(build->out, ' ');
     }
 }
 
 /* Line by line, as LLVM would print attributes as groups that the user's text lacks. */
-static void print_kernel(const Draft *draft, LLVMValueRef call) {
-    char *whole = LLVMPrintValueToString(draft->kernel);
+static void print_kernel(const CallerBuilder *build, LLVMValueRef call) {
+    char *whole = LLVMPrintValueToString(build->kernel);
     const char *header = whole + strspn(whole, "\n");
-    text_printf(draft->out, "\n%.*s", (int)(strcspn(header, "\n") - strlen("{")), header);
+    text_printf(build->out, "\n%.*s", (int)(strcspn(header, "\n") - strlen("{")), header);
     LLVMDisposeMessage(whole);
-    print_shared_attributes(draft);
-    text_append(draft->out, "{\nentry:\n");
-    for (LLVMValueRef instr = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(draft->kernel)); instr;
+    print_shared_attributes(build);
+    text_append(build->out, "{\nentry:\n");
+    for (LLVMValueRef instr = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(build->kernel)); instr;
          instr = LLVMGetNextInstruction(instr)) {
-        append_message(draft->out, LLVMPrintValueToString(instr));
-        text_append(draft->out, instr == call ? " noinline\n" : "\n");
+        append_message(build->out, LLVMPrintValueToString(instr));
+        text_append(build->out, instr == call ? " noinline\n" : "\n");
     }
-    text_append(draft->out, "}\n");
+    text_append(build->out, "}\n");
 }
 
 static bool is_shader(LLVMValueRef function) {
@@ -177,39 +178,39 @@ static bool is_shader(LLVMValueRef function) {
            convention == LLVMAMDGPUESCallConv;
 }
 
-static bool append_caller(Draft *draft, const IrCaller *caller, Error *err) {
-    draft->callee = LLVMGetNamedFunction(draft->module, caller->callee);
-    if (!draft->callee)
+static bool append_caller(CallerBuilder *build, const IrCaller *caller, Error *err) {
+    build->callee = LLVMGetNamedFunction(build->module, caller->callee);
+    if (!build->callee)
         return FAIL(err, "a function without a name cannot be called; give it one");
-    if (is_shader(draft->callee))
+    if (is_shader(build->callee))
         return FAIL(err,
                     "@%s is a graphics shader, which no kernel can call; take out its "
                     "calling convention to judge it as a function",
                     caller->callee);
-    declare_kernel(draft, caller);
-    LLVMValueRef call = build_call(draft);
-    unsigned next = LLVMCountParams(draft->kernel) - caller->globals.count;
+    declare_kernel(build, caller);
+    LLVMValueRef call = build_call(build);
+    unsigned next = LLVMCountParams(build->kernel) - caller->globals.count;
     LIST_EACH(global, &caller->globals) {
-        build_copy(draft, *global, LLVMGetParam(draft->kernel, next++));
+        build_copy(build, *global, LLVMGetParam(build->kernel, next++));
     }
-    LLVMBuildRetVoid(draft->builder);
-    print_kernel(draft, call);
+    LLVMBuildRetVoid(build->builder);
+    print_kernel(build, call);
     return true;
 }
 
 bool ir_append_callers(Arena *arena, Bytes *text, ArchFamily family, const IrCallerList *callers,
                        Error *err) {
     Text out = {0};
-    Draft draft = {arena, LLVMContextCreate(), .family = family, .out = &out};
-    draft.module = import_parse(draft.context, &(Source){"", *text}, err);
-    draft.builder = LLVMCreateBuilderInContext(draft.context);
-    draft.buffer = LLVMPointerTypeInContext(draft.context, ir_address_space(family, SPACE_GLOBAL));
+    CallerBuilder build = {arena, LLVMContextCreate(), .family = family, .out = &out};
+    build.module = ir_parse(build.context, &(Source){"", *text}, err);
+    build.builder = LLVMCreateBuilderInContext(build.context);
+    build.buffer = LLVMPointerTypeInContext(build.context, ir_address_space(family, SPACE_GLOBAL));
     text_printf(&out, "%s\n", text->data);
-    bool ok = draft.module;
+    bool ok = build.module;
     for (uint32_t i = 0; ok && i < callers->count; i++)
-        ok = append_caller(&draft, &callers->items[i], err);
-    LLVMDisposeBuilder(draft.builder);
-    LLVMContextDispose(draft.context);
+        ok = append_caller(&build, &callers->items[i], err);
+    LLVMDisposeBuilder(build.builder);
+    LLVMContextDispose(build.context);
     *text = text_finish(&out, arena);
     return ok;
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/ir/layout.h"
-#include "core/ir/reader/importer.h"
+#include "core/ir/reader/reader.h"
 
 enum {
     MAX_VALUE_ELEMENTS = 1 << 16,
@@ -15,7 +15,7 @@ enum {
 #define TOO_LARGE "a value has more than the limit of 65,536 elements"
 #define TOO_MANY "splats and shuffle masks imply more than the limit of 1,048,576 elements"
 
-bool import_check_vector_lengths(const Source *source, Error *err) {
+bool ir_check_vector_lengths(const Source *source, Error *err) {
     const char *text = source->text.data;
     uint64_t implied = 0;
     for (const char *at = text; *(at += strcspn(at, "<;\""));) {
@@ -46,21 +46,21 @@ static uint64_t count_elements(const Type *type) {
     return MAX_OF(MIN_OF(count, MAX_VALUE_ELEMENTS + 1), 1);
 }
 
-bool import_spell_out(Importer *importer, uint32_t elements) {
-    importer->spelled_elements += elements;
-    if (importer->spelled_elements > MAX_IMPLIED_ELEMENTS + 8 * (uint64_t)importer->source_size)
-        importer->problem = TOO_MANY;
-    return !importer->problem;
+bool reader_spell_out(IrReader *reader, uint32_t elements) {
+    reader->spelled_elements += elements;
+    if (reader->spelled_elements > MAX_IMPLIED_ELEMENTS + 8 * (uint64_t)reader->source_size)
+        reader->problem = TOO_MANY;
+    return !reader->problem;
 }
 
-void import_limit_variable(Importer *importer, const Symbol *symbol) {
+void reader_limit_variable(IrReader *reader, const Symbol *symbol) {
     if (symbol->initialiser.kind == OPERAND_LIST &&
-        ir_store_size(importer->module->arch.family, symbol->type) > MAX_INITIALISED_BYTES)
-        importer->problem = "a variable with an initialiser is over the limit of 128 MiB";
+        ir_store_size(reader->module->arch.family, symbol->type) > MAX_INITIALISED_BYTES)
+        reader->problem = "a variable with an initialiser is over the limit of 128 MiB";
 }
 
-bool import_limit_value(Importer *importer, const Type *type) {
+bool reader_limit_value(IrReader *reader, const Type *type) {
     if (count_elements(type) > MAX_VALUE_ELEMENTS)
-        importer->problem = TOO_LARGE;
-    return !importer->problem;
+        reader->problem = TOO_LARGE;
+    return !reader->problem;
 }

@@ -3,7 +3,7 @@
 
 #include <llvm-c/Target.h>
 
-#include "core/ir/reader/importer.h"
+#include "core/ir/reader/reader.h"
 
 enum { MOST_CONVENTIONS = 3 };
 
@@ -150,7 +150,7 @@ static bool check_layout(LLVMModuleRef source, ArchFamily family, Error *err) {
                 ir_triple(family));
 }
 
-bool import_arch(Arena *arena, LLVMModuleRef source, const Arch *given, Arch *arch, Error *err) {
+bool ir_read_arch(Arena *arena, LLVMModuleRef source, const Arch *given, Arch *arch, Error *err) {
     const char *cpu = find_cpu(arena, source);
     ArchFamily family;
     Error unknown_cpu;

@@ -1,5 +1,5 @@
 /* Atomic updates and fences. An `eval` gets a cell's old value, then its share of the operands. */
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 static const PtxShape atom = {{RESULT(FIRST, VECTOR), ADDRESS(FIRST), SOURCE(FIRST, VECTOR)},
                               PTX_DO_ATOMIC};
@@ -79,7 +79,7 @@ static Value eval_cas(PtxStep *step) {
     ROW("atom", ATOM_ORDER suffixes, atom, ATOMIC, __VA_ARGS__),                                   \
         ROW("red", RED_ORDER suffixes, red, ATOMIC, __VA_ARGS__)
 
-const PtxOp ptx_atomic_rows[] = {
+const PtxOp ptx_atomic_ops[] = {
     UPDATE(ANYWHERE "and|or|xor b32|b64", eval_integer),
     UPDATE(ANYWHERE "add s32|u32|u64", eval_integer),
     UPDATE(ANYWHERE "min|max s32|u32|s64|u64", eval_integer),

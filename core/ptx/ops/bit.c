@@ -269,7 +269,7 @@ static Value eval_fns(PtxStep *step) {
 static const PtxShape logic_a = {{RESULT(PRED), CONDITION}};
 static const PtxShape logic_a_b = {{RESULT(PRED), CONDITION, CONDITION}};
 
-const PtxOp ptx_bit_rows[] = {
+const PtxOp ptx_bit_ops[] = {
     ROW("and", BITS, ptx_d_a_b, BIT, eval_and),
     ROW("or", BITS, ptx_d_a_b, BIT, eval_or),
     ROW("xor", BITS, ptx_d_a_b, BIT, eval_xor),

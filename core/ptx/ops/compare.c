@@ -1,5 +1,5 @@
 /* Comparisons and selections, of integers and floats. */
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 #define COMPARED(type) SOURCE(type), SOURCE(type)
 static const PtxShape test = {{RESULT(PRED), COMPARED(FIRST)}};
@@ -183,7 +183,7 @@ static Value eval_slct(PtxStep *step) {
         COMPARISON("setp", order, types, test_both, family, eval_setp)
 #define SET(order, types, ...) COMPARISON("set", order, types, set, __VA_ARGS__)
 
-const PtxOp ptx_compare_rows[] = {
+const PtxOp ptx_compare_ops[] = {
     SETP(EQUALITY, BITS, COMPARE),
     SETP(ORDER, SIGNED, COMPARE),
     SETP(UNSIGNED_ORDER, UNSIGNED, COMPARE),

@@ -23,7 +23,7 @@ static const PtxShape reduce_some = {{RESULT(FIRST), BARRIER_NUMBER, THREADS, CO
     ROW("bar", "cta? " before after, shape, BARRIER, NULL, SM(0, 78)),                             \
         ROW("barrier", "cta? " before " aligned?" after, shape, BARRIER, NULL, SM(0, 78))
 
-const PtxOp ptx_control_rows[] = {
+const PtxOp ptx_control_ops[] = {
     ROW("bra", "uni?", branch, CONTROL, NULL),
     ROW("brx", "idx uni?", branch_indexed, CONTROL, NULL),
     ROW("call", "uni?", call, CONTROL, NULL),

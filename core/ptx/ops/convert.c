@@ -1,5 +1,5 @@
 /* cvt: between integers, between floats, and from one to the other. */
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 /* tf32 is the top of an f32, and the manual leaves the rest to the implementation. */
 enum { TF32_SPARE_BITS = 13, FP6_PAIR_BITS = 0x3f3f };
@@ -143,7 +143,7 @@ static Value eval_to_tf32(PtxStep *step) {
 #define NARROW_FLOAT(suffixes, shape, ...) ROW("cvt", suffixes, shape, LOW_PRECISION, __VA_ARGS__)
 #define BLACKWELL SM_SPECIFIC(100, 86)
 
-const PtxOp ptx_convert_rows[] = {
+const PtxOp ptx_convert_ops[] = {
     ROW("cvt", ANY_INT " " ANY_INT, resize, CONVERT, eval_resize),
     /* .sat is allowed only where it can have an effect. */
     ROW("cvt", "sat s8 u8|" INTS, convert, CONVERT, eval_saturate),

@@ -1,5 +1,5 @@
 /* Floating-point arithmetic in every format, scalar and packed. */
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 enum { MAX_FLOAT_SOURCES = 3 };
 
@@ -288,7 +288,7 @@ static Value eval_approximate(PtxStep *step) {
             SM(86, 72)),                                                                           \
         ROW(name, "NaN? xorsign abs " BFLOATS, uses_signs, LOW_PRECISION, eval, SM(86, 72))
 
-const PtxOp ptx_float_rows[] = {
+const PtxOp ptx_float_ops[] = {
     ARITHMETIC("add", ptx_d_a_b, eval_add),
     ARITHMETIC("sub", ptx_d_a_b, eval_sub),
     ARITHMETIC("mul", product, eval_mul),

@@ -239,7 +239,7 @@ static Value eval_madc(PtxStep *step) {
 
 #define LONG_INTS "s32|u32|s64|u64"
 
-const PtxOp ptx_integer_rows[] = {
+const PtxOp ptx_integer_ops[] = {
     ROW("add", INTS, ptx_d_a_b, INTEGER, eval_add),
     ROW("sub", INTS, ptx_d_a_b, INTEGER, eval_sub),
     ROW("add", "sat s32", ptx_d_a_b, INTEGER, eval_add_sat),

@@ -2,7 +2,7 @@
  * groups of four: the group picks the row of A and C and the column of B. */
 #include <math.h>
 
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 enum { GROUP_SIZE = 4, GROUPS = 8, TF32_SPARE_BITS = 13 };
 
@@ -13,15 +13,6 @@ static const PtxShape multiply = {{RESULT(FIRST, MATRIX_C), FRAGMENT(SECOND, MAT
 static const PtxShape transpose = {{RESULT(B32), REGISTER(B32)}, PTX_DO_WARP};
 static const PtxShape load = {{RESULT(B32, VECTOR), ADDRESS(B32)}, PTX_DO_LOAD_MATRIX};
 static const PtxShape store = {{ADDRESS(B32), REGISTER(B32, VECTOR)}, PTX_DO_STORE_MATRIX};
-
-MatrixShape ptx_matrix_shape(const Instr *instr) {
-    static const MatrixShape shapes[PTX_M16N8K64 + 1] = {
-        [PTX_M8N8K4] = {8, 4},     [PTX_M8N8K16] = {8, 16},   [PTX_M8N8K32] = {8, 32},
-        [PTX_M16N8K4] = {16, 4},   [PTX_M16N8K8] = {16, 8},   [PTX_M16N8K16] = {16, 16},
-        [PTX_M16N8K32] = {16, 32}, [PTX_M16N8K64] = {16, 64},
-    };
-    return shapes[ptx_choice(instr, PTX_M8N8K4, PTX_M16N8K64)];
-}
 
 static unsigned per_register(const Type *type) {
     return MAX_OF(32 / type->bits, 1);
@@ -133,7 +124,7 @@ static Value eval_movmatrix(PtxStep *step) {
 #define FP8_TWICE "e4m3|e5m2 e4m3|e5m2"
 #define MOVED "sync aligned m8n8 x1|x2|x4 trans? shared|shared::cta? b16"
 
-const PtxOp ptx_matrix_rows[] = {
+const PtxOp ptx_matrix_ops[] = {
     MMA("m16n8k8", "f16 f16 f16 f16", SM(75, 65)),
     MMA("m16n8k8", "f32 f16 f16 f32", SM(75, 65)),
     MMA("m16n8k16", "f16 f16 f16 f16", SM(80, 70)),

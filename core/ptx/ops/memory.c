@@ -84,7 +84,7 @@ static Value eval_createpolicy(PtxStep *step) {
         ROW("cp", "async " cache " " SHARED " global " PREFETCH, copy_##size##_unless, ASYNC,      \
             NULL, SM(80, 75))
 
-const PtxOp ptx_memory_rows[] = {
+const PtxOp ptx_memory_ops[] = {
     ACCESS("ld", "weak? global? " LOAD_CACHE "|" EVICTION "? " PREFETCH, load, MEMORY),
     ACCESS("ld", "weak? const|local|" SHARED " " LOAD_CACHE "?", load, MEMORY),
     ACCESS("ld", "param|param::entry|param::func", load, MEMORY),

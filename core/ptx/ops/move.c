@@ -31,7 +31,7 @@ static Value eval_split(PtxStep *step) {
     return step->results[0];
 }
 
-const PtxOp ptx_move_rows[] = {
+const PtxOp ptx_move_ops[] = {
     ROW("mov", BITS "|" INTS, copy, MOVE, eval_copy),
     ROW("mov", "f32|f64", copy, FLOAT, eval_copy),
     ROW("mov", "pred", copy_predicate, MOVE, eval_copy),

@@ -167,7 +167,7 @@ static Value eval_mad(PtxStep *step) {
 #define ALL_ROWS(name, eval)                                                                       \
     SCALAR_ROWS(name, THREE_TYPES " sat?", eval), SIMD_ROWS(name, THREE_TYPES " sat|add?", eval)
 
-const PtxOp ptx_video_rows[] = {
+const PtxOp ptx_video_ops[] = {
     ALL_ROWS("vadd", eval_add),
     ALL_ROWS("vsub", eval_sub),
     ALL_ROWS("vabsdiff", eval_absdiff),

@@ -1,5 +1,5 @@
 /* Operations across the lanes of a warp. The last source is the mask of those that take part. */
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 #define MEMBERS SOURCE(B32, .domain = PTX_MEMBER_MASK)
 #define SHUFFLED SOURCE(B32), SOURCE(B32), SOURCE(B32), MEMBERS
@@ -139,7 +139,7 @@ static Value eval_activemask(PtxStep *step) {
     return ptx_unknown(step);
 }
 
-const PtxOp ptx_warp_rows[] = {
+const PtxOp ptx_warp_ops[] = {
     ROW("shfl", "sync up|down|bfly|idx b32", shuffle, WARP, eval_shfl),
     ROW("shfl", "sync up|down|bfly|idx b32", shuffle_and_test, WARP, eval_shfl),
     ROW("vote", "sync all|any|uni pred", vote, WARP, eval_vote),

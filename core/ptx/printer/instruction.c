@@ -2,12 +2,12 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/ptx/printer/writer.h"
+#include "core/ptx/printer/printer.h"
 #include "core/ptx/selector.h"
 
-void ptx_write_type(const Writer *writer, const Type *type) {
+void ptx_print_type(const PtxPrinter *printer, const Type *type) {
     if (type->kind == TYPE_OPAQUE) {
-        text_append(writer->out, type->text);
+        text_append(printer->out, type->text);
         return;
     }
     /* Formats such as bf16 exist only in instructions. */
@@ -16,18 +16,18 @@ void ptx_write_type(const Writer *writer, const Type *type) {
                       suffix == PTX_F64 || suffix == PTX_F16X2;
     if (!declarable)
         suffix = ptx_suffix_of_type(type_bits(ptx_register_bits(type)));
-    text_printf(writer->out, ".%s", ptx_suffix_spelling(suffix));
+    text_printf(printer->out, ".%s", ptx_suffix_spelling(suffix));
 }
 
-void ptx_write_symbol(const Writer *writer, const Symbol *symbol, const Param *pointer,
+void ptx_print_symbol(const PtxPrinter *printer, const Symbol *symbol, const Param *pointer,
                       const char *name) {
-    Text *out = writer->out;
+    Text *out = printer->out;
     text_printf(out, ".%s ", space_name(symbol->space));
     if (symbol->flags & PTX_MANAGED)
         text_append(out, ".attribute(.managed) ");
     if (symbol->align)
         text_printf(out, ".align %u ", symbol->align);
-    ptx_write_type(writer, ptx_symbol_element(symbol));
+    ptx_print_type(printer, ptx_symbol_element(symbol));
     if (pointer && pointer->flags & PTX_POINTER_PARAM) {
         Space space = (Space)(pointer->flags - PTX_POINTER_PARAM);
         text_append(out, " .ptr");
@@ -44,7 +44,7 @@ void ptx_write_symbol(const Writer *writer, const Symbol *symbol, const Param *p
 }
 
 /* Small numbers read best in decimal. */
-static void write_constant(Text *out, const Type *type, uint64_t bits) {
+static void print_constant(Text *out, const Type *type, uint64_t bits) {
     enum { DECIMAL_LIMIT = 4096 };
     int64_t number = type->kind == TYPE_SIGNED ? sign_extend(bits, type->bits) : (int64_t)bits;
     if (type == type_float(FLOAT_F32))
@@ -57,83 +57,83 @@ static void write_constant(Text *out, const Type *type, uint64_t bits) {
         text_printf(out, "0x%" PRIx64, bits);
 }
 
-static void write_offset(Text *out, int64_t offset) {
+static void print_offset(Text *out, int64_t offset) {
     if (offset)
         text_printf(out, "+%" PRId64, offset);
 }
 
-static void write_address_constant(const Writer *writer, const Operand *operand) {
-    Text *out = writer->out;
+static void print_address_constant(const PtxPrinter *printer, const Operand *operand) {
+    Text *out = printer->out;
     if (operand->selector & PTX_ONE_BYTE)
         text_printf(out, "0x%" PRIX64 "(",
                     (uint64_t)UINT8_MAX << 8 * (operand->selector & PTX_BYTE_INDEX));
     text_append(out, operand->selector & PTX_AS_GENERIC ? "generic(" : "");
-    text_append(out, operand->kind == OPERAND_SYMBOL ? ptx_symbol_name(writer, operand->index)
-                                                     : ptx_function_name(writer, operand->index));
+    text_append(out, operand->kind == OPERAND_SYMBOL ? ptx_symbol_name(printer, operand->index)
+                                                     : ptx_function_name(printer, operand->index));
     text_append(out, operand->selector & PTX_AS_GENERIC ? ")" : "");
-    write_offset(out, operand->offset);
+    print_offset(out, operand->offset);
     text_append(out, operand->selector & PTX_ONE_BYTE ? ")" : "");
 }
 
-static void write_variable(const Writer *writer, const Operand *operand) {
+static void print_variable(const PtxPrinter *printer, const Operand *operand) {
     if (operand->negated) {
-        bool is_predicate = writer->function->variables.items[operand->index].type->bits == 1;
-        text_append_char(writer->out, is_predicate ? '!' : '-');
+        bool is_predicate = printer->function->variables.items[operand->index].type->bits == 1;
+        text_append_char(printer->out, is_predicate ? '!' : '-');
     }
-    text_append(writer->out, ptx_variable_name(writer, operand->index));
+    text_append(printer->out, ptx_variable_name(printer, operand->index));
     if (operand->selector)
-        ptx_selector_print(operand->selector, writer->out);
+        ptx_selector_print(operand->selector, printer->out);
 }
 
-static void write_items(const Writer *writer, const Operand *list, const Type *type,
+static void print_items(const PtxPrinter *printer, const Operand *list, const Type *type,
                         const char *open, const char *close) {
-    text_append(writer->out, open);
+    text_append(printer->out, open);
     for (uint32_t i = 0; i < list->count; i++) {
-        text_append(writer->out, i ? ", " : "");
-        ptx_write_operand(writer, &list->items[i], type);
+        text_append(printer->out, i ? ", " : "");
+        ptx_print_operand(printer, &list->items[i], type);
     }
-    text_append(writer->out, close);
+    text_append(printer->out, close);
 }
 
-void ptx_write_operand(const Writer *writer, const Operand *operand, const Type *type) {
-    Text *out = writer->out;
+void ptx_print_operand(const PtxPrinter *printer, const Operand *operand, const Type *type) {
+    Text *out = printer->out;
     switch (operand->kind) {
-    case OPERAND_VARIABLE: write_variable(writer, operand); break;
+    case OPERAND_VARIABLE: print_variable(printer, operand); break;
     case OPERAND_CONSTANT:
         type = type ? type : operand->type;
-        write_constant(out, type, (uint64_t)operand->bits & low_mask(ptx_register_bits(type)));
+        print_constant(out, type, (uint64_t)operand->bits & low_mask(ptx_register_bits(type)));
         break;
-    case OPERAND_BLOCK: text_append(out, ptx_block_name(writer, operand->index)); break;
+    case OPERAND_BLOCK: text_append(out, ptx_block_name(printer, operand->index)); break;
     case OPERAND_SYMBOL:
-    case OPERAND_FUNCTION: write_address_constant(writer, operand); break;
+    case OPERAND_FUNCTION: print_address_constant(printer, operand); break;
     case OPERAND_SPECIAL: text_append(out, ptx_special_name((PtxSpecial)operand->index)); break;
-    case OPERAND_LIST: write_items(writer, operand, type, "{", "}"); break;
+    case OPERAND_LIST: print_items(printer, operand, type, "{", "}"); break;
     case OPERAND_ADDRESS:
-        write_items(writer, operand, NULL, "[", "");
-        write_offset(out, operand->offset);
+        print_items(printer, operand, NULL, "[", "");
+        print_offset(out, operand->offset);
         text_append_char(out, ']');
         break;
     case OPERAND_TEXT: text_append(out, operand->text); break;
     case OPERAND_NONE: text_append_char(out, '_'); break;
-    default: write_constant(out, type ? type : type_bits(32), 0); break;
+    default: print_constant(out, type ? type : type_bits(32), 0); break;
     }
 }
 
-static void write_prototype_list(const Writer *writer, const Operand *list) {
+static void print_prototype_list(const PtxPrinter *printer, const Operand *list) {
     for (uint32_t i = 0; i < list->count; i++) {
         const Operand *item = &list->items[i];
-        text_append(writer->out, i ? ", " : "(");
+        text_append(printer->out, i ? ", " : "(");
         if (item->kind == OPERAND_SYMBOL) {
-            ptx_write_symbol(writer, &writer->module->symbols.items[item->index], NULL, "_");
+            ptx_print_symbol(printer, &printer->module->symbols.items[item->index], NULL, "_");
         } else {
-            text_append(writer->out, ".reg ");
-            ptx_write_type(writer, item->kind == OPERAND_VARIABLE
-                                       ? writer->function->variables.items[item->index].type
-                                       : item->type);
-            text_append(writer->out, " _");
+            text_append(printer->out, ".reg ");
+            ptx_print_type(printer, item->kind == OPERAND_VARIABLE
+                                        ? printer->function->variables.items[item->index].type
+                                        : item->type);
+            text_append(printer->out, " _");
         }
     }
-    text_append(writer->out, list->count ? ")" : "");
+    text_append(printer->out, list->count ? ")" : "");
 }
 
 #define SIDE_LABEL "$$list%u"
@@ -144,65 +144,65 @@ static bool is_indirect_call(const Instr *instr) {
 }
 
 /* brx.idx and an indirect call refer to a directive, which goes before them. */
-static void write_side_directive(Writer *writer, const Instr *instr) {
-    const char *after = writer->block_names ? ";\n    " : "; ";
+static void print_side_directive(PtxPrinter *printer, const Instr *instr) {
+    const char *after = printer->block_names ? ";\n    " : "; ";
     if (ptx_op_action(ptx_op_of(instr)) == PTX_DO_BRANCH_INDEXED) {
-        text_printf(writer->out, SIDE_LABEL ": ", ++writer->side_labels);
-        write_items(writer, &instr->operands[1], NULL, ".branchtargets ", after);
+        text_printf(printer->out, SIDE_LABEL ": ", ++printer->side_labels);
+        print_items(printer, &instr->operands[1], NULL, ".branchtargets ", after);
     } else if (is_indirect_call(instr)) {
-        text_printf(writer->out, SIDE_LABEL ": .callprototype ", ++writer->side_labels);
-        write_prototype_list(writer, &instr->operands[0]);
-        text_append(writer->out, " _ ");
-        write_prototype_list(writer, &instr->operands[2]);
-        text_append(writer->out, after);
+        text_printf(printer->out, SIDE_LABEL ": .callprototype ", ++printer->side_labels);
+        print_prototype_list(printer, &instr->operands[0]);
+        text_append(printer->out, " _ ");
+        print_prototype_list(printer, &instr->operands[2]);
+        text_append(printer->out, after);
     }
 }
 
-static void write_call(const Writer *writer, const Instr *instr) {
-    text_append_char(writer->out, ' ');
+static void print_call(const PtxPrinter *printer, const Instr *instr) {
+    text_append_char(printer->out, ' ');
     if (instr->operands[0].count)
-        write_items(writer, &instr->operands[0], NULL, "(", "), ");
-    ptx_write_operand(writer, &instr->operands[1], NULL);
-    write_items(writer, &instr->operands[2], NULL, ", (", ")");
+        print_items(printer, &instr->operands[0], NULL, "(", "), ");
+    ptx_print_operand(printer, &instr->operands[1], NULL);
+    print_items(printer, &instr->operands[2], NULL, ", (", ")");
     if (is_indirect_call(instr))
-        text_printf(writer->out, ", " SIDE_LABEL, writer->side_labels);
+        text_printf(printer->out, ", " SIDE_LABEL, printer->side_labels);
 }
 
-static void write_operands(const Writer *writer, const Instr *instr) {
+static void print_operands(const PtxPrinter *printer, const Instr *instr) {
     for (uint32_t i = 0; i < instr->operand_count; i++) {
         const Operand *operand = &instr->operands[i];
-        text_append(writer->out, i == 0 ? " " : i < instr->result_count ? "|" : ", ");
+        text_append(printer->out, i == 0 ? " " : i < instr->result_count ? "|" : ", ");
         if (operand->kind == OPERAND_VARIABLE)
-            write_variable(writer, operand);
+            print_variable(printer, operand);
         else if (ptx_op_action(ptx_op_of(instr)) == PTX_DO_BRANCH_INDEXED &&
                  operand->kind == OPERAND_LIST)
-            text_printf(writer->out, SIDE_LABEL, writer->side_labels);
+            text_printf(printer->out, SIDE_LABEL, printer->side_labels);
         else
-            ptx_write_operand(writer, operand, ptx_operand(instr, i).type);
+            ptx_print_operand(printer, operand, ptx_operand(instr, i).type);
     }
 }
 
-static void write_unknown(const Writer *writer, const Instr *instr) {
+static void print_unknown(const PtxPrinter *printer, const Instr *instr) {
     const char *text = instr->text;
     for (uint32_t i = 0; i < instr->operand_count && strchr(text, PTX_HOLE); i++) {
         const char *hole = strchr(text, PTX_HOLE);
-        text_append_bytes(writer->out, text, (size_t)(hole - text));
-        ptx_write_operand(writer, &instr->operands[i], NULL);
+        text_append_bytes(printer->out, text, (size_t)(hole - text));
+        ptx_print_operand(printer, &instr->operands[i], NULL);
         text = hole + 1;
     }
-    text_append(writer->out, text);
+    text_append(printer->out, text);
 }
 
-void ptx_write_instr(Writer *writer, const Instr *instr) {
-    Text *out = writer->out;
-    write_side_directive(writer, instr);
+void ptx_print_instr(PtxPrinter *printer, const Instr *instr) {
+    Text *out = printer->out;
+    print_side_directive(printer, instr);
     if (instr->guard.kind != OPERAND_NONE) {
         text_append_char(out, '@');
-        ptx_write_operand(writer, &instr->guard, NULL);
+        ptx_print_operand(printer, &instr->guard, NULL);
         text_append_char(out, ' ');
     }
     if (instr->text) {
-        write_unknown(writer, instr);
+        print_unknown(printer, instr);
     } else {
         text_append(out, instr->opcode->name);
         for (const uint8_t *suffix = instr->choices; *suffix; suffix++) {
@@ -210,9 +210,9 @@ void ptx_write_instr(Writer *writer, const Instr *instr) {
             text_append(out, ptx_suffix_spelling((PtxSuffix)*suffix));
         }
         if (ptx_op_action(ptx_op_of(instr)) == PTX_DO_CALL)
-            write_call(writer, instr);
+            print_call(printer, instr);
         else
-            write_operands(writer, instr);
+            print_operands(printer, instr);
     }
     text_append_char(out, ';');
 }

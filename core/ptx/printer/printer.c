@@ -1,14 +1,12 @@
 /* Modules and functions. */
-#include "core/ptx/printer/printer.h"
-
 #include <string.h>
 
-#include "core/ptx/printer/writer.h"
+#include "core/ptx/printer/printer.h"
 
 #define INDENT "    "
 enum { LINE_WIDTH = 100 };
 
-static void write_linkage(Text *out, uint64_t flags) {
+static void print_linkage(Text *out, uint64_t flags) {
     text_append(out, flags & PTX_VISIBLE        ? ".visible "
                      : flags & PTX_EXTERN       ? ".extern "
                      : flags & PTX_WEAK_LINKAGE ? ".weak "
@@ -16,66 +14,66 @@ static void write_linkage(Text *out, uint64_t flags) {
                                                 : "");
 }
 
-static void write_definition(const Writer *writer, uint32_t index) {
-    const Symbol *symbol = &writer->module->symbols.items[index];
+static void print_definition(const PtxPrinter *printer, uint32_t index) {
+    const Symbol *symbol = &printer->module->symbols.items[index];
     const Operand *initialiser = &symbol->initialiser;
-    write_linkage(writer->out, symbol->flags);
-    ptx_write_symbol(writer, symbol, NULL, ptx_symbol_name(writer, index));
+    print_linkage(printer->out, symbol->flags);
+    ptx_print_symbol(printer, symbol, NULL, ptx_symbol_name(printer, index));
     if (initialiser->kind != OPERAND_NONE && initialiser->kind != OPERAND_ZERO &&
         (initialiser->kind != OPERAND_LIST || initialiser->count)) {
-        text_append(writer->out, " = ");
-        ptx_write_operand(writer, initialiser, ptx_symbol_element(symbol));
+        text_append(printer->out, " = ");
+        ptx_print_operand(printer, initialiser, ptx_symbol_element(symbol));
     }
-    text_append(writer->out, ";\n");
+    text_append(printer->out, ";\n");
 }
 
-static void write_params(const Writer *writer, const ParamList *params) {
-    text_append_char(writer->out, '(');
+static void print_params(const PtxPrinter *printer, const ParamList *params) {
+    text_append_char(printer->out, '(');
     LIST_EACH(param, params) {
         uint32_t index = param->value.index;
-        text_append(writer->out, param == params->items ? "" : ", ");
+        text_append(printer->out, param == params->items ? "" : ", ");
         if (param->value.kind == OPERAND_SYMBOL) {
-            ptx_write_symbol(writer, &writer->module->symbols.items[index], param,
-                             ptx_symbol_name(writer, index));
+            ptx_print_symbol(printer, &printer->module->symbols.items[index], param,
+                             ptx_symbol_name(printer, index));
         } else {
-            text_append(writer->out, ".reg ");
-            ptx_write_type(writer, writer->function->variables.items[index].type);
-            text_printf(writer->out, " %s", ptx_variable_name(writer, index));
+            text_append(printer->out, ".reg ");
+            ptx_print_type(printer, printer->function->variables.items[index].type);
+            text_printf(printer->out, " %s", ptx_variable_name(printer, index));
         }
     }
-    text_append_char(writer->out, ')');
+    text_append_char(printer->out, ')');
 }
 
-static void write_signature(const Writer *writer, uint32_t index) {
-    const Function *function = writer->function;
-    Text *out = writer->out;
-    write_linkage(out, function->flags);
+static void print_signature(const PtxPrinter *printer, uint32_t index) {
+    const Function *function = printer->function;
+    Text *out = printer->out;
+    print_linkage(out, function->flags);
     text_append(out, function->is_kernel ? ".entry " : ".func ");
     if (function->results.count) {
-        write_params(writer, &function->results);
+        print_params(printer, &function->results);
         text_append_char(out, ' ');
     }
-    text_append(out, ptx_function_name(writer, index));
-    write_params(writer, &function->params);
+    text_append(out, ptx_function_name(printer, index));
+    print_params(printer, &function->params);
 }
 
 /* One declaration for each type, in order of first use. */
-static void write_registers(const Writer *writer) {
-    Text *out = writer->out;
-    const Variable *variables = writer->function->variables.items;
-    IndexList left = writer->variables;
+static void print_registers(const PtxPrinter *printer) {
+    Text *out = printer->out;
+    const Variable *variables = printer->function->variables.items;
+    IndexList left = printer->variables;
     while (left.count) {
         const Type *type = variables[left.items[0]].type;
         size_t line_start = out->size;
         text_append(out, INDENT ".reg ");
-        ptx_write_type(writer, type);
+        ptx_print_type(printer, type);
         uint32_t others = 0;
         for (uint32_t i = 0; i < left.count; i++) {
             if (variables[left.items[i]].type != type) {
                 left.items[others++] = left.items[i];
                 continue;
             }
-            const char *name = ptx_variable_name(writer, left.items[i]);
+            const char *name = ptx_variable_name(printer, left.items[i]);
             bool wraps = i && out->size - line_start + strlen(name) + strlen(", ;") > LINE_WIDTH;
             line_start = wraps ? out->size + strlen(",\n") : line_start;
             text_append(out, wraps ? ",\n" INDENT INDENT : i ? ", " : " ");
@@ -86,12 +84,12 @@ static void write_registers(const Writer *writer) {
     }
 }
 
-static void write_function(Writer *writer, uint32_t index) {
-    const Function *function = writer->function = &writer->module->functions.items[index];
-    Text *out = writer->out;
-    ptx_name_function_parts(writer);
+static void print_function(PtxPrinter *printer, uint32_t index) {
+    const Function *function = printer->function = &printer->module->functions.items[index];
+    Text *out = printer->out;
+    ptx_name_function_parts(printer);
     text_append_char(out, '\n');
-    write_signature(writer, index);
+    print_signature(printer, index);
     if (function->max_threads)
         text_printf(out, "\n.maxntid %u", function->max_threads);
     if (function->max_registers)
@@ -100,17 +98,17 @@ static void write_function(Writer *writer, uint32_t index) {
         text_printf(out, "\n%s", *attribute);
     }
     text_append(out, "\n{\n");
-    write_registers(writer);
-    LIST_EACH(symbol, &writer->symbols) {
+    print_registers(printer);
+    LIST_EACH(symbol, &printer->symbols) {
         text_append(out, INDENT);
-        write_definition(writer, *symbol);
+        print_definition(printer, *symbol);
     }
     for (uint32_t i = 0; i < function->blocks.count; i++) {
-        if (writer->block_names[i])
-            text_printf(out, "%s:\n", writer->block_names[i]);
+        if (printer->block_names[i])
+            text_printf(out, "%s:\n", printer->block_names[i]);
         LIST_EACH(instr, &function->blocks.items[i].instrs) {
             text_append(out, INDENT);
-            ptx_write_instr(writer, instr);
+            ptx_print_instr(printer, instr);
             text_append_char(out, '\n');
         }
     }
@@ -125,14 +123,14 @@ static void mark_functions(const Operand *operand, uint32_t from, bool *marks) {
 }
 
 /* A function needs one if it has no body, or is named before its definition. */
-static void write_prototypes(Writer *writer) {
-    const Module *module = writer->module;
-    bool *needed = ARENA_ARRAY(writer->scratch, bool, module->functions.count);
+static void print_prototypes(PtxPrinter *printer) {
+    const Module *module = printer->module;
+    bool *needed = ARENA_ARRAY(printer->scratch, bool, module->functions.count);
     LIST_EACH(symbol, &module->symbols) {
         mark_functions(&symbol->initialiser, 0, needed);
     }
     for (uint32_t index = 0; index < module->functions.count; index++) {
-        const Function *function = writer->function = &module->functions.items[index];
+        const Function *function = printer->function = &module->functions.items[index];
         LIST_EACH(block, &function->blocks) {
             LIST_EACH(instr, &block->instrs) {
                 for (uint32_t i = 0; i < instr->operand_count; i++)
@@ -141,47 +139,47 @@ static void write_prototypes(Writer *writer) {
         }
         if (!needed[index] && function->blocks.count)
             continue;
-        text_append_char(writer->out, '\n');
-        write_signature(writer, index);
+        text_append_char(printer->out, '\n');
+        print_signature(printer, index);
         LIST_EACH(attribute, &function->attributes) {
             if (!function->is_kernel && !string_ends_with(*attribute, ";"))
-                text_printf(writer->out, " %s", *attribute);
+                text_printf(printer->out, " %s", *attribute);
         }
-        text_append(writer->out, ";\n");
+        text_append(printer->out, ";\n");
     }
 }
 
 /* An .alias names two of the module's functions. */
-static void write_directive(const Writer *writer, const char *directive) {
+static void print_directive(const PtxPrinter *printer, const char *directive) {
     static const char alias[] = ".alias ";
     const char *comma = string_starts_with(directive, alias) ? strchr(directive, ',') : NULL;
     if (!comma) {
-        text_printf(writer->out, "%s;\n", directive);
+        text_printf(printer->out, "%s;\n", directive);
         return;
     }
     const char *name = directive + strlen(alias);
-    text_printf(writer->out, "%s%s%.*s, %s%s;\n", alias, writer->prefix, (int)(comma - name), name,
-                writer->prefix, comma + strspn(comma, ", "));
+    text_printf(printer->out, "%s%s%.*s, %s%s;\n", alias, printer->prefix, (int)(comma - name),
+                name, printer->prefix, comma + strspn(comma, ", "));
 }
 
-static void write_module(const Module *module, const char *prefix, Text *out) {
+static void print_module(const Module *module, const char *prefix, Text *out) {
     Arena scratch = {0};
-    Writer writer = {.out = out, .scratch = &scratch, .module = module, .prefix = prefix};
-    ptx_name_module_parts(&writer);
-    write_prototypes(&writer);
+    PtxPrinter printer = {.out = out, .scratch = &scratch, .module = module, .prefix = prefix};
+    ptx_name_module_parts(&printer);
+    print_prototypes(&printer);
     const char *gap = "\n";
     for (uint32_t i = 0; i < module->symbols.count; i++) {
         if (module->symbols.items[i].function != NO_INDEX)
             continue;
         text_append(out, gap);
-        write_definition(&writer, i);
+        print_definition(&printer, i);
         gap = "";
     }
     for (uint32_t i = 0; i < module->functions.count; i++)
         if (module->functions.items[i].blocks.count)
-            write_function(&writer, i);
+            print_function(&printer, i);
     LIST_EACH(directive, &module->directives) {
-        write_directive(&writer, *directive);
+        print_directive(&printer, *directive);
     }
     arena_free(&scratch);
 }
@@ -201,7 +199,7 @@ static uint32_t version_of(const Module *module) {
     return version;
 }
 
-static void write_header(const Module *const *modules, uint32_t count, const PrintOptions *options,
+static void print_header(const Module *const *modules, uint32_t count, const PrintOptions *options,
                          Text *out) {
     const Arch *arch = options && options->arch ? options->arch : &modules[0]->arch;
     uint32_t version = ptx_arch_version(arch);
@@ -216,25 +214,25 @@ static void write_header(const Module *const *modules, uint32_t count, const Pri
                 modules[0]->flags & PTX_INDEPENDENT_TEXTURES ? ", texmode_independent" : "");
 }
 
-void ptx_print(const Module *module, const PrintOptions *options, Text *out) {
-    write_header(&module, 1, options, out);
-    write_module(module, "", out);
+void ptx_print_module(const Module *module, const PrintOptions *options, Text *out) {
+    print_header(&module, 1, options, out);
+    print_module(module, "", out);
 }
 
 void ptx_print_batch(const Module *const *modules, uint32_t count, const PrintOptions *options,
                      Text *out) {
     Arena prefixes = {0};
     if (count)
-        write_header(modules, count, options, out);
+        print_header(modules, count, options, out);
     for (uint32_t i = 0; i < count; i++)
-        write_module(modules[i], arena_printf(&prefixes, BATCH_PREFIX, i), out);
+        print_module(modules[i], arena_printf(&prefixes, BATCH_PREFIX, i), out);
     arena_free(&prefixes);
 }
 
-void ptx_print_instr(const Module *module, const Function *function, const Instr *instr,
-                     Text *out) {
+void ptx_print_one_instr(const Module *module, const Function *function, const Instr *instr,
+                         Text *out) {
     Arena scratch = {0};
-    Writer writer = {.out = out, .scratch = &scratch, .module = module, .function = function};
-    ptx_write_instr(&writer, instr);
+    PtxPrinter printer = {.out = out, .scratch = &scratch, .module = module, .function = function};
+    ptx_print_instr(&printer, instr);
     arena_free(&scratch);
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/ptx/eval.h"
 #include "core/ptx/reader/parser.h"
-#include "core/ptx/step.h"
 
 enum { MAX_NUMBER_LENGTH = 400 };
 

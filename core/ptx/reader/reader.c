@@ -1,6 +1,4 @@
 /* The top level of a PTX file: its header, directives and functions. */
-#include "core/ptx/reader/reader.h"
-
 #include <string.h>
 
 #include "core/ptx/reader/parser.h"

@@ -3,8 +3,8 @@
 #ifndef LANESMITH_ORACLE_REFERENCE_PTX_CODE_H
 #define LANESMITH_ORACLE_REFERENCE_PTX_CODE_H
 #include "core/exec/access.h"
+#include "core/ptx/eval.h"
 #include "core/ptx/ptx.h"
-#include "core/ptx/step.h"
 
 /* A 128-bit register takes two slots. */
 typedef struct Slot {

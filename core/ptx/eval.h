@@ -1,9 +1,9 @@
-/* step.h: what a row's `eval` is given, and how it says what is known of its result.
+/* eval.h: what a row's `eval` is given, and how it says what is known of its result.
  * Operands are flattened: a list gives its items, and 128 bits give two values, low first. */
-#ifndef LANESMITH_PTX_STEP_H
-#define LANESMITH_PTX_STEP_H
-#include "core/ptx/parts.h"
+#ifndef LANESMITH_CORE_PTX_EVAL_H
+#define LANESMITH_CORE_PTX_EVAL_H
 #include "core/ptx/table.h"
+#include "core/ptx/value.h"
 
 enum { PTX_WARP_SIZE = 32, PTX_MAX_SOURCES = 16, PTX_MAX_RESULTS = 8 };
 

@@ -1,7 +1,7 @@
-/* parts.h: cut values up and put them together, keeping what is known of each bit.
+/* value.h: cut values up and put them together, keeping what is known of each bit.
  * In a register, Value.unwritten only says whether the unknown bits were never initialised. */
-#ifndef LANESMITH_PTX_PARTS_H
-#define LANESMITH_PTX_PARTS_H
+#ifndef LANESMITH_CORE_PTX_VALUE_H
+#define LANESMITH_CORE_PTX_VALUE_H
 #include "core/exec/value.h"
 
 /* Besides naming an object, Value.object can say that a value is minus its address, or that

@@ -1,6 +1,6 @@
-/* pattern.h: a row's `suffixes`, parsed. Private to core/ptx. */
-#ifndef LANESMITH_PTX_PATTERN_H
-#define LANESMITH_PTX_PATTERN_H
+/* suffix_list.h: a row's `suffixes`, parsed. Private to core/ptx. */
+#ifndef LANESMITH_CORE_PTX_SUFFIX_LIST_H
+#define LANESMITH_CORE_PTX_SUFFIX_LIST_H
 #include "core/ptx/table.h"
 
 enum { MAX_ALTERNATIVES = 15, MAX_GROUPS = INSTR_CHOICES - 1 };
@@ -11,14 +11,14 @@ typedef struct SuffixGroup {
     uint8_t alternatives[MAX_ALTERNATIVES];
 } SuffixGroup;
 
-typedef struct SuffixPattern {
+typedef struct SuffixList {
     const PtxOp *op;
     SuffixGroup groups[MAX_GROUPS];
     uint32_t group_count, form_count, result_count;
-} SuffixPattern;
+} SuffixList;
 
-RETURNS_NONNULL const SuffixPattern *ptx_pattern_at(uint32_t row);
+RETURNS_NONNULL const SuffixList *ptx_suffix_list_at(uint32_t row);
 /* The form that has `picks[i]` from group i. */
-Instr ptx_pattern_form(const SuffixPattern *pattern, const uint8_t *picks);
+Instr ptx_form_from_picks(const SuffixList *list, const uint8_t *picks);
 
 #endif

@@ -1,4 +1,4 @@
-#include "core/ptx/parts.h"
+#include "core/ptx/value.h"
 
 #include "core/base/attributes.h"
 

@@ -1,4 +1,4 @@
-#include "core/ptx/step.h"
+#include "core/ptx/eval.h"
 
 Value ptx_partly_known(const PtxStep *step, uint64_t bits, uint64_t known) {
     uint64_t mask = low_mask(step->width);

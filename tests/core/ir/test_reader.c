@@ -2,7 +2,7 @@
 
 #include "tests/core/ir/ir_support.h"
 
-static const char *import_error(const char *text) {
+static const char *read_error(const char *text) {
     Error err;
     assert_null(
         ir_language.read(test_arena(), &(Source){"k.ll", bytes_of_string(text), NULL}, &err));
@@ -17,20 +17,20 @@ static const char *reprint(const char *text) {
 }
 
 TEST(errors_name_file_line_and_cause) {
-    assert_contains(import_error("define void @k() {\n  %a = add i32 %b\n}"),
+    assert_contains(read_error("define void @k() {\n  %a = add i32 %b\n}"),
                     "k.ll:3:1: error: expected ','");
-    const char *invalid = import_error("define void @k() {\n  %a = add i32 %b, 1\n"
-                                       "  %b = add i32 1, 1\n  ret void\n}");
+    const char *invalid = read_error("define void @k() {\n  %a = add i32 %b, 1\n"
+                                     "  %b = add i32 1, 1\n  ret void\n}");
     assert_contains(invalid, "k.ll:2:3: invalid IR: Instruction does not dominate all uses");
-    assert_contains(import_error("BC\xc0\xde junk"), "k.ll");
-    assert_contains(import_error("target triple = \"aarch64\""), "k.ll: the triple 'aarch64'");
-    assert_contains(import_error("target datalayout = \"E\""), "byte order");
+    assert_contains(read_error("BC\xc0\xde junk"), "k.ll");
+    assert_contains(read_error("target triple = \"aarch64\""), "k.ll: the triple 'aarch64'");
+    assert_contains(read_error("target datalayout = \"E\""), "byte order");
 }
 
 TEST(an_abort_in_llvm_is_an_error) {
-    assert_contains(import_error("define void @k() {\n  %a = add i32 %a, 1\n  ret void\n}\n"
-                                 "!llvm.module.flags = !{!0}\n"
-                                 "!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n"),
+    assert_contains(read_error("define void @k() {\n  %a = add i32 %a, 1\n  ret void\n}\n"
+                               "!llvm.module.flags = !{!0}\n"
+                               "!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n"),
                     "k.ll: ");
 }
 
@@ -40,7 +40,7 @@ TEST(a_type_too_large_to_spell_is_refused) {
     for (unsigned i = 0; i < 16; i++)
         text_printf(&text, "%%t%u = type {%%t%u, %%t%u}\n", i + 1, i, i);
     text_append(&text, "@g = external global %t16\n");
-    assert_contains(import_error(text_finish(&text, test_arena()).data), "16,384 fields");
+    assert_contains(read_error(text_finish(&text, test_arena()).data), "16,384 fields");
 }
 
 TEST(the_architecture_comes_from_the_best_evidence) {

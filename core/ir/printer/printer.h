@@ -1,6 +1,6 @@
 /* printer.h: what the parts of the IR printer share. */
-#ifndef LANESMITH_IR_PRINTER_H
-#define LANESMITH_IR_PRINTER_H
+#ifndef LANESMITH_CORE_IR_PRINTER_PRINTER_H
+#define LANESMITH_CORE_IR_PRINTER_PRINTER_H
 #include "core/base/map.h"
 #include "core/ir/layout.h"
 #include "core/ir/spelling.h"
@@ -32,13 +32,6 @@ void ir_print_attributes(IrPrinter *printer, const Param *param);
 void ir_print_instr(IrPrinter *printer, const Instr *instr);
 /* True only the first time that it is asked about a name. */
 bool ir_needs_declaration(IrPrinter *printer, const char *name, size_t length);
-
-/* These three serve ir_language. */
-void ir_print_module(const Module *module, const PrintOptions *options, Text *out);
-void ir_print_batch(const Module *const *modules, uint32_t count, const PrintOptions *options,
-                    Text *out);
-void ir_print_one_instr(const Module *module, const Function *function, const Instr *instr,
-                        Text *out);
 
 /* An LLVM before 22 gets the syntax of 19, which later ones upgrade. */
 static inline bool ir_prints_old_syntax(const IrPrinter *printer) {

@@ -1,4 +1,4 @@
-#include "core/ptx/ops/floats.h"
+#include "core/ptx/ops/float_element.h"
 
 /* bf16 and e5m2 are the top halves of f32 and f16. */
 static bool is_top_half(FloatFormat half, FloatFormat whole) {

@@ -1,6 +1,6 @@
-/* floats.h: how the rows read and write float elements. Private to core/ptx. */
-#ifndef LANESMITH_CORE_PTX_OPS_FLOATS_H
-#define LANESMITH_CORE_PTX_OPS_FLOATS_H
+/* float_element.h: how the rows read and write float elements. Private to core/ptx. */
+#ifndef LANESMITH_CORE_PTX_OPS_FLOAT_ELEMENT_H
+#define LANESMITH_CORE_PTX_OPS_FLOAT_ELEMENT_H
 #include "core/ptx/ops/ops.h"
 
 #define HALVES_16 "f16|f16x2"

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/ir/builder.h"
-#include "core/ir/printer.h"
+#include "core/ir/printer/printer.h"
 
 static void print_flags(IrPrinter *printer, const Instr *instr) {
     IrFlags flags = instr->flags;

@@ -1,4 +1,4 @@
-/* Has LLVM parse and verify a module, and imports its target and globals. */
+/* Has LLVM parse and verify a module, and reads its target and globals. */
 #include "core/ir/reader/import.h"
 
 #include <stdio.h>
@@ -8,77 +8,77 @@
 #include <llvm-c/IRReader.h>
 
 #include "core/base/process.h"
-#include "core/ir/reader/importer.h"
+#include "core/ir/reader/reader.h"
 
-enum { REHEARSAL_CPU_SECONDS = 60, REFUSED_STATUS = 2 };
+enum { CHILD_CPU_SECONDS = 60, REFUSED_STATUS = 2 };
 
-static void declare_symbol(Importer *importer, LLVMValueRef global) {
-    Module *module = importer->module;
-    const char *name = import_name(importer, global);
-    const Type *pointer = import_type(importer, LLVMTypeOf(global));
+static void declare_symbol(IrReader *reader, LLVMValueRef global) {
+    Module *module = reader->module;
+    const char *name = reader_keep_name(reader, global);
+    const Type *pointer = ir_read_type(reader, LLVMTypeOf(global));
     if ((name && string_starts_with(name, "llvm.")) || pointer->kind != TYPE_POINTER)
         return;
     Symbol symbol = {
         .name = name ? name : arena_printf(module->arena, "global.%u", module->symbols.count),
-        .type = import_type(importer, LLVMGlobalGetValueType(global)),
+        .type = ir_read_type(reader, LLVMGlobalGetValueType(global)),
         .space = pointer->space,
         .align = LLVMGetAlignment(global),
         .function = NO_INDEX,
-        .flags = (import_is_internal(global) ? IR_INTERNAL : 0) | (name ? 0 : IR_UNNAMED) |
+        .flags = (ir_global_is_internal(global) ? IR_INTERNAL : 0) | (name ? 0 : IR_UNNAMED) |
                  (LLVMIsGlobalConstant(global) ? IR_CONSTANT : 0),
     };
-    import_remember(importer, global, module_add_symbol(module, symbol));
+    reader_remember(reader, global, module_add_symbol(module, symbol));
 }
 
-static void import_globals(Importer *importer, LLVMModuleRef source) {
-    Module *module = importer->module;
+static void read_globals(IrReader *reader, LLVMModuleRef source) {
+    Module *module = reader->module;
     for (LLVMValueRef global = LLVMGetFirstGlobal(source); global;
          global = LLVMGetNextGlobal(global))
-        declare_symbol(importer, global);
+        declare_symbol(reader, global);
     for (LLVMValueRef function = LLVMGetFirstFunction(source); function;
          function = LLVMGetNextFunction(function)) {
         if (LLVMIsDeclaration(function))
             continue;
-        uint32_t index = import_declare(importer, function);
+        uint32_t index = ir_declare_function(reader, function);
         /* x86 has no mark for a kernel. */
-        if (module->arch.family == ARCH_X86 && !import_is_internal(function) &&
+        if (module->arch.family == ARCH_X86 && !ir_global_is_internal(function) &&
             !LLVMGetFirstUse(function))
             module->functions.items[index].is_kernel = true;
     }
     for (LLVMValueRef global = LLVMGetFirstGlobal(source); global;
          global = LLVMGetNextGlobal(global)) {
-        uint32_t index = import_recall(importer, global);
+        uint32_t index = reader_recall(reader, global);
         if (index == NO_INDEX || LLVMIsDeclaration(global))
             continue;
         module->symbols.items[index].initialiser =
-            import_value(importer, LLVMGetInitializer(global));
-        import_limit_variable(importer, &module->symbols.items[index]);
+            ir_read_value(reader, LLVMGetInitializer(global));
+        reader_limit_variable(reader, &module->symbols.items[index]);
     }
     for (LLVMValueRef function = LLVMGetFirstFunction(source); function;
          function = LLVMGetNextFunction(function))
         if (!LLVMIsDeclaration(function))
-            import_body(importer, function);
+            ir_read_body(reader, function);
 }
 
-static Module *import_module(Arena *arena, const Source *source, LLVMModuleRef parsed, Error *err) {
+static Module *read_module(Arena *arena, const Source *source, LLVMModuleRef parsed, Error *err) {
     Arch arch;
-    if (!import_arch(arena, parsed, source->arch, &arch, err)) {
+    if (!ir_read_arch(arena, parsed, source->arch, &arch, err)) {
         error_prefix(err, "%s: ", source->path);
         return NULL;
     }
-    Importer importer = {.context = LLVMGetModuleContext(parsed),
-                         .module = module_create(arena, &ir_language, &arch),
-                         .builder.function = NO_INDEX,
-                         .source_size = source->text.size,
-                         .lines = {ir_is_bitcode(source->text) ? "" : source->text.data, 1}};
-    import_globals(&importer, parsed);
-    arena_free(&importer.scratch);
-    if (importer.problem)
-        error_set(err, "%s: %s", source->path, importer.problem);
-    return importer.problem ? NULL : importer.module;
+    IrReader reader = {.context = LLVMGetModuleContext(parsed),
+                       .module = module_create(arena, &ir_language, &arch),
+                       .builder.function = NO_INDEX,
+                       .source_size = source->text.size,
+                       .lines = {ir_is_bitcode(source->text) ? "" : source->text.data, 1}};
+    read_globals(&reader, parsed);
+    arena_free(&reader.scratch);
+    if (reader.problem)
+        error_set(err, "%s: %s", source->path, reader.problem);
+    return reader.problem ? NULL : reader.module;
 }
 
-/* The verifier gives a cause, and then the instructions at fault. The last is the user. */
+/* The verifier gives a cause, and then the instructions involved. The last of them is the use. */
 static bool verify(const Source *source, LLVMModuleRef parsed, Error *err) {
     char *message = NULL;
     bool is_valid = !LLVMVerifyModule(parsed, LLVMReturnStatusAction, &message);
@@ -104,7 +104,7 @@ static bool verify(const Source *source, LLVMModuleRef parsed, Error *err) {
 static void ignore_diagnostic(UNUSED LLVMDiagnosticInfoRef diagnostic, UNUSED void *context) {
 }
 
-LLVMModuleRef import_parse(LLVMContextRef context, const Source *source, Error *err) {
+LLVMModuleRef ir_parse(LLVMContextRef context, const Source *source, Error *err) {
     LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(
         source->text.data, source->text.size, source->path);
@@ -119,10 +119,10 @@ LLVMModuleRef import_parse(LLVMContextRef context, const Source *source, Error *
 
 static Module *parse(Arena *arena, const Source *source, bool must_verify, Error *err) {
     LLVMContextRef context = LLVMContextCreate();
-    LLVMModuleRef parsed = import_parse(context, source, err);
+    LLVMModuleRef parsed = ir_parse(context, source, err);
     Module *module = NULL;
     if (parsed && (!must_verify || verify(source, parsed, err)))
-        module = import_module(arena, source, parsed, err);
+        module = read_module(arena, source, parsed, err);
     LLVMContextDispose(context);
     return module;
 }
@@ -132,7 +132,7 @@ Bytes ir_text_of(Arena *arena, Bytes module) {
         return module;
     LLVMContextRef context = LLVMContextCreate();
     Error ignored;
-    LLVMModuleRef parsed = import_parse(context, &(Source){"bitcode", module}, &ignored);
+    LLVMModuleRef parsed = ir_parse(context, &(Source){"bitcode", module}, &ignored);
     char *text = parsed ? LLVMPrintModuleToString(parsed) : NULL;
     Bytes kept = text ? bytes_of_string(arena_string(arena, text)) : module;
     LLVMDisposeMessage(text);
@@ -140,7 +140,7 @@ Bytes ir_text_of(Arena *arena, Bytes module) {
     return kept;
 }
 
-static int rehearse(void *context) {
+static int parse_in_child(void *context) {
     Arena arena = {0};
     Error err;
     bool is_readable = parse(&arena, context, true, &err);
@@ -151,14 +151,14 @@ static int rehearse(void *context) {
 }
 
 /* LLVM can abort on bad input. So a child reads it first, and only then this process. */
-Module *ir_import(Arena *arena, const Source *source, Error *err) {
-    if (!ir_is_bitcode(source->text) && !import_check_vector_lengths(source, err))
+Module *ir_read(Arena *arena, const Source *source, Error *err) {
+    if (!ir_is_bitcode(source->text) && !ir_check_vector_lengths(source, err))
         return NULL;
     Arena scratch = {0};
     Source own = *source;
     ProcessSpec spec = {.argv = (const char *const[]){"LLVM's parser", NULL},
-                        .cpu_seconds = REHEARSAL_CPU_SECONDS,
-                        .function = rehearse,
+                        .cpu_seconds = CHILD_CPU_SECONDS,
+                        .function = parse_in_child,
                         .context = &own};
     ProcessResult result;
     bool has_run = process_run(&scratch, &spec, &result, err);

@@ -1,7 +1,7 @@
 /* Prints modules: their triple, globals, functions and declarations. */
 #include <string.h>
 
-#include "core/ir/printer.h"
+#include "core/ir/printer/printer.h"
 
 /* In the old syntax, these hold a kernel's limits on NVPTX. */
 typedef struct Annotations {

@@ -1,18 +1,18 @@
-/* Imports one instruction: its row, flags, operands and metadata. */
+/* Reads one instruction: its row, flags, operands and metadata. */
 #include <stdio.h>
 #include <string.h>
 
-#include "core/ir/reader/importer.h"
+#include "core/ir/reader/reader.h"
 
-/* One instruction on its way in. */
-typedef struct Draft {
-    Importer *importer;
+/* The instruction that is being read. */
+typedef struct PartialInstr {
+    IrReader *reader;
     LLVMValueRef value;
     LLVMOpcode opcode;
     Instr instr;
     LIST(Operand) operands;
     Operand range;
-} Draft;
+} PartialInstr;
 
 static const char *const opcode_names[] = {
     [LLVMRet] = "ret",
@@ -96,78 +96,78 @@ static const IrOp *find_pair(const char *first, const char *second) {
 }
 
 /* NULL for an instruction that is not modelled. */
-static const IrOp *find_row(const Draft *draft) {
-    LLVMValueRef value = draft->value;
-    if (draft->opcode == LLVMICmp)
+static const IrOp *find_row(const PartialInstr *partial) {
+    LLVMValueRef value = partial->value;
+    if (partial->opcode == LLVMICmp)
         return find_pair("icmp",
                          LOOK_UP(integer_predicates, LLVMGetICmpPredicate(value) - LLVMIntEQ));
-    if (draft->opcode == LLVMFCmp)
+    if (partial->opcode == LLVMFCmp)
         return find_pair("fcmp", LOOK_UP(float_predicates, LLVMGetFCmpPredicate(value)));
-    if (draft->opcode == LLVMAtomicRMW)
+    if (partial->opcode == LLVMAtomicRMW)
         return find_pair("atomicrmw", LOOK_UP(atomic_operations, LLVMGetAtomicRMWBinOp(value)));
-    const char *name = LOOK_UP(opcode_names, draft->opcode);
+    const char *name = LOOK_UP(opcode_names, partial->opcode);
     return name ? ir_op(name) : NULL;
 }
 
-static void add(Draft *draft, Operand operand) {
-    LIST_PUSH(&draft->importer->scratch, &draft->operands, operand);
+static void add(PartialInstr *partial, Operand operand) {
+    LIST_PUSH(&partial->reader->scratch, &partial->operands, operand);
 }
 
-static void add_value(Draft *draft, LLVMValueRef value) {
-    add(draft, import_value(draft->importer, value));
+static void add_value(PartialInstr *partial, LLVMValueRef value) {
+    add(partial, ir_read_value(partial->reader, value));
 }
 
-static void add_block(Draft *draft, LLVMBasicBlockRef block) {
-    add_value(draft, LLVMBasicBlockAsValue(block));
+static void add_block(PartialInstr *partial, LLVMBasicBlockRef block) {
+    add_value(partial, LLVMBasicBlockAsValue(block));
 }
 
-static void add_all(Draft *draft) {
-    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(draft->value); i++)
-        add_value(draft, LLVMGetOperand(draft->value, i));
+static void add_all(PartialInstr *partial) {
+    for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(partial->value); i++)
+        add_value(partial, LLVMGetOperand(partial->value, i));
 }
 
-static void add_shuffle_mask(Draft *draft) {
-    uint32_t count = LLVMGetNumMaskElements(draft->value);
-    if (!import_spell_out(draft->importer, count))
+static void add_shuffle_mask(PartialInstr *partial) {
+    uint32_t count = LLVMGetNumMaskElements(partial->value);
+    if (!reader_spell_out(partial->reader, count))
         count = 1;
-    Operand mask = ir_splat(draft->importer->module->arena, type_vector(type_bits(32), count), 0);
+    Operand mask = ir_splat(partial->reader->module->arena, type_vector(type_bits(32), count), 0);
     for (uint32_t i = 0; i < count; i++) {
-        int index = LLVMGetMaskValue(draft->value, i);
+        int index = LLVMGetMaskValue(partial->value, i);
         mask.items[i] = index < 0 ? ir_poison(type_bits(32)) : ir_integer(32, (unsigned)index);
     }
-    add(draft, mask);
+    add(partial, mask);
 }
 
-static void add_targets(Draft *draft) {
-    LLVMValueRef value = draft->value;
-    if (draft->opcode == LLVMSwitch || LLVMIsConditional(value))
-        add_value(draft, LLVMGetOperand(value, 0));
+static void add_targets(PartialInstr *partial) {
+    LLVMValueRef value = partial->value;
+    if (partial->opcode == LLVMSwitch || LLVMIsConditional(value))
+        add_value(partial, LLVMGetOperand(value, 0));
     for (unsigned i = 0; i < LLVMGetNumSuccessors(value); i++) {
-        if (draft->opcode == LLVMSwitch && i)
-            add_value(draft, LLVMGetSwitchCaseValue(value, i));
-        add_block(draft, LLVMGetSuccessor(value, i));
+        if (partial->opcode == LLVMSwitch && i)
+            add_value(partial, LLVMGetSwitchCaseValue(value, i));
+        add_block(partial, LLVMGetSuccessor(value, i));
     }
 }
 
-static void add_sources(Draft *draft, const IrOp *op) {
-    LLVMValueRef value = draft->value;
+static void add_sources(PartialInstr *partial, const IrOp *op) {
+    LLVMValueRef value = partial->value;
     if (op->form == IR_DO_BRANCH || op->form == IR_DO_SWITCH) {
-        add_targets(draft);
+        add_targets(partial);
     } else if (op->form == IR_DO_PHI) {
         for (unsigned i = 0; i < LLVMCountIncoming(value); i++) {
-            add_value(draft, LLVMGetIncomingValue(value, i));
-            add_block(draft, LLVMGetIncomingBlock(value, i));
+            add_value(partial, LLVMGetIncomingValue(value, i));
+            add_block(partial, LLVMGetIncomingBlock(value, i));
         }
     } else {
-        add_all(draft);
+        add_all(partial);
     }
     for (unsigned i = 0; op->form == IR_DO_AGGREGATE && i < LLVMGetNumIndices(value); i++)
-        add(draft, ir_integer(32, LLVMGetIndices(value)[i]));
-    if (draft->opcode == LLVMShuffleVector)
-        add_shuffle_mask(draft);
+        add(partial, ir_integer(32, LLVMGetIndices(value)[i]));
+    if (partial->opcode == LLVMShuffleVector)
+        add_shuffle_mask(partial);
     if (op->form == IR_DO_ADDRESS || op->form == IR_DO_ALLOCA)
-        draft->instr.types[0] = import_type(
-            draft->importer, op->form == IR_DO_ALLOCA ? LLVMGetAllocatedType(value)
+        partial->instr.types[0] = ir_read_type(
+            partial->reader, op->form == IR_DO_ALLOCA ? LLVMGetAllocatedType(value)
                                                       : LLVMGetGEPSourceElementType(value));
 }
 
@@ -219,22 +219,22 @@ static uint8_t convert_ordering(LLVMAtomicOrdering ordering) {
     return orderings[ordering];
 }
 
-static bool has_scope(const Draft *draft, const char *word, const char *suffix) {
-    Importer *importer = draft->importer;
-    const char *name = arena_printf(&importer->scratch, "%s%s", word, suffix + (*suffix && !*word));
-    return LLVMGetAtomicSyncScopeID(draft->value) ==
-           LLVMGetSyncScopeID(importer->context, name, strlen(name));
+static bool has_scope(const PartialInstr *partial, const char *word, const char *suffix) {
+    IrReader *reader = partial->reader;
+    const char *name = arena_printf(&reader->scratch, "%s%s", word, suffix + (*suffix && !*word));
+    return LLVMGetAtomicSyncScopeID(partial->value) ==
+           LLVMGetSyncScopeID(reader->context, name, strlen(name));
 }
 
 /* A scope of another name keeps the system's, which is how LLVM's backends read it. */
-static void read_scope(Draft *draft) {
+static void read_scope(PartialInstr *partial) {
     for (ArchFamily family = ARCH_NVIDIA; family <= ARCH_AMD; family++) {
         for (Scope scope = SCOPE_SYSTEM + 1; scope-- > SCOPE_THREAD;) {
             const char *word = ir_scope_word(family, scope);
-            bool one_space = has_scope(draft, word, "-one-as");
-            if (one_space || has_scope(draft, word, "")) {
-                draft->instr.choices[IR_CHOICE_SCOPE] = (uint8_t)scope;
-                draft->instr.flags |= one_space ? IR_ONE_ADDRESS_SPACE : 0;
+            bool one_space = has_scope(partial, word, "-one-as");
+            if (one_space || has_scope(partial, word, "")) {
+                partial->instr.choices[IR_CHOICE_SCOPE] = (uint8_t)scope;
+                partial->instr.flags |= one_space ? IR_ONE_ADDRESS_SPACE : 0;
                 return;
             }
         }
@@ -245,9 +245,9 @@ static uint8_t logarithm(uint32_t alignment) {
     return (uint8_t)count_trailing_zeros(alignment, 0);
 }
 
-static void read_access(Draft *draft, IrAction form) {
-    LLVMValueRef value = draft->value;
-    uint8_t *choices = draft->instr.choices;
+static void read_access(PartialInstr *partial, IrAction form) {
+    LLVMValueRef value = partial->value;
+    uint8_t *choices = partial->instr.choices;
     if (form != IR_DO_FENCE)
         choices[IR_CHOICE_ALIGN] = logarithm(LLVMGetAlignment(value));
     if (form == IR_DO_COMPARE_SWAP) {
@@ -258,49 +258,50 @@ static void read_access(Draft *draft, IrAction form) {
         choices[IR_CHOICE_ORDERING] = convert_ordering(LLVMGetOrdering(value));
     }
     if (choices[IR_CHOICE_ORDERING] != ORDER_PLAIN)
-        read_scope(draft);
+        read_scope(partial);
 }
 
-static LLVMValueRef metadata(const Draft *draft, const char *name) {
-    return LLVMGetMetadata(draft->value, LLVMGetMDKindIDInContext(draft->importer->context, name,
-                                                                  (unsigned)strlen(name)));
+static LLVMValueRef metadata(const PartialInstr *partial, const char *name) {
+    return LLVMGetMetadata(partial->value, LLVMGetMDKindIDInContext(partial->reader->context, name,
+                                                                    (unsigned)strlen(name)));
 }
 
-static void read_metadata(Draft *draft, const IrOp *op) {
-    Importer *importer = draft->importer;
+static void read_metadata(PartialInstr *partial, const IrOp *op) {
+    IrReader *reader = partial->reader;
     for (const IrWord *word = ir_metadata_words; word->word; word++)
-        if (op->form >= IR_DO_LOAD && op->form <= IR_DO_COMPARE_SWAP && metadata(draft, word->word))
-            draft->instr.flags |= word->flag;
-    draft->instr.flags |= metadata(draft, "nontemporal") ? IR_NONTEMPORAL : 0;
-    draft->instr.flags |= metadata(draft, "fpmath") ? IR_FPMATH : 0;
-    LLVMValueRef range = metadata(draft, "range");
+        if (op->form >= IR_DO_LOAD && op->form <= IR_DO_COMPARE_SWAP &&
+            metadata(partial, word->word))
+            partial->instr.flags |= word->flag;
+    partial->instr.flags |= metadata(partial, "nontemporal") ? IR_NONTEMPORAL : 0;
+    partial->instr.flags |= metadata(partial, "fpmath") ? IR_FPMATH : 0;
+    LLVMValueRef range = metadata(partial, "range");
     if (!range)
         return;
     uint32_t count = LLVMGetMDNodeNumOperands(range);
-    LLVMValueRef *bounds = ARENA_ARRAY(&importer->scratch, LLVMValueRef, count);
+    LLVMValueRef *bounds = ARENA_ARRAY(&reader->scratch, LLVMValueRef, count);
     LLVMGetMDNodeOperands(range, bounds);
-    draft->range = (Operand){.kind = OPERAND_LIST, .type = type_void(), .count = count};
-    draft->range.items = ARENA_ARRAY(importer->module->arena, Operand, count);
+    partial->range = (Operand){.kind = OPERAND_LIST, .type = type_void(), .count = count};
+    partial->range.items = ARENA_ARRAY(reader->module->arena, Operand, count);
     for (uint32_t i = 0; i < count; i++)
-        draft->range.items[i] = import_value(importer, bounds[i]);
+        partial->range.items[i] = ir_read_value(reader, bounds[i]);
 }
 
 /* The row whose name is the callee's without its type suffixes, if it takes these types. */
-static const IrOp *find_intrinsic(const Draft *draft, LLVMValueRef callee) {
+static const IrOp *find_intrinsic(const PartialInstr *partial, LLVMValueRef callee) {
     unsigned id = LLVMIsAFunction(callee) ? LLVMGetIntrinsicID(callee) : 0;
     size_t length = 0;
     const char *full_name = id ? LLVMGetValueName2(callee, &length) : "";
-    char *name = arena_substring(&draft->importer->scratch, full_name, length);
+    char *name = arena_substring(&partial->reader->scratch, full_name, length);
     for (char *end = name + length; end && id; end = strrchr(name, '.')) {
         *end = '\0';
         const IrOp *op = ir_op_find(name);
         if (!op || LLVMLookupIntrinsicID(name, strlen(name)) != id)
             continue;
-        const Operand *operands = draft->operands.items;
+        const Operand *operands = partial->operands.items;
         const Type *overloads[IR_OVERLOADS];
         IrSignature signature;
-        ir_op_overloads(op, draft->instr.result_count ? operands->type : NULL,
-                        operands + draft->instr.result_count, overloads);
+        ir_op_overloads(op, partial->instr.result_count ? operands->type : NULL,
+                        operands + partial->instr.result_count, overloads);
         return ir_op_signature(op, overloads[0], overloads[1], &signature) ? op : NULL;
     }
     return NULL;
@@ -314,26 +315,26 @@ static bool is_dropped(LLVMValueRef callee) {
     return false;
 }
 
-static const IrOp *read_call(Draft *draft) {
-    Importer *importer = draft->importer;
-    Instr *instr = &draft->instr;
-    LLVMValueRef call = draft->value, callee = LLVMGetCalledValue(call);
+static const IrOp *read_call(PartialInstr *partial) {
+    IrReader *reader = partial->reader;
+    Instr *instr = &partial->instr;
+    LLVMValueRef call = partial->value, callee = LLVMGetCalledValue(call);
     uint32_t pointers = 0;
     uint8_t alignments[2] = {0};
     for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++) {
-        Param attributes = import_attributes(importer, call, i + 1);
-        Operand argument = import_value(importer, LLVMGetOperand(call, i));
+        Param attributes = ir_read_attributes(reader, call, i + 1);
+        Operand argument = ir_read_value(reader, LLVMGetOperand(call, i));
         argument.selector =
             (uint16_t)((attributes.flags & (IR_NOUNDEF | IR_NONNULL)) >> IR_ARGUMENT_SHIFT);
         /* A masked store's first argument is its data, which may be pointers too. */
         if (type_scalar(argument.type)->kind == TYPE_POINTER && pointers < COUNT_OF(alignments))
             alignments[pointers++] = logarithm(attributes.align);
-        add(draft, argument);
+        add(partial, argument);
     }
-    Param result = import_attributes(importer, call, LLVMAttributeReturnIndex);
+    Param result = ir_read_attributes(reader, call, LLVMAttributeReturnIndex);
     instr->flags |= result.flags & IR_VALUE_PROMISES;
-    draft->range = result.range;
-    const IrOp *op = find_intrinsic(draft, callee);
+    partial->range = result.range;
+    const IrOp *op = find_intrinsic(partial, callee);
     if (op) {
         instr->choices[IR_CHOICE_ALIGN] =
             op->form == IR_DO_COPY ? alignments[0] : MAX_OF(alignments[0], alignments[1]);
@@ -341,9 +342,9 @@ static const IrOp *read_call(Draft *draft) {
         return op;
     }
     instr->flags |=
-        import_function_flags(importer, call) & (IR_FASTCC | IR_CONVERGENT | IR_NOINLINE);
-    LIST_INSERT(&importer->scratch, &draft->operands, instr->result_count,
-                import_value(importer, callee));
+        ir_read_function_flags(reader, call) & (IR_FASTCC | IR_CONVERGENT | IR_NOINLINE);
+    LIST_INSERT(&reader->scratch, &partial->operands, instr->result_count,
+                ir_read_value(reader, callee));
     return ir_op("call");
 }
 
@@ -352,18 +353,18 @@ static bool is_local(LLVMValueRef value) {
 }
 
 /* Keeps the instruction's text, with %N in place of each variable and block. */
-static void read_opaque(Draft *draft) {
-    Importer *importer = draft->importer;
-    LLVMValueRef value = draft->value;
-    add_all(draft);
+static void read_opaque(PartialInstr *partial) {
+    IrReader *reader = partial->reader;
+    LLVMValueRef value = partial->value;
+    add_all(partial);
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++) {
         LLVMValueRef source = LLVMGetOperand(value, i);
-        const char *name = arena_printf(&importer->scratch, MARKER "%u", i);
+        const char *name = arena_printf(&reader->scratch, MARKER "%u", i);
         if (is_local(source))
             LLVMSetValueName2(source, name, strlen(name));
     }
-    const char *at = import_message(importer, LLVMPrintValueToString(value));
-    const char *equals = draft->instr.result_count ? strstr(at, " = ") : NULL;
+    const char *at = reader_keep_message(reader, LLVMPrintValueToString(value));
+    const char *equals = partial->instr.result_count ? strstr(at, " = ") : NULL;
     Text text = {0};
     for (at = equals ? equals + strlen(" = ") : at + strspn(at, " "); *at; at++) {
         if (string_starts_with(at, ", !"))
@@ -371,46 +372,46 @@ static void read_opaque(Draft *draft) {
         text_append_bytes(&text, *at == '\n' ? " " : at, 1);
         at += string_starts_with(at, "%" MARKER) ? strlen(MARKER) : 0;
     }
-    draft->instr.text = text_finish(&text, importer->module->arena).data;
+    partial->instr.text = text_finish(&text, reader->module->arena).data;
     for (unsigned i = 0; i < (unsigned)LLVMGetNumOperands(value); i++)
         if (is_local(LLVMGetOperand(value, i)))
             LLVMSetValueName2(LLVMGetOperand(value, i), "", 0);
 }
 
-bool import_instr(Importer *importer, LLVMValueRef value, Instr *instr) {
+bool ir_read_instr(IrReader *reader, LLVMValueRef value, Instr *instr) {
     bool is_constant = LLVMIsAConstantExpr(value);
-    Draft draft = {.importer = importer,
-                   .value = value,
-                   .opcode =
-                       is_constant ? LLVMGetConstOpcode(value) : LLVMGetInstructionOpcode(value),
-                   .instr.choices[IR_CHOICE_SCOPE] = SCOPE_SYSTEM};
+    PartialInstr partial = {.reader = reader,
+                            .value = value,
+                            .opcode = is_constant ? LLVMGetConstOpcode(value)
+                                                  : LLVMGetInstructionOpcode(value),
+                            .instr.choices[IR_CHOICE_SCOPE] = SCOPE_SYSTEM};
     *instr = (Instr){0};
-    if (draft.opcode == LLVMCall && is_dropped(LLVMGetCalledValue(value)))
+    if (partial.opcode == LLVMCall && is_dropped(LLVMGetCalledValue(value)))
         return false;
-    const Type *type = import_type(importer, LLVMTypeOf(value));
-    draft.instr.result_count = type->kind != TYPE_VOID;
-    if (draft.instr.result_count)
-        add(&draft, operand_variable(import_recall(importer, value), type));
-    const IrOp *op = is_constant && draft.opcode == LLVMShuffleVector ? NULL : find_row(&draft);
+    const Type *type = ir_read_type(reader, LLVMTypeOf(value));
+    partial.instr.result_count = type->kind != TYPE_VOID;
+    if (partial.instr.result_count)
+        add(&partial, operand_variable(reader_recall(reader, value), type));
+    const IrOp *op = is_constant && partial.opcode == LLVMShuffleVector ? NULL : find_row(&partial);
     if (!op)
-        read_opaque(&draft);
+        read_opaque(&partial);
     else if (op->form == IR_DO_CALL)
-        op = read_call(&draft);
+        op = read_call(&partial);
     else
-        add_sources(&draft, op);
+        add_sources(&partial, op);
     if (op && !is_constant) {
-        draft.instr.flags |= read_flags(value, draft.opcode == LLVMCall ? ir_op("call") : op);
+        partial.instr.flags |= read_flags(value, partial.opcode == LLVMCall ? ir_op("call") : op);
         if (op->form >= IR_DO_ALLOCA && op->form <= IR_DO_FENCE)
-            read_access(&draft, op->form);
+            read_access(&partial, op->form);
         if (LLVMHasMetadata(value))
-            read_metadata(&draft, op);
+            read_metadata(&partial, op);
     }
-    if (draft.range.kind == OPERAND_LIST)
-        add(&draft, draft.range);
-    *instr = draft.instr;
+    if (partial.range.kind == OPERAND_LIST)
+        add(&partial, partial.range);
+    *instr = partial.instr;
     instr->opcode = &(op ? op : ir_op("opaque"))->opcode;
-    instr->operand_count = draft.operands.count;
-    instr->operands = arena_copy(importer->module->arena, draft.operands.items,
-                                 draft.operands.count * sizeof(Operand));
+    instr->operand_count = partial.operands.count;
+    instr->operands = arena_copy(reader->module->arena, partial.operands.items,
+                                 partial.operands.count * sizeof(Operand));
     return true;
 }

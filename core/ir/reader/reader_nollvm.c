@@ -1,6 +1,6 @@
 #include "core/ir/reader/import.h"
 
-Module *ir_import(UNUSED Arena *arena, const Source *source, Error *err) {
+Module *ir_read(UNUSED Arena *arena, const Source *source, Error *err) {
     error_set(err,
               "%s: this lanesmith was built without LLVM, so it cannot read LLVM IR; install "
               "llvm-22-dev and run `make`",

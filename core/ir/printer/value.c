@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/ir/printer.h"
+#include "core/ir/printer/printer.h"
 
 /* Unnamed variables and blocks are one of these letters and their index. */
 #define VARIABLE_LETTER "v"

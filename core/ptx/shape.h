@@ -1,0 +1,61 @@
+/* shape.h: a shape is the list of operands that a row takes, with its action. Many rows share one.
+ * It gives each operand's type as a rule, which ptx_operand works out for one form.
+ * Private to core/ptx. */
+#ifndef LANESMITH_CORE_PTX_SHAPE_H
+#define LANESMITH_CORE_PTX_SHAPE_H
+#include "core/ptx/table.h"
+
+/* Where an operand's type comes from. */
+typedef enum TypeRule {
+    FIRST, /* of the instruction's types */
+    SECOND,
+    THIRD,
+    FOURTH,
+    PRODUCT, /* the first, doubled by .wide */
+    PRED,
+    B32,
+    U32,
+    S32,
+    B64,
+    F32,
+} TypeRule;
+
+/* How many items stand in an operand's { } list. */
+typedef enum ListRule {
+    NO_LIST,
+    VECTOR,   /* as .vN or .xN says, if it is there */
+    HALVES,   /* of the type's bits */
+    QUARTERS, /* likewise */
+    MATRIX_A, /* a lane's share of an mma operand */
+    MATRIX_B,
+    MATRIX_C,
+} ListRule;
+
+typedef struct OperandRule {
+    PtxRole role;
+    TypeRule type;
+    ListRule list;
+    PtxDomain domain;
+    uint32_t low, high;
+    PtxSelect select;
+    bool may_be_wider, may_be_negated, may_be_named;
+} OperandRule;
+
+struct PtxShape {
+    OperandRule operands[PTX_MAX_OPERANDS + 1]; /* results first; a zeroed one ends them */
+    PtxAction action;
+    Effects effects;                                 /* besides those of the action, and of .cc */
+    uint64_t (*unspecified_bits)(const Instr *form); /* NULL for none */
+};
+
+typedef struct MatrixShape {
+    uint32_t rows, depth; /* M and K; N is always 8 */
+} MatrixShape;
+enum { MATRIX_COLUMNS = 8 };
+MatrixShape ptx_matrix_shape(const Instr *instr);
+
+/* The rows of the table, a group for each file of ops/. A zeroed row ends a group, and NULL ends
+ * the groups. */
+extern const PtxOp *const ptx_op_groups[];
+
+#endif
