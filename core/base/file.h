@@ -11,7 +11,8 @@ bool file_read(Arena *arena, const char *path, size_t limit, Bytes *contents, Er
 bool file_write(const char *path, Bytes contents, Error *err);
 /* Writes beside `path`, syncs and renames: readers see the old file or the new. */
 bool file_replace(const char *path, Bytes contents, Error *err);
-/* "HOST.PID.tmp": a draft's name ends so, and is unique even on a shared filesystem. */
+/* A draft is a file or folder that gets its real name only once it is complete. Its name ends in
+ * this, "HOST.PID.tmp", and so is unique even on a shared filesystem. */
 const char *file_draft_suffix(Arena *arena);
 /* This process's place in `folder` for one draft, of a file or a folder. */
 const char *file_draft_in(Arena *arena, const char *folder);

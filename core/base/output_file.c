@@ -9,7 +9,7 @@
 
 /* The last line has this, the origin, each companion's checksum, and that of all before. */
 #define LABEL "Checksums, by which lanesmith knows its own output:"
-#define WAY_OUT "; give -o another name, or --force to replace it"
+#define REMEDY "; give -o another name, or --force to replace it"
 
 enum { MOST_BYTES = 1 << 30 };
 
@@ -53,7 +53,7 @@ static bool spares_inputs(const OutputFile *output, const char *path, Error *err
 }
 
 /* What replacing `path` would lose: nothing if it is absent or empty, or if the user insists. */
-static bool read_at_stake(Arena *arena, const OutputFile *output, const char *path, Bytes *contents,
+static bool read_replaced(Arena *arena, const OutputFile *output, const char *path, Bytes *contents,
                           Error *err) {
     *contents = bytes_of_string("");
     if (!spares_inputs(output, path, err))
@@ -61,12 +61,12 @@ static bool read_at_stake(Arena *arena, const OutputFile *output, const char *pa
     if (output->force)
         return true;
     if (file_is_link(path))
-        return FAIL(err, "%s is a symbolic link" WAY_OUT, path);
+        return FAIL(err, "%s is a symbolic link" REMEDY, path);
     return !file_exists(path) || file_read(arena, path, MOST_BYTES, contents, err);
 }
 
 static bool refuse(const char *path, Error *err) {
-    return FAIL(err, "%s exists, and was edited or not written by this command" WAY_OUT, path);
+    return FAIL(err, "%s exists, and was edited or not written by this command" REMEDY, path);
 }
 
 static bool check_companions(Arena *arena, const OutputFile *output, const char *checksums,
@@ -77,7 +77,7 @@ static bool check_companions(Arena *arena, const OutputFile *output, const char 
     }
     LIST_EACH(companion, &output->companions) {
         Bytes old;
-        if (!read_at_stake(arena, output, companion->path, &old, err))
+        if (!read_replaced(arena, output, companion->path, &old, err))
             return false;
         const char *sum = checksum(arena, old);
         bool is_own =
@@ -92,13 +92,13 @@ static bool check_companions(Arena *arena, const OutputFile *output, const char 
 
 static bool check(Arena *arena, const OutputFile *output, Error *err) {
     Bytes old;
-    if (!read_at_stake(arena, output, output->path, &old, err))
+    if (!read_replaced(arena, output, output->path, &old, err))
         return false;
     const char *checksums = old.size ? intact_checksums(arena, output, old) : "";
     if (!checksums)
         return refuse(output->path, err);
     if (old.size && !string_starts_with(checksums, word_of(arena, output->origin)))
-        return FAIL(err, "%s holds the result for another input, launch or target" WAY_OUT,
+        return FAIL(err, "%s holds the result for another input, launch or target" REMEDY,
                     output->path);
     return check_companions(arena, output, checksums, err);
 }

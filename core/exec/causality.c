@@ -67,19 +67,19 @@ void causality_fence(Causality *causality, const Thread *thread, Ordering orderi
 }
 
 void causality_arrive(Causality *causality, const Thread *thread, bool orders_memory,
-                      VectorClock **meeting) {
+                      VectorClock **joined) {
     ThreadClocks *clocks = &causality->threads[thread->index];
     publish(causality, thread, orders_memory ? release_now(clocks) : clocks->fenced[REACH_BLOCK],
-            meeting);
+            joined);
 }
 
 void causality_depart(Causality *causality, const Thread *thread, bool orders_memory,
-                      VectorClock *meeting) {
+                      VectorClock *joined) {
     ThreadClocks *clocks = &causality->threads[thread->index];
-    if (orders_memory) /* the meeting has had all of this thread's clock */
-        vector_clock_assign(&causality->pool, &clocks->before, meeting);
+    if (orders_memory) /* `joined` includes all of this thread's clock */
+        vector_clock_assign(&causality->pool, &clocks->before, joined);
     else
-        vector_clock_join(&causality->pool, &clocks->observed[REACH_BLOCK], meeting);
+        vector_clock_join(&causality->pool, &clocks->observed[REACH_BLOCK], joined);
 }
 
 void causality_read(Causality *causality, const Thread *thread, const Access *access,

@@ -9,7 +9,7 @@
 /* How far a release or an acquire reaches. */
 typedef enum Reach { REACH_BLOCK, REACH_GRID, REACH_COUNT } Reach;
 
-/* A thread's own accesses up to `time`, and all that came before them. */
+/* What a release publishes: a thread's own accesses up to `time`, and all that came before them. */
 typedef struct Release {
     VectorClock *before;
     uint32_t time;
@@ -31,7 +31,7 @@ typedef struct Causality {
     bool block_released;   /* to the grid */
 } Causality;
 
-/* The releases that a read of one atomic cell would observe. */
+/* A channel holds the releases that a read of one atomic cell would observe. */
 typedef struct Channel {
     VectorClock *released[REACH_COUNT];
     uint32_t first_thread; /* of the block that REACH_BLOCK is about */
@@ -50,12 +50,12 @@ static inline bool causality_never_orders(const Causality *causality, uint32_t o
 
 void causality_fence(Causality *causality, const Thread *thread, Ordering ordering, Scope scope);
 
-/* A barrier gathers its arrivals in `meeting`. One that does not order memory
- * passes on only what fences release, and only to fences. */
+/* A barrier joins the clocks of the threads that arrive into `joined`. One that does not order
+ * memory passes on only what fences release, and only to fences. */
 void causality_arrive(Causality *causality, const Thread *thread, bool orders_memory,
-                      VectorClock **meeting);
+                      VectorClock **joined);
 void causality_depart(Causality *causality, const Thread *thread, bool orders_memory,
-                      VectorClock *meeting);
+                      VectorClock *joined);
 
 /* The two halves of an atomic access. Its write needs a channel only if it releases. */
 void causality_read(Causality *causality, const Thread *thread, const Access *access,

@@ -25,7 +25,7 @@ Contents contents_create(Arena *arena, size_t capacity);
 /* Makes the first `size` bytes uninitialised. */
 void contents_forget(Contents *contents, size_t size);
 
-/* 1 to 8 bytes. `line` is blamed for bits that are not known and name no line. */
+/* 1 to 8 bytes. `line` becomes the origin of unknown bits that have none yet. */
 Value contents_read(const Contents *contents, size_t offset, unsigned size, uint32_t line);
 void contents_write(Arena *arena, Contents *contents, size_t offset, unsigned size, Value value,
                     uint32_t line);

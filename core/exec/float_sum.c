@@ -40,8 +40,8 @@ static bool never_rounds(const FloatSum *sum, FloatFormat format) {
                ldexp(1, sum->lowest_bit + (int)float_mantissa_bits(format) + 1);
 }
 
-static FloatSum *find_sum(Machine *machine, Place place, size_t offset, bool *is_new) {
-    const uint64_t key[] = {place.object->id, place.offset + offset};
+static FloatSum *find_sum(Machine *machine, MemoryRef ref, size_t offset, bool *is_new) {
+    const uint64_t key[] = {ref.object->id, ref.offset + offset};
     uint32_t index = machine->float_sums.count;
     *is_new = !map_find(&machine->float_sums_by_cell, (const char *)key, sizeof key, &index);
     if (*is_new) {
@@ -52,12 +52,12 @@ static FloatSum *find_sum(Machine *machine, Place place, size_t offset, bool *is
     return &machine->float_sums.items[index];
 }
 
-bool float_sum_add(Machine *machine, const Thread *thread, Place place, size_t offset,
+bool float_sum_add(Machine *machine, const Thread *thread, MemoryRef ref, size_t offset,
                    const FloatAddition *addition) {
     const Causality *causality = &machine->causality;
     const ThreadClocks *clocks = &causality->threads[thread->index];
     bool is_new;
-    FloatSum *sum = find_sum(machine, place, offset, &is_new);
+    FloatSum *sum = find_sum(machine, ref, offset, &is_new);
     if (is_new || sum->bits != addition->old) {
         *sum = (FloatSum){.addend = addition->addend, .thread = thread->id, .lowest_bit = INT_MAX};
         add_term(sum, addition->format, addition->old);

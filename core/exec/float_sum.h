@@ -15,7 +15,7 @@ typedef struct FloatAddition {
 
 /* Notes an addition to the element at `offset` of a checked access. False if another order of the
  * threads' additions so far might have left another sum there. */
-bool float_sum_add(Machine *machine, const Thread *thread, Place place, size_t offset,
+bool float_sum_add(Machine *machine, const Thread *thread, MemoryRef ref, size_t offset,
                    const FloatAddition *addition);
 
 #endif

@@ -83,7 +83,7 @@ struct Machine {
 
 void machine_make_ready(Machine *machine, ScheduledThread *scheduled);
 
-/* Acts on a thread's wait or exit, once the interpreter has put it down. */
+/* Acts on a thread's wait or exit, once the interpreter has returned from it. */
 void rendezvous_settle(Machine *machine, ScheduledThread *scheduled);
 /* No thread is ready: reports any that still waits, and clears the barriers. */
 void rendezvous_end_block(Machine *machine);

@@ -93,23 +93,23 @@ uint32_t memory_alignment(const Machine *machine, uint32_t object) {
     return found ? found->align : 1;
 }
 
-Place memory_place(Machine *machine, uint32_t object) {
-    return (Place){.object = live_object(machine, object)};
+MemoryRef memory_ref(Machine *machine, uint32_t object) {
+    return (MemoryRef){.object = live_object(machine, object)};
 }
 
 /* A struct's padding is zero, as launch_pack_arg makes it for the runners. */
-static void write_argument(Machine *machine, Place place, size_t offset, const Arg *arg) {
+static void write_argument(Machine *machine, MemoryRef ref, size_t offset, const Arg *arg) {
     if (arg->kind != ARG_STRUCT) {
         Value value = arg->kind == ARG_POINTER
                           ? object_address(machine->buffers[arg->buffer], arg->bits)
                           : value_exact(arg->bits);
-        place_write(place, offset, (unsigned)arg_size(arg), value);
+        memory_write(ref, offset, (unsigned)arg_size(arg), value);
         return;
     }
     for (size_t i = 0, size = arg_size(arg); i < size; i++)
-        place_write(place, offset + i, 1, value_exact(0));
+        memory_write(ref, offset + i, 1, value_exact(0));
     for (uint32_t i = 0; i < arg->count; i++)
-        write_argument(machine, place, offset + arg_field_offset(arg, i), &arg->fields[i]);
+        write_argument(machine, ref, offset + arg_field_offset(arg, i), &arg->fields[i]);
 }
 
 Value memory_create_argument(Machine *machine, uint32_t argument) {
@@ -120,118 +120,118 @@ Value memory_create_argument(Machine *machine, uint32_t argument) {
                        .size = arg_size(arg),
                        .align = ARGUMENT_ALIGNMENT};
     Value address = memory_create(machine, &spec);
-    write_argument(machine, memory_place(machine, address.object), 0,
+    write_argument(machine, memory_ref(machine, address.object), 0,
                    arg->kind == ARG_BUFFER ? &pointer : arg);
     memory_make_read_only(machine, address.object);
     return address;
 }
 
 /* An access that is being checked. */
-typedef struct Attempt {
+typedef struct AccessCheck {
     Machine *machine;
     const Thread *thread;
     const MemoryRequest *request;
     MemoryObject *object; /* once it is found */
     uint64_t offset;
-} Attempt;
+} AccessCheck;
 
 /* Stops the machine with "store of 4 bytes at offset 8 of argument 1", and then the cause. */
 PRINTF_LIKE(3, 4)
-static void refuse(const Attempt *attempt, RunStatus status, const char *format, ...) {
-    Arena *arena = attempt->machine->arena;
-    const Access *access = &attempt->request->access;
+static void refuse(const AccessCheck *check, RunStatus status, const char *format, ...) {
+    Arena *arena = check->machine->arena;
+    const Access *access = &check->request->access;
     va_list args;
     va_start(args, format);
     const char *cause = arena_vprintf(arena, format, args);
     va_end(args);
-    if (attempt->object)
-        cause = arena_printf(arena, " at offset %" PRId64 " of %s%s", (int64_t)attempt->offset,
-                             object_name(arena, attempt->object), cause);
-    machine_stop(attempt->machine, status, attempt->thread, access->where, "%s of %s%s",
+    if (check->object)
+        cause = arena_printf(arena, " at offset %" PRId64 " of %s%s", (int64_t)check->offset,
+                             object_name(arena, check->object), cause);
+    machine_stop(check->machine, status, check->thread, access->where, "%s of %s%s",
                  access_name(access), byte_count_text(arena, access->size), cause);
 }
 
-static void refuse_loose_address(const Attempt *attempt) {
-    Value address = attempt->request->address;
+static void refuse_unknown_address(const AccessCheck *check) {
+    Value address = check->request->address;
     const char *origin =
-        address.line ? arena_printf(attempt->machine->arena, " from line %u", address.line) : "";
+        address.line ? arena_printf(check->machine->arena, " from line %u", address.line) : "";
     if (!address.poison && !address.unwritten)
-        machine_note_origin(attempt->machine, address.line);
+        machine_note_origin(check->machine, address.line);
     if (address.poison)
-        refuse(attempt, RUN_UNDEFINED, " at an address that is poison%s", origin);
+        refuse(check, RUN_UNDEFINED, " at an address that is poison%s", origin);
     else if (address.unwritten)
-        refuse(attempt, RUN_UNDEFINED, " at an uninitialised address%s", origin);
+        refuse(check, RUN_UNDEFINED, " at an uninitialised address%s", origin);
     else
-        refuse(attempt, RUN_UNSPECIFIED, " at an unspecified address%s", origin);
+        refuse(check, RUN_UNSPECIFIED, " at an unspecified address%s", origin);
 }
 
-static bool find_object(Attempt *attempt) {
-    const ObjectTable *objects = &attempt->machine->objects;
-    Value address = attempt->request->address;
+static bool find_object(AccessCheck *check) {
+    const ObjectTable *objects = &check->machine->objects;
+    Value address = check->request->address;
     if (!value_is_known(address) || address.poison || address.unwritten) {
-        refuse_loose_address(attempt);
+        refuse_unknown_address(check);
         return false;
     }
     MemoryObject *object = address.object ? object_with_id(objects, address.object)
                                           : object_at_address(objects, address.bits);
     if (object && object->live) {
-        attempt->object = object;
-        attempt->offset = address.bits - object->start;
+        check->object = object;
+        check->offset = address.bits - object->start;
         return true;
     }
     if (address.object) /* its name was only borrowed, and may be gone */
-        refuse(attempt, RUN_UNDEFINED, " in a variable whose lifetime has ended");
+        refuse(check, RUN_UNDEFINED, " in a variable whose lifetime has ended");
     else if (address.bits)
-        refuse(attempt, RUN_UNDEFINED, " at 0x%" PRIx64 ", which is in no object", address.bits);
+        refuse(check, RUN_UNDEFINED, " at 0x%" PRIx64 ", which is in no object", address.bits);
     else
-        refuse(attempt, RUN_UNDEFINED, " through a null pointer");
+        refuse(check, RUN_UNDEFINED, " through a null pointer");
     return false;
 }
 
-static bool is_word_around_cell(const Attempt *attempt) {
-    const Access *access = &attempt->request->access;
-    return attempt->machine->options.tolerate_races && access->size == WORD_BYTES &&
-           access_reads(access) && attempt->offset % WORD_BYTES == 0 &&
-           attempt->offset < attempt->object->size;
+static bool is_word_around_cell(const AccessCheck *check) {
+    const Access *access = &check->request->access;
+    return check->machine->options.tolerate_races && access->size == WORD_BYTES &&
+           access_reads(access) && check->offset % WORD_BYTES == 0 &&
+           check->offset < check->object->size;
 }
 
-static bool check_extent(const Attempt *attempt) {
-    const MemoryObject *object = attempt->object;
-    const MemoryRequest *request = attempt->request;
-    if (attempt->offset > object->size || request->access.size > object->size - attempt->offset)
-        refuse(attempt, RUN_UNDEFINED, ", which has %s",
-               byte_count_text(attempt->machine->arena, object->size));
-    else if (request->align && (attempt->offset & (request->align - 1)))
-        refuse(attempt, RUN_UNDEFINED, " is not aligned to %u bytes", request->align);
+static bool check_extent(const AccessCheck *check) {
+    const MemoryObject *object = check->object;
+    const MemoryRequest *request = check->request;
+    if (check->offset > object->size || request->access.size > object->size - check->offset)
+        refuse(check, RUN_UNDEFINED, ", which has %s",
+               byte_count_text(check->machine->arena, object->size));
+    else if (request->align && (check->offset & (request->align - 1)))
+        refuse(check, RUN_UNDEFINED, " is not aligned to %u bytes", request->align);
     else if (request->align > object->align) /* a compiler may place it at any such multiple */
-        refuse(attempt, RUN_UNDEFINED, " needs alignment %u, but the variable has only %u",
+        refuse(check, RUN_UNDEFINED, " needs alignment %u, but the variable has only %u",
                request->align, object->align);
     else
         return true;
     return false;
 }
 
-static bool check_rights(const Attempt *attempt) {
-    const MemoryObject *object = attempt->object;
-    const MemoryRequest *request = attempt->request;
+static bool check_rights(const AccessCheck *check) {
+    const MemoryObject *object = check->object;
+    const MemoryRequest *request = check->request;
     if (request->space != SPACE_GENERIC && request->space != object->space)
-        refuse(attempt, RUN_UNDEFINED, ", which is in %s memory, not %s", space_name(object->space),
+        refuse(check, RUN_UNDEFINED, ", which is in %s memory, not %s", space_name(object->space),
                space_name(request->space));
-    else if (object->owner != NO_OWNER && object->owner != attempt->thread->id)
-        refuse(attempt, RUN_UNDEFINED, ", which belongs to thread %u", object->owner);
+    else if (object->owner != NO_OWNER && object->owner != check->thread->id)
+        refuse(check, RUN_UNDEFINED, ", which belongs to thread %u", object->owner);
     else if (object->read_only && access_writes(&request->access))
-        refuse(attempt, RUN_UNDEFINED, ", which is read-only");
+        refuse(check, RUN_UNDEFINED, ", which is read-only");
     else
         return true;
     return false;
 }
 
-static bool repeats_contents(const Attempt *attempt) {
-    const MemoryRequest *request = attempt->request;
-    Place place = {attempt->object, attempt->offset};
+static bool repeats_contents(const AccessCheck *check) {
+    const MemoryRequest *request = check->request;
+    MemoryRef ref = {check->object, check->offset};
     const Value *item = request->items;
     for (uint32_t at = 0; item && at < request->access.size; at += request->item_size, item++) {
-        Value old = place_read(place, at, request->item_size);
+        Value old = memory_read(ref, at, request->item_size);
         if (((old.bits ^ item->bits) | (old.known ^ item->known)) &
             low_mask(8 * request->item_size))
             return false;
@@ -239,30 +239,29 @@ static bool repeats_contents(const Attempt *attempt) {
     return item;
 }
 
-static bool check_races(const Attempt *attempt) {
+static bool check_races(const AccessCheck *check) {
     static const char *const notes[] = {
         [RACE_UNORDERED] = "",
         [RACE_ATOMIC_SIZES] = ": they do not cover the same bytes",
         [RACE_ATOMIC_SCOPES] = ": the scope of one leaves out the other's thread",
-        [RACE_BROKEN_PROMISE] = ": the load promises that these bytes are never written",
+        [RACE_INVARIANT_LOAD] = ": the load promises that these bytes are never written",
     };
-    MemoryObject *object = attempt->object;
+    MemoryObject *object = check->object;
     Race race;
-    if (object->owner != NO_OWNER || object->read_only ||
-        attempt->machine->options.tolerate_races ||
-        race_check(&attempt->machine->races, &object->history, attempt->thread, attempt->request,
-                   attempt->offset, repeats_contents(attempt), &race))
+    if (object->owner != NO_OWNER || object->read_only || check->machine->options.tolerate_races ||
+        race_check(&check->machine->races, &object->history, check->thread, check->request,
+                   check->offset, repeats_contents(check), &race))
         return true;
-    refuse(attempt, RUN_UNDEFINED, " %s with the %s%s on line %u by thread %u%s",
-           race.cause == RACE_BROKEN_PROMISE ? "conflicts" : "races", race.atomic ? "atomic " : "",
+    refuse(check, RUN_UNDEFINED, " %s with the %s%s on line %u by thread %u%s",
+           race.cause == RACE_INVARIANT_LOAD ? "conflicts" : "races", race.atomic ? "atomic " : "",
            race.writes ? "write" : "read", race.line, race.thread, notes[race.cause]);
     return false;
 }
 
-static void note_atomic(const Attempt *attempt) {
-    ScheduledThread *scheduled = &attempt->machine->threads[attempt->thread->index];
-    const MemoryRequest *request = attempt->request;
-    attempt->machine->outcome.used_atomics |= attempt->object->buffer != NO_BUFFER;
+static void note_atomic(const AccessCheck *check) {
+    ScheduledThread *scheduled = &check->machine->threads[check->thread->index];
+    const MemoryRequest *request = check->request;
+    check->machine->outcome.used_atomics |= check->object->buffer != NO_BUFFER;
     if (access_reads(&request->access)) {
         bool repeats = scheduled->polled == request->address.bits;
         scheduled->polling |= repeats;
@@ -271,13 +270,13 @@ static void note_atomic(const Attempt *attempt) {
     }
 }
 
-static void note_output_access(const Attempt *attempt) {
-    MemoryObject *object = attempt->object;
-    const Access *access = &attempt->request->access;
-    size_t size = MIN_OF(access->size, object->size - attempt->offset);
+static void note_output_access(const AccessCheck *check) {
+    MemoryObject *object = check->object;
+    const Access *access = &check->request->access;
+    size_t size = MIN_OF(access->size, object->size - check->offset);
     if (!access_writes(access)) {
         if (object->is_removable && object->written)
-            memset(object->written + attempt->offset, BYTE_UNTOUCHED, size);
+            memset(object->written + check->offset, BYTE_UNTOUCHED, size);
         return;
     }
     if (!size)
@@ -285,28 +284,28 @@ static void note_output_access(const Attempt *attempt) {
     object->has_mixed_stores |= object->written && object->store_size != access->size;
     object->store_size = access->size;
     if (!object->written)
-        object->written = ARENA_ARRAY(attempt->machine->arena, uint8_t, object->size);
-    memset(object->written + attempt->offset, BYTE_COMPARED, size);
-    object->written[attempt->offset] |= STARTS_STORE;
+        object->written = ARENA_ARRAY(check->machine->arena, uint8_t, object->size);
+    memset(object->written + check->offset, BYTE_COMPARED, size);
+    object->written[check->offset] |= STARTS_STORE;
 }
 
 bool memory_access(Machine *machine, const Thread *thread, const MemoryRequest *request,
-                   Place *place) {
-    Attempt attempt = {.machine = machine, .thread = thread, .request = request};
-    if (!find_object(&attempt) || !(is_word_around_cell(&attempt) || check_extent(&attempt)) ||
-        !check_rights(&attempt) || !check_races(&attempt))
+                   MemoryRef *ref) {
+    AccessCheck check = {.machine = machine, .thread = thread, .request = request};
+    if (!find_object(&check) || !(is_word_around_cell(&check) || check_extent(&check)) ||
+        !check_rights(&check) || !check_races(&check))
         return false;
     const Access *access = &request->access;
     if (access_is_atomic(access))
-        note_atomic(&attempt);
-    if (attempt.object->is_output)
-        note_output_access(&attempt);
-    *place = (Place){.object = attempt.object, .offset = attempt.offset, .line = access->where};
-    uint32_t buffer = attempt.object->buffer;
+        note_atomic(&check);
+    if (check.object->is_output)
+        note_output_access(&check);
+    *ref = (MemoryRef){.object = check.object, .offset = check.offset, .line = access->where};
+    uint32_t buffer = check.object->buffer;
     if (machine->recorder.enabled && (buffer != NO_BUFFER || access_is_atomic(access))) {
-        LoggedAccess entry = {*access, thread->id, buffer, (uint32_t)attempt.offset, false};
+        LoggedAccess entry = {*access, thread->id, buffer, (uint32_t)check.offset, false};
         if (access_record(machine->arena, &machine->recorder, &entry))
-            place->logged = machine->recorder.log.count;
+            ref->logged = machine->recorder.log.count;
     }
     return true;
 }
@@ -321,23 +320,23 @@ void memory_fence(Machine *machine, const Thread *thread, Ordering ordering, Sco
     access_record(machine->arena, &machine->recorder, &entry);
 }
 
-/* A place has no object if memory_create failed. The machine has then stopped. */
-Value place_read(Place place, size_t offset, unsigned size) {
-    if (!place.object)
+/* A MemoryRef has no object if memory_create failed. The machine has then stopped. */
+Value memory_read(MemoryRef ref, size_t offset, unsigned size) {
+    if (!ref.object)
         return value_exact(0);
-    return contents_read(&place.object->contents, place.offset + offset, size, place.line);
+    return contents_read(&ref.object->contents, ref.offset + offset, size, ref.line);
 }
 
-void place_write(Place place, size_t offset, unsigned size, Value value) {
-    if (!place.object)
+void memory_write(MemoryRef ref, size_t offset, unsigned size, Value value) {
+    if (!ref.object)
         return;
-    Machine *machine = place.object->machine;
-    if (place.logged && place.logged <= machine->recorder.log.count) {
-        Value old = place_read(place, offset, size);
+    Machine *machine = ref.object->machine;
+    if (ref.logged && ref.logged <= machine->recorder.log.count) {
+        Value old = memory_read(ref, offset, size);
         uint64_t differing = (old.bits ^ value.bits) & old.known & value.known;
-        machine->recorder.log.items[place.logged - 1].changed |=
+        machine->recorder.log.items[ref.logged - 1].changed |=
             (differing & low_mask(size * 8)) != 0;
     }
-    contents_write(machine->arena, &place.object->contents, place.offset + offset, size, value,
-                   place.line);
+    contents_write(machine->arena, &ref.object->contents, ref.offset + offset, size, value,
+                   ref.line);
 }

@@ -34,19 +34,20 @@ uint32_t memory_alignment(const Machine *machine, uint32_t object);
 Value memory_create_argument(Machine *machine, uint32_t argument);
 
 typedef struct MemoryObject MemoryObject;
-typedef struct Place {
+/* The bytes that an access has been allowed to touch, from `offset` of an object on. */
+typedef struct MemoryRef {
     MemoryObject *object;
     size_t offset;
     uint32_t line;   /* of the access */
     uint32_t logged; /* its position in the log, from 1; or 0 */
-} Place;
+} MemoryRef;
 
 typedef struct MemoryRequest {
     Access access;
     Value address;
     Space space; /* SPACE_GENERIC matches any */
     uint32_t align;
-    bool promises_read_only; /* ld.global.nc, !invariant.load: no thread ever writes these bytes */
+    bool is_invariant; /* ld.global.nc, !invariant.load: no thread ever writes these bytes */
     /* For a plain store that may race with itself in another thread, as long as both store the
      * same: what it is about to store, in items of `item_size` bytes. Else NULL. */
     const Value *items;
@@ -56,15 +57,15 @@ typedef struct MemoryRequest {
 /* Checks the address, bounds, space, alignment and races, and logs the access.
  * On a violation it stops the machine and returns false. */
 bool memory_access(Machine *machine, const Thread *thread, const MemoryRequest *request,
-                   Place *place);
+                   MemoryRef *ref);
 void memory_fence(Machine *machine, const Thread *thread, Ordering ordering, Scope scope,
                   uint32_t line);
 /* The start of an object, unchecked, for its initialiser. */
-Place memory_place(Machine *machine, uint32_t object);
+MemoryRef memory_ref(Machine *machine, uint32_t object);
 
 /* Moves 1 to 8 bytes, at `offset` within an access that has been checked.
  * Only a whole element stays some NaN; a part of one is merely not known. */
-Value place_read(Place place, size_t offset, unsigned size);
-void place_write(Place place, size_t offset, unsigned size, Value value);
+Value memory_read(MemoryRef ref, size_t offset, unsigned size);
+void memory_write(MemoryRef ref, size_t offset, unsigned size, Value value);
 
 #endif

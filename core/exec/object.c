@@ -26,7 +26,7 @@ static MemoryObject *add_slot(ObjectTable *table, AddressHalf half, size_t capac
     return object;
 }
 
-static MemoryObject *begin_life(MemoryObject *object, const ObjectSpec *spec) {
+static MemoryObject *initialise_object(MemoryObject *object, const ObjectSpec *spec) {
     object->live = true;
     object->read_only = false;
     object->space = spec->space;
@@ -56,11 +56,11 @@ MemoryObject *object_create(ObjectTable *table, const ObjectSpec *spec) {
         object = add_slot(table, half, capacity, capacity);
     }
     contents_forget(&object->contents, spec->size);
-    return begin_life(object, spec);
+    return initialise_object(object, spec);
 }
 
 MemoryObject *object_create_permanent(ObjectTable *table, const ObjectSpec *spec) {
-    return begin_life(add_slot(table, half_of(spec->space), spec->size, spec->align), spec);
+    return initialise_object(add_slot(table, half_of(spec->space), spec->size, spec->align), spec);
 }
 
 void object_end(ObjectTable *table, MemoryObject *object) {

@@ -70,7 +70,7 @@ typedef struct Outcome {
     uint64_t alloca_bytes; /* reference: the most that a thread's allocas took at one time */
     uint64_t bulk_steps; /* reference: more, for copies and long vectors, which take it one each */
     uint32_t call_depth; /* reference: the most frames that a thread had, the kernel's among them */
-    uint32_t assumptions; /* emulator: a bit for each doubtful behaviour that the run met */
+    uint32_t assumptions; /* emulator: a bit for each assumption that the run relied on */
     bool diverged;        /* emulator: another order of lane groups was possible */
 } Outcome;
 

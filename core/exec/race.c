@@ -2,34 +2,35 @@
 
 #include <string.h>
 
-enum { GRANULE_BYTES = 8, SMALLEST_CROWD_TO_THIN = 64 };
+enum { GRANULE_BYTES = 8, SHORTEST_LIST_TO_COMPACT = 64 };
 
-typedef struct Visit {
+/* One access, as in FastTrack: a thread, and the time on its own clock. */
+typedef struct Epoch {
     uint32_t thread, time, line;
-} Visit;
+} Epoch;
 
 /* All that decides whether two accesses to a granule conflict, but for their threads. */
-typedef struct Manner {
+typedef struct AccessClass {
     uint8_t bytes; /* a bit for each */
     bool writes;
-    bool promises_read_only;
+    bool is_invariant;
     uint8_t scope;
     uint8_t atomic_size, atomic_start; /* 0 if plain; the start is the offset's low byte */
-} Manner;
+} AccessClass;
 
-/* The earlier visits of a group that several threads have joined, oldest first. */
-struct Crowd {
-    LIST(Visit) visits;
-    VectorClock *all_before; /* a clock found to have all the visits, or NULL */
-    Crowd *next_spare;
+/* The earlier epochs of a group that several threads have joined, oldest first. */
+struct EpochList {
+    LIST(Epoch) epochs;
+    VectorClock *all_before; /* a clock found to include all the epochs, or NULL */
+    EpochList *next_spare;
 };
 
-/* The accesses of one manner to a granule, since the last plain store to their bytes. */
+/* The accesses of one class to a granule, since the last plain store to their bytes. */
 struct AccessGroup {
     AccessGroup *next;
-    Crowd *crowd;
-    Visit latest;
-    Manner manner;
+    EpochList *earlier;
+    Epoch latest;
+    AccessClass class;
 };
 
 struct AtomicCell {
@@ -39,12 +40,12 @@ struct AtomicCell {
 };
 
 /* An access that is being checked. */
-typedef struct Newcomer {
-    Visit visit;
-    Manner manner;
+typedef struct NewAccess {
+    Epoch epoch;
+    AccessClass class;
     VectorClock *before;
     bool may_be_repeated, repeats;
-} Newcomer;
+} NewAccess;
 
 static size_t granules_in(size_t bytes) {
     return (bytes + GRANULE_BYTES - 1) / GRANULE_BYTES;
@@ -71,167 +72,168 @@ static bool scope_covers(const RaceChecker *checker, Scope scope, uint32_t threa
            (thread - first) / checker->warp_size == (other - first) / checker->warp_size;
 }
 
-static bool clock_has(const RaceChecker *checker, const VectorClock *clock, const Visit *visit) {
-    return vector_clock_time(&checker->causality->pool, clock, visit->thread) >= visit->time;
+static bool clock_has(const RaceChecker *checker, const VectorClock *clock, const Epoch *epoch) {
+    return vector_clock_time(&checker->causality->pool, clock, epoch->thread) >= epoch->time;
 }
 
-/* A visit that is neither ordered before the newcomer nor within `scope` of it, or NULL. */
-static const Visit *find_rival(RaceChecker *checker, const AccessGroup *group,
-                               const Newcomer *newcomer, Scope scope) {
-    uint32_t thread = newcomer->visit.thread;
+/* An epoch that is neither ordered before the current access nor within `scope` of it, or NULL. */
+static const Epoch *find_conflict(RaceChecker *checker, const AccessGroup *group,
+                                  const NewAccess *current, Scope scope) {
+    uint32_t thread = current->epoch.thread;
     if (!scope_covers(checker, scope, thread, group->latest.thread) &&
-        !clock_has(checker, newcomer->before, &group->latest))
+        !clock_has(checker, current->before, &group->latest))
         return &group->latest;
-    Crowd *crowd = group->crowd;
-    if (!crowd || (crowd->all_before && crowd->all_before == newcomer->before))
+    EpochList *earlier = group->earlier;
+    if (!earlier || (earlier->all_before && earlier->all_before == current->before))
         return NULL;
     bool all_before = true;
-    LIST_EACH(visit, &crowd->visits) {
-        if (scope >= SCOPE_BLOCK && scope_covers(checker, scope, thread, visit->thread))
+    LIST_EACH(epoch, &earlier->epochs) {
+        if (scope >= SCOPE_BLOCK && scope_covers(checker, scope, thread, epoch->thread))
             return NULL; /* blocks run in turn, so the scope covers the rest too */
-        if (clock_has(checker, newcomer->before, visit))
+        if (clock_has(checker, current->before, epoch))
             continue;
-        if (!scope_covers(checker, scope, thread, visit->thread))
-            return visit;
+        if (!scope_covers(checker, scope, thread, epoch->thread))
+            return epoch;
         all_before = false;
     }
     /* After a barrier the whole block has this clock, and is spared the search. */
     if (all_before)
-        vector_clock_assign(&checker->causality->pool, &crowd->all_before, newcomer->before);
+        vector_clock_assign(&checker->causality->pool, &earlier->all_before, current->before);
     return NULL;
 }
 
-static bool check_group(RaceChecker *checker, const AccessGroup *group, const Newcomer *newcomer,
+static bool check_group(RaceChecker *checker, const AccessGroup *group, const NewAccess *current,
                         Race *race) {
-    const Manner *old = &group->manner, *new = &newcomer->manner;
+    const AccessClass *old = &group->class, *new = &current->class;
     if (!old->writes && !new->writes)
         return true;
     RaceCause cause = RACE_UNORDERED;
     Scope exclusion = SCOPE_THREAD;
-    if (old->promises_read_only || new->promises_read_only) {
-        cause = RACE_BROKEN_PROMISE;
+    if (old->is_invariant || new->is_invariant) {
+        cause = RACE_INVARIANT_LOAD;
     } else if (old->atomic_size && new->atomic_size) {
         bool same = old->atomic_size == new->atomic_size && old->atomic_start == new->atomic_start;
         cause = same ? RACE_ATOMIC_SCOPES : RACE_ATOMIC_SIZES;
         exclusion = same ? (Scope)MIN_OF(old->scope, new->scope) : SCOPE_THREAD;
-        checker->atomics_met |= group->crowd || group->latest.thread != newcomer->visit.thread;
+        checker->atomics_met |= group->earlier || group->latest.thread != current->epoch.thread;
     }
-    const Visit *rival = cause == RACE_BROKEN_PROMISE
-                             ? &group->latest
-                             : find_rival(checker, group, newcomer, exclusion);
-    if (rival)
-        *race = (Race){cause, rival->thread, rival->line, old->writes, old->atomic_size != 0};
-    return !rival;
+    const Epoch *conflict = cause == RACE_INVARIANT_LOAD
+                                ? &group->latest
+                                : find_conflict(checker, group, current, exclusion);
+    if (conflict)
+        *race = (Race){cause, conflict->thread, conflict->line, old->writes, old->atomic_size != 0};
+    return !conflict;
 }
 
-/* Keeps only the last visit of each thread of the running block. */
-static void thin_crowd(const RaceChecker *checker, Crowd *crowd) {
+/* Keeps only the last epoch of each thread of the running block. */
+static void compact_epochs(const RaceChecker *checker, EpochList *earlier) {
     bool seen[LAUNCH_MAX_BLOCK_THREADS] = {false};
-    Visit *visits = crowd->visits.items;
-    uint32_t unread = crowd->visits.count, kept = unread;
-    while (unread && in_running_block(checker, visits[unread - 1].thread)) {
-        Visit visit = visits[--unread];
-        uint32_t index = visit.thread - checker->causality->first_thread;
+    Epoch *epochs = earlier->epochs.items;
+    uint32_t unread = earlier->epochs.count, kept = unread;
+    while (unread && in_running_block(checker, epochs[unread - 1].thread)) {
+        Epoch epoch = epochs[--unread];
+        uint32_t index = epoch.thread - checker->causality->first_thread;
         if (!seen[index])
-            visits[--kept] = visit;
+            epochs[--kept] = epoch;
         seen[index] = true;
     }
-    memmove(visits + unread, visits + kept, (crowd->visits.count - kept) * sizeof *visits);
-    crowd->visits.count -= kept - unread;
+    memmove(epochs + unread, epochs + kept, (earlier->epochs.count - kept) * sizeof *epochs);
+    earlier->epochs.count -= kept - unread;
 }
 
-static void add_to_crowd(RaceChecker *checker, AccessGroup *group, Visit visit) {
-    if (!group->crowd && checker->spare_crowds) {
-        group->crowd = checker->spare_crowds;
-        checker->spare_crowds = group->crowd->next_spare;
-    } else if (!group->crowd) {
-        group->crowd = ARENA_NEW(checker->arena, Crowd);
+static void add_earlier_epoch(RaceChecker *checker, AccessGroup *group, Epoch epoch) {
+    if (!group->earlier && checker->spare_lists) {
+        group->earlier = checker->spare_lists;
+        checker->spare_lists = group->earlier->next_spare;
+    } else if (!group->earlier) {
+        group->earlier = ARENA_NEW(checker->arena, EpochList);
     }
-    Crowd *crowd = group->crowd;
-    uint32_t capacity = crowd->visits.capacity;
-    if (crowd->visits.count == capacity && capacity >= SMALLEST_CROWD_TO_THIN) {
-        thin_crowd(checker, crowd);
-        if (crowd->visits.count > capacity / 2) /* grow now, or the next visits thin it again */
-            crowd->visits.items = list_grow(checker->arena, crowd->visits.items, capacity,
-                                            &crowd->visits.capacity, sizeof visit);
+    EpochList *earlier = group->earlier;
+    uint32_t capacity = earlier->epochs.capacity;
+    if (earlier->epochs.count == capacity && capacity >= SHORTEST_LIST_TO_COMPACT) {
+        compact_epochs(checker, earlier);
+        if (earlier->epochs.count > capacity / 2) /* grow now, or the next push compacts it again */
+            earlier->epochs.items = list_grow(checker->arena, earlier->epochs.items, capacity,
+                                              &earlier->epochs.capacity, sizeof epoch);
     }
-    LIST_PUSH(checker->arena, &crowd->visits, visit);
-    if (crowd->all_before)
-        vector_clock_assign(&checker->causality->pool, &crowd->all_before, NULL);
+    LIST_PUSH(checker->arena, &earlier->epochs, epoch);
+    if (earlier->all_before)
+        vector_clock_assign(&checker->causality->pool, &earlier->all_before, NULL);
 }
 
-/* Whether all that would race with a new visit will race with the group's latest anyway. */
+/* Whether all that would race with a new epoch will race with the group's latest anyway. */
 static bool latest_is_enough(const RaceChecker *checker, const AccessGroup *group) {
-    if (group->manner.atomic_size && group->manner.scope < SCOPE_DEVICE)
+    if (group->class.atomic_size && group->class.scope < SCOPE_DEVICE)
         return false;
-    return group->manner.promises_read_only ||
+    return group->class.is_invariant ||
            causality_never_orders(checker->causality, group->latest.thread, group->latest.time);
 }
 
-static void join_group(RaceChecker *checker, AccessGroup *group, Visit visit) {
-    if (group->latest.thread != visit.thread) {
+static void join_group(RaceChecker *checker, AccessGroup *group, Epoch epoch) {
+    if (group->latest.thread != epoch.thread) {
         if (latest_is_enough(checker, group))
             return;
-        add_to_crowd(checker, group, group->latest);
+        add_earlier_epoch(checker, group, group->latest);
     }
-    group->latest = visit;
+    group->latest = epoch;
 }
 
-static void add_group(RaceChecker *checker, AccessGroup **groups, const Newcomer *newcomer) {
+static void add_group(RaceChecker *checker, AccessGroup **groups, const NewAccess *current) {
     AccessGroup *group = checker->spare_groups;
     if (group)
         checker->spare_groups = group->next;
     else
         group = ARENA_NEW(checker->arena, AccessGroup);
-    *group = (AccessGroup){.next = *groups, .latest = newcomer->visit, .manner = newcomer->manner};
+    *group = (AccessGroup){.next = *groups, .latest = current->epoch, .class = current->class};
     *groups = group;
 }
 
 static void remove_group(RaceChecker *checker, AccessGroup **link) {
     AccessGroup *group = *link;
-    if (group->crowd) {
-        vector_clock_assign(&checker->causality->pool, &group->crowd->all_before, NULL);
-        group->crowd->visits.count = 0;
-        group->crowd->next_spare = checker->spare_crowds;
-        checker->spare_crowds = group->crowd;
+    if (group->earlier) {
+        vector_clock_assign(&checker->causality->pool, &group->earlier->all_before, NULL);
+        group->earlier->epochs.count = 0;
+        group->earlier->next_spare = checker->spare_lists;
+        checker->spare_lists = group->earlier;
     }
     *link = group->next;
     group->next = checker->spare_groups;
     checker->spare_groups = group;
 }
 
-static bool is_alike(const AccessGroup *group, const Manner *manner) {
-    return memcmp(&group->manner, manner, sizeof *manner) == 0;
+static bool is_alike(const AccessGroup *group, const AccessClass *class) {
+    return memcmp(&group->class, class, sizeof *class) == 0;
 }
 
-static bool check_granule(RaceChecker *checker, AccessGroup **groups, const Newcomer *newcomer,
+static bool check_granule(RaceChecker *checker, AccessGroup **groups, const NewAccess *current,
                           Race *race) {
-    const Manner *manner = &newcomer->manner;
+    const AccessClass *class = &current->class;
     /* All that went before a plain store is ordered before it, so the store stands for it. */
-    bool supersedes = manner->writes && !manner->atomic_size;
+    bool supersedes = class->writes && !class->atomic_size;
     AccessGroup *alike = NULL;
     for (AccessGroup **link = groups; *link;) {
         AccessGroup *group = *link;
         bool races =
-            (group->manner.bytes & manner->bytes) && !check_group(checker, group, newcomer, race);
-        if (races && !(newcomer->repeats && is_alike(group, manner) &&
-                       group->latest.line == newcomer->visit.line))
+            (group->class.bytes & class->bytes) && !check_group(checker, group, current, race);
+        if (races && !(current->repeats && is_alike(group, class) &&
+                       group->latest.line == current->epoch.line))
             return false;
-        /* A later repeat need not be ordered after the reads that this store is. */
-        bool is_kept = races || (newcomer->may_be_repeated && !group->manner.writes);
+        /* Earlier reads stay: another thread may repeat this store without being ordered after
+         * them. */
+        bool is_kept = races || (current->may_be_repeated && !group->class.writes);
         if (supersedes && !is_kept)
-            group->manner.bytes &= (uint8_t)~manner->bytes;
-        else if (is_alike(group, manner))
+            group->class.bytes &= (uint8_t) ~class->bytes;
+        else if (is_alike(group, class))
             alike = group;
-        if (group->manner.bytes)
+        if (group->class.bytes)
             link = &group->next;
         else
             remove_group(checker, link);
     }
     if (alike)
-        join_group(checker, alike, newcomer->visit);
+        join_group(checker, alike, current->epoch);
     else
-        add_group(checker, groups, newcomer);
+        add_group(checker, groups, current);
     return true;
 }
 
@@ -283,10 +285,9 @@ bool race_check(RaceChecker *checker, History *history, const Thread *thread,
                 const MemoryRequest *request, size_t offset, bool repeats, Race *race) {
     const Access *access = &request->access;
     const ThreadClocks *clocks = &checker->causality->threads[thread->index];
-    Newcomer newcomer = {
-        .visit = {thread->id, clocks->time, access->where},
-        .manner = {.writes = access_writes(access),
-                   .promises_read_only = request->promises_read_only},
+    NewAccess current = {
+        .epoch = {thread->id, clocks->time, access->where},
+        .class = {.writes = access_writes(access), .is_invariant = request->is_invariant},
         .may_be_repeated = request->items,
         .repeats = repeats,
     };
@@ -295,20 +296,20 @@ bool race_check(RaceChecker *checker, History *history, const Thread *thread,
         for (size_t at = offset; at < end; at = align_up(at + 1, GRANULE_BYTES))
             remove_cells(checker, &history->cells[at / GRANULE_BYTES], bytes_in_granule(at, end));
     if (access_is_atomic(access)) {
-        newcomer.manner.scope = (uint8_t)access->scope;
-        newcomer.manner.atomic_size = (uint8_t)access->size;
-        newcomer.manner.atomic_start = (uint8_t)offset;
+        current.class.scope = (uint8_t)access->scope;
+        current.class.atomic_size = (uint8_t)access->size;
+        current.class.atomic_start = (uint8_t)offset;
         if (access->ordering != ORDER_UNORDERED)
             synchronise(checker, history, thread, access, offset);
     }
-    newcomer.before = clocks->before;
+    current.before = clocks->before;
 
     if (!history->groups)
         history->groups =
             ARENA_ARRAY(checker->arena, AccessGroup *, granules_in(history->capacity));
     for (size_t at = offset; at < end; at = align_up(at + 1, GRANULE_BYTES)) {
-        newcomer.manner.bytes = bytes_in_granule(at, end);
-        if (!check_granule(checker, &history->groups[at / GRANULE_BYTES], &newcomer, race))
+        current.class.bytes = bytes_in_granule(at, end);
+        if (!check_granule(checker, &history->groups[at / GRANULE_BYTES], &current, race))
             return false;
     }
     return true;

@@ -8,7 +8,7 @@
 #include "core/exec/memory.h"
 
 typedef struct AccessGroup AccessGroup;
-typedef struct Crowd Crowd;
+typedef struct EpochList EpochList;
 typedef struct AtomicCell AtomicCell;
 
 /* Zeroed but for its first three fields, it is ready. */
@@ -18,11 +18,12 @@ typedef struct RaceChecker {
     uint32_t warp_size;
     bool atomics_met; /* two threads have used one atomic cell, and one of them wrote it */
     AccessGroup *spare_groups;
-    Crowd *spare_crowds;
+    EpochList *spare_lists;
     AtomicCell *spare_cells;
 } RaceChecker;
 
-/* The past of one object, in granules of 8 bytes. Zeroed but for `capacity`, it is empty. */
+/* The accesses so far to one object, in granules of 8 bytes. Zeroed but for `capacity`, it is
+ * empty. */
 typedef struct History {
     size_t capacity; /* in bytes */
     AccessGroup **groups;
@@ -33,7 +34,7 @@ typedef enum RaceCause {
     RACE_UNORDERED,
     RACE_ATOMIC_SIZES,  /* two atomics overlap, but not exactly */
     RACE_ATOMIC_SCOPES, /* the scope of one atomic leaves out the other's thread */
-    RACE_BROKEN_PROMISE,
+    RACE_INVARIANT_LOAD,
 } RaceCause;
 
 /* The earlier access of a race. */

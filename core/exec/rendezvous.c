@@ -12,12 +12,12 @@ static ScheduledThread *lowest_lane(Machine *machine, uint32_t warp, uint64_t la
     return &machine->threads[warp * machine->options.warp_size + count_trailing_zeros(lanes, 64)];
 }
 
-static void release_warp(Machine *machine, uint32_t warp, uint64_t lanes, VectorClock *meeting,
+static void release_warp(Machine *machine, uint32_t warp, uint64_t lanes, VectorClock *joined,
                          uint32_t *woken) {
     for (; lanes; lanes &= lanes - 1) {
         ScheduledThread *scheduled = lowest_lane(machine, warp, lanes);
         causality_depart(&machine->causality, &scheduled->thread,
-                         scheduled->barrier_wait.orders_memory, meeting);
+                         scheduled->barrier_wait.orders_memory, joined);
         machine_make_ready(machine, scheduled);
         machine->woken[(*woken)++] = &scheduled->thread;
     }
@@ -31,18 +31,18 @@ static void clear_arrival(Machine *machine, Barrier *barrier, WarpArrival *arriv
 }
 
 static void open_barrier(Machine *machine, Barrier *barrier) {
-    VectorClock *meeting = NULL;
+    VectorClock *joined = NULL;
     for (uint32_t warp = 0; warp < machine->warp_count; warp++)
         if (barrier->warps[warp].complete)
-            vector_clock_join(&machine->causality.pool, &meeting, barrier->warps[warp].clock);
+            vector_clock_join(&machine->causality.pool, &joined, barrier->warps[warp].clock);
     uint32_t woken = 0;
     for (uint32_t warp = 0; warp < machine->warp_count; warp++) {
         if (!barrier->warps[warp].complete)
             continue;
-        release_warp(machine, warp, barrier->warps[warp].waiting, meeting, &woken);
+        release_warp(machine, warp, barrier->warps[warp].waiting, joined, &woken);
         clear_arrival(machine, barrier, &barrier->warps[warp]);
     }
-    vector_clock_assign(&machine->causality.pool, &meeting, NULL);
+    vector_clock_assign(&machine->causality.pool, &joined, NULL);
     if (woken && machine->interpreter->barrier_arrived)
         machine->interpreter->barrier_arrived(machine->interpreter->context, machine->woken, woken);
 }
@@ -160,19 +160,19 @@ static void advance_warp_wait(Machine *machine, const ScheduledThread *waiter) {
     uint32_t warp = waiter->thread.warp;
     uint64_t mask = waiter->warp_wait.mask & machine->warps[warp].live;
     bool orders_memory = waiter->warp_wait.orders_memory;
-    VectorClock *meeting = NULL;
+    VectorClock *joined = NULL;
     for (uint64_t rest = mask; orders_memory && rest; rest &= rest - 1)
         causality_arrive(&machine->causality, &lowest_lane(machine, warp, rest)->thread, true,
-                         &meeting);
+                         &joined);
     Thread *lanes[MAX_WARP_SIZE] = {NULL};
     for (uint64_t rest = mask; rest; rest &= rest - 1) {
         ScheduledThread *scheduled = lowest_lane(machine, warp, rest);
         if (orders_memory)
-            causality_depart(&machine->causality, &scheduled->thread, true, meeting);
+            causality_depart(&machine->causality, &scheduled->thread, true, joined);
         lanes[scheduled->thread.lane] = &scheduled->thread;
         machine_make_ready(machine, scheduled);
     }
-    vector_clock_assign(&machine->causality.pool, &meeting, NULL);
+    vector_clock_assign(&machine->causality.pool, &joined, NULL);
     machine->warps[warp].waiting &= ~mask;
     machine->interpreter->warp_arrived(machine->interpreter->context, lanes, mask);
 }

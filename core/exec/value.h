@@ -1,5 +1,6 @@
-/* value.h: up to 64 bits as a reference sees them, with what is known of them.
- * Memory keeps all of this for each byte, so it survives a store and a load. */
+/* value.h: a Value is up to 64 bits as a reference sees them. A bit is known if every correct
+ * compiler must give it, and otherwise unspecified; the line that made it so is its origin.
+ * Memory keeps this for each byte, so it survives a store and a load. */
 #ifndef LANESMITH_EXEC_VALUE_H
 #define LANESMITH_EXEC_VALUE_H
 #include "core/numeric/floating.h"

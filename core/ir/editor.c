@@ -20,7 +20,7 @@ static bool depends_on_thread(const Instr *instr) {
     for (size_t i = 0; op->family == IR_FAMILY_THREAD && i < COUNT_OF(marks); i++)
         if (strstr(op->opcode.name, marks[i]))
             return true;
-    return op->form == IR_DO_ALLOCA;
+    return op->action == IR_DO_ALLOCA;
 }
 
 static bool is_copy(const Instr *instr) {
@@ -43,11 +43,11 @@ static bool takes_variable(const Instr *instr, uint32_t operand) {
         return source < 2;
     if (op->signature)
         return signature_of(instr, &signature) && !signature.immediate_limits[source];
-    if (op->form == IR_DO_ADDRESS)
+    if (op->action == IR_DO_ADDRESS)
         return source < 2 || instr->operands[operand].kind == OPERAND_VARIABLE;
-    if (op->form == IR_DO_SWITCH || op->form == IR_DO_AGGREGATE)
+    if (op->action == IR_DO_SWITCH || op->action == IR_DO_AGGREGATE)
         return source == 0;
-    return op->form != IR_DO_OPAQUE && op->form != IR_DO_ALLOCA;
+    return op->action != IR_DO_OPAQUE && op->action != IR_DO_ALLOCA;
 }
 
 /* All its flags and its range, which seldom matter; then one flag at a time. */

@@ -30,26 +30,26 @@ bool ir_shape_of(ArchFamily family, const Type *type, IrShape *shape) {
     return type->kind != TYPE_OPAQUE && shape->width <= IR_MAX_WIDTH && count <= MAX_ELEMENTS;
 }
 
-bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr) {
+bool ir_step_prepare(IrStep *step, IrEnvironment *env, const Instr *instr) {
     const IrOp *op = ir_op_of(instr);
-    ArchFamily family = world->arch->family;
+    ArchFamily family = env->arch->family;
     const Type *result = ir_result_type(instr);
-    *step = (IrStep){.world = world,
+    *step = (IrStep){.env = env,
                      .instr = instr,
-                     .meaning = op->meaning,
+                     .eval = op->eval,
                      .flags = instr->flags,
                      .variant = op->variant,
                      .line = instr->line,
                      .source_count = MIN_OF(ir_source_count(instr), IR_MAX_SOURCES),
                      .field_count = 1};
     for (uint32_t i = 0; i < step->source_count; i++) {
-        const Operand *source = op->form == IR_DO_UPDATE ? instr->operands : &ir_sources(instr)[i];
+        const Operand *source =
+            op->action == IR_DO_UPDATE ? instr->operands : &ir_sources(instr)[i];
         if (source->kind != OPERAND_BLOCK && !ir_shape_of(family, source->type, &step->shapes[i]))
             return false;
     }
-    step->is_plain =
-        op->meaning && op->meaning->bits && !(instr->flags & (IR_FAST_MATH | IR_FPMATH));
-    step->arity = op->meaning && op->meaning->traits & IR_FOLDS ? 2 : step->source_count;
+    step->is_plain = op->eval && op->eval->bits && !(instr->flags & (IR_FAST_MATH | IR_FPMATH));
+    step->arity = op->eval && op->eval->traits & IR_FOLDS ? 2 : step->source_count;
     if (step->arity > step->source_count)
         step->shapes[1] = step->shapes[0];
     step->width = step->shapes[0].width;
@@ -97,10 +97,10 @@ void ir_apply_fast_math(IrValue *value, FloatFormat format, IrFlags flags, uint3
         ir_mark_unknown(value, sign, line);
 }
 
-/* What floating point takes away from the exact result. */
-static IrValue loosen(const IrStep *step, const Uint128 *in, Uint128 bits) {
+/* The exact result, less what fast-math flags, flushing and NaN payloads leave unspecified. */
+static IrValue apply_float_rules(const IrStep *step, const Uint128 *in, Uint128 bits) {
     const IrShape *shape = &step->fields[step->field];
-    IrTrait traits = step->meaning->traits;
+    IrTrait traits = step->eval->traits;
     bool signalling = false, is_free = traits & IR_ROUNDS && step->flags & FREEING_FLAGS;
     for (uint32_t i = 0; i <= step->arity; i++) {
         const IrShape *own = i < step->arity ? &step->shapes[i] : shape;
@@ -123,15 +123,15 @@ static IrValue loosen(const IrStep *step, const Uint128 *in, Uint128 bits) {
     return value;
 }
 
-/* Leaves IR_VERDICT_UNDEFINED in the step for the caller to act on. */
+/* Leaves IR_RESULT_UNDEFINED in the step for the caller to act on. */
 static IrValue compute_exact(IrStep *step, const Uint128 *in) {
     const IrShape *shape = &step->fields[step->field];
-    step->verdict = IR_VERDICT_EXACT;
-    Uint128 bits = step->meaning->bits(step, in) & low_mask128(shape->width);
-    if (step->verdict != IR_VERDICT_EXACT)
+    step->result_kind = IR_RESULT_EXACT;
+    Uint128 bits = step->eval->bits(step, in) & low_mask128(shape->width);
+    if (step->result_kind != IR_RESULT_EXACT)
         return ir_unknown(shape->width, step->line,
-                          step->verdict == IR_VERDICT_POISON ? IR_MARK_POISON : 0);
-    return loosen(step, in, bits);
+                          step->result_kind == IR_RESULT_POISON ? IR_MARK_POISON : 0);
+    return apply_float_rules(step, in, bits);
 }
 
 /* Values to try in place of an operand that is not exact. */
@@ -147,7 +147,7 @@ static Candidates find_candidates(const IrStep *step, const IrShape *shape, IrVa
     Uint128 least = value.bits, unknown = value.unknown, sign = unknown & ir_sign_bit(shape->width);
     if (!(unknown & (unknown - 1)))
         return (Candidates){{least, least | unknown}, unknown ? 2 : 1, true};
-    if (shape->is_float && step->meaning->traits & IR_MATH && ir_is_nan(&value, shape->format)) {
+    if (shape->is_float && step->eval->traits & IR_MATH && ir_is_nan(&value, shape->format)) {
         Uint128 nan = least | float_infinity(shape->format) | 1;
         Uint128 quiet = unknown & ir_quiet_bit(shape->format);
         return (Candidates){
@@ -159,7 +159,8 @@ static Candidates find_candidates(const IrStep *step, const IrShape *shape, IrVa
 
 static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
     unsigned width = step->fields[step->field].width;
-    IrValue spoilt = ir_unknown_result(in, step->arity, width, step->line), merged = spoilt;
+    IrValue unknown_result = ir_unknown_result(in, step->arity, width, step->line),
+            merged = unknown_result;
     Candidates candidates[IR_MAX_SOURCES];
     uint32_t combinations = 1, undefined = 0;
     bool complete = true;
@@ -169,26 +170,26 @@ static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
         complete &= candidates[i].complete;
     }
     if (!complete && step->flags & (IR_NNAN | IR_NINF))
-        spoilt.marks |= IR_MARK_PERHAPS_POISON;
-    if (spoilt.marks & IR_MARKS_POISON || combinations > MAX_COMBINATIONS)
-        return spoilt;
+        unknown_result.marks |= IR_MARK_PERHAPS_POISON;
+    if (unknown_result.marks & IR_MARKS_POISON || combinations > MAX_COMBINATIONS)
+        return unknown_result;
     for (uint32_t combination = 0; combination < combinations; combination++) {
         Uint128 bits[IR_MAX_SOURCES];
         for (uint32_t i = 0, rest = combination; i < step->arity; rest /= candidates[i++].count)
             bits[i] = candidates[i].bits[rest % candidates[i].count];
         IrValue result = compute_exact(step, bits);
-        undefined += step->verdict == IR_VERDICT_UNDEFINED;
-        merged = combination ? ir_either(&merged, &result, width, spoilt.line) : result;
+        undefined += step->result_kind == IR_RESULT_UNDEFINED;
+        merged = combination ? ir_either(&merged, &result, width, unknown_result.line) : result;
     }
     if (undefined)
-        step->world->status = undefined == combinations || spoilt.marks & IR_MARK_UNDEF
-                                  ? RUN_UNDEFINED
-                                  : RUN_UNSPECIFIED;
+        step->env->status = undefined == combinations || unknown_result.marks & IR_MARK_UNDEF
+                                ? RUN_UNDEFINED
+                                : RUN_UNSPECIFIED;
     if (!complete && merged.marks & IR_MARKS_POISON)
-        return ir_unknown(width, spoilt.line, IR_MARK_PERHAPS_POISON);
-    if (!complete && !(step->meaning->traits & IR_MONOTONE))
-        return spoilt;
-    merged.marks |= merged.unknown ? spoilt.marks : 0;
+        return ir_unknown(width, unknown_result.line, IR_MARK_PERHAPS_POISON);
+    if (!complete && !(step->eval->traits & IR_MONOTONE))
+        return unknown_result;
+    merged.marks |= merged.unknown ? unknown_result.marks : 0;
     return merged;
 }
 
@@ -201,8 +202,8 @@ IrValue ir_compute(IrStep *step, const IrValue *const *in) {
         object = in[i]->object != NO_OBJECT ? in[i]->object : object;
     }
     IrValue result = unknown ? try_candidates(step, in) : compute_exact(step, bits);
-    if (!unknown && step->verdict == IR_VERDICT_UNDEFINED)
-        step->world->status = RUN_UNDEFINED;
+    if (!unknown && step->result_kind == IR_RESULT_UNDEFINED)
+        step->env->status = RUN_UNDEFINED;
     result.object = object;
     return result;
 }
@@ -218,9 +219,9 @@ static inline bool evaluate_plainly(IrStep *step, const IrValue *const *in, IrVa
         bits[i] = in[i]->bits;
     }
     const IrShape *shape = &step->fields[step->field];
-    step->verdict = IR_VERDICT_EXACT;
-    Uint128 answer = step->meaning->bits(step, bits) & low_mask128(shape->width);
-    if (step->verdict != IR_VERDICT_EXACT ||
+    step->result_kind = IR_RESULT_EXACT;
+    Uint128 answer = step->eval->bits(step, bits) & low_mask128(shape->width);
+    if (step->result_kind != IR_RESULT_EXACT ||
         (shape->is_float && float_is_nan(shape->format, (uint64_t)answer)))
         return false;
     *result = ir_exact(answer);
@@ -238,7 +239,7 @@ static bool is_neutral(const IrStep *step, const IrValue *operand) {
 /* A compiler drops what changes at most the sign, such as x * -1, and may then fuse across it. */
 static IrValue keep_product(const IrStep *step, const IrValue *const *in, uint32_t count,
                             IrValue result) {
-    if (!(step->meaning->traits & IR_ROUNDS) || result.unknown || !step->result.is_float ||
+    if (!(step->eval->traits & IR_ROUNDS) || result.unknown || !step->result.is_float ||
         step->result.format != step->format)
         return result;
     for (uint32_t i = 0; i < count; i++) {
@@ -258,7 +259,7 @@ static inline void evaluate_element(IrStep *step, const IrValue *const *in, IrVa
     uint32_t arity = step->arity;
     if (evaluate_plainly(step, in, result))
         return;
-    IrValue computed = (step->meaning->element ? step->meaning->element : ir_compute)(step, in);
+    IrValue computed = (step->eval->element ? step->eval->element : ir_compute)(step, in);
     *result = keep_product(step, in, arity, computed);
 }
 
@@ -303,11 +304,11 @@ static void evaluate_elements(IrStep *step) {
 }
 
 void ir_evaluate(IrStep *step) {
-    if (step->meaning->whole)
-        step->meaning->whole(step);
-    else if (step->meaning->traits & IR_FOLDS)
+    if (step->eval->whole)
+        step->eval->whole(step);
+    else if (step->eval->traits & IR_FOLDS)
         evaluate_fold(step);
-    else if (step->meaning->traits & IR_PACKED)
+    else if (step->eval->traits & IR_PACKED)
         evaluate_packed(step);
     else if (step->result.count == 1)
         evaluate_element(step, step->sources, step->results);

@@ -1,6 +1,6 @@
-/* eval.h: what the table's rows compute.
- * Most meanings are a function from exact bits to exact bits. ir_evaluate lifts
- * it over vectors, and over poison, NaNs and unspecified bits. */
+/* eval.h: a row's `eval` is its semantics. It is given a step, which is one execution of an
+ * instruction with its sources. Most evals are a function from exact bits to exact bits, which
+ * ir_evaluate extends to vectors, poison, NaNs and unspecified bits. */
 #ifndef LANESMITH_CORE_IR_EVAL_H
 #define LANESMITH_CORE_IR_EVAL_H
 #include "core/exec/machine.h"
@@ -15,7 +15,7 @@ typedef struct IrShape {
 } IrShape;
 
 /* What the steps of one run share. */
-typedef struct IrWorld {
+typedef struct IrEnvironment {
     const Arch *arch;
     const Launch *launch;
     const Thread *thread;
@@ -24,20 +24,21 @@ typedef struct IrWorld {
     const char *cause;
     /* Comparisons that depend on where objects lie can be given the other answer. */
     bool flip_layout, layout_was_compared;
-} IrWorld;
+} IrEnvironment;
 
-typedef enum IrVerdict {
-    IR_VERDICT_EXACT,
-    IR_VERDICT_UNSPECIFIED,
-    IR_VERDICT_POISON,
-    IR_VERDICT_UNDEFINED
-} IrVerdict;
+/* What a `bits` function says of the number that it returns. */
+typedef enum IrResultKind {
+    IR_RESULT_EXACT,
+    IR_RESULT_UNSPECIFIED,
+    IR_RESULT_POISON,
+    IR_RESULT_UNDEFINED
+} IrResultKind;
 
 /* An instruction, ready to be evaluated. */
 typedef struct IrStep {
-    IrWorld *world;
+    IrEnvironment *env;
     const Instr *instr;
-    const IrMeaning *meaning;
+    const IrEval *eval;
     IrFlags flags;
     uint32_t variant, line;
     uint32_t flushed_formats; /* a bit for each FloatFormat whose subnormals may be flushed */
@@ -54,7 +55,7 @@ typedef struct IrStep {
     const IrValue *sources[IR_MAX_SOURCES];
     IrValue *results;
     uint32_t field;
-    IrVerdict verdict;
+    IrResultKind result_kind;
 } IrStep;
 
 enum { IR_MAX_LANES = 64 };
@@ -67,13 +68,14 @@ typedef struct IrWarp {
 
 typedef enum IrTrait {
     IR_MATH = 1 << 0,     /* a NaN result is some NaN, and subnormals obey the denormal mode */
-    IR_ROUNDS = 1 << 1,   /* reassoc, arcp, afn and !fpmath free the result */
+    IR_ROUNDS = 1 << 1,   /* reassoc, arcp, afn and !fpmath leave the result unspecified */
     IR_MONOTONE = 1 << 2, /* the operands' extremes give the result's extremes */
     IR_PACKED = 1 << 3,   /* `bits` takes and gives whole vectors as integers */
     IR_FOLDS = 1 << 4,    /* it is applied in turn to all the elements of the sources */
 } IrTrait;
 
-struct IrMeaning {
+/* A row's semantics. It has `bits`, `element` or both; or else `whole` or `lane`. */
+struct IrEval {
     /* One element, from exact operands. Bits above the result's width are dropped. */
     Uint128 (*bits)(IrStep *step, const Uint128 *in);
     IrTrait traits;
@@ -105,7 +107,7 @@ enum { IR_WARP_MASK_FIRST = 1 << 29, IR_WARP_MASK_LAST = 1 << 28, IR_WARP_ORDERS
 bool ir_shape_of(ArchFamily family, const Type *type, IrShape *shape);
 /* Fills all but the sources and results. For atomicrmw, the sources are the old value and
  * the operand. False if a type is not modelled. */
-bool ir_step_prepare(IrStep *step, IrWorld *world, const Instr *instr);
+bool ir_step_prepare(IrStep *step, IrEnvironment *env, const Instr *instr);
 void ir_evaluate(IrStep *step);
 
 /* One element by the row's `bits`, with as much as can be known. */
@@ -118,17 +120,17 @@ IrValue ir_unknown_result(const IrValue *const *in, uint32_t count, unsigned wid
 /* For `bits` functions to return through. */
 static inline Uint128 ir_poison_if(IrStep *step, bool condition, Uint128 result) {
     if (condition)
-        step->verdict = IR_VERDICT_POISON;
+        step->result_kind = IR_RESULT_POISON;
     return result;
 }
 static inline Uint128 ir_unspecified_if(IrStep *step, bool condition, Uint128 result) {
     if (condition)
-        step->verdict = IR_VERDICT_UNSPECIFIED;
+        step->result_kind = IR_RESULT_UNSPECIFIED;
     return result;
 }
 static inline Uint128 ir_undefined(IrStep *step, const char *cause) {
-    step->verdict = IR_VERDICT_UNDEFINED;
-    step->world->cause = cause;
+    step->result_kind = IR_RESULT_UNDEFINED;
+    step->env->cause = cause;
     return 0;
 }
 

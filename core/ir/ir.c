@@ -6,7 +6,7 @@
 enum { READS_AND_WRITES = EFFECT_READS_MEMORY | EFFECT_WRITES_MEMORY };
 
 static Effects effects_of(const Instr *instr) {
-    static const Effects by_form[IR_ACTION_COUNT] = {
+    static const Effects of_action[IR_ACTION_COUNT] = {
         [IR_DO_LOAD] = EFFECT_READS_MEMORY,
         [IR_DO_STORE] = EFFECT_WRITES_MEMORY,
         [IR_DO_UPDATE] = READS_AND_WRITES,
@@ -30,11 +30,11 @@ static Effects effects_of(const Instr *instr) {
         [IR_DO_BARRIER] = EFFECT_SYNCHRONISES,
         [IR_DO_WARP] = EFFECT_SYNCHRONISES,
     };
-    IrAction form = ir_op_of(instr)->form;
-    Effects effects = by_form[form];
+    IrAction action = ir_op_of(instr)->action;
+    Effects effects = of_action[action];
     if (instr->choices[IR_CHOICE_ORDERING] != ORDER_PLAIN)
         effects |= EFFECT_SYNCHRONISES;
-    for (uint32_t i = 0; form == IR_DO_OPAQUE && i < instr->operand_count; i++)
+    for (uint32_t i = 0; action == IR_DO_OPAQUE && i < instr->operand_count; i++)
         if (instr->operands[i].kind == OPERAND_BLOCK)
             effects |= EFFECT_BRANCHES;
     return effects;

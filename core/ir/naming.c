@@ -5,7 +5,7 @@
 #include "core/ir/table.h"
 #include "core/program/edit.h"
 
-enum { TELLING_NAME_PARTS = 4 };
+enum { SIGNIFICANT_NAME_PARTS = 4 };
 
 static const Kind kinds[] = {
     {"and or xor", "logic", true},
@@ -55,7 +55,7 @@ void ir_name_operation(const Instr *instr, Text *out) {
 bool ir_name_kind(const Instr *instr, Text *out) {
     const char *name = instr->opcode->name;
     size_t length = 0;
-    for (uint32_t parts = 0; parts < TELLING_NAME_PARTS && name[length] && name[length] != ' ';
+    for (uint32_t parts = 0; parts < SIGNIFICANT_NAME_PARTS && name[length] && name[length] != ' ';
          parts++)
         length += 1 + strcspn(name + length + 1, ". ");
     Text stem = {0};

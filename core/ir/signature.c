@@ -76,7 +76,7 @@ bool ir_op_signature(const IrOp *op, const Type *t, const Type *u, IrSignature *
             signature->immediate_limits[signature->source_count] = read_number(&reader);
         }
     }
-    return !t || !u || op->form == IR_DO_UPDATE || are_related(*reader.at, t, u);
+    return !t || !u || op->action == IR_DO_UPDATE || are_related(*reader.at, t, u);
 }
 
 void ir_op_overloads(const IrOp *op, const Type *result, const Operand *sources,

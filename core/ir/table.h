@@ -1,6 +1,6 @@
 /* table.h: the one list of IR instructions and intrinsics.
  * The reader recognises these rows, the printer spells them, the generator
- * draws from them, and the reference runs their meaning. Rows are static. */
+ * draws from them, and the reference evaluates them. Rows are static. */
 #ifndef LANESMITH_IR_TABLE_H
 #define LANESMITH_IR_TABLE_H
 #include "core/ir/ir.h"
@@ -33,7 +33,7 @@ typedef enum IrFamily {
 
 /* How a row is spelt, and what the reference does with it. */
 typedef enum IrAction {
-    /* Spelt as a call if the name starts with "llvm.". `meaning` gives the result. */
+    /* Spelt as a call if the name starts with "llvm.". `eval` gives the result. */
     IR_DO_PLAIN,
     IR_DO_BINARY,
     IR_DO_CAST,
@@ -127,7 +127,7 @@ typedef enum IrChips {
     IR_ALL_CHIPS = IR_X86 | IR_AMD | IR_NVIDIA,
 } IrChips;
 
-typedef struct IrMeaning IrMeaning;
+typedef struct IrEval IrEval;
 
 typedef struct IrOp {
     Opcode opcode; /* an intrinsic's name lacks its type suffixes */
@@ -138,14 +138,16 @@ typedef struct IrOp {
      * wider than U, = that they are as large, and * that they are unrelated.
      * But for the last two, they have as many elements. */
     const char *signature;
-    const IrMeaning *meaning;
-    uint32_t variant; /* for the meaning */
+    const IrEval *eval;
+    uint32_t variant; /* tells apart the rows that share an eval or an action */
     IrFamily family;
     IrChips chips;
     IrTypeSet types;       /* that T may be; 0 if the row has no T */
     IrTypeSet other_types; /* that U may be */
     IrFlags flags;         /* those that it permits */
-    IrAction form;
+    union {
+        IrAction action, form;
+    };
     uint32_t since;       /* the oldest LLVM known to compile it; 0 for 19 */
     const char *old_name; /* what serves before that, or NULL */
 } IrOp;

@@ -54,7 +54,7 @@ uint32_t ir_float_class(FloatFormat format, uint64_t bits) {
     return 1U << positions[float_classify(format, bits)][(bits & float_sign_bit(format)) != 0];
 }
 
-/* Copies `width` bits of `from`, and what is wrong with them. */
+/* Copies `width` bits of `from`, with their marks and origin. */
 static void move_bits(IrValue *to, unsigned to_start, const IrValue *from, unsigned from_start,
                       unsigned width) {
     Uint128 mask = low_mask128(width), unknown = from->unknown >> from_start & mask;

@@ -1,6 +1,6 @@
-/* bare.h: IR functions that are no kernels, such as `i32 @f(<4 x i32>)` or a `main`.
- * Each gets a kernel that calls it, after the file's own text. That call is never inlined, so the
- * compiler meets the function as it was written. */
+/* bare.h: a bare function is an IR function that is not a kernel, such as `i32 @f(<4 x i32>)` or a
+ * `main`. Each gets a kernel that calls it, after the file's own text. That call is never inlined,
+ * so the compiler meets the function as it was written. */
 #ifndef LANESMITH_CORE_KERNEL_FILE_BARE_H
 #define LANESMITH_CORE_KERNEL_FILE_BARE_H
 #include "core/program/kernel.h"

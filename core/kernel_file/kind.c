@@ -9,10 +9,10 @@
 #define KERNEL_MARK "__global__"
 #define KERNEL_ATTRIBUTE "__attribute__((global))"
 
-typedef struct Telltale {
+typedef struct KindMarker {
     const char *text;
     SourceKind kind;
-} Telltale;
+} KindMarker;
 
 const char *line_after(const char *line) {
     line += strcspn(line, "\n");
@@ -25,9 +25,9 @@ bool path_has_ending(const char *path, const char *ending) {
 }
 
 SourceKind source_kind_of_name(const char *path) {
-    static const Telltale endings[] = {{".ptx", SOURCE_PTX}, {".ll", SOURCE_IR},
-                                       {".llir", SOURCE_IR}, {".bc", SOURCE_IR},
-                                       {".cu", SOURCE_CPP},  {".hip", SOURCE_CPP}};
+    static const KindMarker endings[] = {{".ptx", SOURCE_PTX}, {".ll", SOURCE_IR},
+                                         {".llir", SOURCE_IR}, {".bc", SOURCE_IR},
+                                         {".cu", SOURCE_CPP},  {".hip", SOURCE_CPP}};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (path_has_ending(path, endings[i].text))
             return endings[i].kind;
@@ -35,7 +35,7 @@ SourceKind source_kind_of_name(const char *path) {
 }
 
 static SourceKind kind_of_directives(const char *text) {
-    static const Telltale line_starts[] = {
+    static const KindMarker line_starts[] = {
         {".version", SOURCE_PTX}, {".target", SOURCE_PTX}, {".visible", SOURCE_PTX},
         {".entry", SOURCE_PTX},   {"define ", SOURCE_IR},  {"define\t", SOURCE_IR},
         {"declare ", SOURCE_IR},  {"target ", SOURCE_IR},

@@ -1,5 +1,5 @@
-/* parts.h: the kernels that one file holds. Most files are one part. Markdown has one for each
- * block that defines a kernel, and what cuobjdump prints has one for each such section of PTX. */
+/* parts.h: a part is the text of one module in a kernel file. Most files are one part. Markdown has
+ * one for each block that defines a kernel, and cuobjdump's output one for each such section. */
 #ifndef LANESMITH_CORE_KERNEL_FILE_PARTS_H
 #define LANESMITH_CORE_KERNEL_FILE_PARTS_H
 #include "core/base/error.h"

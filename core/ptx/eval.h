@@ -1,4 +1,5 @@
-/* eval.h: what a row's `eval` is given, and how it says what is known of its result.
+/* eval.h: a row's `eval` is its semantics. It is given a step, which is one execution of an
+ * instruction with its sources, and says which bits of its results are known.
  * Operands are flattened: a list gives its items, and 128 bits give two values, low first. */
 #ifndef LANESMITH_CORE_PTX_EVAL_H
 #define LANESMITH_CORE_PTX_EVAL_H
@@ -49,8 +50,8 @@ static inline bool step_has(const PtxStep *step, PtxSuffix suffix) {
     return ptx_has(step->instr, suffix);
 }
 
-/* A result with just these bits known. The first source that is not known is blamed for the
- * rest, or else the instruction itself. */
+/* A result with just these bits known. The others get the origin of the first source that is not
+ * known, or else the instruction's own line. */
 Value ptx_partly_known(const PtxStep *step, uint64_t bits, uint64_t known);
 static inline Value ptx_unknown(const PtxStep *step) {
     return ptx_partly_known(step, 0, 0);

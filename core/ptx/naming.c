@@ -42,12 +42,12 @@ static void add_modifiers(const Instr *instr, const PtxSuffix *wanted, Text *out
 
 /* Comparisons, roundings, caching and the like seldom tell one bug from another. */
 void ptx_name_operation(const Instr *instr, Text *out) {
-    static const PtxSuffix telling[] = {PTX_SAT,   PTX_RELU, PTX_FTZ,      PTX_HI,  PTX_WIDE,
-                                        PTX_CC,    PTX_PACK, PTX_XORSIGN,  PTX_PO,  PTX_SHR7,
-                                        PTX_SHR15, PTX_ADD,  PTX_MIN,      PTX_MAX, PTX_AND,
-                                        PTX_OR,    PTX_XOR,  PTX_NO_SUFFIX};
+    static const PtxSuffix significant[] = {PTX_SAT,   PTX_RELU, PTX_FTZ,      PTX_HI,  PTX_WIDE,
+                                            PTX_CC,    PTX_PACK, PTX_XORSIGN,  PTX_PO,  PTX_SHR7,
+                                            PTX_SHR15, PTX_ADD,  PTX_MIN,      PTX_MAX, PTX_AND,
+                                            PTX_OR,    PTX_XOR,  PTX_NO_SUFFIX};
     text_append(out, instr->opcode->name);
-    add_modifiers(instr, telling, out);
+    add_modifiers(instr, significant, out);
     bool converts = string_equal(instr->opcode->name, "cvt");
     for (uint32_t i = 0; i < INSTR_TYPES && instr->types[i]; i++) {
         const Type *type = instr->types[i];
@@ -59,12 +59,12 @@ void ptx_name_operation(const Instr *instr, Text *out) {
 }
 
 bool ptx_name_kind(const Instr *instr, Text *out) {
-    static const PtxSuffix telling[] = {PTX_SAT, PTX_HI, PTX_CC, PTX_NO_SUFFIX};
+    static const PtxSuffix significant[] = {PTX_SAT, PTX_HI, PTX_CC, PTX_NO_SUFFIX};
     const Kind *kind = kind_find(kinds, instr->opcode->name);
     text_append(out, kind ? kind->name : instr->opcode->name);
     size_t plain = out->size;
     if (plain)
-        add_modifiers(instr, telling, out);
+        add_modifiers(instr, significant, out);
     const Type *first = instr->types[0];
     if (plain && first && !type_is_integer(first))
         text_append(out, first->kind == TYPE_VECTOR ? " packed" : " float");

@@ -1,4 +1,5 @@
-/* suffix_list.h: a row's `suffixes`, parsed. Private to core/ptx. */
+/* suffix_list.h: a suffix list is a row's `suffixes` string, parsed into groups of alternatives.
+ * One choice from each group makes a form. Private to core/ptx. */
 #ifndef LANESMITH_CORE_PTX_SUFFIX_LIST_H
 #define LANESMITH_CORE_PTX_SUFFIX_LIST_H
 #include "core/ptx/table.h"

@@ -119,7 +119,7 @@ typedef struct PtxSince {
 
 typedef struct PtxShape PtxShape;
 typedef struct PtxStep PtxStep;
-/* Returns the first result; step.h has the rest. */
+/* Returns the first result; eval.h has the rest. */
 typedef Value PtxEval(PtxStep *step);
 
 typedef struct PtxOp {
@@ -134,7 +134,7 @@ typedef struct PtxOp {
 
 enum { PTX_MAX_OPERANDS = 7, PTX_LEAST_VERSION = 63 };
 
-/* No rows, but opcodes all the same: for what is not modelled, and for a .pragma in a body. */
+/* Opcodes that are not in the table: for what is not modelled, and for a .pragma in a body. */
 extern const PtxOp ptx_unknown_op, ptx_pragma_op;
 
 uint32_t ptx_op_count(void);

@@ -1,4 +1,4 @@
-/* value.h: cut values up and put them together, keeping what is known of each bit.
+/* value.h: cut Values up and put them together, keeping what is known of each bit.
  * In a register, Value.unwritten only says whether the unknown bits were never initialised. */
 #ifndef LANESMITH_CORE_PTX_VALUE_H
 #define LANESMITH_CORE_PTX_VALUE_H
@@ -20,7 +20,7 @@ Value ptx_slice(Value value, unsigned start, unsigned width);
 Value ptx_join(Value low, Value high, unsigned at);
 /* A value of `from` bits, widened to `to`. */
 Value ptx_extend(Value value, unsigned from, unsigned to, bool is_signed);
-/* One or the other, for a reason that is open since `line`. */
+/* What is known of a value that may be either. `line` is the origin of that choice. */
 Value ptx_either(Value a, Value b, uint32_t line);
 
 #endif

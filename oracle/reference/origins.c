@@ -57,7 +57,7 @@ static const char *ir_freedom(const Function *function, const Instr *instr) {
         {op->family == IR_FAMILY_APPROXIMATE,
          ir_source_count(instr) ? APPROXIMATION : "which varies from run to run"},
         {op->family == IR_FAMILY_MATRIX || strstr(op->opcode.name, ".fdot"), MATRIX_SUM},
-        {op->form == IR_DO_UPDATE && type_scalar(ir_result_type(instr))->kind == TYPE_FLOAT,
+        {op->action == IR_DO_UPDATE && type_scalar(ir_result_type(instr))->kind == TYPE_FLOAT,
          may_flush(function, instr) ? ATOMIC_SUM ", or on whether subnormals are flushed"
                                     : ATOMIC_SUM},
         {instr->flags & IR_REASSOC, "whose flag reassoc frees its value"},

@@ -1,4 +1,4 @@
-/* AMDGPU's own arithmetic. Meanings follow the pseudocode in AMD's manuals. */
+/* AMDGPU's own arithmetic. It follows the pseudocode in AMD's manuals. */
 #include "core/ir/ops/ops.h"
 
 enum { WORD = 32, COUNT_MASK = WORD - 1 };
@@ -117,17 +117,18 @@ static Uint128 eval_insert_byte(IrStep *step, const Uint128 *in) {
     return ir_unspecified_if(step, down != up, (in[2] & ~((Uint128)UINT8_MAX << at)) | up << at);
 }
 
-/* NaNs and opposite zeros are left open, as for llvm.minnum. */
+/* NaNs and opposite zeros give an unspecified result, as for llvm.minnum. */
 static Uint128 eval_median(IrStep *step, const Uint128 *in) {
     FloatFormat format = step->format;
     uint64_t a = (uint64_t)in[0], b = (uint64_t)in[1], c = (uint64_t)in[2];
     uint64_t median =
         float_max(format, float_min(format, a, b), float_min(format, float_max(format, a, b), c));
-    bool open = false;
+    bool is_unspecified = false;
     for (unsigned i = 0; i < 3; i++)
-        open |= float_is_nan(format, (uint64_t)in[i]) ||
-                (in[i] != median && float_compare(format, (uint64_t)in[i], median) == FLOAT_EQUAL);
-    return ir_unspecified_if(step, open, median);
+        is_unspecified |=
+            float_is_nan(format, (uint64_t)in[i]) ||
+            (in[i] != median && float_compare(format, (uint64_t)in[i], median) == FLOAT_EQUAL);
+    return ir_unspecified_if(step, is_unspecified, median);
 }
 
 static Uint128 eval_fraction(IrStep *step, const Uint128 *in) {
@@ -144,14 +145,14 @@ static Uint128 eval_frexp(IrStep *step, const Uint128 *in) {
 }
 
 #define THREE_WORDS(name, function, variant)                                                       \
-    AMDGPU(name, "i32(i32,i32,i32)", MEANING(function), variant, INTEGER, IR_AMD)
+    AMDGPU(name, "i32(i32,i32,i32)", EVAL(function), variant, INTEGER, IR_AMD)
 #define DOT(name, signature, variant, chips)                                                       \
-    AMDGPU(name, signature, MEANING(eval_dot, IR_PACKED), variant, INTEGER, chips)
+    AMDGPU(name, signature, EVAL(eval_dot, IR_PACKED), variant, INTEGER, chips)
 #define MIXED_DOT(name, bits)                                                                      \
-    AMDGPU(name, "i32(i1:2,i32,i1:2,i32,i32,i1:2)", MEANING(eval_mixed_dot), FIELDS_OF(bits),      \
+    AMDGPU(name, "i32(i1:2,i32,i1:2,i32,i32,i1:2)", EVAL(eval_mixed_dot), FIELDS_OF(bits),         \
            INTEGER, IR_RDNA3_UP)
 #define APPROXIMATE(name)                                                                          \
-    AMDGPU(name, "T(T)", &ir_approximate_meaning, 0, APPROXIMATE, IR_AMD, IEEE_FORMATS, 0,         \
+    AMDGPU(name, "T(T)", &ir_approximate_eval, 0, APPROXIMATE, IR_AMD, IEEE_FORMATS, 0,            \
            IR_FAST_MATH)
 #define IEEE_FORMATS SCALAR(IR_F16 | IR_F32 | IR_F64)
 #define HALFWORD_DOT "i32(v2i16,v2i16,i32,i1:2)"
@@ -165,24 +166,22 @@ static const IrOp rows[] = {
     THREE_WORDS("sad.hi.u8", eval_differences, FIELDS_OF(8) | HIGH),
     THREE_WORDS("sad.u16", eval_differences, FIELDS_OF(16)),
     THREE_WORDS("msad.u8", eval_differences, FIELDS_OF(8) | SKIP_ZEROS),
-    AMDGPU("qsad.pk.u16.u8", "i64(i64,i32,i64)", MEANING(eval_four_differences), FIELDS_OF(16),
+    AMDGPU("qsad.pk.u16.u8", "i64(i64,i32,i64)", EVAL(eval_four_differences), FIELDS_OF(16),
            INTEGER, IR_AMD),
-    AMDGPU("mqsad.pk.u16.u8", "i64(i64,i32,i64)", MEANING(eval_four_differences),
+    AMDGPU("mqsad.pk.u16.u8", "i64(i64,i32,i64)", EVAL(eval_four_differences),
            FIELDS_OF(16) | SKIP_ZEROS, INTEGER, IR_AMD),
-    AMDGPU("mqsad.u32.u8", "v4i32(i64,i32,v4i32)", MEANING(eval_four_differences, IR_PACKED),
+    AMDGPU("mqsad.u32.u8", "v4i32(i64,i32,v4i32)", EVAL(eval_four_differences, IR_PACKED),
            FIELDS_OF(32) | SKIP_ZEROS, INTEGER, IR_AMD),
-    AMDGPU("ubfe", "T(T,i32,i32)", MEANING(eval_bit_field), UNSIGNED, INTEGER, IR_AMD,
-           SCALAR(IR_I32)),
-    AMDGPU("sbfe", "T(T,i32,i32)", MEANING(eval_bit_field), SIGNED, INTEGER, IR_AMD,
-           SCALAR(IR_I32)),
-    AMDGPU("sffbh", "T(T)", MEANING(eval_count_sign_bits), 0, INTEGER, IR_AMD, SCALAR(IR_I32)),
-    AMDGPU("mul.u24", "T(i32,i32)", MEANING(eval_multiply24), UNSIGNED, INTEGER, IR_AMD,
+    AMDGPU("ubfe", "T(T,i32,i32)", EVAL(eval_bit_field), UNSIGNED, INTEGER, IR_AMD, SCALAR(IR_I32)),
+    AMDGPU("sbfe", "T(T,i32,i32)", EVAL(eval_bit_field), SIGNED, INTEGER, IR_AMD, SCALAR(IR_I32)),
+    AMDGPU("sffbh", "T(T)", EVAL(eval_count_sign_bits), 0, INTEGER, IR_AMD, SCALAR(IR_I32)),
+    AMDGPU("mul.u24", "T(i32,i32)", EVAL(eval_multiply24), UNSIGNED, INTEGER, IR_AMD,
            SCALAR(IR_I32 | IR_I64)),
-    AMDGPU("mul.i24", "T(i32,i32)", MEANING(eval_multiply24), SIGNED, INTEGER, IR_AMD,
+    AMDGPU("mul.i24", "T(i32,i32)", EVAL(eval_multiply24), SIGNED, INTEGER, IR_AMD,
            SCALAR(IR_I32 | IR_I64)),
-    AMDGPU("mulhi.u24", "i32(i32,i32)", MEANING(eval_multiply24), HIGH, INTEGER, IR_AMD),
-    AMDGPU("mulhi.i24", "i32(i32,i32)", MEANING(eval_multiply24), HIGH | SIGNED, INTEGER, IR_AMD),
-    AMDGPU("bitop3", "T(T,T,T,i32:256)", MEANING(eval_truth_table), 0, INTEGER, IR_GFX950,
+    AMDGPU("mulhi.u24", "i32(i32,i32)", EVAL(eval_multiply24), HIGH, INTEGER, IR_AMD),
+    AMDGPU("mulhi.i24", "i32(i32,i32)", EVAL(eval_multiply24), HIGH | SIGNED, INTEGER, IR_AMD),
+    AMDGPU("bitop3", "T(T,T,T,i32:256)", EVAL(eval_truth_table), 0, INTEGER, IR_GFX950,
            SCALAR(IR_I16 | IR_I32), .since = 22),
 
     DOT("udot2", HALFWORD_DOT, FIELDS_OF(16), IR_CDNA | IR_GFX103),
@@ -194,26 +193,26 @@ static const IrOp rows[] = {
     MIXED_DOT("sudot4", 8),
     MIXED_DOT("sudot8", 4),
 
-    AMDGPU("cvt.pk.u16", "v2i16(i32,i32)", MEANING(eval_pack_halfwords, IR_PACKED), UNSIGNED,
-           INTEGER, IR_AMD),
-    AMDGPU("cvt.pk.i16", "v2i16(i32,i32)", MEANING(eval_pack_halfwords, IR_PACKED), SIGNED, INTEGER,
+    AMDGPU("cvt.pk.u16", "v2i16(i32,i32)", EVAL(eval_pack_halfwords, IR_PACKED), UNSIGNED, INTEGER,
            IR_AMD),
-    AMDGPU("ashr.pk.u8.i32", "i16(i32,i32,i32)", MEANING(eval_shift_and_pack), UNSIGNED, INTEGER,
+    AMDGPU("cvt.pk.i16", "v2i16(i32,i32)", EVAL(eval_pack_halfwords, IR_PACKED), SIGNED, INTEGER,
+           IR_AMD),
+    AMDGPU("ashr.pk.u8.i32", "i16(i32,i32,i32)", EVAL(eval_shift_and_pack), UNSIGNED, INTEGER,
            IR_GFX950, .since = 22),
-    AMDGPU("ashr.pk.i8.i32", "i16(i32,i32,i32)", MEANING(eval_shift_and_pack), SIGNED, INTEGER,
+    AMDGPU("ashr.pk.i8.i32", "i16(i32,i32,i32)", EVAL(eval_shift_and_pack), SIGNED, INTEGER,
            IR_GFX950, .since = 22),
-    AMDGPU("cvt.pk.u8.f32", "i32(f32,i32,i32)", MEANING(eval_insert_byte, IR_MATH), 0,
-           FLOAT_PARTIAL, IR_AMD),
+    AMDGPU("cvt.pk.u8.f32", "i32(f32,i32,i32)", EVAL(eval_insert_byte, IR_MATH), 0, FLOAT_PARTIAL,
+           IR_AMD),
 
-    AMDGPU("fmed3", "T(T,T,T)", MEANING(eval_median, IR_MATH), 0, FLOAT_PARTIAL, IR_AMD,
+    AMDGPU("fmed3", "T(T,T,T)", EVAL(eval_median, IR_MATH), 0, FLOAT_PARTIAL, IR_AMD,
            SCALAR(IR_F16 | IR_F32), 0, IR_FAST_MATH),
-    AMDGPU("fract", "T(T)", MEANING(eval_fraction, IR_MATH), 0, FLOAT, IR_AMD, IEEE_FORMATS, 0,
+    AMDGPU("fract", "T(T)", EVAL(eval_fraction, IR_MATH), 0, FLOAT, IR_AMD, IEEE_FORMATS, 0,
            IR_FAST_MATH),
-    AMDGPU("frexp.mant", "T(T)", MEANING(eval_frexp, IR_MATH), 0, FLOAT, IR_AMD, IEEE_FORMATS, 0,
+    AMDGPU("frexp.mant", "T(T)", EVAL(eval_frexp, IR_MATH), 0, FLOAT, IR_AMD, IEEE_FORMATS, 0,
            IR_FAST_MATH),
-    AMDGPU("frexp.exp", "T(U)", MEANING(eval_frexp, IR_MATH), 0, FLOAT, IR_AMD, SCALAR(IR_I32),
+    AMDGPU("frexp.exp", "T(U)", EVAL(eval_frexp, IR_MATH), 0, FLOAT, IR_AMD, SCALAR(IR_I32),
            SCALAR(IR_F32 | IR_F64)),
-    AMDGPU("class", "i1(T,i32)", &ir_class_meaning, 0, COMPARE, IR_AMD, IEEE_FORMATS),
+    AMDGPU("class", "i1(T,i32)", &ir_class_eval, 0, COMPARE, IR_AMD, IEEE_FORMATS),
     APPROXIMATE("rcp"),
     APPROXIMATE("rsq"),
     APPROXIMATE("sqrt"),

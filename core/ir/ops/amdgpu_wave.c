@@ -41,7 +41,7 @@ static void eval_read_first(IrStep *step, const IrWarp *warp, UNUSED uint32_t la
 }
 
 static uint32_t named_lane(const IrStep *step, const IrWarp *warp) {
-    return is_uniform(step, warp, 1) ? word(step, 1) % step->world->arch->warp_size : NOT_DESCRIBED;
+    return is_uniform(step, warp, 1) ? word(step, 1) % step->env->arch->warp_size : NOT_DESCRIBED;
 }
 
 static void eval_read(IrStep *step, const IrWarp *warp, UNUSED uint32_t lane) {
@@ -57,7 +57,7 @@ static void eval_write(IrStep *step, const IrWarp *warp, uint32_t lane) {
 }
 
 static uint32_t addressed_lane(const IrStep *step, const IrValue *address) {
-    uint32_t size = step->world->arch->warp_size, used = (size - 1) * sizeof(uint32_t);
+    uint32_t size = step->env->arch->warp_size, used = (size - 1) * sizeof(uint32_t);
     if (address->unknown & used || address->object != NO_OBJECT)
         return NOT_DESCRIBED;
     return (uint32_t)(address->bits & used) / sizeof(uint32_t);
@@ -83,21 +83,21 @@ static void eval_push(IrStep *step, const IrWarp *warp, uint32_t lane) {
     read_lane_or_zero(step, warp, sender, 1);
 }
 
-static uint32_t quad_lane(uint32_t pattern, uint32_t lane) {
-    return (lane & ~3U) | (pattern >> (lane % 4 * 2) & 3);
+static uint32_t quad_lane(uint32_t control, uint32_t lane) {
+    return (lane & ~3U) | (control >> (lane % 4 * 2) & 3);
 }
 
 static void eval_swizzle(IrStep *step, const IrWarp *warp, uint32_t lane) {
     enum { QUAD_MODE = 0x8000, ROTATE_MODE = 0xc000, FFT_MODE = 0xe000, FIELD = HALF_WAVE - 1 };
-    uint32_t pattern = word(step, 1), mask = pattern & FIELD, second = pattern >> 5 & FIELD, from;
-    if (pattern >= FFT_MODE)
+    uint32_t control = word(step, 1), mask = control & FIELD, second = control >> 5 & FIELD, from;
+    if (control >= FFT_MODE)
         from = (uint32_t)reverse_bits(lane & FIELD, 5) >> count_ones(mask) | (lane & mask);
-    else if (pattern >= ROTATE_MODE)
-        from = (lane & mask) | ((pattern >> 10 & 1 ? lane - second : lane + second) & ~mask);
-    else if (pattern >= QUAD_MODE)
-        from = quad_lane(pattern, lane);
+    else if (control >= ROTATE_MODE)
+        from = (lane & mask) | ((control >> 10 & 1 ? lane - second : lane + second) & ~mask);
+    else if (control >= QUAD_MODE)
+        from = quad_lane(control, lane);
     else
-        from = ((lane & mask) | second) ^ pattern >> 10;
+        from = ((lane & mask) | second) ^ control >> 10;
     read_lane_or_zero(step, warp, (from & FIELD) | (lane & HALF_WAVE), 0);
 }
 
@@ -141,7 +141,7 @@ static uint32_t dpp_source(const Arch *arch, uint32_t control, uint32_t lane) {
 /* The variant is the position of the value to move. Before it, if at all, is the old value. */
 static void eval_dpp(IrStep *step, const IrWarp *warp, uint32_t lane) {
     uint32_t source = step->variant;
-    uint32_t from = dpp_source(step->world->arch, word(step, source + 1), lane);
+    uint32_t from = dpp_source(step->env->arch, word(step, source + 1), lane);
     bool is_enabled = word(step, source + 2) >> (lane / ROW_SIZE) & 1 &&
                       word(step, source + 3) >> (lane % ROW_SIZE / BANK_SIZE) & 1;
     if (is_enabled && (warp_has(warp, from) || from == NOT_DESCRIBED))
@@ -172,11 +172,11 @@ static void eval_swap(IrStep *step, const IrWarp *warp, uint32_t lane) {
     step->results[is_upper] = *step->sources[is_upper];
 }
 
-#define WAVE(name, signature, meaning, variant, ...)                                               \
-    AMDGPU(name, signature, meaning, variant, WARP, __VA_ARGS__, .form = IR_DO_WARP)
+#define WAVE(name, signature, eval, variant, ...)                                                  \
+    AMDGPU(name, signature, eval, variant, WARP, __VA_ARGS__, .action = IR_DO_WARP)
 #define MOVABLE (IR_I16 | IR_I32 | IR_I64 | IR_FLOAT | IR_POINTER | IR_SCALAR | IR_VECTOR)
 #define REDUCTION(name, variant, llvm)                                                             \
-    WAVE("wave.reduce." name, "T(T,i32:3)", &ir_reduce_lanes_meaning, variant, IR_AMD,             \
+    WAVE("wave.reduce." name, "T(T,i32:3)", &ir_reduce_lanes_eval, variant, IR_AMD,                \
          SCALAR(IR_I32 | IR_I64), .since = llvm)
 #define PERMUTE_ROW "T(T,T,i32,i32,i1:2,i1:2)"
 #define SWAP "{i32,i32}(i32,i32,i1:2,i1:2)"

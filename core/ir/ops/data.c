@@ -59,7 +59,7 @@ static uint32_t each_element(IrStep *step, const Type *type, uint32_t first,
         return first;
     }
     IrShape shape;
-    ir_shape_of(step->world->arch->family, type, &shape);
+    ir_shape_of(step->env->arch->family, type, &shape);
     for (uint32_t i = 0; i < shape.count; i++)
         visit(step, first + i, shape.width);
     return first + shape.count;
@@ -90,16 +90,16 @@ static void eval_freeze(IrStep *step) {
     }
 }
 
-/* If the index selects no element for sure, this settles the results. */
+/* False unless the index is sure to select an element; the results are then set already. */
 static bool check_index(IrStep *step, const IrValue *index) {
     if (ir_is_exact(index) && index->bits < step->shapes[0].count)
         return true;
-    IrValue spoilt = ir_unknown_result(&index, 1, step->result.width, step->line);
+    IrValue unknown_result = ir_unknown_result(&index, 1, step->result.width, step->line);
     if (index->bits >= step->shapes[0].count)
-        spoilt.marks |= IR_MARK_POISON;
+        unknown_result.marks |= IR_MARK_POISON;
     else if ((index->bits | index->unknown) >= step->shapes[0].count)
-        spoilt.marks |= IR_MARK_PERHAPS_POISON;
-    fill_results(step, spoilt);
+        unknown_result.marks |= IR_MARK_PERHAPS_POISON;
+    fill_results(step, unknown_result);
     return false;
 }
 
@@ -159,7 +159,7 @@ static size_t member_position(const IrStep *step, uint32_t first_index) {
         uint32_t index = (uint32_t)sources[i].bits;
         for (uint32_t before = 0; before < index; before++) {
             IrShape shape;
-            ir_shape_of(step->world->arch->family,
+            ir_shape_of(step->env->arch->family,
                         type->fields ? type->fields[before] : type->element, &shape);
             position += shape.count;
         }
@@ -179,9 +179,9 @@ static void eval_insert_value(IrStep *step) {
             step->shapes[1].count * sizeof *step->results);
 }
 
-#define RESIZE MEANING(eval_resize, IR_MONOTONE)
-#define CAST(name, signature, meaning, variant, to, from, flags)                                   \
-    ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_DO_CAST)
+#define RESIZE EVAL(eval_resize, IR_MONOTONE)
+#define CAST(name, signature, eval, variant, to, from, flags)                                      \
+    ROW(name, signature, eval, variant, CAST, IR_ALL_CHIPS, to, from, flags, .action = IR_DO_CAST)
 #define VECTORS (IR_INTEGER | IR_FLOAT | IR_POINTER | IR_VECTOR)
 
 static const IrOp rows[] = {
@@ -201,7 +201,7 @@ static const IrOp rows[] = {
     ROW("llvm.expect", "T(T,T)", ELEMENT(eval_first), 0, HINT, IR_ALL_CHIPS, SCALAR(IR_INTEGER)),
     ROW("atomicrmw xchg", "T(U,T)", ELEMENT(eval_second), 0, ATOMIC, IR_ALL_CHIPS,
         SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128 | IR_FLOAT | IR_POINTER),
-        SCALAR(IR_POINTER), ATOMIC_FLAGS, IR_DO_UPDATE),
+        SCALAR(IR_POINTER), ATOMIC_FLAGS, .action = IR_DO_UPDATE),
 
     ROW("extractelement", "E(T,U)*", WHOLE(eval_extract_element), 0, VECTOR, IR_ALL_CHIPS, VECTORS,
         SCALAR(IR_INTEGER)),
@@ -212,9 +212,9 @@ static const IrOp rows[] = {
     ROW("llvm.experimental.cttz.elts", "T(U,i1:2)*", WHOLE(eval_first_set), 0, INTEGER_PARTIAL,
         IR_X86, SCALAR(IR_I32 | IR_I64), IR_INTEGER | IR_VECTOR),
     ROW("extractvalue", NULL, WHOLE(eval_extract_value), 0, VECTOR, IR_ALL_CHIPS,
-        .form = IR_DO_AGGREGATE),
+        .action = IR_DO_AGGREGATE),
     ROW("insertvalue", NULL, WHOLE(eval_insert_value), 0, VECTOR, IR_ALL_CHIPS,
-        .form = IR_DO_AGGREGATE),
+        .action = IR_DO_AGGREGATE),
 };
 
 const IrOpGroup ir_data_ops = {rows, COUNT_OF(rows)};

@@ -4,27 +4,27 @@
 #define POINTER SCALAR(IR_POINTER)
 #define ACCESS_FLAGS (IR_VOLATILE | IR_NONTEMPORAL | IR_ONE_ADDRESS_SPACE)
 
-#define EFFECT(name, signature, family, row_form, ...)                                             \
-    ROW(name, signature, NULL, 0, family, IR_ALL_CHIPS, __VA_ARGS__, .form = IR_DO_##row_form)
-#define BARE(name, family, row_form) EFFECT(name, NULL, family, row_form, 0)
+#define EFFECT(name, signature, family, row_action, ...)                                           \
+    ROW(name, signature, NULL, 0, family, IR_ALL_CHIPS, __VA_ARGS__, .action = IR_DO_##row_action)
+#define BARE(name, family, row_action) EFFECT(name, NULL, family, row_action, 0)
 #define COPY(name, variant)                                                                        \
     ROW("llvm." name, "void(T,U,V,i1:2)", NULL, variant, MEMORY, IR_ALL_CHIPS, POINTER, POINTER,   \
-        .form = IR_DO_COPY)
+        .action = IR_DO_COPY)
 #define FILL(name)                                                                                 \
     EFFECT("llvm." name, "void(T,i8,U,i1:2)", MEMORY, FILL, POINTER, SCALAR(IR_I32 | IR_I64))
-#define MASKED(name, signature, row_form, pointers)                                                \
-    EFFECT("llvm.masked." name, signature, MEMORY, row_form,                                       \
+#define MASKED(name, signature, row_action, pointers)                                              \
+    EFFECT("llvm.masked." name, signature, MEMORY, row_action,                                     \
            IR_INTEGER | IR_FLOAT | IR_POINTER | IR_VECTOR, pointers)
 #define LIFETIME(name, variant)                                                                    \
     ROW("llvm.lifetime." name, "void(T)", NULL, variant, HINT, IR_ALL_CHIPS, POINTER,              \
-        .form = IR_DO_LIFETIME)
+        .action = IR_DO_LIFETIME)
 #define SPACE_TEST(name, space, chips)                                                             \
-    ROW("llvm." name, "i1(p0)", NULL, space, MEMORY, chips, .form = IR_DO_SPACE_TEST)
+    ROW("llvm." name, "i1(p0)", NULL, space, MEMORY, chips, .action = IR_DO_SPACE_TEST)
 #define MEMORY_BARRIER(name, scope)                                                                \
-    NVVM("membar." name, "void()", NULL, scope, ATOMIC, IR_NVIDIA, .form = IR_DO_MEMORY_BARRIER)
-#define BARRIER(name, signature, variant, since, old_name)                                         \
+    NVVM("membar." name, "void()", NULL, scope, ATOMIC, IR_NVIDIA, .action = IR_DO_MEMORY_BARRIER)
+#define BARRIER(name, signature, variant, llvm, older_name)                                        \
     NVVM("barrier.cta." name, signature, NULL, (variant) | IR_BARRIER_ORDERS, BARRIER, IR_NVIDIA,  \
-         0, 0, 0, IR_DO_BARRIER, since, old_name)
+         0, 0, 0, .action = IR_DO_BARRIER, .since = llvm, .old_name = older_name)
 #define REDUCING_BARRIERS(name, result, variant)                                                   \
     BARRIER("red." name ".all", result "(i32,i1)", variant, 22, NULL),                             \
         BARRIER("red." name ".aligned.all", result "(i32,i1)", (variant) | IR_BARRIER_ALIGNED, 22, \
@@ -67,10 +67,11 @@ static const IrOp rows[] = {
     SPACE_TEST("amdgcn.is.shared", SPACE_SHARED, IR_AMD),
     SPACE_TEST("amdgcn.is.private", SPACE_LOCAL, IR_AMD),
     AMDGPU("implicitarg.ptr", "p4()", NULL, IR_IMPLICIT_ARGUMENTS, MEMORY, IR_AMD,
-           .form = IR_DO_LAUNCH_POINTER),
+           .action = IR_DO_LAUNCH_POINTER),
     AMDGPU("dispatch.ptr", "p4()", NULL, IR_DISPATCH_PACKET, MEMORY, IR_AMD,
-           .form = IR_DO_LAUNCH_POINTER),
-    AMDGPU("s.barrier", "void()", NULL, IR_BARRIER_ALIGNED, BARRIER, IR_AMD, .form = IR_DO_BARRIER),
+           .action = IR_DO_LAUNCH_POINTER),
+    AMDGPU("s.barrier", "void()", NULL, IR_BARRIER_ALIGNED, BARRIER, IR_AMD,
+           .action = IR_DO_BARRIER),
     SCHEDULING("s.sleep", "void(i32:128)"),
     SCHEDULING("s.setprio", "void(i16:4)"),
     SCHEDULING("sched.barrier", "void(i32:2048)"),
@@ -92,7 +93,7 @@ static const IrOp rows[] = {
     REDUCING_BARRIERS("and", "i1", IR_BARRIER_AND),
     REDUCING_BARRIERS("or", "i1", IR_BARRIER_OR),
     REDUCING_BARRIERS("popc", "i32", IR_BARRIER_COUNT_TRUE),
-    NVVM("exit", "void()", NULL, 0, CONTROL, IR_NVIDIA, .form = IR_DO_EXIT),
+    NVVM("exit", "void()", NULL, 0, CONTROL, IR_NVIDIA, .action = IR_DO_EXIT),
     NVVM("nanosleep", "void(i32)", WHOLE(ir_leave_unspecified), 0, HINT, IR_NVIDIA),
 };
 

@@ -1,5 +1,5 @@
-/* Floating-point arithmetic, comparisons and conversions, with their reductions and atomic
- * forms. */
+/* Floating-point arithmetic, comparisons and conversions, with their reductions and atomic updates.
+ */
 #include "core/ir/ops/ops.h"
 
 enum { ADD, SUBTRACT };
@@ -166,9 +166,10 @@ static Uint128 eval_minimum(IrStep *step, const Uint128 *in) {
 /* LangRef and the backends disagree about signalling NaNs and opposite zeros. */
 static Uint128 eval_minnum(IrStep *step, const Uint128 *in) {
     FloatClass a = float_classify(step->format, A), b = float_classify(step->format, B);
-    bool open = (MAX_OF(a, b) == FLOAT_SIGNALLING_NAN && MIN_OF(a, b) < FLOAT_QUIET_NAN) ||
-                (a == FLOAT_ZERO && b == FLOAT_ZERO && A != B);
-    return ir_unspecified_if(step, open, eval_minimumnum(step, in));
+    bool is_unspecified =
+        (MAX_OF(a, b) == FLOAT_SIGNALLING_NAN && MIN_OF(a, b) < FLOAT_QUIET_NAN) ||
+        (a == FLOAT_ZERO && b == FLOAT_ZERO && A != B);
+    return ir_unspecified_if(step, is_unspecified, eval_minimumnum(step, in));
 }
 
 static Uint128 eval_round(IrStep *step, const Uint128 *in) {
@@ -231,26 +232,27 @@ static Uint128 eval_from_integer(IrStep *step, const Uint128 *in) {
                         float_from_integer(step->result.format, FLOAT_IEEE, bits, step->variant));
 }
 
-const IrMeaning ir_round_meaning = {eval_round, IR_MATH};
-const IrMeaning ir_minnum_meaning = {eval_minnum, IR_MATH};
-const IrMeaning ir_class_meaning = {eval_class, IR_MATH};
-const IrMeaning ir_approximate_meaning = {eval_approximate};
+const IrEval ir_round_eval = {eval_round, IR_MATH};
+const IrEval ir_minnum_eval = {eval_minnum, IR_MATH};
+const IrEval ir_class_eval = {eval_class, IR_MATH};
+const IrEval ir_approximate_eval = {eval_approximate};
 
-#define MATH(function) MEANING(function, IR_MATH)
-#define ROUNDED(function, refine) MEANING(function, IR_MATH | IR_ROUNDS, refine)
+#define MATH(function) EVAL(function, IR_MATH)
+#define ROUNDED(function, refine) EVAL(function, IR_MATH | IR_ROUNDS, refine)
 
-#define OPERATION(name, signature, meaning, variant, family, ...)                                  \
-    ROW(name, signature, meaning, variant, family, IR_ALL_CHIPS, IR_FLOATS, 0, IR_FAST_MATH,       \
+#define OPERATION(name, signature, eval, variant, family, ...)                                     \
+    ROW(name, signature, eval, variant, family, IR_ALL_CHIPS, IR_FLOATS, 0, IR_FAST_MATH,          \
         __VA_ARGS__)
-#define BINARY(name, meaning, variant)                                                             \
-    OPERATION(name, "T(T,T)", meaning, variant, FLOAT, IR_DO_BINARY)
+#define BINARY(name, eval, variant)                                                                \
+    OPERATION(name, "T(T,T)", eval, variant, FLOAT, .action = IR_DO_BINARY)
 #define COMPARE(predicate, variant)                                                                \
-    OPERATION("fcmp " predicate, "B(T,T)", MATH(eval_compare), variant, COMPARE, IR_DO_BINARY)
-#define INTRINSIC(name, ...) OPERATION("llvm." name, __VA_ARGS__, IR_DO_PLAIN)
+    OPERATION("fcmp " predicate, "B(T,T)", MATH(eval_compare), variant, COMPARE,                   \
+              .action = IR_DO_BINARY)
+#define INTRINSIC(name, ...) OPERATION("llvm." name, __VA_ARGS__, .action = IR_DO_PLAIN)
 #define APPROXIMATE(name, signature)                                                               \
-    INTRINSIC(name, signature, &ir_approximate_meaning, 0, APPROXIMATE)
-#define CAST(name, signature, meaning, variant, to, from, flags)                                   \
-    ROW(name, signature, meaning, variant, CAST, IR_ALL_CHIPS, to, from, flags, IR_DO_CAST)
+    INTRINSIC(name, signature, &ir_approximate_eval, 0, APPROXIMATE)
+#define CAST(name, signature, eval, variant, to, from, flags)                                      \
+    ROW(name, signature, eval, variant, CAST, IR_ALL_CHIPS, to, from, flags, .action = IR_DO_CAST)
 #define SATURATE(name, sign)                                                                       \
     ROW("llvm." name, "T(U)", MATH(eval_to_integer), SATURATING | (sign), CAST, IR_ALL_CHIPS,      \
         IR_INTEGERS, IR_FLOATS)
@@ -259,11 +261,12 @@ const IrMeaning ir_approximate_meaning = {eval_approximate};
     ROW("llvm." name, "T(U)", MATH(eval_round_to_integer), rounding, FLOAT_PARTIAL,                \
         IR_X86 | IR_AMD, SCALAR(widths), SCALAR(IR_FLOAT), .since = 22)
 #define REDUCTION(name, signature, function, traits, variant, family)                              \
-    ROW("llvm.vector.reduce." name, signature, MEANING(function, IR_MATH | IR_FOLDS | (traits)),   \
+    ROW("llvm.vector.reduce." name, signature, EVAL(function, IR_MATH | IR_FOLDS | (traits)),      \
         variant, family, IR_ALL_CHIPS, IR_FLOAT | IR_VECTOR, 0, IR_FAST_MATH)
-#define ATOMIC(name, function, variant, since)                                                     \
+#define ATOMIC(name, function, variant, llvm)                                                      \
     ROW("atomicrmw " name, "T(U,T)", MATH(function), variant, ATOMIC, IR_ALL_CHIPS, IR_FLOATS,     \
-        SCALAR(IR_POINTER), ATOMIC_FLAGS | IR_IGNORE_DENORMAL_MODE, IR_DO_UPDATE, since)
+        SCALAR(IR_POINTER), ATOMIC_FLAGS | IR_IGNORE_DENORMAL_MODE, .action = IR_DO_UPDATE,        \
+        .since = llvm)
 
 static const IrOp rows[] = {
     BINARY("fadd", ROUNDED(eval_add, refine_add), ADD),
@@ -271,7 +274,7 @@ static const IrOp rows[] = {
     BINARY("fmul", ROUNDED(eval_multiply, refine_multiply), 0),
     BINARY("fdiv", ROUNDED(eval_divide, refine_divide), 0),
     BINARY("frem", ROUNDED(eval_remainder, NULL), 0),
-    OPERATION("fneg", "T(T)", ELEMENT(eval_sign), FLIP_SIGN, FLOAT, IR_DO_PLAIN),
+    OPERATION("fneg", "T(T)", ELEMENT(eval_sign), FLIP_SIGN, FLOAT, .action = IR_DO_PLAIN),
     INTRINSIC("fabs", "T(T)", ELEMENT(eval_sign), CLEAR_SIGN, FLOAT),
     INTRINSIC("copysign", "T(T,T)", ELEMENT(eval_sign), COPY_SIGN, FLOAT),
     INTRINSIC("sqrt", "T(T)", ROUNDED(eval_root, refine_root), 0, FLOAT),
@@ -279,20 +282,20 @@ static const IrOp rows[] = {
     INTRINSIC("fmuladd", "T(T,T,T)", ROUNDED(eval_multiply_add, refine_fma), 0, FLOAT_PARTIAL),
     OPERATION("llvm.canonicalize", "T(T)", MATH(eval_same), 0, FLOAT, .since = 22),
 
-    INTRINSIC("minnum", "T(T,T)", &ir_minnum_meaning, LEAST, FLOAT_PARTIAL),
-    INTRINSIC("maxnum", "T(T,T)", &ir_minnum_meaning, GREATEST, FLOAT_PARTIAL),
+    INTRINSIC("minnum", "T(T,T)", &ir_minnum_eval, LEAST, FLOAT_PARTIAL),
+    INTRINSIC("maxnum", "T(T,T)", &ir_minnum_eval, GREATEST, FLOAT_PARTIAL),
     INTRINSIC("minimum", "T(T,T)", MATH(eval_minimum), LEAST, FLOAT),
     INTRINSIC("maximum", "T(T,T)", MATH(eval_minimum), GREATEST, FLOAT),
     OPERATION("llvm.minimumnum", "T(T,T)", MATH(eval_minimumnum), LEAST, FLOAT, .since = 22),
     OPERATION("llvm.maximumnum", "T(T,T)", MATH(eval_minimumnum), GREATEST, FLOAT, .since = 22),
 
-    INTRINSIC("floor", "T(T)", &ir_round_meaning, ROUND_DOWN, FLOAT),
-    INTRINSIC("ceil", "T(T)", &ir_round_meaning, ROUND_UP, FLOAT),
-    INTRINSIC("trunc", "T(T)", &ir_round_meaning, ROUND_TOWARD_ZERO, FLOAT),
-    INTRINSIC("rint", "T(T)", &ir_round_meaning, ROUND_NEAREST_EVEN, FLOAT),
-    INTRINSIC("nearbyint", "T(T)", &ir_round_meaning, ROUND_NEAREST_EVEN, FLOAT),
-    INTRINSIC("roundeven", "T(T)", &ir_round_meaning, ROUND_NEAREST_EVEN, FLOAT),
-    INTRINSIC("round", "T(T)", &ir_round_meaning, ROUND_NEAREST_AWAY, FLOAT),
+    INTRINSIC("floor", "T(T)", &ir_round_eval, ROUND_DOWN, FLOAT),
+    INTRINSIC("ceil", "T(T)", &ir_round_eval, ROUND_UP, FLOAT),
+    INTRINSIC("trunc", "T(T)", &ir_round_eval, ROUND_TOWARD_ZERO, FLOAT),
+    INTRINSIC("rint", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT),
+    INTRINSIC("nearbyint", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT),
+    INTRINSIC("roundeven", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT),
+    INTRINSIC("round", "T(T)", &ir_round_eval, ROUND_NEAREST_AWAY, FLOAT),
     ROW("llvm.ldexp", "T(T,U)", ROUNDED(eval_ldexp, NULL), 0, FLOAT, IR_ALL_CHIPS, IR_FLOATS,
         IR_INTEGERS, IR_FAST_MATH),
     ROW("llvm.frexp", "{T,U}(T)", MATH(eval_frexp), 0, FLOAT_PARTIAL, IR_ALL_CHIPS, IR_FLOATS,
@@ -324,16 +327,16 @@ static const IrOp rows[] = {
     COMPARE("ule", IF_UNORDERED | IF_LESS | IF_EQUAL),
     COMPARE("une", IF_UNORDERED | IF_LESS | IF_GREATER),
     COMPARE("true", IF_UNORDERED | IF_LESS | IF_EQUAL | IF_GREATER),
-    ROW("llvm.is.fpclass", "B(T,i32:1024)", &ir_class_meaning, 0, COMPARE, IR_ALL_CHIPS, IR_FLOATS),
+    ROW("llvm.is.fpclass", "B(T,i32:1024)", &ir_class_eval, 0, COMPARE, IR_ALL_CHIPS, IR_FLOATS),
 
     CAST("fptrunc", "T(U)<", ROUNDED(eval_resize, refine_resize), 0, IR_FLOATS, IR_FLOATS,
          IR_FAST_MATH),
-    CAST("fpext", "T(U)>", MEANING(eval_resize, IR_MATH, refine_resize), 0, IR_FLOATS, IR_FLOATS,
+    CAST("fpext", "T(U)>", EVAL(eval_resize, IR_MATH, refine_resize), 0, IR_FLOATS, IR_FLOATS,
          IR_FAST_MATH),
     CAST("fptoui", "T(U)", MATH(eval_to_integer), UNSIGNED, IR_INTEGERS, IR_FLOATS, 0),
     CAST("fptosi", "T(U)", MATH(eval_to_integer), SIGNED, IR_INTEGERS, IR_FLOATS, 0),
-    CAST("uitofp", "T(U)", MEANING(eval_from_integer), UNSIGNED, IR_FLOATS, IR_INTEGERS, IR_NNEG),
-    CAST("sitofp", "T(U)", MEANING(eval_from_integer), SIGNED, IR_FLOATS, IR_INTEGERS, 0),
+    CAST("uitofp", "T(U)", EVAL(eval_from_integer), UNSIGNED, IR_FLOATS, IR_INTEGERS, IR_NNEG),
+    CAST("sitofp", "T(U)", EVAL(eval_from_integer), SIGNED, IR_FLOATS, IR_INTEGERS, 0),
     SATURATE("fptoui.sat", UNSIGNED),
     SATURATE("fptosi.sat", SIGNED),
     ROUND_TO_INTEGER("lround", ROUND_NEAREST_AWAY, IR_I32 | IR_I64),

@@ -1,4 +1,4 @@
-/* Integer arithmetic and comparisons, with their reductions and atomic forms. */
+/* Integer arithmetic and comparisons, with their reductions and atomic updates. */
 #include "core/ir/ops/ops.h"
 
 /* In a variant, beside SIGNED. */
@@ -121,8 +121,8 @@ static IrValue refine_move(IrStep *step, const IrValue *const *in) {
         bits[i] = in[i]->bits;
         unknown[i] = i < data_count ? in[i]->unknown : in[i]->bits;
     }
-    result.bits = step->meaning->bits(step, bits) & mask;
-    result.unknown = step->meaning->bits(step, unknown) & mask;
+    result.bits = step->eval->bits(step, bits) & mask;
+    result.unknown = step->eval->bits(step, unknown) & mask;
     return result;
 }
 
@@ -146,8 +146,8 @@ static IrValue refine_divide(IrStep *step, const IrValue *const *in) {
     for (uint32_t i = 0; i < 2; i++) {
         bool matters = i || (step->variant & SIGNED && in[1]->bits == low_mask128(step->width));
         if (matters && in[i]->marks & IR_MARKS_POISON) {
-            step->world->status = in[i]->marks & IR_MARK_POISON ? RUN_UNDEFINED : RUN_UNSPECIFIED;
-            step->world->cause = i ? "division by poison" : "division of poison by -1";
+            step->env->status = in[i]->marks & IR_MARK_POISON ? RUN_UNDEFINED : RUN_UNSPECIFIED;
+            step->env->cause = i ? "division by poison" : "division of poison by -1";
             return ir_unknown_result(in, 2, step->width, step->line);
         }
     }
@@ -210,8 +210,8 @@ static IrValue refine_compare(IrStep *step, const IrValue *const *in) {
         result = (in[0]->bits ^ in[1]->bits) & ~unknown ? ir_exact(step->variant != IF_EQUAL)
                                                         : ir_unknown_result(in, 2, 1, step->line);
     if (!result.unknown && depends_on_layout(step, in, is_equality)) {
-        step->world->layout_was_compared = true;
-        result.bits ^= step->world->flip_layout;
+        step->env->layout_was_compared = true;
+        result.bits ^= step->env->flip_layout;
     }
     return result;
 }
@@ -267,32 +267,33 @@ static Uint128 eval_subtract_if_enough(UNUSED IrStep *step, const Uint128 *in) {
 }
 
 /* The traits are those of a reduction, or none. */
-#define WRAPPING(traits) MEANING(eval_wrapping, traits, refine_wrapping)
-#define AND(traits) MEANING(eval_and, IR_MONOTONE | (traits), refine_and)
-#define OR(traits) MEANING(eval_or, IR_MONOTONE | (traits))
-#define XOR(traits) MEANING(eval_xor, traits, refine_xor)
-#define MOVING(function) MEANING(function, 0, refine_move)
-#define DIVIDING MEANING(eval_divide, 0, refine_divide)
+#define WRAPPING(traits) EVAL(eval_wrapping, traits, refine_wrapping)
+#define AND(traits) EVAL(eval_and, IR_MONOTONE | (traits), refine_and)
+#define OR(traits) EVAL(eval_or, IR_MONOTONE | (traits))
+#define XOR(traits) EVAL(eval_xor, traits, refine_xor)
+#define MOVING(function) EVAL(function, 0, refine_move)
+#define DIVIDING EVAL(eval_divide, 0, refine_divide)
 
-#define BINARY(name, meaning, variant, family, flags)                                              \
-    ROW(name, "T(T,T)", meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, flags, IR_DO_BINARY)
+#define BINARY(name, eval, variant, family, flags)                                                 \
+    ROW(name, "T(T,T)", eval, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, flags,                \
+        .action = IR_DO_BINARY)
 #define COMPARE(predicate, variant)                                                                \
-    ROW("icmp " predicate, "B(T,T)", MEANING(eval_compare, IR_MONOTONE, refine_compare), variant,  \
-        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, IR_DO_BINARY)
-#define INTRINSIC(name, signature, meaning, variant, family)                                       \
-    ROW("llvm." name, signature, meaning, variant, family, IR_ALL_CHIPS, IR_INTEGERS)
+    ROW("icmp " predicate, "B(T,T)", EVAL(eval_compare, IR_MONOTONE, refine_compare), variant,     \
+        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, .action = IR_DO_BINARY)
+#define INTRINSIC(name, signature, eval, variant, family)                                          \
+    ROW("llvm." name, signature, eval, variant, family, IR_ALL_CHIPS, IR_INTEGERS)
 #define OVERFLOW(name, variant)                                                                    \
-    INTRINSIC(name ".with.overflow", "{T,B}(T,T)", MEANING(eval_with_overflow), variant, INTEGER)
+    INTRINSIC(name ".with.overflow", "{T,B}(T,T)", EVAL(eval_with_overflow), variant, INTEGER)
 #define THREE_WAY(name, variant)                                                                   \
-    ROW("llvm." name, "T(U,U)", MEANING(eval_three_way), variant, INTEGER, IR_ALL_CHIPS,           \
+    ROW("llvm." name, "T(U,U)", EVAL(eval_three_way), variant, INTEGER, IR_ALL_CHIPS,              \
         IR_INTEGERS & ~IR_I1, IR_INTEGERS)
-#define REDUCTION(name, meaning, variant)                                                          \
-    ROW("llvm.vector.reduce." name, "E(T)", meaning, variant, REDUCE, IR_ALL_CHIPS,                \
+#define REDUCTION(name, eval, variant)                                                             \
+    ROW("llvm.vector.reduce." name, "E(T)", eval, variant, REDUCE, IR_ALL_CHIPS,                   \
         IR_INTEGER | IR_VECTOR)
-#define ATOMIC(name, meaning, variant, since)                                                      \
-    ROW("atomicrmw " name, "T(U,T)", meaning, variant, ATOMIC, IR_ALL_CHIPS,                       \
+#define ATOMIC(name, eval, variant, llvm)                                                          \
+    ROW("atomicrmw " name, "T(U,T)", eval, variant, ATOMIC, IR_ALL_CHIPS,                          \
         SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128), SCALAR(IR_POINTER), ATOMIC_FLAGS,      \
-        IR_DO_UPDATE, since)
+        .action = IR_DO_UPDATE, .since = llvm)
 
 static const IrOp rows[] = {
     BINARY("add", WRAPPING(0), ADD, INTEGER, IR_NUW | IR_NSW),
@@ -322,32 +323,32 @@ static const IrOp rows[] = {
     THREE_WAY("scmp", SIGNED),
     THREE_WAY("ucmp", UNSIGNED),
 
-    INTRINSIC("smin", "T(T,T)", MEANING(eval_extreme), SIGNED | LEAST, INTEGER),
-    INTRINSIC("smax", "T(T,T)", MEANING(eval_extreme), SIGNED | GREATEST, INTEGER),
-    INTRINSIC("umin", "T(T,T)", MEANING(eval_extreme), LEAST, INTEGER),
-    INTRINSIC("umax", "T(T,T)", MEANING(eval_extreme), GREATEST, INTEGER),
-    INTRINSIC("abs", "T(T,i1:2)", MEANING(eval_absolute), 0, INTEGER),
-    INTRINSIC("ctpop", "T(T)", MEANING(eval_count_ones), 0, INTEGER),
-    INTRINSIC("ctlz", "T(T,i1:2)", MEANING(eval_count_zeros), 0, INTEGER),
-    INTRINSIC("cttz", "T(T,i1:2)", MEANING(eval_count_zeros), RIGHT, INTEGER),
+    INTRINSIC("smin", "T(T,T)", EVAL(eval_extreme), SIGNED | LEAST, INTEGER),
+    INTRINSIC("smax", "T(T,T)", EVAL(eval_extreme), SIGNED | GREATEST, INTEGER),
+    INTRINSIC("umin", "T(T,T)", EVAL(eval_extreme), LEAST, INTEGER),
+    INTRINSIC("umax", "T(T,T)", EVAL(eval_extreme), GREATEST, INTEGER),
+    INTRINSIC("abs", "T(T,i1:2)", EVAL(eval_absolute), 0, INTEGER),
+    INTRINSIC("ctpop", "T(T)", EVAL(eval_count_ones), 0, INTEGER),
+    INTRINSIC("ctlz", "T(T,i1:2)", EVAL(eval_count_zeros), 0, INTEGER),
+    INTRINSIC("cttz", "T(T,i1:2)", EVAL(eval_count_zeros), RIGHT, INTEGER),
     INTRINSIC("bitreverse", "T(T)", MOVING(eval_reverse_bits), 0, INTEGER),
     ROW("llvm.bswap", "T(T)", MOVING(eval_reverse_bytes), 0, INTEGER, IR_ALL_CHIPS,
         IR_INTEGERS & ~(IR_I1 | IR_I8 | IR_ODD_WIDTHS)),
     INTRINSIC("fshl", "T(T,T,T)", MOVING(eval_funnel_shift), 0, INTEGER),
     INTRINSIC("fshr", "T(T,T,T)", MOVING(eval_funnel_shift), RIGHT, INTEGER),
-    INTRINSIC("uadd.sat", "T(T,T)", MEANING(eval_saturating), ADD, INTEGER),
-    INTRINSIC("sadd.sat", "T(T,T)", MEANING(eval_saturating), SIGNED | ADD, INTEGER),
-    INTRINSIC("usub.sat", "T(T,T)", MEANING(eval_saturating), SUBTRACT, INTEGER),
-    INTRINSIC("ssub.sat", "T(T,T)", MEANING(eval_saturating), SIGNED | SUBTRACT, INTEGER),
-    INTRINSIC("ushl.sat", "T(T,T)", MEANING(eval_saturating), SHIFT, SHIFT),
-    INTRINSIC("sshl.sat", "T(T,T)", MEANING(eval_saturating), SIGNED | SHIFT, SHIFT),
+    INTRINSIC("uadd.sat", "T(T,T)", EVAL(eval_saturating), ADD, INTEGER),
+    INTRINSIC("sadd.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | ADD, INTEGER),
+    INTRINSIC("usub.sat", "T(T,T)", EVAL(eval_saturating), SUBTRACT, INTEGER),
+    INTRINSIC("ssub.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | SUBTRACT, INTEGER),
+    INTRINSIC("ushl.sat", "T(T,T)", EVAL(eval_saturating), SHIFT, SHIFT),
+    INTRINSIC("sshl.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | SHIFT, SHIFT),
     OVERFLOW("uadd", ADD),
     OVERFLOW("sadd", SIGNED | ADD),
     OVERFLOW("usub", SUBTRACT),
     OVERFLOW("ssub", SIGNED | SUBTRACT),
     OVERFLOW("umul", MULTIPLY),
     OVERFLOW("smul", SIGNED | MULTIPLY),
-    ROW("llvm.ptrmask", "T(T,U)", MEANING(eval_and), 0, MEMORY, IR_ALL_CHIPS, IR_POINTERS,
+    ROW("llvm.ptrmask", "T(T,U)", EVAL(eval_and), 0, MEMORY, IR_ALL_CHIPS, IR_POINTERS,
         IR_I32 | IR_I64 | IR_SCALAR | IR_VECTOR),
 
     REDUCTION("add", WRAPPING(IR_FOLDS), ADD),
@@ -355,25 +356,25 @@ static const IrOp rows[] = {
     REDUCTION("and", AND(IR_FOLDS), 0),
     REDUCTION("or", OR(IR_FOLDS), 0),
     REDUCTION("xor", XOR(IR_FOLDS), 0),
-    REDUCTION("smin", MEANING(eval_extreme, IR_FOLDS), SIGNED | LEAST),
-    REDUCTION("smax", MEANING(eval_extreme, IR_FOLDS), SIGNED | GREATEST),
-    REDUCTION("umin", MEANING(eval_extreme, IR_FOLDS), LEAST),
-    REDUCTION("umax", MEANING(eval_extreme, IR_FOLDS), GREATEST),
+    REDUCTION("smin", EVAL(eval_extreme, IR_FOLDS), SIGNED | LEAST),
+    REDUCTION("smax", EVAL(eval_extreme, IR_FOLDS), SIGNED | GREATEST),
+    REDUCTION("umin", EVAL(eval_extreme, IR_FOLDS), LEAST),
+    REDUCTION("umax", EVAL(eval_extreme, IR_FOLDS), GREATEST),
 
     ATOMIC("add", WRAPPING(0), ADD, 0),
     ATOMIC("sub", WRAPPING(0), SUBTRACT, 0),
     ATOMIC("and", AND(0), 0, 0),
-    ATOMIC("nand", MEANING(eval_nand, IR_MONOTONE), 0, 0),
+    ATOMIC("nand", EVAL(eval_nand, IR_MONOTONE), 0, 0),
     ATOMIC("or", OR(0), 0, 0),
     ATOMIC("xor", XOR(0), 0, 0),
-    ATOMIC("min", MEANING(eval_extreme), SIGNED | LEAST, 0),
-    ATOMIC("max", MEANING(eval_extreme), SIGNED | GREATEST, 0),
-    ATOMIC("umin", MEANING(eval_extreme), LEAST, 0),
-    ATOMIC("umax", MEANING(eval_extreme), GREATEST, 0),
-    ATOMIC("uinc_wrap", MEANING(eval_increment), 0, 0),
-    ATOMIC("udec_wrap", MEANING(eval_decrement), 0, 0),
-    ATOMIC("usub_cond", MEANING(eval_subtract_if_enough), 0, 22),
-    ATOMIC("usub_sat", MEANING(eval_saturating), SUBTRACT, 22),
+    ATOMIC("min", EVAL(eval_extreme), SIGNED | LEAST, 0),
+    ATOMIC("max", EVAL(eval_extreme), SIGNED | GREATEST, 0),
+    ATOMIC("umin", EVAL(eval_extreme), LEAST, 0),
+    ATOMIC("umax", EVAL(eval_extreme), GREATEST, 0),
+    ATOMIC("uinc_wrap", EVAL(eval_increment), 0, 0),
+    ATOMIC("udec_wrap", EVAL(eval_decrement), 0, 0),
+    ATOMIC("usub_cond", EVAL(eval_subtract_if_enough), 0, 22),
+    ATOMIC("usub_sat", EVAL(eval_saturating), SUBTRACT, 22),
 };
 
 const IrOpGroup ir_integer_ops = {rows, COUNT_OF(rows)};

@@ -57,4 +57,4 @@ static void eval_reduce(IrStep *step, const IrWarp *warp, uint32_t own) {
     *step->results = ir_exact(total);
 }
 
-const IrMeaning ir_reduce_lanes_meaning = {.lane = eval_reduce};
+const IrEval ir_reduce_lanes_eval = {.lane = eval_reduce};

@@ -1,5 +1,5 @@
 /* AMDGPU's matrix products and floating-point dot products.
- * The order and precision of their sums are open, so a result is exact only if
+ * The order and precision of their sums are unspecified, so a result is exact only if
  * every term is an integer and no partial sum can need rounding. */
 #include "core/ir/ops/ops.h"
 
@@ -11,13 +11,13 @@ enum { FP8_SUM_BITS = 11, F32_SUM_BITS = 24 };
 
 typedef struct Sum {
     int64_t total, magnitude;
-    bool is_open;
+    bool is_unspecified;
     bool has_positive_term; /* or +0: then a zero total is +0 */
 } Sum;
 
 typedef struct Term {
     int32_t value;
-    bool is_open, is_negative;
+    bool is_unspecified, is_negative;
 } Term;
 
 static unsigned item_width(uint32_t format) {
@@ -28,7 +28,7 @@ static Term read_term(const IrStep *step, const IrValue *item, uint32_t format, 
     uint64_t bits = (uint64_t)item->bits;
     if (format == INT8)
         return (Term){(int32_t)sign_extend(bits, width), !ir_is_exact(item), false};
-    FloatFormat own = ir_fp8_flavour(step->world->arch, (FloatFormat)format);
+    FloatFormat own = ir_fp8_flavour(step->env->arch, (FloatFormat)format);
     FloatToInteger whole = float_to_integer(own, FLOAT_IEEE, bits, F32_SUM_BITS + 1, true);
     bool is_whole = whole.in_range && float_round_to_integral(own, FLOAT_IEEE, bits) == bits;
     return (Term){(int32_t)sign_extend((uint64_t)whole.bits, F32_SUM_BITS + 1),
@@ -39,7 +39,7 @@ static void add_product(Sum *sum, Term a, Term b) {
     int64_t product = (int64_t)a.value * b.value;
     sum->total += product;
     sum->magnitude += product < 0 ? -product : product;
-    sum->is_open |= a.is_open || b.is_open;
+    sum->is_unspecified |= a.is_unspecified || b.is_unspecified;
     sum->has_positive_term |= a.is_negative == b.is_negative;
 }
 
@@ -49,7 +49,7 @@ static IrValue finish_sum(const IrStep *step, Sum sum, const IrValue *addend) {
     unsigned sum_bits =
         item_width(step->variant % (1 << FORMAT_BITS)) == 8 ? FP8_SUM_BITS : F32_SUM_BITS;
     add_product(&sum, read_term(step, addend, is_float ? FLOAT_F32 : INT8, width), (Term){1});
-    if (sum.is_open || (is_float && sum.magnitude >> sum_bits))
+    if (sum.is_unspecified || (is_float && sum.magnitude >> sum_bits))
         return ir_unknown(width, step->line, 0);
     if (!is_float)
         return ir_exact((uint32_t)sum.total);
@@ -60,7 +60,7 @@ static IrValue finish_sum(const IrStep *step, Sum sum, const IrValue *addend) {
 }
 
 static void eval_dot(IrStep *step) {
-    Sum sum = {.is_open = step->sources[3]->bits};
+    Sum sum = {.is_unspecified = step->sources[3]->bits};
     for (uint32_t i = 0; i < step->shapes[0].count; i++)
         add_product(&sum, read_term(step, &step->sources[0][i], step->format, step->width),
                     read_term(step, &step->sources[1][i], step->format, step->width));
@@ -84,8 +84,8 @@ static uint32_t read_line(const IrStep *step, const IrWarp *warp, uint32_t sourc
 static void eval_matrix(IrStep *step, const IrWarp *warp, uint32_t lane) {
     if (warp->mask != UINT64_MAX ||
         (step->sources[3]->bits | step->sources[4]->bits | step->sources[5]->bits)) {
-        step->world->status = RUN_UNSUPPORTED;
-        step->world->cause = "a matrix product in part of a wave, or with a broadcast";
+        step->env->status = RUN_UNSUPPORTED;
+        step->env->cause = "a matrix product in part of a wave, or with a broadcast";
         return;
     }
     uint32_t side = step->variant >> SIDE_SHIFT, groups = IR_MAX_LANES / side;
@@ -104,7 +104,7 @@ static void eval_matrix(IrStep *step, const IrWarp *warp, uint32_t lane) {
 #define MFMA(name, side, sums, items, a, b, chips, llvm)                                           \
     AMDGPU("mfma." name, sums "(" items "," items "," sums ",i32:1,i32:1,i32:1)",                  \
            LANE(eval_matrix), (a) | (b) << FORMAT_BITS | (side) << SIDE_SHIFT, MATRIX, chips,      \
-           .form = IR_DO_WARP, .since = llvm)
+           .action = IR_DO_WARP, .since = llvm)
 /* The 16 by 16 shape and its 32 by 32 twin, which is half as deep. */
 #define SHAPES(sum, depth, half_depth, suffix, ...)                                                \
     MFMA(sum ".16x16x" depth suffix, 16, "v4" sum, __VA_ARGS__),                                   \

@@ -22,7 +22,7 @@ typedef struct Conversion {
 } Conversion;
 
 static FloatFormat packed_format(const IrStep *step) {
-    return ir_fp8_flavour(step->world->arch, (FloatFormat)(step->variant & FORMAT_MASK));
+    return ir_fp8_flavour(step->env->arch, (FloatFormat)(step->variant & FORMAT_MASK));
 }
 
 FloatFormat ir_fp8_flavour(const Arch *arch, FloatFormat format) {
@@ -45,20 +45,20 @@ static IrValue converted_nan(const IrStep *step, FloatFormat to) {
 
 static IrValue convert(const IrStep *step, const Conversion *how, const IrValue *value) {
     const IrValue *in[] = {value, how->scale ? how->scale : value};
-    IrValue spoilt = ir_unknown_result(in, COUNT_OF(in), float_width(how->to), step->line);
+    IrValue unknown_result = ir_unknown_result(in, COUNT_OF(in), float_width(how->to), step->line);
     int scale = 0;
     if (how->scale) {
         uint64_t bits = (uint64_t)how->scale->bits;
         if (!ir_is_exact(how->scale) || float_classify(FLOAT_F32, bits) != FLOAT_NORMAL)
-            return spoilt;
+            return unknown_result;
         scale = (int)bit_field(bits, float_mantissa_bits(FLOAT_F32), 8) - float_bias(FLOAT_F32);
     }
-    /* The NaN of FNUZ is one pattern, which unknown bits could spoil. */
+    /* The NaN of FNUZ has a single encoding, so a value with unknown bits may be a number. */
     bool has_one_nan = float_nan(how->from) == float_sign_bit(how->from);
     if (ir_is_nan(value, how->from) && !(has_one_nan && value->unknown))
         return converted_nan(step, how->to);
     if (!ir_is_exact(value))
-        return spoilt;
+        return unknown_result;
     FloatMode mode = {.rounding = (Rounding)(step->variant >> ROUNDING_SHIFT),
                       .saturate_finite = step->variant & SATURATE};
     uint64_t bits = float_convert_scaled(how->to, how->from, mode, (uint64_t)value->bits,

@@ -1,4 +1,4 @@
-/* NVPTX's own arithmetic. Meanings follow the PTX instructions that the intrinsics name. */
+/* NVPTX's own arithmetic. It follows the PTX instructions that the intrinsics name. */
 #include "core/ir/ops/ops.h"
 
 enum { WORD = 32, COUNT_MASK = WORD - 1 };
@@ -126,7 +126,7 @@ static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
 }
 
 #define INTEGER(name, signature, function, variant, llvm)                                          \
-    NVVM(name, signature, MEANING(function), variant, INTEGER, IR_NVIDIA, .since = llvm)
+    NVVM(name, signature, EVAL(function), variant, INTEGER, IR_NVIDIA, .since = llvm)
 #define TWO(type) type "(" type "," type ")"
 #define THREE(type) type "(" type "," type "," type ")"
 #define BOTH_SIGNS(name, signed_name, unsigned_name, signature, function)                          \
@@ -142,7 +142,7 @@ static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
         INTEGER(name ".wrap", TWO("i32"), function, variant, 22)
 
 #define ROUNDED(name, signature, function, variant, rounding, family)                              \
-    NVVM(name, signature, MEANING(function, IR_MATH), (variant) | (rounding) << ROUNDING_SHIFT,    \
+    NVVM(name, signature, EVAL(function, IR_MATH), (variant) | (rounding) << ROUNDING_SHIFT,       \
          family, IR_NVIDIA)
 #define ROUNDINGS(name, suffix, signature, function, variant, family)                              \
     ROUNDED(name ".rn" suffix, signature, function, variant, ROUND_NEAREST_EVEN, family),          \
@@ -161,13 +161,12 @@ static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
         ROUNDINGS("f2" name, "", type "(f32)", eval_to_integer, variant, CONVERT),                 \
         ROUNDINGS("f2" name, ".ftz", type "(f32)", eval_to_integer, (variant) | FLUSH, CONVERT),   \
         ROUNDINGS("d2" name, "", type "(f64)", eval_to_integer, variant, CONVERT)
-#define BOTH_FORMATS(name, shape, meaning, variant, family)                                        \
-    NVVM(name ".f", shape("f32"), meaning, variant, family, IR_NVIDIA),                            \
-        NVVM(name ".d", shape("f64"), meaning, variant, family, IR_NVIDIA)
+#define BOTH_FORMATS(name, shape, eval, variant, family)                                           \
+    NVVM(name ".f", shape("f32"), eval, variant, family, IR_NVIDIA),                               \
+        NVVM(name ".d", shape("f64"), eval, variant, family, IR_NVIDIA)
 #define APPROXIMATE(name, shape)                                                                   \
-    NVVM(name ".approx.f", shape("f32"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA),      \
-        NVVM(name ".approx.ftz.f", shape("f32"), &ir_approximate_meaning, 0, APPROXIMATE,          \
-             IR_NVIDIA)
+    NVVM(name ".approx.f", shape("f32"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA),         \
+        NVVM(name ".approx.ftz.f", shape("f32"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA)
 
 static const IrOp rows[] = {
     BOTH_SIGNS("mulhi", ".s", ".us", TWO("i16"), eval_multiply_high),
@@ -176,21 +175,21 @@ static const IrOp rows[] = {
     BOTH_SIGNS("sad", ".s", ".us", THREE("i16"), eval_difference),
     BOTH_SIGNS("sad", ".i", ".ui", THREE("i32"), eval_difference),
     BOTH_SIGNS("sad", ".ll", ".ull", THREE("i64"), eval_difference),
-    NVVM("mul24.i", TWO("i32"), MEANING(eval_multiply24), SIGNED, INTEGER_PARTIAL, IR_NVIDIA),
-    NVVM("mul24.ui", TWO("i32"), MEANING(eval_multiply24), UNSIGNED, INTEGER_PARTIAL, IR_NVIDIA),
+    NVVM("mul24.i", TWO("i32"), EVAL(eval_multiply24), SIGNED, INTEGER_PARTIAL, IR_NVIDIA),
+    NVVM("mul24.ui", TWO("i32"), EVAL(eval_multiply24), UNSIGNED, INTEGER_PARTIAL, IR_NVIDIA),
     INTEGER("prmt", THREE("i32"), eval_permute, 0, 0),
     DOTS("idp4a", THREE("i32"), eval_dot4),
     DOTS("idp2a", "i32(i32,i32,i1:2,i32)", eval_dot2),
     CLAMP_AND_WRAP("bmsk", eval_bit_mask, 0),
     CLAMP_AND_WRAP("sext", eval_extend, SIGNED),
     CLAMP_AND_WRAP("zext", eval_extend, UNSIGNED),
-    NVVM("fshl.clamp", THREE("T"), MEANING(eval_funnel_shift), CLAMP, INTEGER, IR_NVIDIA,
+    NVVM("fshl.clamp", THREE("T"), EVAL(eval_funnel_shift), CLAMP, INTEGER, IR_NVIDIA,
          SCALAR(IR_I32), .since = 22),
-    NVVM("fshr.clamp", THREE("T"), MEANING(eval_funnel_shift), CLAMP | RIGHT, INTEGER, IR_NVIDIA,
+    NVVM("fshr.clamp", THREE("T"), EVAL(eval_funnel_shift), CLAMP | RIGHT, INTEGER, IR_NVIDIA,
          SCALAR(IR_I32), .since = 22),
-    NVVM("flo.u", "i32(T,i1:2)", MEANING(eval_find_leading), UNSIGNED, INTEGER, IR_NVIDIA,
+    NVVM("flo.u", "i32(T,i1:2)", EVAL(eval_find_leading), UNSIGNED, INTEGER, IR_NVIDIA,
          SCALAR(IR_I32 | IR_I64), .since = 22),
-    NVVM("flo.s", "i32(T,i1:2)", MEANING(eval_find_leading), SIGNED, INTEGER, IR_NVIDIA,
+    NVVM("flo.s", "i32(T,i1:2)", EVAL(eval_find_leading), SIGNED, INTEGER, IR_NVIDIA,
          SCALAR(IR_I32 | IR_I64), .since = 22),
 
     ARITHMETIC("add", TWO, ADD),
@@ -206,22 +205,22 @@ static const IrOp rows[] = {
     CONVERSIONS("ull", "i64", UNSIGNED),
 
     /* opt turns these two into llvm.minnum and llvm.maxnum. */
-    BOTH_FORMATS("fmin", TWO, &ir_minnum_meaning, LEAST, FLOAT_PARTIAL),
-    BOTH_FORMATS("fmax", TWO, &ir_minnum_meaning, GREATEST, FLOAT_PARTIAL),
-    BOTH_FORMATS("floor", ONE, &ir_round_meaning, ROUND_DOWN, FLOAT),
-    BOTH_FORMATS("ceil", ONE, &ir_round_meaning, ROUND_UP, FLOAT),
-    BOTH_FORMATS("trunc", ONE, &ir_round_meaning, ROUND_TOWARD_ZERO, FLOAT),
-    NVVM("saturate.f", ONE("f32"), MEANING(eval_saturate, IR_MATH), 0, FLOAT_PARTIAL, IR_NVIDIA),
+    BOTH_FORMATS("fmin", TWO, &ir_minnum_eval, LEAST, FLOAT_PARTIAL),
+    BOTH_FORMATS("fmax", TWO, &ir_minnum_eval, GREATEST, FLOAT_PARTIAL),
+    BOTH_FORMATS("floor", ONE, &ir_round_eval, ROUND_DOWN, FLOAT),
+    BOTH_FORMATS("ceil", ONE, &ir_round_eval, ROUND_UP, FLOAT),
+    BOTH_FORMATS("trunc", ONE, &ir_round_eval, ROUND_TOWARD_ZERO, FLOAT),
+    NVVM("saturate.f", ONE("f32"), EVAL(eval_saturate, IR_MATH), 0, FLOAT_PARTIAL, IR_NVIDIA),
     APPROXIMATE("div", TWO),
     APPROXIMATE("sqrt", ONE),
     APPROXIMATE("rsqrt", ONE),
     APPROXIMATE("lg2", ONE),
     APPROXIMATE("sin", ONE),
     APPROXIMATE("cos", ONE),
-    NVVM("rcp.approx.ftz.f", ONE("f32"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA),
-    NVVM("ex2.approx", ONE("T"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA, IR_FLOATS,
+    NVVM("rcp.approx.ftz.f", ONE("f32"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA),
+    NVVM("ex2.approx", ONE("T"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA, IR_FLOATS,
          .since = 22),
-    NVVM("ex2.approx.ftz", ONE("T"), &ir_approximate_meaning, 0, APPROXIMATE, IR_NVIDIA, IR_FLOATS,
+    NVVM("ex2.approx.ftz", ONE("T"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA, IR_FLOATS,
          .since = 22),
 };
 

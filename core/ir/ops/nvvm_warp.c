@@ -1,4 +1,4 @@
-/* NVPTX's operations across the lanes of a warp. Meanings follow the PTX manual. */
+/* NVPTX's operations across the lanes of a warp, as the PTX manual defines them. */
 #include "core/ir/ops/ops.h"
 
 enum { WARP_SIZE = 32, LANE_MASK = WARP_SIZE - 1, KIND_MASK = 3 };
@@ -55,17 +55,17 @@ static void eval_match(IrStep *step, const IrWarp *warp, UNUSED uint32_t own) {
         step->results[1] = ir_exact(same == warp->mask);
 }
 
-#define SYNC(name, signature, meaning, variant)                                                    \
-    NVVM(name, signature, meaning, (variant) | IR_WARP_MASK_FIRST, WARP, IR_NVIDIA,                \
-         .form = IR_DO_WARP)
+#define SYNC(name, signature, eval, variant)                                                       \
+    NVVM(name, signature, eval, (variant) | IR_WARP_MASK_FIRST, WARP, IR_NVIDIA,                   \
+         .action = IR_DO_WARP)
 #define SHUFFLES_OF(name, type, kind)                                                              \
     SYNC("shfl.sync." name "." type, type "(i32," type ",i32,i32)", LANE(eval_shuffle), kind),     \
         SYNC("shfl.sync." name "." type "p", "{" type ",i1}(i32," type ",i32,i32)",                \
              LANE(eval_shuffle), kind)
 #define SHUFFLES(name, kind) SHUFFLES_OF(name, "i32", kind), SHUFFLES_OF(name, "f32", kind)
 #define REDUCTION(name, variant)                                                                   \
-    NVVM("redux.sync." name, "i32(i32,i32)", &ir_reduce_lanes_meaning,                             \
-         (variant) | IR_WARP_MASK_LAST, WARP, IR_SM80_UP, .form = IR_DO_WARP)
+    NVVM("redux.sync." name, "i32(i32,i32)", &ir_reduce_lanes_eval, (variant) | IR_WARP_MASK_LAST, \
+         WARP, IR_SM80_UP, .action = IR_DO_WARP)
 
 static const IrOp rows[] = {
     SHUFFLES("up", SHUFFLE_UP),

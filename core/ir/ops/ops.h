@@ -1,4 +1,5 @@
-/* ops.h: the parts of the instruction table, and what their files share. */
+/* ops.h: the vocabulary in which the table is written. Private to core/ir.
+ * Each file of this folder holds a group of rows and their evals. */
 #ifndef LANESMITH_IR_OPS_OPS_H
 #define LANESMITH_IR_OPS_OPS_H
 #include "core/ir/eval.h"
@@ -7,14 +8,14 @@ extern const IrOpGroup ir_integer_ops, ir_float_ops, ir_data_ops, ir_effect_ops,
     ir_amdgpu_ops, ir_amdgpu_wave_ops, ir_matrix_ops, ir_narrow_float_ops, ir_nvvm_ops,
     ir_nvvm_warp_ops;
 
-#define MEANING(...) (&(const IrMeaning){__VA_ARGS__})
-#define ELEMENT(function) MEANING(.element = function)
-#define WHOLE(function) MEANING(.whole = function)
-#define LANE(function) MEANING(.lane = function)
+#define EVAL(...) (&(const IrEval){__VA_ARGS__})
+#define ELEMENT(function) EVAL(.element = function)
+#define WHOLE(function) EVAL(.whole = function)
+#define LANE(function) EVAL(.lane = function)
 
-/* A row: name, signature, meaning, variant, family and chips, then any further fields. */
-#define ROW(name, signature, meaning, variant, family, ...)                                        \
-    { {name}, signature, meaning, variant, IR_FAMILY_##family, __VA_ARGS__ }
+/* A row: name, signature, eval, variant, family and chips, then any further fields. */
+#define ROW(name, signature, eval, variant, family, ...)                                           \
+    { {name}, signature, eval, variant, IR_FAMILY_##family, __VA_ARGS__ }
 #define AMDGPU(name, ...) ROW("llvm.amdgcn." name, __VA_ARGS__)
 #define NVVM(name, ...) ROW("llvm.nvvm." name, __VA_ARGS__)
 
@@ -25,10 +26,9 @@ extern const IrOpGroup ir_integer_ops, ir_float_ops, ir_data_ops, ir_effect_ops,
 /* Variants that several files use. */
 enum { UNSIGNED = 0, SIGNED = 1, LEAST = 0, GREATEST = 2 };
 
-/* Meanings that a target's intrinsics share with LLVM's own. The variant of the first
- * is a Rounding, and that of the second LEAST or GREATEST. */
-extern const IrMeaning ir_round_meaning, ir_minnum_meaning, ir_class_meaning,
-    ir_approximate_meaning;
+/* The evals that a target's intrinsics share with LLVM's own. The variant is a Rounding for
+ * ir_round_eval, and LEAST or GREATEST for ir_minnum_eval. */
+extern const IrEval ir_round_eval, ir_minnum_eval, ir_class_eval, ir_approximate_eval;
 
 /* `width` bits from bit `start`, extended. */
 static inline int64_t integer_field(Uint128 bits, unsigned start, unsigned width, bool is_signed) {
@@ -69,6 +69,6 @@ typedef enum Reduction {
     REDUCTION_MASK = 7,
 } Reduction;
 /* Reduces the first source over the lanes. The variant is a Reduction. */
-extern const IrMeaning ir_reduce_lanes_meaning;
+extern const IrEval ir_reduce_lanes_eval;
 
 #endif

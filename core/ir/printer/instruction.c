@@ -10,7 +10,7 @@ static void print_flags(IrPrinter *printer, const Instr *instr) {
     IrFlags flags = instr->flags;
     if (ir_prints_old_syntax(printer))
         flags &= ~IR_SAMESIGN;
-    if (ir_prints_old_syntax(printer) && ir_op_of(instr)->form == IR_DO_CAST)
+    if (ir_prints_old_syntax(printer) && ir_op_of(instr)->action == IR_DO_CAST)
         flags &= ~IR_FAST_MATH;
     ir_print_words(printer, ir_instr_words, flags);
 }
@@ -21,10 +21,10 @@ static void print_opcode(IrPrinter *printer, const Instr *instr) {
     if (printer->family == ARCH_X86 && string_equal(name, "addrspacecast"))
         name = "bitcast";
     size_t length = strcspn(name, " ");
-    IrAction form = ir_op_of(instr)->form;
+    IrAction action = ir_op_of(instr)->action;
     text_append_bytes(printer->out, name, length);
     ir_put(printer, " ");
-    if ((form == IR_DO_LOAD || form == IR_DO_STORE) && instr->choices[IR_CHOICE_ORDERING])
+    if ((action == IR_DO_LOAD || action == IR_DO_STORE) && instr->choices[IR_CHOICE_ORDERING])
         ir_put(printer, "atomic ");
     print_flags(printer, instr);
     if (name[length]) {
@@ -50,26 +50,26 @@ static void print_ordering(IrPrinter *printer, const Instr *instr, const char *s
         text_printf(printer->out, "syncscope(\"%s%s%s\") ", scope, *scope && one_space ? "-" : "",
                     one_space ? "one-as" : "");
     ir_put(printer, ir_ordering_word((Ordering)instr->choices[IR_CHOICE_ORDERING]));
-    if (ir_op_of(instr)->form == IR_DO_COMPARE_SWAP)
+    if (ir_op_of(instr)->action == IR_DO_COMPARE_SWAP)
         text_printf(printer->out, " %s",
                     ir_ordering_word((Ordering)instr->choices[IR_CHOICE_FAILURE_ORDERING]));
 }
 
 static void print_access(IrPrinter *printer, const Instr *instr) {
-    IrAction form = ir_op_of(instr)->form;
+    IrAction action = ir_op_of(instr)->action;
     const Type *result = ir_result_type(instr);
     const Operand *sources = ir_sources(instr);
     bool is_single =
-        form == IR_DO_ALLOCA && sources->kind == OPERAND_CONSTANT && sources->bits == 1;
-    if (form == IR_DO_LOAD || form == IR_DO_ALLOCA) {
-        ir_print_type(printer, form == IR_DO_LOAD ? result : instr->types[0]);
+        action == IR_DO_ALLOCA && sources->kind == OPERAND_CONSTANT && sources->bits == 1;
+    if (action == IR_DO_LOAD || action == IR_DO_ALLOCA) {
+        ir_print_type(printer, action == IR_DO_LOAD ? result : instr->types[0]);
         ir_put(printer, is_single ? "" : ", ");
     }
     print_list(printer, sources, is_single ? 0 : ir_source_count(instr));
     print_ordering(printer, instr, " ");
     ir_put(printer, ", align ");
     ir_print_number(printer, ir_alignment(instr, IR_CHOICE_ALIGN));
-    if (form == IR_DO_ALLOCA && ir_address_space(printer->family, result->space))
+    if (action == IR_DO_ALLOCA && ir_address_space(printer->family, result->space))
         text_printf(printer->out, ", addrspace(%u)",
                     ir_address_space(printer->family, result->space));
     for (const IrWord *word = ir_metadata_words; word->word; word++)
@@ -179,20 +179,20 @@ static IrFlags argument_flags(const Operand *argument) {
 }
 
 static void gather_arguments(const IrPrinter *printer, const Instr *instr, Arguments *arguments) {
-    IrAction form = ir_op_of(instr)->form;
+    IrAction action = ir_op_of(instr)->action;
     uint32_t align = (uint32_t)ir_alignment(instr, IR_CHOICE_ALIGN);
     arguments->count = ir_source_count(instr);
     for (uint32_t i = 0; i < arguments->count; i++)
         arguments->items[i] =
             (Param){.value = ir_sources(instr)[i], .flags = argument_flags(&ir_sources(instr)[i])};
-    if (form == IR_DO_COPY || form == IR_DO_FILL)
+    if (action == IR_DO_COPY || action == IR_DO_FILL)
         arguments->items[0].align = align;
-    if (form == IR_DO_COPY)
+    if (action == IR_DO_COPY)
         arguments->items[1].align = (uint32_t)ir_alignment(instr, IR_CHOICE_SOURCE_ALIGN);
-    if (form == IR_DO_LIFETIME && ir_prints_old_syntax(printer))
+    if (action == IR_DO_LIFETIME && ir_prints_old_syntax(printer))
         insert_argument(arguments, 0, ir_integer(64, UINT64_MAX));
-    if (form == IR_DO_MASKED_LOAD || form == IR_DO_MASKED_STORE) {
-        uint32_t pointer = form == IR_DO_MASKED_STORE;
+    if (action == IR_DO_MASKED_LOAD || action == IR_DO_MASKED_STORE) {
+        uint32_t pointer = action == IR_DO_MASKED_STORE;
         if (ir_prints_old_syntax(printer))
             insert_argument(arguments, pointer + 1, ir_integer(32, align));
         else
@@ -318,8 +318,8 @@ static void print_operands(IrPrinter *printer, const Instr *instr) {
         [IR_DO_SWITCH] = print_switch,
         [IR_DO_RETURN] = print_return,
     };
-    if (printers[ir_op_of(instr)->form])
-        printers[ir_op_of(instr)->form](printer, instr);
+    if (printers[ir_op_of(instr)->action])
+        printers[ir_op_of(instr)->action](printer, instr);
     else
         print_list(printer, ir_sources(instr), ir_source_count(instr));
 }
@@ -330,11 +330,11 @@ void ir_print_instr(IrPrinter *printer, const Instr *instr) {
         ir_print_value(printer, instr->operands);
         ir_put(printer, " = ");
     }
-    if (op->form == IR_DO_OPAQUE) {
+    if (op->action == IR_DO_OPAQUE) {
         print_opaque(printer, instr);
-    } else if (op->form == IR_DO_UNREACHABLE) {
+    } else if (op->action == IR_DO_UNREACHABLE) {
         ir_put(printer, op->opcode.name);
-    } else if (op->form == IR_DO_CALL) {
+    } else if (op->action == IR_DO_CALL) {
         print_call(printer, instr);
     } else if (ir_op_is_intrinsic(op)) {
         print_intrinsic(printer, instr);

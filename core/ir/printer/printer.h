@@ -1,4 +1,4 @@
-/* printer.h: what the parts of the IR printer share. */
+/* printer.h: the printer's state, and its parts. Private to the printer. */
 #ifndef LANESMITH_CORE_IR_PRINTER_PRINTER_H
 #define LANESMITH_CORE_IR_PRINTER_PRINTER_H
 #include "core/base/map.h"

@@ -219,7 +219,7 @@ static void number_values(IrReader *reader, LLVMValueRef source) {
 static const char *source_opcode(const Instr *instr) {
     if (!instr->opcode || ir_op_is_intrinsic(ir_op_of(instr)))
         return "call";
-    return ir_op_of(instr)->form == IR_DO_OPAQUE ? NULL : instr->opcode->name;
+    return ir_op_of(instr)->action == IR_DO_OPAQUE ? NULL : instr->opcode->name;
 }
 
 static void prepend_hoisted(IrReader *reader) {

@@ -151,9 +151,9 @@ static void add_targets(PartialInstr *partial) {
 
 static void add_sources(PartialInstr *partial, const IrOp *op) {
     LLVMValueRef value = partial->value;
-    if (op->form == IR_DO_BRANCH || op->form == IR_DO_SWITCH) {
+    if (op->action == IR_DO_BRANCH || op->action == IR_DO_SWITCH) {
         add_targets(partial);
-    } else if (op->form == IR_DO_PHI) {
+    } else if (op->action == IR_DO_PHI) {
         for (unsigned i = 0; i < LLVMCountIncoming(value); i++) {
             add_value(partial, LLVMGetIncomingValue(value, i));
             add_block(partial, LLVMGetIncomingBlock(value, i));
@@ -161,14 +161,14 @@ static void add_sources(PartialInstr *partial, const IrOp *op) {
     } else {
         add_all(partial);
     }
-    for (unsigned i = 0; op->form == IR_DO_AGGREGATE && i < LLVMGetNumIndices(value); i++)
+    for (unsigned i = 0; op->action == IR_DO_AGGREGATE && i < LLVMGetNumIndices(value); i++)
         add(partial, ir_integer(32, LLVMGetIndices(value)[i]));
     if (partial->opcode == LLVMShuffleVector)
         add_shuffle_mask(partial);
-    if (op->form == IR_DO_ADDRESS || op->form == IR_DO_ALLOCA)
+    if (op->action == IR_DO_ADDRESS || op->action == IR_DO_ALLOCA)
         partial->instr.types[0] = ir_read_type(
-            partial->reader, op->form == IR_DO_ALLOCA ? LLVMGetAllocatedType(value)
-                                                      : LLVMGetGEPSourceElementType(value));
+            partial->reader, op->action == IR_DO_ALLOCA ? LLVMGetAllocatedType(value)
+                                                        : LLVMGetGEPSourceElementType(value));
 }
 
 static IrFlags read_flags(LLVMValueRef value, const IrOp *op) {
@@ -190,7 +190,7 @@ static IrFlags read_flags(LLVMValueRef value, const IrOp *op) {
         {IR_ARCP, LLVMFastMathAllowReciprocal}, {IR_CONTRACT, LLVMFastMathAllowContract},
         {IR_AFN, LLVMFastMathApproxFunc},
     };
-    if (op->form == IR_DO_ADDRESS) {
+    if (op->action == IR_DO_ADDRESS) {
         unsigned bits = LLVMGEPGetNoWrapFlags(value);
         IrFlags is_signed = bits & LLVMGEPFlagNUSW ? IR_NUSW : 0;
         return (bits & LLVMGEPFlagInBounds ? IR_INBOUNDS : is_signed) |
@@ -245,16 +245,16 @@ static uint8_t logarithm(uint32_t alignment) {
     return (uint8_t)count_trailing_zeros(alignment, 0);
 }
 
-static void read_access(PartialInstr *partial, IrAction form) {
+static void read_access(PartialInstr *partial, IrAction action) {
     LLVMValueRef value = partial->value;
     uint8_t *choices = partial->instr.choices;
-    if (form != IR_DO_FENCE)
+    if (action != IR_DO_FENCE)
         choices[IR_CHOICE_ALIGN] = logarithm(LLVMGetAlignment(value));
-    if (form == IR_DO_COMPARE_SWAP) {
+    if (action == IR_DO_COMPARE_SWAP) {
         choices[IR_CHOICE_ORDERING] = convert_ordering(LLVMGetCmpXchgSuccessOrdering(value));
         choices[IR_CHOICE_FAILURE_ORDERING] =
             convert_ordering(LLVMGetCmpXchgFailureOrdering(value));
-    } else if (form != IR_DO_ALLOCA) {
+    } else if (action != IR_DO_ALLOCA) {
         choices[IR_CHOICE_ORDERING] = convert_ordering(LLVMGetOrdering(value));
     }
     if (choices[IR_CHOICE_ORDERING] != ORDER_PLAIN)
@@ -269,7 +269,7 @@ static LLVMValueRef metadata(const PartialInstr *partial, const char *name) {
 static void read_metadata(PartialInstr *partial, const IrOp *op) {
     IrReader *reader = partial->reader;
     for (const IrWord *word = ir_metadata_words; word->word; word++)
-        if (op->form >= IR_DO_LOAD && op->form <= IR_DO_COMPARE_SWAP &&
+        if (op->action >= IR_DO_LOAD && op->action <= IR_DO_COMPARE_SWAP &&
             metadata(partial, word->word))
             partial->instr.flags |= word->flag;
     partial->instr.flags |= metadata(partial, "nontemporal") ? IR_NONTEMPORAL : 0;
@@ -337,8 +337,8 @@ static const IrOp *read_call(PartialInstr *partial) {
     const IrOp *op = find_intrinsic(partial, callee);
     if (op) {
         instr->choices[IR_CHOICE_ALIGN] =
-            op->form == IR_DO_COPY ? alignments[0] : MAX_OF(alignments[0], alignments[1]);
-        instr->choices[IR_CHOICE_SOURCE_ALIGN] = op->form == IR_DO_COPY ? alignments[1] : 0;
+            op->action == IR_DO_COPY ? alignments[0] : MAX_OF(alignments[0], alignments[1]);
+        instr->choices[IR_CHOICE_SOURCE_ALIGN] = op->action == IR_DO_COPY ? alignments[1] : 0;
         return op;
     }
     instr->flags |=
@@ -395,14 +395,14 @@ bool ir_read_instr(IrReader *reader, LLVMValueRef value, Instr *instr) {
     const IrOp *op = is_constant && partial.opcode == LLVMShuffleVector ? NULL : find_row(&partial);
     if (!op)
         read_opaque(&partial);
-    else if (op->form == IR_DO_CALL)
+    else if (op->action == IR_DO_CALL)
         op = read_call(&partial);
     else
         add_sources(&partial, op);
     if (op && !is_constant) {
         partial.instr.flags |= read_flags(value, partial.opcode == LLVMCall ? ir_op("call") : op);
-        if (op->form >= IR_DO_ALLOCA && op->form <= IR_DO_FENCE)
-            read_access(&partial, op->form);
+        if (op->action >= IR_DO_ALLOCA && op->action <= IR_DO_FENCE)
+            read_access(&partial, op->action);
         if (LLVMHasMetadata(value))
             read_metadata(&partial, op);
     }

@@ -13,7 +13,7 @@ static const PtxShape select_if = {{RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST),
 static const PtxShape select_by_sign = {
     {RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST), SOURCE(SECOND)}};
 
-static Value open_question(const PtxStep *step) {
+static Value unknown_predicate(const PtxStep *step) {
     return ptx_slice(ptx_unknown(step), 0, 1);
 }
 
@@ -23,13 +23,13 @@ typedef struct Range {
 
 /* Without its sign, some NaN is above infinity, which is how LLVM tests for one. */
 static Range range_of(Value value, const Type *type) {
-    uint64_t open = ~value.known & low_mask(type->bits), top = UINT64_C(1) << (type->bits - 1);
-    uint64_t open_sign = type->kind == TYPE_SIGNED ? open & top : 0;
-    Range range = {ptx_integer(type, value.bits | open_sign),
-                   ptx_integer(type, value.bits | (open ^ open_sign))};
+    uint64_t unknown = ~value.known & low_mask(type->bits), top = UINT64_C(1) << (type->bits - 1);
+    uint64_t unknown_sign = type->kind == TYPE_SIGNED ? unknown & top : 0;
+    Range range = {ptx_integer(type, value.bits | unknown_sign),
+                   ptx_integer(type, value.bits | (unknown ^ unknown_sign))};
     FloatFormat format = (FloatFormat)value.nan_format;
     if (value.nan == low_mask(type->bits / 8) && float_width(format) == type->bits &&
-        !((value.bits | open) & top))
+        !((value.bits | unknown) & top))
         range.least = float_infinity(format) + 1;
     return range;
 }
@@ -42,7 +42,7 @@ static Value compare_ranges(const PtxStep *step, const Type *type, PtxSuffix com
     bool answer = ptx_order_satisfies(lowest, comparison);
     if (lowest != highest && (answer != ptx_order_satisfies(highest, comparison) ||
                               answer != ptx_order_satisfies(FLOAT_EQUAL, comparison)))
-        return open_question(step);
+        return unknown_predicate(step);
     return value_exact(answer);
 }
 
@@ -55,7 +55,8 @@ static Value compare_integers(const PtxStep *step, const Type *type, PtxSuffix c
                   (known && a.bits != b.bits && (a.object || !a.bits) && (b.object || !b.bits));
     bool equality = comparison == PTX_EQ || comparison == PTX_NE;
     if (!(known && a.object == b.object) && !(equality && differ))
-        return a.object || b.object ? open_question(step) : compare_ranges(step, type, comparison);
+        return a.object || b.object ? unknown_predicate(step)
+                                    : compare_ranges(step, type, comparison);
     FloatOrder order = ptx_integer_order(ptx_integer(type, a.bits), ptx_integer(type, b.bits));
     return value_exact(ptx_order_satisfies(order, comparison));
 }
@@ -65,7 +66,7 @@ static bool compares_with_itself(const Instr *instr) {
     return a->kind == OPERAND_VARIABLE && b->kind == OPERAND_VARIABLE && a->index == b->index;
 }
 
-/* A number with some loose bits is still no NaN, and still equals itself. */
+/* A number with some unspecified bits is still no NaN, and still equals itself. */
 static Value compare_floats(const PtxStep *step, const Type *type, PtxSuffix comparison,
                             unsigned lane) {
     FloatFormat format = type_scalar(type)->format;
@@ -79,7 +80,7 @@ static Value compare_floats(const PtxStep *step, const Type *type, PtxSuffix com
         bool settled = comparison >= PTX_NUM || compares_with_itself(step->instr);
         return settled && ptx_float_is_number(a, format) && ptx_float_is_number(b, format)
                    ? value_exact(ptx_order_satisfies(FLOAT_EQUAL, comparison))
-                   : open_question(step);
+                   : unknown_predicate(step);
     }
     if (step_has(step, PTX_FTZ)) {
         x = float_flush(format, x);
@@ -162,7 +163,7 @@ static Value eval_slct(PtxStep *step) {
         return choose(step, ptx_negate(ptx_slice(step->sources[2], 31, 1)));
     uint64_t bits;
     if (!ptx_float_read(step->sources[2], FLOAT_F32, &bits))
-        return choose(step, open_question(step));
+        return choose(step, unknown_predicate(step));
     if (step_has(step, PTX_FTZ))
         bits = float_flush(FLOAT_F32, bits);
     return choose(step,

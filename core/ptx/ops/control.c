@@ -1,4 +1,4 @@
-/* Branches, calls and barriers. The reference gives them their meaning, by action. */
+/* Branches, calls and barriers. They have no `eval`: the reference runs their actions. */
 #include "core/ptx/ops/ops.h"
 
 static const PtxShape branch = {{{PTX_LABEL}}, PTX_DO_BRANCH};
@@ -7,16 +7,16 @@ static const PtxShape call = {{{PTX_RETURNS}, {PTX_CALLEE}, {PTX_ARGUMENTS}}, PT
 static const PtxShape leave_function = {.action = PTX_DO_RETURN};
 static const PtxShape leave_kernel = {.action = PTX_DO_EXIT};
 static const PtxShape trap = {.action = PTX_DO_TRAP};
-static const PtxShape rest = {{SOURCE(U32)}, PTX_DO_NOTHING};
+static const PtxShape sleep_for = {{SOURCE(U32)}, PTX_DO_NOTHING};
 
 #define BARRIER_NUMBER UP_TO(15)
 /* Whole warps. */
 #define THREADS SOURCE(U32, .domain = PTX_IN_RANGE, .low = 32, .high = 32 * 31)
-static const PtxShape meet = {{BARRIER_NUMBER}, PTX_DO_BARRIER};
-static const PtxShape meet_some = {{BARRIER_NUMBER, THREADS}, PTX_DO_BARRIER};
+static const PtxShape barrier = {{BARRIER_NUMBER}, PTX_DO_BARRIER};
+static const PtxShape counted_barrier = {{BARRIER_NUMBER, THREADS}, PTX_DO_BARRIER};
 static const PtxShape reduce = {{RESULT(FIRST), BARRIER_NUMBER, CONDITION}, PTX_DO_BARRIER};
-static const PtxShape reduce_some = {{RESULT(FIRST), BARRIER_NUMBER, THREADS, CONDITION},
-                                     PTX_DO_BARRIER};
+static const PtxShape counted_reduce = {{RESULT(FIRST), BARRIER_NUMBER, THREADS, CONDITION},
+                                        PTX_DO_BARRIER};
 
 /* `bar` is `barrier` with .aligned. The version is that of .cta. */
 #define BARRIERS(before, after, shape)                                                             \
@@ -30,12 +30,12 @@ const PtxOp ptx_control_ops[] = {
     ROW("ret", "uni?", leave_function, CONTROL, NULL),
     ROW("exit", "", leave_kernel, CONTROL, NULL),
     ROW("trap", "", trap, CONTROL, NULL),
-    ROW("nanosleep", "u32", rest, CONTROL, NULL),
-    BARRIERS("sync", "", meet),
-    BARRIERS("sync|arrive", "", meet_some),
+    ROW("nanosleep", "u32", sleep_for, CONTROL, NULL),
+    BARRIERS("sync", "", barrier),
+    BARRIERS("sync|arrive", "", counted_barrier),
     BARRIERS("red popc", " u32", reduce),
-    BARRIERS("red popc", " u32", reduce_some),
+    BARRIERS("red popc", " u32", counted_reduce),
     BARRIERS("red and|or", " pred", reduce),
-    BARRIERS("red and|or", " pred", reduce_some),
+    BARRIERS("red and|or", " pred", counted_reduce),
     {{0}},
 };

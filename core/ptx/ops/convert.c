@@ -4,12 +4,12 @@
 /* tf32 is the top of an f32, and the manual leaves the rest to the implementation. */
 enum { TF32_SPARE_BITS = 13, FP6_PAIR_BITS = 0x3f3f };
 
-static uint64_t loose_in_float(const Instr *form) {
+static uint64_t unspecified_in_float(const Instr *form) {
     return ptx_float_unspecified_bits(form, form->types[1]->bits == 64);
 }
 
-static uint64_t loose_in_tf32(const Instr *form) {
-    return loose_in_float(form) << TF32_SPARE_BITS | low_mask(TF32_SPARE_BITS);
+static uint64_t unspecified_in_tf32(const Instr *form) {
+    return unspecified_in_float(form) << TF32_SPARE_BITS | low_mask(TF32_SPARE_BITS);
 }
 
 #define NUMBER REGISTER(SECOND, .domain = PTX_NOT_NAN)
@@ -21,17 +21,18 @@ static const PtxShape resize = {{RESULT(FIRST, .may_be_wider = true),
 static const PtxShape pack_two = {{RESULT(U32), SOURCE(SECOND), SOURCE(SECOND)}};
 static const PtxShape pack_onto = {{RESULT(U32), SOURCE(SECOND), SOURCE(SECOND), SOURCE(THIRD)}};
 static const PtxShape to_float = {{RESULT(FIRST), SOURCE(SECOND)},
-                                  .unspecified_bits = loose_in_float};
+                                  .unspecified_bits = unspecified_in_float};
 static const PtxShape to_pair = {{RESULT(FIRST), SOURCE(SECOND), SOURCE(SECOND)},
-                                 .unspecified_bits = loose_in_float};
-static const PtxShape to_tf32 = {{RESULT(FIRST), NUMBER}, .unspecified_bits = loose_in_tf32};
+                                 .unspecified_bits = unspecified_in_float};
+static const PtxShape to_tf32 = {{RESULT(FIRST), NUMBER}, .unspecified_bits = unspecified_in_tf32};
 /* No instruction tests an 8-bit float, so a NaN has to be kept out beforehand. */
 static const PtxShape to_fp8_pair = {{RESULT(FIRST), NUMBER, NUMBER},
-                                     .unspecified_bits = loose_in_float};
-static const PtxShape pair_to_fp8 = {{RESULT(FIRST), NUMBER}, .unspecified_bits = loose_in_float};
+                                     .unspecified_bits = unspecified_in_float};
+static const PtxShape pair_to_fp8 = {{RESULT(FIRST), NUMBER},
+                                     .unspecified_bits = unspecified_in_float};
 static const PtxShape from_fp6 = {
     {RESULT(FIRST), REGISTER(SECOND, .domain = PTX_IN_RANGE, .high = FP6_PAIR_BITS)},
-    .unspecified_bits = loose_in_float};
+    .unspecified_bits = unspecified_in_float};
 
 static const Type *source_type(const PtxStep *step) {
     return step->instr->types[1];

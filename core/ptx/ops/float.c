@@ -7,27 +7,29 @@ static bool may_fuse(const Instr *instr) {
     return !ptx_choice(instr, PTX_RN, PTX_RP);
 }
 
-static uint64_t loose_after_rounding(const Instr *form) {
+static uint64_t unspecified_after_rounding(const Instr *form) {
     return ptx_float_unspecified_bits(form, true);
 }
 
-static uint64_t loose_in_product(const Instr *form) {
-    return may_fuse(form) && !ptx_has(form, PTX_SAT) ? UINT64_MAX : loose_after_rounding(form);
+static uint64_t unspecified_in_product(const Instr *form) {
+    return may_fuse(form) && !ptx_has(form, PTX_SAT) ? UINT64_MAX
+                                                     : unspecified_after_rounding(form);
 }
 
 #define ONE_SOURCE RESULT(FIRST), SOURCE(FIRST)
 #define TWO_SOURCES ONE_SOURCE, SOURCE(FIRST)
 #define NUMBER SOURCE(FIRST, .domain = PTX_NOT_NAN)
-static const PtxShape rounds_a = {{ONE_SOURCE}, .unspecified_bits = loose_after_rounding};
-static const PtxShape rounds_a_b = {{TWO_SOURCES}, .unspecified_bits = loose_after_rounding};
+static const PtxShape rounds_a = {{ONE_SOURCE}, .unspecified_bits = unspecified_after_rounding};
+static const PtxShape rounds_a_b = {{TWO_SOURCES}, .unspecified_bits = unspecified_after_rounding};
 static const PtxShape rounds_a_b_c = {{TWO_SOURCES, SOURCE(FIRST)},
-                                      .unspecified_bits = loose_after_rounding};
-static const PtxShape product = {{TWO_SOURCES}, .unspecified_bits = loose_in_product};
+                                      .unspecified_bits = unspecified_after_rounding};
+static const PtxShape product = {{TWO_SOURCES}, .unspecified_bits = unspecified_in_product};
 static const PtxShape mixed_sum = {{RESULT(FIRST), SOURCE(SECOND), SOURCE(FIRST)}};
 static const PtxShape mixed_fma = {{RESULT(FIRST), SOURCE(SECOND), SOURCE(SECOND), SOURCE(FIRST)}};
 static const PtxShape uses_signs = {{RESULT(FIRST), NUMBER, NUMBER}};
-static const PtxShape about_a = {{ONE_SOURCE}, .unspecified_bits = ptx_all_bits_unspecified};
-static const PtxShape about_a_b = {{TWO_SOURCES}, .unspecified_bits = ptx_all_bits_unspecified};
+static const PtxShape approximates_a = {{ONE_SOURCE}, .unspecified_bits = ptx_all_bits_unspecified};
+static const PtxShape approximates_a_b = {{TWO_SOURCES},
+                                          .unspecified_bits = ptx_all_bits_unspecified};
 
 /* One element of each source, in the format of the result. */
 typedef struct Elements {
@@ -76,8 +78,9 @@ static Value apply_rule(Elements x, FloatRule *rule) {
     return ptx_float_write(x.step, x.format, bits, other);
 }
 
-/* Beside a register that was never written a NaN settles nothing: ptxas may drop the operation. */
-static bool nan_settles(const Elements *x, unsigned lane) {
+/* A NaN source makes the result a NaN, unless another source was never written: ptxas may then drop
+ * the operation. */
+static bool nan_decides_result(const Elements *x, unsigned lane) {
     bool has_nan = false;
     for (unsigned i = 0; i < MIN_OF(x->step->source_count, MAX_FLOAT_SOURCES); i++) {
         Value element = element_at(x->step->sources[i], x->step->type, lane);
@@ -95,7 +98,7 @@ typedef enum NanSources { NAN_SPREADS, NAN_MAY_LOSE } NanSources;
 static Value element_result(Elements x, unsigned lane, FloatRule *rule, NanSources nans) {
     if (read_elements(&x, lane))
         return apply_rule(x, rule);
-    if (nans == NAN_SPREADS && nan_settles(&x, lane))
+    if (nans == NAN_SPREADS && nan_decides_result(&x, lane))
         return ptx_float_write(x.step, x.format, float_nan(x.format), float_nan(x.format));
     return element_at(ptx_unknown(x.step), x.step->type, lane);
 }
@@ -260,7 +263,8 @@ static Value eval_copysign(PtxStep *step) {
     return ptx_join(ptx_slice(magnitude, 0, sign), ptx_slice(step->sources[0], sign, 1), sign);
 }
 
-/* Even on tidy inputs: ptxas folds constants more exactly than the hardware computes. */
+/* Unspecified even where the true result is exact: ptxas folds constants more exactly than the
+ * hardware computes. */
 static Value eval_approximate(PtxStep *step) {
     return ptx_unknown(step);
 }
@@ -314,18 +318,18 @@ const PtxOp ptx_float_ops[] = {
     EXTREME("max", eval_max),
     ROW("copysign", "f32|f64", uses_signs, FLOAT, eval_copysign),
 
-    ROW("div", "approx|full ftz? f32", about_a_b, APPROXIMATE, eval_approximate),
-    ROW("rcp", "approx ftz? f32", about_a, APPROXIMATE, eval_approximate),
-    ROW("rcp", "approx ftz f64", about_a, APPROXIMATE, eval_approximate),
-    ROW("sqrt", "approx ftz? f32", about_a, APPROXIMATE, eval_approximate),
-    ROW("rsqrt", "approx ftz? f32|f64", about_a, APPROXIMATE, eval_approximate),
-    ROW("sin", "approx ftz? f32", about_a, APPROXIMATE, eval_approximate),
-    ROW("cos", "approx ftz? f32", about_a, APPROXIMATE, eval_approximate),
-    ROW("lg2", "approx ftz? f32", about_a, APPROXIMATE, eval_approximate),
-    ROW("ex2", "approx ftz? f32", about_a, APPROXIMATE, eval_approximate),
-    ROW("ex2", "approx " HALVES_16, about_a, APPROXIMATE, eval_approximate, SM(0, 70)),
-    ROW("ex2", "approx ftz " BFLOATS, about_a, APPROXIMATE, eval_approximate, SM(90, 78)),
-    ROW("tanh", "approx f32|" HALVES_16, about_a, APPROXIMATE, eval_approximate, SM(0, 70)),
-    ROW("tanh", "approx " BFLOATS, about_a, APPROXIMATE, eval_approximate, SM(90, 78)),
+    ROW("div", "approx|full ftz? f32", approximates_a_b, APPROXIMATE, eval_approximate),
+    ROW("rcp", "approx ftz? f32", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("rcp", "approx ftz f64", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("sqrt", "approx ftz? f32", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("rsqrt", "approx ftz? f32|f64", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("sin", "approx ftz? f32", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("cos", "approx ftz? f32", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("lg2", "approx ftz? f32", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("ex2", "approx ftz? f32", approximates_a, APPROXIMATE, eval_approximate),
+    ROW("ex2", "approx " HALVES_16, approximates_a, APPROXIMATE, eval_approximate, SM(0, 70)),
+    ROW("ex2", "approx ftz " BFLOATS, approximates_a, APPROXIMATE, eval_approximate, SM(90, 78)),
+    ROW("tanh", "approx f32|" HALVES_16, approximates_a, APPROXIMATE, eval_approximate, SM(0, 70)),
+    ROW("tanh", "approx " BFLOATS, approximates_a, APPROXIMATE, eval_approximate, SM(90, 78)),
     {{0}},
 };

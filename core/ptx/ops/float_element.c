@@ -39,21 +39,23 @@ static Value some_nan(FloatFormat format, uint32_t line) {
 }
 
 Value ptx_float_write(const PtxStep *step, FloatFormat format, uint64_t bits, uint64_t other) {
-    uint64_t loose = 0;
+    uint64_t unspecified = 0;
     if (step_has(step, PTX_SAT)) {
         bits = float_clamp_unit(format, bits);
         other = float_clamp_unit(format, other);
     } else if (step_has(step, PTX_RELU)) {
         /* The manual does not say whether -0 is negative. */
         uint64_t minus_zero = float_sign_bit(format);
-        loose = bits == minus_zero || other == minus_zero ? minus_zero : 0;
+        unspecified = bits == minus_zero || other == minus_zero ? minus_zero : 0;
         bits = float_relu(format, bits);
         other = float_relu(format, other);
     }
     if (float_is_nan(format, bits) && format != FLOAT_UE8M0)
         return some_nan(format, step->instr->line);
-    loose |= bits ^ other;
-    return (Value){.bits = bits & ~loose, .known = ~loose, .line = loose ? step->instr->line : 0};
+    unspecified |= bits ^ other;
+    return (Value){.bits = bits & ~unspecified,
+                   .known = ~unspecified,
+                   .line = unspecified ? step->instr->line : 0};
 }
 
 uint64_t ptx_float_extreme(const Instr *instr, FloatFormat format, uint64_t a, uint64_t b,
@@ -67,8 +69,9 @@ uint64_t ptx_float_extreme(const Instr *instr, FloatFormat format, uint64_t a, u
 uint64_t ptx_float_unspecified_bits(const Instr *form, bool rounded) {
     const Type *type = form->types[0];
     FloatFormat format = type_scalar(type)->format;
-    uint64_t loose = ptx_has(form, PTX_RELU) ? float_sign_bit(format) : 0;
+    uint64_t unspecified = ptx_has(form, PTX_RELU) ? float_sign_bit(format) : 0;
     if (rounded && ptx_has(form, PTX_FTZ))
-        loose |= float_least_normal(format);
-    return type->kind == TYPE_VECTOR ? loose | loose << element_stride(type) : loose;
+        unspecified |= float_least_normal(format);
+    return type->kind == TYPE_VECTOR ? unspecified | unspecified << element_stride(type)
+                                     : unspecified;
 }

@@ -29,7 +29,8 @@ Value ptx_float_write(const PtxStep *step, FloatFormat format, uint64_t bits, ui
 uint64_t ptx_float_extreme(const Instr *instr, FloatFormat format, uint64_t a, uint64_t b,
                            bool greater);
 
-/* The loose bits of the first type: after .relu, and after .ftz if the result is `rounded`. */
+/* The unspecified bits of the first type: after .relu, and after .ftz if the result is `rounded`.
+ */
 uint64_t ptx_float_unspecified_bits(const Instr *form, bool rounded);
 
 #endif

@@ -84,8 +84,8 @@ static uint64_t product(const PtxStep *step) {
            low_mask(step->width);
 }
 
-/* Low zeros in one factor move the other's open bits up, perhaps out of the product. */
-static unsigned lowest_open_bit(Value factor, Value other) {
+/* Low zeros in one factor move the other's unknown bits up, perhaps out of the product. */
+static unsigned lowest_unknown_bit(Value factor, Value other) {
     return count_trailing_zeros(~factor.known, 64) +
            count_trailing_zeros(other.bits | ~other.known, 64);
 }
@@ -93,7 +93,7 @@ static unsigned lowest_open_bit(Value factor, Value other) {
 /* a * b + addend, for .lo and .wide. */
 static Value low_product(const PtxStep *step, Value addend) {
     Value a = step->sources[0], b = step->sources[1];
-    unsigned known = MIN_OF(lowest_open_bit(a, b), lowest_open_bit(b, a));
+    unsigned known = MIN_OF(lowest_unknown_bit(a, b), lowest_unknown_bit(b, a));
     known = MIN_OF(known, count_trailing_zeros(~addend.known, 64));
     return ptx_partly_known(step, product(step) + addend.bits, low_mask(known));
 }

@@ -32,7 +32,7 @@ typedef struct Accumulator {
     uint32_t origin; /* of an element that is not known */
 } Accumulator;
 
-/* Low bits that cvt left open do not matter to a tf32; others might be rounded or cut. */
+/* Low bits that cvt left unspecified do not matter to a tf32; others might be rounded or cut. */
 static double whole_number(Accumulator *total, Value element, const Type *type) {
     if (type->kind == TYPE_FLOAT && type->format == FLOAT_TF32) {
         total->exact &= !(element.bits & low_mask(TF32_SPARE_BITS));

@@ -1,5 +1,5 @@
 /* ops.h: the vocabulary in which the table is written. Private to core/ptx.
- * Each file of this folder holds some rows, the shapes of their operands, and their meaning. */
+ * Each file of this folder holds some rows, the shapes of their operands, and their evals. */
 #ifndef LANESMITH_CORE_PTX_OPS_OPS_H
 #define LANESMITH_CORE_PTX_OPS_OPS_H
 #include "core/ptx/eval.h"
@@ -14,7 +14,7 @@
 #define IMMEDIATE(least, most) {PTX_IMMEDIATE, U32, .domain = PTX_IN_RANGE, .low = (least), .high = (most)}
 #define UP_TO(most) {PTX_SOURCE, U32, .domain = PTX_IN_RANGE, .high = (most)}
 
-/* The last arguments are the meaning and, unless every architecture has the row, an SM. */
+/* The last arguments are the eval and, unless every architecture has the row, an SM. */
 #define ROW(name, suffixes, shape, family, ...) {{name}, suffixes, &(shape), PTX_FAMILY_##family, __VA_ARGS__}
 #define SM(number, version) {number, version, PTX_ONWARDS}
 #define SM_SPECIFIC(number, version) {number, version, PTX_SPECIFIC}
@@ -30,7 +30,7 @@
 #define SCOPED "cta|cluster|gpu|sys"
 
 extern const PtxShape ptx_d_a, ptx_d_a_b, ptx_d_a_b_c;
-/* The loose bits of a result that has no single right answer. */
+/* The unspecified bits of a result that has no single right answer. */
 uint64_t ptx_all_bits_unspecified(const Instr *form);
 
 /* Each ends with a zeroed row. */

@@ -10,14 +10,14 @@
         PICKED(how, .may_be_negated = false), REGISTER(B32)
 
 /* Without .sat, a number may reach .min or .max that d's type cannot hold; see `scalar`. */
-static uint64_t loose_in_second_step(const Instr *form) {
+static uint64_t unspecified_in_second_step(const Instr *form) {
     bool fits = ptx_has(form, PTX_SAT) || ptx_choice(form, PTX_EQ, PTX_GE);
     return !fits && ptx_choice(form, PTX_MIN, PTX_MAX) ? UINT64_MAX : 0;
 }
 
 static const PtxShape plain = {{RESULT(B32), PART, PART}};
 static const PtxShape with_c = {{RESULT(B32), PART, PART, REGISTER(B32)},
-                                .unspecified_bits = loose_in_second_step};
+                                .unspecified_bits = unspecified_in_second_step};
 static const PtxShape merged = {
     {RESULT(B32, .select = PTX_SELECT_MERGE), PART, PART, REGISTER(B32)}};
 static const PtxShape negates_product = {{RESULT(B32), SIGNED_PART, SIGNED_PART, REGISTER(B32)}};
@@ -118,7 +118,7 @@ static unsigned shift_count(const PtxStep *step, Int128 count) {
 }
 
 /* Defines eval_NAME from what it makes of the parts a and b. */
-#define MEANING(name, expression)                                                                  \
+#define EVAL(name, expression)                                                                     \
     static Int128 rule_##name(UNUSED const PtxStep *step, Int128 a, Int128 b) {                    \
         return expression;                                                                         \
     }                                                                                              \
@@ -126,15 +126,15 @@ static unsigned shift_count(const PtxStep *step, Int128 count) {
         return evaluate(step, rule_##name);                                                        \
     }
 
-MEANING(add, a + b)
-MEANING(sub, a - b)
-MEANING(absdiff, a < b ? b - a : a - b)
-MEANING(min, MIN_OF(a, b))
-MEANING(max, MAX_OF(a, b))
-MEANING(average, (a + b + (a + b >= 0)) >> 1)
-MEANING(shl, sign_extend128((Uint128)a << shift_count(step, b), INTERMEDIATE_BITS))
-MEANING(shr, a >> shift_count(step, b))
-MEANING(set, ptx_order_satisfies(ptx_integer_order(a, b), ptx_choice(step->instr, PTX_EQ, PTX_GE)))
+EVAL(add, a + b)
+EVAL(sub, a - b)
+EVAL(absdiff, a < b ? b - a : a - b)
+EVAL(min, MIN_OF(a, b))
+EVAL(max, MAX_OF(a, b))
+EVAL(average, (a + b + (a + b >= 0)) >> 1)
+EVAL(shl, sign_extend128((Uint128)a << shift_count(step, b), INTERMEDIATE_BITS))
+EVAL(shr, a >> shift_count(step, b))
+EVAL(set, ptx_order_satisfies(ptx_integer_order(a, b), ptx_choice(step->instr, PTX_EQ, PTX_GE)))
 
 static Value eval_mad(PtxStep *step) {
     const Operand *operands = step->instr->operands;

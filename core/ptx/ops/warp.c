@@ -11,8 +11,8 @@ static const PtxShape match_and_test = {{RESULT(B32), RESULT(PRED), REGISTER(FIR
                                         PTX_DO_WARP};
 static const PtxShape reduce = {{RESULT(FIRST), REGISTER(FIRST), MEMBERS}, PTX_DO_WARP};
 static const PtxShape elect = {{RESULT(B32), RESULT(PRED), MEMBERS}, PTX_DO_WARP};
-static const PtxShape meet = {{MEMBERS}, PTX_DO_WARP};
-static const PtxShape ask = {{RESULT(B32)}, .unspecified_bits = ptx_all_bits_unspecified};
+static const PtxShape synchronise = {{MEMBERS}, PTX_DO_WARP};
+static const PtxShape read_mask = {{RESULT(B32)}, .unspecified_bits = ptx_all_bits_unspecified};
 
 /* The first lane from `lane` on that takes part, or PTX_WARP_SIZE. */
 static unsigned member_from(const PtxStep *step, unsigned lane) {
@@ -150,7 +150,7 @@ const PtxOp ptx_warp_ops[] = {
     ROW("redux", "sync and|or|xor b32", reduce, WARP, eval_redux, SM(80, 70)),
     ROW("redux", "sync min|max abs? NaN? f32", reduce, WARP, eval_redux_float, SM_FAMILY(100, 86)),
     ROW("elect", "sync", elect, WARP, eval_elect, SM(90, 80)),
-    ROW("activemask", "b32", ask, WARP, eval_activemask),
-    ROW("bar", "warp sync", meet, BARRIER, NULL),
+    ROW("activemask", "b32", read_mask, WARP, eval_activemask),
+    ROW("bar", "warp sync", synchronise, BARRIER, NULL),
     {{0}},
 };

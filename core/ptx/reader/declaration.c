@@ -98,10 +98,10 @@ static Operand add_register(Parser *parser, const Type *type, const char *name) 
 
 /* A vector register becomes a register for each element. */
 static bool declare_register(Parser *parser, const Declaration *declaration, Token name,
-                             Operand *meaning) {
+                             Operand *binding) {
     if (declaration->lanes == 1) {
-        *meaning = add_register(parser, declaration->type, parser_keep_name(parser, name));
-        return ptx_declare_name(parser, name, *meaning);
+        *binding = add_register(parser, declaration->type, parser_keep_name(parser, name));
+        return ptx_declare_name(parser, name, *binding);
     }
     Operand elements[4];
     for (uint32_t i = 0; i < declaration->lanes; i++) {
@@ -109,8 +109,8 @@ static bool declare_register(Parser *parser, const Declaration *declaration, Tok
             arena_printf(parser->module->arena, "%.*s_%u", (int)name.length, name.text, i);
         elements[i] = add_register(parser, declaration->type, element);
     }
-    *meaning = operand_list(&parser->scratch, NULL, elements, declaration->lanes);
-    return ptx_declare_name(parser, name, *meaning);
+    *binding = operand_list(&parser->scratch, NULL, elements, declaration->lanes);
+    return ptx_declare_name(parser, name, *binding);
 }
 
 static bool read_dimensions(Parser *parser, uint32_t lanes, Dimensions *dimensions) {
@@ -228,20 +228,20 @@ static bool read_initialiser(Parser *parser, uint32_t index, const Dimensions *d
 }
 
 /* A definition takes the place of an earlier .extern declaration. */
-static bool add_symbol(Parser *parser, Token name, Symbol symbol, Operand *meaning) {
-    if (symbol.function == NO_INDEX && ptx_look_up_name(parser, name, meaning) &&
-        meaning->kind == OPERAND_SYMBOL &&
-        parser->module->symbols.items[meaning->index].flags & PTX_EXTERN) {
-        parser->module->symbols.items[meaning->index] = symbol;
+static bool add_symbol(Parser *parser, Token name, Symbol symbol, Operand *binding) {
+    if (symbol.function == NO_INDEX && ptx_look_up_name(parser, name, binding) &&
+        binding->kind == OPERAND_SYMBOL &&
+        parser->module->symbols.items[binding->index].flags & PTX_EXTERN) {
+        parser->module->symbols.items[binding->index] = symbol;
         return true;
     }
-    *meaning =
+    *binding =
         (Operand){.kind = OPERAND_SYMBOL, .index = module_add_symbol(parser->module, symbol)};
-    return ptx_declare_name(parser, name, *meaning);
+    return ptx_declare_name(parser, name, *binding);
 }
 
 static bool read_symbol(Parser *parser, const Declaration *declaration, Token name,
-                        Operand *meaning) {
+                        Operand *binding) {
     Dimensions dimensions = {0};
     if (!read_dimensions(parser, declaration->lanes, &dimensions))
         return false;
@@ -256,19 +256,19 @@ static bool read_symbol(Parser *parser, const Declaration *declaration, Token na
         .flags = declaration->flags,
         .line = name.line,
     };
-    return add_symbol(parser, name, symbol, meaning) &&
-           (!parser_accept(parser, "=") || read_initialiser(parser, meaning->index, &dimensions));
+    return add_symbol(parser, name, symbol, binding) &&
+           (!parser_accept(parser, "=") || read_initialiser(parser, binding->index, &dimensions));
 }
 
-static bool read_declarator(Parser *parser, const Declaration *declaration, Operand *meaning) {
+static bool read_declarator(Parser *parser, const Declaration *declaration, Operand *binding) {
     Token name;
     if (!parser_expect_name(parser, &name))
         return false;
     if (!declaration->is_register)
-        return read_symbol(parser, declaration, name, meaning);
+        return read_symbol(parser, declaration, name, binding);
     if (declaration->lanes > 1 || !parser_accept(parser, "<"))
-        return declare_register(parser, declaration, name, meaning);
-    *meaning = (Operand){.kind = OPERAND_NONE};
+        return declare_register(parser, declaration, name, binding);
+    *binding = (Operand){.kind = OPERAND_NONE};
     RegisterRange range = {declaration->type};
     return ptx_read_count(parser, UINT32_MAX, &range.count) && parser_expect(parser, ">") &&
            ptx_declare_range(parser, name, range);
@@ -278,9 +278,9 @@ bool ptx_read_declaration(Parser *parser, uint64_t linkage) {
     Declaration declaration = {.flags = linkage};
     if (!read_qualifiers(parser, &declaration))
         return false;
-    Operand meaning;
+    Operand binding;
     do {
-        if (!read_declarator(parser, &declaration, &meaning))
+        if (!read_declarator(parser, &declaration, &binding))
             return false;
     } while (parser_accept(parser, ","));
     return parser_expect(parser, ";");

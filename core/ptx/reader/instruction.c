@@ -30,18 +30,18 @@ static bool read_unknown(Parser *parser, Instr *instr) {
         text_append_char(&parser->text, ' ');
     while (!parser_accept(parser, ";")) {
         Token token = parser->token;
-        Operand meaning;
+        Operand binding;
         if (token.kind == TOKEN_STRING)
             return EXPECTED(parser, "an operand");
-        if (token.kind != TOKEN_NAME || !ptx_look_up_name(parser, token, &meaning)) {
+        if (token.kind != TOKEN_NAME || !ptx_look_up_name(parser, token, &binding)) {
             if (!parser_copy_token(parser))
                 return false;
             continue;
         }
         parser_advance(parser);
-        if (!ptx_read_declared(parser, meaning, &meaning))
+        if (!ptx_read_declared(parser, binding, &binding))
             return false;
-        push_operand(parser, token, meaning);
+        push_operand(parser, token, binding);
         text_append_char(&parser->text, PTX_HOLE);
         if (parser->token.text[-1] <= ' ' && !token_is(parser->token, ";"))
             text_append_char(&parser->text, ' ');

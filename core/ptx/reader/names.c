@@ -21,9 +21,9 @@ static bool declare(Parser *parser, Map *map, Token name, uint32_t value) {
     return true;
 }
 
-bool ptx_declare_name(Parser *parser, Token name, Operand meaning) {
-    LIST_PUSH(&parser->scratch, &parser->meanings, meaning);
-    return declare(parser, &parser->scope->names, name, parser->meanings.count - 1);
+bool ptx_declare_name(Parser *parser, Token name, Operand binding) {
+    LIST_PUSH(&parser->scratch, &parser->bindings, binding);
+    return declare(parser, &parser->scope->names, name, parser->bindings.count - 1);
 }
 
 bool ptx_declare_range(Parser *parser, Token prefix, RegisterRange range) {
@@ -53,22 +53,22 @@ static const Type *type_in_range(const Parser *parser, const NameScope *scope, T
     return NULL;
 }
 
-bool ptx_look_up_name(Parser *parser, Token name, Operand *meaning) {
+bool ptx_look_up_name(Parser *parser, Token name, Operand *binding) {
     for (NameScope *scope = parser->scope; scope; scope = scope->parent) {
         uint32_t index;
         if (map_find(&scope->names, name.text, name.length, &index)) {
-            *meaning = parser->meanings.items[index];
+            *binding = parser->bindings.items[index];
             return true;
         }
         const Type *type = scope->ranges.count ? type_in_range(parser, scope, name) : NULL;
         if (type) {
-            *meaning =
+            *binding =
                 operand_variable(function_add_variable(parser->module, parser_function(parser),
                                                        type, parser_keep_name(parser, name)),
                                  type);
-            LIST_PUSH(&parser->scratch, &parser->meanings, *meaning);
+            LIST_PUSH(&parser->scratch, &parser->bindings, *binding);
             map_put(&parser->scratch, &scope->names, name.text, name.length,
-                    parser->meanings.count - 1);
+                    parser->bindings.count - 1);
             return true;
         }
     }

@@ -30,36 +30,36 @@ static bool read_special(Parser *parser, Token name, Operand *operand) {
     return PARSER_FAIL(parser, name, "'%.*s' is not declared", TOKEN_TEXT(name));
 }
 
-bool ptx_read_declared(Parser *parser, Operand meaning, Operand *operand) {
-    *operand = meaning;
-    if (meaning.kind != OPERAND_LIST)
+bool ptx_read_declared(Parser *parser, Operand binding, Operand *operand) {
+    *operand = binding;
+    if (binding.kind != OPERAND_LIST)
         return true;
-    if (meaning.items[0].kind == OPERAND_BLOCK)
+    if (binding.items[0].kind == OPERAND_BLOCK)
         return PARSER_FAIL(parser, parser->token, "only brx.idx can use a list of branch targets");
     if (parser->token.kind != TOKEN_DOTTED) {
-        *operand = operand_copy(parser->module->arena, &meaning);
+        *operand = operand_copy(parser->module->arena, &binding);
         return true;
     }
     static const char elements[] = "xyzwrgba";
     const char *element =
         parser->token.length == 2 ? strchr(elements, parser->token.text[1]) : NULL;
-    if (!element || (element - elements) % 4 >= meaning.count)
+    if (!element || (element - elements) % 4 >= binding.count)
         return EXPECTED(parser, "an element of the vector");
     parser_advance(parser);
-    *operand = meaning.items[(element - elements) % 4];
+    *operand = binding.items[(element - elements) % 4];
     return true;
 }
 
 static bool read_named(Parser *parser, Operand *operand) {
     Token name = parser_advance(parser);
-    Operand meaning;
+    Operand binding;
     if (token_is(name, "_")) {
         *operand = (Operand){.kind = OPERAND_NONE};
         return true;
     }
-    if (!ptx_look_up_name(parser, name, &meaning))
+    if (!ptx_look_up_name(parser, name, &binding))
         return read_special(parser, name, operand);
-    if (!ptx_read_declared(parser, meaning, operand))
+    if (!ptx_read_declared(parser, binding, operand))
         return false;
     if (operand->kind == OPERAND_SYMBOL)
         return ptx_read_offset(parser, &operand->offset);

@@ -21,7 +21,7 @@ typedef struct NameScope NameScope;
 struct NameScope {
     NameScope *parent;
     uint32_t depth;
-    Map names;  /* to Parser.meanings */
+    Map names;  /* to Parser.bindings */
     Map ranges; /* from the %r of %r<N> to Parser.ranges */
     Map labels; /* to blocks */
 };
@@ -45,7 +45,7 @@ typedef struct Parser {
     Module *module;
     Arena scratch;
     NameScope *scope;
-    OperandList meanings;
+    OperandList bindings;
     LIST(RegisterRange) ranges;
     LIST(LabelUse) label_uses;
     uint32_t function; /* the one being read, or NO_INDEX */
@@ -84,11 +84,11 @@ static inline Function *parser_function(const Parser *parser) {
 /* names.c */
 bool ptx_scope_open(Parser *parser);
 void ptx_scope_close(Parser *parser);
-bool ptx_declare_name(Parser *parser, Token name, Operand meaning);
+bool ptx_declare_name(Parser *parser, Token name, Operand binding);
 bool ptx_declare_range(Parser *parser, Token prefix, RegisterRange range);
 bool ptx_declare_label(Parser *parser, Token name, uint32_t block);
 /* A variable, a vector register's list, a symbol, a function or a jump table. */
-bool ptx_look_up_name(Parser *parser, Token name, Operand *meaning);
+bool ptx_look_up_name(Parser *parser, Token name, Operand *binding);
 Operand ptx_use_label(Parser *parser, Token name);
 bool ptx_resolve_labels(Parser *parser);
 
@@ -107,7 +107,7 @@ bool ptx_read_params(Parser *parser, ParamList *params);
 /* operand.c */
 bool ptx_read_operand(Parser *parser, Operand *operand);
 /* What a declared name, with any .x after it, stands for. */
-bool ptx_read_declared(Parser *parser, Operand meaning, Operand *operand);
+bool ptx_read_declared(Parser *parser, Operand binding, Operand *operand);
 
 /* instruction.c */
 bool ptx_read_instruction(Parser *parser, Instr *instr);

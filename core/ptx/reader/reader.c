@@ -142,17 +142,17 @@ static bool read_function(Parser *parser, uint64_t linkage) {
     Module *module = parser->module;
     bool is_kernel = token_is(parser_advance(parser), ".entry");
     Token name;
-    Operand meaning;
+    Operand binding;
     if (!find_function_name(parser, &name))
         return false;
-    bool is_new = !ptx_look_up_name(parser, name, &meaning) || meaning.kind != OPERAND_FUNCTION;
+    bool is_new = !ptx_look_up_name(parser, name, &binding) || binding.kind != OPERAND_FUNCTION;
     if (is_new) {
-        meaning = (Operand){.kind = OPERAND_FUNCTION,
+        binding = (Operand){.kind = OPERAND_FUNCTION,
                             .index = module_add_function(module, parser_keep_name(parser, name))};
-        if (!ptx_declare_name(parser, name, meaning))
+        if (!ptx_declare_name(parser, name, binding))
             return false;
     }
-    parser->function = meaning.index;
+    parser->function = binding.index;
     Function *function = parser_function(parser), earlier = *function;
     *function = (Function){earlier.name, is_kernel, .flags = linkage, .line = name.line};
     if (!ptx_scope_open(parser) || !read_signature(parser, function))

@@ -1,13 +1,13 @@
-/* Turns functions into Actions: slots for variables, values for constants, sizes for indices. */
-#include "oracle/reference/ir/interpreter.h"
+/* Turns functions into Ops: slots for variables, values for constants, sizes for indices. */
+#include "oracle/reference/ir/run.h"
 
 enum { MAX_SLOTS = 1 << 22 };
 
 typedef struct Decoder {
     Run *run;
-    Routine *routine;
+    Code *code;
     uint32_t flushed_formats;
-    Action **definitions; /* of each variable so far */
+    Op **definitions; /* of each variable so far */
 } Decoder;
 
 void ir_reach_global(Run *run, uint32_t global) {
@@ -34,12 +34,12 @@ static uint32_t find_flushed_formats(const Function *function) {
 /* A type that is not modelled gets no slots. */
 static Location take_slots(Decoder *decoder, const Type *type) {
     IrShape shape;
-    Routine *routine = decoder->routine;
+    Code *code = decoder->code;
     if (!type || !ir_shape_of(decoder->run->family, type, &shape) ||
-        routine->slot_count + shape.count > MAX_SLOTS)
+        code->slot_count + shape.count > MAX_SLOTS)
         return (Location){0};
-    routine->slot_count += shape.count;
-    return (Location){.slot = routine->slot_count - shape.count, .count = shape.count};
+    code->slot_count += shape.count;
+    return (Location){.slot = code->slot_count - shape.count, .count = shape.count};
 }
 
 static const char *describe_type(Run *run, const Type *type) {
@@ -60,7 +60,7 @@ static const char *locate(Decoder *decoder, const Operand *operand, Location *lo
     if (!ir_shape_of(run->family, operand->type, &shape))
         return describe_type(run, operand->type);
     if (operand->kind == OPERAND_VARIABLE) {
-        *location = decoder->routine->variables[operand->index];
+        *location = decoder->code->variables[operand->index];
         return location->count == shape.count ? NULL : "a function with so many values";
     }
     IrValue *values = ARENA_ARRAY(&run->arena, IrValue, shape.count + !shape.count);
@@ -75,16 +75,16 @@ static bool has_layout(const Type *type) {
     return type->element ? has_layout(type->element) : type->kind != TYPE_OPAQUE;
 }
 
-static void decode_address(Run *run, Action *action, const Instr *instr) {
+static void decode_address(Run *run, Op *op, const Instr *instr) {
     const Type *type = instr->types[0];
-    action->terms = ARENA_ARRAY(&run->arena, AddressTerm, action->source_count);
-    for (uint32_t i = 1; i < action->source_count; i++) {
+    op->terms = ARENA_ARRAY(&run->arena, AddressTerm, op->source_count);
+    for (uint32_t i = 1; i < op->source_count; i++) {
         const Operand *index = &ir_sources(instr)[i];
-        AddressTerm *term = &action->terms[i];
+        AddressTerm *term = &op->terms[i];
         term->width = type_scalar(index->type)->bits;
         term->is_field = i > 1 && type->kind == TYPE_STRUCT;
         if (term->is_field) {
-            uint32_t field = (uint32_t)action->sources[i].constant->bits;
+            uint32_t field = (uint32_t)op->sources[i].constant->bits;
             term->size = ir_field_offset(run->family, type, field);
             type = type->fields[field];
         } else {
@@ -94,88 +94,87 @@ static void decode_address(Run *run, Action *action, const Instr *instr) {
     }
 }
 
-static const char *decode_operands(Decoder *decoder, Action *action, const Instr *instr) {
+static const char *decode_operands(Decoder *decoder, Op *op, const Instr *instr) {
     Run *run = decoder->run;
-    if (action->form == IR_DO_OPAQUE)
+    if (op->action == IR_DO_OPAQUE)
         return arena_printf(&run->arena, "`%s`", instr->text);
     if (instr->types[0] && !has_layout(instr->types[0]))
         return describe_type(run, instr->types[0]);
-    for (uint32_t i = 0; i < instr->result_count + action->source_count; i++) {
+    for (uint32_t i = 0; i < instr->result_count + op->source_count; i++) {
         Location result = {0};
         bool is_result = i < instr->result_count;
-        const char *problem =
-            locate(decoder, &instr->operands[i],
-                   is_result ? &result : &action->sources[i - instr->result_count]);
+        const char *problem = locate(decoder, &instr->operands[i],
+                                     is_result ? &result : &op->sources[i - instr->result_count]);
         if (problem)
             return problem;
-        action->result = is_result ? result.slot : action->result;
+        op->result = is_result ? result.slot : op->result;
     }
-    const IrOp *op = ir_op_of(instr);
-    if (op->chips != IR_ALL_CHIPS && !ir_op_available(op, &run->module->arch, 0))
-        return arena_printf(&run->arena, "%s on %s", op->opcode.name, run->module->arch.name);
+    const IrOp *row = ir_op_of(instr);
+    if (row->chips != IR_ALL_CHIPS && !ir_op_available(row, &run->module->arch, 0))
+        return arena_printf(&run->arena, "%s on %s", row->opcode.name, run->module->arch.name);
     return NULL;
 }
 
-static void decode_instr(Decoder *decoder, Action *action, const Instr *instr) {
+static void decode_instr(Decoder *decoder, Op *op, const Instr *instr) {
     Run *run = decoder->run;
-    const IrOp *op = ir_op_of(instr);
-    action->form = op->form;
-    action->source_count = ir_source_count(instr);
-    action->sources = ARENA_ARRAY(&run->arena, Location, action->source_count);
-    action->unsupported = decode_operands(decoder, action, instr);
-    if (action->unsupported || !ir_step_prepare(&action->step, &run->world, instr)) {
-        action->form = IR_DO_OPAQUE;
-        action->step = (IrStep){.instr = instr, .line = instr->line};
+    const IrOp *row = ir_op_of(instr);
+    op->action = row->action;
+    op->source_count = ir_source_count(instr);
+    op->sources = ARENA_ARRAY(&run->arena, Location, op->source_count);
+    op->unsupported = decode_operands(decoder, op, instr);
+    if (op->unsupported || !ir_step_prepare(&op->step, &run->env, instr)) {
+        op->action = IR_DO_OPAQUE;
+        op->step = (IrStep){.instr = instr, .line = instr->line};
         return;
     }
-    action->step.flushed_formats =
+    op->step.flushed_formats =
         instr->flags & IR_IGNORE_DENORMAL_MODE ? UINT32_MAX : decoder->flushed_formats;
-    bool passes_floats_on = !op->meaning || op->meaning->whole;
-    action->has_promises = instr->flags & IR_VALUE_PROMISES || ir_range(instr) ||
-                           (passes_floats_on && instr->flags & IR_FAST_MATH);
+    bool passes_floats_on = !row->eval || row->eval->whole;
+    op->has_promises = instr->flags & IR_VALUE_PROMISES || ir_range(instr) ||
+                       (passes_floats_on && instr->flags & IR_FAST_MATH);
     if (instr->result_count)
-        decoder->definitions[instr->operands[0].index] = action;
-    if (op->form == IR_DO_ADDRESS)
-        decode_address(run, action, instr);
-    if (op->form == IR_DO_PHI)
-        action->incoming = take_slots(decoder, ir_result_type(instr)).slot;
+        decoder->definitions[instr->operands[0].index] = op;
+    if (row->action == IR_DO_ADDRESS)
+        decode_address(run, op, instr);
+    if (row->action == IR_DO_PHI)
+        op->incoming = take_slots(decoder, ir_result_type(instr)).slot;
     const Operand *first = ir_sources(instr);
-    if (op->form == IR_DO_LIFETIME && op->variant == IR_LIFETIME_START &&
+    if (row->action == IR_DO_LIFETIME && row->variant == IR_LIFETIME_START &&
         first->kind == OPERAND_VARIABLE && decoder->definitions[first->index])
         decoder->definitions[first->index]->starts_dead = true;
 }
 
-static void decode_function(Run *run, Routine *routine) {
-    const Function *function = routine->function;
+static void decode_function(Run *run, Code *code) {
+    const Function *function = code->function;
     Arena *arena = &run->arena;
-    Decoder decoder = {run, routine, find_flushed_formats(function),
-                       ARENA_ARRAY(arena, Action *, function->variables.count)};
-    routine->variables = ARENA_ARRAY(arena, Location, function->variables.count);
+    Decoder decoder = {run, code, find_flushed_formats(function),
+                       ARENA_ARRAY(arena, Op *, function->variables.count)};
+    code->variables = ARENA_ARRAY(arena, Location, function->variables.count);
     for (uint32_t i = 0; i < function->variables.count; i++)
-        routine->variables[i] = take_slots(&decoder, function->variables.items[i].type);
-    routine->block_starts = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
+        code->variables[i] = take_slots(&decoder, function->variables.items[i].type);
+    code->block_starts = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
     uint32_t count = 0;
     for (uint32_t block = 0; block < function->blocks.count; block++) {
-        routine->block_starts[block] = count;
+        code->block_starts[block] = count;
         count += function->blocks.items[block].instrs.count;
     }
-    Action *action = routine->actions = ARENA_ARRAY(arena, Action, count + 1);
+    Op *op = code->ops = ARENA_ARRAY(arena, Op, count + 1);
     for (uint32_t block = 0; block < function->blocks.count; block++) {
         LIST_EACH(instr, &function->blocks.items[block].instrs) {
-            action->block = block;
-            decode_instr(&decoder, action++, instr);
+            op->block = block;
+            decode_instr(&decoder, op++, instr);
         }
     }
-    *action = (Action){.form = IR_DO_OPAQUE, .unsupported = "a block without a terminator"};
+    *op = (Op){.action = IR_DO_OPAQUE, .unsupported = "a block without a terminator"};
 }
 
 void ir_decode_reachable(Run *run, uint32_t kernel) {
     const Module *module = run->module;
     uint32_t symbols = module->symbols.count, globals = symbols + module->functions.count;
-    run->routines = ARENA_ARRAY(&run->arena, Routine, module->functions.count);
+    run->functions = ARENA_ARRAY(&run->arena, Code, module->functions.count);
     run->is_reached = ARENA_ARRAY(&run->arena, bool, globals);
     run->addresses = ARENA_ARRAY(&run->arena, IrValue, globals);
-    run->kernel = &run->routines[kernel];
+    run->kernel = &run->functions[kernel];
     ir_reach_global(run, symbols + kernel);
     for (uint32_t i = 0; i < symbols; i++)
         if (reference_wants_variable(run->options, &module->symbols.items[i]))
@@ -186,10 +185,10 @@ void ir_decode_reachable(Run *run, uint32_t kernel) {
             ir_reach_initialiser(run, &module->symbols.items[global].initialiser);
             continue;
         }
-        Routine *routine = &run->routines[global - symbols];
-        routine->index = global - symbols;
-        routine->function = &module->functions.items[routine->index];
-        if (routine->function->blocks.count)
-            decode_function(run, routine);
+        Code *code = &run->functions[global - symbols];
+        code->index = global - symbols;
+        code->function = &module->functions.items[code->index];
+        if (code->function->blocks.count)
+            decode_function(run, code);
     }
 }

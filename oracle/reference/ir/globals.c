@@ -1,5 +1,5 @@
 /* Constants, global variables, and the blocks of launch data that AMDGPU kernels read. */
-#include "oracle/reference/ir/interpreter.h"
+#include "oracle/reference/ir/run.h"
 
 /* Without an `align`, LLVM gives this much to a global of more bytes, and relies on it. */
 enum { LARGE_GLOBAL_ALIGNMENT = 16 };
@@ -72,30 +72,30 @@ static IrValue address_of(const Run *run, uint32_t global, int64_t offset, uint3
     return address;
 }
 
-static void initialise(Run *run, Place place, size_t offset, const Operand *constant) {
+static void initialise(Run *run, MemoryRef ref, size_t offset, const Operand *constant) {
     const Type *type = constant->type;
     IrShape shape;
     if (constant->kind == OPERAND_LIST && type->kind != TYPE_VECTOR) {
         for (uint32_t i = 0; i < constant->count; i++)
-            initialise(run, place,
+            initialise(run, ref,
                        offset + (type->fields ? ir_field_offset(run->family, type, i)
                                               : i * ir_allocation_size(run->family, type->element)),
                        &constant->items[i]);
     } else if (is_address(constant)) {
         IrValue address = address_of(run, global_of(run, constant), constant->offset,
                                      ir_bit_width(run->family, type));
-        ir_write_typed(run, place, offset, type, &address);
+        ir_memory_write(run, ref, offset, type, &address);
     } else if (constant->kind == OPERAND_CONSTANT) {
-        ir_write_typed(run, place, offset, type, &(IrValue){.bits = constant->bits});
+        ir_memory_write(run, ref, offset, type, &(IrValue){.bits = constant->bits});
     } else if (constant->kind == OPERAND_LIST && ir_shape_of(run->family, type, &shape) &&
                type->element->kind != TYPE_POINTER) {
         IrValue *values = ARENA_ARRAY(&run->arena, IrValue, shape.count);
         ir_flatten_constant(run, constant, values);
-        ir_write_typed(run, place, offset, type, values);
+        ir_memory_write(run, ref, offset, type, values);
     } else if (constant->kind != OPERAND_UNDEF) {
         IrMark mark = constant->kind == OPERAND_POISON ? IR_MARK_POISON : 0;
         IrValue byte = constant->kind == OPERAND_ZERO ? ir_exact(0) : ir_unknown(8, 0, mark);
-        ir_fill_bytes(place, offset, ir_store_size(run->family, type), &byte);
+        ir_fill_bytes(ref, offset, ir_store_size(run->family, type), &byte);
     }
 }
 
@@ -148,7 +148,7 @@ void ir_create_globals(Run *run) {
         if (is_managed(run, &symbols[*global]))
             ir_stop(run, RUN_UNSUPPORTED, 0, "%s is __managed__, which needs a host program",
                     symbols[*global].name);
-        initialise(run, memory_place(run->machine, object), 0, &symbols[*global].initialiser);
+        initialise(run, memory_ref(run->machine, object), 0, &symbols[*global].initialiser);
         if (symbols[*global].flags & IR_CONSTANT || symbols[*global].space == SPACE_CONSTANT)
             memory_make_read_only(run->machine, object);
         else
@@ -167,13 +167,13 @@ void ir_create_shared_globals(Run *run) {
         if (!symbol->initialiser.kind && dynamic.object == NO_OBJECT)
             dynamic =
                 create_object(run, (ObjectSpec){"dynamic shared memory", SPACE_SHARED,
-                                                run->world.launch->shared_bytes,
+                                                run->env.launch->shared_bytes,
                                                 MAX_OF(symbol->align, LARGE_GLOBAL_ALIGNMENT)});
         run->addresses[*global] = symbol->initialiser.kind ? create_symbol(run, symbol) : dynamic;
         /* No GPU initialises shared memory, but opt takes poison at its word. */
         uint32_t object = run->addresses[*global].object;
         if (symbol->initialiser.kind == OPERAND_POISON && object != NO_OBJECT)
-            initialise(run, memory_place(run->machine, object), 0, &symbol->initialiser);
+            initialise(run, memory_ref(run->machine, object), 0, &symbol->initialiser);
     }
     LIST_EACH(relocation, &run->relocations) {
         *relocation->value =
@@ -181,10 +181,10 @@ void ir_create_shared_globals(Run *run) {
     }
 }
 
-static void write_triple(Place place, size_t offset, unsigned size, Dim3 triple) {
+static void write_triple(MemoryRef ref, size_t offset, unsigned size, Dim3 triple) {
     const uint32_t axes[] = {triple.x, triple.y, triple.z};
     for (size_t i = 0; i < COUNT_OF(axes); i++)
-        place_write(place, offset + i * size, size, value_exact(axes[i]));
+        memory_write(ref, offset + i * size, size, value_exact(axes[i]));
 }
 
 /* Offsets are those of code object 5 and of HSA's dispatch packet. All else is unspecified. */
@@ -205,19 +205,19 @@ IrValue ir_launch_pointer(Run *run, uint32_t which) {
     *pointer = create_object(
         run, (ObjectSpec){is_packet ? "the dispatch packet" : "the implicit arguments",
                           SPACE_CONSTANT, size, is_packet ? PACKET_BYTES : sizeof(uint64_t)});
-    Place place = memory_place(run->machine, pointer->object);
-    Dim3 grid = run->world.launch->grid, block = run->world.launch->block;
+    MemoryRef ref = memory_ref(run->machine, pointer->object);
+    Dim3 grid = run->env.launch->grid, block = run->env.launch->block;
     IrValue unspecified = ir_unknown(8, 0, 0);
-    ir_fill_bytes(place, 0, size, &unspecified);
+    ir_fill_bytes(ref, 0, size, &unspecified);
     if (is_packet) {
-        write_triple(place, PACKET_GROUP_SIZES, sizeof(uint16_t), block);
-        write_triple(place, PACKET_GRID_SIZES, sizeof(uint32_t),
+        write_triple(ref, PACKET_GROUP_SIZES, sizeof(uint16_t), block);
+        write_triple(ref, PACKET_GRID_SIZES, sizeof(uint32_t),
                      (Dim3){grid.x * block.x, grid.y * block.y, grid.z * block.z});
     } else {
-        write_triple(place, BLOCK_COUNTS, sizeof(uint32_t), grid);
-        write_triple(place, GROUP_SIZES, sizeof(uint16_t), block);
-        write_triple(place, REMAINDERS, sizeof(uint16_t), (Dim3){0});
-        write_triple(place, OFFSETS, sizeof(uint64_t), (Dim3){0});
+        write_triple(ref, BLOCK_COUNTS, sizeof(uint32_t), grid);
+        write_triple(ref, GROUP_SIZES, sizeof(uint16_t), block);
+        write_triple(ref, REMAINDERS, sizeof(uint16_t), (Dim3){0});
+        write_triple(ref, OFFSETS, sizeof(uint64_t), (Dim3){0});
     }
     memory_make_read_only(run->machine, pointer->object);
     return *pointer;

@@ -1,33 +1,7 @@
 /* Checks what attributes and metadata promise about values. */
-#include "oracle/reference/ir/interpreter.h"
+#include "oracle/reference/ir/run.h"
 
-bool ir_stop(const Run *run, RunStatus status, uint32_t line, const char *format, ...) {
-    Arena scratch = {0};
-    va_list args;
-    va_start(args, format);
-    machine_stop(run->machine, status, run->world.thread, line, "%s",
-                 arena_vprintf(&scratch, format, args));
-    va_end(args);
-    arena_free(&scratch);
-    return false;
-}
-
-bool ir_require_exact(const Run *run, const IrValue *value, uint32_t line, const char *use) {
-    if (ir_is_exact(value))
-        return true;
-    const char *what = value->unknown ? "an unspecified value" : "an address";
-    bool is_undefined = value->unknown && value->marks & (IR_MARK_POISON | IR_MARK_UNDEF);
-    if (is_undefined)
-        what = value->marks & IR_MARK_POISON ? "poison" : "an uninitialised value";
-    RunStatus status = is_undefined ? RUN_UNDEFINED : RUN_UNSPECIFIED;
-    if (value->unknown && !(value->marks & IR_MARK_UNDEF))
-        machine_note_origin(run->machine, value->line);
-    if (value->unknown && value->line)
-        return ir_stop(run, status, line, "%s %s from line %u", use, what, value->line);
-    return ir_stop(run, status, line, "%s %s", use, what);
-}
-
-typedef enum Answer { ANSWER_KEPT, ANSWER_OPEN, ANSWER_BROKEN } Answer;
+typedef enum Answer { ANSWER_KEPT, ANSWER_UNKNOWN, ANSWER_BROKEN } Answer;
 
 static Answer check_range(const Operand *range, const IrValue *value, unsigned width) {
     Uint128 mask = low_mask128(width);
@@ -37,7 +11,7 @@ static Answer check_range(const Operand *range, const IrValue *value, unsigned w
         if (least < size && value->unknown < size - least)
             return ANSWER_KEPT;
     }
-    return value->unknown ? ANSWER_OPEN : ANSWER_BROKEN;
+    return value->unknown ? ANSWER_UNKNOWN : ANSWER_BROKEN;
 }
 
 static Answer check_classes(uint32_t excluded, const IrValue *value, FloatFormat format) {
@@ -51,13 +25,13 @@ static Answer check_classes(uint32_t excluded, const IrValue *value, FloatFormat
         classes = ir_float_class(format, float_nan(format));
     if (!(classes & excluded))
         return ANSWER_KEPT;
-    return classes & ~excluded ? ANSWER_OPEN : ANSWER_BROKEN;
+    return classes & ~excluded ? ANSWER_UNKNOWN : ANSWER_BROKEN;
 }
 
 static Answer check_pointer(const Param *promises, const IrValue *value) {
     bool must_exist = promises->flags & IR_NONNULL;
     if (value->unknown)
-        return must_exist || promises->align > 1 ? ANSWER_OPEN : ANSWER_KEPT;
+        return must_exist || promises->align > 1 ? ANSWER_UNKNOWN : ANSWER_KEPT;
     bool is_misaligned = promises->align && value->bits & (promises->align - 1);
     return is_misaligned || (must_exist && !value->bits) ? ANSWER_BROKEN : ANSWER_KEPT;
 }
@@ -79,7 +53,7 @@ static void keep_element(const Run *run, const Param *promises, const Type *type
         answer = check_range(&promises->range, value, width);
     if (answer == ANSWER_BROKEN)
         *value = ir_unknown(width, line, IR_MARK_POISON);
-    else if (answer == ANSWER_OPEN)
+    else if (answer == ANSWER_UNKNOWN)
         *value =
             ir_unknown(width, value->line, IR_MARK_PERHAPS_POISON | (value->marks & IR_MARK_UNDEF));
 }
@@ -104,12 +78,12 @@ bool ir_keep_promises(const Run *run, const Param *promises, IrValue *values, ui
     return true;
 }
 
-bool ir_finish_action(const Run *run, const Action *action, const Frame *frame) {
-    const Instr *instr = action->step.instr;
-    IrValue *results = frame->values + action->result;
+bool ir_finish_op(const Run *run, const Op *op, const Frame *frame) {
+    const Instr *instr = op->step.instr;
+    IrValue *results = frame->values + op->result;
     if (!instr->result_count)
         return true;
-    if (action->has_promises) {
+    if (op->has_promises) {
         const Operand *range = ir_range(instr);
         Param promises = {.value = instr->operands[0],
                           .flags = instr->flags,
@@ -117,12 +91,12 @@ bool ir_finish_action(const Run *run, const Action *action, const Frame *frame) 
         if (!ir_keep_promises(run, &promises, results, instr->line))
             return false;
     }
-    for (uint32_t i = 0; run->options->observe && i < action->step.result.count; i++) {
+    for (uint32_t i = 0; run->options->observe && i < op->step.result.count; i++) {
         Observation observation = {.instr = instr,
-                                   .function = frame->routine->index,
+                                   .function = frame->code->index,
                                    .variable = instr->operands[0].index,
                                    .element = i,
-                                   .thread = run->world.thread->id,
+                                   .thread = run->env.thread->id,
                                    .bits = results[i].bits,
                                    .exact = ir_is_exact(&results[i])};
         run->options->observe(run->options->context, &observation);

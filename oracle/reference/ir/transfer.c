@@ -1,5 +1,5 @@
 /* Moves values of any type to and from memory whose access has been checked. */
-#include "oracle/reference/ir/interpreter.h"
+#include "oracle/reference/ir/run.h"
 
 enum { WORD_BITS = 64, WORD_BYTES = 8 };
 
@@ -39,48 +39,48 @@ Value ir_to_memory(const IrValue *value, unsigned first_bit) {
 }
 
 /* `width` is a whole number of bytes. */
-static IrValue read_number(Place place, size_t offset, unsigned width) {
+static IrValue read_number(MemoryRef ref, size_t offset, unsigned width) {
     if (width <= WORD_BITS)
-        return ir_from_memory(place_read(place, offset, width / 8), width);
-    IrValue halves[] = {read_number(place, offset, WORD_BITS),
-                        read_number(place, offset + WORD_BYTES, width - WORD_BITS)};
+        return ir_from_memory(memory_read(ref, offset, width / 8), width);
+    IrValue halves[] = {read_number(ref, offset, WORD_BITS),
+                        read_number(ref, offset + WORD_BYTES, width - WORD_BITS)};
     return ir_gather_bits(halves, WORD_BITS, 0, width);
 }
 
-static void write_number(Place place, size_t offset, unsigned width, const IrValue *value) {
+static void write_number(MemoryRef ref, size_t offset, unsigned width, const IrValue *value) {
     for (unsigned at = 0; at < MIN_OF(width, IR_MAX_WIDTH); at += WORD_BITS)
-        place_write(place, offset + at / 8, MIN_OF(width - at, WORD_BITS) / 8,
-                    ir_to_memory(value, at));
+        memory_write(ref, offset + at / 8, MIN_OF(width - at, WORD_BITS) / 8,
+                     ir_to_memory(value, at));
 }
 
 /* Elements that do not fill whole bytes lie end to end. The padding after them is
  * unspecified, and LLVM reads such a value rightly only if that is as it left it. */
-static void read_packed(Place place, size_t offset, unsigned width, uint32_t count,
+static void read_packed(MemoryRef ref, size_t offset, unsigned width, uint32_t count,
                         IrValue *values) {
     size_t total = (size_t)width * count;
-    IrValue last = read_number(place, offset + (total - 1) / 8, 8);
+    IrValue last = read_number(ref, offset + (total - 1) / 8, 8);
     bool is_foreign = total % 8 && last.bits >> total % 8;
     for (size_t i = 0; i < count; i++) {
         IrValue bytes[IR_MAX_WIDTH / 8 + 1];
         size_t first = i * width / 8, end = ((i + 1) * width + 7) / 8;
         for (size_t at = first; at < end; at++)
-            bytes[at - first] = read_number(place, offset + at, 8);
-        values[i] = is_foreign ? ir_unknown(width, place.line, 0)
+            bytes[at - first] = read_number(ref, offset + at, 8);
+        values[i] = is_foreign ? ir_unknown(width, ref.line, 0)
                                : ir_gather_bits(bytes, 8, i * width % 8, width);
     }
 }
 
-static void write_packed(Place place, size_t offset, unsigned width, uint32_t count,
+static void write_packed(MemoryRef ref, size_t offset, unsigned width, uint32_t count,
                          const IrValue *values) {
     size_t total = (size_t)width * count;
     for (size_t at = 0; at < total; at += 8) {
         unsigned used = (unsigned)MIN_OF(total - at, 8);
         IrValue byte = ir_gather_bits(values, width, at, used);
         bool is_exact = ir_is_exact(&byte);
-        ir_mark_unknown(&byte, low_mask(8) & ~low_mask(used), place.line);
+        ir_mark_unknown(&byte, low_mask(8) & ~low_mask(used), ref.line);
         Value stored = ir_to_memory(&byte, 0);
         stored.padded = is_exact;
-        place_write(place, offset + at / 8, 1, stored);
+        memory_write(ref, offset + at / 8, 1, stored);
     }
 }
 
@@ -89,69 +89,70 @@ static size_t member_offset(const Run *run, const Type *type, uint32_t member) {
                                      : member * ir_allocation_size(run->family, type->element);
 }
 
-uint32_t ir_read_typed(const Run *run, Place place, size_t offset, const Type *type,
-                       IrValue *values) {
+uint32_t ir_memory_read(const Run *run, MemoryRef ref, size_t offset, const Type *type,
+                        IrValue *values) {
     uint32_t count = 0;
     if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
         for (uint32_t i = 0; i < type->count; i++)
-            count += ir_read_typed(run, place, offset + member_offset(run, type, i),
-                                   type->fields ? type->fields[i] : type->element, values + count);
-        return count;
-    }
-    unsigned width = ir_bit_width(run->family, type_scalar(type));
-    count = type_lanes(type);
-    if (width % 8)
-        read_packed(place, offset, width, count, values);
-    else
-        for (size_t i = 0; i < count; i++)
-            values[i] = read_number(place, offset + i * width / 8, width);
-    return count;
-}
-
-uint32_t ir_write_typed(const Run *run, Place place, size_t offset, const Type *type,
-                        const IrValue *values) {
-    uint32_t count = 0;
-    if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
-        for (uint32_t i = 0; i < type->count; i++)
-            count += ir_write_typed(run, place, offset + member_offset(run, type, i),
+            count += ir_memory_read(run, ref, offset + member_offset(run, type, i),
                                     type->fields ? type->fields[i] : type->element, values + count);
         return count;
     }
     unsigned width = ir_bit_width(run->family, type_scalar(type));
     count = type_lanes(type);
     if (width % 8)
-        write_packed(place, offset, width, count, values);
+        read_packed(ref, offset, width, count, values);
     else
         for (size_t i = 0; i < count; i++)
-            write_number(place, offset + i * width / 8, width, &values[i]);
+            values[i] = read_number(ref, offset + i * width / 8, width);
     return count;
 }
 
-void ir_fill_bytes(Place place, size_t offset, size_t size, const IrValue *byte) {
+uint32_t ir_memory_write(const Run *run, MemoryRef ref, size_t offset, const Type *type,
+                         const IrValue *values) {
+    uint32_t count = 0;
+    if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
+        for (uint32_t i = 0; i < type->count; i++)
+            count +=
+                ir_memory_write(run, ref, offset + member_offset(run, type, i),
+                                type->fields ? type->fields[i] : type->element, values + count);
+        return count;
+    }
+    unsigned width = ir_bit_width(run->family, type_scalar(type));
+    count = type_lanes(type);
+    if (width % 8)
+        write_packed(ref, offset, width, count, values);
+    else
+        for (size_t i = 0; i < count; i++)
+            write_number(ref, offset + i * width / 8, width, &values[i]);
+    return count;
+}
+
+void ir_fill_bytes(MemoryRef ref, size_t offset, size_t size, const IrValue *byte) {
     IrValue word = {0};
     for (size_t at = 0; at < WORD_BITS; at += 8)
         ir_scatter_bits(&word, WORD_BITS, at, 8, byte);
     word.marks = byte->marks & (IR_MARK_UNDEF | IR_MARK_POISON);
     Value value = ir_to_memory(&word, 0);
     for (size_t at = 0; at < size; at += WORD_BYTES)
-        place_write(place, offset + at, (unsigned)MIN_OF(size - at, WORD_BYTES), value);
+        memory_write(ref, offset + at, (unsigned)MIN_OF(size - at, WORD_BYTES), value);
 }
 
-void ir_copy_bytes(Place to, Place from, size_t size, bool backwards) {
+void ir_copy_bytes(MemoryRef to, MemoryRef from, size_t size, bool backwards) {
     size_t words = (size + WORD_BYTES - 1) / WORD_BYTES;
     for (size_t i = 0; i < words; i++) {
         size_t at = (backwards ? words - 1 - i : i) * WORD_BYTES;
         unsigned length = (unsigned)MIN_OF(size - at, WORD_BYTES);
-        Value word = place_read(from, at, length);
+        Value word = memory_read(from, at, length);
         if (word.object == NO_OBJECT) {
-            place_write(to, at, length, word);
+            memory_write(to, at, length, word);
             continue;
         }
         /* A word has one origin, but its bytes may have several. */
         Value bytes[WORD_BYTES];
         for (unsigned byte = 0; byte < length; byte++)
-            bytes[byte] = place_read(from, at + byte, 1);
+            bytes[byte] = memory_read(from, at + byte, 1);
         for (unsigned byte = 0; byte < length; byte++)
-            place_write(to, at + byte, 1, bytes[byte]);
+            memory_write(to, at + byte, 1, bytes[byte]);
     }
 }

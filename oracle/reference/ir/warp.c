@@ -1,20 +1,20 @@
 /* Barriers and warp operations: a thread waits, and gets its result once all have come. */
 #include <string.h>
 
-#include "oracle/reference/ir/interpreter.h"
+#include "oracle/reference/ir/run.h"
 
 enum { BARRIER_COUNT = 16 };
 enum { REDUCING = IR_BARRIER_AND | IR_BARRIER_OR | IR_BARRIER_COUNT_TRUE };
 
-bool ir_run_barrier(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_barrier(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     for (uint32_t i = 0; i < step->source_count; i++)
         if (!ir_require_exact(run, step->sources[i], step->line, "a barrier is given"))
             return false;
     BarrierWait wait = {
         .barrier = step->source_count ? (uint32_t)step->sources[0]->bits : 0,
         .expected = step->variant & IR_BARRIER_COUNTED ? (uint32_t)step->sources[1]->bits : 0,
-        .site = step->variant & IR_BARRIER_ALIGNED ? action : NULL,
+        .site = step->variant & IR_BARRIER_ALIGNED ? op : NULL,
         .arrive_only = step->variant & IR_BARRIER_ARRIVE,
         .orders_memory = step->variant & IR_BARRIER_ORDERS,
         .line = step->line,
@@ -22,11 +22,11 @@ bool ir_run_barrier(Run *run, Action *action, UNUSED Frame *frame) {
     if (wait.barrier >= BARRIER_COUNT)
         return ir_stop(run, RUN_UNDEFINED, step->line, "there is no barrier %u", wait.barrier);
     if (step->variant & IR_BARRIER_COUNTED &&
-        (!wait.expected || wait.expected % run->world.arch->warp_size))
+        (!wait.expected || wait.expected % run->env.arch->warp_size))
         return ir_stop(run, RUN_UNDEFINED, step->line,
                        "a barrier waits for %u threads, which is not a number of warps",
                        wait.expected);
-    run_thread(run)->waiting = action;
+    run_thread(run)->waiting = op;
     machine_wait_barrier(run->machine, run->thread, &wait);
     return false;
 }
@@ -34,13 +34,13 @@ bool ir_run_barrier(Run *run, Action *action, UNUSED Frame *frame) {
 /* Makes `thread` the current one, and returns the step that it waits at. */
 static IrStep *return_to(Run *run, Thread *thread) {
     const ThreadState *state = thread->state;
-    run->world.thread = run->thread = thread;
+    run->env.thread = run->thread = thread;
     bind_step(state->waiting, state->frame);
     return &state->waiting->step;
 }
 
 static bool finish_wait(const Run *run) {
-    return ir_finish_action(run, run_thread(run)->waiting, run_thread(run)->frame);
+    return ir_finish_op(run, run_thread(run)->waiting, run_thread(run)->frame);
 }
 
 void ir_barrier_arrived(void *context, Thread *const *threads, uint32_t count) {
@@ -54,17 +54,17 @@ void ir_barrier_arrived(void *context, Thread *const *threads, uint32_t count) {
         const IrStep *step = return_to(run, threads[i]);
         if (!(step->variant & REDUCING))
             continue;
-        bool verdict = step->variant & IR_BARRIER_AND ? votes == count : votes > 0;
-        *step->results = ir_exact(step->variant & IR_BARRIER_COUNT_TRUE ? votes : verdict);
+        bool answer = step->variant & IR_BARRIER_AND ? votes == count : votes > 0;
+        *step->results = ir_exact(step->variant & IR_BARRIER_COUNT_TRUE ? votes : answer);
         finish_wait(run);
     }
 }
 
 /* Lanes with a mask may meet at different copies of an operation. The rest meet at one. */
-bool ir_run_warp(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
-    WarpWait wait = {.mask = low_mask(run->world.arch->warp_size),
-                     .key = (uintptr_t)action,
+bool ir_do_warp(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
+    WarpWait wait = {.mask = low_mask(run->env.arch->warp_size),
+                     .key = (uintptr_t)op,
                      .orders_memory = step->variant & IR_WARP_ORDERS,
                      .line = step->line};
     if (step->variant & (IR_WARP_MASK_FIRST | IR_WARP_MASK_LAST)) {
@@ -75,7 +75,7 @@ bool ir_run_warp(Run *run, Action *action, UNUSED Frame *frame) {
         wait.mask = (uint64_t)mask->bits;
         wait.key = (uintptr_t)step->instr->opcode;
     }
-    run_thread(run)->waiting = action;
+    run_thread(run)->waiting = op;
     machine_wait_warp(run->machine, run->thread, &wait);
     return false;
 }
@@ -92,9 +92,9 @@ void ir_warp_arrived(void *context, Thread *const *lanes, uint64_t mask) {
                    sizeof run->warp->sources[lane]);
     for (uint32_t lane = 0; lane < IR_MAX_LANES; lane++) {
         IrStep *step = mask >> lane & 1 ? return_to(run, lanes[lane]) : NULL;
-        if (!step || !step->meaning)
+        if (!step || !step->eval)
             continue;
-        step->meaning->lane(step, run->warp, lane);
+        step->eval->lane(step, run->warp, lane);
         if (!ir_check_step(run, step) || !finish_wait(run))
             return;
     }

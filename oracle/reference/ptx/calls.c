@@ -73,20 +73,21 @@ bool ptx_enter_kernel(Run *run, Thread *thread) {
     return push_frame(run, thread, run->kernel, 0);
 }
 
-static Place place_of(Run *run, const Frame *frame, const Passed *passed, uint32_t line) {
+static MemoryRef ref_of(Run *run, const Frame *frame, const Passed *passed, uint32_t line) {
     const Slot *slot = &passed->slot;
     Value address = (slot->in_pool ? run->pool.items : frame->slots)[slot->index];
-    Place place = memory_place(run->machine, address.object);
-    place.line = line;
-    return place;
+    MemoryRef ref = memory_ref(run->machine, address.object);
+    ref.line = line;
+    return ref;
 }
 
 static void pass(Run *run, const Op *call, Frame *to_frame, const Passed *to,
                  const Frame *from_frame, const Passed *from) {
     uint64_t size = MIN_OF(to->size, from->size);
-    Place source =
-        from->in_memory ? place_of(run, from_frame, from, call->instr->line) : (Place){0};
-    Place target = to->in_memory ? place_of(run, to_frame, to, call->instr->line) : (Place){0};
+    MemoryRef source =
+        from->in_memory ? ref_of(run, from_frame, from, call->instr->line) : (MemoryRef){0};
+    MemoryRef target =
+        to->in_memory ? ref_of(run, to_frame, to, call->instr->line) : (MemoryRef){0};
     if (from->in_memory && to->in_memory) {
         ptx_copy_bytes(target, source, size);
         return;
@@ -94,7 +95,7 @@ static void pass(Run *run, const Op *call, Frame *to_frame, const Passed *to,
     Slot word = from->slot;
     for (uint32_t at = 0; at < size; at += sizeof(uint64_t), word.index++) {
         unsigned bytes = (unsigned)MIN_OF(size - at, sizeof(uint64_t));
-        Value value = from->in_memory ? place_read(source, at, bytes)
+        Value value = from->in_memory ? memory_read(source, at, bytes)
                                       : read_slot(run, from_frame, &word, call);
         if (to->in_memory)
             ptx_store_value(target, at, bytes, value);

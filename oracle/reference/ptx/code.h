@@ -24,12 +24,13 @@ typedef struct Passed {
 } Passed;
 typedef LIST(Passed) PassedList;
 
+/* An instruction, decoded. */
 typedef struct Op {
     const Instr *instr;
     PtxAction action;
     PtxEval *eval;
     bool guarded;
-    bool promises_uniformity; /* .uni, where the lanes have a choice */
+    bool must_be_uniform; /* .uni, where the lanes have a choice */
     Slot guard;
     const Slot *sources, *results; /* an address is one source */
     uint32_t source_count, result_count;

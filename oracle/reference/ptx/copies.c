@@ -1,9 +1,9 @@
-/* cp.async. A copy touches both ends when it starts and again when it is waited for, so that
+/* cp.async. A copy accesses both ends when it starts and again when it is waited for, so that
  * any access in between by another thread is a race. Until then, its target is unspecified. */
 #include "oracle/reference/ptx/run.h"
 
-static bool reach_end(Run *run, const Thread *thread, const PendingCopy *copy, AccessKind kind,
-                      Place *place) {
+static bool access_end(Run *run, const Thread *thread, const PendingCopy *copy, AccessKind kind,
+                       MemoryRef *ref) {
     bool reads = kind == ACCESS_LOAD;
     MemoryRequest request = {
         .access = {kind, .size = reads ? copy->read_size : copy->size,
@@ -12,17 +12,18 @@ static bool reach_end(Run *run, const Thread *thread, const PendingCopy *copy, A
         .space = reads ? SPACE_GLOBAL : SPACE_SHARED,
         .align = copy->size,
     };
-    return !request.access.size || ptx_reach_memory(run, thread, &request, place);
+    return !request.access.size || ptx_access_memory(run, thread, &request, ref);
 }
 
-static bool touch(Run *run, const Thread *thread, const PendingCopy *copy, bool completes) {
-    Place to = {0}, from = {0};
-    if (!reach_end(run, thread, copy, ACCESS_LOAD, &from) ||
-        !reach_end(run, thread, copy, ACCESS_STORE, &to))
+static bool access_both_ends(Run *run, const Thread *thread, const PendingCopy *copy,
+                             bool completes) {
+    MemoryRef to = {0}, from = {0};
+    if (!access_end(run, thread, copy, ACCESS_LOAD, &from) ||
+        !access_end(run, thread, copy, ACCESS_STORE, &to))
         return false;
     Value filler = completes ? value_exact(0) : value_unspecified(32, copy->op->instr->line);
     for (size_t at = 0; at < copy->size; at += sizeof(uint32_t))
-        place_write(to, at, sizeof(uint32_t), filler);
+        memory_write(to, at, sizeof(uint32_t), filler);
     if (completes)
         ptx_copy_bytes(to, from, copy->read_size);
     return true;
@@ -47,7 +48,7 @@ bool ptx_do_copy_async(Run *run, Thread *thread, const Op *op) {
         return false;
     }
     LIST_PUSH(run->block_arena, &state->copies, copy);
-    return touch(run, thread, &copy, false);
+    return access_both_ends(run, thread, &copy, false);
 }
 
 bool ptx_do_commit_copies(UNUSED Run *run, Thread *thread, UNUSED const Op *op) {
@@ -64,7 +65,7 @@ bool ptx_do_wait_copies(Run *run, Thread *thread, const Op *op) {
     LIST_EACH(copy, &state->copies) {
         if (copy->group + left >= state->copy_groups)
             state->copies.items[kept++] = *copy;
-        else if (!touch(run, thread, copy, true))
+        else if (!access_both_ends(run, thread, copy, true))
             return false;
     }
     state->copies.count = kept;

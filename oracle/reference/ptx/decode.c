@@ -1,4 +1,4 @@
-/* Instructions to ops: operands become slots, and modifiers that every access needs, fields. */
+/* Turns functions into Ops: operands become slots, and the modifiers of an access become fields. */
 #include <assert.h>
 
 #include "oracle/reference/ptx/run.h"
@@ -168,7 +168,7 @@ static Access access_of(const Instr *instr, PtxAction action) {
     };
 }
 
-static bool promises_uniformity(const Op *op) {
+static bool must_be_uniform(const Op *op) {
     bool is_indirect =
         op->action == PTX_DO_BRANCH_INDEXED ||
         (op->action == PTX_DO_CALL && op->instr->operands[1].kind == OPERAND_VARIABLE);
@@ -183,7 +183,7 @@ static void decode_instr(Decoder *decoder, const Instr *instr, Op *op) {
         op->guard = slot_of(decoder, &instr->guard, 1, instr->line);
     if (op->action == PTX_DO_UNKNOWN || op->action == PTX_DO_NOTHING)
         return;
-    op->promises_uniformity = promises_uniformity(op);
+    op->must_be_uniform = must_be_uniform(op);
     Slots sources, results;
     sources.count = results.count = 0;
     for (uint32_t i = 0; i < instr->operand_count; i++)

@@ -1,4 +1,4 @@
-/* A thread's way through its instructions. */
+/* The interpreter's loop, with guards and branches. */
 #include <string.h>
 
 #include "oracle/reference/ptx/run.h"
@@ -65,16 +65,16 @@ static ActionFn *const actions[PTX_ACTION_COUNT] = {
     [PTX_DO_UNKNOWN] = do_unknown,
 };
 
-/* Arithmetic under a guard that is not known only leaves its results open. */
-static bool do_perhaps(Run *run, Thread *thread, const Op *op, Value guard) {
+/* Arithmetic under a guard that is not known only leaves its results unspecified. */
+static bool do_under_unknown_guard(Run *run, Thread *thread, const Op *op, Value guard) {
     if (op->action != PTX_DO_COMPUTE)
         return ptx_require_plain(run, thread, op, guard,
                                  op->action == PTX_DO_BRANCH ? "the branch" : "the guard");
     Frame *frame = state_of(thread)->frame;
     for (uint32_t i = 0; i < op->result_count; i++) {
-        Value open = value_unspecified(op->results[i].register_bits, guard.line);
-        open.unwritten = guard.unwritten;
-        frame->slots[op->results[i].index] = open;
+        Value unknown = value_unspecified(op->results[i].register_bits, guard.line);
+        unknown.unwritten = guard.unwritten;
+        frame->slots[op->results[i].index] = unknown;
     }
     if (ptx_has(op->instr, PTX_CC))
         frame->carry = (PtxCarry){0};
@@ -92,8 +92,8 @@ uint32_t ptx_resume_thread(void *context, Thread *thread, uint32_t budget) {
         if (op->guarded) {
             Value guard = read_slot(run, state->frame, &op->guard, op);
             if (!value_is_known(guard))
-                goes_on = do_perhaps(run, thread, op, guard);
-            else if (op->promises_uniformity)
+                goes_on = do_under_unknown_guard(run, thread, op, guard);
+            else if (op->must_be_uniform)
                 goes_on = ptx_keeps_uniform(run, thread, op, guard.bits);
             if (!guard.bits || !goes_on)
                 continue;

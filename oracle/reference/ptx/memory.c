@@ -18,9 +18,10 @@ static bool refuse(Run *run, const Thread *thread, const MemoryRequest *request,
     return false;
 }
 
-bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Place *place) {
+bool ptx_access_memory(Run *run, const Thread *thread, MemoryRequest *request, MemoryRef *ref) {
     Value *address = &request->address;
-    if (address->object & PTX_NEGATED_OBJECT) /* the object is found by its place instead */
+    if (address->object &
+        PTX_NEGATED_OBJECT) /* the object is found by the address's bits instead */
         address->object = NO_OBJECT;
     uint64_t window = value_is_known(*address) ? address->bits >> PTX_WINDOW_AT : 0;
     bool in_window = window > SPACE_GLOBAL && window < SPACE_COUNT;
@@ -35,26 +36,26 @@ bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Pl
     bool updates = request->access.kind != ACCESS_LOAD && request->access.kind != ACCESS_STORE;
     if (updates && request->space != SPACE_GLOBAL && request->space != SPACE_SHARED)
         return refuse(run, thread, request, "an atomic needs global or shared memory");
-    return memory_access(run->machine, thread, request, place);
+    return memory_access(run->machine, thread, request, ref);
 }
 
-void ptx_store_value(Place place, size_t offset, unsigned size, Value value) {
+void ptx_store_value(MemoryRef ref, size_t offset, unsigned size, Value value) {
     if (value.object & PTX_NEGATED_OBJECT)
-        value = value_unspecified(8 * size, place.line);
+        value = value_unspecified(8 * size, ref.line);
     /* Memory forgets all of a byte that is marked as unwritten. */
     uint8_t unwritten = 0;
     for (unsigned byte = 0; value.unwritten && byte < size; byte++)
         unwritten |= (uint8_t)(!bit_field(value.known, 8 * byte, 8) << byte);
     value.padded = value.unwritten ? bytes_with_unknown_top(value.known) : value.padded;
     value.unwritten = unwritten;
-    place_write(place, offset, size, value);
+    memory_write(ref, offset, size, value);
 }
 
 /* In pieces so small that no two addresses or kinds of NaN share one. */
-static void copy_piece(Place to, Place from, size_t offset, unsigned size) {
-    Value value = place_read(from, offset, size);
+static void copy_piece(MemoryRef to, MemoryRef from, size_t offset, unsigned size) {
+    Value value = memory_read(from, offset, size);
     if (size == 1 || ptx_is_plain(value) || value.nan == low_mask(size)) {
-        place_write(to, offset, size, value);
+        memory_write(to, offset, size, value);
         return;
     }
     unsigned first = 1u << (31 - count_leading_zeros(size - 1, 32));
@@ -62,7 +63,7 @@ static void copy_piece(Place to, Place from, size_t offset, unsigned size) {
     copy_piece(to, from, offset + first, size - first);
 }
 
-void ptx_copy_bytes(Place to, Place from, size_t size) {
+void ptx_copy_bytes(MemoryRef to, MemoryRef from, size_t size) {
     for (size_t at = 0; at < size; at += WORD_BYTES)
         copy_piece(to, from, at, (unsigned)MIN_OF(size - at, WORD_BYTES));
 }
@@ -77,23 +78,23 @@ static unsigned word_size(const Op *op) {
     return MIN_OF(op->memory.access.size, WORD_BYTES);
 }
 
-static bool reach_part(Run *run, const Thread *thread, const Op *op, Value address, uint32_t part,
-                       const Value *repeatable, MemoryRequest *request, Place *place) {
+static bool access_part(Run *run, const Thread *thread, const Op *op, Value address, uint32_t part,
+                        const Value *repeatable, MemoryRequest *request, MemoryRef *ref) {
     uint32_t whole = op->memory.access.size * op->memory.items;
     *request = (MemoryRequest){op->memory.access,   address,
-                               op->memory.space,    .promises_read_only = op->memory.read_only,
+                               op->memory.space,    .is_invariant = op->memory.read_only,
                                .items = repeatable, .item_size = word_size(op)};
     request->access.size = whole / access_count(op);
     request->align = part == 0 ? whole : request->access.size;
     request->address.bits += (uint64_t)part * request->access.size;
-    return ptx_reach_memory(run, thread, request, place);
+    return ptx_access_memory(run, thread, request, ref);
 }
 
 /* A compiler updates a small shared cell by a compare-and-swap loop on the word around it. The
  * loop ends whatever the other bytes hold, so those that were never written count as zeros. */
-static Value read_word(const Run *run, const MemoryRequest *request, Place place, size_t offset,
+static Value read_word(const Run *run, const MemoryRequest *request, MemoryRef ref, size_t offset,
                        unsigned size) {
-    Value value = place_read(place, offset, size);
+    Value value = memory_read(ref, offset, size);
     if (!value.unwritten || !run->options->tolerate_races || request->space != SPACE_SHARED ||
         request->access.size != sizeof(uint32_t) || value.unwritten == low_mask(size))
         return value;
@@ -108,11 +109,11 @@ bool ptx_do_load(Run *run, Thread *thread, const Op *op) {
     Value results[PTX_MAX_RESULTS], *next = results;
     for (uint32_t part = 0; part < access_count(op); part++) {
         MemoryRequest request;
-        Place place;
-        if (!reach_part(run, thread, op, address, part, NULL, &request, &place))
+        MemoryRef ref;
+        if (!access_part(run, thread, op, address, part, NULL, &request, &ref))
             return false;
         for (size_t at = 0; at < request.access.size; at += word_size(op))
-            *next++ = read_word(run, &request, place, at, word_size(op));
+            *next++ = read_word(run, &request, ref, at, word_size(op));
     }
     ptx_write_results(run, thread, op, results);
     return true;
@@ -128,12 +129,12 @@ bool ptx_do_store(Run *run, Thread *thread, const Op *op) {
     bool may_repeat = op->memory.space == SPACE_SHARED && op->memory.access.ordering == ORDER_PLAIN;
     for (uint32_t part = 0; part < access_count(op); part++) {
         MemoryRequest request;
-        Place place;
-        if (!reach_part(run, thread, op, sources[0], part, may_repeat ? next : NULL, &request,
-                        &place))
+        MemoryRef ref;
+        if (!access_part(run, thread, op, sources[0], part, may_repeat ? next : NULL, &request,
+                         &ref))
             return false;
         for (size_t at = 0; at < request.access.size; at += word_size(op))
-            ptx_store_value(place, at, word_size(op), *next++);
+            ptx_store_value(ref, at, word_size(op), *next++);
     }
     return true;
 }
@@ -146,7 +147,7 @@ static bool same_values(const Value *a, const Value *b, uint32_t count) {
 }
 
 /* The step's result, with each element unspecified whose sum depends on the order of threads. */
-static Value add_in_any_order(Run *run, const Thread *thread, const PtxStep *step, Place place) {
+static Value add_in_any_order(Run *run, const Thread *thread, const PtxStep *step, MemoryRef ref) {
     const Type *element = type_scalar(step->type);
     Value whole = value_exact(0);
     for (unsigned at = 0; at < step->width; at += element->bits) {
@@ -154,7 +155,7 @@ static Value add_in_any_order(Run *run, const Thread *thread, const PtxStep *ste
         Value addend = ptx_slice(step->sources[1], at, element->bits);
         Value sum = ptx_slice(step->results[0], at, element->bits);
         FloatAddition addition = {element->format, old.bits, addend.bits, sum.bits};
-        if (value_is_known(sum) && !float_sum_add(run->machine, thread, place, at / 8, &addition))
+        if (value_is_known(sum) && !float_sum_add(run->machine, thread, ref, at / 8, &addition))
             sum = value_unspecified(element->bits, step->instr->line);
         whole = ptx_join(whole, sum, at);
     }
@@ -169,13 +170,13 @@ bool ptx_do_atomic(Run *run, Thread *thread, const Op *op) {
              share = (op->source_count - 1) / op->memory.items;
     for (uint32_t item = 0; item < op->memory.items; item++) {
         MemoryRequest request;
-        Place place;
-        if (!reach_part(run, thread, op, address, item, NULL, &request, &place))
+        MemoryRef ref;
+        if (!access_part(run, thread, op, address, item, NULL, &request, &ref))
             return false;
         Value sources[PTX_MAX_SOURCES], updated[2];
         for (uint32_t i = 0; i < words; i++)
             olds[item * words + i] = sources[i] =
-                read_word(run, &request, place, (size_t)i * size, size);
+                read_word(run, &request, ref, (size_t)i * size, size);
         for (uint32_t i = 0; i < share; i++)
             sources[words + i] = read_slot(run, frame, &op->sources[1 + item * share + i], op);
         PtxStep step = {.width = 8 * size,
@@ -186,12 +187,12 @@ bool ptx_do_atomic(Run *run, Thread *thread, const Op *op) {
                         .space = request.space};
         ptx_evaluate(run, op, &step);
         if (type_scalar(step.type)->kind == TYPE_FLOAT && step_has(&step, PTX_ADD))
-            updated[0] = add_in_any_order(run, thread, &step, place);
+            updated[0] = add_in_any_order(run, thread, &step, ref);
         bool failed = request.access.kind == ACCESS_COMPARE_SWAP &&
                       same_values(updated, sources, words) &&
                       !same_values(sources + words, sources, words);
         for (uint32_t i = 0; !failed && i < words; i++)
-            ptx_store_value(place, (size_t)i * size, size, updated[i]);
+            ptx_store_value(ref, (size_t)i * size, size, updated[i]);
     }
     ptx_write_results(run, thread, op, olds);
     return true;

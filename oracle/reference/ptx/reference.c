@@ -110,15 +110,15 @@ static void keep_common_bits(Arena *arena, Outcome *outcome, const Outcome *othe
         const Buffer *theirs = &other->buffers[i];
         keep_common_nans(ours, theirs);
         for (size_t at = 0; at < ours->size; at++) {
-            uint8_t open = (uint8_t)((ours->bytes[at] ^ theirs->bytes[at]) |
-                                     (theirs->known ? ~theirs->known[at] : 0));
-            open &= ours->known ? ours->known[at] : UINT8_MAX;
-            if (!open)
+            uint8_t unknown = (uint8_t)((ours->bytes[at] ^ theirs->bytes[at]) |
+                                        (theirs->known ? ~theirs->known[at] : 0));
+            unknown &= ours->known ? ours->known[at] : UINT8_MAX;
+            if (!unknown)
                 continue;
             if (!ours->known)
                 ours->known =
                     memset(ARENA_ARRAY(arena, uint8_t, ours->size), UINT8_MAX, ours->size);
-            ours->known[at] &= (uint8_t)~open;
+            ours->known[at] &= (uint8_t)~unknown;
             ours->bytes[at] &= ours->known[at];
             if (!ours->written)
                 ours->written = ARENA_ARRAY(arena, uint8_t, ours->size);

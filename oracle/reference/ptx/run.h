@@ -25,8 +25,8 @@ typedef struct PendingCopy {
 typedef struct ThreadState {
     Frame *frame; /* NULL until it first runs */
     uint32_t depth;
-    const Op *waiting; /* at a barrier or for its warp */
-    Value *offered;    /* the sources of that instruction */
+    const Op *waiting;    /* at a barrier or for its warp */
+    Value *saved_sources; /* the sources of that instruction */
     LIST(PendingCopy) copies;
     uint32_t copy_groups; /* committed so far */
 } ThreadState;
@@ -114,16 +114,16 @@ ActionFn ptx_do_call, ptx_do_return, ptx_do_exit;
 
 /* memory.c */
 /* Checks an access through an address in `space`, which may be generic. */
-bool ptx_reach_memory(Run *run, const Thread *thread, MemoryRequest *request, Place *place);
+bool ptx_access_memory(Run *run, const Thread *thread, MemoryRequest *request, MemoryRef *ref);
 /* Writes a register's value; what only a register can hold becomes unspecified. */
-void ptx_store_value(Place place, size_t offset, unsigned size, Value value);
-void ptx_copy_bytes(Place to, Place from, size_t size);
+void ptx_store_value(MemoryRef ref, size_t offset, unsigned size, Value value);
+void ptx_copy_bytes(MemoryRef to, MemoryRef from, size_t size);
 ActionFn ptx_do_load, ptx_do_store, ptx_do_atomic, ptx_do_fence;
 
 /* copies.c */
 ActionFn ptx_do_copy_async, ptx_do_commit_copies, ptx_do_wait_copies;
 
-/* cooperation.c */
+/* warp.c */
 ActionFn ptx_do_barrier, ptx_do_warp;
 void ptx_barrier_arrived(void *context, Thread *const *threads, uint32_t count);
 void ptx_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);

@@ -85,16 +85,16 @@ static void initialise(Run *run, const Symbol *symbol, Value address) {
                      "%s is defined in another file", symbol->name);
     if (machine_stopped(run->machine))
         return;
-    Place place = memory_place(run->machine, address.object);
+    MemoryRef ref = memory_ref(run->machine, address.object);
     uint64_t size = ptx_symbol_size(symbol);
     for (uint64_t at = 0; at < size; at += sizeof(uint64_t))
-        place_write(place, at, (unsigned)MIN_OF(size - at, sizeof(uint64_t)), value_exact(0));
+        memory_write(ref, at, (unsigned)MIN_OF(size - at, sizeof(uint64_t)), value_exact(0));
     const Operand *values = &symbol->initialiser;
     uint32_t count = values->kind == OPERAND_LIST ? values->count : values->kind != OPERAND_NONE;
     unsigned element = ptx_symbol_element(symbol)->bits / 8;
     for (uint32_t i = 0; i < count && (uint64_t)i * element < size; i++)
-        place_write(place, (size_t)i * element, MIN_OF(element, 8),
-                    initial_value(run, values->kind == OPERAND_LIST ? &values->items[i] : values));
+        memory_write(ref, (size_t)i * element, MIN_OF(element, 8),
+                     initial_value(run, values->kind == OPERAND_LIST ? &values->items[i] : values));
     if (symbol->space == SPACE_CONSTANT)
         memory_make_read_only(run->machine, address.object);
     else if (symbol->space == SPACE_GLOBAL)

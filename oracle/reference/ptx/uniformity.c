@@ -1,5 +1,6 @@
-/* The promise of .uni. Threads run one at a time here, so the lanes of a warp are taken to meet
- * at an instruction when they have each been there equally often. */
+/* Checks .uni, which says that the lanes of a warp all go the same way. Threads run one at a time
+ * here, so the lanes of a warp are taken to meet at an instruction when they have each been there
+ * equally often. */
 #include "oracle/reference/ptx/run.h"
 
 typedef struct SiteKey {
@@ -28,7 +29,7 @@ static UniformSite *site_of(Run *run, const Thread *thread, const Op *op) {
 }
 
 bool ptx_keeps_uniform(Run *run, const Thread *thread, const Op *op, uint64_t choice) {
-    if (!op->promises_uniformity)
+    if (!op->must_be_uniform)
         return true;
     UniformSite *site = site_of(run, thread, op);
     uint32_t visit = site->visits[thread->lane]++;

@@ -7,18 +7,18 @@
 #define WHOLE_WARP UINT32_MAX
 enum { BARRIERS = 16, MATRIX_ROWS = 8, ROW_BYTES = 16, LANES_PER_ROW = 4 };
 
-static const Value *offer_sources(Run *run, Thread *thread, const Op *op) {
+static const Value *save_sources(Run *run, Thread *thread, const Op *op) {
     ThreadState *state = state_of(thread);
-    if (!state->offered)
-        state->offered = ARENA_ARRAY(run->block_arena, Value, PTX_MAX_SOURCES);
-    ptx_read_sources(run, state->frame, op, state->offered);
+    if (!state->saved_sources)
+        state->saved_sources = ARENA_ARRAY(run->block_arena, Value, PTX_MAX_SOURCES);
+    ptx_read_sources(run, state->frame, op, state->saved_sources);
     state->waiting = op;
-    return state->offered;
+    return state->saved_sources;
 }
 
 bool ptx_do_barrier(Run *run, Thread *thread, const Op *op) {
     const Instr *instr = op->instr;
-    const Value *sources = offer_sources(run, thread, op);
+    const Value *sources = save_sources(run, thread, op);
     bool counted = op->source_count - op->result_count > 1;
     if (!ptx_require_plain(run, thread, op, sources[0], "the barrier") ||
         (counted && !ptx_require_plain(run, thread, op, sources[1], "the barrier's thread count")))
@@ -58,7 +58,7 @@ void ptx_barrier_arrived(void *context, Thread *const *threads, uint32_t count) 
                          "the threads at a barrier do not all make the same reduction");
             return;
         }
-        Value vote = state->offered[state->waiting->source_count - 1];
+        Value vote = state->saved_sources[state->waiting->source_count - 1];
         if (reduction != PTX_POPC)
             result = ptx_combine(reduction, result, vote);
         else if (!value_is_known(vote))
@@ -71,7 +71,7 @@ void ptx_barrier_arrived(void *context, Thread *const *threads, uint32_t count) 
 }
 
 /* Lanes may meet at different instructions of one spelling, unless it is .aligned. */
-static uint64_t meeting_key(const Instr *instr) {
+static uint64_t rendezvous_key(const Instr *instr) {
     uint64_t suffixes;
     memcpy(&suffixes, instr->choices, sizeof suffixes);
     return ptx_has(instr, PTX_ALIGNED) ? (uintptr_t)instr
@@ -79,10 +79,10 @@ static uint64_t meeting_key(const Instr *instr) {
 }
 
 bool ptx_do_warp(Run *run, Thread *thread, const Op *op) {
-    const Value *sources = offer_sources(run, thread, op);
+    const Value *sources = save_sources(run, thread, op);
     Value members =
         ptx_has(op->instr, PTX_ALIGNED) ? value_exact(WHOLE_WARP) : sources[op->source_count - 1];
-    WarpWait wait = {members.bits, meeting_key(op->instr), ptx_has(op->instr, PTX_WARP),
+    WarpWait wait = {members.bits, rendezvous_key(op->instr), ptx_has(op->instr, PTX_WARP),
                      op->instr->line};
     if (ptx_require_plain(run, thread, op, members, "the member mask"))
         machine_wait_warp(run->machine, thread, &wait);
@@ -100,13 +100,13 @@ static bool move_matrices(Run *run, Thread *const *lanes, unsigned lane, const O
         unsigned row = transposes ? along : across, column = transposes ? across : along;
         MemoryRequest request = {
             .access = {loads ? ACCESS_LOAD : ACCESS_STORE, .size = 2, .where = op->instr->line},
-            .address = state_of(lanes[matrix * MATRIX_ROWS + row])->offered[0],
+            .address = state_of(lanes[matrix * MATRIX_ROWS + row])->saved_sources[0],
             .space = ptx_space(op->instr),
             .align = column == 0 ? ROW_BYTES : 2,
         };
         request.address.bits += UINT64_C(2) * column;
-        Place place;
-        if (!ptx_reach_memory(run, lanes[lane], &request, &place))
+        MemoryRef ref;
+        if (!ptx_access_memory(run, lanes[lane], &request, &ref))
             return false;
         if (request.space != SPACE_SHARED) {
             machine_stop(run->machine, RUN_UNDEFINED, lanes[lane], op->instr->line,
@@ -114,11 +114,11 @@ static bool move_matrices(Run *run, Thread *const *lanes, unsigned lane, const O
             return false;
         }
         if (loads)
-            results[matrix] = ptx_join(results[matrix], place_read(place, 0, 2), half % 2 * 16);
+            results[matrix] = ptx_join(results[matrix], memory_read(ref, 0, 2), half % 2 * 16);
         else
             ptx_store_value(
-                place, 0, 2,
-                ptx_slice(state_of(lanes[lane])->offered[1 + matrix], half % 2 * 16, 16));
+                ref, 0, 2,
+                ptx_slice(state_of(lanes[lane])->saved_sources[1 + matrix], half % 2 * 16, 16));
     }
     ptx_write_results(run, lanes[lane], op, results);
     return true;
@@ -136,9 +136,9 @@ void ptx_warp_arrived(void *context, Thread *const *lanes, uint64_t mask) {
     }
     run->elected |= string_equal(instr->opcode->name, "elect");
     unsigned leader = run->elects_last ? 63 - count_leading_zeros(mask, 64) : first;
-    const Value *offers[PTX_WARP_SIZE];
+    const Value *lane_sources[PTX_WARP_SIZE];
     for (unsigned lane = 0; lane < PTX_WARP_SIZE; lane++)
-        offers[lane] = mask >> lane & 1 ? state_of(lanes[lane])->offered : NULL;
+        lane_sources[lane] = mask >> lane & 1 ? state_of(lanes[lane])->saved_sources : NULL;
     for (uint64_t rest = mask; rest; rest &= rest - 1) {
         unsigned lane = count_trailing_zeros(rest, PTX_WARP_SIZE);
         const Op *op = state_of(lanes[lane])->waiting;
@@ -150,9 +150,9 @@ void ptx_warp_arrived(void *context, Thread *const *lanes, uint64_t mask) {
         PtxStep step = {.width = op->results[0].width,
                         .source_count = op->source_count,
                         .result_count = op->result_count,
-                        .originals = offers[lane],
+                        .originals = lane_sources[lane],
                         .results = results,
-                        .lanes = offers,
+                        .lanes = lane_sources,
                         .members = (uint32_t)mask,
                         .lane = lane,
                         .leader = leader};

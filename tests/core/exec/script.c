@@ -33,20 +33,20 @@ static void access_memory(Script *script, Thread *thread, const Step *step, uint
     uint32_t size = step->size ? step->size : 4;
     MemoryRequest request = {.access = {kinds[step->kind], step->ordering, step->scope, size, line},
                              .address = step->shared ? script->shared : script->buffer,
-                             .promises_read_only = step->promises_read_only};
+                             .is_invariant = step->is_invariant};
     request.address.bits += step->offset + step->stride * thread->id;
-    Place place;
-    if (!memory_access(script->machine, thread, &request, &place))
+    MemoryRef ref;
+    if (!memory_access(script->machine, thread, &request, &ref))
         return;
-    uint64_t old = place_read(place, 0, size).bits;
+    uint64_t old = memory_read(ref, 0, size).bits;
     if (step->kind == STEP_LOAD || step->kind == STEP_ADD)
         progress->bits = old;
     if (step->kind == STEP_AWAIT || step->kind == STEP_LOCK)
         progress->next -= old != step->value;
     if (step->kind == STEP_STORE || step->kind == STEP_ADD)
-        place_write(place, 0, size, value_exact(progress->bits + step->value));
+        memory_write(ref, 0, size, value_exact(progress->bits + step->value));
     if (step->kind == STEP_CLEAR || (step->kind == STEP_LOCK && !old))
-        place_write(place, 0, size, value_exact(step->kind == STEP_LOCK));
+        memory_write(ref, 0, size, value_exact(step->kind == STEP_LOCK));
 }
 
 /* Returns whether the thread can go on. */
@@ -101,7 +101,7 @@ Outcome script_run(const char *launch, const Step *steps, MachineOptions options
         options.max_steps = DEFAULT_STEPS;
     Script script = {machine_create(test_arena(), &parsed, &options), steps};
     Value parameter = memory_create_argument(script.machine, 0);
-    script.buffer = place_read(memory_place(script.machine, parameter.object), 0, 8);
+    script.buffer = memory_read(memory_ref(script.machine, parameter.object), 0, 8);
     Interpreter interpreter = {&script, begin_block,  begin_thread,
                                resume,  warp_arrived, .current_line = current_line};
     return machine_run(script.machine, &interpreter);

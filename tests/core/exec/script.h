@@ -27,7 +27,7 @@ typedef struct Step {
     /* The address is `offset + stride * id` in argument 0, or in 256 shared bytes. */
     uint32_t offset, stride;
     uint32_t size; /* 0 for 4 */
-    bool shared, promises_read_only;
+    bool shared, is_invariant;
     Ordering ordering;
     Scope scope;
     BarrierWait barrier;

@@ -6,8 +6,7 @@ static const Thread thread = {.id = 3, .index = 3};
 static Machine *machine;
 
 static Value buffer(uint32_t argument) {
-    return place_read(memory_place(machine, memory_create_argument(machine, argument).object), 0,
-                      8);
+    return memory_read(memory_ref(machine, memory_create_argument(machine, argument).object), 0, 8);
 }
 
 static void start(void) {
@@ -38,12 +37,12 @@ static MemoryRequest store_at(Value address) {
     return (MemoryRequest){{ACCESS_STORE, .size = 4, .where = LINE}, address, .align = 4};
 }
 
-static Place checked(Value address, uint32_t size) {
+static MemoryRef checked(Value address, uint32_t size) {
     MemoryRequest request = store_at(address);
     request.access.size = size;
-    Place place;
-    REQUIRE(memory_access(machine, &thread, &request, &place));
-    return place;
+    MemoryRef ref;
+    REQUIRE(memory_access(machine, &thread, &request, &ref));
+    return ref;
 }
 
 static Value local(size_t size, uint32_t align, const Thread *owner) {
@@ -52,8 +51,8 @@ static Value local(size_t size, uint32_t align, const Thread *owner) {
 
 /* Starts a new machine afterwards. */
 static void expect_refusal(MemoryRequest request, RunStatus status, const char *detail) {
-    Place place;
-    assert_false(memory_access(machine, &thread, &request, &place));
+    MemoryRef ref;
+    assert_false(memory_access(machine, &thread, &request, &ref));
     Outcome outcome = finish();
     assert_int_equal(outcome.status, status);
     assert_contains(outcome.detail, detail);
@@ -97,68 +96,67 @@ TEST(ended_objects_are_reused_but_stay_out_of_reach) {
     start();
     Value first = local(4096, 4, &thread), last = first;
     for (int call = 0; call < 100000; call++) {
-        place_write(checked(last, 4), 0, 4, value_exact(1));
+        memory_write(checked(last, 4), 0, 4, value_exact(1));
         memory_release(machine, last.object);
         last = local(4096, 4, &thread);
     }
     assert_int_equal(last.bits, first.bits);
     assert_true(last.bits <= UINT32_MAX);
-    assert_int_equal(place_read(checked(last, 4), 0, 4).unwritten, 0x0f);
+    assert_int_equal(memory_read(checked(last, 4), 0, 4).unwritten, 0x0f);
     expect_refusal(store_at(first), RUN_UNDEFINED, "lifetime has ended");
 }
 
 TEST(too_much_memory_is_unsupported) {
     start();
     Value huge = local((size_t)1 << 40, 4, &thread);
-    place_write(memory_place(machine, huge.object), 0, 4, value_exact(1));
+    memory_write(memory_ref(machine, huge.object), 0, 4, value_exact(1));
     assert_int_equal(finish().status, RUN_UNSUPPORTED);
 }
 
 TEST(a_pointer_in_a_struct_has_its_object) {
     start();
-    Place place = memory_place(machine, memory_create_argument(machine, 2).object);
-    assert_int_equal(place_read(place, 0, 8).bits, 5);
-    assert_int_equal(place_read(place, 8, 8).object, buffer(1).object);
-    assert_int_equal(checked(place_read(place, 8, 8), 4).offset, 16);
+    MemoryRef ref = memory_ref(machine, memory_create_argument(machine, 2).object);
+    assert_int_equal(memory_read(ref, 0, 8).bits, 5);
+    assert_int_equal(memory_read(ref, 8, 8).object, buffer(1).object);
+    assert_int_equal(checked(memory_read(ref, 8, 8), 4).offset, 16);
 }
 
 TEST(each_byte_keeps_its_state) {
     start();
-    Place place = checked(local(16, 8, &thread), 16);
-    place_write(place, 0, 1, value_exact(0x11));
-    place_write(place, 1, 1, (Value){.bits = 0x20, .known = ~UINT64_C(0x0f), .line = 4});
-    place_write(place, 2, 1, (Value){.known = ~UINT64_C(0xff), .poison = 1, .line = 5});
-    Value value = place_read(place, 0, 4);
+    MemoryRef ref = checked(local(16, 8, &thread), 16);
+    memory_write(ref, 0, 1, value_exact(0x11));
+    memory_write(ref, 1, 1, (Value){.bits = 0x20, .known = ~UINT64_C(0x0f), .line = 4});
+    memory_write(ref, 2, 1, (Value){.known = ~UINT64_C(0xff), .poison = 1, .line = 5});
+    Value value = memory_read(ref, 0, 4);
     assert_int_equal(value.bits, 0x2011);
     assert_int_equal(value.known, 0xffffffff0000f0ff);
     assert_int_equal(value.poison, 4);
     assert_int_equal(value.unwritten, 8);
     assert_int_equal(value.line, 4);
-    assert_int_equal(place_read(place, 3, 1).line, LINE);
-    place_write(place, 0, 4, value_exact(9));
-    assert_true(value_is_known(place_read(place, 0, 4)));
+    assert_int_equal(memory_read(ref, 3, 1).line, LINE);
+    memory_write(ref, 0, 4, value_exact(9));
+    assert_true(value_is_known(memory_read(ref, 0, 4)));
 }
 
 TEST(only_a_whole_element_is_some_nan) {
     start();
-    Place place = checked(buffer(1), 8);
-    place_write(place, 0, 8, (Value){.nan = 0xff, .nan_format = FLOAT_F32});
-    assert_int_equal(place_read(place, 4, 4).nan, 0x0f);
-    assert_int_equal(place_read(place, 4, 4).nan_format, FLOAT_F32);
-    assert_int_equal(place_read(place, 2, 4).nan, 0);
-    assert_int_equal(place_read(place, 0, 2).nan, 0);
-    place_write(place, 7, 1, value_exact(0));
-    assert_int_equal(place_read(place, 0, 8).nan, 0x0f);
+    MemoryRef ref = checked(buffer(1), 8);
+    memory_write(ref, 0, 8, (Value){.nan = 0xff, .nan_format = FLOAT_F32});
+    assert_int_equal(memory_read(ref, 4, 4).nan, 0x0f);
+    assert_int_equal(memory_read(ref, 4, 4).nan_format, FLOAT_F32);
+    assert_int_equal(memory_read(ref, 2, 4).nan, 0);
+    assert_int_equal(memory_read(ref, 0, 2).nan, 0);
+    memory_write(ref, 7, 1, value_exact(0));
+    assert_int_equal(memory_read(ref, 0, 8).nan, 0x0f);
 }
 
 TEST(outputs_mask_what_is_not_known) {
     start();
-    Place place = checked(buffer(1), 16);
-    place_write(place, 0, 1, (Value){.bits = 0x20, .known = ~UINT64_C(0x0f), .line = 4});
-    place_write(place, 1, 1, value_exact(0x33));
-    place_write(place, 2, 2,
-                (Value){.known = ~UINT64_C(0xffff), .nan = 3, .nan_format = FLOAT_F16});
-    place_write(place, 4, 8, buffer(0));
+    MemoryRef ref = checked(buffer(1), 16);
+    memory_write(ref, 0, 1, (Value){.bits = 0x20, .known = ~UINT64_C(0x0f), .line = 4});
+    memory_write(ref, 1, 1, value_exact(0x33));
+    memory_write(ref, 2, 2, (Value){.known = ~UINT64_C(0xffff), .nan = 3, .nan_format = FLOAT_F16});
+    memory_write(ref, 4, 8, buffer(0));
     Outcome outcome = finish();
     assert_null(outcome.buffers[0].known);
     assert_memory_equal(outcome.buffers[1].known, ((uint8_t[13]){0xf0, 0xff, [12] = 0xff}), 13);
@@ -168,7 +166,7 @@ TEST(outputs_mask_what_is_not_known) {
     assert_false(outcome.output_poison);
 
     start();
-    place_write(checked(buffer(0), 4), 0, 1, (Value){.known = ~UINT64_C(0xff), .poison = 1});
+    memory_write(checked(buffer(0), 4), 0, 1, (Value){.known = ~UINT64_C(0xff), .poison = 1});
     assert_true(finish().output_poison);
 }
 

@@ -119,7 +119,7 @@ TEST(a_spin_lock_protects_a_plain_counter) {
 }
 
 TEST(a_read_only_promise_holds_for_the_whole_launch) {
-    const Step load = {STEP_LOAD, THREAD(0), .promises_read_only = true};
+    const Step load = {STEP_LOAD, THREAD(0), .is_invariant = true};
     expect_no_race(ONE_BLOCK, SCRIPT(load, {STEP_LOAD}, {STEP_STORE, .offset = 4, .stride = 4}));
     script_expect(ONE_BLOCK, SCRIPT(load, {STEP_STORE, THREAD(0)}), RUN_UNDEFINED, "promises");
     script_expect(ONE_BLOCK, SCRIPT({STEP_STORE, THREAD(9)}, SYNC_THREADS, load), RUN_UNDEFINED,

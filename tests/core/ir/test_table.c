@@ -53,10 +53,10 @@ static void add_use(IrBuilder *builder, Operand memory, const IrOp *op) {
         sources[i] = signature.immediate_limits[i]
                          ? operand_constant(signature.sources[i], 0)
                          : ir_load(builder, IR_VOLATILE, signature.sources[i], memory, 16);
-    if (op->form == IR_DO_LIFETIME)
+    if (op->action == IR_DO_LIFETIME)
         sources[0] = ir_alloca(builder, type_bits(8), 1);
     Operand result =
-        op->form == IR_DO_UPDATE
+        op->action == IR_DO_UPDATE
             ? ir_atomic_update(builder, op, 0, sources[0], sources[1], ORDER_RELAXED, SCOPE_DEVICE)
             : ir_emit(builder, op, 0, signature.result, sources, signature.source_count);
     if (result.kind != OPERAND_NONE)
@@ -66,7 +66,7 @@ static void add_use(IrBuilder *builder, Operand memory, const IrOp *op) {
 /* The builder's own test covers the rest. NVPTX has no library for LLVM's sin and its kin. */
 static bool can_use_alone(const IrOp *op, const Arch *arch) {
     bool needs_library = op->family == IR_FAMILY_APPROXIMATE && op->chips == IR_ALL_CHIPS;
-    return op->signature && op->form != IR_DO_COMPARE_SWAP && op->form != IR_DO_FENCE &&
+    return op->signature && op->action != IR_DO_COMPARE_SWAP && op->action != IR_DO_FENCE &&
            !(needs_library && arch->family == ARCH_NVIDIA);
 }
 
@@ -88,11 +88,11 @@ static Module *use_every_row(const char *name, uint32_t llvm, IrChips skipped) {
     return module;
 }
 
-TEST(rows_have_distinct_names_and_a_meaning) {
+TEST(rows_have_distinct_names_and_an_eval_or_an_action) {
     for (uint32_t i = 0; i < ir_op_count(); i++) {
         const IrOp *op = ir_op_at(i);
         assert_ptr_equal(ir_op_find(op->opcode.name), op);
-        assert_true(op->meaning || op->form > IR_DO_AGGREGATE);
+        assert_true(op->eval || op->action > IR_DO_AGGREGATE);
     }
     assert_null(ir_op_find("llvm.ctpop.i32"));
 }
@@ -174,7 +174,7 @@ TEST(each_row_is_read_back_as_it_was_printed) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(rows_have_distinct_names_and_a_meaning),
+        cmocka_unit_test(rows_have_distinct_names_and_an_eval_or_an_action),
         cmocka_unit_test(signatures_follow_the_overloaded_types),
         cmocka_unit_test(llc_compiles_each_row_where_it_is_claimed),
         cmocka_unit_test(each_row_is_read_back_as_it_was_printed),

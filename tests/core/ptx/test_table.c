@@ -191,10 +191,10 @@ TEST(only_the_order_of_types_matters_in_a_spelling) {
         assert_int_equal(ptx_forms_spelled(absent[i], strlen(absent[i])).count, 0);
 }
 
-TEST(loose_bits_name_what_the_manual_leaves_open) {
+TEST(unspecified_bits_follow_the_manual) {
     static const struct {
         const char *spelling;
-        uint64_t loose;
+        uint64_t unspecified;
     } cases[] = {
         {"add.rn.ftz.f32", 0},
         {"mul.rn.f32", 0},
@@ -206,7 +206,7 @@ TEST(loose_bits_name_what_the_manual_leaves_open) {
         {"ex2.approx.f32", UINT64_MAX},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        assert_int_equal(ptx_unspecified_bits(only_form(cases[i].spelling)), cases[i].loose);
+        assert_int_equal(ptx_unspecified_bits(only_form(cases[i].spelling)), cases[i].unspecified);
 }
 
 TEST(effects_follow_the_action_and_the_carry) {
@@ -255,7 +255,7 @@ int main(void) {
         ON("sm_121a", "sm_100"),
         cmocka_unit_test(availability_follows_the_suffix_of_the_target),
         cmocka_unit_test(only_the_order_of_types_matters_in_a_spelling),
-        cmocka_unit_test(loose_bits_name_what_the_manual_leaves_open),
+        cmocka_unit_test(unspecified_bits_follow_the_manual),
         cmocka_unit_test(effects_follow_the_action_and_the_carry),
         cmocka_unit_test(selectors_survive_printing),
         cmocka_unit_test(a_form_that_loses_a_modifier_still_reads),

@@ -1,6 +1,6 @@
 /* Stack slots, loads, stores, atomics, and the intrinsics that touch memory. */
 #include "core/exec/float_sum.h"
-#include "oracle/reference/ir/interpreter.h"
+#include "oracle/reference/ir/run.h"
 
 /* One copy is one step, so the bytes copied and filled have a limit of their own. */
 #define MAX_BULK_BYTES (UINT64_C(1) << 30)
@@ -12,7 +12,7 @@ static uint32_t find_index(const IndexList *list, uint32_t item) {
     return NO_INDEX;
 }
 
-static void forget_death(Run *run, uint32_t object) {
+static void remove_from_dead(Run *run, uint32_t object) {
     IndexList *dead = &run_thread(run)->dead_objects;
     uint32_t at = find_index(dead, object);
     if (at != NO_INDEX)
@@ -33,8 +33,8 @@ static bool set_lifetime(Run *run, uint32_t object, bool is_alive, uint32_t line
     if (!memory_extent(run->machine, object, &start, &size, &space) || space != SPACE_LOCAL)
         return true;
     IrValue byte = ir_unknown(8, line, is_alive ? IR_MARK_UNDEF : IR_MARK_POISON);
-    ir_fill_bytes(memory_place(run->machine, object), 0, size, &byte);
-    forget_death(run, object);
+    ir_fill_bytes(memory_ref(run->machine, object), 0, size, &byte);
+    remove_from_dead(run, object);
     if (!is_alive)
         LIST_PUSH(&run->arena, &run_thread(run)->dead_objects, object);
     return count_bulk(run, size, line);
@@ -42,7 +42,7 @@ static bool set_lifetime(Run *run, uint32_t object, bool is_alive, uint32_t line
 
 static IrValue create_slot(Run *run, Frame *frame, Uint128 size, uint32_t align) {
     ObjectSpec spec = {"a stack slot", SPACE_LOCAL, (size_t)MIN_OF(size, IR_HUGE_SIZE), align,
-                       run->world.thread};
+                       run->env.thread};
     IrValue address = ir_from_memory(memory_create(run->machine, &spec), 64);
     LIST_PUSH(&run->arena, &frame->objects, address.object);
     frame->alloca_bytes += spec.size + align;
@@ -52,14 +52,14 @@ static IrValue create_slot(Run *run, Frame *frame, Uint128 size, uint32_t align)
 
 void ir_release_stack(Run *run, Frame *frame) {
     LIST_EACH(object, &frame->objects) {
-        forget_death(run, *object);
+        remove_from_dead(run, *object);
         memory_release(run->machine, *object);
     }
     frame->objects.count = 0;
 }
 
-bool ir_run_alloca(Run *run, Action *action, Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_alloca(Run *run, Op *op, Frame *frame) {
+    const IrStep *step = &op->step;
     if (!ir_require_exact(run, step->sources[0], step->line, "alloca is sized by"))
         return false;
     Uint128 size = MIN_OF(step->sources[0]->bits, IR_HUGE_SIZE) *
@@ -67,11 +67,11 @@ bool ir_run_alloca(Run *run, Action *action, Frame *frame) {
     *step->results =
         create_slot(run, frame, size, (uint32_t)ir_alignment(step->instr, IR_CHOICE_ALIGN));
     return !machine_stopped(run->machine) &&
-           (!action->starts_dead || set_lifetime(run, step->results->object, false, step->line));
+           (!op->starts_dead || set_lifetime(run, step->results->object, false, step->line));
 }
 
-bool ir_run_lifetime(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_lifetime(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     return set_lifetime(run, step->sources[0]->object, step->variant == IR_LIFETIME_START,
                         step->line);
 }
@@ -89,12 +89,12 @@ static MemoryRequest request_for(const Run *run, const IrStep *step, AccessKind 
         .address = ir_to_memory(step->sources[source], 0),
         .space = is_generic ? SPACE_GENERIC : ir_object_space(run, space),
         .align = (uint32_t)ir_alignment(instr, IR_CHOICE_ALIGN),
-        .promises_read_only = step->flags & IR_INVARIANT,
+        .is_invariant = step->flags & IR_INVARIANT,
     };
 }
 
-static bool access_memory(Run *run, const MemoryRequest *request, Place *place) {
-    if (!memory_access(run->machine, run->world.thread, request, place))
+static bool access_memory(Run *run, const MemoryRequest *request, MemoryRef *ref) {
+    if (!memory_access(run->machine, run->env.thread, request, ref))
         return false;
     const ThreadState *thread = run_thread(run);
     uint32_t object = request->address.object, line = request->access.where;
@@ -113,12 +113,12 @@ bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointe
     MemoryRequest request = {
         .access = {.kind = ACCESS_LOAD, .size = (uint32_t)MIN_OF(size, UINT32_MAX), .where = line},
         .address = ir_to_memory(pointer, 0)};
-    Place from;
+    MemoryRef from;
     if (!access_memory(run, &request, &from) || !count_bulk(run, size, line))
         return false;
     uint32_t align = ir_type_alignment(run->family, param->pointee);
     *pointer = create_slot(run, frame, size, MAX_OF(param->align, align));
-    ir_copy_bytes(memory_place(run->machine, pointer->object), from, size, false);
+    ir_copy_bytes(memory_ref(run->machine, pointer->object), from, size, false);
     return !machine_stopped(run->machine);
 }
 
@@ -129,7 +129,7 @@ static void remember_product(Run *run, uint64_t address, const IrValue *value) {
         map_put(&run->arena, &run->products_by_address,
                 arena_copy(&run->arena, &address, sizeof address), sizeof address, index);
     }
-    run->products.items[index] = (StoredProduct){*value, run->world.thread->id};
+    run->products.items[index] = (StoredProduct){*value, run->env.thread->id};
 }
 
 static void recall_product(const Run *run, uint64_t address, IrValue *value) {
@@ -137,38 +137,38 @@ static void recall_product(const Run *run, uint64_t address, IrValue *value) {
     if (!map_find(&run->products_by_address, (const char *)&address, sizeof address, &index))
         return;
     const StoredProduct *stored = &run->products.items[index];
-    if (stored->thread == run->world.thread->id && stored->value.bits == value->bits &&
+    if (stored->thread == run->env.thread->id && stored->value.bits == value->bits &&
         ir_is_exact(value))
         *value = stored->value;
 }
 
-bool ir_run_load(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_load(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     const Type *type = ir_result_type(step->instr);
     MemoryRequest request =
         request_for(run, step, ACCESS_LOAD, 0, ir_store_size(run->family, type));
-    Place place;
-    if (!access_memory(run, &request, &place))
+    MemoryRef ref;
+    if (!access_memory(run, &request, &ref))
         return false;
-    ir_read_typed(run, place, 0, type, step->results);
+    ir_memory_read(run, ref, 0, type, step->results);
     for (size_t i = 0; run->products.count && step->result.is_float && i < step->result.count; i++)
         recall_product(run, request.address.bits + i * step->result.width / 8, &step->results[i]);
     return true;
 }
 
-bool ir_run_store(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_store(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     const Type *type = ir_sources(step->instr)->type;
     uint64_t size = ir_store_size(run->family, type);
     MemoryRequest request = request_for(run, step, ACCESS_STORE, 1, size);
-    Place place;
-    if (!access_memory(run, &request, &place))
+    MemoryRef ref;
+    if (!access_memory(run, &request, &ref))
         return false;
     if (type->kind == TYPE_STRUCT || type->kind == TYPE_ARRAY) {
         IrValue padding = ir_unknown(8, step->line, IR_MARK_UNDEF);
-        ir_fill_bytes(place, 0, size, &padding);
+        ir_fill_bytes(ref, 0, size, &padding);
     }
-    ir_write_typed(run, place, 0, type, step->sources[0]);
+    ir_memory_write(run, ref, 0, type, step->sources[0]);
     for (size_t i = 0; step->shapes[0].is_float && i < step->shapes[0].count; i++)
         if (step->sources[0][i].marks & (IR_MARK_PRODUCT | IR_MARK_ROOT))
             remember_product(run, request.address.bits + i * step->width / 8, &step->sources[0][i]);
@@ -176,7 +176,7 @@ bool ir_run_store(Run *run, Action *action, UNUSED Frame *frame) {
 }
 
 /* Leaves unspecified each element whose sum depends on the order of threads. */
-static void add_in_any_order(Run *run, const IrStep *step, Place place, bool subtracts) {
+static void add_in_any_order(Run *run, const IrStep *step, MemoryRef ref, bool subtracts) {
     const IrShape *shape = &step->result;
     for (size_t i = 0; i < shape->count; i++) {
         FloatAddition addition = {
@@ -184,24 +184,24 @@ static void add_in_any_order(Run *run, const IrStep *step, Place place, bool sub
             (uint64_t)step->sources[1][i].bits ^ (subtracts ? float_sign_bit(shape->format) : 0),
             (uint64_t)step->results[i].bits, .may_be_combined = run->family == ARCH_AMD};
         if (ir_is_exact(&step->results[i]) &&
-            !float_sum_add(run->machine, run->world.thread, place, i * shape->width / 8, &addition))
+            !float_sum_add(run->machine, run->env.thread, ref, i * shape->width / 8, &addition))
             step->results[i] = ir_unknown(shape->width, step->line, 0);
     }
 }
 
-bool ir_run_update(Run *run, Action *action, UNUSED Frame *frame) {
+bool ir_do_update(Run *run, Op *op, UNUSED Frame *frame) {
     enum { MAX_ATOMIC_ELEMENTS = 16 };
-    IrStep *step = &action->step;
+    IrStep *step = &op->step;
     const Type *type = ir_result_type(step->instr);
     MemoryRequest request =
         request_for(run, step, ACCESS_UPDATE, 0, ir_store_size(run->family, type));
-    Place place;
+    MemoryRef ref;
     IrValue updated[MAX_ATOMIC_ELEMENTS];
     if (step->result.count > MAX_ATOMIC_ELEMENTS)
         return ir_stop(run, RUN_UNSUPPORTED, step->line, "atomicrmw of so long a vector");
-    if (!access_memory(run, &request, &place))
+    if (!access_memory(run, &request, &ref))
         return false;
-    ir_read_typed(run, place, 0, type, step->results);
+    ir_memory_read(run, ref, 0, type, step->results);
     step->sources[0] = step->results;
     step->results = updated;
     ir_evaluate(step);
@@ -209,49 +209,48 @@ bool ir_run_update(Run *run, Action *action, UNUSED Frame *frame) {
     bool subtracts = string_ends_with(name, "fsub");
     /* x86's threads are calls, one after another. */
     if (run->family != ARCH_X86 && (subtracts || string_ends_with(name, "fadd")))
-        add_in_any_order(run, step, place, subtracts);
-    ir_write_typed(run, place, 0, type, updated);
+        add_in_any_order(run, step, ref, subtracts);
+    ir_memory_write(run, ref, 0, type, updated);
     return true;
 }
 
-bool ir_run_compare_swap(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_compare_swap(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     const Type *type = ir_sources(step->instr)[1].type;
     MemoryRequest request =
         request_for(run, step, ACCESS_COMPARE_SWAP, 0, ir_store_size(run->family, type));
-    Place place;
-    if (!access_memory(run, &request, &place))
+    MemoryRef ref;
+    if (!access_memory(run, &request, &ref))
         return false;
     const IrValue *old = step->results, *expected = step->sources[1];
-    ir_read_typed(run, place, 0, type, step->results);
+    ir_memory_read(run, ref, 0, type, step->results);
     bool differ = (old->bits ^ expected->bits) & ~(old->unknown | expected->unknown);
     if (!differ && (old->unknown || expected->unknown))
         return ir_require_exact(run, old->unknown ? old : expected, step->line, "cmpxchg compares");
     step->results[1] = ir_exact(!differ);
     if (!differ)
-        ir_write_typed(run, place, 0, type, step->sources[2]);
+        ir_memory_write(run, ref, 0, type, step->sources[2]);
     return true;
 }
 
-bool ir_run_fence(Run *run, Action *action, UNUSED Frame *frame) {
-    const uint8_t *choices = action->step.instr->choices;
-    bool is_membar = action->form == IR_DO_MEMORY_BARRIER;
-    memory_fence(run->machine, run->world.thread,
+bool ir_do_fence(Run *run, Op *op, UNUSED Frame *frame) {
+    const uint8_t *choices = op->step.instr->choices;
+    bool is_membar = op->action == IR_DO_MEMORY_BARRIER;
+    memory_fence(run->machine, run->env.thread,
                  is_membar ? ORDER_SEQ_CST : (Ordering)choices[IR_CHOICE_ORDERING],
-                 (Scope)(is_membar ? action->step.variant : choices[IR_CHOICE_SCOPE]),
-                 action->step.line);
+                 (Scope)(is_membar ? op->step.variant : choices[IR_CHOICE_SCOPE]), op->step.line);
     return true;
 }
 
-bool ir_run_copy(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_copy(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     if (!ir_require_exact(run, step->sources[2], step->line, "a copy is sized by"))
         return false;
     uint64_t size = (uint64_t)step->sources[2]->bits;
     MemoryRequest store = request_for(run, step, ACCESS_STORE, 0, size);
     MemoryRequest load = request_for(run, step, ACCESS_LOAD, 1, size);
     load.align = (uint32_t)ir_alignment(step->instr, IR_CHOICE_SOURCE_ALIGN);
-    Place to, from;
+    MemoryRef to, from;
     if (!size)
         return true;
     if (!access_memory(run, &load, &from) || !access_memory(run, &store, &to))
@@ -263,25 +262,25 @@ bool ir_run_copy(Run *run, Action *action, UNUSED Frame *frame) {
     return count_bulk(run, size, step->line);
 }
 
-bool ir_run_fill(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
+bool ir_do_fill(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
     if (!ir_require_exact(run, step->sources[2], step->line, "memset is sized by"))
         return false;
     uint64_t size = (uint64_t)step->sources[2]->bits;
     MemoryRequest request = request_for(run, step, ACCESS_STORE, 0, size);
-    Place place;
+    MemoryRef ref;
     if (!size)
         return true;
-    if (!access_memory(run, &request, &place))
+    if (!access_memory(run, &request, &ref))
         return false;
-    ir_fill_bytes(place, 0, size, step->sources[1]);
+    ir_fill_bytes(ref, 0, size, step->sources[1]);
     return count_bulk(run, size, step->line);
 }
 
 /* Loads, stores, gathers and scatters: one access for each element that the mask enables. */
-bool ir_run_masked(Run *run, Action *action, UNUSED Frame *frame) {
-    const IrStep *step = &action->step;
-    bool stores = action->form == IR_DO_MASKED_STORE;
+bool ir_do_masked(Run *run, Op *op, UNUSED Frame *frame) {
+    const IrStep *step = &op->step;
+    bool stores = op->action == IR_DO_MASKED_STORE;
     uint32_t pointer = stores, data = stores ? 0 : 2;
     const Operand *operands = ir_sources(step->instr);
     const Type *element = operands[data].type->element;
@@ -305,13 +304,13 @@ bool ir_run_masked(Run *run, Action *action, UNUSED Frame *frame) {
             request.address.bits += offset;
             request.align = both & -both;
         }
-        Place place;
-        if (!access_memory(run, &request, &place))
+        MemoryRef ref;
+        if (!access_memory(run, &request, &ref))
             return false;
         if (stores)
-            ir_write_typed(run, place, 0, element, &step->sources[data][i]);
+            ir_memory_write(run, ref, 0, element, &step->sources[data][i]);
         else
-            ir_read_typed(run, place, 0, element, &step->results[i]);
+            ir_memory_read(run, ref, 0, element, &step->results[i]);
     }
     return true;
 }

@@ -1,9 +1,9 @@
-/* interpreter.h: what the parts of the IR reference share.
- * The functions that the kernel can reach are decoded once into Actions. A thread
- * is a stack of Frames, each holding one IrValue for every element of every
- * variable. A function that returns false has stopped the machine. */
-#ifndef LANESMITH_ORACLE_REFERENCE_IR_INTERPRETER_H
-#define LANESMITH_ORACLE_REFERENCE_IR_INTERPRETER_H
+/* run.h: the state of one run of the IR reference, and its parts. Private to it.
+ * The functions that the kernel can reach are decoded once into Ops, one for each instruction. A
+ * thread is a stack of Frames, each holding one IrValue for every element of every variable. A
+ * function that returns false has stopped the machine. */
+#ifndef LANESMITH_ORACLE_REFERENCE_IR_RUN_H
+#define LANESMITH_ORACLE_REFERENCE_IR_RUN_H
 #include "core/base/map.h"
 #include "core/exec/memory.h"
 #include "core/ir/eval.h"
@@ -26,8 +26,8 @@ typedef struct AddressTerm {
     bool is_field;
 } AddressTerm;
 
-typedef struct Action {
-    IrAction form;
+typedef struct Op {
+    IrAction action;
     uint32_t result; /* its slot */
     Location *sources;
     uint32_t source_count;
@@ -38,24 +38,25 @@ typedef struct Action {
     const char *unsupported; /* what it needs that is not modelled, or NULL */
     AddressTerm *terms;
     IrStep step;
-} Action;
+} Op;
 
 typedef struct Frame Frame;
 
-typedef struct Routine {
+/* A function, decoded. */
+typedef struct Code {
     const Function *function;
     uint32_t index;
-    Action *actions;        /* NULL if it has no body or is not reached */
-    uint32_t *block_starts; /* indices of `actions` */
+    Op *ops;                /* NULL if it has no body or is not reached */
+    uint32_t *block_starts; /* indices of `ops` */
     Location *variables;
     uint32_t slot_count;
     Frame *spare_frames;
-} Routine;
+} Code;
 
 struct Frame {
-    Routine *routine;
+    Code *code;
     Frame *caller; /* or the next spare frame */
-    Action *next;
+    Op *next;
     IrValue *values;
     IndexList objects;     /* its stack slots */
     uint64_t alloca_bytes; /* of those and its callers', with room to align each */
@@ -65,7 +66,7 @@ struct Frame {
 
 typedef struct ThreadState {
     Frame *frame;
-    Action *waiting;
+    Op *waiting;
     IndexList dead_objects; /* stack slots outside their lifetimes */
 } ThreadState;
 
@@ -88,9 +89,9 @@ typedef struct Run {
     ArchFamily family;
     const ReferenceOptions *options;
     Machine *machine;
-    Thread *thread; /* the current one, which `world` also names */
-    IrWorld world;
-    Routine *routines, *kernel;
+    Thread *thread; /* the current one, which `env` also names */
+    IrEnvironment env;
+    Code *functions, *kernel;
     IndexList reached; /* globals */
     bool *is_reached;
     IrValue *addresses; /* of the globals */
@@ -104,16 +105,16 @@ typedef struct Run {
 } Run;
 
 static inline ThreadState *run_thread(const Run *run) {
-    return run->world.thread->state;
+    return run->env.thread->state;
 }
 static inline const IrValue *frame_values(const Frame *frame, const Location *location) {
     return location->constant ? location->constant : frame->values + location->slot;
 }
-/* Points the action's step at its sources and results in `frame`. */
-static inline void bind_step(Action *action, const Frame *frame) {
-    for (uint32_t i = 0; i < action->step.source_count; i++)
-        action->step.sources[i] = frame_values(frame, &action->sources[i]);
-    action->step.results = frame->values + action->result;
+/* Points the op's step at its sources and results in `frame`. */
+static inline void bind_step(Op *op, const Frame *frame) {
+    for (uint32_t i = 0; i < op->step.source_count; i++)
+        op->step.sources[i] = frame_values(frame, &op->sources[i]);
+    op->step.results = frame->values + op->result;
 }
 
 /* decode.c: decodes the kernel and all that it can reach. */
@@ -134,39 +135,39 @@ Space ir_object_space(const Run *run, Space space);
 IrValue ir_from_memory(Value value, unsigned width);
 Value ir_to_memory(const IrValue *value, unsigned first_bit);
 /* Both return the number of elements. */
-uint32_t ir_read_typed(const Run *run, Place place, size_t offset, const Type *type,
-                       IrValue *values);
-uint32_t ir_write_typed(const Run *run, Place place, size_t offset, const Type *type,
-                        const IrValue *values);
-void ir_fill_bytes(Place place, size_t offset, size_t size, const IrValue *byte);
-void ir_copy_bytes(Place to, Place from, size_t size, bool backwards);
+uint32_t ir_memory_read(const Run *run, MemoryRef ref, size_t offset, const Type *type,
+                        IrValue *values);
+uint32_t ir_memory_write(const Run *run, MemoryRef ref, size_t offset, const Type *type,
+                         const IrValue *values);
+void ir_fill_bytes(MemoryRef ref, size_t offset, size_t size, const IrValue *byte);
+void ir_copy_bytes(MemoryRef to, MemoryRef from, size_t size, bool backwards);
 
 /* promise.c */
+/* Turns the elements that break a promise into poison, and checks noundef. */
+bool ir_keep_promises(const Run *run, const Param *promises, IrValue *values, uint32_t line);
+/* Applies an instruction's promises to its result, and reports that to the observer. */
+bool ir_finish_op(const Run *run, const Op *op, const Frame *frame);
+
+/* Each runs one action, with its step bound. False also when the thread waits or exits. */
+typedef bool ActionFn(Run *run, Op *op, Frame *frame);
+/* address.c */
+ActionFn ir_do_address, ir_do_space_test;
+/* memory.c */
+ActionFn ir_do_alloca, ir_do_lifetime, ir_do_load, ir_do_store, ir_do_update, ir_do_compare_swap,
+    ir_do_fence, ir_do_copy, ir_do_fill, ir_do_masked;
+/* A stack slot of `frame` with a copy of what a byval parameter points to. */
+bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointer, uint32_t line);
+void ir_release_stack(Run *run, Frame *frame);
+/* warp.c */
+ActionFn ir_do_barrier, ir_do_warp;
+void ir_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);
+void ir_barrier_arrived(void *context, Thread *const *threads, uint32_t count);
+/* interpret.c */
 /* Stops the machine with a message about the current thread. */
 PRINTF_LIKE(4, 5)
 bool ir_stop(const Run *run, RunStatus status, uint32_t line, const char *format, ...);
 /* Stops the machine unless `value` is exact. `use` completes "... poison". */
 bool ir_require_exact(const Run *run, const IrValue *value, uint32_t line, const char *use);
-/* Turns the elements that break a promise into poison, and checks noundef. */
-bool ir_keep_promises(const Run *run, const Param *promises, IrValue *values, uint32_t line);
-/* Applies an instruction's promises to its result, and reports that to the observer. */
-bool ir_finish_action(const Run *run, const Action *action, const Frame *frame);
-
-/* Each runs one form, with its step bound. False also when the thread waits or exits. */
-typedef bool ActionFn(Run *run, Action *action, Frame *frame);
-/* address.c */
-ActionFn ir_run_address, ir_run_space_test;
-/* access.c */
-ActionFn ir_run_alloca, ir_run_lifetime, ir_run_load, ir_run_store, ir_run_update,
-    ir_run_compare_swap, ir_run_fence, ir_run_copy, ir_run_fill, ir_run_masked;
-/* A stack slot of `frame` with a copy of what a byval parameter points to. */
-bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointer, uint32_t line);
-void ir_release_stack(Run *run, Frame *frame);
-/* cooperate.c */
-ActionFn ir_run_barrier, ir_run_warp;
-void ir_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);
-void ir_barrier_arrived(void *context, Thread *const *threads, uint32_t count);
-/* control.c */
 uint32_t ir_resume(void *context, Thread *thread, uint32_t budget);
 /* Stops the machine if the step just evaluated asked for that. */
 bool ir_check_step(Run *run, const IrStep *step);

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "oracle/reference/ir/interpreter.h"
+#include "oracle/reference/ir/run.h"
 
 static bool check_argument(ArchFamily family, const Param *param, const Arg *arg, uint32_t index,
                            Error *err) {
@@ -44,17 +44,17 @@ static Location bind_argument(Run *run, const Param *param, uint32_t index) {
     uint32_t count = run->kernel->variables[param->value.index].count;
     IrValue *values = ARENA_ARRAY(&run->arena, IrValue, count + 1);
     Value address = memory_create_argument(run->machine, index);
-    Place place = memory_place(run->machine, address.object);
+    MemoryRef ref = memory_ref(run->machine, address.object);
     if (param->flags & (IR_BYVAL | IR_BYREF)) {
         ObjectSpec spec = {"a parameter", SPACE_GLOBAL,
                            ir_allocation_size(run->family, param->pointee),
                            MAX_OF(param->align, ir_type_alignment(run->family, param->pointee))};
         *values = ir_from_memory(memory_create(run->machine, &spec), 64);
-        ir_copy_bytes(memory_place(run->machine, values->object), place,
-                      arg_size(&run->world.launch->args.items[index]), false);
+        ir_copy_bytes(memory_ref(run->machine, values->object), ref,
+                      arg_size(&run->env.launch->args.items[index]), false);
         memory_make_read_only(run->machine, values->object);
     } else if (count) {
-        ir_read_typed(run, place, 0, param->value.type, values);
+        ir_memory_read(run, ref, 0, param->value.type, values);
     } else {
         ir_stop(run, RUN_UNSUPPORTED, run->kernel->function->line,
                 "the type of parameter %u is not modelled", index);
@@ -75,10 +75,10 @@ static uint32_t current_line(UNUSED void *context, const Thread *thread) {
     return state && state->frame ? state->frame->next->step.line : 0;
 }
 
-/* `run` has its module, options and world. */
+/* `run` has its module, options and environment. */
 static Outcome run_once(Arena *arena, Run *run, uint32_t kernel) {
     const ReferenceOptions *options = run->options;
-    const Launch *launch = run->world.launch;
+    const Launch *launch = run->env.launch;
     bool are_calls = run->family == ARCH_X86 && dim3_volume(launch->grid) > 1;
     MachineOptions machine_options = {
         .warp_size = run->module->arch.warp_size,
@@ -129,15 +129,15 @@ bool ir_reference_run(Arena *arena, const Module *module, const Launch *launch,
         .module = module,
         .family = module->arch.family,
         .options = &chosen,
-        .world = {&module->arch, module->arch.family == ARCH_X86 ? &calls : launch},
+        .env = {&module->arch, module->arch.family == ARCH_X86 ? &calls : launch},
     };
     Run run = fresh;
     *outcome = run_once(arena, &run, kernel);
-    if (outcome->status != RUN_OK || !run.world.layout_was_compared)
+    if (outcome->status != RUN_OK || !run.env.layout_was_compared)
         return true;
     /* A vectorised loop's overlap test may go either way, and must give the same result. */
     run = fresh;
-    run.world.flip_layout = true;
+    run.env.flip_layout = true;
     OutputVariableList variables = outcome_variables(arena, outcome, "");
     chosen.observe = NULL;
     chosen.variables = &variables;
