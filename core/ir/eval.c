@@ -71,7 +71,7 @@ IrValue ir_unknown_result(const IrValue *const *in, uint32_t count, unsigned wid
         if (in[i]->marks & IR_MARK_POISON)
             return ir_unknown(width, in[i]->line, IR_MARK_POISON);
         marks |= in[i]->marks;
-        line = in[i]->unknown ? in[i]->line : line;
+        line = ir_is_known(in[i]) ? line : in[i]->line;
     }
     return ir_unknown(width, line, marks & (IR_MARK_UNDEF | IR_MARK_PERHAPS_POISON));
 }
@@ -88,7 +88,7 @@ void ir_apply_fast_math(IrValue *value, FloatFormat format, IrFlags flags, uint3
     uint64_t sign = float_sign_bit(format);
     FloatClass class =
         ir_is_nan(value, format) ? FLOAT_QUIET_NAN : float_classify(format, (uint64_t)value->bits);
-    bool class_is_known = class == FLOAT_QUIET_NAN || !(value->unknown & ~(Uint128)sign);
+    bool class_is_known = class == FLOAT_QUIET_NAN || (value->known | sign) == IR_ALL_KNOWN;
     if (!class_is_known && flags & (IR_NNAN | IR_NINF))
         *value = ir_unknown(width, value->line, IR_MARK_PERHAPS_POISON);
     else if (breaks_fast_math(class, flags))
@@ -144,7 +144,7 @@ typedef struct Candidates {
 static Candidates find_candidates(const IrStep *step, const IrShape *shape, IrValue value) {
     if (shape->is_float && step->flags & IR_NSZ)
         ir_apply_fast_math(&value, shape->format, IR_NSZ, step->line);
-    Uint128 least = value.bits, unknown = value.unknown, sign = unknown & ir_sign_bit(shape->width);
+    Uint128 least = value.bits, unknown = ~value.known, sign = unknown & ir_sign_bit(shape->width);
     if (!(unknown & (unknown - 1)))
         return (Candidates){{least, least | unknown}, unknown ? 2 : 1, true};
     if (shape->is_float && step->eval->traits & IR_MATH && ir_is_nan(&value, shape->format)) {
@@ -189,7 +189,7 @@ static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
         return ir_unknown(width, unknown_result.line, IR_MARK_PERHAPS_POISON);
     if (!complete && !(step->eval->traits & IR_MONOTONE))
         return unknown_result;
-    merged.marks |= merged.unknown ? unknown_result.marks : 0;
+    merged.marks |= ir_is_known(&merged) ? 0 : unknown_result.marks;
     return merged;
 }
 
@@ -198,7 +198,7 @@ IrValue ir_compute(IrStep *step, const IrValue *const *in) {
     uint32_t object = NO_OBJECT;
     for (uint32_t i = step->arity; i-- > 0;) {
         bits[i] = in[i]->bits;
-        unknown |= in[i]->unknown;
+        unknown |= ~in[i]->known;
         object = in[i]->object != NO_OBJECT ? in[i]->object : object;
     }
     IrValue result = unknown ? try_candidates(step, in) : compute_exact(step, bits);
@@ -239,7 +239,7 @@ static bool is_neutral(const IrStep *step, const IrValue *operand) {
 /* A compiler drops what changes at most the sign, such as x * -1, and may then fuse across it. */
 static IrValue keep_product(const IrStep *step, const IrValue *const *in, uint32_t count,
                             IrValue result) {
-    if (!(step->eval->traits & IR_ROUNDS) || result.unknown || !step->result.is_float ||
+    if (!(step->eval->traits & IR_ROUNDS) || !ir_is_known(&result) || !step->result.is_float ||
         step->result.format != step->format)
         return result;
     for (uint32_t i = 0; i < count; i++) {

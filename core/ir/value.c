@@ -4,10 +4,17 @@
 
 enum { CONTAGIOUS_MARKS = IR_MARK_UNDEF | IR_MARKS_POISON };
 
+IrValue *ir_zero_values(Arena *arena, size_t count) {
+    IrValue *values = ARENA_ARRAY(arena, IrValue, count);
+    for (size_t i = 0; i < count; i++)
+        values[i].known = IR_ALL_KNOWN;
+    return values;
+}
+
 void ir_mark_unknown(IrValue *value, Uint128 mask, uint32_t line) {
-    if (!value->unknown)
+    if (ir_is_known(value))
         value->line = line;
-    value->unknown |= mask;
+    value->known &= ~mask;
     value->bits &= ~mask;
 }
 
@@ -23,7 +30,7 @@ IrValue ir_either(const IrValue *a, const IrValue *b, unsigned width, uint32_t l
     either.marks = any & IR_MARK_UNDEF;
     if (a->format == b->format)
         either.marks |= both & IR_MARK_NAN;
-    ir_mark_unknown(&either, b->unknown | (a->bits ^ b->bits), line);
+    ir_mark_unknown(&either, ~b->known | (a->bits ^ b->bits), line);
     return either;
 }
 
@@ -34,7 +41,7 @@ uint64_t ir_quiet_bit(FloatFormat format) {
 IrValue ir_some_nan(FloatFormat format, bool is_quiet, uint32_t line) {
     uint64_t ones = float_infinity(format) | (is_quiet ? ir_quiet_bit(format) : 0);
     return (IrValue){.bits = ones,
-                     .unknown = low_mask(float_width(format)) & ~ones,
+                     .known = ~low_mask128(float_width(format)) | ones,
                      .line = line,
                      .marks = IR_MARK_NAN,
                      .format = (uint8_t)format};
@@ -57,13 +64,13 @@ uint32_t ir_float_class(FloatFormat format, uint64_t bits) {
 /* Copies `width` bits of `from`, with their marks and origin. */
 static void move_bits(IrValue *to, unsigned to_start, const IrValue *from, unsigned from_start,
                       unsigned width) {
-    Uint128 mask = low_mask128(width), unknown = from->unknown >> from_start & mask;
+    Uint128 mask = low_mask128(width), unknown = ~from->known >> from_start & mask;
     if (unknown) {
         to->line = from->line;
         to->marks |= from->marks & CONTAGIOUS_MARKS;
     }
     to->bits = (to->bits & ~(mask << to_start)) | (from->bits >> from_start & mask) << to_start;
-    to->unknown = (to->unknown & ~(mask << to_start)) | unknown << to_start;
+    to->known = (to->known | mask << to_start) & ~(unknown << to_start);
     if (from->object != NO_OBJECT)
         to->object = from->object;
 }
@@ -72,7 +79,7 @@ IrValue ir_gather_bits(const IrValue *elements, unsigned element_width, size_t s
                        unsigned width) {
     if (width == element_width && start % width == 0)
         return elements[start / width];
-    IrValue whole = {0};
+    IrValue whole = ir_exact(0);
     for (unsigned done = 0, taken; done < width; done += taken) {
         unsigned offset = (unsigned)((start + done) % element_width);
         taken = MIN_OF(width - done, element_width - offset);

@@ -2,6 +2,7 @@
  * Vectors and aggregates are runs of these, so each element has its own state. */
 #ifndef LANESMITH_IR_VALUE_H
 #define LANESMITH_IR_VALUE_H
+#include "core/base/arena.h"
 #include "core/exec/value.h"
 
 enum { IR_MAX_WIDTH = 128 };
@@ -17,8 +18,8 @@ typedef enum IrMark {
 } IrMark;
 
 typedef struct IrValue {
-    Uint128 bits; /* 0 where unknown */
-    Uint128 unknown;
+    Uint128 bits;  /* 0 where unknown */
+    Uint128 known; /* as in Value, the bits above the width are known zeros */
     uint64_t factors[2];
     uint32_t line;   /* where the unknown bits came from */
     uint32_t object; /* as in Value */
@@ -26,20 +27,28 @@ typedef struct IrValue {
     uint8_t format;
 } IrValue;
 
+#define IR_ALL_KNOWN (~(Uint128)0)
+
 static inline IrValue ir_exact(Uint128 bits) {
-    return (IrValue){.bits = bits};
+    return (IrValue){.bits = bits, .known = IR_ALL_KNOWN};
 }
 static inline IrValue ir_unknown(unsigned width, uint32_t line, IrMark marks) {
-    return (IrValue){.unknown = low_mask128(width), .line = line, .marks = (uint8_t)marks};
+    return (IrValue){.known = ~low_mask128(width), .line = line, .marks = (uint8_t)marks};
 }
+static inline bool ir_is_known(const IrValue *value) {
+    return value->known == IR_ALL_KNOWN;
+}
+
 /* Known in every bit, and not derived from an address. */
 static inline bool ir_is_exact(const IrValue *value) {
-    return !value->unknown && value->object == NO_OBJECT;
+    return ir_is_known(value) && value->object == NO_OBJECT;
 }
 static inline Uint128 ir_sign_bit(unsigned width) {
     return low_mask128(width) ^ (low_mask128(width) >> 1);
 }
 
+/* An array of exact zeros. A zeroed IrValue has no known bit. */
+IrValue *ir_zero_values(Arena *arena, size_t count);
 /* Makes the bits of `mask` unknown. */
 void ir_mark_unknown(IrValue *value, Uint128 mask, uint32_t line);
 /* What is known of a value that may be either. */

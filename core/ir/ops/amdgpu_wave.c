@@ -58,7 +58,7 @@ static void eval_write(IrStep *step, const IrWarp *warp, uint32_t lane) {
 
 static uint32_t addressed_lane(const IrStep *step, const IrValue *address) {
     uint32_t size = step->env->arch->warp_size, used = (size - 1) * sizeof(uint32_t);
-    if (address->unknown & used || address->object != NO_OBJECT)
+    if (~address->known & used || address->object != NO_OBJECT)
         return NOT_DESCRIBED;
     return (uint32_t)(address->bits & used) / sizeof(uint32_t);
 }

@@ -34,7 +34,7 @@ static IrValue eval_second(UNUSED IrStep *step, const IrValue *const *in) {
 
 /* An address is the same number in every space, but null need not stay null. */
 static IrValue eval_space_cast(IrStep *step, const IrValue *const *in) {
-    if (in[0]->unknown || (in[0]->object == NO_OBJECT && step->width != step->result.width) ||
+    if (!ir_is_known(in[0]) || (in[0]->object == NO_OBJECT && step->width != step->result.width) ||
         in[0]->bits > low_mask128(step->result.width))
         return ir_unknown_result(in, 1, step->result.width, step->line);
     return *in[0];
@@ -97,7 +97,7 @@ static bool check_index(IrStep *step, const IrValue *index) {
     IrValue unknown_result = ir_unknown_result(&index, 1, step->result.width, step->line);
     if (index->bits >= step->shapes[0].count)
         unknown_result.marks |= IR_MARK_POISON;
-    else if ((index->bits | index->unknown) >= step->shapes[0].count)
+    else if ((index->bits | ~index->known) >= step->shapes[0].count)
         unknown_result.marks |= IR_MARK_PERHAPS_POISON;
     fill_results(step, unknown_result);
     return false;
@@ -124,7 +124,7 @@ static void eval_shuffle(IrStep *step) {
     for (uint32_t i = 0; i < step->result.count; i++) {
         const IrValue *index = &step->sources[2][i];
         uint32_t at = (uint32_t)index->bits;
-        step->results[i] = index->unknown || at / 2 >= count
+        step->results[i] = !ir_is_known(index) || at / 2 >= count
                                ? ir_unknown(step->width, step->line, IR_MARK_POISON)
                                : step->sources[at >= count][at % count];
     }

@@ -33,7 +33,7 @@ static IrValue unless_fusing_differs(const IrStep *step, IrValue result, const I
         float_fma_scaled(to, from, FLOAT_IEEE, negate ? a ^ float_sign_bit(from) : a, b, addend, 0);
     bool agree = float_is_nan(to, fused)
                      ? ir_is_nan(&result, to)
-                     : (fused & ~result.unknown) == result.bits && !ir_is_nan(&result, to);
+                     : (fused & result.known) == result.bits && !ir_is_nan(&result, to);
     return agree || result.marks & IR_MARKS_POISON ? result
                                                    : ir_unknown(step->result.width, step->line, 0);
 }
@@ -53,7 +53,7 @@ static Uint128 eval_multiply(IrStep *step, const Uint128 *in) {
 }
 
 static IrValue as_product(const IrStep *step, const IrValue *const *in, IrValue result) {
-    if (step->flags & IR_CONTRACT && !result.unknown) {
+    if (step->flags & IR_CONTRACT && ir_is_known(&result)) {
         result.marks |= IR_MARK_PRODUCT;
         result.format = (uint8_t)step->format;
         result.factors[0] = (uint64_t)in[0]->bits;
@@ -130,16 +130,16 @@ static IrValue eval_sign(IrStep *step, const IrValue *const *in) {
     Uint128 sign = ir_sign_bit(step->width);
     IrValue result = operands[0];
     if (step->variant == FLIP_SIGN) {
-        result.bits ^= sign & ~result.unknown;
+        result.bits ^= sign & result.known;
         result.factors[0] ^= result.marks & IR_MARK_PRODUCT ? float_sign_bit(result.format) : 0;
         return result;
     }
     result.marks &= (uint8_t)~IR_MARK_PRODUCT;
     result.bits &= ~sign;
-    result.unknown &= ~sign;
+    result.known |= sign;
     if (step->variant == COPY_SIGN) {
         result.bits |= operands[1].bits & sign;
-        ir_mark_unknown(&result, operands[1].unknown & sign, operands[1].line);
+        ir_mark_unknown(&result, ~operands[1].known & sign, operands[1].line);
     }
     if (step->flags & IR_NSZ)
         ir_apply_fast_math(&result, step->format, IR_NSZ, step->line);
@@ -206,7 +206,7 @@ static IrValue refine_resize(IrStep *step, const IrValue *const *in) {
     IrValue result = ir_compute(step, in);
     if (step->result.width < step->width)
         return unless_fusing_differs(step, result, in[0], false, float_sign_bit(step->format));
-    if (!result.unknown && in[0]->marks & IR_MARK_PRODUCT) {
+    if (ir_is_known(&result) && in[0]->marks & IR_MARK_PRODUCT) {
         Uint128 bits = result.bits;
         result = *in[0];
         result.bits = bits;

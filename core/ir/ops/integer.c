@@ -68,11 +68,11 @@ static Uint128 eval_wrapping(IrStep *step, const Uint128 *in) {
 /* Bits below the lowest unknown one are not disturbed, and offsets within an object are known. */
 static IrValue refine_wrapping(IrStep *step, const IrValue *const *in) {
     IrValue result = ir_compute(step, in);
-    if (result.unknown && !(result.marks & IR_MARKS_POISON)) {
-        Uint128 unknown = in[0]->unknown | in[1]->unknown;
-        result.unknown &= unknown | -unknown;
+    if (!ir_is_known(&result) && !(result.marks & IR_MARKS_POISON)) {
+        Uint128 known = in[0]->known & in[1]->known;
+        result.known |= known & ~(known + 1);
         result.bits =
-            wrapping(step, in[0]->bits, in[1]->bits) & ~result.unknown & low_mask128(step->width);
+            wrapping(step, in[0]->bits, in[1]->bits) & result.known & low_mask128(step->width);
     }
     if (step->variant == SUBTRACT && in[0]->object == in[1]->object)
         result.object = NO_OBJECT;
@@ -113,16 +113,16 @@ static Uint128 eval_funnel_shift(IrStep *step, const Uint128 *in) {
 static IrValue refine_move(IrStep *step, const IrValue *const *in) {
     IrValue result = ir_compute(step, in);
     uint32_t data_count = MAX_OF(step->arity - 1, 1);
-    if (!result.unknown || result.marks & IR_MARKS_POISON ||
-        (step->arity > 1 && in[data_count]->unknown))
+    if (ir_is_known(&result) || result.marks & IR_MARKS_POISON ||
+        (step->arity > 1 && !ir_is_known(in[data_count])))
         return result;
     Uint128 bits[IR_MAX_SOURCES], unknown[IR_MAX_SOURCES], mask = low_mask128(step->width);
     for (uint32_t i = 0; i < step->arity; i++) {
         bits[i] = in[i]->bits;
-        unknown[i] = i < data_count ? in[i]->unknown : in[i]->bits;
+        unknown[i] = i < data_count ? ~in[i]->known : in[i]->bits;
     }
     result.bits = step->eval->bits(step, bits) & mask;
-    result.unknown = step->eval->bits(step, unknown) & mask;
+    result.known = ~(step->eval->bits(step, unknown) & mask);
     return result;
 }
 
@@ -152,7 +152,7 @@ static IrValue refine_divide(IrStep *step, const IrValue *const *in) {
         }
     }
     if (in[0]->marks & IR_MARKS_POISON)
-        ir_compute(step, (const IrValue *[]){&(IrValue){0}, in[1]});
+        ir_compute(step, (const IrValue *[]){&(IrValue){.known = IR_ALL_KNOWN}, in[1]});
     return ir_compute(step, in);
 }
 
@@ -182,8 +182,8 @@ static IrValue refine_and(IrStep *step, const IrValue *const *in) {
 static IrValue refine_xor(IrStep *step, const IrValue *const *in) {
     IrValue result = ir_compute(step, in);
     if (!(result.marks & IR_MARKS_POISON)) {
-        result.unknown = in[0]->unknown | in[1]->unknown;
-        result.bits = (in[0]->bits ^ in[1]->bits) & ~result.unknown;
+        result.known = in[0]->known & in[1]->known;
+        result.bits = (in[0]->bits ^ in[1]->bits) & result.known;
     }
     return result;
 }
@@ -204,12 +204,12 @@ static bool depends_on_layout(const IrStep *step, const IrValue *const *in, bool
 static IrValue refine_compare(IrStep *step, const IrValue *const *in) {
     IrValue result = ir_compute(step, in);
     bool is_equality = step->variant == IF_EQUAL || step->variant == (IF_LESS | IF_GREATER);
-    Uint128 unknown = in[0]->unknown | in[1]->unknown;
+    Uint128 known = in[0]->known & in[1]->known;
     result.object = NO_OBJECT;
-    if (is_equality && unknown && !(result.marks & IR_MARKS_POISON))
-        result = (in[0]->bits ^ in[1]->bits) & ~unknown ? ir_exact(step->variant != IF_EQUAL)
-                                                        : ir_unknown_result(in, 2, 1, step->line);
-    if (!result.unknown && depends_on_layout(step, in, is_equality)) {
+    if (is_equality && known != IR_ALL_KNOWN && !(result.marks & IR_MARKS_POISON))
+        result = (in[0]->bits ^ in[1]->bits) & known ? ir_exact(step->variant != IF_EQUAL)
+                                                     : ir_unknown_result(in, 2, 1, step->line);
+    if (ir_is_known(&result) && depends_on_layout(step, in, is_equality)) {
         step->env->layout_was_compared = true;
         result.bits ^= step->env->flip_layout;
     }

@@ -12,7 +12,7 @@ void ir_read_lane(IrStep *step, const IrWarp *warp, uint64_t lane, uint32_t sour
 }
 
 IrValue ir_ballot(const IrStep *step, const IrWarp *warp, uint32_t source, unsigned width) {
-    IrValue votes = {0};
+    IrValue votes = ir_exact(0);
     for (uint32_t lane = 0; lane < MIN_OF(width, IR_MAX_LANES); lane++) {
         if (!warp_has(warp, lane))
             continue;
@@ -22,7 +22,8 @@ IrValue ir_ballot(const IrStep *step, const IrWarp *warp, uint32_t source, unsig
         if (ir_is_exact(vote))
             votes.bits |= vote->bits << lane;
         else
-            ir_mark_unknown(&votes, (Uint128)1 << lane, vote->unknown ? vote->line : step->line);
+            ir_mark_unknown(&votes, (Uint128)1 << lane,
+                            ir_is_known(vote) ? step->line : vote->line);
     }
     return votes;
 }

@@ -55,7 +55,7 @@ static IrValue convert(const IrStep *step, const Conversion *how, const IrValue 
     }
     /* The NaN of FNUZ has a single encoding, so a value with unknown bits may be a number. */
     bool has_one_nan = float_nan(how->from) == float_sign_bit(how->from);
-    if (ir_is_nan(value, how->from) && !(has_one_nan && value->unknown))
+    if (ir_is_nan(value, how->from) && !(has_one_nan && !ir_is_known(value)))
         return converted_nan(step, how->to);
     if (!ir_is_exact(value))
         return unknown_result;

@@ -32,7 +32,7 @@ static void eval_vote(IrStep *step, const IrWarp *warp, UNUSED uint32_t lane) {
     const bool answers[] = {[VOTE_ALL] = all, [VOTE_ANY] = any, [VOTE_UNIFORM] = all || !any};
     if ((step->variant & KIND_MASK) == VOTE_BALLOT)
         *step->results = votes;
-    else if (votes.unknown)
+    else if (!ir_is_known(&votes))
         *step->results = ir_unknown(1, votes.line, votes.marks);
     else
         *step->results = ir_exact(answers[step->variant & KIND_MASK]);

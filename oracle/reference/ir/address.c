@@ -51,13 +51,13 @@ static IrValue find_address(const Run *run, const Op *op, const Frame *frame, ui
     const IrStep *step = &op->step;
     const IrValue *base = step->sources[0] + (op->sources[0].count > 1 ? element : 0);
     AddressSum sum = start_sum(run, step, base);
-    IrValue result = {.object = base->object};
-    bool is_known = !base->unknown;
+    IrValue result = {.known = IR_ALL_KNOWN, .object = base->object};
+    bool is_known = ir_is_known(base);
     IrValue unknown_address = is_known ? result : *base;
     for (uint32_t i = 1; i < op->source_count; i++) {
         const Location *source = &op->sources[i];
         const IrValue *index = frame_values(frame, source) + (source->count > 1 ? element : 0);
-        if (index->unknown || (index->object != NO_OBJECT && result.object != NO_OBJECT)) {
+        if (!ir_is_known(index) || (index->object != NO_OBJECT && result.object != NO_OBJECT)) {
             unknown_address = ir_unknown_result((const IrValue *[]){&unknown_address, index}, 2,
                                                 sum.width, step->line);
             is_known = false;
@@ -86,7 +86,7 @@ bool ir_do_space_test(Run *run, Op *op, UNUSED Frame *frame) {
     uint64_t start;
     size_t size;
     Space space;
-    if (!step->sources[0]->unknown &&
+    if (ir_is_known(step->sources[0]) &&
         memory_extent(run->machine, step->sources[0]->object, &start, &size, &space))
         *step->results = ir_exact(space == step->variant);
     else

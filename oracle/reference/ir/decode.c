@@ -63,7 +63,7 @@ static const char *locate(Decoder *decoder, const Operand *operand, Location *lo
         *location = decoder->code->variables[operand->index];
         return location->count == shape.count ? NULL : "a function with so many values";
     }
-    IrValue *values = ARENA_ARRAY(&run->arena, IrValue, shape.count + !shape.count);
+    IrValue *values = ir_zero_values(&run->arena, shape.count + !shape.count);
     *location = (Location){.constant = values, .count = shape.count};
     return ir_flatten_constant(run, operand, values);
 }
@@ -173,7 +173,7 @@ void ir_decode_reachable(Run *run, uint32_t kernel) {
     uint32_t symbols = module->symbols.count, globals = symbols + module->functions.count;
     run->functions = ARENA_ARRAY(&run->arena, Code, module->functions.count);
     run->is_reached = ARENA_ARRAY(&run->arena, bool, globals);
-    run->addresses = ARENA_ARRAY(&run->arena, IrValue, globals);
+    run->addresses = ir_zero_values(&run->arena, globals);
     run->kernel = &run->functions[kernel];
     ir_reach_global(run, symbols + kernel);
     for (uint32_t i = 0; i < symbols; i++)

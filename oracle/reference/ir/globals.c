@@ -86,10 +86,11 @@ static void initialise(Run *run, MemoryRef ref, size_t offset, const Operand *co
                                      ir_bit_width(run->family, type));
         ir_memory_write(run, ref, offset, type, &address);
     } else if (constant->kind == OPERAND_CONSTANT) {
-        ir_memory_write(run, ref, offset, type, &(IrValue){.bits = constant->bits});
+        IrValue number = ir_exact(constant->bits);
+        ir_memory_write(run, ref, offset, type, &number);
     } else if (constant->kind == OPERAND_LIST && ir_shape_of(run->family, type, &shape) &&
                type->element->kind != TYPE_POINTER) {
-        IrValue *values = ARENA_ARRAY(&run->arena, IrValue, shape.count);
+        IrValue *values = ir_zero_values(&run->arena, shape.count);
         ir_flatten_constant(run, constant, values);
         ir_memory_write(run, ref, offset, type, values);
     } else if (constant->kind != OPERAND_UNDEF) {
@@ -158,7 +159,7 @@ void ir_create_globals(Run *run) {
 }
 
 void ir_create_shared_globals(Run *run) {
-    IrValue dynamic = {0};
+    IrValue dynamic = ir_exact(0);
     LIST_EACH(global, &run->reached) {
         const Symbol *symbol =
             *global < run->module->symbols.count ? &run->module->symbols.items[*global] : NULL;

@@ -20,14 +20,14 @@ bool ir_stop(const Run *run, RunStatus status, uint32_t line, const char *format
 bool ir_require_exact(const Run *run, const IrValue *value, uint32_t line, const char *use) {
     if (ir_is_exact(value))
         return true;
-    const char *what = value->unknown ? "an unspecified value" : "an address";
-    bool is_undefined = value->unknown && value->marks & (IR_MARK_POISON | IR_MARK_UNDEF);
+    const char *what = ir_is_known(value) ? "an address" : "an unspecified value";
+    bool is_undefined = !ir_is_known(value) && value->marks & (IR_MARK_POISON | IR_MARK_UNDEF);
     if (is_undefined)
         what = value->marks & IR_MARK_POISON ? "poison" : "an uninitialised value";
     RunStatus status = is_undefined ? RUN_UNDEFINED : RUN_UNSPECIFIED;
-    if (value->unknown && !(value->marks & IR_MARK_UNDEF))
+    if (!ir_is_known(value) && !(value->marks & IR_MARK_UNDEF))
         machine_note_origin(run->machine, value->line);
-    if (value->unknown && value->line)
+    if (!ir_is_known(value) && value->line)
         return ir_stop(run, status, line, "%s %s from line %u", use, what, value->line);
     return ir_stop(run, status, line, "%s %s", use, what);
 }
@@ -51,7 +51,7 @@ static Frame *push_frame(Run *run, Code *code, uint32_t line) {
     } else {
         frame = ARENA_NEW(&run->arena, Frame);
         frame->code = code;
-        frame->values = ARENA_ARRAY(&run->arena, IrValue, code->slot_count + 1);
+        frame->values = ir_zero_values(&run->arena, code->slot_count + 1);
     }
     frame->caller = caller;
     frame->next = code->ops;
@@ -92,7 +92,7 @@ static bool check_dereferenceable(const Run *run, const Param *param, const IrVa
         !memory_extent(run->machine, pointer->object, &start, &size, &space))
         return true;
     uint64_t offset = (uint64_t)pointer->bits - start;
-    return pointer->unknown || (offset <= size && size - offset >= param->dereferenceable) ||
+    return !ir_is_known(pointer) || (offset <= size && size - offset >= param->dereferenceable) ||
            ir_stop(run, RUN_UNDEFINED, line,
                    "a parameter is dereferenceable(%" PRIu64 "), but points at offset %" PRId64
                    " of %zu bytes",
@@ -134,11 +134,11 @@ static Code *find_callee(const Run *run, const Op *op) {
     if (callee->kind == OPERAND_FUNCTION)
         return &run->functions[callee->index];
     LIST_EACH(global, &run->reached) {
-        if (*global >= symbols && !address->unknown &&
+        if (*global >= symbols && ir_is_known(address) &&
             run->addresses[*global].bits == address->bits)
             return &run->functions[*global - symbols];
     }
-    if (!address->unknown || ir_require_exact(run, address, op->step.line, "call to"))
+    if (ir_is_known(address) || ir_require_exact(run, address, op->step.line, "call to"))
         ir_stop(run, RUN_UNDEFINED, op->step.line, "call to an address that is no function's");
     return NULL;
 }

@@ -224,9 +224,10 @@ bool ir_do_compare_swap(Run *run, Op *op, UNUSED Frame *frame) {
         return false;
     const IrValue *old = step->results, *expected = step->sources[1];
     ir_memory_read(run, ref, 0, type, step->results);
-    bool differ = (old->bits ^ expected->bits) & ~(old->unknown | expected->unknown);
-    if (!differ && (old->unknown || expected->unknown))
-        return ir_require_exact(run, old->unknown ? old : expected, step->line, "cmpxchg compares");
+    bool differ = (old->bits ^ expected->bits) & old->known & expected->known;
+    if (!differ && (!ir_is_known(old) || !ir_is_known(expected)))
+        return ir_require_exact(run, ir_is_known(old) ? expected : old, step->line,
+                                "cmpxchg compares");
     step->results[1] = ir_exact(!differ);
     if (!differ)
         ir_memory_write(run, ref, 0, type, step->sources[2]);

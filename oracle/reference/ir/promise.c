@@ -8,18 +8,18 @@ static Answer check_range(const Operand *range, const IrValue *value, unsigned w
     for (uint32_t i = 0; i + 1 < range->count; i += 2) {
         Uint128 low = range->items[i].bits, size = (range->items[i + 1].bits - low) & mask;
         Uint128 least = (value->bits - low) & mask;
-        if (least < size && value->unknown < size - least)
+        if (least < size && ~value->known < size - least)
             return ANSWER_KEPT;
     }
-    return value->unknown ? ANSWER_UNKNOWN : ANSWER_BROKEN;
+    return ir_is_known(value) ? ANSWER_BROKEN : ANSWER_UNKNOWN;
 }
 
 static Answer check_classes(uint32_t excluded, const IrValue *value, FloatFormat format) {
     enum { NAN_CLASSES = 3 };
     uint64_t bits = (uint64_t)value->bits;
     uint32_t classes =
-        ir_float_class(format, bits) | ir_float_class(format, bits | (uint64_t)value->unknown);
-    if (value->unknown & ~(Uint128)float_sign_bit(format))
+        ir_float_class(format, bits) | ir_float_class(format, bits | (uint64_t)~value->known);
+    if ((value->known | float_sign_bit(format)) != IR_ALL_KNOWN)
         classes = ir_is_nan(value, format) ? NAN_CLASSES : UINT32_MAX;
     if (value->bits & ir_quiet_bit(format) && classes == NAN_CLASSES)
         classes = ir_float_class(format, float_nan(format));
@@ -30,7 +30,7 @@ static Answer check_classes(uint32_t excluded, const IrValue *value, FloatFormat
 
 static Answer check_pointer(const Param *promises, const IrValue *value) {
     bool must_exist = promises->flags & IR_NONNULL;
-    if (value->unknown)
+    if (!ir_is_known(value))
         return must_exist || promises->align > 1 ? ANSWER_UNKNOWN : ANSWER_KEPT;
     bool is_misaligned = promises->align && value->bits & (promises->align - 1);
     return is_misaligned || (must_exist && !value->bits) ? ANSWER_BROKEN : ANSWER_KEPT;
@@ -73,7 +73,7 @@ static IrValue *keep_each(const Run *run, const Param *promises, const Type *typ
 bool ir_keep_promises(const Run *run, const Param *promises, IrValue *values, uint32_t line) {
     const IrValue *end = keep_each(run, promises, promises->value.type, values, line);
     for (; promises->flags & IR_NOUNDEF && values < end; values++)
-        if (values->unknown && values->marks & (IR_MARK_UNDEF | IR_MARKS_POISON))
+        if (!ir_is_known(values) && values->marks & (IR_MARK_UNDEF | IR_MARKS_POISON))
             return ir_require_exact(run, values, line, "noundef is promised of");
     return true;
 }

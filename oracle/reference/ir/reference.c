@@ -42,7 +42,7 @@ static bool check_launch(const Module *module, const Function *kernel, const Lau
 
 static Location bind_argument(Run *run, const Param *param, uint32_t index) {
     uint32_t count = run->kernel->variables[param->value.index].count;
-    IrValue *values = ARENA_ARRAY(&run->arena, IrValue, count + 1);
+    IrValue *values = ir_zero_values(&run->arena, count + 1);
     Value address = memory_create_argument(run->machine, index);
     MemoryRef ref = memory_ref(run->machine, address.object);
     if (param->flags & (IR_BYVAL | IR_BYREF)) {

@@ -5,10 +5,10 @@ enum { WORD_BITS = 64, WORD_BYTES = 8 };
 
 IrValue ir_from_memory(Value value, unsigned width) {
     IrValue result = {.bits = value.bits & low_mask(width),
-                      .unknown = ~value.known & low_mask(width),
+                      .known = value.known | ~(Uint128)low_mask(width),
                       .line = value.line,
                       .object = value.object};
-    if (!result.unknown)
+    if (ir_is_known(&result))
         return result;
     if (value.poison)
         return ir_unknown(width, value.line, IR_MARK_POISON);
@@ -21,7 +21,7 @@ IrValue ir_from_memory(Value value, unsigned width) {
 }
 
 Value ir_to_memory(const IrValue *value, unsigned first_bit) {
-    uint64_t unknown = (uint64_t)(value->unknown >> first_bit);
+    uint64_t unknown = (uint64_t)(~value->known >> first_bit);
     Value word = {(uint64_t)(value->bits >> first_bit), ~unknown, value->line, value->object};
     if (!unknown)
         return word;
@@ -129,7 +129,7 @@ uint32_t ir_memory_write(const Run *run, MemoryRef ref, size_t offset, const Typ
 }
 
 void ir_fill_bytes(MemoryRef ref, size_t offset, size_t size, const IrValue *byte) {
-    IrValue word = {0};
+    IrValue word = ir_exact(0);
     for (size_t at = 0; at < WORD_BITS; at += 8)
         ir_scatter_bits(&word, WORD_BITS, at, 8, byte);
     word.marks = byte->marks & (IR_MARK_UNDEF | IR_MARK_POISON);
