@@ -1,6 +1,13 @@
 #include "core/kernel_file/decode.h"
 
+#include <assert.h>
+#include <iconv.h>
+#include <stdint.h>
 #include <string.h>
+
+#include "core/kernel_file/comments.h"
+#include "core/kernel_file/kind.h"
+#include "core/program/launch_flags.h"
 
 static const struct {
     const char *found, *replacement;
@@ -11,34 +18,25 @@ static const struct {
     {"\xef\xbb\xbf", ""},                                   /* byte-order mark */
 };
 
-/* Only comments hold more than ASCII, so surrogates need not be paired up. */
-static void append_utf8(Text *out, unsigned unit) {
-    if (unit < 0x80) {
-        text_append_char(out, (char)unit);
-        return;
-    }
-    if (unit < 0x800) {
-        text_append_char(out, (char)(0xc0 | unit >> 6));
-    } else {
-        text_append_char(out, (char)(0xe0 | unit >> 12));
-        text_append_char(out, (char)(0x80 | (unit >> 6 & 0x3f)));
-    }
-    text_append_char(out, (char)(0x80 | (unit & 0x3f)));
+static bool has_utf16_mark(Bytes raw) {
+    return string_starts_with(raw.data, "\xff\xfe") || string_starts_with(raw.data, "\xfe\xff");
 }
 
-/* Without a mark, UTF-16 shows in the zero half of its first character. */
-static Bytes from_utf16(Arena *arena, Bytes raw) {
-    const uint8_t *bytes = (const uint8_t *)raw.data;
-    if (raw.size < 2 || raw.size % 2)
-        return raw;
-    bool little = (bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] && !bytes[1]);
-    bool big = (bytes[0] == 0xfe && bytes[1] == 0xff) || (!bytes[0] && bytes[1]);
-    if (!little && !big)
-        return raw;
-    Text out = {0};
-    for (size_t at = 0; at < raw.size; at += 2)
-        append_utf8(&out, (unsigned)bytes[at + little] << 8 | bytes[at + big]);
-    return text_finish(&out, arena);
+static bool from_utf16(Arena *arena, const char *path, Bytes raw, Bytes *text, Error *err) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1)
+        return FAIL_ERRNO(err, "%s: save it as UTF-8, since iconv cannot read UTF-16 here", path);
+    /* Two bytes of UTF-16 never take more than three of UTF-8. */
+    size_t unread = raw.size, room = raw.size / 2 * 3;
+    char *in = arena_copy(arena, raw.data, raw.size);
+    char *start = ARENA_ARRAY(arena, char, room + 1), *out = start;
+    iconv(converter, &in, &unread, &out, &room);
+    iconv_close(converter);
+    *text = (Bytes){start, (size_t)(out - start)};
+    return !unread || FAIL(err,
+                           "%s: it starts with UTF-16's byte-order mark, but is not UTF-16 at "
+                           "offset %zu; save it as UTF-8",
+                           path, raw.size - unread);
 }
 
 /* The length of what was replaced at `at`; 0 if nothing was. */
@@ -56,19 +54,49 @@ static Bytes with_plain_spacing(Arena *arena, Bytes text) {
     Text out = {0};
     for (size_t at = 0; at < text.size;) {
         size_t replaced = substitute(text.data + at, &out);
-        if (replaced) {
-            at += replaced;
-            continue;
-        }
-        /* Between ASCII characters, a lone 0xa0 is Latin-1's no-break space. */
-        bool latin1_space =
-            text.data[at] == '\xa0' && (!out.size || (uint8_t)out.data[out.size - 1] < 0x80);
-        text_append_bytes(&out, latin1_space ? " " : text.data + at, 1);
-        at++;
+        if (!replaced)
+            text_append_char(&out, text.data[at]);
+        at += MAX_OF(replaced, 1);
     }
     return text_finish(&out, arena);
 }
 
-Bytes source_decode(Arena *arena, Bytes raw) {
-    return with_plain_spacing(arena, from_utf16(arena, raw));
+static bool line_has(const char *line, const char *word) {
+    return memmem(line, strcspn(line, "\n"), word, strlen(word));
+}
+
+/* The first 0xa0 that continues no UTF-8 character, in code or in a comment that lanesmith reads.
+ * A semicolon may start a comment; where it does not, the language's reader refuses the byte. */
+static const char *find_latin1_space(const char *text, const char *without_comments) {
+    for (const char *line = text; *line; line = line_after(line)) {
+        bool is_directive = line_has(line, LAUNCH_MARK) || line_has(line, "RUN:");
+        const char *read = is_directive ? line : without_comments + (line - text);
+        for (size_t i = 0, length = strcspn(read, is_directive ? "\n" : ";\n"); i < length; i++)
+            if (read[i] == '\xa0' && (i == 0 || (uint8_t)read[i - 1] < 0x80))
+                return line + i;
+    }
+    return NULL;
+}
+
+static bool check_bytes(Arena *arena, const char *path, Bytes text, Error *err) {
+    const char *nul = memchr(text.data, '\0', text.size);
+    if (nul)
+        return FAIL_AT(err, path, text.data, nul,
+                       "a NUL byte: this is not PTX or LLVM IR text. If it is UTF-16 without a "
+                       "byte-order mark, save it as UTF-8");
+    const char *space =
+        strchr(text.data, '\xa0')
+            ? find_latin1_space(text.data, source_without_comments(arena, text.data))
+            : NULL;
+    return !space || FAIL_AT(err, path, text.data, space,
+                             "byte 0xa0 is not UTF-8. If it is Latin-1's non-breaking space, "
+                             "replace it with a space, or save the file as UTF-8");
+}
+
+bool source_decode(Arena *arena, const char *path, Bytes raw, Bytes *text, Error *err) {
+    assert(raw.data[raw.size] == '\0');
+    *text = raw;
+    bool is_decoded = !has_utf16_mark(raw) || from_utf16(arena, path, raw, text, err);
+    *text = with_plain_spacing(arena, *text);
+    return is_decoded && check_bytes(arena, path, *text, err);
 }

@@ -1,10 +1,14 @@
 /* decode.h: from a file as people save it to the plain text that they meant.
- * Lines keep their numbers, and a clean file keeps its bytes. */
+ * A file is UTF-16 if it starts with that byte-order mark, and otherwise its bytes are kept: no
+ * encoding is guessed. Lines keep their numbers. */
 #ifndef LANESMITH_CORE_KERNEL_FILE_DECODE_H
 #define LANESMITH_CORE_KERNEL_FILE_DECODE_H
+#include "core/base/error.h"
 #include "core/base/text.h"
 
-/* Undoes UTF-16, a byte-order mark, CR line ends, and non-breaking and zero-width spaces. */
-Bytes source_decode(Arena *arena, Bytes raw);
+/* Undoes UTF-16, a byte-order mark, CR line ends, and Unicode's non-breaking and zero-width spaces.
+ * Refuses broken UTF-16, a NUL, and Latin-1's non-breaking space where it could change how the file
+ * is read. Even then `text` gets as much as was decoded. `raw` is followed by a NUL. */
+bool source_decode(Arena *arena, const char *path, Bytes raw, Bytes *text, Error *err);
 
 #endif

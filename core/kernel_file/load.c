@@ -53,8 +53,11 @@ bool kernel_file_load_comments(Arena *arena, const char *path, LaunchFlags *flag
     SourcePartList parts;
     Error no_kernel; /* it need not hold one */
     if (!source_split(arena, path, raw, &parts, &no_kernel)) {
+        SourcePart whole = {0};
+        if (!source_decode(arena, path, raw, &whole.text, err))
+            return false;
         parts = (SourcePartList){0};
-        LIST_PUSH(arena, &parts, (SourcePart){source_decode(arena, raw)});
+        LIST_PUSH(arena, &parts, whole);
     }
     LIST_EACH(part, &parts) {
         *text = source_part_comments(part);

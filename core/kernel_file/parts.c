@@ -184,10 +184,9 @@ bool source_split(Arena *arena, const char *path, Bytes raw, SourcePartList *par
         LIST_PUSH(arena, parts, (SourcePart){raw, SOURCE_IR, .name = path});
         return true;
     }
-    Bytes text = source_decode(arena, raw);
-    const char *nul = memchr(text.data, '\0', text.size);
-    if (nul)
-        return FAIL_AT(err, path, text.data, nul, "a NUL byte: this is not PTX or LLVM IR text");
+    Bytes text;
+    if (!source_decode(arena, path, raw, &text, err))
+        return false;
     if (!text.data[strspn(text.data, " \t\n")])
         return FAIL(err, "%s: the file is empty", path);
     TextBlockList blocks;
@@ -201,11 +200,25 @@ bool source_split(Arena *arena, const char *path, Bytes raw, SourcePartList *par
                 path);
 }
 
+/* A kernel in a refused encoding must still be noticed, or a folder's check would pass over it in
+ * silence. In UTF-16 without a mark, one of the first two bytes is a NUL. */
+static const char *text_to_scan(Arena *arena, const char *path, Bytes raw) {
+    Bytes text;
+    if (source_decode(arena, path, raw, &text, &(Error){""}))
+        return text.data;
+    Text kept = {0};
+    size_t length = strlen(text.data), end = length < 2 ? text.size : length;
+    for (size_t at = 0; at < end; at++)
+        if (text.data[at])
+            text_append_bytes(&kept, text.data[at] == '\xa0' ? " " : text.data + at, 1);
+    return text_finish(&kept, arena).data;
+}
+
 bool source_holds_kernel(const char *path, Bytes raw) {
     if (ir_is_bitcode(raw))
         return true;
     Arena scratch = {0};
-    const char *text = source_decode(&scratch, raw).data;
+    const char *text = text_to_scan(&scratch, path, raw);
     TextBlockList blocks;
     bool holds;
     if (find_blocks(&scratch, path, text, &blocks)) {

@@ -1,6 +1,4 @@
 /* Any bytes are refused with a message, or give a module that survives printing and reading. */
-#include <string.h>
-
 #include "core/kernel_file/decode.h"
 #include "core/ptx/ptx.h"
 #include "tests/fuzz/target.h"
@@ -28,9 +26,9 @@ static void read_and_reprint(Arena *arena, Bytes text) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena arena = {0};
-    Bytes text = source_decode(&arena, fuzz_text(&arena, data, size));
-    /* The loader refuses a NUL before any reader sees it. */
-    if (strlen(text.data) == text.size)
+
+    Bytes text;
+    if (source_decode(&arena, "input", fuzz_text(&arena, data, size), &text, &(Error){""}))
         read_and_reprint(&arena, text);
     arena_free(&arena);
     return 0;

@@ -21,7 +21,10 @@ void parser_report_expected(Parser *parser, const char *what) {
     else if (token.text[0] == '#')
         parser_report(parser, token, "run the C preprocessor over this file first");
     else
-        parser_report(parser, token, "byte 0x%02x does not belong here", (uint8_t)token.text[0]);
+        parser_report(parser, token, "byte 0x%02x does not belong here%s", (uint8_t)token.text[0],
+                      token.text[0] == '\xa0'
+                          ? ". If it is Latin-1's non-breaking space, replace it with a space"
+                          : "");
 }
 
 Token parser_advance(Parser *parser) {
