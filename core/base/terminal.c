@@ -1,15 +1,14 @@
 #include "core/base/terminal.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_CHARACTER = 4 };
-
 typedef struct Filter {
     FILE *raw;
     /* stdio's buffer can end inside a character. Its start waits here for the rest. */
-    char held[LONGEST_CHARACTER];
+    char held[UTF8_MAX_BYTES];
     size_t held_size;
 } Filter;
 
@@ -24,10 +23,10 @@ static ssize_t write_escaped(void *cookie, const char *bytes, size_t size) {
     Text given = {0}, visible = {0};
     text_append_bytes(&given, filter->held, filter->held_size);
     text_append_bytes(&given, bytes, size);
-    filter->held_size = utf8_unfinished_size((Bytes){given.data, given.size});
-    size_t whole = given.size - filter->held_size;
+    size_t whole = text_append_visible_start(&visible, (Bytes){given.data, given.size});
+    filter->held_size = given.size - whole;
+    assert(filter->held_size < sizeof filter->held);
     memcpy(filter->held, given.data + whole, filter->held_size);
-    text_append_visible(&visible, (Bytes){given.data, whole});
     bool ok = write_raw(filter->raw, text_string(&visible), visible.size);
     text_free(&given);
     text_free(&visible);

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,43 +71,25 @@ void text_append_command(Text *text, const char *const *argv) {
     }
 }
 
-static bool is_continuation(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
+enum { UTF8_MALFORMED = 0, UTF8_UNFINISHED = -1, LAST_CODE_POINT = 0x10ffff };
 
-/* The bytes in a character that starts so; 0 if none does. */
-static size_t utf8_size(char first) {
-    unsigned char byte = (unsigned char)first;
-    return byte < 0x80   ? 1
-           : byte < 0xc2 ? 0
-           : byte < 0xe0 ? 2
-           : byte < 0xf0 ? 3
-           : byte < 0xf5 ? 4
-                         : 0;
-}
-
-/* Returns the size of the character at `at`, or 0 if it is malformed. */
-static size_t utf8_decode(const char *at, size_t available, uint32_t *code) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    size_t size = utf8_size(*at);
-    if (!size || size > available)
-        return 0;
-    *code = (unsigned char)*at & (size == 1 ? 0x7fu : 0x7fu >> size);
-    for (size_t i = 1; i < size; i++) {
-        if (!is_continuation(at[i]))
-            return 0;
-        *code = *code << 6 | ((unsigned char)at[i] & 0x3fu);
-    }
-    return *code >= least[size] ? size : 0;
-}
-
-size_t utf8_unfinished_size(Bytes bytes) {
-    for (size_t size = 1; size <= MIN_OF(bytes.size, 3); size++) {
-        char byte = bytes.data[bytes.size - size];
-        if (!is_continuation(byte))
-            return utf8_size(byte) > size ? size : 0;
-    }
-    return 0;
+/* The size of the character at `at`, or one of the above. Unlike mbrtowc, iconv needs no locale,
+ * and glibc has this conversion built in. */
+static int read_character(const char *at, size_t available, uint32_t *code) {
+    static iconv_t converter;
+    *code = (unsigned char)*at;
+    if (*code < 0x80)
+        return 1;
+    converter = converter ? converter : iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)converter == -1)
+        return UTF8_MALFORMED;
+    char bytes[UTF8_MAX_BYTES], *in = bytes, *out = (char *)code;
+    size_t unread = MIN_OF(available, sizeof bytes), room = sizeof *code;
+    memcpy(bytes, at, unread);
+    iconv(converter, &in, &unread, &out, &room);
+    if (room)
+        return errno == EINVAL && available < sizeof bytes ? UTF8_UNFINISHED : UTF8_MALFORMED;
+    return *code <= LAST_CODE_POINT ? (int)(in - bytes) : UTF8_MALFORMED;
 }
 
 static bool is_control(uint32_t code) {
@@ -121,18 +104,26 @@ static bool is_control(uint32_t code) {
     return false;
 }
 
-void text_append_visible(Text *text, Bytes bytes) {
-    for (const char *at = bytes.data, *end = at + bytes.size; at < end;) {
-        uint32_t code = 0;
-        size_t size = utf8_decode(at, (size_t)(end - at), &code);
+size_t text_append_visible_start(Text *text, Bytes bytes) {
+    for (size_t at = 0; at < bytes.size;) {
+        uint32_t code;
+        int size = read_character(bytes.data + at, bytes.size - at, &code);
+        if (size == UTF8_UNFINISHED)
+            return at;
         if (size && !is_control(code))
-            text_append_bytes(text, at, size);
+            text_append_bytes(text, bytes.data + at, (size_t)size);
         else if (size && code > ' ') /* JSON's own escape, since its strings may hold these raw */
             text_printf(text, "\\u%04x", code);
         else
-            text_printf(text, "\\x%02x", (unsigned char)*at);
-        at += MAX_OF(size, 1);
+            text_printf(text, "\\x%02x", (unsigned char)bytes.data[at]);
+        at += (size_t)MAX_OF(size, 1);
     }
+    return bytes.size;
+}
+
+void text_append_visible(Text *text, Bytes bytes) {
+    for (size_t at = text_append_visible_start(text, bytes); at < bytes.size; at++)
+        text_printf(text, "\\x%02x", (unsigned char)bytes.data[at]);
 }
 
 const char *text_string(const Text *text) {

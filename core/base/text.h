@@ -8,6 +8,8 @@
 
 #include "core/base/arena.h"
 
+enum { UTF8_MAX_BYTES = 4 };
+
 /* Borrowed bytes. Those that base/ returns are followed by a NUL. */
 typedef struct Bytes {
     const char *data;
@@ -30,14 +32,16 @@ void text_append_command(Text *text, const char *const *argv);
 /* Appends `bytes` with an escape such as \x1b or \u202e for each control character but newline
  * and tab, each mark that reorders text, and each byte that is not UTF-8. JSON keeps its value. */
 void text_append_visible(Text *text, Bytes bytes);
+/* The same for a stream: it stops before a last character that lacks its end, and returns how many
+ * bytes it took. Fewer than UTF8_MAX_BYTES are left. */
+size_t text_append_visible_start(Text *text, Bytes bytes);
 RETURNS_NONNULL const char *text_string(const Text *text);
 /* Moves the contents into `arena` and leaves `text` empty. */
 Bytes text_finish(Text *text, Arena *arena);
 void text_free(Text *text);
 
 Bytes bytes_of_string(const char *string);
-/* How many bytes at the end are the start of a UTF-8 character that lacks its rest. */
-size_t utf8_unfinished_size(Bytes bytes);
+
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);

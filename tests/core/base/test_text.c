@@ -63,6 +63,22 @@ TEST(a_character_is_judged_whole_even_if_it_is_printed_in_parts) {
                         "\xe2\x82\xac\t\\u200f \\xc0\\x9b \\xe0\\x80\\x9b \\xe2\\x1b\\u007f\n");
 }
 
+TEST(what_is_not_a_whole_utf8_character_is_escaped) {
+    static const char *const cases[][2] = {
+        {"\xf0\x9f\x98\x80\xc2\x9b", "\xf0\x9f\x98\x80\\u009b"},
+        {"\xed\xa0\x80", "\\xed\\xa0\\x80"},
+        {"\xf4\x90\x80\x80", "\\xf4\\x90\\x80\\x80"},
+        {"\xf8\x88\x80\x80\x80", "\\xf8\\x88\\x80\\x80\\x80"},
+        {"\xf0x", "\\xf0x"},
+        {"x\xe2\x82", "x\\xe2\\x82"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Text text = {0};
+        text_append_visible(&text, bytes_of_string(cases[i][0]));
+        assert_string_equal(text_finish(&text, test_arena()).data, cases[i][1]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quoted_words_reach_a_shell_unchanged),
@@ -70,6 +86,7 @@ int main(void) {
         cmocka_unit_test(an_error_points_at_its_place),
         cmocka_unit_test(json_keeps_text_that_is_not_utf8),
         cmocka_unit_test(a_character_is_judged_whole_even_if_it_is_printed_in_parts),
+        cmocka_unit_test(what_is_not_a_whole_utf8_character_is_escaped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
