@@ -21,15 +21,6 @@ static const UsualPlace usual_places[] = {
     {"LANESMITH_TOOLS", "/*/bin"}, {"HOME", "/.local/share/lanesmith/*/bin"},
 };
 
-/* Without a Debian package, it is NVIDIA's. */
-static const struct {
-    const char *tool, *package;
-} providers[] = {
-    {"ptxas", NULL},      {"nvcc", NULL},        {"nvdisasm", NULL},
-    {"opt", "llvm-22"},   {"llc", "llvm-22"},    {"llvm-objdump", "llvm-22"},
-    {"ld.lld", "lld-22"}, {"clang", "clang-22"},
-};
-
 static void add_candidate(Arena *arena, StringList *found, StringList *resolved, const char *path) {
     char real[PATH_MAX];
     if (!path || !file_is_program(path) || !realpath(path, real))
@@ -63,27 +54,6 @@ StringList tool_candidates(Arena *arena, const char *name) {
     return found;
 }
 
-static const char *nvidia_hint(Arena *arena) {
-    Error ignored;
-    const char *scripts = tool_data_folder(arena, "scripts", &ignored);
-    if (!scripts)
-        return "install the CUDA toolkit";
-    Text hint = {0};
-    text_append(&hint, "install the CUDA toolkit, or run: ");
-    text_append_shell_word(&hint, path_join(arena, scripts, "setup"));
-    text_append(&hint, " nvidia");
-    return text_finish(&hint, arena).data;
-}
-
-const char *tool_install_hint(Arena *arena, const char *name) {
-    for (size_t i = 0; i < COUNT_OF(providers); i++)
-        if (string_equal(providers[i].tool, name))
-            return providers[i].package ? arena_printf(arena, "as root, run: apt-get install %s",
-                                                       providers[i].package)
-                                        : nvidia_hint(arena);
-    return "install it and put it on PATH";
-}
-
 const char *tool_find(Arena *arena, const char *name, const char *folder, Error *err) {
     const char *beside = folder ? path_join(arena, folder, name) : NULL;
     if (beside && file_is_program(beside))
@@ -92,32 +62,5 @@ const char *tool_find(Arena *arena, const char *name, const char *folder, Error 
     if (candidates.count)
         return candidates.items[0];
     error_set(err, "%s was not found: %s", name, tool_install_hint(arena, name));
-    return NULL;
-}
-
-const char *tool_self(Arena *arena, Error *err) {
-    char path[PATH_MAX];
-    if (realpath("/proc/self/exe", path))
-        return arena_string(arena, path);
-    error_set_errno(err, "cannot find this program's own file");
-    return NULL;
-}
-
-const char *tool_data_folder(Arena *arena, const char *name, Error *err) {
-    /* From PREFIX/bin, from build/, and from a flavour's folder in build/. */
-    static const char *const roots[] = {"../share/lanesmith", "..", "../.."};
-    const char *self = tool_self(arena, err);
-    if (!self)
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(roots); i++) {
-        char real[PATH_MAX];
-        const char *root = path_join(arena, path_folder(arena, self), roots[i]);
-        /* A program that was copied to ~/bin must not take ~/scripts for its own. */
-        bool is_ours = folder_exists(path_join(arena, root, "corpus/ptx")) &&
-                       folder_exists(path_join(arena, root, "crashes/ptxas"));
-        if (is_ours && realpath(path_join(arena, root, name), real))
-            return arena_string(arena, real);
-    }
-    error_set(err, "cannot find lanesmith's %s/ folder near %s", name, self);
     return NULL;
 }

@@ -2,7 +2,9 @@
 #ifndef LANESMITH_BASE_TOOL_H
 #define LANESMITH_BASE_TOOL_H
 #include "core/base/error.h"
+#include "core/base/install_hint.h"
 #include "core/base/list.h"
+#include "core/base/self.h"
 
 /* Every installed copy of `name`, best first: PATH, then the usual places
  * (CUDA, ROCm, Debian's LLVM folders, scripts/setup's folder), newest first. */
@@ -10,10 +12,5 @@ StringList tool_candidates(Arena *arena, const char *name);
 /* The copy in `folder` if that is not NULL and has one, else the best candidate.
  * When there is none, the error says how to install it. */
 const char *tool_find(Arena *arena, const char *name, const char *folder, Error *err);
-const char *tool_install_hint(Arena *arena, const char *name);
-/* This program's own path. */
-const char *tool_self(Arena *arena, Error *err);
-/* A folder that ships with lanesmith, such as "crashes", in the source tree or installed. */
-const char *tool_data_folder(Arena *arena, const char *name, Error *err);
 
 #endif
