@@ -15,15 +15,6 @@ Function *ir_function(const IrBuilder *builder) {
     return &builder->module->functions.items[builder->function];
 }
 
-IrBuilder ir_add_function(Module *module, const char *name, const Type *result) {
-    IrBuilder builder = {module, module_add_function(module, name), 0};
-    Function *function = ir_function(&builder);
-    if (result->kind != TYPE_VOID)
-        LIST_PUSH(module->arena, &function->results, (Param){.value = {.type = result}});
-    function_add_block(module, function, NULL);
-    return builder;
-}
-
 static Operand new_variable(IrBuilder *builder, const Type *type, const char *name) {
     return operand_variable(
         function_add_variable(builder->module, ir_function(builder), type, name), type);
@@ -176,22 +167,18 @@ Operand ir_insert_value(IrBuilder *builder, Operand aggregate, Operand value, ui
                    (Operand[]){aggregate, value, ir_integer(32, index)}, 3);
 }
 
-/* Inserts after the instructions of the same row that the block starts with. */
-static Operand insert_leading(IrBuilder *builder, Block *block, Instr instr) {
-    uint32_t at = 0;
-    while (at < block->instrs.count && block->instrs.items[at].opcode == instr.opcode)
-        at++;
-    LIST_INSERT(builder->module->arena, &block->instrs, at, instr);
-    return instr.operands[0];
-}
-
 Operand ir_alloca(IrBuilder *builder, const Type *type, uint32_t align) {
     const Type *pointer = type_pointer(ir_stack_space(family_of(builder)));
     Instr instr = new_instr(builder, ir_op("alloca"), 0, pointer, 1);
     instr.operands[1] = ir_integer(32, 1);
     instr.types[0] = type;
     set_alignment(&instr, align);
-    return insert_leading(builder, ir_function(builder)->blocks.items, instr);
+    Block *entry = ir_function(builder)->blocks.items;
+    uint32_t at = 0;
+    while (at < entry->instrs.count && entry->instrs.items[at].opcode == instr.opcode)
+        at++;
+    LIST_INSERT(builder->module->arena, &entry->instrs, at, instr);
+    return instr.operands[0];
 }
 
 Operand ir_gep(IrBuilder *builder, IrFlags flags, const Type *element, Operand pointer,
@@ -239,19 +226,6 @@ Operand ir_compare_swap(IrBuilder *builder, IrFlags flags, Operand pointer, Oper
 void ir_fence(IrBuilder *builder, Ordering ordering, Scope scope) {
     ir_emit(builder, ir_op("fence"), 0, type_void(), NULL, 0);
     ir_make_atomic(builder, ordering, scope);
-}
-
-Operand ir_phi(IrBuilder *builder, const Type *type) {
-    Instr instr = new_instr(builder, ir_op("phi"), 0, type, 0);
-    return insert_leading(builder, current_block(builder), instr);
-}
-
-void ir_add_incoming(IrBuilder *builder, uint32_t block, Operand phi, Operand value,
-                     uint32_t predecessor) {
-    Instr *instr = ir_function(builder)->blocks.items[block].instrs.items;
-    while (instr->operands[0].index != phi.index)
-        instr++;
-    add_operands(builder->module->arena, instr, (Operand[]){value, operand_block(predecessor)}, 2);
 }
 
 Operand ir_call(IrBuilder *builder, uint32_t function, const Operand *arguments, uint32_t count) {

@@ -14,9 +14,6 @@ typedef struct IrBuilder {
     uint32_t function, block;
 } IrBuilder;
 
-/* Adds a function with an empty entry block. `result` may be type_void(). Its flags,
- * is_kernel and limits, and its parameters' attributes, are fields of ir_function(). */
-IrBuilder ir_add_function(Module *module, const char *name, const Type *result);
 Function *ir_function(const IrBuilder *builder);
 Operand ir_add_param(IrBuilder *builder, const Type *type, const char *name);
 /* Adds an internal global and returns its address. A shared one takes ir_poison(). */
@@ -57,7 +54,7 @@ Operand ir_shuffle(IrBuilder *builder, Operand a, Operand b, const int32_t *mask
 Operand ir_extract_value(IrBuilder *builder, Operand aggregate, uint32_t index);
 Operand ir_insert_value(IrBuilder *builder, Operand aggregate, Operand value, uint32_t index);
 
-/* Goes to the start of the entry block, wherever the builder is. */
+/* Goes after the allocas that start the entry block, wherever the builder is. */
 Operand ir_alloca(IrBuilder *builder, const Type *type, uint32_t align);
 Operand ir_gep(IrBuilder *builder, IrFlags flags, const Type *element, Operand pointer,
                const Operand *indices, uint32_t count);
@@ -72,11 +69,6 @@ Operand ir_compare_swap(IrBuilder *builder, IrFlags flags, Operand pointer, Oper
                         Operand value, Ordering success, Ordering failure, Scope scope);
 void ir_fence(IrBuilder *builder, Ordering ordering, Scope scope);
 
-/* A phi without edges, placed after the block's other phis. */
-Operand ir_phi(IrBuilder *builder, const Type *type);
-/* Adds an edge to `phi`, which is in `block`. */
-void ir_add_incoming(IrBuilder *builder, uint32_t block, Operand phi, Operand value,
-                     uint32_t predecessor);
 Operand ir_call(IrBuilder *builder, uint32_t function, const Operand *arguments, uint32_t count);
 void ir_jump(IrBuilder *builder, uint32_t target);
 void ir_branch(IrBuilder *builder, Operand condition, uint32_t if_true, uint32_t if_false);

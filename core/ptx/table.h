@@ -145,7 +145,6 @@ static inline const PtxOp *ptx_op_of(const Instr *instr) {
 PtxAction ptx_op_action(const PtxOp *op);
 /* Whether any of its forms is. */
 bool ptx_op_available(const PtxOp *op, const Arch *arch);
-const char *ptx_family_name(PtxFamily family);
 
 uint32_t ptx_form_count(const PtxOp *op);
 Instr ptx_form_at(const PtxOp *op, uint32_t index);

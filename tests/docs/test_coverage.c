@@ -62,6 +62,30 @@ static Arch arch_of(Chip chip) {
     return arch;
 }
 
+static const char *ptx_family_name(PtxFamily family) {
+    static const char *const names[PTX_FAMILY_COUNT] = {
+        [PTX_FAMILY_INTEGER] = "integer",
+        [PTX_FAMILY_BIT] = "bit",
+        [PTX_FAMILY_COMPARE] = "compare",
+        [PTX_FAMILY_CONVERT] = "convert",
+        [PTX_FAMILY_MOVE] = "move",
+        [PTX_FAMILY_CARRY] = "carry",
+        [PTX_FAMILY_PACKED] = "packed",
+        [PTX_FAMILY_VIDEO] = "video",
+        [PTX_FAMILY_FLOAT] = "float",
+        [PTX_FAMILY_LOW_PRECISION] = "low-precision",
+        [PTX_FAMILY_APPROXIMATE] = "approximate",
+        [PTX_FAMILY_MEMORY] = "memory",
+        [PTX_FAMILY_ATOMIC] = "atomic",
+        [PTX_FAMILY_ASYNC] = "async",
+        [PTX_FAMILY_CONTROL] = "control",
+        [PTX_FAMILY_BARRIER] = "barrier",
+        [PTX_FAMILY_WARP] = "warp",
+        [PTX_FAMILY_MATRIX] = "matrix",
+    };
+    return names[family];
+}
+
 static void add_name(Text *names, const char *name) {
     const char *word = arena_printf(test_arena(), " `%s`", name);
     if (!strstr(text_string(names), word))

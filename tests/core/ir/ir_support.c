@@ -38,3 +38,12 @@ Bytes test_run_llvm(uint32_t llvm_major, const char *command, Bytes input) {
         fail_msg("LLVM %u's %s: %.900s", llvm_major, command, result.errors.data);
     return result.output;
 }
+
+IrBuilder test_add_function(Module *module, const char *name, const Type *result) {
+    IrBuilder builder = {module, module_add_function(module, name), 0};
+    Function *function = ir_function(&builder);
+    if (result->kind != TYPE_VOID)
+        LIST_PUSH(module->arena, &function->results, (Param){.value = {.type = result}});
+    function_add_block(module, function, NULL);
+    return builder;
+}

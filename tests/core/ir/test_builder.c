@@ -4,7 +4,7 @@
 #include "tests/core/ir/ir_support.h"
 
 static uint32_t add_helper(Module *module) {
-    IrBuilder builder = ir_add_function(module, "twice it", type_bits(8));
+    IrBuilder builder = test_add_function(module, "twice it", type_bits(8));
     Operand x = ir_add_param(&builder, type_bits(8), "v1");
     Operand sum = IR_APPLY(&builder, "add", IR_NSW | IR_NUW, x, x);
     ir_return(&builder, &sum);
@@ -39,7 +39,7 @@ static Module *build_module(const char *arch_name) {
     Arch arch = test_ir_arch(arch_name);
     Module *module = module_create(test_arena(), &ir_language, &arch);
     uint32_t helper = add_helper(module);
-    IrBuilder builder = ir_add_function(module, "kernel", type_void());
+    IrBuilder builder = test_add_function(module, "kernel", type_void());
     Function *kernel = ir_function(&builder);
     kernel->is_kernel = true;
     kernel->max_threads = 64;
@@ -50,9 +50,10 @@ static Module *build_module(const char *arch_name) {
     uint32_t end = function_add_block(module, kernel, "end");
     ir_jump(&builder, loop);
     builder.block = loop;
-    Operand count = ir_phi(&builder, type_bits(8)), next = ir_call(&builder, helper, &count, 1);
-    ir_add_incoming(&builder, loop, count, ir_integer(8, 1), 0);
-    ir_add_incoming(&builder, loop, count, next, loop);
+    Operand edges[] = {ir_integer(8, 1), operand_block(0), {0}, operand_block(loop)};
+    Operand count = ir_emit(&builder, ir_op("phi"), 0, type_bits(8), edges, COUNT_OF(edges));
+    Operand *back_edge = &ir_last(&builder)->operands[3];
+    Operand next = *back_edge = ir_call(&builder, helper, &count, 1);
     Operand more = IR_APPLY(&builder, "icmp ult", IR_SAMESIGN, next, ir_integer(8, 9));
     ir_branch(&builder, more, loop, last);
     builder.block = last;

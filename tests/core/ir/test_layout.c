@@ -38,7 +38,7 @@ static void check_layouts(const char *arch_name) {
         const Type *type =
             type_struct((const Type *[]){type_bits(8), random_type(&random, 2)}, 2, false);
         IrBuilder builder =
-            ir_add_function(module, arena_printf(test_arena(), "f%u", i), type_bits(64));
+            test_add_function(module, arena_printf(test_arena(), "f%u", i), type_bits(64));
         Operand at = ir_gep(&builder, 0, type, ir_zero(type_pointer(SPACE_GENERIC)),
                             (Operand[]){ir_integer(32, 1), ir_integer(32, 1)}, 2);
         Operand number = ir_cast(&builder, "ptrtoint", 0, at, type_bits(64));

@@ -79,7 +79,7 @@ static Module *use_every_row(const char *name, uint32_t llvm, IrChips skipped) {
         if (!ir_op_available(op, &arch, llvm) || op->chips == skipped || !can_use_alone(op, &arch))
             continue;
         IrBuilder builder =
-            ir_add_function(module, arena_printf(test_arena(), "row%u", i), type_void());
+            test_add_function(module, arena_printf(test_arena(), "row%u", i), type_void());
         ir_function(&builder)->is_kernel = true;
         ir_function(&builder)->flags = IR_CONVERGENT;
         add_use(&builder, ir_add_param(&builder, type_pointer(SPACE_GLOBAL), "memory"), op);
