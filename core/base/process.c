@@ -1,5 +1,6 @@
 #include "core/base/process.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <math.h>
@@ -191,6 +192,7 @@ static bool supervise(Arena *arena, const ProcessSpec *spec, Child *child, Proce
 }
 
 bool process_run(Arena *arena, const ProcessSpec *spec, ProcessResult *result, Error *err) {
+    assert(spec->argv && spec->argv[0]);
     Child child = {
         .input = -1,
         .pipes = {{-1, -1}, {-1, -1}, {-1, -1}},

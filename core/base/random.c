@@ -25,6 +25,7 @@ uint32_t random_below(Random *random, uint32_t bound) {
 }
 
 uint32_t random_between(Random *random, uint32_t low, uint32_t high) {
+    assert(low <= high);
     return low + random_below(random, high - low + 1);
 }
 

@@ -1,5 +1,6 @@
 #include "core/exec/contents.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { PAGE_BYTES = 128, WORD_BYTES = sizeof(uint64_t) };
@@ -56,6 +57,7 @@ static uint8_t whole_elements(uint8_t marked, uint8_t format, unsigned size) {
 }
 
 static Value read_details(const Contents *contents, size_t offset, unsigned size, uint32_t line) {
+    assert(size <= WORD_BYTES);
     Value value = value_unspecified(size * 8, 0);
     uint32_t address_line = 0;
     for (unsigned i = 0; i < size; i++) {
@@ -100,6 +102,7 @@ void contents_write(Arena *arena, Contents *contents, size_t offset, unsigned si
     store_masked(contents->tags + offset, TAG_EXACT, mask);
     if (!(~value.known & mask) && !value.object && !(value.poison | value.unwritten | value.nan))
         return;
+    assert(size <= WORD_BYTES);
     uint8_t nan = value.nan ? whole_elements(value.nan, value.nan_format, size) : 0;
     for (unsigned i = 0; i < size; i++) {
         ByteDetail detail = {.line = value.line ? value.line : line,

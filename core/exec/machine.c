@@ -1,5 +1,6 @@
 #include "core/exec/machine.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "core/exec/machine_state.h"
@@ -22,10 +23,12 @@ Machine *machine_create(Arena *arena, const Launch *launch, const MachineOptions
     machine->launch = launch;
     machine->options = *options;
     uint32_t warp_size = options->warp_size ? options->warp_size : DEFAULT_WARP_SIZE;
+    assert(warp_size <= MAX_WARP_SIZE);
     machine->options.warp_size = warp_size;
     machine->random = random_seeded(options->schedule);
 
     machine->thread_count = dim3_volume(launch->block);
+    assert(machine->thread_count <= LAUNCH_MAX_BLOCK_THREADS);
     machine->warp_count = (machine->thread_count + warp_size - 1) / warp_size;
     machine->threads = ARENA_ARRAY(arena, ScheduledThread, machine->thread_count);
     machine->warps = ARENA_ARRAY(arena, Warp, machine->warp_count);
@@ -43,6 +46,7 @@ Machine *machine_create(Arena *arena, const Launch *launch, const MachineOptions
 
 void machine_stop(Machine *machine, RunStatus status, const Thread *thread, uint32_t line,
                   const char *format, ...) {
+    assert(status != RUN_OK);
     if (machine_stopped(machine))
         return;
     va_list args;
@@ -85,6 +89,7 @@ static uint32_t *ready_at(Machine *machine, uint32_t position) {
 }
 
 void machine_make_ready(Machine *machine, ScheduledThread *scheduled) {
+    assert(machine->ready.count < machine->thread_count);
     scheduled->status = THREAD_READY;
     *ready_at(machine, machine->ready.count++) = scheduled->thread.index;
 }
@@ -130,6 +135,7 @@ static bool run_slice(Machine *machine, ScheduledThread *scheduled, uint32_t bud
     scheduled->polling = false;
     uint32_t steps =
         machine->interpreter->resume(machine->interpreter->context, &scheduled->thread, budget);
+    assert(steps <= budget);
     bool ready = scheduled->status == THREAD_READY && !machine_stopped(machine);
     /* A thread that only ever yields must still reach the limit. */
     machine->outcome.steps += ready ? MAX_OF(steps, 1) : steps;

@@ -1,5 +1,7 @@
 #include "core/exec/object.h"
 
+#include <assert.h>
+
 enum { SMALLEST_CAPACITY_BITS = 4, GAP_BYTES = 256 };
 
 /* Within the limits on slots and bytes, the low addresses stay below 2^31. */
@@ -66,6 +68,7 @@ MemoryObject *object_create_permanent(ObjectTable *table, const ObjectSpec *spec
 void object_end(ObjectTable *table, MemoryObject *object) {
     MemoryObject **spare =
         &table->spare[half_of(object->space)][capacity_bits(object->contents.capacity)];
+    assert(object->live);
     object->live = false;
     object->next_spare = *spare;
     *spare = object;

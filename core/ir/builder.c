@@ -118,6 +118,7 @@ Operand ir_cast(IrBuilder *builder, const char *name, IrFlags flags, Operand val
 
 Instr *ir_last(const IrBuilder *builder) {
     Block *block = current_block(builder);
+    assert(block->instrs.count);
     return &block->instrs.items[block->instrs.count - 1];
 }
 
@@ -130,6 +131,7 @@ static void add_operands(Arena *arena, Instr *instr, const Operand *more, uint32
 }
 
 void ir_promise_range(IrBuilder *builder, Uint128 low, Uint128 high) {
+    assert(ir_last(builder)->result_count);
     Arena *arena = builder->module->arena;
     const Type *type = type_scalar(ir_result_type(ir_last(builder)));
     Operand bounds[] = {operand_constant(type, low), operand_constant(type, high)};
@@ -208,6 +210,7 @@ void ir_store(IrBuilder *builder, IrFlags flags, Operand value, Operand pointer,
 
 Operand ir_atomic_update(IrBuilder *builder, const IrOp *op, IrFlags flags, Operand pointer,
                          Operand value, Ordering ordering, Scope scope) {
+    assert(op->action == IR_DO_UPDATE);
     Operand old = ir_emit(builder, op, flags, value.type, (Operand[]){pointer, value}, 2);
     set_alignment(ir_last(builder), ir_store_size(family_of(builder), value.type));
     ir_make_atomic(builder, ordering, scope);

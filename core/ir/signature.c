@@ -1,4 +1,5 @@
 /* Reads the signatures of the table's rows; table.h has their grammar. */
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,6 +71,7 @@ bool ir_op_signature(const IrOp *op, const Type *t, const Type *u, IrSignature *
     SignatureReader reader = {op->signature, {t, u, type_bits(64)}};
     *signature = (IrSignature){.result = read_type(&reader)};
     for (reader.at += reader.at[1] == ')'; *reader.at++ != ')'; signature->source_count++) {
+        assert(signature->source_count < IR_MAX_SOURCES);
         signature->sources[signature->source_count] = read_type(&reader);
         if (*reader.at == ':') {
             reader.at++;

@@ -22,6 +22,8 @@ static const Table *table(void) {
             map_put(&all.arena, &all.by_name, op->opcode.name, strlen(op->opcode.name),
                     all.rows.count);
             LIST_PUSH(&all.arena, &all.rows, op);
+            assert(all.by_name.count == all.rows.count); /* no two rows share a name */
+            assert(op->eval || op->action > IR_DO_AGGREGATE);
         }
     }
     return &all;
@@ -32,7 +34,9 @@ uint32_t ir_op_count(void) {
 }
 
 const IrOp *ir_op_at(uint32_t index) {
-    return table()->rows.items[index];
+    const Table *all = table();
+    assert(index < all->rows.count);
+    return all->rows.items[index];
 }
 
 const IrOp *ir_op_find(const char *name) {

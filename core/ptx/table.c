@@ -35,8 +35,13 @@ static SuffixList parse_suffix_list(const PtxOp *op) {
         list.form_count *= group.count;
         text += length;
     }
-    for (const OperandRule *rule = op->shape->operands; rule->role; rule++)
-        list.result_count += rule->role == PTX_RESULT || rule->role == PTX_RETURNS;
+    for (const OperandRule *rule = op->shape->operands; rule->role; rule++) {
+        if (rule->role != PTX_RESULT && rule->role != PTX_RETURNS)
+            continue;
+        assert(rule == op->shape->operands + list.result_count); /* results come first */
+        list.result_count++;
+    }
+    assert(op->eval || op->shape->action != PTX_DO_COMPUTE);
     return list;
 }
 
@@ -140,6 +145,7 @@ Instr ptx_form_from_picks(const SuffixList *list, const uint8_t *picks) {
         if (picks[i] != PTX_NO_SUFFIX)
             form.choices[choices++] = picks[i];
         const Type *type = ptx_suffix_type((PtxSuffix)picks[i]);
+        assert(!type || types < INSTR_TYPES);
         if (type)
             form.types[types++] = type;
     }
@@ -152,6 +158,7 @@ uint32_t ptx_form_count(const PtxOp *op) {
 
 Instr ptx_form_at(const PtxOp *op, uint32_t index) {
     const SuffixList *list = suffix_list_of(op);
+    assert(index < list->form_count);
     uint8_t picks[MAX_GROUPS] = {0};
     for (uint32_t i = 0; i < list->group_count; i++) {
         picks[i] = list->groups[i].alternatives[index % list->groups[i].count];

@@ -1,6 +1,7 @@
 /* Has LLVM parse and verify a module, and reads its target and globals. */
 #include "core/ir/reader/import.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -152,6 +153,7 @@ static int parse_in_child(void *context) {
 
 /* LLVM can abort on bad input. So a child reads it first, and only then this process. */
 Module *ir_read(Arena *arena, const Source *source, Error *err) {
+    assert(source->text.data[source->text.size] == '\0');
     if (!ir_is_bitcode(source->text) && !ir_check_vector_lengths(source, err))
         return NULL;
     Arena scratch = {0};

@@ -1,4 +1,5 @@
 /* The top level of a PTX file: its header, directives and functions. */
+#include <assert.h>
 #include <string.h>
 
 #include "core/ptx/reader/parser.h"
@@ -223,6 +224,7 @@ static bool read_module(Parser *parser) {
 
 Module *ptx_read(Arena *arena, const Source *source, Error *err) {
     static const Arch none = {.family = ARCH_NVIDIA};
+    assert(source->text.data[source->text.size] == '\0');
     bool has_default = source->arch && source->arch->family == ARCH_NVIDIA;
     Parser parser = {
         .source = source,

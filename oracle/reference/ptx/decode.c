@@ -196,6 +196,7 @@ static void decode_instr(Decoder *decoder, const Instr *instr, Op *op) {
         op->memory.items = ptx_vector_length(instr);
         op->memory.read_only = ptx_has(instr, PTX_NC);
     }
+    assert(results.count <= PTX_MAX_RESULTS);
     op->source_count = sources.count;
     op->result_count = results.count;
     op->sources = arena_copy(decoder->run->arena, sources.items, sources.count * sizeof(Slot));
