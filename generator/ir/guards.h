@@ -1,7 +1,7 @@
 /* guards.h: any row that only computes, applied so that its result is specified.
  * A guard is a few instructions that move a source into the domain where that is so.
- * It is left out where the source's known bits make it needless. A
- * partial row without an entry here gets small positive whole numbers. */
+ * It is left out where the source's known bits make it needless. A partial row that lists no
+ * domains gets small positive whole numbers. */
 #ifndef LANESMITH_GENERATOR_IR_GUARDS_H
 #define LANESMITH_GENERATOR_IR_GUARDS_H
 #include "generator/ir/values.h"
