@@ -19,7 +19,7 @@ enum {
 typedef struct Cell {
     CellUse use;
     AtomicAccess atomic;  /* with the constant operands of USE_SAME_OPERANDS */
-    IntegerOp arithmetic; /* what the operation does, in the last two uses */
+    IntegerOp arithmetic; /* what the operation does, for hash differences and retry loops */
     MemoryRef hash_sum;   /* where hashes of returned values are summed; size 0 for none */
     uint32_t whole_mask;  /* keeps a float operand small enough for every sum to be exact */
     uint8_t initial[WIDEST_CELL];

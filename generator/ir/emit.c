@@ -52,7 +52,7 @@ Operand ir_deduce(Generator *gen, Operand result) {
     IrFlags promises;
     KnownBits known = known_bits_of_result(instr, sources, &promises);
     if (gen->compiler_major && gen->compiler_major < FIRST_WITH_CAST_FLAGS)
-        promises &= ~(IR_SAMESIGN | (op->form == IR_DO_CAST ? IR_FAST_MATH : 0));
+        promises &= ~(IR_SAMESIGN | (op->action == IR_DO_CAST ? IR_FAST_MATH : 0));
     if (promises && ir_wants_promise(gen))
         instr->flags |= promises;
     if (op->family == IR_FAMILY_FLOAT && is_left_out(gen, CONSTRUCT_BITS_OF_NEGATED_NAN))

@@ -21,7 +21,7 @@ typedef struct Tree {
     Generator *gen;
     const Type *root;
     bool is_signed;
-    uint32_t sharing; /* percent of leaves that are earlier nodes */
+    uint32_t sharing; /* percent of leaves that are earlier values */
     uint32_t start;   /* Generator.emitted */
     uint32_t some_bits;
     Operand values[MOST_VALUES]; /* a leaf is here several times, to be shared more often */
@@ -161,7 +161,7 @@ static bool fold(const Generator *gen, const IrOp *op, const Operand *sources, O
 static const IrOp *draw_near_miss(Generator *gen, const IrOp *op) {
     static const char *const integers[] = {"add", "sub", "mul", "and", "or", "xor"};
     static const char *const shifts[] = {"shl", "lshr", "ashr"};
-    if (op->form != IR_DO_BINARY || !chance(gen, gen_policy.ir_idioms.near_miss))
+    if (op->action != IR_DO_BINARY || !chance(gen, gen_policy.ir_idioms.near_miss))
         return op;
     if (op->family == IR_FAMILY_SHIFT)
         return ir_op(RANDOM_PICK(gen->random, shifts));
@@ -169,7 +169,7 @@ static const IrOp *draw_near_miss(Generator *gen, const IrOp *op) {
 }
 
 static bool commutes(const IrOp *op) {
-    return op->family == IR_FAMILY_INTEGER && op->form == IR_DO_BINARY && op != ir_op("sub");
+    return op->family == IR_FAMILY_INTEGER && op->action == IR_DO_BINARY && op != ir_op("sub");
 }
 
 static Operand expand_row(Tree *tree, Bindings *bindings, const IdiomNode *node, const Type *type) {

@@ -89,7 +89,7 @@ static bool must_be_generated(const IrOp *op) {
         return op->family != IR_FAMILY_APPROXIMATE && op->types != IR_POINTERS &&
                op->other_types != IR_POINTERS;
     return op->family == IR_FAMILY_WARP || op->family == IR_FAMILY_MATRIX ||
-           op->form == IR_DO_UPDATE || op->form == IR_DO_COMPARE_SWAP;
+           op->action == IR_DO_UPDATE || op->action == IR_DO_COMPARE_SWAP;
 }
 
 typedef struct Seen {
