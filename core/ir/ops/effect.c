@@ -24,7 +24,7 @@
     NVVM("membar." name, "void()", NULL, scope, ATOMIC, IR_NVIDIA, .action = IR_DO_MEMORY_BARRIER)
 #define BARRIER(name, signature, variant, llvm, older_name)                                        \
     NVVM("barrier.cta." name, signature, NULL, (variant) | IR_BARRIER_ORDERS, BARRIER, IR_NVIDIA,  \
-         0, 0, 0, .action = IR_DO_BARRIER, .since = llvm, .old_name = older_name)
+         .action = IR_DO_BARRIER, .since = llvm, .old_name = older_name)
 #define REDUCING_BARRIERS(name, result, variant)                                                   \
     BARRIER("red." name ".all", result "(i32,i1)", variant, 22, NULL),                             \
         BARRIER("red." name ".aligned.all", result "(i32,i1)", (variant) | IR_BARRIER_ALIGNED, 22, \

@@ -1,5 +1,4 @@
-/* Floating-point arithmetic, comparisons and conversions, with their reductions and atomic updates.
- */
+/* Float arithmetic, comparisons and conversions, with their reductions and atomic updates. */
 #include "core/ir/ops/ops.h"
 
 enum { ADD, SUBTRACT };
