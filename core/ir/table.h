@@ -70,6 +70,71 @@ typedef enum IrAction {
     IR_ACTION_COUNT,
 } IrAction;
 
+/* What a row is for, where its family does not say enough to choose among the features. */
+typedef enum IrSubfamily {
+    IR_SUBFAMILY_NONE,
+    IR_SUBFAMILY_MULTIPLY,
+    IR_SUBFAMILY_OVERFLOW,
+    IR_SUBFAMILY_MIN_MAX,
+    IR_SUBFAMILY_LOGIC,
+    IR_SUBFAMILY_FUNNEL_SHIFT,
+    IR_SUBFAMILY_BITS, /* counts or reorders them */
+    IR_SUBFAMILY_THREE_WAY,
+    IR_SUBFAMILY_MINIFLOAT, /* tf32, or a float of eight bits or fewer, held in an integer */
+    IR_SUBFAMILY_COUNT,
+} IrSubfamily;
+
+/* How often the generator draws a row, among those of its feature. */
+typedef enum IrFrequency {
+    IR_FREQUENCY_USUAL,
+    IR_FREQUENCY_COMMON,
+    IR_FREQUENCY_UNCOMMON,
+    IR_FREQUENCY_RARE,
+    IR_FREQUENCY_RAREST,
+    IR_FREQUENCY_COUNT,
+} IrFrequency;
+
+/* Values of a source for which the result is specified; not always all of them. */
+typedef enum IrDomain {
+    IR_ANY,
+    IR_SHIFT_COUNT,
+    IR_DIVISOR,
+    IR_SIGNED_DIVISOR,
+    IR_ELEMENT_INDEX, /* of the first source */
+    IR_UNSIGNED_24,
+    IR_SIGNED_24,
+    IR_SMALL,         /* a whole number from 1 to 8 */
+    IR_SMALL_WHOLE,   /* a whole float from -8 to 7 */
+    IR_NAN_SPECIFIED, /* a float whose NaNs have specified bits */
+    IR_NOT_NAN,
+    IR_NOT_SIGNALLING,
+    IR_NONZERO, /* nor a NaN */
+    IR_FINITE,
+    IR_IN_RANGE, /* of the result, without a sign or with one */
+    IR_IN_SIGNED_RANGE,
+    IR_SCALE,            /* a normal number near 1 */
+    IR_NO_NEGATIVE_ZERO, /* nor a value that could round to it, nor a NaN */
+    /* Of immediates. */
+    IR_CLEAR,
+    IR_IF_NONZERO, /* may be set if the first source is not 0 */
+    IR_IF_NOT_LEAST,
+    /* Of rows that cross lanes. */
+    IR_MEMBER_MASK,  /* the warp's lanes */
+    IR_PRESENT_LANE, /* the same in every lane */
+    IR_UNIFORM,
+    IR_LANE_ADDRESS, /* of a lane that is present */
+    IR_PERMUTATION,  /* the address of a lane that no other names */
+    IR_CLAMP,        /* keeps a shuffle to the lanes that are present */
+    IR_CLAMP_UP,
+    IR_SWIZZLE,
+    /* These allow any value, and only say which are interesting. */
+    IR_BIT_POSITION,
+    IR_BYTE_SELECTORS,
+    IR_EXPONENT,
+    IR_LANE_DISTANCE,
+    IR_FEW_VALUES,
+} IrDomain;
+
 /* A set of types: some elements, in some shapes. */
 typedef enum IrTypeSet {
     IR_I1 = 1 << 0,
@@ -150,6 +215,11 @@ typedef struct IrOp {
     };
     uint32_t since;       /* the oldest LLVM known to compile it; 0 for 19 */
     const char *old_name; /* what serves before that, or NULL */
+    /* For the generator. */
+    const IrDomain *domains; /* one for each source; NULL for what is usual in the family */
+    IrSubfamily subfamily;
+    IrFrequency frequency;
+    bool allows_partial_warp; /* a warp row's domains keep it to the lanes that are present */
 } IrOp;
 
 /* The rows of one file of ops/. */

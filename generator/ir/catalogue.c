@@ -4,30 +4,15 @@
 
 #include "generator/focus.h"
 
-enum { ATTEMPTS = 6, USUAL_WEIGHT = 12 };
+enum { ATTEMPTS = 6 };
 
-/* Each list holds parts of names. The first entry that matches decides. */
-static const struct {
-    const char *parts;
-    Feature feature;
-} integer_kinds[] = {
-    {".with.overflow", FEATURE_CARRY}, {"mul", FEATURE_MULTIPLY},
-    {"min max", FEATURE_MIN_MAX},      {"and or", FEATURE_LOGIC},
-    {"fsh", FEATURE_SHIFTS},           {"llvm.ct bswap reverse", FEATURE_BIT_FIELDS},
-    {"cmp", FEATURE_COMPARE},
+static const Feature features_of_subfamilies[IR_SUBFAMILY_COUNT] = {
+    [IR_SUBFAMILY_NONE] = FEATURE_ARITHMETIC,      [IR_SUBFAMILY_MULTIPLY] = FEATURE_MULTIPLY,
+    [IR_SUBFAMILY_OVERFLOW] = FEATURE_CARRY,       [IR_SUBFAMILY_MIN_MAX] = FEATURE_MIN_MAX,
+    [IR_SUBFAMILY_LOGIC] = FEATURE_LOGIC,          [IR_SUBFAMILY_FUNNEL_SHIFT] = FEATURE_SHIFTS,
+    [IR_SUBFAMILY_BITS] = FEATURE_BIT_FIELDS,      [IR_SUBFAMILY_THREE_WAY] = FEATURE_COMPARE,
+    [IR_SUBFAMILY_MINIFLOAT] = FEATURE_MINIFLOATS,
 };
-
-static const struct {
-    const char *parts;
-    uint32_t weight;
-} weights[] = {
-    {".lr .llr false true pk32 experimental", 1},
-    {"fcmp freeze shl.sat scmp ucmp .reduce. nearbyint roundeven canonicalize", 2},
-    {"icmp .sat fdiv frem sqrt ldexp frexp .round .rint .ceil .trunc .floor .minimum .maximum", 4},
-    {"fadd fsub fmul llvm.fma fptrunc fpext select element .perm", 36},
-};
-
-static const char minifloat_parts[] = "fp8 bf8 fp6 bf6 fp4 tf32 e4m3 e5m2 e3m2 e2m";
 
 typedef struct Choices {
     LIST(const IrOp *) rows;
@@ -42,16 +27,6 @@ typedef struct Catalogue {
     WorkaroundSet workarounds;
     Choices common[FEATURE_COUNT], own[FEATURE_COUNT];
 } Catalogue;
-
-static bool has_any_part(const char *name, const char *parts) {
-    for (const char *at = parts; *at; at += *at == ' ') {
-        size_t length = strcspn(at, " ");
-        if (memmem(name, strlen(name), at, length))
-            return true;
-        at += length;
-    }
-    return false;
-}
 
 static FeatureSet features_of_types(IrTypeSet set) {
     return (set & IR_F16 ? FEATURE_BIT(FEATURE_F16) : 0) |
@@ -88,12 +63,8 @@ static Feature integer_feature(const IrOp *op) {
     case IR_FAMILY_CAST: return FEATURE_CONVERT;
     case IR_FAMILY_VECTOR:
     case IR_FAMILY_REDUCE: return FEATURE_PACKED;
-    default: break;
+    default: return features_of_subfamilies[op->subfamily];
     }
-    for (uint32_t i = 0; i < COUNT_OF(integer_kinds); i++)
-        if (has_any_part(op->opcode.name, integer_kinds[i].parts))
-            return integer_kinds[i].feature;
-    return FEATURE_ARITHMETIC;
 }
 
 static bool only_holds_pointers(IrTypeSet set) {
@@ -108,7 +79,7 @@ static FeatureSet features_of_row(const IrOp *op) {
     if (op->family > IR_FAMILY_CONVERT || op->family == IR_FAMILY_APPROXIMATE || !op->signature ||
         only_holds_pointers(op->types) || only_holds_pointers(op->other_types))
         return 0;
-    if (has_any_part(op->opcode.name, minifloat_parts))
+    if (op->subfamily == IR_SUBFAMILY_MINIFLOAT)
         return FEATURE_BIT(FEATURE_MINIFLOATS);
     FeatureSet floats =
         features_of_types(op->types | op->other_types) | features_of_signature(op->signature);
@@ -126,12 +97,12 @@ FeatureSet ir_features_with(const Arch *arch, const char *name) {
 }
 
 static uint32_t weight_of_row(const IrOp *op) {
-    if (op->family == IR_FAMILY_THREAD)
-        return 1;
-    for (uint32_t i = 0; i < COUNT_OF(weights); i++)
-        if (has_any_part(op->opcode.name, weights[i].parts))
-            return weights[i].weight;
-    return USUAL_WEIGHT;
+    static const uint32_t weights[IR_FREQUENCY_COUNT] = {[IR_FREQUENCY_COMMON] = 36,
+                                                         [IR_FREQUENCY_USUAL] = 12,
+                                                         [IR_FREQUENCY_UNCOMMON] = 4,
+                                                         [IR_FREQUENCY_RARE] = 2,
+                                                         [IR_FREQUENCY_RAREST] = 1};
+    return weights[op->family == IR_FAMILY_THREAD ? IR_FREQUENCY_RAREST : op->frequency];
 }
 
 static void add_row(Catalogue *catalogue, const IrOp *op) {

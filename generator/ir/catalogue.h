@@ -1,6 +1,6 @@
 /* catalogue.h: single instructions, drawn from the IR table.
- * A row's family, types and name decide which feature draws it and how often, so a new row
- * is generated as soon as it is in the table. */
+ * A row says which feature draws it and how often, by its family, subfamily, types and frequency.
+ * So a new row is generated as soon as it is in the table. */
 #ifndef LANESMITH_GENERATOR_IR_CATALOGUE_H
 #define LANESMITH_GENERATOR_IR_CATALOGUE_H
 #include "generator/ir/guards.h"

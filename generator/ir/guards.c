@@ -2,115 +2,20 @@
 
 #include <string.h>
 
-/* What a source must be. */
-typedef enum Domain {
-    ANY = '.',
-    SHIFT_COUNT = 'c',
-    DIVISOR = 'd',
-    SIGNED_DIVISOR = 'D',
-    LANE = 'l', /* of the first source */
-    UNSIGNED_24 = 'm',
-    SIGNED_24 = 'M',
-    SMALL = 's',         /* a whole number from 1 to 8 */
-    NAN_SPECIFIED = 'e', /* a float whose NaNs have specified bits */
-    NUMBER = 'n',        /* not a NaN */
-    QUIET = 'q',         /* not a signalling NaN */
-    NONZERO = 'z',       /* nor a NaN */
-    FINITE = 'f',
-    WHOLE = 'w',
-    IN_RANGE = 'r', /* of the result, without a sign or with one */
-    IN_SIGNED_RANGE = 'R',
-    SCALE = 'x',            /* a normal number near 1 */
-    NO_NEGATIVE_ZERO = 'u', /* nor a value that could round to it, nor a NaN */
-    ZERO = '0',
-    IF_NONZERO = 'p', /* an immediate that may be set if the first source is not 0 */
-    IF_NOT_LEAST = 'P',
-    /* These only make the interesting values likely. */
-    POSITION = 'b',
-    BYTE_SELECTORS = 'y',
-    EXPONENT = 'E',
-} Domain;
-
-/* The first row whose name starts so. */
-static const struct {
-    const char *prefix, *domains;
-} known_rows[] = {
-    {"udiv", ".d"},
-    {"urem", ".d"},
-    {"sdiv", ".D"},
-    {"srem", ".D"},
-    {"bitcast", "e"},
-    {"fptoui", "r"},
-    {"fptosi", "R"},
-    {"extractelement", ".l"},
-    {"insertelement", "..l"},
-    {"llvm.abs", ".P"},
-    {"llvm.ctlz", ".p"},
-    {"llvm.cttz", ".p"},
-    {"llvm.experimental.cttz", ".0"},
-    {"llvm.fsh", "..b"},
-    {"llvm.copysign", ".e"},
-    {"llvm.is.fpclass", "e"},
-    {"llvm.fmuladd", "ww."},
-    {"llvm.minnum", "qz"},
-    {"llvm.maxnum", "qz"},
-    {"llvm.ldexp", ".E"},
-    {"llvm.frexp", "f"},
-    {"llvm.lr", "R"},
-    {"llvm.llr", "R"},
-    {"llvm.vector.reduce.fminimum", ""},
-    {"llvm.vector.reduce.fmaximum", ""},
-    {"llvm.vector.reduce.fmin", "z"},
-    {"llvm.vector.reduce.fmax", "z"},
-    {"llvm.amdgcn.perm", "..y"},
-    {"llvm.amdgcn.ubfe", ".bb"},
-    {"llvm.amdgcn.sbfe", ".bb"},
-    {"llvm.amdgcn.sudot", ".....0"},
-    {"llvm.amdgcn.class", "e"},
-    {"llvm.amdgcn.fmed3", "znz"},
-    {"llvm.amdgcn.fdot2", "www0"},
-    {"llvm.amdgcn.cvt.pk.u8.f32", "w"},
-    {"llvm.nvvm.mul24.i", "MM"},
-    {"llvm.nvvm.mul24.ui", "mm"},
-    {"llvm.nvvm.bmsk", "bb"},
-    {"llvm.nvvm.fsh", "..b"},
-    {"llvm.nvvm.fmin", "qz"},
-    {"llvm.nvvm.fmax", "qz"},
-    {"llvm.nvvm.saturate", "z"},
-    {"llvm.nvvm.add", ""},
-    {"llvm.nvvm.sqrt", ""},
-};
-
-static const char *listed_domains(const IrOp *op) {
-    const char *name = op->opcode.name;
-    for (uint32_t i = 0; i < COUNT_OF(known_rows); i++)
-        if (*name == *known_rows[i].prefix && string_starts_with(name, known_rows[i].prefix))
-            return known_rows[i].domains;
-    return NULL;
-}
-
-/* A conversion leaves open the bits of a NaN in an integer, and the sign of -0 after .relu. */
-static Domain conversion_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
-    uint32_t last = signature->source_count - 1;
-    last -= signature->immediate_limits[last] != 0;
-    if (source == last && strstr(op->opcode.name, ".scalef32."))
-        return SCALE;
-    if (strstr(op->opcode.name, ".relu"))
-        return NO_NEGATIVE_ZERO;
-    return ir_is_float(signature->sources[source]) && !ir_is_float(signature->result) ? NUMBER
-                                                                                      : ANY;
-}
-
-static Domain usual_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
+static IrDomain usual_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
     if (signature->immediate_limits[source])
-        return op->chips & IR_X86 ? ZERO : ANY;
+        return op->chips & IR_X86 ? IR_CLEAR : IR_ANY;
     switch (op->family) {
-    case IR_FAMILY_SHIFT: return source ? SHIFT_COUNT : ANY;
-    case IR_FAMILY_CONVERT: return conversion_domain(op, signature, source);
+    case IR_FAMILY_SHIFT: return source ? IR_SHIFT_COUNT : IR_ANY;
+    /* A NaN that is packed into an integer has unspecified bits. */
+    case IR_FAMILY_CONVERT:
+        return ir_is_float(signature->sources[source]) && !ir_is_float(signature->result)
+                   ? IR_NOT_NAN
+                   : IR_ANY;
     case IR_FAMILY_DIVIDE:
     case IR_FAMILY_INTEGER_PARTIAL:
-    case IR_FAMILY_FLOAT_PARTIAL: return SMALL;
-    default: return ANY;
+    case IR_FAMILY_FLOAT_PARTIAL: return IR_SMALL;
+    default: return IR_ANY;
     }
 }
 
@@ -241,53 +146,55 @@ static Operand draw_byte_selectors(Generator *gen) {
 }
 
 /* A source that the caller did not give; `fit` has yet to see it. */
-static Operand draw_source(Generator *gen, Domain domain, const Type *type, bool may_be_constant) {
+static Operand draw_source(Generator *gen, IrDomain domain, const Type *type,
+                           bool may_be_constant) {
     bool is_constant = chance(gen, gen_policy.ir.constant_position);
-    if (is_constant && (domain == SHIFT_COUNT || domain == POSITION))
-        return draw_positions(gen, type, ir_element_bits(type) - (domain == SHIFT_COUNT));
-    if (is_constant && domain == BYTE_SELECTORS)
+    if (is_constant && (domain == IR_SHIFT_COUNT || domain == IR_BIT_POSITION))
+        return draw_positions(gen, type, ir_element_bits(type) - (domain == IR_SHIFT_COUNT));
+    if (is_constant && domain == IR_BYTE_SELECTORS)
         return draw_byte_selectors(gen);
-    if (domain == LANE && (is_constant || chance(gen, 60)))
+    if (domain == IR_ELEMENT_INDEX && (is_constant || chance(gen, 60)))
         return ir_number(gen, type, random_next(gen->random));
-    if (domain == EXPONENT && is_constant)
+    if (domain == IR_EXPONENT && is_constant)
         return ir_number(gen, type, (Uint128)sign_extend(random_next(gen->random), 6));
-    if (domain == EXPONENT && chance(gen, 70)) {
+    if (domain == IR_EXPONENT && chance(gen, 70)) {
         uint32_t bits = random_between(gen->random, 4, 12);
         return keep_low_bits(gen, ir_take(gen, type), bits, true);
     }
     return may_be_constant ? ir_take_operand(gen, type) : ir_take(gen, type);
 }
 
-static Operand fit(Generator *gen, Domain domain, Operand value, const Operand *first,
+static Operand fit(Generator *gen, IrDomain domain, Operand value, const Operand *first,
                    const Type *result) {
     enum { BEYOND_ALL_EXPONENTS = 1024 };
     KnownBits known = ir_known_bits(gen, value);
     uint32_t result_bits = ir_element_bits(result);
     switch (domain) {
-    case SHIFT_COUNT: return keep_below(gen, value, ir_element_bits(value.type));
-    case LANE: return keep_below(gen, value, first->type->count);
-    case DIVISOR: return keep_divisor(gen, value, NULL);
-    case SIGNED_DIVISOR: return keep_divisor(gen, value, first);
-    case UNSIGNED_24:
-    case SIGNED_24: return keep_low_bits(gen, value, 24, domain == SIGNED_24);
-    case NAN_SPECIFIED: return ir_specify_nans(gen, value);
-    case QUIET: return keep_quiet(gen, value);
-    case NUMBER: return known.finite ? value : keep_where(gen, value, "fcmp ord");
-    case NONZERO: return known.nonzero ? value : keep_where(gen, value, "fcmp one");
-    case NO_NEGATIVE_ZERO: return keep_from_negative_zero(gen, value);
-    case FINITE: return keep_magnitude(gen, value, BEYOND_ALL_EXPONENTS, true);
-    case IN_RANGE: return keep_magnitude(gen, value, result_bits, false);
+    case IR_SHIFT_COUNT: return keep_below(gen, value, ir_element_bits(value.type));
+    case IR_ELEMENT_INDEX: return keep_below(gen, value, first->type->count);
+    case IR_DIVISOR: return keep_divisor(gen, value, NULL);
+    case IR_SIGNED_DIVISOR: return keep_divisor(gen, value, first);
+    case IR_UNSIGNED_24:
+    case IR_SIGNED_24: return keep_low_bits(gen, value, 24, domain == IR_SIGNED_24);
+    case IR_NAN_SPECIFIED: return ir_specify_nans(gen, value);
+    case IR_NOT_SIGNALLING: return keep_quiet(gen, value);
+    case IR_NOT_NAN: return known.finite ? value : keep_where(gen, value, "fcmp ord");
+    case IR_NONZERO: return known.nonzero ? value : keep_where(gen, value, "fcmp one");
+    case IR_NO_NEGATIVE_ZERO: return keep_from_negative_zero(gen, value);
+    case IR_FINITE: return keep_magnitude(gen, value, BEYOND_ALL_EXPONENTS, true);
+    case IR_IN_RANGE: return keep_magnitude(gen, value, result_bits, false);
     /* One bit to spare, for the rows that round away from zero. */
-    case IN_SIGNED_RANGE: return keep_magnitude(gen, value, MAX_OF(result_bits, 2) - 2, true);
+    case IR_IN_SIGNED_RANGE: return keep_magnitude(gen, value, MAX_OF(result_bits, 2) - 2, true);
     default: return value;
     }
 }
 
-static Operand draw_immediate(Generator *gen, Domain domain, const Type *type, uint32_t limit,
+static Operand draw_immediate(Generator *gen, IrDomain domain, const Type *type, uint32_t limit,
                               KnownBits first) {
-    if (domain == ANY)
+    if (domain == IR_ANY)
         return operand_constant(type, random_below(gen->random, limit));
-    bool holds = domain == IF_NONZERO ? first.nonzero : domain == IF_NOT_LEAST && first.spare_signs;
+    bool holds =
+        domain == IR_IF_NONZERO ? first.nonzero : domain == IR_IF_NOT_LEAST && first.spare_signs;
     return operand_constant(type, holds && ir_wants_promise(gen));
 }
 
@@ -307,22 +214,19 @@ static Operand clear_unspecified_bits(Generator *gen, const char *name, Operand 
 
 Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *signature,
                          const Operand *given, uint32_t count) {
-    const char *domains = listed_domains(op);
     Operand sources[IR_MAX_SOURCES] = {0};
     uint32_t variable =
         chance(gen, gen_policy.ir.variable_first) ? 0 : random_below(gen->random, IR_MAX_SOURCES);
     for (uint32_t i = 0; i < signature->source_count; i++) {
         const Type *type = signature->sources[i];
         uint32_t limit = signature->immediate_limits[i];
-        Domain domain = !domains   ? usual_domain(op, signature, i)
-                        : *domains ? (Domain)*domains++
-                                   : ANY;
+        IrDomain domain = op->domains ? op->domains[i] : usual_domain(op, signature, i);
         if (limit) {
             sources[i] = draw_immediate(gen, domain, type, limit, ir_known_bits(gen, sources[0]));
-        } else if (domain == WHOLE) {
+        } else if (domain == IR_SMALL_WHOLE) {
             sources[i] = ir_take_whole(gen, type);
-        } else if (domain == SMALL || domain == SCALE) {
-            sources[i] = (domain == SMALL ? draw_small : draw_scale)(gen, type);
+        } else if (domain == IR_SMALL || domain == IR_SCALE) {
+            sources[i] = (domain == IR_SMALL ? draw_small : draw_scale)(gen, type);
         } else {
             Operand value =
                 i < count ? ir_coerce(gen, given[i], type)

@@ -1,51 +1,12 @@
 #include "generator/ir/warp.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "generator/ir/catalogue.h"
 #include "generator/storage.h"
 
 enum { ATTEMPTS = 8, ALL_ROWS = 0xf };
-
-/* What a source must be. */
-typedef enum LaneSource {
-    ANY = '.',
-    MEMBERS = 'm',      /* the mask of the warp's lanes */
-    PRESENT_LANE = 'l', /* the same in every lane */
-    UNIFORM = 'u',
-    ADDRESS = 'a',     /* of a lane that is present */
-    PERMUTATION = 'p', /* the address of a lane that no other names */
-    DISTANCE = 'd',
-    CLAMP = 'c', /* keeps a shuffle to the lanes that are present */
-    CLAMP_UP = 'C',
-    SWIZZLE = 's',
-    FEW_VALUES = 'f',
-} LaneSource;
-
-/* The first row whose name has that part. A row without an entry takes any values, after a
- * mask on NVIDIA, and is only used in full warps. */
-static const struct {
-    const char *part, *sources;
-    bool needs_full_warps;
-} known_rows[] = {
-    {".shfl.sync.up", "m.dC"},
-    {".shfl.", "m.dc"},
-    {".redux.", ".m"},
-    {".match.", "mf"},
-    {".vote.", "m"},
-    {".bar.warp", "m"},
-    {".readlane", ".l"},
-    {".writelane", "ul"},
-    {".ds.bpermute", "a"},
-    {".dpp", ""},
-    {".readfirstlane", ""},
-    {".ballot", ""},
-    {".wave.", ""},
-    {".ds.permute", "p", true},
-    {".ds.swizzle", ".s", true},
-    {".swap", "", true},
-    {".permlane", "..uu", true},
-};
 
 static uint32_t warp_size(const Generator *gen) {
     return gen->module->arch.warp_size;
@@ -56,17 +17,9 @@ static uint32_t present_lanes(const Generator *gen) {
     return (dim3_volume(gen->block_size) - 1) % warp_size(gen) + 1;
 }
 
-/* NULL if the row cannot be used in this launch. */
-static const char *sources_of(const Generator *gen, const IrOp *op) {
-    bool is_full = present_lanes(gen) == warp_size(gen);
-    for (uint32_t i = 0; i < COUNT_OF(known_rows); i++)
-        if (strstr(op->opcode.name, known_rows[i].part))
-            return is_full || !known_rows[i].needs_full_warps ? known_rows[i].sources : NULL;
-    if (op->family == IR_FAMILY_THREAD)
-        return "";
-    if (!is_full)
-        return NULL;
-    return ir_target(gen) == ARCH_NVIDIA ? "m" : "";
+static bool suits_launch(const Generator *gen, const IrOp *op) {
+    return op->family == IR_FAMILY_THREAD || op->allows_partial_warp ||
+           present_lanes(gen) == warp_size(gen);
 }
 
 static Operand member_mask(Generator *gen) {
@@ -125,20 +78,20 @@ static Operand take_few_values(Generator *gen, const Type *type) {
     return ir_make_with(gen, "and", value, random_below(gen->random, 8));
 }
 
-static Operand take_source(Generator *gen, LaneSource kind, const Type *type, uint32_t limit) {
-    switch (kind) {
-    case MEMBERS: return member_mask(gen);
-    case PRESENT_LANE: return take_present_lane(gen);
-    case UNIFORM: return take_uniform(gen, type);
-    case ADDRESS: return take_address(gen);
-    case PERMUTATION: return take_permutation(gen);
-    case DISTANCE:
+static Operand take_source(Generator *gen, IrDomain domain, const Type *type, uint32_t limit) {
+    switch (domain) {
+    case IR_MEMBER_MASK: return member_mask(gen);
+    case IR_PRESENT_LANE: return take_present_lane(gen);
+    case IR_UNIFORM: return take_uniform(gen, type);
+    case IR_LANE_ADDRESS: return take_address(gen);
+    case IR_PERMUTATION: return take_permutation(gen);
+    case IR_LANE_DISTANCE:
         return chance(gen, 70) ? ir_integer(32, edge_position(gen, 31)) : pool_integer(gen, 32);
-    case CLAMP:
-    case CLAMP_UP: return draw_clamp(gen, kind == CLAMP_UP);
-    case SWIZZLE: return draw_swizzle(gen);
-    case FEW_VALUES: return take_few_values(gen, type);
-    case ANY: break;
+    case IR_CLAMP:
+    case IR_CLAMP_UP: return draw_clamp(gen, domain == IR_CLAMP_UP);
+    case IR_SWIZZLE: return draw_swizzle(gen);
+    case IR_FEW_VALUES: return take_few_values(gen, type);
+    default: assert(domain == IR_ANY);
     }
     if (limit)
         return operand_constant(type, random_below(gen->random, limit));
@@ -192,14 +145,14 @@ static Operand combine(Generator *gen, Operand moved, Operand own) {
 
 static bool cross_lanes(Generator *gen, const IrOp *op) {
     enum { DPP_CONTROLS = 4 };
-    const char *kinds = sources_of(gen, op);
     IrSignature signature;
-    if (!kinds || !ir_row_signature(gen, op, draw_lane_type(gen, op), NULL, &signature))
+    if (!suits_launch(gen, op) ||
+        !ir_row_signature(gen, op, draw_lane_type(gen, op), NULL, &signature))
         return false;
     Operand sources[IR_MAX_SOURCES];
     uint32_t count = signature.source_count;
     for (uint32_t i = 0; i < count; i++)
-        sources[i] = take_source(gen, *kinds ? (LaneSource)*kinds++ : ANY, signature.sources[i],
+        sources[i] = take_source(gen, op->domains ? op->domains[i] : IR_ANY, signature.sources[i],
                                  signature.immediate_limits[i]);
     if (string_ends_with(op->opcode.name, ".dpp") && count > DPP_CONTROLS)
         draw_dpp_controls(gen, &sources[count - DPP_CONTROLS], count > DPP_CONTROLS + 1);

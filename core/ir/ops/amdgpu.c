@@ -150,7 +150,7 @@ static Uint128 eval_frexp(IrStep *step, const Uint128 *in) {
     AMDGPU(name, signature, EVAL(eval_dot, IR_PACKED), variant, INTEGER, chips)
 #define MIXED_DOT(name, bits)                                                                      \
     AMDGPU(name, "i32(i1:2,i32,i1:2,i32,i32,i1:2)", EVAL(eval_mixed_dot), FIELDS_OF(bits),         \
-           INTEGER, IR_RDNA3_UP)
+           INTEGER, IR_RDNA3_UP, DOMAINS([5] = IR_CLEAR))
 #define APPROXIMATE(name)                                                                          \
     AMDGPU(name, "T(T)", &ir_approximate_eval, 0, APPROXIMATE, IR_AMD, IEEE_FORMATS, 0,            \
            IR_FAST_MATH)
@@ -159,7 +159,8 @@ static Uint128 eval_frexp(IrStep *step, const Uint128 *in) {
 #define WORD_DOT "i32(i32,i32,i32,i1:2)"
 
 static const IrOp rows[] = {
-    THREE_WORDS("perm", eval_permute, 0),
+    AMDGPU("perm", "i32(i32,i32,i32)", EVAL(eval_permute), 0, INTEGER, IR_AMD,
+           DOMAINS(IR_ANY, IR_ANY, IR_BYTE_SELECTORS), DRAWN(COMMON)),
     THREE_WORDS("alignbyte", eval_align_bytes, 0),
     THREE_WORDS("lerp", eval_average, 0),
     THREE_WORDS("sad.u8", eval_differences, FIELDS_OF(8)),
@@ -172,8 +173,10 @@ static const IrOp rows[] = {
            FIELDS_OF(16) | SKIP_ZEROS, INTEGER, IR_AMD),
     AMDGPU("mqsad.u32.u8", "v4i32(i64,i32,v4i32)", EVAL(eval_four_differences, IR_PACKED),
            FIELDS_OF(32) | SKIP_ZEROS, INTEGER, IR_AMD),
-    AMDGPU("ubfe", "T(T,i32,i32)", EVAL(eval_bit_field), UNSIGNED, INTEGER, IR_AMD, SCALAR(IR_I32)),
-    AMDGPU("sbfe", "T(T,i32,i32)", EVAL(eval_bit_field), SIGNED, INTEGER, IR_AMD, SCALAR(IR_I32)),
+    AMDGPU("ubfe", "T(T,i32,i32)", EVAL(eval_bit_field), UNSIGNED, INTEGER, IR_AMD, SCALAR(IR_I32),
+           DOMAINS(IR_ANY, IR_BIT_POSITION, IR_BIT_POSITION)),
+    AMDGPU("sbfe", "T(T,i32,i32)", EVAL(eval_bit_field), SIGNED, INTEGER, IR_AMD, SCALAR(IR_I32),
+           DOMAINS(IR_ANY, IR_BIT_POSITION, IR_BIT_POSITION)),
     AMDGPU("sffbh", "T(T)", EVAL(eval_count_sign_bits), 0, INTEGER, IR_AMD, SCALAR(IR_I32)),
     AMDGPU("mul.u24", "T(i32,i32)", EVAL(eval_multiply24), UNSIGNED, INTEGER, IR_AMD,
            SCALAR(IR_I32 | IR_I64)),
@@ -202,17 +205,18 @@ static const IrOp rows[] = {
     AMDGPU("ashr.pk.i8.i32", "i16(i32,i32,i32)", EVAL(eval_shift_and_pack), SIGNED, INTEGER,
            IR_GFX950, .since = 22),
     AMDGPU("cvt.pk.u8.f32", "i32(f32,i32,i32)", EVAL(eval_insert_byte, IR_MATH), 0, FLOAT_PARTIAL,
-           IR_AMD),
+           IR_AMD, DOMAINS(IR_SMALL_WHOLE)),
 
     AMDGPU("fmed3", "T(T,T,T)", EVAL(eval_median, IR_MATH), 0, FLOAT_PARTIAL, IR_AMD,
-           SCALAR(IR_F16 | IR_F32), 0, IR_FAST_MATH),
+           SCALAR(IR_F16 | IR_F32), 0, IR_FAST_MATH, DOMAINS(IR_NONZERO, IR_NOT_NAN, IR_NONZERO)),
     AMDGPU("fract", "T(T)", EVAL(eval_fraction, IR_MATH), 0, FLOAT, IR_AMD, IEEE_FORMATS, 0,
            IR_FAST_MATH),
     AMDGPU("frexp.mant", "T(T)", EVAL(eval_frexp, IR_MATH), 0, FLOAT, IR_AMD, IEEE_FORMATS, 0,
-           IR_FAST_MATH),
+           IR_FAST_MATH, DRAWN(UNCOMMON)),
     AMDGPU("frexp.exp", "T(U)", EVAL(eval_frexp, IR_MATH), 0, FLOAT, IR_AMD, SCALAR(IR_I32),
-           SCALAR(IR_F32 | IR_F64)),
-    AMDGPU("class", "i1(T,i32)", &ir_class_eval, 0, COMPARE, IR_AMD, IEEE_FORMATS),
+           SCALAR(IR_F32 | IR_F64), DRAWN(UNCOMMON)),
+    AMDGPU("class", "i1(T,i32)", &ir_class_eval, 0, COMPARE, IR_AMD, IEEE_FORMATS,
+           DOMAINS(IR_NAN_SPECIFIED)),
     APPROXIMATE("rcp"),
     APPROXIMATE("rsq"),
     APPROXIMATE("sqrt"),

@@ -177,25 +177,37 @@ static void eval_swap(IrStep *step, const IrWarp *warp, uint32_t lane) {
 #define MOVABLE (IR_I16 | IR_I32 | IR_I64 | IR_FLOAT | IR_POINTER | IR_SCALAR | IR_VECTOR)
 #define REDUCTION(name, variant, llvm)                                                             \
     WAVE("wave.reduce." name, "T(T,i32:3)", &ir_reduce_lanes_eval, variant, IR_AMD,                \
-         SCALAR(IR_I32 | IR_I64), .since = llvm)
+         SCALAR(IR_I32 | IR_I64), .since = llvm, DRAWN(RARE), .allows_partial_warp = true)
 #define PERMUTE_ROW "T(T,T,i32,i32,i1:2,i1:2)"
 #define SWAP "{i32,i32}(i32,i32,i1:2,i1:2)"
 
 static const IrOp rows[] = {
-    WAVE("ballot", "T(i1)", LANE(eval_ballot), 0, IR_AMD, SCALAR(IR_I32 | IR_I64)),
-    WAVE("readfirstlane", "T(T)", LANE(eval_read_first), 0, IR_AMD, MOVABLE),
-    WAVE("readlane", "T(T,i32)", LANE(eval_read), 0, IR_AMD, MOVABLE),
-    WAVE("writelane", "T(T,i32,T)", LANE(eval_write), 0, IR_AMD, MOVABLE),
-    WAVE("ds.bpermute", "i32(i32,i32)", LANE(eval_pull), 0, IR_AMD),
-    WAVE("ds.permute", "i32(i32,i32)", LANE(eval_push), 0, IR_AMD),
-    WAVE("ds.swizzle", "i32(i32,i32:65536)", LANE(eval_swizzle), 0, IR_AMD),
-    WAVE("mov.dpp", "T(T,i32:368,i32:16,i32:16,i1:2)", LANE(eval_dpp), 0, IR_AMD, MOVABLE),
-    WAVE("update.dpp", "T(T,T,i32:368,i32:16,i32:16,i1:2)", LANE(eval_dpp), 1, IR_AMD, MOVABLE),
-    WAVE("permlane16", PERMUTE_ROW, LANE(eval_permute_row), 0, IR_RDNA, MOVABLE),
-    WAVE("permlanex16", PERMUTE_ROW, LANE(eval_permute_row), ROW_SIZE, IR_RDNA, MOVABLE),
-    WAVE("permlane16.swap", SWAP, LANE(eval_swap), ROW_SIZE, IR_GFX950, .since = 22),
-    WAVE("permlane32.swap", SWAP, LANE(eval_swap), HALF_WAVE, IR_GFX950, .since = 22),
-    WAVE("wave.barrier", "void()", NULL, IR_WARP_ORDERS, IR_AMD),
+    WAVE("ballot", "T(i1)", LANE(eval_ballot), 0, IR_AMD, SCALAR(IR_I32 | IR_I64),
+         .allows_partial_warp = true),
+    WAVE("readfirstlane", "T(T)", LANE(eval_read_first), 0, IR_AMD, MOVABLE,
+         .allows_partial_warp = true),
+    WAVE("readlane", "T(T,i32)", LANE(eval_read), 0, IR_AMD, MOVABLE,
+         DOMAINS(IR_ANY, IR_PRESENT_LANE), .allows_partial_warp = true),
+    WAVE("writelane", "T(T,i32,T)", LANE(eval_write), 0, IR_AMD, MOVABLE,
+         DOMAINS(IR_UNIFORM, IR_PRESENT_LANE), .allows_partial_warp = true),
+    WAVE("ds.bpermute", "i32(i32,i32)", LANE(eval_pull), 0, IR_AMD, DOMAINS(IR_LANE_ADDRESS),
+         .allows_partial_warp = true),
+    WAVE("ds.permute", "i32(i32,i32)", LANE(eval_push), 0, IR_AMD, DOMAINS(IR_PERMUTATION),
+         DRAWN(COMMON)),
+    WAVE("ds.swizzle", "i32(i32,i32:65536)", LANE(eval_swizzle), 0, IR_AMD,
+         DOMAINS(IR_ANY, IR_SWIZZLE)),
+    WAVE("mov.dpp", "T(T,i32:368,i32:16,i32:16,i1:2)", LANE(eval_dpp), 0, IR_AMD, MOVABLE,
+         .allows_partial_warp = true),
+    WAVE("update.dpp", "T(T,T,i32:368,i32:16,i32:16,i1:2)", LANE(eval_dpp), 1, IR_AMD, MOVABLE,
+         .allows_partial_warp = true),
+    WAVE("permlane16", PERMUTE_ROW, LANE(eval_permute_row), 0, IR_RDNA, MOVABLE,
+         DOMAINS(IR_ANY, IR_ANY, IR_UNIFORM, IR_UNIFORM), DRAWN(COMMON)),
+    WAVE("permlanex16", PERMUTE_ROW, LANE(eval_permute_row), ROW_SIZE, IR_RDNA, MOVABLE,
+         DOMAINS(IR_ANY, IR_ANY, IR_UNIFORM, IR_UNIFORM), DRAWN(COMMON)),
+    WAVE("permlane16.swap", SWAP, LANE(eval_swap), ROW_SIZE, IR_GFX950, .since = 22, DRAWN(COMMON)),
+    WAVE("permlane32.swap", SWAP, LANE(eval_swap), HALF_WAVE, IR_GFX950, .since = 22,
+         DRAWN(COMMON)),
+    WAVE("wave.barrier", "void()", NULL, IR_WARP_ORDERS, IR_AMD, .allows_partial_warp = true),
     REDUCTION("umin", REDUCE_UMIN, 0),
     REDUCTION("umax", REDUCE_UMAX, 0),
     REDUCTION("min", REDUCE_MIN, 22),

@@ -180,8 +180,9 @@ static void eval_insert_value(IrStep *step) {
 }
 
 #define RESIZE EVAL(eval_resize, IR_MONOTONE)
-#define CAST(name, signature, eval, variant, to, from, flags)                                      \
-    ROW(name, signature, eval, variant, CAST, IR_ALL_CHIPS, to, from, flags, .action = IR_DO_CAST)
+#define CAST(name, signature, eval, variant, to, from, ...)                                        \
+    ROW(name, signature, eval, variant, CAST, IR_ALL_CHIPS, to, from, __VA_ARGS__,                 \
+        .action = IR_DO_CAST)
 #define VECTORS (IR_INTEGER | IR_FLOAT | IR_POINTER | IR_VECTOR)
 
 static const IrOp rows[] = {
@@ -189,28 +190,29 @@ static const IrOp rows[] = {
     CAST("zext", "T(U)>", RESIZE, UNSIGNED, IR_INTEGERS, IR_INTEGERS, IR_NNEG),
     CAST("sext", "T(U)>", RESIZE, SIGNED, IR_INTEGERS, IR_INTEGERS, 0),
     CAST("bitcast", "T(U)=", WHOLE(eval_bitcast), 0, IR_INTEGERS | IR_FLOATS,
-         IR_INTEGERS | IR_FLOATS, 0),
+         IR_INTEGERS | IR_FLOATS, 0, DOMAINS(IR_NAN_SPECIFIED)),
     CAST("ptrtoint", "T(U)", RESIZE, UNSIGNED, IR_INTEGERS, IR_POINTERS, 0),
     CAST("inttoptr", "T(U)", RESIZE, UNSIGNED, IR_POINTERS, IR_INTEGERS, 0),
     CAST("addrspacecast", "T(U)", ELEMENT(eval_space_cast), 0, IR_POINTERS, IR_POINTERS, 0),
 
     /* A vector select may also have one i1 for its condition. */
     ROW("select", "T(B,T,T)", WHOLE(eval_select), 0, SELECT, IR_ALL_CHIPS, IR_ANY_TYPE, 0,
-        IR_FAST_MATH),
-    ROW("freeze", "T(T)", WHOLE(eval_freeze), 0, SELECT, IR_ALL_CHIPS, IR_ANY_TYPE),
+        IR_FAST_MATH, DRAWN(COMMON)),
+    ROW("freeze", "T(T)", WHOLE(eval_freeze), 0, SELECT, IR_ALL_CHIPS, IR_ANY_TYPE, DRAWN(RARE)),
     ROW("llvm.expect", "T(T,T)", ELEMENT(eval_first), 0, HINT, IR_ALL_CHIPS, SCALAR(IR_INTEGER)),
     ROW("atomicrmw xchg", "T(U,T)", ELEMENT(eval_second), 0, ATOMIC, IR_ALL_CHIPS,
         SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128 | IR_FLOAT | IR_POINTER),
         SCALAR(IR_POINTER), ATOMIC_FLAGS, .action = IR_DO_UPDATE),
 
     ROW("extractelement", "E(T,U)*", WHOLE(eval_extract_element), 0, VECTOR, IR_ALL_CHIPS, VECTORS,
-        SCALAR(IR_INTEGER)),
+        SCALAR(IR_INTEGER), DOMAINS(IR_ANY, IR_ELEMENT_INDEX), DRAWN(COMMON)),
     ROW("insertelement", "T(T,E,U)*", WHOLE(eval_insert_element), 0, VECTOR, IR_ALL_CHIPS, VECTORS,
-        SCALAR(IR_INTEGER)),
+        SCALAR(IR_INTEGER), DOMAINS(IR_ANY, IR_ANY, IR_ELEMENT_INDEX), DRAWN(COMMON)),
     ROW("shufflevector", NULL, WHOLE(eval_shuffle), 0, VECTOR, IR_ALL_CHIPS),
     ROW("llvm.vector.reverse", "T(T)", WHOLE(eval_reverse), 0, VECTOR, IR_ALL_CHIPS, VECTORS),
     ROW("llvm.experimental.cttz.elts", "T(U,i1:2)*", WHOLE(eval_first_set), 0, INTEGER_PARTIAL,
-        IR_X86, SCALAR(IR_I32 | IR_I64), IR_INTEGER | IR_VECTOR),
+        IR_X86, SCALAR(IR_I32 | IR_I64), IR_INTEGER | IR_VECTOR, DOMAINS(IR_ANY, IR_CLEAR),
+        DRAWN(RAREST)),
     ROW("extractvalue", NULL, WHOLE(eval_extract_value), 0, VECTOR, IR_ALL_CHIPS,
         .action = IR_DO_AGGREGATE),
     ROW("insertvalue", NULL, WHOLE(eval_insert_value), 0, VECTOR, IR_ALL_CHIPS,

@@ -242,63 +242,73 @@ const IrEval ir_approximate_eval = {eval_approximate};
 #define OPERATION(name, signature, eval, variant, family, ...)                                     \
     ROW(name, signature, eval, variant, family, IR_ALL_CHIPS, IR_FLOATS, 0, IR_FAST_MATH,          \
         __VA_ARGS__)
-#define BINARY(name, eval, variant)                                                                \
-    OPERATION(name, "T(T,T)", eval, variant, FLOAT, .action = IR_DO_BINARY)
-#define COMPARE(predicate, variant)                                                                \
+#define BINARY(name, eval, variant, frequency)                                                     \
+    OPERATION(name, "T(T,T)", eval, variant, FLOAT, .action = IR_DO_BINARY, frequency)
+#define FCMP(predicate, variant, frequency)                                                        \
     OPERATION("fcmp " predicate, "B(T,T)", MATH(eval_compare), variant, COMPARE,                   \
-              .action = IR_DO_BINARY)
+              .action = IR_DO_BINARY, frequency)
+#define COMPARE(predicate, variant) FCMP(predicate, variant, DRAWN(RARE))
 #define INTRINSIC(name, ...) OPERATION("llvm." name, __VA_ARGS__, .action = IR_DO_PLAIN)
 #define APPROXIMATE(name, signature)                                                               \
     INTRINSIC(name, signature, &ir_approximate_eval, 0, APPROXIMATE)
-#define CAST(name, signature, eval, variant, to, from, flags)                                      \
-    ROW(name, signature, eval, variant, CAST, IR_ALL_CHIPS, to, from, flags, .action = IR_DO_CAST)
+#define CAST(name, signature, eval, variant, to, from, ...)                                        \
+    ROW(name, signature, eval, variant, CAST, IR_ALL_CHIPS, to, from, __VA_ARGS__,                 \
+        .action = IR_DO_CAST)
 #define SATURATE(name, sign)                                                                       \
     ROW("llvm." name, "T(U)", MATH(eval_to_integer), SATURATING | (sign), CAST, IR_ALL_CHIPS,      \
-        IR_INTEGERS, IR_FLOATS)
+        IR_INTEGERS, IR_FLOATS, DRAWN(UNCOMMON))
 /* NVPTX has no library to call for these. */
 #define ROUND_TO_INTEGER(name, rounding, widths)                                                   \
     ROW("llvm." name, "T(U)", MATH(eval_round_to_integer), rounding, FLOAT_PARTIAL,                \
-        IR_X86 | IR_AMD, SCALAR(widths), SCALAR(IR_FLOAT), .since = 22)
-#define REDUCTION(name, signature, function, traits, variant, family)                              \
+        IR_X86 | IR_AMD, SCALAR(widths), SCALAR(IR_FLOAT), .since = 22,                            \
+        DOMAINS(IR_IN_SIGNED_RANGE), DRAWN(RAREST))
+#define REDUCTION(name, signature, function, traits, variant, ...)                                 \
     ROW("llvm.vector.reduce." name, signature, EVAL(function, IR_MATH | IR_FOLDS | (traits)),      \
-        variant, family, IR_ALL_CHIPS, IR_FLOAT | IR_VECTOR, 0, IR_FAST_MATH)
+        variant, __VA_ARGS__, .chips = IR_ALL_CHIPS, .types = IR_FLOAT | IR_VECTOR,                \
+        .flags = IR_FAST_MATH, DRAWN(RARE))
 #define ATOMIC(name, function, variant, llvm)                                                      \
     ROW("atomicrmw " name, "T(U,T)", MATH(function), variant, ATOMIC, IR_ALL_CHIPS, IR_FLOATS,     \
         SCALAR(IR_POINTER), ATOMIC_FLAGS | IR_IGNORE_DENORMAL_MODE, .action = IR_DO_UPDATE,        \
         .since = llvm)
 
 static const IrOp rows[] = {
-    BINARY("fadd", ROUNDED(eval_add, refine_add), ADD),
-    BINARY("fsub", ROUNDED(eval_add, refine_add), SUBTRACT),
-    BINARY("fmul", ROUNDED(eval_multiply, refine_multiply), 0),
-    BINARY("fdiv", ROUNDED(eval_divide, refine_divide), 0),
-    BINARY("frem", ROUNDED(eval_remainder, NULL), 0),
+    BINARY("fadd", ROUNDED(eval_add, refine_add), ADD, DRAWN(COMMON)),
+    BINARY("fsub", ROUNDED(eval_add, refine_add), SUBTRACT, DRAWN(COMMON)),
+    BINARY("fmul", ROUNDED(eval_multiply, refine_multiply), 0, DRAWN(COMMON)),
+    BINARY("fdiv", ROUNDED(eval_divide, refine_divide), 0, DRAWN(UNCOMMON)),
+    BINARY("frem", ROUNDED(eval_remainder, NULL), 0, DRAWN(UNCOMMON)),
     OPERATION("fneg", "T(T)", ELEMENT(eval_sign), FLIP_SIGN, FLOAT, .action = IR_DO_PLAIN),
     INTRINSIC("fabs", "T(T)", ELEMENT(eval_sign), CLEAR_SIGN, FLOAT),
-    INTRINSIC("copysign", "T(T,T)", ELEMENT(eval_sign), COPY_SIGN, FLOAT),
-    INTRINSIC("sqrt", "T(T)", ROUNDED(eval_root, refine_root), 0, FLOAT),
-    INTRINSIC("fma", "T(T,T,T)", ROUNDED(eval_fma, refine_fma), 0, FLOAT),
-    INTRINSIC("fmuladd", "T(T,T,T)", ROUNDED(eval_multiply_add, refine_fma), 0, FLOAT_PARTIAL),
-    OPERATION("llvm.canonicalize", "T(T)", MATH(eval_same), 0, FLOAT, .since = 22),
+    INTRINSIC("copysign", "T(T,T)", ELEMENT(eval_sign), COPY_SIGN, FLOAT,
+              DOMAINS(IR_ANY, IR_NAN_SPECIFIED)),
+    INTRINSIC("sqrt", "T(T)", ROUNDED(eval_root, refine_root), 0, FLOAT, DRAWN(UNCOMMON)),
+    INTRINSIC("fma", "T(T,T,T)", ROUNDED(eval_fma, refine_fma), 0, FLOAT, DRAWN(COMMON)),
+    INTRINSIC("fmuladd", "T(T,T,T)", ROUNDED(eval_multiply_add, refine_fma), 0, FLOAT_PARTIAL,
+              DOMAINS(IR_SMALL_WHOLE, IR_SMALL_WHOLE), DRAWN(COMMON)),
+    OPERATION("llvm.canonicalize", "T(T)", MATH(eval_same), 0, FLOAT, .since = 22, DRAWN(RARE)),
 
-    INTRINSIC("minnum", "T(T,T)", &ir_minnum_eval, LEAST, FLOAT_PARTIAL),
-    INTRINSIC("maxnum", "T(T,T)", &ir_minnum_eval, GREATEST, FLOAT_PARTIAL),
-    INTRINSIC("minimum", "T(T,T)", MATH(eval_minimum), LEAST, FLOAT),
-    INTRINSIC("maximum", "T(T,T)", MATH(eval_minimum), GREATEST, FLOAT),
-    OPERATION("llvm.minimumnum", "T(T,T)", MATH(eval_minimumnum), LEAST, FLOAT, .since = 22),
-    OPERATION("llvm.maximumnum", "T(T,T)", MATH(eval_minimumnum), GREATEST, FLOAT, .since = 22),
+    INTRINSIC("minnum", "T(T,T)", &ir_minnum_eval, LEAST, FLOAT_PARTIAL,
+              DOMAINS(IR_NOT_SIGNALLING, IR_NONZERO)),
+    INTRINSIC("maxnum", "T(T,T)", &ir_minnum_eval, GREATEST, FLOAT_PARTIAL,
+              DOMAINS(IR_NOT_SIGNALLING, IR_NONZERO)),
+    INTRINSIC("minimum", "T(T,T)", MATH(eval_minimum), LEAST, FLOAT, DRAWN(UNCOMMON)),
+    INTRINSIC("maximum", "T(T,T)", MATH(eval_minimum), GREATEST, FLOAT, DRAWN(UNCOMMON)),
+    OPERATION("llvm.minimumnum", "T(T,T)", MATH(eval_minimumnum), LEAST, FLOAT, .since = 22,
+              DRAWN(UNCOMMON)),
+    OPERATION("llvm.maximumnum", "T(T,T)", MATH(eval_minimumnum), GREATEST, FLOAT, .since = 22,
+              DRAWN(UNCOMMON)),
 
-    INTRINSIC("floor", "T(T)", &ir_round_eval, ROUND_DOWN, FLOAT),
-    INTRINSIC("ceil", "T(T)", &ir_round_eval, ROUND_UP, FLOAT),
-    INTRINSIC("trunc", "T(T)", &ir_round_eval, ROUND_TOWARD_ZERO, FLOAT),
-    INTRINSIC("rint", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT),
-    INTRINSIC("nearbyint", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT),
-    INTRINSIC("roundeven", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT),
-    INTRINSIC("round", "T(T)", &ir_round_eval, ROUND_NEAREST_AWAY, FLOAT),
+    INTRINSIC("floor", "T(T)", &ir_round_eval, ROUND_DOWN, FLOAT, DRAWN(UNCOMMON)),
+    INTRINSIC("ceil", "T(T)", &ir_round_eval, ROUND_UP, FLOAT, DRAWN(UNCOMMON)),
+    INTRINSIC("trunc", "T(T)", &ir_round_eval, ROUND_TOWARD_ZERO, FLOAT, DRAWN(UNCOMMON)),
+    INTRINSIC("rint", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT, DRAWN(UNCOMMON)),
+    INTRINSIC("nearbyint", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT, DRAWN(RARE)),
+    INTRINSIC("roundeven", "T(T)", &ir_round_eval, ROUND_NEAREST_EVEN, FLOAT, DRAWN(RARE)),
+    INTRINSIC("round", "T(T)", &ir_round_eval, ROUND_NEAREST_AWAY, FLOAT, DRAWN(UNCOMMON)),
     ROW("llvm.ldexp", "T(T,U)", ROUNDED(eval_ldexp, NULL), 0, FLOAT, IR_ALL_CHIPS, IR_FLOATS,
-        IR_INTEGERS, IR_FAST_MATH),
+        IR_INTEGERS, IR_FAST_MATH, DOMAINS(IR_ANY, IR_EXPONENT), DRAWN(UNCOMMON)),
     ROW("llvm.frexp", "{T,U}(T)", MATH(eval_frexp), 0, FLOAT_PARTIAL, IR_ALL_CHIPS, IR_FLOATS,
-        IR_I16 | IR_I32 | IR_SCALAR | IR_VECTOR),
+        IR_I16 | IR_I32 | IR_SCALAR | IR_VECTOR, DOMAINS(IR_FINITE), DRAWN(UNCOMMON)),
 
     APPROXIMATE("sin", "T(T)"),
     APPROXIMATE("cos", "T(T)"),
@@ -310,7 +320,7 @@ static const IrOp rows[] = {
     APPROXIMATE("log10", "T(T)"),
     APPROXIMATE("pow", "T(T,T)"),
 
-    COMPARE("false", 0),
+    FCMP("false", 0, DRAWN(RAREST)),
     COMPARE("oeq", IF_EQUAL),
     COMPARE("ogt", IF_GREATER),
     COMPARE("oge", IF_GREATER | IF_EQUAL),
@@ -325,15 +335,18 @@ static const IrOp rows[] = {
     COMPARE("ult", IF_UNORDERED | IF_LESS),
     COMPARE("ule", IF_UNORDERED | IF_LESS | IF_EQUAL),
     COMPARE("une", IF_UNORDERED | IF_LESS | IF_GREATER),
-    COMPARE("true", IF_UNORDERED | IF_LESS | IF_EQUAL | IF_GREATER),
-    ROW("llvm.is.fpclass", "B(T,i32:1024)", &ir_class_eval, 0, COMPARE, IR_ALL_CHIPS, IR_FLOATS),
+    FCMP("true", IF_UNORDERED | IF_LESS | IF_EQUAL | IF_GREATER, DRAWN(RAREST)),
+    ROW("llvm.is.fpclass", "B(T,i32:1024)", &ir_class_eval, 0, COMPARE, IR_ALL_CHIPS, IR_FLOATS,
+        DOMAINS(IR_NAN_SPECIFIED)),
 
     CAST("fptrunc", "T(U)<", ROUNDED(eval_resize, refine_resize), 0, IR_FLOATS, IR_FLOATS,
-         IR_FAST_MATH),
+         IR_FAST_MATH, DRAWN(COMMON)),
     CAST("fpext", "T(U)>", EVAL(eval_resize, IR_MATH, refine_resize), 0, IR_FLOATS, IR_FLOATS,
-         IR_FAST_MATH),
-    CAST("fptoui", "T(U)", MATH(eval_to_integer), UNSIGNED, IR_INTEGERS, IR_FLOATS, 0),
-    CAST("fptosi", "T(U)", MATH(eval_to_integer), SIGNED, IR_INTEGERS, IR_FLOATS, 0),
+         IR_FAST_MATH, DRAWN(COMMON)),
+    CAST("fptoui", "T(U)", MATH(eval_to_integer), UNSIGNED, IR_INTEGERS, IR_FLOATS, 0,
+         DOMAINS(IR_IN_RANGE)),
+    CAST("fptosi", "T(U)", MATH(eval_to_integer), SIGNED, IR_INTEGERS, IR_FLOATS, 0,
+         DOMAINS(IR_IN_SIGNED_RANGE)),
     CAST("uitofp", "T(U)", EVAL(eval_from_integer), UNSIGNED, IR_FLOATS, IR_INTEGERS, IR_NNEG),
     CAST("sitofp", "T(U)", EVAL(eval_from_integer), SIGNED, IR_FLOATS, IR_INTEGERS, 0),
     SATURATE("fptoui.sat", UNSIGNED),
@@ -345,8 +358,8 @@ static const IrOp rows[] = {
 
     REDUCTION("fadd", "E(E,T)", eval_add, IR_ROUNDS, ADD, REDUCE),
     REDUCTION("fmul", "E(E,T)", eval_multiply, IR_ROUNDS, 0, REDUCE),
-    REDUCTION("fmin", "E(T)", eval_minnum, 0, LEAST, FLOAT_PARTIAL),
-    REDUCTION("fmax", "E(T)", eval_minnum, 0, GREATEST, FLOAT_PARTIAL),
+    REDUCTION("fmin", "E(T)", eval_minnum, 0, LEAST, FLOAT_PARTIAL, DOMAINS(IR_NONZERO)),
+    REDUCTION("fmax", "E(T)", eval_minnum, 0, GREATEST, FLOAT_PARTIAL, DOMAINS(IR_NONZERO)),
     REDUCTION("fminimum", "E(T)", eval_minimum, 0, LEAST, REDUCE),
     REDUCTION("fmaximum", "E(T)", eval_minimum, 0, GREATEST, REDUCE),
 

@@ -274,22 +274,25 @@ static Uint128 eval_subtract_if_enough(UNUSED IrStep *step, const Uint128 *in) {
 #define MOVING(function) EVAL(function, 0, refine_move)
 #define DIVIDING EVAL(eval_divide, 0, refine_divide)
 
-#define BINARY(name, eval, variant, family, flags)                                                 \
-    ROW(name, "T(T,T)", eval, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, flags,                \
+#define BINARY(name, eval, variant, family, ...)                                                   \
+    ROW(name, "T(T,T)", eval, variant, family, IR_ALL_CHIPS, IR_INTEGERS, 0, __VA_ARGS__,          \
         .action = IR_DO_BINARY)
 #define COMPARE(predicate, variant)                                                                \
     ROW("icmp " predicate, "B(T,T)", EVAL(eval_compare, IR_MONOTONE, refine_compare), variant,     \
-        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, .action = IR_DO_BINARY)
-#define INTRINSIC(name, signature, eval, variant, family)                                          \
-    ROW("llvm." name, signature, eval, variant, family, IR_ALL_CHIPS, IR_INTEGERS)
+        COMPARE, IR_ALL_CHIPS, IR_INTEGERS | IR_POINTER, 0, IR_SAMESIGN, .action = IR_DO_BINARY,   \
+        DRAWN(UNCOMMON))
+#define INTRINSIC(name, signature, eval, variant, ...)                                             \
+    ROW("llvm." name, signature, eval, variant, __VA_ARGS__, .chips = IR_ALL_CHIPS,                \
+        .types = IR_INTEGERS)
 #define OVERFLOW(name, variant)                                                                    \
-    INTRINSIC(name ".with.overflow", "{T,B}(T,T)", EVAL(eval_with_overflow), variant, INTEGER)
+    INTRINSIC(name ".with.overflow", "{T,B}(T,T)", EVAL(eval_with_overflow), variant, INTEGER,     \
+              SUBFAMILY(OVERFLOW))
 #define THREE_WAY(name, variant)                                                                   \
     ROW("llvm." name, "T(U,U)", EVAL(eval_three_way), variant, INTEGER, IR_ALL_CHIPS,              \
-        IR_INTEGERS & ~IR_I1, IR_INTEGERS)
+        IR_INTEGERS & ~IR_I1, IR_INTEGERS, SUBFAMILY(THREE_WAY), DRAWN(RARE))
 #define REDUCTION(name, eval, variant)                                                             \
     ROW("llvm.vector.reduce." name, "E(T)", eval, variant, REDUCE, IR_ALL_CHIPS,                   \
-        IR_INTEGER | IR_VECTOR)
+        IR_INTEGER | IR_VECTOR, DRAWN(RARE))
 #define ATOMIC(name, eval, variant, llvm)                                                          \
     ROW("atomicrmw " name, "T(U,T)", eval, variant, ATOMIC, IR_ALL_CHIPS,                          \
         SCALAR(IR_I8 | IR_I16 | IR_I32 | IR_I64 | IR_I128), SCALAR(IR_POINTER), ATOMIC_FLAGS,      \
@@ -298,17 +301,17 @@ static Uint128 eval_subtract_if_enough(UNUSED IrStep *step, const Uint128 *in) {
 static const IrOp rows[] = {
     BINARY("add", WRAPPING(0), ADD, INTEGER, IR_NUW | IR_NSW),
     BINARY("sub", WRAPPING(0), SUBTRACT, INTEGER, IR_NUW | IR_NSW),
-    BINARY("mul", WRAPPING(0), MULTIPLY, INTEGER, IR_NUW | IR_NSW),
-    BINARY("and", AND(0), 0, INTEGER, 0),
-    BINARY("or", OR(0), 0, INTEGER, IR_DISJOINT),
-    BINARY("xor", XOR(0), 0, INTEGER, 0),
+    BINARY("mul", WRAPPING(0), MULTIPLY, INTEGER, IR_NUW | IR_NSW, SUBFAMILY(MULTIPLY)),
+    BINARY("and", AND(0), 0, INTEGER, 0, SUBFAMILY(LOGIC)),
+    BINARY("or", OR(0), 0, INTEGER, IR_DISJOINT, SUBFAMILY(LOGIC)),
+    BINARY("xor", XOR(0), 0, INTEGER, 0, SUBFAMILY(LOGIC)),
     BINARY("shl", MOVING(eval_wrapping), SHIFT, SHIFT, IR_NUW | IR_NSW),
     BINARY("lshr", MOVING(eval_shift_right), UNSIGNED, SHIFT, IR_EXACT),
     BINARY("ashr", MOVING(eval_shift_right), SIGNED, SHIFT, IR_EXACT),
-    BINARY("udiv", DIVIDING, UNSIGNED, DIVIDE, IR_EXACT),
-    BINARY("sdiv", DIVIDING, SIGNED, DIVIDE, IR_EXACT),
-    BINARY("urem", DIVIDING, REMAINDER, DIVIDE, 0),
-    BINARY("srem", DIVIDING, REMAINDER | SIGNED, DIVIDE, 0),
+    BINARY("udiv", DIVIDING, UNSIGNED, DIVIDE, IR_EXACT, DOMAINS(IR_ANY, IR_DIVISOR)),
+    BINARY("sdiv", DIVIDING, SIGNED, DIVIDE, IR_EXACT, DOMAINS(IR_ANY, IR_SIGNED_DIVISOR)),
+    BINARY("urem", DIVIDING, REMAINDER, DIVIDE, 0, DOMAINS(IR_ANY, IR_DIVISOR)),
+    BINARY("srem", DIVIDING, REMAINDER | SIGNED, DIVIDE, 0, DOMAINS(IR_ANY, IR_SIGNED_DIVISOR)),
 
     COMPARE("eq", IF_EQUAL),
     COMPARE("ne", IF_LESS | IF_GREATER),
@@ -323,25 +326,31 @@ static const IrOp rows[] = {
     THREE_WAY("scmp", SIGNED),
     THREE_WAY("ucmp", UNSIGNED),
 
-    INTRINSIC("smin", "T(T,T)", EVAL(eval_extreme), SIGNED | LEAST, INTEGER),
-    INTRINSIC("smax", "T(T,T)", EVAL(eval_extreme), SIGNED | GREATEST, INTEGER),
-    INTRINSIC("umin", "T(T,T)", EVAL(eval_extreme), LEAST, INTEGER),
-    INTRINSIC("umax", "T(T,T)", EVAL(eval_extreme), GREATEST, INTEGER),
-    INTRINSIC("abs", "T(T,i1:2)", EVAL(eval_absolute), 0, INTEGER),
-    INTRINSIC("ctpop", "T(T)", EVAL(eval_count_ones), 0, INTEGER),
-    INTRINSIC("ctlz", "T(T,i1:2)", EVAL(eval_count_zeros), 0, INTEGER),
-    INTRINSIC("cttz", "T(T,i1:2)", EVAL(eval_count_zeros), RIGHT, INTEGER),
-    INTRINSIC("bitreverse", "T(T)", MOVING(eval_reverse_bits), 0, INTEGER),
+    INTRINSIC("smin", "T(T,T)", EVAL(eval_extreme), SIGNED | LEAST, INTEGER, SUBFAMILY(MIN_MAX)),
+    INTRINSIC("smax", "T(T,T)", EVAL(eval_extreme), SIGNED | GREATEST, INTEGER, SUBFAMILY(MIN_MAX)),
+    INTRINSIC("umin", "T(T,T)", EVAL(eval_extreme), LEAST, INTEGER, SUBFAMILY(MIN_MAX)),
+    INTRINSIC("umax", "T(T,T)", EVAL(eval_extreme), GREATEST, INTEGER, SUBFAMILY(MIN_MAX)),
+    INTRINSIC("abs", "T(T,i1:2)", EVAL(eval_absolute), 0, INTEGER,
+              DOMAINS(IR_ANY, IR_IF_NOT_LEAST)),
+    INTRINSIC("ctpop", "T(T)", EVAL(eval_count_ones), 0, INTEGER, SUBFAMILY(BITS)),
+    INTRINSIC("ctlz", "T(T,i1:2)", EVAL(eval_count_zeros), 0, INTEGER, SUBFAMILY(BITS),
+              DOMAINS(IR_ANY, IR_IF_NONZERO)),
+    INTRINSIC("cttz", "T(T,i1:2)", EVAL(eval_count_zeros), RIGHT, INTEGER, SUBFAMILY(BITS),
+              DOMAINS(IR_ANY, IR_IF_NONZERO)),
+    INTRINSIC("bitreverse", "T(T)", MOVING(eval_reverse_bits), 0, INTEGER, SUBFAMILY(BITS)),
     ROW("llvm.bswap", "T(T)", MOVING(eval_reverse_bytes), 0, INTEGER, IR_ALL_CHIPS,
-        IR_INTEGERS & ~(IR_I1 | IR_I8 | IR_ODD_WIDTHS)),
-    INTRINSIC("fshl", "T(T,T,T)", MOVING(eval_funnel_shift), 0, INTEGER),
-    INTRINSIC("fshr", "T(T,T,T)", MOVING(eval_funnel_shift), RIGHT, INTEGER),
-    INTRINSIC("uadd.sat", "T(T,T)", EVAL(eval_saturating), ADD, INTEGER),
-    INTRINSIC("sadd.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | ADD, INTEGER),
-    INTRINSIC("usub.sat", "T(T,T)", EVAL(eval_saturating), SUBTRACT, INTEGER),
-    INTRINSIC("ssub.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | SUBTRACT, INTEGER),
-    INTRINSIC("ushl.sat", "T(T,T)", EVAL(eval_saturating), SHIFT, SHIFT),
-    INTRINSIC("sshl.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | SHIFT, SHIFT),
+        IR_INTEGERS & ~(IR_I1 | IR_I8 | IR_ODD_WIDTHS), SUBFAMILY(BITS)),
+    INTRINSIC("fshl", "T(T,T,T)", MOVING(eval_funnel_shift), 0, INTEGER, SUBFAMILY(FUNNEL_SHIFT),
+              DOMAINS(IR_ANY, IR_ANY, IR_BIT_POSITION)),
+    INTRINSIC("fshr", "T(T,T,T)", MOVING(eval_funnel_shift), RIGHT, INTEGER,
+              SUBFAMILY(FUNNEL_SHIFT), DOMAINS(IR_ANY, IR_ANY, IR_BIT_POSITION)),
+    INTRINSIC("uadd.sat", "T(T,T)", EVAL(eval_saturating), ADD, INTEGER, DRAWN(UNCOMMON)),
+    INTRINSIC("sadd.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | ADD, INTEGER, DRAWN(UNCOMMON)),
+    INTRINSIC("usub.sat", "T(T,T)", EVAL(eval_saturating), SUBTRACT, INTEGER, DRAWN(UNCOMMON)),
+    INTRINSIC("ssub.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | SUBTRACT, INTEGER,
+              DRAWN(UNCOMMON)),
+    INTRINSIC("ushl.sat", "T(T,T)", EVAL(eval_saturating), SHIFT, SHIFT, DRAWN(RARE)),
+    INTRINSIC("sshl.sat", "T(T,T)", EVAL(eval_saturating), SIGNED | SHIFT, SHIFT, DRAWN(RARE)),
     OVERFLOW("uadd", ADD),
     OVERFLOW("sadd", SIGNED | ADD),
     OVERFLOW("usub", SUBTRACT),

@@ -124,7 +124,7 @@ static const IrOp rows[] = {
     SHAPES("i32", "32", "16", ".i8", "i64", INT8, INT8, IR_CDNA3_UP, 0),
     SHAPES("i32", "64", "32", ".i8", "v4i32", INT8, INT8, IR_GFX950, 22),
     AMDGPU("fdot2", "f32(v2f16,v2f16,f32,i1:2)", WHOLE(eval_dot), FLOAT_F16, FLOAT_PARTIAL,
-           IR_CDNA | IR_RDNA),
+           IR_CDNA | IR_RDNA, DOMAINS(IR_SMALL_WHOLE, IR_SMALL_WHOLE, IR_SMALL_WHOLE, IR_CLEAR)),
 };
 
 const IrOpGroup ir_matrix_ops = {rows, COUNT_OF(rows)};

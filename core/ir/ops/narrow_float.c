@@ -164,56 +164,67 @@ static void eval_nvidia_unpack(IrStep *step) {
     }
 }
 
+#define MINIFLOAT SUBFAMILY(MINIFLOAT)
 #define AMD_FP8(name, format)                                                                      \
     AMDGPU("cvt.f32." name, "f32(i32,i32:4)", WHOLE(eval_amd_unpack), format, CONVERT,             \
-           IR_CDNA3_UP | IR_GFX120),                                                               \
+           IR_CDNA3_UP | IR_GFX120, MINIFLOAT),                                                    \
         AMDGPU("cvt.pk.f32." name, "v2f32(i32,i1:2)", WHOLE(eval_amd_unpack), format, CONVERT,     \
-               IR_CDNA3_UP | IR_GFX120),                                                           \
+               IR_CDNA3_UP | IR_GFX120, MINIFLOAT),                                                \
         AMDGPU("cvt.pk." name ".f32", "i32(f32,f32,i32,i1:2)", WHOLE(eval_amd_pack), format,       \
-               CONVERT, IR_CDNA3_UP | IR_GFX120)
-#define SCALING(name, signature, function, format)                                                 \
+               CONVERT, IR_CDNA3_UP | IR_GFX120, MINIFLOAT)
+#define SCALING(name, signature, function, format, ...)                                            \
     AMDGPU("cvt.scalef32." name, signature, WHOLE(function), (format) | SCALED, CONVERT,           \
-           IR_GFX950, .since = 22)
-#define SCALED_PAIR(name, format, wide, floats, word, selector)                                    \
-    SCALING("pk." wide "." name, "v2" wide "(i32,f32," selector ")", eval_amd_unpack, format),     \
+           IR_GFX950, .since = 22, MINIFLOAT, __VA_ARGS__)
+#define UNPACKING DOMAINS(IR_ANY, IR_SCALE)
+/* It ends with the domains of `floats`. */
+#define SCALED_PAIR(name, format, wide, floats, word, selector, ...)                               \
+    SCALING("pk." wide "." name, "v2" wide "(i32,f32," selector ")", eval_amd_unpack, format,      \
+            UNPACKING),                                                                            \
         SCALING("pk." name "." wide, word "(" word "," floats ",f32," selector ")", eval_amd_pack, \
-                format)
+                format, DOMAINS(IR_ANY, __VA_ARGS__, IR_SCALE))
 #define SCALED_PAIRS(name, format, word, selector)                                                 \
-    SCALED_PAIR(name, format, "f32", "f32,f32", word, selector),                                   \
-        SCALED_PAIR(name, format, "f16", "v2f16", word, selector),                                 \
-        SCALED_PAIR(name, format, "bf16", "v2bf16", word, selector)
+    SCALED_PAIR(name, format, "f32", "f32,f32", word, selector, IR_NOT_NAN, IR_NOT_NAN),           \
+        SCALED_PAIR(name, format, "f16", "v2f16", word, selector, IR_NOT_NAN),                     \
+        SCALED_PAIR(name, format, "bf16", "v2bf16", word, selector, IR_NOT_NAN)
+#define UNPACK_FP6(name, format, wide)                                                             \
+    SCALING("pk32." wide "." name, "v32" wide "(v6i32,f32)", eval_amd_unpack, format, UNPACKING,   \
+            DRAWN(RAREST))
+#define PACK_FP6(name, format, wide)                                                               \
+    SCALING("pk32." name "." wide, "v6i32(v32" wide ",f32)", eval_amd_pack, format,                \
+            DOMAINS(IR_NOT_NAN, IR_SCALE), DRAWN(RAREST))
 #define SCALED_FP6(name, format)                                                                   \
-    SCALING("pk32.f32." name, "v32f32(v6i32,f32)", eval_amd_unpack, format),                       \
-        SCALING("pk32.f16." name, "v32f16(v6i32,f32)", eval_amd_unpack, format),                   \
-        SCALING("pk32.bf16." name, "v32bf16(v6i32,f32)", eval_amd_unpack, format),                 \
-        SCALING("pk32." name ".f16", "v6i32(v32f16,f32)", eval_amd_pack, format),                  \
-        SCALING("pk32." name ".bf16", "v6i32(v32bf16,f32)", eval_amd_pack, format)
+    UNPACK_FP6(name, format, "f32"), UNPACK_FP6(name, format, "f16"),                              \
+        UNPACK_FP6(name, format, "bf16"), PACK_FP6(name, format, "f16"),                           \
+        PACK_FP6(name, format, "bf16")
 
-#define WITH_RELU(name, suffix, signature, function, variant, chips, llvm)                         \
-    NVVM(name suffix, signature, WHOLE(function), variant, CONVERT, chips, .since = llvm),         \
+/* It ends with `since`, and any further fields. The sign of -0 after .relu is unspecified. */
+#define WITH_RELU(name, suffix, signature, function, variant, chips, ...)                          \
+    NVVM(name suffix, signature, WHOLE(function), variant, CONVERT, chips, .since = __VA_ARGS__),  \
         NVVM(name ".relu" suffix, signature, WHOLE(function), (variant) | RELU, CONVERT, chips,    \
-             .since = llvm)
+             .since = __VA_ARGS__, DOMAINS(IR_NO_NEGATIVE_ZERO, IR_NO_NEGATIVE_ZERO))
 #define TWO_ROUNDINGS(name, suffix, signature, function, variant, ...)                             \
     WITH_RELU(name ".rn", suffix, signature, function, variant, __VA_ARGS__),                      \
         WITH_RELU(name ".rz", suffix, signature, function, (variant) | TOWARD_ZERO, __VA_ARGS__)
 #define TO_FLOATS(name, signature, llvm)                                                           \
     TWO_ROUNDINGS(name, "", signature, eval_to_floats, 0, IR_SM80_UP, llvm),                       \
-        TWO_ROUNDINGS(name, ".satfinite", signature, eval_to_floats, SATURATE, IR_SM80_UP, 22)
-#define NVIDIA_PAIRS(name, suffix, format, ...)                                                    \
+        TWO_ROUNDINGS(name, ".satfinite", signature, eval_to_floats, SATURATE, IR_SM80_UP, 22,     \
+                      DRAWN(UNCOMMON))
+#define NVIDIA_PAIRS(name, suffix, format, chips, pack_frequency)                                  \
     WITH_RELU("ff.to." name ".rn", suffix, "i16(f32,f32)", eval_nvidia_pack, (format) | SATURATE,  \
-              __VA_ARGS__),                                                                        \
-        WITH_RELU(name ".to.f16x2.rn", "", "v2f16(i16)", eval_nvidia_unpack, format, __VA_ARGS__)
+              chips, 22, MINIFLOAT, pack_frequency),                                               \
+        WITH_RELU(name ".to.f16x2.rn", "", "v2f16(i16)", eval_nvidia_unpack, format, chips, 22,    \
+                  MINIFLOAT)
 #define NVIDIA_FP8(name, format)                                                                   \
-    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, 22),                                                \
+    NVIDIA_PAIRS(name, "", format, IR_SM89_UP, DRAWN(USUAL)),                                      \
         WITH_RELU("f16x2.to." name ".rn", "", "i16(v2f16)", eval_nvidia_pack, (format) | SATURATE, \
-                  IR_SM89_UP, 22)
+                  IR_SM89_UP, 22, MINIFLOAT)
 
 static const IrOp rows[] = {
     AMDGPU("cvt.pkrtz", "v2f16(f32,f32)", WHOLE(eval_to_floats), TOWARD_ZERO, CONVERT, IR_AMD),
     AMD_FP8("fp8", FLOAT_E4M3),
     AMD_FP8("bf8", FLOAT_E5M2),
-    SCALING("f32.fp8", "f32(i32,f32,i32:4)", eval_amd_unpack, FLOAT_E4M3),
-    SCALING("f32.bf8", "f32(i32,f32,i32:4)", eval_amd_unpack, FLOAT_E5M2),
+    SCALING("f32.fp8", "f32(i32,f32,i32:4)", eval_amd_unpack, FLOAT_E4M3, UNPACKING),
+    SCALING("f32.bf8", "f32(i32,f32,i32:4)", eval_amd_unpack, FLOAT_E5M2, UNPACKING),
     SCALED_PAIRS("fp8", FLOAT_E4M3, "v2i16", "i1:2"),
     SCALED_PAIRS("bf8", FLOAT_E5M2, "v2i16", "i1:2"),
     SCALED_PAIRS("fp4", FLOAT_E2M1, "i32", "i32:4"),
@@ -224,15 +235,15 @@ static const IrOp rows[] = {
     TO_FLOATS("f2f16", "f16(f32)", 22),
     TO_FLOATS("ff2bf16x2", "v2bf16(f32,f32)", 0),
     TO_FLOATS("ff2f16x2", "v2f16(f32,f32)", 0),
-    NVVM("f2tf32.rna", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY, CONVERT, IR_SM80_UP),
+    NVVM("f2tf32.rna", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY, CONVERT, IR_SM80_UP, MINIFLOAT),
     NVVM("f2tf32.rna.satfinite", "i32(f32)", WHOLE(eval_to_tf32), TIES_AWAY | SATURATE, CONVERT,
-         IR_SM80_UP, .since = 22),
-    TWO_ROUNDINGS("f2tf32", "", "i32(f32)", eval_to_tf32, 0, IR_SM90_UP, 22),
+         IR_SM80_UP, .since = 22, MINIFLOAT, DRAWN(UNCOMMON)),
+    TWO_ROUNDINGS("f2tf32", "", "i32(f32)", eval_to_tf32, 0, IR_SM90_UP, 22, MINIFLOAT),
     NVIDIA_FP8("e4m3x2", FLOAT_E4M3),
     NVIDIA_FP8("e5m2x2", FLOAT_E5M2),
-    NVIDIA_PAIRS("e2m3x2", ".satfinite", FLOAT_E2M3, IR_SM100_SPECIFIC, 22),
-    NVIDIA_PAIRS("e3m2x2", ".satfinite", FLOAT_E3M2, IR_SM100_SPECIFIC, 22),
-    NVIDIA_PAIRS("e2m1x2", ".satfinite", FLOAT_E2M1, IR_SM100_SPECIFIC, 22),
+    NVIDIA_PAIRS("e2m3x2", ".satfinite", FLOAT_E2M3, IR_SM100_SPECIFIC, DRAWN(UNCOMMON)),
+    NVIDIA_PAIRS("e3m2x2", ".satfinite", FLOAT_E3M2, IR_SM100_SPECIFIC, DRAWN(UNCOMMON)),
+    NVIDIA_PAIRS("e2m1x2", ".satfinite", FLOAT_E2M1, IR_SM100_SPECIFIC, DRAWN(UNCOMMON)),
 };
 
 const IrOpGroup ir_narrow_float_ops = {rows, COUNT_OF(rows)};

@@ -125,8 +125,8 @@ static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
                              float_clamp_unit(step->format, (uint64_t)in[0]));
 }
 
-#define INTEGER(name, signature, function, variant, llvm)                                          \
-    NVVM(name, signature, EVAL(function), variant, INTEGER, IR_NVIDIA, .since = llvm)
+#define INTEGER(name, signature, function, variant, ...)                                           \
+    NVVM(name, signature, EVAL(function), variant, INTEGER, IR_NVIDIA, .since = __VA_ARGS__)
 #define TWO(type) type "(" type "," type ")"
 #define THREE(type) type "(" type "," type "," type ")"
 #define BOTH_SIGNS(name, signed_name, unsigned_name, signature, function)                          \
@@ -137,33 +137,35 @@ static Uint128 eval_saturate(IrStep *step, const Uint128 *in) {
         INTEGER(name ".s.u", signature, function, SIGNED, 22),                                     \
         INTEGER(name ".u.s", signature, function, SECOND_SIGNED, 22),                              \
         INTEGER(name ".s.s", signature, function, SIGNED | SECOND_SIGNED, 22)
-#define CLAMP_AND_WRAP(name, function, variant)                                                    \
-    INTEGER(name ".clamp", TWO("i32"), function, (variant) | CLAMP, 22),                           \
-        INTEGER(name ".wrap", TWO("i32"), function, variant, 22)
+#define CLAMP_AND_WRAP(name, function, variant, domains)                                           \
+    INTEGER(name ".clamp", TWO("i32"), function, (variant) | CLAMP, 22, domains),                  \
+        INTEGER(name ".wrap", TWO("i32"), function, variant, 22, domains)
 
-#define ROUNDED(name, signature, function, variant, rounding, family)                              \
+#define ROUNDED(name, signature, function, variant, rounding, ...)                                 \
     NVVM(name, signature, EVAL(function, IR_MATH), (variant) | (rounding) << ROUNDING_SHIFT,       \
-         family, IR_NVIDIA)
-#define ROUNDINGS(name, suffix, signature, function, variant, family)                              \
-    ROUNDED(name ".rn" suffix, signature, function, variant, ROUND_NEAREST_EVEN, family),          \
-        ROUNDED(name ".rz" suffix, signature, function, variant, ROUND_TOWARD_ZERO, family),       \
-        ROUNDED(name ".rm" suffix, signature, function, variant, ROUND_DOWN, family),              \
-        ROUNDED(name ".rp" suffix, signature, function, variant, ROUND_UP, family)
+         __VA_ARGS__, .chips = IR_NVIDIA)
+#define ROUNDINGS(name, suffix, signature, function, variant, ...)                                 \
+    ROUNDED(name ".rn" suffix, signature, function, variant, ROUND_NEAREST_EVEN, __VA_ARGS__),     \
+        ROUNDED(name ".rz" suffix, signature, function, variant, ROUND_TOWARD_ZERO, __VA_ARGS__),  \
+        ROUNDED(name ".rm" suffix, signature, function, variant, ROUND_DOWN, __VA_ARGS__),         \
+        ROUNDED(name ".rp" suffix, signature, function, variant, ROUND_UP, __VA_ARGS__)
 #define ONE(type) type "(" type ")"
-#define ARITHMETIC(name, shape, kind)                                                              \
-    ROUNDINGS(name, ".f", shape("f32"), eval_arithmetic, (kind) << KIND_SHIFT, FLOAT),             \
-        ROUNDINGS(name, ".d", shape("f64"), eval_arithmetic, (kind) << KIND_SHIFT, FLOAT),         \
+/* The domains are for the .ftz rows. */
+#define ARITHMETIC(name, shape, kind, domains, frequency)                                          \
+    ROUNDINGS(name, ".f", shape("f32"), eval_arithmetic, (kind) << KIND_SHIFT, FLOAT, frequency),  \
+        ROUNDINGS(name, ".d", shape("f64"), eval_arithmetic, (kind) << KIND_SHIFT, FLOAT,          \
+                  frequency),                                                                      \
         ROUNDINGS(name, ".ftz.f", shape("f32"), eval_arithmetic, (kind) << KIND_SHIFT | FLUSH,     \
-                  FLOAT_PARTIAL)
+                  FLOAT_PARTIAL, domains, frequency)
 #define CONVERSIONS(name, type, variant)                                                           \
     ROUNDINGS(name "2f", "", "f32(" type ")", eval_from_integer, variant, CONVERT),                \
         ROUNDINGS(name "2d", "", "f64(" type ")", eval_from_integer, variant, CONVERT),            \
         ROUNDINGS("f2" name, "", type "(f32)", eval_to_integer, variant, CONVERT),                 \
         ROUNDINGS("f2" name, ".ftz", type "(f32)", eval_to_integer, (variant) | FLUSH, CONVERT),   \
         ROUNDINGS("d2" name, "", type "(f64)", eval_to_integer, variant, CONVERT)
-#define BOTH_FORMATS(name, shape, eval, variant, family)                                           \
-    NVVM(name ".f", shape("f32"), eval, variant, family, IR_NVIDIA),                               \
-        NVVM(name ".d", shape("f64"), eval, variant, family, IR_NVIDIA)
+#define BOTH_FORMATS(name, shape, eval, variant, family, ...)                                      \
+    NVVM(name ".f", shape("f32"), eval, variant, family, IR_NVIDIA, __VA_ARGS__),                  \
+        NVVM(name ".d", shape("f64"), eval, variant, family, IR_NVIDIA, __VA_ARGS__)
 #define APPROXIMATE(name, shape)                                                                   \
     NVVM(name ".approx.f", shape("f32"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA),         \
         NVVM(name ".approx.ftz.f", shape("f32"), &ir_approximate_eval, 0, APPROXIMATE, IR_NVIDIA)
@@ -175,29 +177,31 @@ static const IrOp rows[] = {
     BOTH_SIGNS("sad", ".s", ".us", THREE("i16"), eval_difference),
     BOTH_SIGNS("sad", ".i", ".ui", THREE("i32"), eval_difference),
     BOTH_SIGNS("sad", ".ll", ".ull", THREE("i64"), eval_difference),
-    NVVM("mul24.i", TWO("i32"), EVAL(eval_multiply24), SIGNED, INTEGER_PARTIAL, IR_NVIDIA),
-    NVVM("mul24.ui", TWO("i32"), EVAL(eval_multiply24), UNSIGNED, INTEGER_PARTIAL, IR_NVIDIA),
+    NVVM("mul24.i", TWO("i32"), EVAL(eval_multiply24), SIGNED, INTEGER_PARTIAL, IR_NVIDIA,
+         DOMAINS(IR_SIGNED_24, IR_SIGNED_24)),
+    NVVM("mul24.ui", TWO("i32"), EVAL(eval_multiply24), UNSIGNED, INTEGER_PARTIAL, IR_NVIDIA,
+         DOMAINS(IR_UNSIGNED_24, IR_UNSIGNED_24)),
     INTEGER("prmt", THREE("i32"), eval_permute, 0, 0),
     DOTS("idp4a", THREE("i32"), eval_dot4),
     DOTS("idp2a", "i32(i32,i32,i1:2,i32)", eval_dot2),
-    CLAMP_AND_WRAP("bmsk", eval_bit_mask, 0),
-    CLAMP_AND_WRAP("sext", eval_extend, SIGNED),
-    CLAMP_AND_WRAP("zext", eval_extend, UNSIGNED),
+    CLAMP_AND_WRAP("bmsk", eval_bit_mask, 0, DOMAINS(IR_BIT_POSITION, IR_BIT_POSITION)),
+    CLAMP_AND_WRAP("sext", eval_extend, SIGNED, DOMAINS(IR_ANY)),
+    CLAMP_AND_WRAP("zext", eval_extend, UNSIGNED, DOMAINS(IR_ANY)),
     NVVM("fshl.clamp", THREE("T"), EVAL(eval_funnel_shift), CLAMP, INTEGER, IR_NVIDIA,
-         SCALAR(IR_I32), .since = 22),
+         SCALAR(IR_I32), .since = 22, DOMAINS(IR_ANY, IR_ANY, IR_BIT_POSITION)),
     NVVM("fshr.clamp", THREE("T"), EVAL(eval_funnel_shift), CLAMP | RIGHT, INTEGER, IR_NVIDIA,
-         SCALAR(IR_I32), .since = 22),
+         SCALAR(IR_I32), .since = 22, DOMAINS(IR_ANY, IR_ANY, IR_BIT_POSITION)),
     NVVM("flo.u", "i32(T,i1:2)", EVAL(eval_find_leading), UNSIGNED, INTEGER, IR_NVIDIA,
          SCALAR(IR_I32 | IR_I64), .since = 22),
     NVVM("flo.s", "i32(T,i1:2)", EVAL(eval_find_leading), SIGNED, INTEGER, IR_NVIDIA,
          SCALAR(IR_I32 | IR_I64), .since = 22),
 
-    ARITHMETIC("add", TWO, ADD),
-    ARITHMETIC("mul", TWO, MULTIPLY),
-    ARITHMETIC("div", TWO, DIVIDE),
-    ARITHMETIC("fma", THREE, FMA),
-    ARITHMETIC("sqrt", ONE, ROOT),
-    ARITHMETIC("rcp", ONE, RECIPROCAL),
+    ARITHMETIC("add", TWO, ADD, DOMAINS(IR_ANY), DRAWN(USUAL)),
+    ARITHMETIC("mul", TWO, MULTIPLY, DOMAINS(IR_SMALL, IR_SMALL), DRAWN(USUAL)),
+    ARITHMETIC("div", TWO, DIVIDE, DOMAINS(IR_SMALL, IR_SMALL), DRAWN(USUAL)),
+    ARITHMETIC("fma", THREE, FMA, DOMAINS(IR_SMALL, IR_SMALL, IR_SMALL), DRAWN(USUAL)),
+    ARITHMETIC("sqrt", ONE, ROOT, DOMAINS(IR_ANY), DRAWN(UNCOMMON)),
+    ARITHMETIC("rcp", ONE, RECIPROCAL, DOMAINS(IR_SMALL), DRAWN(USUAL)),
     ROUNDINGS("d2f", "", "f32(f64)", eval_arithmetic, NARROW << KIND_SHIFT, CONVERT),
     CONVERSIONS("i", "i32", SIGNED),
     CONVERSIONS("ui", "i32", UNSIGNED),
@@ -205,12 +209,15 @@ static const IrOp rows[] = {
     CONVERSIONS("ull", "i64", UNSIGNED),
 
     /* opt turns these two into llvm.minnum and llvm.maxnum. */
-    BOTH_FORMATS("fmin", TWO, &ir_minnum_eval, LEAST, FLOAT_PARTIAL),
-    BOTH_FORMATS("fmax", TWO, &ir_minnum_eval, GREATEST, FLOAT_PARTIAL),
-    BOTH_FORMATS("floor", ONE, &ir_round_eval, ROUND_DOWN, FLOAT),
-    BOTH_FORMATS("ceil", ONE, &ir_round_eval, ROUND_UP, FLOAT),
-    BOTH_FORMATS("trunc", ONE, &ir_round_eval, ROUND_TOWARD_ZERO, FLOAT),
-    NVVM("saturate.f", ONE("f32"), EVAL(eval_saturate, IR_MATH), 0, FLOAT_PARTIAL, IR_NVIDIA),
+    BOTH_FORMATS("fmin", TWO, &ir_minnum_eval, LEAST, FLOAT_PARTIAL,
+                 DOMAINS(IR_NOT_SIGNALLING, IR_NONZERO)),
+    BOTH_FORMATS("fmax", TWO, &ir_minnum_eval, GREATEST, FLOAT_PARTIAL,
+                 DOMAINS(IR_NOT_SIGNALLING, IR_NONZERO)),
+    BOTH_FORMATS("floor", ONE, &ir_round_eval, ROUND_DOWN, FLOAT, DRAWN(UNCOMMON)),
+    BOTH_FORMATS("ceil", ONE, &ir_round_eval, ROUND_UP, FLOAT, DRAWN(UNCOMMON)),
+    BOTH_FORMATS("trunc", ONE, &ir_round_eval, ROUND_TOWARD_ZERO, FLOAT, DRAWN(UNCOMMON)),
+    NVVM("saturate.f", ONE("f32"), EVAL(eval_saturate, IR_MATH), 0, FLOAT_PARTIAL, IR_NVIDIA,
+         DOMAINS(IR_NONZERO), DRAWN(UNCOMMON)),
     APPROXIMATE("div", TWO),
     APPROXIMATE("sqrt", ONE),
     APPROXIMATE("rsqrt", ONE),

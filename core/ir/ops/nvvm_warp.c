@@ -55,32 +55,36 @@ static void eval_match(IrStep *step, const IrWarp *warp, UNUSED uint32_t own) {
         step->results[1] = ir_exact(same == warp->mask);
 }
 
-#define SYNC(name, signature, eval, variant)                                                       \
+/* It ends with the domains of the sources after the mask. */
+#define SYNC(name, signature, eval, variant, ...)                                                  \
     NVVM(name, signature, eval, (variant) | IR_WARP_MASK_FIRST, WARP, IR_NVIDIA,                   \
-         .action = IR_DO_WARP)
-#define SHUFFLES_OF(name, type, kind)                                                              \
-    SYNC("shfl.sync." name "." type, type "(i32," type ",i32,i32)", LANE(eval_shuffle), kind),     \
+         .action = IR_DO_WARP, DOMAINS(IR_MEMBER_MASK, __VA_ARGS__), .allows_partial_warp = true)
+#define SHUFFLES_OF(name, type, kind, clamp)                                                       \
+    SYNC("shfl.sync." name "." type, type "(i32," type ",i32,i32)", LANE(eval_shuffle), kind,      \
+         IR_ANY, IR_LANE_DISTANCE, clamp),                                                         \
         SYNC("shfl.sync." name "." type "p", "{" type ",i1}(i32," type ",i32,i32)",                \
-             LANE(eval_shuffle), kind)
-#define SHUFFLES(name, kind) SHUFFLES_OF(name, "i32", kind), SHUFFLES_OF(name, "f32", kind)
+             LANE(eval_shuffle), kind, IR_ANY, IR_LANE_DISTANCE, clamp)
+#define SHUFFLES(name, kind, clamp)                                                                \
+    SHUFFLES_OF(name, "i32", kind, clamp), SHUFFLES_OF(name, "f32", kind, clamp)
 #define REDUCTION(name, variant)                                                                   \
     NVVM("redux.sync." name, "i32(i32,i32)", &ir_reduce_lanes_eval, (variant) | IR_WARP_MASK_LAST, \
-         WARP, IR_SM80_UP, .action = IR_DO_WARP)
+         WARP, IR_SM80_UP, .action = IR_DO_WARP, DOMAINS(IR_ANY, IR_MEMBER_MASK),                  \
+         .allows_partial_warp = true)
 
 static const IrOp rows[] = {
-    SHUFFLES("up", SHUFFLE_UP),
-    SHUFFLES("down", SHUFFLE_DOWN),
-    SHUFFLES("bfly", SHUFFLE_BUTTERFLY),
-    SHUFFLES("idx", SHUFFLE_INDEX),
-    SYNC("vote.all.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_ALL),
-    SYNC("vote.any.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_ANY),
-    SYNC("vote.uni.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_UNIFORM),
-    SYNC("vote.ballot.sync", "i32(i32,i1)", LANE(eval_vote), VOTE_BALLOT),
-    SYNC("match.any.sync.i32", "i32(i32,i32)", LANE(eval_match), 0),
-    SYNC("match.any.sync.i64", "i32(i32,i64)", LANE(eval_match), 0),
-    SYNC("match.all.sync.i32p", "{i32,i1}(i32,i32)", LANE(eval_match), 0),
-    SYNC("match.all.sync.i64p", "{i32,i1}(i32,i64)", LANE(eval_match), 0),
-    SYNC("bar.warp.sync", "void(i32)", NULL, IR_WARP_ORDERS),
+    SHUFFLES("up", SHUFFLE_UP, IR_CLAMP_UP),
+    SHUFFLES("down", SHUFFLE_DOWN, IR_CLAMP),
+    SHUFFLES("bfly", SHUFFLE_BUTTERFLY, IR_CLAMP),
+    SHUFFLES("idx", SHUFFLE_INDEX, IR_CLAMP),
+    SYNC("vote.all.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_ALL, IR_ANY),
+    SYNC("vote.any.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_ANY, IR_ANY),
+    SYNC("vote.uni.sync", "i1(i32,i1)", LANE(eval_vote), VOTE_UNIFORM, IR_ANY),
+    SYNC("vote.ballot.sync", "i32(i32,i1)", LANE(eval_vote), VOTE_BALLOT, IR_ANY),
+    SYNC("match.any.sync.i32", "i32(i32,i32)", LANE(eval_match), 0, IR_FEW_VALUES),
+    SYNC("match.any.sync.i64", "i32(i32,i64)", LANE(eval_match), 0, IR_FEW_VALUES),
+    SYNC("match.all.sync.i32p", "{i32,i1}(i32,i32)", LANE(eval_match), 0, IR_FEW_VALUES),
+    SYNC("match.all.sync.i64p", "{i32,i1}(i32,i64)", LANE(eval_match), 0, IR_FEW_VALUES),
+    SYNC("bar.warp.sync", "void(i32)", NULL, IR_WARP_ORDERS, IR_ANY),
     REDUCTION("add", REDUCE_ADD),
     REDUCTION("and", REDUCE_AND),
     REDUCTION("or", REDUCE_OR),

@@ -19,6 +19,11 @@ extern const IrOpGroup ir_integer_ops, ir_float_ops, ir_data_ops, ir_effect_ops,
 #define AMDGPU(name, ...) ROW("llvm.amdgcn." name, __VA_ARGS__)
 #define NVVM(name, ...) ROW("llvm.nvvm." name, __VA_ARGS__)
 
+/* Further fields. Sources past the last domain take any value. */
+#define DOMAINS(...) .domains = ((const IrDomain[IR_MAX_SOURCES]){__VA_ARGS__})
+#define SUBFAMILY(name) .subfamily = IR_SUBFAMILY_##name
+#define DRAWN(how_often) .frequency = IR_FREQUENCY_##how_often
+
 #define SCALAR(elements) ((elements) | IR_SCALAR)
 #define ATOMIC_FLAGS                                                                               \
     (IR_VOLATILE | IR_ONE_ADDRESS_SPACE | IR_NO_FINE_GRAINED_MEMORY | IR_NO_REMOTE_MEMORY)
