@@ -1,6 +1,8 @@
 #include <stdio.h>
 
 #include "cli/targets.h"
+#include "core/base/install_hint.h"
+#include "core/base/self.h"
 #include "core/base/tool.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"
@@ -39,7 +41,7 @@ static json_t *list_tools(Arena *arena) {
         if (!paths.count)
             json_array_append_new(
                 tools, json_pack("{s:s, s:n, s:n, s:o}", "name", name, "version", "path", "problem",
-                                 json_sprintf("missing: %s", tool_install_hint(arena, name))));
+                                 json_sprintf("missing: %s", install_hint(arena, name))));
     }
     return tools;
 }
@@ -88,7 +90,7 @@ static json_t *list_data(Arena *arena) {
     json_t *folders = json_array();
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Error err;
-        const char *path = tool_data_folder(arena, names[i], &err);
+        const char *path = self_data_folder(arena, names[i], &err);
         json_array_append_new(folders, json_pack("{s:s, s:o, s:o}", "name", names[i], "path",
                                                  json_text(path), "problem",
                                                  json_text(path ? NULL : err.message)));

@@ -31,13 +31,15 @@ static const Option options[] = {
     {NULL},
 };
 
-/* IR is written for the LLVM that will read it; with none installed, for the newest. */
-static bool find_llvm_major(Arena *arena, const Target *target, uint32_t *major, Error *err) {
+/* A kernel is written for the compiler that will read it; with none installed, for the pinned one.
+ * Only LLVM must be where the target says, since its syntax changes between versions. */
+static bool find_compiler(Arena *arena, const Target *target, GeneratorOptions *wanted,
+                          Error *err) {
     Toolchain tools = {0};
-    bool found = !target_uses_llvm(target) ||
-                 toolchain_complete(arena, target, target->kind->language, &tools, err);
-    *major = tools.llc.major;
-    return found || !target->location;
+    bool found = toolchain_complete(arena, target, target->kind->language, &tools, err);
+    wanted->compiler_major = tools.llc.major;
+    wanted->compiler_version = toolchain_main(&tools, target)->version;
+    return found || !target->location || !target_uses_llvm(target);
 }
 
 static void print_json(const Kernel *kernel, const char *target, const char *text) {
@@ -66,7 +68,7 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
         wanted.seed = campaign_kernel_seed(settings->seed.value, settings->index.value);
     if (!focus_check(&settings->focus, &(TargetList){&target, 1, 1}, err) ||
         !focus_apply(arena, &settings->focus, &wanted) ||
-        !find_llvm_major(arena, &target, &wanted.compiler_major, err))
+        !find_compiler(arena, &target, &wanted, err))
         return STATUS_ERROR;
     Kernel kernel = generate_kernel(arena, &wanted, NULL);
     Text text = {0};

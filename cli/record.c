@@ -49,9 +49,9 @@ static bool record_file(Recorder *recorder, Arena *arena, const JudgeSettings *j
 }
 
 static Kernel generate_for(Arena *arena, const Judge *judge, uint64_t seed) {
-    const Target *target = judge_target(judge);
-    GeneratorOptions wanted = {target->kind->language, target->arch, seed, .launches = 1,
-                               .compiler_major = judge_print_options(judge).compiler_major};
+    GeneratorOptions wanted = generator_options_for(judge);
+    wanted.seed = seed;
+    wanted.launches = 1;
     return generate_kernel(arena, &wanted, NULL);
 }
 

@@ -6,9 +6,9 @@
 #include "cli/targets.h"
 #include "core/base/clock.h"
 #include "core/base/file.h"
+#include "core/base/self.h"
 #include "core/base/stop.h"
 #include "core/base/terminal.h"
-#include "core/base/tool.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
 #include "reducer/interestingness_script.h"
@@ -118,7 +118,7 @@ static bool judge_input(Session *session, JudgePool *pool, Error *err) {
 
 static bool emit_test(const Session *session, Error *err) {
     Arena *arena = session->arena;
-    const char *self = tool_self(arena, err);
+    const char *self = self_path(arena, err);
     if (!self)
         return false;
     InterestingnessScript script = {

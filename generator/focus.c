@@ -33,10 +33,10 @@ static bool apply_only(Arena *arena, const StringList *names, GeneratorOptions *
             named |= FEATURE_BIT(feature);
         } else if (features_with(options, *name)) {
             needed |= features_with(options, *name);
-            LIST_PUSH(arena, &options->sieve.wanted, *name);
+            LIST_PUSH(arena, &options->filter.wanted, *name);
         }
     }
-    options->sieve.restricted = needed & ~named;
+    options->filter.restricted = needed & ~named;
     options->required = (named | needed) & ~options->disabled &
                         dialect_of(options->language)->features(&options->arch);
     /* Control flow and memory need values to work on. */
@@ -51,7 +51,7 @@ bool focus_apply(Arena *arena, const Focus *focus, GeneratorOptions *options) {
         if (feature_parse(*name, &feature))
             options->disabled |= FEATURE_BIT(feature);
         else
-            LIST_PUSH(arena, &options->sieve.refused, *name);
+            LIST_PUSH(arena, &options->filter.refused, *name);
     }
     return !focus->only.count || apply_only(arena, &focus->only, options);
 }

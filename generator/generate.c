@@ -1,4 +1,5 @@
 #include "generator/generator.h"
+#include "oracle/judge/judge.h"
 
 #include <assert.h>
 
@@ -70,6 +71,14 @@ static void generate_functions(Generator *gen, const Arguments *arguments, uint3
                          (uint32_t)((uint64_t)instructions * gen_policy.size.statements / 100));
 }
 
+GeneratorOptions generator_options_for(const Judge *judge) {
+    const Target *target = judge_target(judge);
+    return (GeneratorOptions){.language = target->kind->language,
+                              .arch = target->arch,
+                              .compiler_major = judge_print_options(judge).compiler_major,
+                              .compiler_version = judge_compiler_version(judge)};
+}
+
 Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used) {
     Arena scratch = {0};
     Random random = random_seeded(options->seed);
@@ -79,7 +88,7 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     gen.module = module_create(arena, options->language, &options->arch);
     gen.compiler_major = options->compiler_major;
     gen.workarounds = workarounds_for(options);
-    gen.filter = &options->sieve;
+    gen.filter = &options->filter;
     gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required,
                                gen.workarounds);
     gen.style = draw_style(&random);

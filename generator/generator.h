@@ -25,8 +25,13 @@ typedef struct GeneratorOptions {
     uint32_t compiler_major;       /* the LLVM that will read IR; 0 for the newest */
     const char *compiler_version;  /* of ptxas or llc, for known_bugs.h; NULL to go by the major */
     FeatureSet disabled, required; /* in no kernel's mix; in every one */
-    StepFilter sieve;
+    StepFilter filter;
 } GeneratorOptions;
+
+typedef struct Judge Judge;
+
+/* The defaults for that judge's target, and for the version of its compiler. */
+GeneratorOptions generator_options_for(const Judge *judge);
 
 /* The kernel lives in `arena`. `used` may be NULL. */
 Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used);

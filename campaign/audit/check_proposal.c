@@ -115,12 +115,9 @@ static Kernel choose_parent(const ProposalCheck *check) {
 }
 
 static void add_mutants(ProposalCheck *check, uint32_t count, uint64_t seed) {
-    const Target *target = judge_target(check->judge);
     Kernel parent = choose_parent(check), mutant;
     MutationOptions options = {
-        .generator = {.language = target->kind->language,
-                      .arch = target->arch,
-                      .compiler_major = judge_print_options(check->judge).compiler_major},
+        .generator = generator_options_for(check->judge),
         .rounds = MUTATION_ROUNDS,
     };
     for (uint32_t i = 0; parent.launches.count && i < count; i++) {

@@ -11,10 +11,7 @@ Batch batch_create(Arena *arena, uint32_t count) {
 
 GeneratorOptions batch_generator_options(const WorkerContext *ctx, Arena *arena,
                                          const Judge *judge) {
-    const Target *target = judge_target(judge);
-    GeneratorOptions options = {.language = target->kind->language,
-                                .arch = target->arch,
-                                .compiler_major = judge_print_options(judge).compiler_major};
+    GeneratorOptions options = generator_options_for(judge);
     focus_apply(arena, &ctx->options->manifest.focus, &options);
     return options;
 }

@@ -7,7 +7,7 @@
 #include "campaign/report/load_time.h"
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 #include "core/program/launch_flags.h"
 
 static void list_input_files(Arena *arena, const InputKernel *input, const InputOptions *options,

@@ -43,7 +43,7 @@ bool avoidance_apply(const Avoidance *avoidance, Arena *arena, Kernel *kernel) {
 }
 
 Kernel generate_avoiding(const Avoidance *avoidance, Arena *arena, GeneratorOptions *options) {
-    options->sieve.barred = avoidance->operations;
+    options->filter.barred = avoidance->operations;
     for (uint32_t draws = 1;; draws++) {
         Kernel kernel = generate_kernel(arena, options, NULL);
         if (avoidance_apply(avoidance, arena, &kernel) || draws == MOST_DRAWS)

@@ -55,7 +55,7 @@ static bool mutate(const GuidedJob *guided, Arena *arena, const ParentPair *pair
     Arena scratch = {0};
     Kernel parent, mate;
     MutationOptions options = {*generator};
-    options.generator.sieve.barred = guided->avoidance->operations;
+    options.generator.filter.barred = guided->avoidance->operations;
     bool made = corpus_entry_parse(&scratch, target, pair->parent, &parent);
     if (made && corpus_entry_parse(&scratch, target, pair->mate, &mate))
         options.mate = mate.module;

@@ -2,7 +2,7 @@
 
 #include "campaign/store/finding_input.h"
 #include "core/base/file.h"
-#include "core/base/tool.h"
+#include "core/base/self.h"
 #include "core/ir/table.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"
@@ -98,7 +98,7 @@ bool seeds_add_path(Arena *arena, const char *path, const SeedLoader *loader, Er
 
 void seeds_add_builtin(Arena *arena, const SeedLoader *loader) {
     Error ignored;
-    const char *root = tool_data_folder(arena, "corpus", &ignored);
+    const char *root = self_data_folder(arena, "corpus", &ignored);
     bool has_ptx = false, has_ir = false;
     for (uint32_t i = 0; i < loader->target_count; i++)
         *(loader->targets[i].kind->language == &ptx_language ? &has_ptx : &has_ir) = true;

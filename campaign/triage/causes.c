@@ -11,11 +11,8 @@ enum {
 
 Causes causes_create(Arena *arena, const WorkerContext *ctx, Judge *judge) {
     Causes causes = {arena, ctx, judge};
-    const Target *target = judge_target(judge);
-    GeneratorOptions wanted = {.language = target->kind->language,
-                               .arch = target->arch,
-                               .launches = 1,
-                               .compiler_major = judge_print_options(judge).compiler_major};
+    GeneratorOptions wanted = generator_options_for(judge);
+    wanted.launches = 1;
     for (; wanted.seed < SAMPLE_KERNELS; wanted.seed++) {
         Module *module = generate_kernel(arena, &wanted, NULL).module;
         causes.sample_instructions += module_instr_count(module);

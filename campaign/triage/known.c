@@ -7,7 +7,7 @@
 
 #include "campaign/triage/derive.h"
 #include "core/base/file.h"
-#include "core/base/tool.h"
+#include "core/base/self.h"
 #include "core/kernel_file/load.h"
 
 /* The value of a `// LABEL VALUE` or `; LABEL VALUE` line among those that open the text. */
@@ -33,7 +33,7 @@ bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *
 void known_mark_disputed(Stats *stats) {
     Arena scratch = {0};
     Error ignored;
-    const char *crashes = tool_data_folder(&scratch, "crashes", &ignored);
+    const char *crashes = self_data_folder(&scratch, "crashes", &ignored);
     LIST_EACH(finding, &stats->findings) {
         KnownEntry entry;
         /* The name comes from a file, and must not lead out of crashes/. */
@@ -49,7 +49,7 @@ void known_mark_disputed(Stats *stats) {
 static bool list_catalogue(const Causes *causes, KnownList *list, Error *err) {
     Arena *arena = causes->arena;
     const char *kind = judge_target(causes->judge)->kind->name;
-    const char *crashes = tool_data_folder(arena, "crashes", err);
+    const char *crashes = self_data_folder(arena, "crashes", err);
     const char *folder = crashes ? path_join(arena, crashes, kind) : NULL;
     StringList names = {0};
     if (folder && folder_exists(folder) && !folder_list(arena, folder, &names, err))

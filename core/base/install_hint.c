@@ -14,7 +14,7 @@ static const struct {
 
 static const char *nvidia_hint(Arena *arena) {
     Error ignored;
-    const char *scripts = tool_data_folder(arena, "scripts", &ignored);
+    const char *scripts = self_data_folder(arena, "scripts", &ignored);
     if (!scripts)
         return "install the CUDA toolkit";
     Text hint = {0};
@@ -24,7 +24,7 @@ static const char *nvidia_hint(Arena *arena) {
     return text_finish(&hint, arena).data;
 }
 
-const char *tool_install_hint(Arena *arena, const char *name) {
+const char *install_hint(Arena *arena, const char *name) {
     for (size_t i = 0; i < COUNT_OF(providers); i++)
         if (string_equal(providers[i].tool, name))
             return providers[i].package ? arena_printf(arena, "as root, run: apt-get install %s",

@@ -4,6 +4,6 @@
 #include "core/base/arena.h"
 
 /* Completes "NAME was not found: ". */
-const char *tool_install_hint(Arena *arena, const char *name);
+const char *install_hint(Arena *arena, const char *name);
 
 #endif

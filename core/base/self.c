@@ -5,7 +5,7 @@
 
 #include "core/base/file.h"
 
-const char *tool_self(Arena *arena, Error *err) {
+const char *self_path(Arena *arena, Error *err) {
     char path[PATH_MAX];
     if (realpath("/proc/self/exe", path))
         return arena_string(arena, path);
@@ -13,10 +13,10 @@ const char *tool_self(Arena *arena, Error *err) {
     return NULL;
 }
 
-const char *tool_data_folder(Arena *arena, const char *name, Error *err) {
+const char *self_data_folder(Arena *arena, const char *name, Error *err) {
     /* From PREFIX/bin, from build/, and from a flavour's folder in build/. */
     static const char *const roots[] = {"../share/lanesmith", "..", "../.."};
-    const char *self = tool_self(arena, err);
+    const char *self = self_path(arena, err);
     if (!self)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(roots); i++) {

@@ -5,8 +5,8 @@
 #include "core/base/error.h"
 
 /* This program's own path. */
-const char *tool_self(Arena *arena, Error *err);
+const char *self_path(Arena *arena, Error *err);
 /* A folder that ships with lanesmith, such as "crashes", in the source tree or installed. */
-const char *tool_data_folder(Arena *arena, const char *name, Error *err);
+const char *self_data_folder(Arena *arena, const char *name, Error *err);
 
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/base/file.h"
+#include "core/base/install_hint.h"
 #include "core/base/process.h"
 
 typedef struct UsualPlace {
@@ -61,6 +62,6 @@ const char *tool_find(Arena *arena, const char *name, const char *folder, Error 
     StringList candidates = tool_candidates(arena, name);
     if (candidates.count)
         return candidates.items[0];
-    error_set(err, "%s was not found: %s", name, tool_install_hint(arena, name));
+    error_set(err, "%s was not found: %s", name, install_hint(arena, name));
     return NULL;
 }

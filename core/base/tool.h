@@ -2,9 +2,7 @@
 #ifndef LANESMITH_BASE_TOOL_H
 #define LANESMITH_BASE_TOOL_H
 #include "core/base/error.h"
-#include "core/base/install_hint.h"
 #include "core/base/list.h"
-#include "core/base/self.h"
 
 /* Every installed copy of `name`, best first: PATH, then the usual places
  * (CUDA, ROCm, Debian's LLVM folders, scripts/setup's folder), newest first. */

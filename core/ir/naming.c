@@ -7,7 +7,7 @@
 
 enum { SIGNIFICANT_NAME_PARTS = 4 };
 
-static const Kind kinds[] = {
+static const OperationKind kinds[] = {
     {"and or xor", "logic", true},
     {"add sub", "add", true},
     {"mul", "multiply", true},
@@ -60,7 +60,7 @@ bool ir_name_kind(const Instr *instr, Text *out) {
         length += 1 + strcspn(name + length + 1, ". ");
     Text stem = {0};
     text_append_bytes(&stem, name, length);
-    const Kind *kind = kind_find(kinds, text_string(&stem));
+    const OperationKind *kind = operation_kind_find(kinds, text_string(&stem));
     text_append(out, kind ? kind->name : text_string(&stem));
     text_free(&stem);
     if (!kind || !kind->is_routine)

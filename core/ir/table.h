@@ -210,9 +210,7 @@ typedef struct IrOp {
     IrTypeSet types;       /* that T may be; 0 if the row has no T */
     IrTypeSet other_types; /* that U may be */
     IrFlags flags;         /* those that it permits */
-    union {
-        IrAction action, form;
-    };
+    IrAction action;
     uint32_t since;       /* the oldest LLVM known to compile it; 0 for 19 */
     const char *old_name; /* what serves before that, or NULL */
     /* For the generator. */

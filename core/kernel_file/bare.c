@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/ir/layout.h"
+#include "core/ir/reader/bitcode.h"
 #include "core/ir/reader/caller.h"
-#include "core/ir/reader/import.h"
 #include "core/program/edit.h"
 #include "core/program/launch_flags.h"
 

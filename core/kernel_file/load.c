@@ -1,7 +1,7 @@
 #include "core/kernel_file/load.h"
 
 #include "core/base/file.h"
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 #include "core/kernel_file/decode.h"
 #include "core/ptx/ptx.h"
 

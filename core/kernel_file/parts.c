@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 #include "core/kernel_file/comments.h"
 #include "core/kernel_file/decode.h"
 #include "core/kernel_file/markdown.h"

@@ -61,8 +61,8 @@ static void drop_dead_instrs(Module *module, uint32_t function) {
 void module_repair(Module *module) {
     for (uint32_t i = 0; i < module->functions.count; i++) {
         function_repair_blocks(module, i);
-        if (module_editor(module)->mend_calls)
-            module_editor(module)->mend_calls(module, i);
+        if (module_editor(module)->repair_calls)
+            module_editor(module)->repair_calls(module, i);
     }
 }
 

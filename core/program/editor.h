@@ -25,14 +25,14 @@ typedef enum Axis {
 } Axis;
 
 /* A row in a language's table of similar operations. */
-typedef struct Kind {
+typedef struct OperationKind {
     const char *opcodes; /* separated by spaces; NULL ends the table */
     const char *name;
     bool is_routine;
-} Kind;
+} OperationKind;
 
 /* NULL if no row has the opcode. */
-const Kind *kind_find(const Kind *kinds, const char *opcode);
+const OperationKind *operation_kind_find(const OperationKind *kinds, const char *opcode);
 
 struct Editor {
     bool single_assignment;
@@ -60,7 +60,7 @@ struct Editor {
     /* NULL in a language of single assignment. */
     void (*copy)(Cursor *at, Operand result, Operand value);
     /* Repairs what a removed or inlined call left behind; may be NULL. */
-    void (*mend_calls)(Module *module, uint32_t function);
+    void (*repair_calls)(Module *module, uint32_t function);
 
     /* Appends a parameter to the kernel, and reads it. It is a number or a global pointer. */
     Operand (*add_param)(Cursor *at, const char *name, const Type *type);

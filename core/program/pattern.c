@@ -76,7 +76,7 @@ bool operation_has_word(const char *words, const char *word, size_t length) {
     return false;
 }
 
-const Kind *kind_find(const Kind *kinds, const char *opcode) {
+const OperationKind *operation_kind_find(const OperationKind *kinds, const char *opcode) {
     for (; kinds->opcodes; kinds++)
         if (operation_has_word(kinds->opcodes, opcode, strlen(opcode)))
             return kinds;

@@ -312,7 +312,7 @@ static bool *find_passed_symbols(Arena *scratch, Module *module, Function *funct
 }
 
 /* A .param that no call passes any more becomes registers. */
-static void mend_calls(Module *module, uint32_t function) {
+static void repair_calls(Module *module, uint32_t function) {
     Arena scratch = {0};
     ParamRegisters registers = {0};
     Cursor at = {module, function};
@@ -345,7 +345,7 @@ const Editor ptx_editor = {
     .jump = jump,
     .leave = leave,
     .copy = copy,
-    .mend_calls = mend_calls,
+    .repair_calls = repair_calls,
     .add_param = add_param,
     .read_axis = read_axis,
     .multiply_add = multiply_add,

@@ -5,7 +5,7 @@
 #include "core/ptx/editor.h"
 #include "core/ptx/table.h"
 
-static const Kind kinds[] = {
+static const OperationKind kinds[] = {
     {"and or xor not lop3", "logic", true},
     {"add sub addc subc", "add", true},
     {"mul mad madc fma", "multiply", true},
@@ -60,7 +60,7 @@ void ptx_name_operation(const Instr *instr, Text *out) {
 
 bool ptx_name_kind(const Instr *instr, Text *out) {
     static const PtxSuffix significant[] = {PTX_SAT, PTX_HI, PTX_CC, PTX_NO_SUFFIX};
-    const Kind *kind = kind_find(kinds, instr->opcode->name);
+    const OperationKind *kind = operation_kind_find(kinds, instr->opcode->name);
     text_append(out, kind ? kind->name : instr->opcode->name);
     size_t plain = out->size;
     if (plain)

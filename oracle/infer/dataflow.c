@@ -111,7 +111,7 @@ static bool is_accessed(const DataFlow *flow, const Instr *instr, uint32_t opera
     const Operand *source = &instr->operands[operand];
     if (is_ptx(flow))
         return source->kind == OPERAND_ADDRESS;
-    bool is_stored = operand == 0 && ir_op_of(instr)->form == IR_DO_STORE;
+    bool is_stored = operand == 0 && ir_op_of(instr)->action == IR_DO_STORE;
     return operand >= instr->result_count && !is_stored && source->type &&
            source->type->kind == TYPE_POINTER;
 }
@@ -150,7 +150,8 @@ static void note_access(DataFlow *flow, uint32_t function, Instr *instr) {
             continue;
         if (base->kind == OPERAND_VARIABLE)
             use_of(flow, function, base)->is_address = true;
-        bool moves_values = addresses == 1 && (is_ptx(flow) || ir_op_of(instr)->form != IR_DO_FILL);
+        bool moves_values =
+            addresses == 1 && (is_ptx(flow) || ir_op_of(instr)->action != IR_DO_FILL);
         for (uint32_t other = 0; moves_values && other < instr->operand_count; other++)
             if (other != i)
                 note_transfer(flow, function, instr, other, base,

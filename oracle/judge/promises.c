@@ -2,7 +2,7 @@
  * kernel is printed without them and judged again. If it still diverges, they are not the cause. */
 #include <string.h>
 
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 #include "oracle/judge/internal.h"
 
 /* Only to name them; printing drops others too. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 #include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"

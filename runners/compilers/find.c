@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/base/file.h"
+#include "core/base/install_hint.h"
 #include "core/base/process.h"
 #include "core/base/tool.h"
 #include "runners/compilers/compiler.h"
@@ -42,7 +43,7 @@ static bool find_at(Arena *arena, const CompilerKind *kind, const char *location
     return FAIL(err,
                 "%s was not found in %s; without the @ it is looked for in the usual places (to "
                 "get it, %s)",
-                kind->name, location, tool_install_hint(arena, kind->name));
+                kind->name, location, install_hint(arena, kind->name));
 }
 
 bool compiler_find(Arena *arena, const CompilerKind *kind, const char *location, Compiler *compiler,
@@ -58,6 +59,6 @@ bool compiler_find(Arena *arena, const CompilerKind *kind, const char *location,
     }
     if (candidates.count)
         return FAIL(err, "%s is older than version %u: %s", candidates.items[0], kind->least_major,
-                    tool_install_hint(arena, kind->name));
-    return FAIL(err, "%s was not found: %s", kind->name, tool_install_hint(arena, kind->name));
+                    install_hint(arena, kind->name));
+    return FAIL(err, "%s was not found: %s", kind->name, install_hint(arena, kind->name));
 }

@@ -1,5 +1,5 @@
 /* Has LLVM parse and verify a module, and reads its target and globals. */
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 
 #include <assert.h>
 #include <stdio.h>

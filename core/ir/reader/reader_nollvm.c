@@ -1,4 +1,4 @@
-#include "core/ir/reader/import.h"
+#include "core/ir/reader/bitcode.h"
 
 Module *ir_read(UNUSED Arena *arena, const Source *source, Error *err) {
     error_set(err,

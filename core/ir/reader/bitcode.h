@@ -1,6 +1,6 @@
-/* import.h: LLVM bitcode, which the reader takes as it does text. */
-#ifndef LANESMITH_CORE_IR_READER_IMPORT_H
-#define LANESMITH_CORE_IR_READER_IMPORT_H
+/* bitcode.h: LLVM bitcode, which the reader takes as it does text. */
+#ifndef LANESMITH_CORE_IR_READER_BITCODE_H
+#define LANESMITH_CORE_IR_READER_BITCODE_H
 #include "core/ir/ir.h"
 
 static inline bool ir_is_bitcode(Bytes module) {
