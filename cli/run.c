@@ -58,7 +58,7 @@ static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input
     }
     outcome.buffers = outcome.status == RUN_OK ? outcome.buffers : NULL;
     if (input->kernel.launches_are_guesses)
-        reference_excuse_guess(arena, &outcome);
+        reference_allow_for_guess(arena, &outcome);
     outcome.detail = frontend_translate_lines(arena, &input->compiled, outcome.detail);
     if (!settings->json && input->kernel.launches_are_guesses)
         printf("inferred: %s\n", launch_shell_text(arena, launch));

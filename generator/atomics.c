@@ -20,7 +20,7 @@ typedef struct Cell {
     CellUse use;
     AtomicAccess atomic;  /* with the constant operands of USE_SAME_OPERANDS */
     IntegerOp arithmetic; /* what the operation does, for hash differences and retry loops */
-    MemoryRef hash_sum;   /* where hashes of returned values are summed; size 0 for none */
+    AccessSite hash_sum;  /* where hashes of returned values are summed; size 0 for none */
     uint32_t whole_mask;  /* keeps a float operand small enough for every sum to be exact */
     uint8_t initial[WIDEST_CELL];
 } Cell;
@@ -148,12 +148,12 @@ static bool draw_cell(Generator *gen, Space space, Cell *cell) {
         bool is_shared = space == SPACE_SHARED;
         Operand cells = is_shared ? gen->cells->shared : gen->cells->global;
         uint32_t size = atomic->type->bits / 8;
-        atomic->ref = (MemoryRef){cells, space, .size = size, .align = size};
+        atomic->ref = (AccessSite){cells, space, .size = size, .align = size};
         atomic->sharing = is_shared || gen->grid_size.x == 1 ? SHARING_BLOCK : SHARING_GRID;
         atomic->wants_old = cell->use != USE_COMMUTING;
         if (cell->use == USE_SAME_OPERANDS || cell->use == USE_HASH_DIFFERENCES)
             cell->hash_sum =
-                (MemoryRef){cells, space, .size = HASH_SUM_BYTES, .align = HASH_SUM_BYTES};
+                (AccessSite){cells, space, .size = HASH_SUM_BYTES, .align = HASH_SUM_BYTES};
         return true;
     }
     return false;
@@ -248,7 +248,7 @@ static void update_cell(Generator *gen, const Cell *cell) {
 }
 
 /* Cells lie side by side, so that narrow ones share a word. */
-static void allocate(Cells *cells, MemoryRef *ref) {
+static void allocate(Cells *cells, AccessSite *ref) {
     ref->offset = (uint32_t)align_up(cells->size, MAX_OF(ref->size, 1));
     cells->size = ref->offset + ref->size;
 }
@@ -277,8 +277,8 @@ static void contend_in_global(Generator *gen) {
 }
 
 /* Writes `bytes` to a cell, or with NULL reads it into the pool, at most 64 bits at a time. */
-static void transfer_cell(Generator *gen, MemoryRef ref, const uint8_t *bytes) {
-    MemoryRef part = ref;
+static void transfer_cell(Generator *gen, AccessSite ref, const uint8_t *bytes) {
+    AccessSite part = ref;
     part.size = part.align = MIN_OF(ref.size, sizeof(uint64_t));
     for (uint32_t at = 0; at < ref.size; at += part.size) {
         uint64_t value = 0;
@@ -298,7 +298,7 @@ static void contend_in_shared(Generator *gen) {
     Cell cell;
     if (!draw_cell(gen, SPACE_SHARED, &cell))
         return;
-    MemoryRef *ref = &cell.atomic.ref;
+    AccessSite *ref = &cell.atomic.ref;
     ref->offset = ref->size * random_below(gen->random, WIDEST_CELL / ref->size);
     cell.hash_sum.offset = WIDEST_CELL;
     note_feature(gen, FEATURE_BARRIERS);
@@ -308,8 +308,8 @@ static void contend_in_shared(Generator *gen) {
         gen, dialect->compare(gen, RELATION_EQUAL, storage_block_index(gen), first));
     /* A compiler may update a narrow cell through the word around it. */
     if (ref->size < HASH_SUM_BYTES) {
-        MemoryRef word = {ref->pointer, ref->space, ref->offset / HASH_SUM_BYTES * HASH_SUM_BYTES,
-                          HASH_SUM_BYTES};
+        AccessSite word = {ref->pointer, ref->space, ref->offset / HASH_SUM_BYTES * HASH_SUM_BYTES,
+                           HASH_SUM_BYTES};
         transfer_cell(gen, word, zeros);
     }
     transfer_cell(gen, *ref, cell.initial);

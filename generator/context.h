@@ -114,6 +114,6 @@ uint32_t edge_position(Generator *gen, uint32_t width);
 
 /* `size` input bytes that hold edge values of `format`, if the launch has such a buffer, and
  * other input if not. False where the function has no input; take from the pool then. */
-bool float_input(Generator *gen, FloatFormat format, uint32_t size, MemoryRef *ref);
+bool float_input(Generator *gen, FloatFormat format, uint32_t size, AccessSite *ref);
 
 #endif

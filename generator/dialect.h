@@ -47,7 +47,7 @@ typedef struct FunctionSignature {
 } FunctionSignature;
 
 /* Bytes that the thread may access now: `size` of them at `pointer` + `offset`. */
-typedef struct MemoryRef {
+typedef struct AccessSite {
     Operand pointer; /* from parameter, declare or advance */
     Space space;
     uint32_t offset;
@@ -55,7 +55,7 @@ typedef struct MemoryRef {
     uint32_t align;     /* of the address; below `size` only with FEATURE_UNALIGNED */
     bool immutable;     /* nothing writes them while the kernel runs */
     bool uninitialised; /* this store is their first, so it must not be skipped */
-} MemoryRef;
+} AccessSite;
 
 typedef enum AtomicOp {
     ATOMIC_ADD,
@@ -89,7 +89,7 @@ typedef enum Sharing { SHARING_THREAD, SHARING_BLOCK, SHARING_GRID } Sharing;
 typedef struct AtomicAccess {
     AtomicOp op;
     const Type *type; /* an integer of 8 to 128 bits; for float operations, a float or a vector */
-    MemoryRef ref;
+    AccessSite ref;
     Sharing sharing;
     Operand value, expected;
     bool wants_old;
@@ -147,11 +147,11 @@ typedef struct Dialect {
     Operand (*advance)(Generator *gen, Operand pointer, Space space, Operand index,
                        uint32_t stride);
     /* Those bytes as one integer, of at most 64 bits. */
-    Operand (*load)(Generator *gen, const MemoryRef *ref);
-    void (*store)(Generator *gen, const MemoryRef *ref, Operand value);
+    Operand (*load)(Generator *gen, const AccessSite *ref);
+    void (*store)(Generator *gen, const AccessSite *ref, Operand value);
     /* All of them, in a type that the dialect picks: into the pool, or exact bits out of it. */
-    void (*load_any)(Generator *gen, const MemoryRef *ref);
-    void (*store_any)(Generator *gen, const MemoryRef *ref);
+    void (*load_any)(Generator *gen, const AccessSite *ref);
+    void (*store_any)(Generator *gen, const AccessSite *ref);
 
     bool (*has_atomic)(const Generator *gen, AtomicOp op, const Type *type, Space space);
     /* Returns the old value, if that is wanted. */

@@ -48,14 +48,14 @@ struct Storage {
     uint32_t next_result; /* within the row */
 };
 
-static MemoryRef ref_in(const Region *region, uint32_t offset, uint32_t size) {
+static AccessSite ref_in(const Region *region, uint32_t offset, uint32_t size) {
     assert(size && !(size & (size - 1)));
-    return (MemoryRef){region->pointer, region->space, offset, size, size, region->immutable};
+    return (AccessSite){region->pointer, region->space, offset, size, size, region->immutable};
 }
 
-static MemoryRef draw_ref(Generator *gen, const Region *region, uint32_t size) {
+static AccessSite draw_ref(Generator *gen, const Region *region, uint32_t size) {
     const Dialect *dialect = gen->dialect;
-    MemoryRef ref = ref_in(region, 0, size);
+    AccessSite ref = ref_in(region, 0, size);
     uint32_t span = size; /* of the bytes that the index can reach */
     if (size < region->size && chance(gen, gen_policy.memory.computed_index)) {
         span = chance(gen, 50) ? region->size : 2 * size;
@@ -140,7 +140,7 @@ static void receive(Generator *gen, const Argument *argument) {
 
 static void fill(Generator *gen, const Region *region) {
     for (uint32_t offset = 0; offset < region->size; offset += WIDEST_ACCESS) {
-        MemoryRef ref = ref_in(region, offset, WIDEST_ACCESS);
+        AccessSite ref = ref_in(region, offset, WIDEST_ACCESS);
         ref.uninitialised = true;
         step_begin(gen);
         gen->dialect->store_any(gen, &ref);
@@ -180,7 +180,7 @@ static void add_register_pressure(Generator *gen) {
         Region region = gen->storage->regions[name];
         region.immutable = false; /* or the loads could sink to their uses */
         for (uint32_t offset = 0; offset < SCRATCH_BYTES; offset += HELD_BYTES) {
-            MemoryRef ref = ref_in(&region, offset, HELD_BYTES);
+            AccessSite ref = ref_in(&region, offset, HELD_BYTES);
             pool_add_folded(gen, gen->dialect->load(gen, &ref));
         }
     }
@@ -219,14 +219,14 @@ void storage_read_back(Generator *gen) {
     for (uint32_t i = 0; i < COUNT_OF(hidden); i++) {
         const Region *region = &gen->storage->regions[hidden[i]];
         for (uint32_t offset = 0; offset < region->size; offset += sizeof(uint64_t)) {
-            MemoryRef ref = ref_in(region, offset, sizeof(uint64_t));
+            AccessSite ref = ref_in(region, offset, sizeof(uint64_t));
             checksum_add(gen, gen->dialect->load(gen, &ref));
         }
     }
 }
 
 static void store_in_row(Generator *gen, uint32_t offset, Operand value) {
-    MemoryRef ref = ref_in(&gen->storage->regions[REGION_SCRATCH], offset, value.type->bits / 8);
+    AccessSite ref = ref_in(&gen->storage->regions[REGION_SCRATCH], offset, value.type->bits / 8);
     gen->dialect->store(gen, &ref, value);
 }
 
@@ -235,7 +235,7 @@ void storage_store_checksums(Generator *gen) {
     store_in_row(gen, WIDE_SUM_AT, checksum_read(gen, 64));
 }
 
-bool storage_result_ref(Generator *gen, uint32_t size, MemoryRef *ref) {
+bool storage_result_ref(Generator *gen, uint32_t size, AccessSite *ref) {
     uint32_t offset = (uint32_t)align_up(gen->storage->next_result, size);
     /* In a loop, only the last iteration's value would be left. */
     if (offset + size > ROW_BYTES || flow_repeats(gen) > 1)
@@ -246,7 +246,7 @@ bool storage_result_ref(Generator *gen, uint32_t size, MemoryRef *ref) {
 }
 
 bool storage_store_result(Generator *gen, Operand value) {
-    MemoryRef ref;
+    AccessSite ref;
     if (!storage_result_ref(gen, value.type->bits / 8, &ref))
         return false;
     gen->dialect->store(gen, &ref, value);
@@ -269,7 +269,7 @@ Operand storage_scalar(const Generator *gen) {
     return gen->storage->scalar;
 }
 
-bool storage_private_ref(Generator *gen, Space space, uint32_t size, MemoryRef *ref) {
+bool storage_private_ref(Generator *gen, Space space, uint32_t size, AccessSite *ref) {
     bool is_shared = space == SPACE_SHARED;
     const Region *region = &gen->storage->regions[is_shared ? REGION_SHARED : REGION_SCRATCH];
     uint32_t offset = size * random_below(gen->random, WIDEST_ACCESS / size);
@@ -277,7 +277,7 @@ bool storage_private_ref(Generator *gen, Space space, uint32_t size, MemoryRef *
     return region->size > 0;
 }
 
-bool float_input(Generator *gen, FloatFormat format, uint32_t size, MemoryRef *ref) {
+bool float_input(Generator *gen, FloatFormat format, uint32_t size, AccessSite *ref) {
     const Region *region = &gen->storage->floats[format];
     if (!region->size)
         region = &gen->storage->regions[REGION_INPUT];
@@ -295,7 +295,7 @@ void storage_load_input(Generator *gen) {
     if (!region->size)
         return;
     uint32_t size = draw_width(gen) / 8;
-    MemoryRef ref = ref_in(region, size * random_below(gen->random, region->size / size), size);
+    AccessSite ref = ref_in(region, size * random_below(gen->random, region->size / size), size);
     if (!region->common)
         pool_taint(gen);
     pool_add(gen, gen->dialect->load(gen, &ref));
@@ -326,7 +326,7 @@ void storage_access(Generator *gen, Feature feature) {
             size = draw_size(gen);
         bool moves_all = gen->moves_32_bytes && region == &gen->storage->regions[REGION_SCRATCH] &&
                          chance(gen, gen_policy.memory.widest);
-        MemoryRef ref = draw_ref(gen, region, moves_all ? SCRATCH_BYTES : size);
+        AccessSite ref = draw_ref(gen, region, moves_all ? SCRATCH_BYTES : size);
         if (region->immutable || chance(gen, gen_policy.memory.load))
             gen->dialect->load_any(gen, &ref);
         else
@@ -340,7 +340,7 @@ void storage_exchange(Generator *gen) {
     assert(flow_is_uniform(gen));
     note_feature(gen, FEATURE_BARRIERS);
     step_begin_varying(gen);
-    MemoryRef ref = draw_ref(gen, &gen->storage->regions[REGION_SHARED], 4U << chance(gen, 50));
+    AccessSite ref = draw_ref(gen, &gen->storage->regions[REGION_SHARED], 4U << chance(gen, 50));
     dialect->store_any(gen, &ref);
     dialect->barrier(gen);
 

@@ -24,9 +24,9 @@ Operand storage_scalar(const Generator *gen);
 /* Stores an integer to output bytes that nothing else uses; false if there are none left. */
 bool storage_store_result(Generator *gen, Operand value);
 /* Reserves such bytes, for the caller to store to. */
-bool storage_result_ref(Generator *gen, uint32_t size, MemoryRef *ref);
+bool storage_result_ref(Generator *gen, uint32_t size, AccessSite *ref);
 /* Bytes that are the thread's own and suit an atomic; false if the space has none. */
-bool storage_private_ref(Generator *gen, Space space, uint32_t size, MemoryRef *ref);
+bool storage_private_ref(Generator *gen, Space space, uint32_t size, AccessSite *ref);
 
 /* Statements. `feature` names a kind of memory. An exchange needs uniform flow. */
 void storage_load_input(Generator *gen);

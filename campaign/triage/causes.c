@@ -112,7 +112,7 @@ bool cause_add_signature(Causes *causes, Cause *cause, const BugSignature *signa
 
 BugSignature signature_fit(const Causes *causes, BugSignature signature,
                            const MatchIndex *generated) {
-    Pattern general = pattern_loosen(&signature.pattern);
+    Pattern general = pattern_with_any_constants(&signature.pattern);
     if (signature.has_pattern && !pattern_find(&signature.pattern, generated).count &&
         pattern_find(&general, generated).count &&
         is_rare(causes, count_sample_matches(causes, &general)))

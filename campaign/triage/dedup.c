@@ -116,7 +116,7 @@ bool dedup_reduced(const Causes *causes, IndexedKernel *reduced, Cause **cause, 
     LIST_EACH(each, &causes->list) {
         PatternList found = {0};
         LIST_EACH(pattern, &(*each)->patterns) {
-            Pattern general = pattern_loosen(pattern);
+            Pattern general = pattern_with_any_constants(pattern);
             if (is_distinctive(pattern) && pattern_find(&general, &reduced->match_index).count)
                 LIST_PUSH(&scratch, &found, general);
         }

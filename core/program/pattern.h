@@ -60,7 +60,7 @@ MatchList pattern_find(const Pattern *pattern, const MatchIndex *match_index);
 /* The instruction's source that a link stands for in a match. */
 uint32_t match_source(const Match *match, uint32_t node, const PatternLink *link);
 /* The same pattern with any constants in place of its own. */
-Pattern pattern_loosen(const Pattern *pattern);
+Pattern pattern_with_any_constants(const Pattern *pattern);
 /* The narrowest pattern that matches whatever either does; false if they differ in shape. */
 bool pattern_merge(Arena *arena, const Pattern *a, const Pattern *b, Pattern *both);
 bool pattern_equal(const Pattern *a, const Pattern *b);

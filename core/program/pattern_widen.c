@@ -3,13 +3,13 @@
 
 #include "core/program/pattern.h"
 
-Pattern pattern_loosen(const Pattern *pattern) {
-    Pattern loose = *pattern;
-    for (PatternNode *node = loose.nodes; node < loose.nodes + loose.node_count; node++)
+Pattern pattern_with_any_constants(const Pattern *pattern) {
+    Pattern general = *pattern;
+    for (PatternNode *node = general.nodes; node < general.nodes + general.node_count; node++)
         for (PatternLink *link = node->links; link < node->links + node->link_count; link++)
             if (link->kind == LINK_CONSTANT)
                 *link = (PatternLink){LINK_ANY_CONSTANT, link->source};
-    return loose;
+    return general;
 }
 
 /* Their opcode, or the dotted prefix that they share; 0 if there is neither. */

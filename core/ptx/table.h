@@ -78,7 +78,8 @@ typedef enum PtxDomain {
     PTX_FITS_24,     /* 24 bits, extended as the type says */
     PTX_NOT_NAN,     /* in any element */
     PTX_MEMBER_MASK, /* the lanes that execute the instruction together */
-    PTX_SMALL_WHOLE, /* whole numbers, so that the sum of products is exact: see docs/ptx.md */
+    PTX_SMALL_WHOLE, /* whole numbers, so that the sum of products is exact: see docs/semantics.md
+                      */
 } PtxDomain;
 
 /* Which selectors, such as .b1 or .h10, a video operand takes. */

@@ -144,7 +144,7 @@ Operand ir_whole_float(Generator *gen, const Type *type, Operand whole) {
     return ir_make_shuffle(gen, first, ir_poison(type), zeros, type->count);
 }
 
-void ir_maybe_make_atomic(Generator *gen, const MemoryRef *ref, const Type *type, bool is_store) {
+void ir_maybe_make_atomic(Generator *gen, const AccessSite *ref, const Type *type, bool is_store) {
     bool is_native = ir_target(gen) == ARCH_X86;
     Feature feature =
         is_native && has_feature(gen, FEATURE_ATOMICS) ? FEATURE_ATOMICS : FEATURE_PRIVATE_ATOMICS;
@@ -162,7 +162,7 @@ void ir_maybe_make_atomic(Generator *gen, const MemoryRef *ref, const Type *type
 
 bool ir_maybe_store_atomically(Generator *gen, Operand value) {
     uint32_t bits = value.type->bits;
-    MemoryRef ref;
+    AccessSite ref;
     if (ir_target(gen) != ARCH_X86 || !has_feature(gen, FEATURE_ATOMICS) || bits < 8 ||
         bits & (bits - 1) || bits > widest_atomic(gen) ||
         !chance(gen, gen_policy.ir_memory.result_stored_atomically) ||

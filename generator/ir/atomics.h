@@ -10,7 +10,7 @@ Operand ir_whole_float(Generator *gen, const Type *type, Operand whole);
 
 /* Now and then, makes the load or store that was emitted last atomic. Its value then comes from
  * ordinary code, whose rewrites may split or widen the access. */
-void ir_maybe_make_atomic(Generator *gen, const MemoryRef *ref, const Type *type, bool is_store);
+void ir_maybe_make_atomic(Generator *gen, const AccessSite *ref, const Type *type, bool is_store);
 /* Now and then on x86, makes an atomic store the only use of a step's result. */
 bool ir_maybe_store_atomically(Generator *gen, Operand value);
 

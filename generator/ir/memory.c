@@ -13,7 +13,7 @@ static Operand element_address(Generator *gen, const Type *element, Operand poin
     return ir_gep(ir_next(gen), flags, element, pointer, &index, 1);
 }
 
-Operand ir_address_of(Generator *gen, const MemoryRef *ref) {
+Operand ir_address_of(Generator *gen, const AccessSite *ref) {
     Operand pointer = ref->pointer;
     if (ref->offset)
         pointer = element_address(gen, type_bits(8), pointer, ir_integer(32, ref->offset));
@@ -56,7 +56,7 @@ static IrFlags draw_hints(Generator *gen) {
     return chance(gen, rate) ? IR_NONTEMPORAL : IR_VOLATILE;
 }
 
-static Operand load(Generator *gen, const MemoryRef *ref, const Type *type) {
+static Operand load(Generator *gen, const AccessSite *ref, const Type *type) {
     Operand pointer = ir_address_of(gen, ref);
     IrFlags flags = draw_hints(gen);
     if (ref->immutable && !flags && chance(gen, gen_policy.ir_memory.invariant) &&
@@ -69,7 +69,7 @@ static Operand load(Generator *gen, const MemoryRef *ref, const Type *type) {
     return value;
 }
 
-static void store(Generator *gen, const MemoryRef *ref, Operand value) {
+static void store(Generator *gen, const AccessSite *ref, Operand value) {
     Operand pointer = ir_address_of(gen, ref);
     IrFlags flags = draw_hints(gen);
     ir_store(ir_next(gen), flags, value, pointer, ref->align);
@@ -83,17 +83,17 @@ Operand ir_load_input(Generator *gen, const Type *type) {
     uint32_t size = 1;
     while (8 * size < type->bits)
         size *= 2;
-    MemoryRef ref;
+    AccessSite ref;
     if (ir_element_bits(type) % 8 || size > WIDEST_ACCESS || !float_input(gen, format, size, &ref))
         return (Operand){0};
     return load(gen, &ref, type);
 }
 
-Operand ir_load_integer(Generator *gen, const MemoryRef *ref) {
+Operand ir_load_integer(Generator *gen, const AccessSite *ref) {
     return load(gen, ref, type_bits(8 * ref->size));
 }
 
-void ir_store_integer(Generator *gen, const MemoryRef *ref, Operand value) {
+void ir_store_integer(Generator *gen, const AccessSite *ref, Operand value) {
     store(gen, ref, value);
 }
 
@@ -105,19 +105,19 @@ static const Type *draw_type_in(Generator *gen, uint32_t size) {
     return ir_draw_type_of_size(gen, 8 * size);
 }
 
-static bool wants_mask(Generator *gen, const MemoryRef *ref, const Type *type) {
+static bool wants_mask(Generator *gen, const AccessSite *ref, const Type *type) {
     return type->kind == TYPE_VECTOR && type->count <= 4 && has_feature(gen, FEATURE_PACKED) &&
            ref->align == ref->size && chance(gen, gen_policy.ir_memory.intrinsic);
 }
 
-static Operand access_masked(Generator *gen, const char *name, const MemoryRef *ref,
+static Operand access_masked(Generator *gen, const char *name, const AccessSite *ref,
                              const Type *result, const Operand *sources) {
     Operand value = ir_emit(ir_next(gen), ir_op(name), 0, result, sources, 3);
     ir_last(ir_here(gen))->choices[IR_CHOICE_ALIGN] = (uint8_t)count_trailing_zeros(ref->align, 0);
     return value;
 }
 
-void ir_load_any(Generator *gen, const MemoryRef *ref) {
+void ir_load_any(Generator *gen, const AccessSite *ref) {
     const Type *type = draw_type_in(gen, ref->size);
     if (!wants_mask(gen, ref, type)) {
         ir_add_result(gen, load(gen, ref, type));
@@ -130,7 +130,7 @@ void ir_load_any(Generator *gen, const MemoryRef *ref) {
                                      (Operand[]){pointer, mask, otherwise}));
 }
 
-static void fill(Generator *gen, const MemoryRef *ref) {
+static void fill(Generator *gen, const AccessSite *ref) {
     Operand byte = ir_take_operand(gen, type_bits(8));
     Operand pointer = ir_address_of(gen, ref);
     ir_emit(ir_next(gen), ir_op(chance(gen, 75) ? "llvm.memset" : "llvm.memset.inline"), 0,
@@ -139,9 +139,9 @@ static void fill(Generator *gen, const MemoryRef *ref) {
 }
 
 /* From the input, which no store overlaps. */
-static bool copy_into(Generator *gen, const MemoryRef *ref) {
+static bool copy_into(Generator *gen, const AccessSite *ref) {
     static const char *const names[] = {"llvm.memcpy", "llvm.memcpy.inline", "llvm.memmove"};
-    MemoryRef source;
+    AccessSite source;
     if (!float_input(gen, FLOAT_TF32, ref->size, &source))
         return false;
     Operand from = ir_address_of(gen, &source);
@@ -151,7 +151,7 @@ static bool copy_into(Generator *gen, const MemoryRef *ref) {
     return true;
 }
 
-void ir_store_any(Generator *gen, const MemoryRef *ref) {
+void ir_store_any(Generator *gen, const AccessSite *ref) {
     if (chance(gen, gen_policy.ir_memory.intrinsic)) {
         if (chance(gen, 50) || !copy_into(gen, ref))
             fill(gen, ref);

@@ -93,7 +93,7 @@ Operand float_constant(Generator *gen, const PtxOperand *spec, double number) {
 
 /* Exact bits, from the input buffer that has edge values of the format if there is one. */
 static Operand fresh_bits(Generator *gen, const PtxOperand *spec) {
-    MemoryRef ref;
+    AccessSite ref;
     if (spec->bits >= 16 && chance(gen, gen_policy.ptx.float_from_input) &&
         float_input(gen, format_of(spec->type), spec->bits / 8, &ref))
         return gen->dialect->load(gen, &ref);

@@ -45,7 +45,7 @@ Operand ptx_advance(Generator *gen, Operand pointer, Space space, Operand index,
     return EMIT_VALUE(gen, "add.s64", 64, pointer, offset);
 }
 
-Operand ptx_address(Generator *gen, const Instr *form, const MemoryRef *ref) {
+Operand ptx_address(Generator *gen, const Instr *form, const AccessSite *ref) {
     Operand pointer = ref->pointer;
     if (ptx_space(form) == SPACE_GENERIC) {
         pointer = emit_resize(gen, pointer, 64, false);
@@ -54,12 +54,12 @@ Operand ptx_address(Generator *gen, const Instr *form, const MemoryRef *ref) {
     return operand_address(gen->arena, pointer, ref->offset);
 }
 
-Operand ptx_load(Generator *gen, const MemoryRef *ref) {
+Operand ptx_load(Generator *gen, const AccessSite *ref) {
     Operand address = operand_address(gen->arena, ref->pointer, ref->offset);
     return EMIT_VALUE(gen, spaces[ref->space].load, 8 * ref->size, address);
 }
 
-void ptx_store(Generator *gen, const MemoryRef *ref, Operand value) {
+void ptx_store(Generator *gen, const AccessSite *ref, Operand value) {
     Operand address = operand_address(gen->arena, ref->pointer, ref->offset);
     EMIT(gen, spaces[ref->space].store, 8 * ref->size, address, value);
 }
@@ -85,7 +85,7 @@ static void add_cache_policy(Generator *gen, PartialInstr *partial) {
             gen, 64, "createpolicy.fractional.L2::evict_last.b64", 64, &(Operand){0}, 1);
 }
 
-static bool promise_holds(Generator *gen, const Instr *form, const MemoryRef *ref) {
+static bool promise_holds(Generator *gen, const Instr *form, const AccessSite *ref) {
     if (!ptx_has(form, PTX_NC))
         return true;
     if (!has_feature(gen, FEATURE_PROMISES) || !ref->immutable)
@@ -106,7 +106,7 @@ static Instr bare_form(const Instr *form) {
     return *form_spelled(spelling);
 }
 
-static PartialInstr draw_access(Generator *gen, AtomicOp op, const MemoryRef *ref) {
+static PartialInstr draw_access(Generator *gen, AtomicOp op, const AccessSite *ref) {
     const FormList *forms =
         forms_for(gen, (AccessKey){op, .is_plain = true, ref->space, ref->size});
     PartialInstr partial = {.form = draw_from(gen, forms)};
@@ -122,7 +122,7 @@ static PartialInstr draw_access(Generator *gen, AtomicOp op, const MemoryRef *re
 }
 
 /* A fence or a prefetch changes no value, but is in the way of the optimiser. */
-static void add_hint(Generator *gen, const MemoryRef *ref) {
+static void add_hint(Generator *gen, const AccessSite *ref) {
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
     if (ref->space != SPACE_GLOBAL || !chance(gen, gen_policy.ptx.hint_first))
         return;
@@ -138,7 +138,7 @@ static void add_hint(Generator *gen, const MemoryRef *ref) {
 }
 
 /* Loaded bits are exact, whatever type the load names. */
-void ptx_load_any(Generator *gen, const MemoryRef *ref) {
+void ptx_load_any(Generator *gen, const AccessSite *ref) {
     add_hint(gen, ref);
     PartialInstr partial = draw_access(gen, ATOMIC_LOAD, ref);
     partial.guard = draw_guard(gen);
@@ -147,10 +147,10 @@ void ptx_load_any(Generator *gen, const MemoryRef *ref) {
 }
 
 /* A copy from the input that is awaited at once; false if this store is not to be one. */
-static bool copy_asynchronously(Generator *gen, const MemoryRef *ref) {
+static bool copy_asynchronously(Generator *gen, const AccessSite *ref) {
     enum { SIZE_OPERAND = 2 };
     const Catalogue *catalogue = ptx_state(gen)->catalogue;
-    MemoryRef source;
+    AccessSite source;
     if (ref->space != SPACE_SHARED || catalogue->copies.count == 0 ||
         !chance(gen, gen_policy.ptx.async_copy))
         return false;
@@ -171,7 +171,7 @@ static bool copy_asynchronously(Generator *gen, const MemoryRef *ref) {
     return true;
 }
 
-void ptx_store_any(Generator *gen, const MemoryRef *ref) {
+void ptx_store_any(Generator *gen, const AccessSite *ref) {
     if (copy_asynchronously(gen, ref))
         return;
     add_hint(gen, ref);

@@ -166,10 +166,10 @@ static void synchronise_warp(Generator *gen) {
 static void move_through_shared(Generator *gen, PartialInstr *partial) {
     uint32_t size = dim3_volume(gen->block_size) * ROW_BYTES_OF_MATRIX;
     Operand rows = ptx_declare(gen, SPACE_SHARED, size, NULL), index = storage_block_index(gen);
-    MemoryRef own = {
+    AccessSite own = {
         .space = SPACE_SHARED, .size = ROW_BYTES_OF_MATRIX, .align = ROW_BYTES_OF_MATRIX};
     own.pointer = ptx_advance(gen, rows, SPACE_SHARED, index, ROW_BYTES_OF_MATRIX);
-    MemoryRef named = own;
+    AccessSite named = own;
     index = EMIT_VALUE(gen, "xor.b32", 32, index, word(random_below(gen->random, 32)));
     named.pointer = ptx_advance(gen, rows, SPACE_SHARED, index, ROW_BYTES_OF_MATRIX);
 

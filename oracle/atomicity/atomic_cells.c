@@ -104,7 +104,7 @@ AtomicCell *atomic_cells_next(const AtomicCells *cells, ByteSpan span, const Ato
     return NULL;
 }
 
-static void note_use(CellUse *use, const Access *access, bool exact) {
+static void note_use(CellAccessSummary *use, const Access *access, bool exact) {
     use->atomic |= is_shared_atomic(access);
     use->plain |= !is_shared_atomic(access);
     use->most += exact ? 1 : ANY_NUMBER; /* a copy may be made of accesses that overlap */

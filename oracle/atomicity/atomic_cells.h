@@ -25,11 +25,11 @@ typedef struct Requirement {
 } Requirement;
 
 /* The source's accesses to a cell that may compile to a load; or those that may be a store. */
-typedef struct CellUse {
+typedef struct CellAccessSummary {
     bool atomic, plain; /* it has such loads, or stores */
     uint64_t most;      /* how many they can come to; an exchange that became a store is extra */
     Requirement required;
-} CellUse;
+} CellAccessSummary;
 
 typedef struct AtomicCell {
     ByteSpan span;
@@ -37,7 +37,7 @@ typedef struct AtomicCell {
     bool ordered;    /* every atomic access to it is at least relaxed */
     bool updated;
     bool modified; /* by an update or a compare-and-swap */
-    CellUse loads, stores;
+    CellAccessSummary loads, stores;
     Requirement read_modify_writes;
 } AtomicCell;
 

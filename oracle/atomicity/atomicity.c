@@ -160,7 +160,7 @@ static const char *check_width(const Checker *checker, const CellAccess *cell_ac
 }
 
 /* Among threads that contend, how often each access is made depends on the schedule. */
-static bool exceeds(const Checker *checker, uint64_t count, const CellUse *use) {
+static bool exceeds(const Checker *checker, uint64_t count, const CellAccessSummary *use) {
     return count > use->most && (checker->model == ATOMICITY_X86 || !use->most);
 }
 

@@ -22,7 +22,7 @@ typedef struct Location {
 } Location;
 
 /* Which of an instruction's sources reach its result. */
-static const Kind propagation_rules[] = {
+static const OperationKind propagation_rules[] = {
     {"cvta inttoptr", "pointer"},
     {"mov selp bitcast addrspacecast ptrtoint phi select freeze extractelement insertelement "
      "shufflevector",
@@ -174,7 +174,7 @@ static void note_call(DataFlow *flow, uint32_t function, Instr *instr) {
 }
 
 static void note_computation(DataFlow *flow, uint32_t function, Instr *instr) {
-    const Kind *kind = kind_find(propagation_rules, instr->opcode->name);
+    const OperationKind *kind = operation_kind_find(propagation_rules, instr->opcode->name);
     const char *rule = kind ? kind->name : "";
     bool is_pointer = string_equal(rule, "pointer");
     bool is_copy = is_pointer || string_equal(rule, "copy");

@@ -44,7 +44,7 @@ bool case_run_reference(Judge *judge, Arena *arena, TestCase *test, Error *err) 
         const Function *function = &kernel->module->functions.items[entry];
         test->entries[i] = function->name;
         if (kernel->launches_are_guesses)
-            reference_excuse_guess(arena, expected);
+            reference_allow_for_guess(arena, expected);
         if (expected->status != RUN_OK) {
             *test->judgement =
                 (Judgement){verdict_of_reference(expected->status), .detail = expected->detail,

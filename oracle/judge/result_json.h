@@ -1,4 +1,4 @@
-/* result_json.h: outcomes and judgements in the JSON of docs/commands.md.
+/* result_json.h: outcomes and judgements in the JSON of docs/formats.md.
  * The caller owns each value that is returned. */
 #ifndef LANESMITH_ORACLE_JUDGE_RESULT_JSON_H
 #define LANESMITH_ORACLE_JUDGE_RESULT_JSON_H

@@ -1,5 +1,5 @@
 /* recording.h: a recording is what a GPU did with a kernel, kept so that an emulator can be checked
- * against it on machines without one. It is one line of JSON; docs/hardware.md has the fields. */
+ * against it on machines without one. It is one line of JSON; docs/formats.md has the fields. */
 #ifndef LANESMITH_ORACLE_RECORDING_RECORDING_H
 #define LANESMITH_ORACLE_RECORDING_RECORDING_H
 #include "core/base/json.h"

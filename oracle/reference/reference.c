@@ -22,7 +22,7 @@ bool reference_wants_variable(const ReferenceOptions *options, const Symbol *sym
     return false;
 }
 
-void reference_excuse_guess(Arena *arena, Outcome *outcome) {
+void reference_allow_for_guess(Arena *arena, Outcome *outcome) {
     if (outcome->status != RUN_UNDEFINED && outcome->status != RUN_UNSPECIFIED)
         return;
     outcome->status = RUN_UNSUPPORTED;

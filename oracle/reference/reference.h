@@ -60,6 +60,6 @@ bool reference_wants_variable(const ReferenceOptions *options, const Symbol *sym
 
 /* For a launch that was only guessed: a run that did not end well proves nothing against the
  * kernel, and becomes RUN_UNSUPPORTED. */
-void reference_excuse_guess(Arena *arena, Outcome *outcome);
+void reference_allow_for_guess(Arena *arena, Outcome *outcome);
 
 #endif

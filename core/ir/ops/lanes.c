@@ -28,7 +28,7 @@ IrValue ir_ballot(const IrStep *step, const IrWarp *warp, uint32_t source, unsig
     return votes;
 }
 
-static uint64_t combine(Reduction reduction, uint64_t a, uint64_t b, unsigned width) {
+static uint64_t combine(IrReduction reduction, uint64_t a, uint64_t b, unsigned width) {
     switch (reduction) {
     case REDUCE_ADD: return (a + b) & low_mask(width);
     case REDUCE_AND: return a & b;

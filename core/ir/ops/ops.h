@@ -62,7 +62,7 @@ void ir_read_lane(IrStep *step, const IrWarp *warp, uint64_t lane, uint32_t sour
 /* A bit for each lane whose source is true. */
 IrValue ir_ballot(const IrStep *step, const IrWarp *warp, uint32_t source, unsigned width);
 
-typedef enum Reduction {
+typedef enum IrReduction {
     REDUCE_ADD,
     REDUCE_AND,
     REDUCE_OR,
@@ -72,7 +72,7 @@ typedef enum Reduction {
     REDUCE_UMIN,
     REDUCE_UMAX,
     REDUCTION_MASK = 7,
-} Reduction;
+} IrReduction;
 /* Reduces the first source over the lanes. The variant is a Reduction. */
 extern const IrEval ir_reduce_lanes_eval;
 

@@ -27,7 +27,8 @@ static SourceFile *find_file(SourceList *sources, const char *recorded) {
 }
 
 /* From "DA:LINE,COUNT". */
-static bool add_count(Arena *arena, const char *fields, Reach tests, SourceFile *file, Error *err) {
+static bool add_count(Arena *arena, const char *fields, LineCoverage tests, SourceFile *file,
+                      Error *err) {
     char *rest;
     unsigned long line = strtoul(fields, &rest, 10);
     if (rest == fields || *rest != ',')
@@ -35,15 +36,16 @@ static bool add_count(Arena *arena, const char *fields, Reach tests, SourceFile 
     if (line > file->line_count)
         return FAIL(err, "%s has no line %lu, so this is the coverage of another version",
                     file->path, line);
-    if (!file->reach)
-        file->reach = ARENA_ARRAY(arena, uint8_t, file->line_count + 1);
-    file->is_measured |= tests == REACH_FAILING;
-    file->reach[line] |= (uint8_t)((tests == REACH_FAILING ? REACH_MEASURED : 0) |
-                                   (strtod(rest + 1, NULL) > 0 ? tests | REACH_JUST_READ : 0));
+    if (!file->coverage_flags)
+        file->coverage_flags = ARENA_ARRAY(arena, uint8_t, file->line_count + 1);
+    file->is_measured |= tests == COVERAGE_FAILING;
+    file->coverage_flags[line] |=
+        (uint8_t)((tests == COVERAGE_FAILING ? COVERAGE_MEASURED : 0) |
+                  (strtod(rest + 1, NULL) > 0 ? tests | COVERAGE_JUST_READ : 0));
     return true;
 }
 
-static bool read_records(Arena *arena, const char *path, char *rest, Reach tests,
+static bool read_records(Arena *arena, const char *path, char *rest, LineCoverage tests,
                          SourceList *sources, Error *err) {
     SourceFile *file = NULL;
     bool has_counts = false;
@@ -64,17 +66,18 @@ static bool read_records(Arena *arena, const char *path, char *rest, Reach tests
 }
 
 /* A header has a record for each file that includes it, so a miss shows only at the end. */
-static void note_misses(Reach tests, SourceList *sources) {
+static void note_misses(LineCoverage tests, SourceList *sources) {
     LIST_EACH(file, sources) {
-        for (uint32_t line = 0; file->reach && line <= file->line_count; line++) {
-            if (tests == REACH_FAILING && !(file->reach[line] & REACH_JUST_READ))
-                file->reach[line] |= REACH_MISSED;
-            file->reach[line] &= (uint8_t)~REACH_JUST_READ;
+        for (uint32_t line = 0; file->coverage_flags && line <= file->line_count; line++) {
+            if (tests == COVERAGE_FAILING && !(file->coverage_flags[line] & COVERAGE_JUST_READ))
+                file->coverage_flags[line] |= COVERAGE_MISSED;
+            file->coverage_flags[line] &= (uint8_t)~COVERAGE_JUST_READ;
         }
     }
 }
 
-bool lcov_read(Arena *arena, const char *path, Reach tests, SourceList *sources, Error *err) {
+bool lcov_read(Arena *arena, const char *path, LineCoverage tests, SourceList *sources,
+               Error *err) {
     Arena scratch = {0};
     Bytes text;
     bool ok = file_read(&scratch, path, INT32_MAX, &text, err) &&

@@ -3,8 +3,8 @@
 #define LANESMITH_REDUCER_LOCALIZE_SOURCE_LCOV_H
 #include "reducer/localize/source/sources.h"
 
-/* Adds `tests`, which is REACH_FAILING or REACH_PASSING, to the lines that ran. Files are matched
- * by the ends of their paths, so the coverage may be from another checkout. */
-bool lcov_read(Arena *arena, const char *path, Reach tests, SourceList *sources, Error *err);
+/* Adds `tests`, which is COVERAGE_FAILING or COVERAGE_PASSING, to the lines that ran. Files are
+ * matched by the ends of their paths, so the coverage may be from another checkout. */
+bool lcov_read(Arena *arena, const char *path, LineCoverage tests, SourceList *sources, Error *err);
 
 #endif

@@ -62,31 +62,31 @@ struct Search {
 };
 
 /* Coverage counts only some of a statement's lines, so the rest take after the one before. */
-static unsigned reach_of(const FileState *file, uint32_t line) {
+static unsigned coverage_of(const FileState *file, uint32_t line) {
     const Lexemes *lexemes = &file->lexemes;
-    while (!(file->source->reach[line] & REACH_MEASURED)) {
+    while (!(file->source->coverage_flags[line] & COVERAGE_MEASURED)) {
         uint32_t before = lexemes->line_starts[line] - 1;
         if (!lexeme_is(lexemes, lexemes->list.items[before + 1].opener, "(") &&
             !lexeme_is(lexemes, before, "= + - | & && || ?"))
             break;
         line = lexemes->list.items[before].line;
     }
-    return file->source->reach[line];
+    return file->source->coverage_flags[line];
 }
 
 static Line initial_line(const Search *search, const FileState *file, uint32_t number) {
     if (!file->source->is_measured)
         return (Line){.is_candidate = true, .needs_survey = true};
-    unsigned reach = reach_of(file, number);
-    if (!(reach & REACH_MEASURED))
+    unsigned coverage_flags = coverage_of(file, number);
+    if (!(coverage_flags & COVERAGE_MEASURED))
         return (Line){.is_candidate = true, .priority = priority_of_unlikely};
-    if (!(reach & REACH_FAILING))
+    if (!(coverage_flags & COVERAGE_FAILING))
         return (Line){0};
-    if (reach & REACH_MISSED)
+    if (coverage_flags & COVERAGE_MISSED)
         return (Line){.is_candidate = true, .priority = priority_of_unlikely};
     if (!search->has_passing_coverage)
         return (Line){.is_candidate = true, .needs_survey = true};
-    if (reach & REACH_PASSING)
+    if (coverage_flags & COVERAGE_PASSING)
         return (Line){.is_candidate = true, .priority = priority_of_shared};
     return (Line){
         .is_candidate = true, .is_failing_only = true, .priority = priority_of_failing_only};
@@ -114,8 +114,8 @@ Search *search_start(Arena *arena, const SourceList *sources, TestCounts tests) 
     *search = (Search){arena, tests};
     LIST_EACH(source, sources) {
         LIST_PUSH(arena, &search->files, (FileState){source});
-        for (uint32_t line = 1; source->reach && line <= source->line_count; line++)
-            search->has_passing_coverage |= (source->reach[line] & REACH_PASSING) != 0;
+        for (uint32_t line = 1; source->coverage_flags && line <= source->line_count; line++)
+            search->has_passing_coverage |= (source->coverage_flags[line] & COVERAGE_PASSING) != 0;
     }
     LIST_EACH(file, &search->files) {
         LIST_PUSH(arena, &search->regions,

@@ -25,7 +25,7 @@ static const char *resolve(Arena *arena, const char *path) {
     return resolved;
 }
 
-static bool load_coverage(SourceSession *session, const StringList *paths, Reach tests,
+static bool load_coverage(SourceSession *session, const StringList *paths, LineCoverage tests,
                           Error *err) {
     LIST_EACH(path, paths) {
         if (!lcov_read(session->arena, *path, tests, &session->sources, err))
@@ -43,8 +43,8 @@ bool source_session_open(Arena *arena, const SourceOptions *options, SourceSessi
                                .runner = {options->build, options->build_seconds},
                                .report.formula = options->formula};
     return sources_load(arena, session->tree, &options->paths, &session->sources, err) &&
-           load_coverage(session, &options->coverage, REACH_FAILING, err) &&
-           load_coverage(session, &options->passing_coverage, REACH_PASSING, err);
+           load_coverage(session, &options->coverage, COVERAGE_FAILING, err) &&
+           load_coverage(session, &options->passing_coverage, COVERAGE_PASSING, err);
 }
 
 static const char *default_folder(const SourceSession *session) {

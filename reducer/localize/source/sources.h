@@ -6,21 +6,21 @@
 #include "core/base/text.h"
 
 /* What coverage says of a line, as a set. */
-typedef enum Reach {
-    REACH_MEASURED = 1 << 0, /* the failing tests' coverage has a count for it */
-    REACH_FAILING = 1 << 1,
-    REACH_PASSING = 1 << 2,
-    REACH_MISSED = 1 << 3,    /* by one of the failing tests */
-    REACH_JUST_READ = 1 << 4, /* only while a file is read */
-} Reach;
+typedef enum LineCoverage {
+    COVERAGE_MEASURED = 1 << 0, /* the failing tests' coverage has a count for it */
+    COVERAGE_FAILING = 1 << 1,
+    COVERAGE_PASSING = 1 << 2,
+    COVERAGE_MISSED = 1 << 3,    /* by one of the failing tests */
+    COVERAGE_JUST_READ = 1 << 4, /* only while a file is read */
+} LineCoverage;
 
 typedef struct SourceFile {
     const char *path; /* within the tree */
     Bytes text;
     uint32_t line_count;
-    uint8_t *reach;    /* by line; NULL if no coverage names the file */
-    bool is_measured;  /* the failing tests' coverage names it */
-    bool is_suggested; /* by the culprit pass */
+    uint8_t *coverage_flags; /* by line; NULL if no coverage names the file */
+    bool is_measured;        /* the failing tests' coverage names it */
+    bool is_suggested;       /* by the culprit pass */
 } SourceFile;
 
 typedef LIST(SourceFile) SourceList;

@@ -25,12 +25,12 @@ TEST(modifiers_and_the_flow_of_data_do) {
                      0);
 }
 
-TEST(a_loosened_pattern_takes_any_constant_but_no_variable) {
+TEST(a_general_pattern_takes_any_constant_but_no_variable) {
     const char *other = "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, 6;";
-    Pattern loose = pattern_loosen(&saturated_sum);
+    Pattern general = pattern_with_any_constants(&saturated_sum);
     assert_int_equal(count_matches(&saturated_sum, other), 0);
-    assert_int_equal(count_matches(&loose, other), 1);
-    assert_int_equal(count_matches(&loose, "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, %r1;"), 0);
+    assert_int_equal(count_matches(&general, other), 1);
+    assert_int_equal(count_matches(&general, "sub.s32 %r2, %r1, 1; add.sat.s32 %r0, %r2, %r1;"), 0);
 }
 
 TEST(two_forms_merge_into_what_they_share) {
@@ -69,7 +69,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(copies_and_the_order_of_sources_do_not_matter),
         cmocka_unit_test(modifiers_and_the_flow_of_data_do),
-        cmocka_unit_test(a_loosened_pattern_takes_any_constant_but_no_variable),
+        cmocka_unit_test(a_general_pattern_takes_any_constant_but_no_variable),
         cmocka_unit_test(two_forms_merge_into_what_they_share),
         cmocka_unit_test(a_value_that_is_used_twice_must_be_one_variable),
         cmocka_unit_test(a_link_follows_a_loop_back),

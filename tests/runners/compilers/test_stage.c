@@ -6,8 +6,8 @@
 
 /* A shell script in the compiler's place. */
 static Stage scripted(const CompilerKind *kind, const char *script) {
-    static const char *const no_plumbing[] = {NULL};
-    Stage stage = {.compiler = {kind, "sh"}, .io_arguments = no_plumbing};
+    static const char *const no_io_arguments[] = {NULL};
+    Stage stage = {.compiler = {kind, "sh"}, .io_arguments = no_io_arguments};
     LIST_PUSH(test_arena(), &stage.arguments, "-c");
     LIST_PUSH(test_arena(), &stage.arguments, script);
     return stage;

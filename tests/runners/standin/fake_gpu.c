@@ -37,7 +37,7 @@ static struct {
     const FakeModule *asked; /* the last that was asked for a variable, while it is loaded */
     uint8_t *memory;
     size_t memory_size, stack_limit;
-    bool is_uploaded, is_in_flight, is_checking, is_spoilt;
+    bool is_uploaded, is_in_flight, is_checking, has_sticky_error;
     void **parameters; /* of the kernel in flight */
     int polls_left, pending_result;
 } gpu = {.selected = NONE, .stack_limit = DEFAULT_STACK_BYTES};
@@ -47,8 +47,9 @@ static int code_of(const char *action) {
 }
 
 static int report(int code) {
-    gpu.is_spoilt = gpu.is_spoilt || (code >= FIRST_STICKY && code != DRIVER_OUT_OF_RESOURCES &&
-                                      code != DRIVER_INVALID_CLUSTER_SIZE);
+    gpu.has_sticky_error =
+        gpu.has_sticky_error || (code >= FIRST_STICKY && code != DRIVER_OUT_OF_RESOURCES &&
+                                 code != DRIVER_INVALID_CLUSTER_SIZE);
     return code;
 }
 
@@ -58,7 +59,7 @@ static int injected(const char *step) {
 
 static void require_idle(void) {
     FAKE_REQUIRE(gpu.selected != NONE, "a GPU must be selected first");
-    FAKE_REQUIRE(!gpu.is_spoilt, "after a sticky error the process must be replaced");
+    FAKE_REQUIRE(!gpu.has_sticky_error, "after a sticky error the process must be replaced");
     FAKE_REQUIRE(!gpu.is_in_flight, "the kernel in flight must be waited for");
 }
 
@@ -310,7 +311,7 @@ static void finish_kernel(void) {
 }
 
 int fake_query(void) {
-    FAKE_REQUIRE(!gpu.is_spoilt, "after a sticky error the process must be replaced");
+    FAKE_REQUIRE(!gpu.has_sticky_error, "after a sticky error the process must be replaced");
     if (gpu.polls_left > 0 && --gpu.polls_left == 0)
         finish_kernel();
     return gpu.polls_left > 0 ? DRIVER_NOT_READY : report(gpu.pending_result);

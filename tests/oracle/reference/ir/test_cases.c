@@ -1,5 +1,5 @@
 /* Runs the cases in data/, whose expectations were worked out from LangRef, AMD's manuals
- * and the PTX manual. docs/ir.md describes their format. */
+ * and the PTX manual. docs/development.md describes their format. */
 #include <stdlib.h>
 #include <string.h>
 

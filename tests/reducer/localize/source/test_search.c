@@ -46,7 +46,7 @@ TEST(regions_lead_to_one_line_in_thousands) {
 }
 
 /* The test runs the lines from `first` to `last`. */
-static void add_coverage(SourceList *sources, Reach tests, uint32_t first, uint32_t last) {
+static void add_coverage(SourceList *sources, LineCoverage tests, uint32_t first, uint32_t last) {
     Text text = {0};
     text_append(&text, "SF:/another/checkout/used.c\n");
     for (uint32_t line = 1; line < sources->items->line_count; line++)
@@ -60,9 +60,9 @@ static void add_coverage(SourceList *sources, Reach tests, uint32_t first, uint3
 TEST(what_only_the_failing_tests_run_comes_first) {
     SourceFile file = assignments("used.c", 800);
     SourceList sources = {&file, 1, 1};
-    add_coverage(&sources, REACH_FAILING, 1, 700);
-    add_coverage(&sources, REACH_FAILING, 600, 800);
-    add_coverage(&sources, REACH_PASSING, 500, 699);
+    add_coverage(&sources, COVERAGE_FAILING, 1, 700);
+    add_coverage(&sources, COVERAGE_FAILING, 600, 800);
+    add_coverage(&sources, COVERAGE_PASSING, 500, 699);
     assert_in_range(trials_until_repair(&sources), 1, 4);
 }
 
