@@ -36,7 +36,7 @@ bool gcn_locate(GcnWave *wave, const GcnInstruction *instruction, GcnAddressing 
     else if (addressing == GCN_ADDRESSING_BUFFER && !buffer_base(wave, instruction, &base))
         return false;
 
-    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+    EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t address = base + gcn_read(wave, &instruction->sources[0], lane) + (uint64_t)offset;
         if (addressing == GCN_ADDRESSING_GLOBAL)
             locations[lane] = (GcnLocation){SPACE_GLOBAL, address};
@@ -100,12 +100,12 @@ static void report_bad_access(GcnWave *wave, uint64_t lane, GcnLocation location
 
 uint8_t *gcn_access(GcnWave *wave, uint64_t lane, GcnLocation location, AccessKind kind,
                     uint32_t size) {
-    GcnJunkMemory *memory =
+    JunkMemory *memory =
         location.space == SPACE_SHARED ? &wave->dispatch->shared : &wave->scratch[lane];
     uint8_t *bytes =
         location.space == SPACE_GLOBAL
             ? access_global(wave, lane, location.address, kind, size)
-            : gcn_junk_access(memory, (uint32_t)location.address, size, kind != ACCESS_STORE);
+            : junk_memory_access(memory, (uint32_t)location.address, size, kind != ACCESS_STORE);
     if (!bytes)
         report_bad_access(wave, lane, location, kind, size);
     return bytes;

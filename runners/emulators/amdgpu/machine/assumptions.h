@@ -1,8 +1,8 @@
-/* assumptions.h: an assumption is a behaviour that the manuals leave open or get wrong. The
- * emulator follows one reading of each, and a run can switch to the other. Each is named for
- * that other reading. docs/emulators.md gives both readings and the reasons. */
+/* assumptions.h: the GCN emulator's assumptions, where the manuals leave a behaviour open or get it
+ * wrong. Each is named for its other reading. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_ASSUMPTIONS_H
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_MACHINE_ASSUMPTIONS_H
+#include "runners/emulators/common/assumptions.h"
 
 typedef enum GcnAssumption {
     GCN_ASSUMPTION_RECIPROCAL_UP,
@@ -33,7 +33,8 @@ typedef enum GcnAssumption {
     GCN_ASSUMPTION_COUNT
 } GcnAssumption;
 
-_Static_assert(GCN_ASSUMPTION_COUNT <= 32, "a set of assumptions is one uint32_t");
+_Static_assert((int)GCN_ASSUMPTION_COUNT <= MAX_ASSUMPTIONS,
+               "each needs a bit of an AssumptionSet");
 
 /* By bit, and then NULL. */
 extern const char *const gcn_assumption_names[GCN_ASSUMPTION_COUNT + 1];

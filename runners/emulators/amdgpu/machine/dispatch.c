@@ -95,7 +95,7 @@ static bool place_arguments(GcnDispatch *dispatch, Error *err) {
     size_t size = align_up(descriptor->argument_bytes, ARGUMENT_SLACK) + ARGUMENT_SLACK;
     uint8_t *bytes = ARENA_ARRAY(dispatch->arena, uint8_t, size);
     Random random = random_seeded(dispatch->request->junk);
-    gcn_junk_fill(&random, bytes, size);
+    junk_fill(&random, bytes, size);
     if (!pack_arguments(dispatch, bytes, err))
         return false;
     dispatch->arguments_address = device_memory_map(dispatch->memory, bytes, size, false);

@@ -203,8 +203,8 @@ static void run_blocks(GcnEmulator *emulator, GcnDispatch *dispatch) {
 
     Random random = random_seeded(~dispatch->request->junk);
     for (uint32_t block = 0; block < dim3_volume(launch->grid); block++) {
-        dispatch->shared =
-            (GcnJunkMemory){shared, shared_bytes, 0, random_seeded(random_next(&random))};
+        Random shared_junk = random_seeded(random_next(&random));
+        dispatch->shared = gcn_junk_memory(shared, shared_bytes, &shared_junk);
         for (uint32_t i = 0; i < count; i++)
             gcn_wave_start(&waves[i], dispatch, block, i, scratch + i * scratch_size);
         run_waves(emulator, waves, count);
@@ -228,12 +228,17 @@ bool gcn_emulator_run(GcnEmulator *emulator, Arena *arena, const RunRequest *req
         return true;
     }
     *outcome = (Outcome){RUN_OK};
-    GcnDispatch dispatch = {arena, request, outcome, emulator->decoder.opcodes.processor,
-                            &emulator->object};
+    GcnDispatch dispatch = {arena,
+                            request,
+                            outcome,
+                            emulator->decoder.opcodes.processor,
+                            &emulator->object,
+                            .assumptions = {.switched = request->assumptions}};
     if (!gcn_dispatch_prepare(&dispatch, err))
         return false;
     if (outcome->status == RUN_OK)
         run_blocks(emulator, &dispatch);
+    outcome->assumptions = dispatch.assumptions.met;
     if (outcome->status == RUN_OK)
         device_memory_finish(dispatch.memory, outcome);
     return true;

@@ -19,6 +19,21 @@ enum {
     THREAD_ID_DIMENSIONS_SHIFT = 11,
 };
 
+/* A compiler may widen a load up to its alignment, and none is wider than this. */
+enum { JUNK_GRANULE = 16 };
+
+size_t gcn_junk_capacity(uint32_t size) {
+    return align_up(size, JUNK_GRANULE);
+}
+
+static void fill_from_stream(void *stream, UNUSED uint32_t offset, void *bytes, size_t size) {
+    junk_fill(stream, bytes, size);
+}
+
+JunkMemory gcn_junk_memory(uint8_t *bytes, uint32_t size, Random *stream) {
+    return (JunkMemory){bytes, size, JUNK_GRANULE, fill_from_stream, stream};
+}
+
 uint32_t gcn_scratch_bytes(const LoadedKernel *kernel) {
     uint32_t fixed = (uint32_t)align_up(kernel->descriptor.scratch_bytes, sizeof(uint32_t));
     return fixed + (gcn_has_dynamic_stack(kernel) ? DYNAMIC_STACK_BYTES : 0);
@@ -100,12 +115,13 @@ void gcn_wave_start(GcnWave *wave, GcnDispatch *dispatch, uint32_t block, uint32
     Random random = random_seeded(random_mix(dispatch->request->junk, wave->first_thread));
     wave->junk = random_next(&random);
     wave->scc = random_next(&random) & 1;
-    gcn_junk_fill(&random, wave->scalars, sizeof wave->scalars);
+    junk_fill(&random, wave->scalars, sizeof wave->scalars);
     uint32_t scratch_bytes = gcn_scratch_bytes(&dispatch->kernel);
-    for (unsigned lane = 0; scratch_bytes && lane < WAVE_LANES; lane++)
-        wave->scratch[lane] =
-            (GcnJunkMemory){scratch + lane * gcn_junk_capacity(scratch_bytes), scratch_bytes, 0,
-                            random_seeded(random_next(&random))};
+    for (unsigned lane = 0; scratch_bytes && lane < WAVE_LANES; lane++) {
+        wave->scratch_junk[lane] = random_seeded(random_next(&random));
+        wave->scratch[lane] = gcn_junk_memory(scratch + lane * gcn_junk_capacity(scratch_bytes),
+                                              scratch_bytes, &wave->scratch_junk[lane]);
+    }
 
     unsigned lanes = MIN_OF(threads - first, WAVE_LANES);
     wave->lanes = low_mask(lanes);

@@ -7,7 +7,8 @@
 #include "runners/emulators/amdgpu/machine/assumptions.h"
 #include "runners/emulators/amdgpu/machine/code_object.h"
 #include "runners/emulators/amdgpu/machine/counters.h"
-#include "runners/emulators/amdgpu/machine/junk.h"
+#include "runners/emulators/common/junk.h"
+#include "runners/emulators/common/lanes.h"
 #include "runners/emulators/common/spin.h"
 
 /* Where the scratch descriptor and the flat scratch register point, for the first wave. */
@@ -33,7 +34,8 @@ typedef struct GcnDispatch {
     DeviceMemory *memory;
     uint64_t arguments_address, packet_address;
     uint8_t *variables; /* this run's copy of the image's, made on first use */
-    GcnJunkMemory shared;
+    JunkMemory shared;
+    AssumptionSet assumptions;
 } GcnDispatch;
 
 typedef enum GcnWaveState { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED, WAVE_STOPPED } GcnWaveState;
@@ -53,17 +55,16 @@ struct GcnWave {
     GcnCounters counters;
     uint64_t junk;
     uint64_t scratch_address;
-    GcnJunkMemory scratch[WAVE_LANES];
+    JunkMemory scratch[WAVE_LANES];
+    Random scratch_junk[WAVE_LANES];
     bool is_filled[2 * REGISTERS_PER_FILE]; /* a register gets its junk on first use */
     uint32_t vectors[2 * REGISTERS_PER_FILE][WAVE_LANES]; /* last, so that it need not be cleared */
 };
 
-/* Declares `lane`, and sets it to each set bit of `mask`, lowest first. */
-#define GCN_EACH_LANE(lane, mask)                                                                  \
-    for (uint64_t lane##_left = (mask), lane = 0;                                                  \
-         lane##_left && (lane = count_trailing_zeros(lane##_left, WAVE_LANES), true);              \
-         lane##_left &= lane##_left - 1)
-
+/* The room that `size` bytes of LDS or scratch need. */
+size_t gcn_junk_capacity(uint32_t size);
+/* LDS or scratch that takes its junk from `stream`, which must last as long. */
+JunkMemory gcn_junk_memory(uint8_t *bytes, uint32_t size, Random *stream);
 /* Each lane's scratch, with room for a dynamic stack if the kernel has one. */
 uint32_t gcn_scratch_bytes(const LoadedKernel *kernel);
 /* Sets the "Initial Kernel Execution State" of LLVM's AMDGPUUsage, and fills the rest with junk.
@@ -74,11 +75,9 @@ void gcn_wave_start(GcnWave *wave, GcnDispatch *dispatch, uint32_t block, uint32
 /* Ends the run. The first cause is kept, and the caller of `execute` adds the instruction. */
 PRINTF_LIKE(3, 4) void gcn_stop(GcnWave *wave, RunStatus status, const char *format, ...);
 
-/* Whether the request switches the assumption to its other reading. This records that the result
- * depends on it, so call it only where the two readings can differ. */
+/* As assumption_meet. */
 static inline bool gcn_assumption(const GcnWave *wave, GcnAssumption assumption) {
-    wave->dispatch->outcome->assumptions |= 1U << assumption;
-    return wave->dispatch->request->assumptions >> assumption & 1;
+    return assumption_meet(&wave->dispatch->assumptions, assumption);
 }
 
 /* The result under the reading that the request asks for. */
@@ -104,7 +103,7 @@ static inline uint64_t gcn_exec(const GcnWave *wave) {
 static inline uint32_t *gcn_vector_register(GcnWave *wave, unsigned index) {
     if (!wave->is_filled[index]) {
         Random random = random_seeded(random_mix(wave->junk, index));
-        gcn_junk_fill(&random, wave->vectors[index], sizeof wave->vectors[index]);
+        junk_fill(&random, wave->vectors[index], sizeof wave->vectors[index]);
         wave->is_filled[index] = true;
     }
     return wave->vectors[index];

@@ -54,7 +54,7 @@ static void swap_lanes(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOperand *first = &instruction->results[0], *second = &instruction->results[1];
     unsigned distance = instruction->opcode->parameter;
     uint64_t exec = gcn_exec(wave);
-    GCN_EACH_LANE(lane, exec) {
+    EACH_LANE(lane, exec) {
         if (!(exec >> (lane ^ distance) & 1))
             gcn_stop(wave, RUN_UNSUPPORTED, "a swap with an inactive lane");
         if (lane & distance)
@@ -66,7 +66,7 @@ static void swap_lanes(GcnWave *wave, const GcnInstruction *instruction) {
 }
 
 static void deliver(GcnWave *wave, const GcnInstruction *instruction, const uint32_t *values) {
-    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+    EACH_LANE(lane, gcn_exec(wave)) {
         gcn_write(wave, &instruction->results[0], lane, values[lane]);
     }
     gcn_counters_issue(&wave->counters, GCN_QUEUE_SHARED, &instruction->results[0]);
@@ -79,7 +79,7 @@ static uint32_t read_if_active(GcnWave *wave, const GcnOperand *source, uint64_t
 /* The parameter says whether the address names the lane to read, or the lane to write. */
 static void permute(GcnWave *wave, const GcnInstruction *instruction) {
     uint32_t values[WAVE_LANES] = {0};
-    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+    EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t address =
             gcn_read(wave, &instruction->sources[0], lane) + (uint32_t)instruction->offsets[0];
         uint64_t other = address / sizeof(uint32_t) % WAVE_LANES;

@@ -149,7 +149,7 @@ static uint64_t sum_differences_quad(GcnLane *in) {
 /* The same with 32-bit sums, which are too wide for the vector class. */
 static void execute_wide_sums(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnOperand *sources = instruction->sources;
-    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+    EACH_LANE(lane, gcn_exec(wave)) {
         uint64_t windows = gcn_read(wave, &sources[0], lane);
         uint64_t reference = gcn_read(wave, &sources[1], lane);
         uint32_t sums[4];

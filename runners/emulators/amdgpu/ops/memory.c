@@ -81,7 +81,7 @@ static void update(GcnWave *wave, const GcnInstruction *instruction, uint64_t la
 /* Errs on the safe side: true unless each lane's bytes lie above those of the lane before. */
 static bool lanes_may_collide(const GcnLocation *locations, uint64_t exec, uint32_t size) {
     uint64_t end = 0;
-    GCN_EACH_LANE(lane, exec) {
+    EACH_LANE(lane, exec) {
         if (locations[lane].space == SPACE_LOCAL)
             continue;
         if (locations[lane].address < end)
@@ -98,7 +98,7 @@ static void transfer_part(GcnWave *wave, const GcnInstruction *instruction, unsi
     bool descending = transfer->kind != ACCESS_LOAD &&
                       lanes_may_collide(locations, exec, transfer->size) &&
                       gcn_assumption(wave, GCN_ASSUMPTION_LANES_DESCEND);
-    GCN_EACH_LANE(turn, descending ? reverse_bits(exec, WAVE_LANES) : exec) {
+    EACH_LANE(turn, descending ? reverse_bits(exec, WAVE_LANES) : exec) {
         uint64_t lane = descending ? WAVE_LANES - 1 - turn : turn;
         uint8_t *bytes = gcn_access(wave, lane, locations[lane], transfer->kind, transfer->size);
         if (!bytes)
@@ -129,7 +129,7 @@ static void count_transfer(GcnWave *wave, const GcnInstruction *instruction,
         return;
     }
     bool reached[GCN_QUEUE_COUNT] = {false};
-    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+    EACH_LANE(lane, gcn_exec(wave)) {
         reached[locations[lane].space == SPACE_SHARED ? GCN_QUEUE_SHARED : GCN_QUEUE_MEMORY] = true;
     }
     for (GcnQueue queue = 0; queue < GCN_QUEUE_COUNT; queue++)

@@ -98,7 +98,7 @@ static void convert_lane(GcnWave *wave, const GcnInstruction *instruction, uint6
 }
 
 static void execute_conversion(GcnWave *wave, const GcnInstruction *instruction) {
-    GCN_EACH_LANE(lane, gcn_exec(wave)) {
+    EACH_LANE(lane, gcn_exec(wave)) {
         convert_lane(wave, instruction, lane);
     }
 }

@@ -84,11 +84,11 @@ static uint64_t read_across_lanes(GcnWave *wave, const GcnInstruction *instructi
     LaneValues own;
     read_registers(wave, &instruction->sources[0], WAVE_LANES, own);
     memset(values, 0, sizeof own);
-    GCN_EACH_LANE(lane, exec) {
+    EACH_LANE(lane, exec) {
         if (!(dpp->row_mask >> (lane / LANES_PER_ROW) & 1) ||
             !(dpp->bank_mask >> (lane % LANES_PER_ROW / LANES_PER_BANK) & 1))
             continue;
-        int source = gcn_dpp_source(wave, dpp, (unsigned)lane);
+        int source = gcn_dpp_source(wave, dpp, lane);
         bool found = source >= 0 && (exec >> source & 1 ||
                                      gcn_assumption(wave, GCN_ASSUMPTION_DPP_READS_INACTIVE));
         if (found)
@@ -176,7 +176,7 @@ static void write_field(GcnWave *wave, const GcnInstruction *instruction, uint64
     GcnUnusedBits unused = unused_bits_of_result(wave, instruction);
     uint64_t kept = unused == GCN_UNUSED_KEEP ? ~(low_mask(width) << result->shift) : 0;
     uint32_t *words = gcn_vector_register(wave, gcn_vector_index(result));
-    GCN_EACH_LANE(lane, lanes) {
+    EACH_LANE(lane, lanes) {
         uint64_t field = values[lane] & mask;
         if (unused == GCN_UNUSED_SIGN)
             field = (uint64_t)sign_extend(field, width);
@@ -189,7 +189,7 @@ static void write_result(GcnWave *wave, const GcnInstruction *instruction, uint6
     const GcnOperand *result = &instruction->results[0];
     if (result->type == MASK) {
         uint64_t mask = 0;
-        GCN_EACH_LANE(lane, lanes) {
+        EACH_LANE(lane, lanes) {
             mask |= values[lane] << lane;
         }
         gcn_write(wave, result, 0, mask);
@@ -198,7 +198,7 @@ static void write_result(GcnWave *wave, const GcnInstruction *instruction, uint6
     } else if (result->count == 1) {
         write_field(wave, instruction, lanes, values);
     } else {
-        GCN_EACH_LANE(lane, lanes) {
+        EACH_LANE(lane, lanes) {
             gcn_write(wave, result, lane, values[lane]);
         }
     }
@@ -235,8 +235,8 @@ void gcn_execute_vector(GcnWave *wave, const GcnInstruction *instruction) {
     const GcnTypeTraits *type = gcn_operand_traits(&instruction->results[0]);
     GcnLane lane = lane_for(wave, instruction);
     uint64_t flags = 0;
-    GCN_EACH_LANE(index, active) {
-        lane.index = (unsigned)index;
+    EACH_LANE(index, active) {
+        lane.index = index;
         lane.a = sources[0][index];
         lane.b = sources[1][index];
         lane.c = sources[2][index];

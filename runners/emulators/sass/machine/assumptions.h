@@ -1,8 +1,7 @@
-/* assumptions.h: an assumption is a behaviour of the hardware that no evidence settles. Each has a
- * second reading, which a run can ask for, so that the judge can see whether a mismatch rests on
- * it. The manual lists both readings. */
+/* assumptions.h: the SASS emulator's assumptions. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_ASSUMPTIONS_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_ASSUMPTIONS_H
+#include "runners/emulators/common/assumptions.h"
 
 typedef enum SassAssumption {
     SASS_ASSUMPTION_MUFU_UP,
@@ -25,7 +24,8 @@ typedef enum SassAssumption {
     SASS_ASSUMPTION_COUNT,
 } SassAssumption;
 
-_Static_assert(SASS_ASSUMPTION_COUNT <= 32, "a set of assumptions is a 32-bit mask");
+_Static_assert((int)SASS_ASSUMPTION_COUNT <= MAX_ASSUMPTIONS,
+               "each needs a bit of an AssumptionSet");
 
 /* Indexed by SassAssumption, and ending in NULL. */
 extern const char *const sass_assumption_names[SASS_ASSUMPTION_COUNT + 1];

@@ -10,6 +10,7 @@
 #include "runners/emulators/sass/machine/execute.h"
 #include "runners/emulators/sass/machine/groups.h"
 #include "runners/emulators/sass/machine/loader.h"
+#include "runners/emulators/sass/machine/spaces.h"
 
 enum {
     LOOPS_PER_QUANTUM = 256, /* backward jumps, after which the next warp runs */
@@ -72,7 +73,8 @@ static void end_loop_pass(SassMachine *machine) {
         return;
     quantum->is_over = true;
     /* This is not recorded here, since only a run that hangs depends on it. */
-    bool breaks_convergence = sass_is_switched(machine, SASS_ASSUMPTION_STUCK_CONVERGENCE);
+    bool breaks_convergence =
+        assumption_is_switched(&machine->assumptions, SASS_ASSUMPTION_STUCK_CONVERGENCE);
     if (quantum->yields || quantum->has_polled)
         sass_deschedule(machine, quantum->yields || breaks_convergence);
 }
@@ -184,8 +186,7 @@ static void run_grid(SassMachine *machine, const SassKernel *kernel) {
         machine->block = (SassBlock){.number = i,
                                      .warps = warps,
                                      .warp_count = warp_count,
-                                     .shared = shared,
-                                     .shared_size = shared_size};
+                                     .shared = sass_shared_memory(machine, shared, shared_size)};
         for (uint32_t warp = 0; warp < warp_count; warp++)
             start_warp(machine, warp, sass_code_address(kernel->section, 0),
                        registers + (size_t)warp * SASS_REGISTER_SLOTS);
@@ -201,11 +202,12 @@ Outcome sass_emulate(Arena *arena, SassCubin *cubin, const SassKernel *kernel,
                      const RunRequest *request) {
     assert(dim3_volume(request->launch->block) <= LAUNCH_MAX_BLOCK_THREADS);
     Outcome outcome = {0};
-    SassMachine machine = {arena, cubin, request, &outcome};
+    SassMachine machine = {arena, cubin, request, &outcome, {.switched = request->assumptions}};
     for (uint32_t lane = 0; lane < SASS_WARP_SIZE; lane++)
         machine.lanes[lane].number = lane;
     sass_load(&machine, kernel);
     run_grid(&machine, kernel);
+    outcome.assumptions = machine.assumptions.met;
     if (outcome.status == RUN_OK)
         device_memory_finish(machine.memory, &outcome);
     return outcome;

@@ -60,11 +60,11 @@ static void read_registers(SassMachine *machine, const SassOperand *operand) {
         lanes[lane].sources[slot] = low[lane];
     if (operand->is_wide) {
         const uint32_t *high = sass_read_register(machine, operand->index, 1);
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             lanes[lane].sources[slot] |= (uint64_t)high[lane] << 32;
     }
     if (operand->needs_adjusting)
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             lanes[lane].sources[slot] = adjust(operand, lanes[lane].sources[slot]);
 }
 
@@ -74,10 +74,10 @@ static void read_source(SassMachine *machine, const SassOperand *operand) {
     if (operand->kind == SASS_REGISTER) {
         read_registers(machine, operand);
     } else if (operand->kind == SASS_ADDRESS) {
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             lanes[lane].sources[slot] = sass_operand_address(machine, operand, lane);
     } else if (operand->kind == SASS_SPECIAL) {
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             lanes[lane].sources[slot] = read_special(machine, (SassSpecial)operand->value, lane);
     } else {
         uint64_t value = read_common(machine, operand);
@@ -94,7 +94,7 @@ static void read_condition(SassMachine *machine, const SassOperand *operand) {
         values = read_common(machine, operand) >> 31 ? UINT32_MAX : 0;
     } else {
         const uint32_t *words = sass_read_register(machine, operand->index, 0);
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             values |= words[lane] >> 31 << lane;
     }
     if (operand->modifiers & SASS_INVERTED)
@@ -109,7 +109,7 @@ static void write_result(SassMachine *machine, const SassOperand *operand) {
     for (unsigned word = 0; word <= operand->is_wide; word++) {
         uint32_t *words = sass_write_register(machine, operand->index, word);
         if (operand->index < SASS_FIRST_UNIFORM) {
-            SASS_EACH_LANE(lane, machine->active)
+            EACH_LANE(lane, machine->active)
                 words[lane] = (uint32_t)(lanes[lane].result >> 32 * word);
         } else {
             uint32_t value = (uint32_t)(lanes[sass_first_active(machine)].result >> 32 * word);
@@ -121,7 +121,7 @@ static void write_result(SassMachine *machine, const SassOperand *operand) {
 
 static void write_flag(SassMachine *machine, const SassOperand *operand) {
     uint32_t values = 0;
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         values |= (uint32_t)machine->lanes[lane].flags[operand->slot] << lane;
     sass_write_predicate(machine, operand->index, values);
 }
@@ -150,7 +150,7 @@ void sass_execute(SassMachine *machine, uint32_t lanes) {
     if (opcode->eval_warp)
         opcode->eval_warp(machine);
     else if (opcode->eval)
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             opcode->eval(machine, &machine->lanes[lane]);
 
     /* Backwards: where both flags name one predicate, the first wins. */

@@ -39,7 +39,7 @@ void sass_jump(SassMachine *machine, uint32_t lanes) {
         warp->group_count--;
     while (lanes) {
         SassGroup part = {machine->lanes[count_trailing_zeros(lanes, SASS_WARP_SIZE)].result};
-        SASS_EACH_LANE(lane, lanes)
+        EACH_LANE(lane, lanes)
             part.lanes |= (uint32_t)(machine->lanes[lane].result == part.pc) << lane;
         lanes &= ~part.lanes;
         uint32_t at = first;
@@ -179,7 +179,7 @@ static bool is_barrier_complete(const SassBlock *block, const SassBlockBarrier *
 
 static void release_barrier(SassBlock *block, uint32_t number) {
     SassBlockBarrier *barrier = &block->barriers[number];
-    SASS_EACH_LANE(index, barrier->arrived_warps) {
+    EACH_LANE(index, barrier->arrived_warps) {
         SassWarp *warp = &block->warps[index];
         if (lanes_waiting(warp, SASS_AT_BARRIER, number) != warp->live)
             continue;

@@ -4,6 +4,8 @@
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_MACHINE_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_MACHINE_H
 #include "core/exec/device_memory.h"
+#include "runners/emulators/common/junk.h"
+#include "runners/emulators/common/lanes.h"
 #include "runners/emulators/common/spin.h"
 #include "runners/emulators/sass/machine/assumptions.h"
 #include "runners/emulators/sass/machine/cubin.h"
@@ -15,12 +17,6 @@ enum {
     /* A wide operand may start at the last register. */
     SASS_REGISTER_SLOTS = SASS_REGISTER_COUNT + SASS_WIDEST_OPERAND,
 };
-
-/* Sets `number` to each lane of a mask in turn, lowest first. */
-#define SASS_EACH_LANE(number, mask)                                                               \
-    for (uint32_t number##_rest_ = (mask), number;                                                 \
-         number##_rest_ && (number = (uint32_t)__builtin_ctz(number##_rest_), true);               \
-         number##_rest_ &= number##_rest_ - 1)
 
 /* One lane's operands, named by their order within each role. Values are zero-extended. */
 struct SassLane {
@@ -101,8 +97,7 @@ typedef struct SassBlock {
     SassWarp *warps;
     uint32_t warp_count;
     SassBlockBarrier barriers[SASS_BLOCK_BARRIERS];
-    uint8_t *shared;
-    uint32_t shared_size, shared_filled;
+    JunkMemory shared;
     size_t stack_bytes;
 } SassBlock;
 
@@ -131,6 +126,7 @@ struct SassMachine {
     SassCubin *cubin;
     const RunRequest *request;
     Outcome *outcome;
+    AssumptionSet assumptions;
     DeviceMemory *memory;
     LIST(SassSegment) segments;
     SassBank banks[SASS_CONSTANT_BANKS];
@@ -165,15 +161,9 @@ static inline uint32_t sass_first_active(const SassMachine *machine) {
     return count_trailing_zeros(machine->active, SASS_WARP_SIZE);
 }
 
-/* Whether the request asks for the second reading of an assumption. */
-static inline bool sass_is_switched(const SassMachine *machine, SassAssumption assumption) {
-    return machine->request->assumptions >> assumption & 1;
-}
-
-/* The same, and records that the result depends on the assumption. */
+/* As assumption_meet. */
 static inline bool sass_assumption(SassMachine *machine, SassAssumption assumption) {
-    machine->outcome->assumptions |= 1U << assumption;
-    return sass_is_switched(machine, assumption);
+    return assumption_meet(&machine->assumptions, assumption);
 }
 
 /* Junk that depends only on the request, the current block and `place`. */

@@ -1,5 +1,6 @@
 #include "runners/emulators/sass/machine/spaces.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -18,7 +19,7 @@ typedef enum JunkSource { JUNK_SHARED = 1, JUNK_STACK, JUNK_CONSTANT } JunkSourc
 static void fill_with_junk(const SassMachine *machine, JunkSource source, uint64_t place,
                            void *bytes, size_t size) {
     Random random = random_seeded(sass_junk(machine, (uint64_t)source << 56 | place));
-    random_fill(&random, bytes, size);
+    junk_fill(&random, bytes, size);
 }
 
 SassSpace sass_space_of(uint64_t generic_address) {
@@ -31,17 +32,13 @@ static SassSpace resolved_space(const SassAccess *access) {
     return access->space ? access->space : sass_space_of(access->address);
 }
 
-static uint8_t *locate_shared(SassMachine *machine, uint32_t offset, uint32_t size) {
-    SassBlock *block = &machine->block;
-    if (offset + size > block->shared_size)
-        return NULL;
-    if (offset + size > block->shared_filled) {
-        uint32_t end = MIN_OF((uint32_t)align_up(offset + size, JUNK_CHUNK), block->shared_size);
-        fill_with_junk(machine, JUNK_SHARED, block->shared_filled,
-                       block->shared + block->shared_filled, end - block->shared_filled);
-        block->shared_filled = end;
-    }
-    return block->shared + offset;
+static void fill_shared(void *machine, uint32_t offset, void *bytes, size_t size) {
+    fill_with_junk(machine, JUNK_SHARED, offset, bytes, size);
+}
+
+JunkMemory sass_shared_memory(SassMachine *machine, uint8_t *bytes, uint32_t size) {
+    assert(size % JUNK_CHUNK == 0);
+    return (JunkMemory){bytes, size, JUNK_CHUNK, fill_shared, machine};
 }
 
 static bool grow_stack(SassMachine *machine, uint32_t lane, uint32_t depth) {
@@ -105,7 +102,7 @@ uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *acce
     if (is_aligned && space == SASS_GLOBAL)
         bytes = locate_global(machine, lane, access);
     else if (is_aligned && space == SASS_SHARED)
-        bytes = locate_shared(machine, offset, access->size);
+        bytes = junk_memory_access(&machine->block.shared, offset, access->size, false);
     else if (is_aligned)
         bytes = locate_local(machine, lane, offset, access->size);
     if (!bytes)

@@ -20,6 +20,8 @@ typedef struct SassAccess {
     uint32_t skipped_bytes; /* at its end, which are not read */
 } SassAccess;
 
+/* A block's shared memory, kept in `bytes`. The size is a multiple of 128. */
+JunkMemory sass_shared_memory(SassMachine *machine, uint8_t *bytes, uint32_t size);
 SassSpace sass_space_of(uint64_t generic_address);
 /* The memory behind a lane's access. If there is none, stops the machine and returns NULL. */
 uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *access);

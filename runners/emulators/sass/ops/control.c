@@ -3,7 +3,7 @@
 #include "runners/emulators/sass/ops/eval.h"
 
 static void branch_lanes(SassMachine *machine, uint32_t lanes, uint64_t target) {
-    SASS_EACH_LANE(lane, lanes)
+    EACH_LANE(lane, lanes)
         machine->lanes[lane].result = target;
     sass_jump(machine, lanes);
 }
@@ -24,7 +24,7 @@ static void branch_on_divergence(SassMachine *machine) {
 }
 
 static void jump_to_sum(SassMachine *machine, uint64_t base) {
-    SASS_EACH_LANE(number, machine->active) {
+    EACH_LANE(number, machine->active) {
         SassLane *lane = &machine->lanes[number];
         lane->result = base + lane->a + lane->b;
     }
@@ -86,7 +86,7 @@ static void await_convergence(SassMachine *machine) {
 
 static void save_convergence(SassMachine *machine) {
     uint32_t *barrier = convergence_barrier(machine);
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         machine->lanes[lane].result = *barrier;
     if (has(machine, MOD_CLEAR))
         *barrier = 0;
@@ -104,13 +104,13 @@ static uint32_t sync_mask(const SassMachine *machine, uint32_t lane) {
 static void synchronise_warp(SassMachine *machine) {
     bool is_exclusive = has(machine, MOD_EXCLUSIVE) || has(machine, MOD_COLLECTIVE);
     uint32_t rest = lanes_where_true(machine), awaited = 0;
-    SASS_EACH_LANE(lane, rest)
+    EACH_LANE(lane, rest)
         awaited |= sync_mask(machine, lane) & machine->warp->live;
     if (!is_exclusive && !(awaited & ~rest))
         return;
     while (rest) {
         uint32_t mask = sync_mask(machine, count_trailing_zeros(rest, SASS_WARP_SIZE)), lanes = 0;
-        SASS_EACH_LANE(lane, rest)
+        EACH_LANE(lane, rest)
             lanes |= (uint32_t)(sync_mask(machine, lane) == mask) << lane;
         sass_wait(machine, lanes, is_exclusive ? SASS_AT_EXCLUSIVE_SYNC : SASS_AT_WARP_SYNC, mask);
         rest &= ~lanes;

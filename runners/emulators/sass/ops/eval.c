@@ -2,7 +2,8 @@
 
 FloatMode sass_float_mode(const SassMachine *machine) {
     bool flushes = has(machine, MOD_FTZ);
-    bool flushes_early = sass_is_switched(machine, SASS_ASSUMPTION_FLUSH_TIMING);
+    bool flushes_early =
+        assumption_is_switched(&machine->assumptions, SASS_ASSUMPTION_FLUSH_TIMING);
     Flush flush = flushes_early ? FLUSH_BEFORE_ROUNDING : FLUSH_AFTER_ROUNDING;
     return (FloatMode){machine->instruction->rounding, flushes ? flush : FLUSH_NEVER, flushes,
                        has(machine, MOD_SATFINITE)};

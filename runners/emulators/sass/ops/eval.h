@@ -41,7 +41,7 @@ static inline Int128 integer_of(const SassType *type, uint64_t packed, unsigned 
 /* The active lanes in which the first condition holds. */
 static inline uint32_t lanes_where_true(const SassMachine *machine) {
     uint32_t lanes = 0;
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         lanes |= (uint32_t)machine->lanes[lane].p << lane;
     return lanes;
 }
@@ -66,7 +66,7 @@ static inline void registers_write(SassMachine *machine, const SassOperand *firs
                                    const uint32_t *words, uint32_t size) {
     for (unsigned i = 0; 4 * i < size; i++) {
         uint32_t *lanes = sass_write_register(machine, first->index, i);
-        SASS_EACH_LANE(each, first->index < SASS_FIRST_UNIFORM ? 1U << lane : UINT32_MAX)
+        EACH_LANE(each, first->index < SASS_FIRST_UNIFORM ? 1U << lane : UINT32_MAX)
             lanes[each] = words[i];
     }
 }

@@ -2,7 +2,7 @@
 #include "runners/emulators/sass/ops/eval.h"
 
 static void move(SassMachine *machine) {
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         machine->lanes[lane].result = machine->lanes[lane].a;
 }
 
@@ -18,7 +18,7 @@ static void select_source(UNUSED SassMachine *machine, SassLane *lane) {
 static void move_to_uniform(SassMachine *machine) {
     SassLane *first = first_lane(machine);
     first->result = first->a;
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         if (machine->lanes[lane].a != first->result &&
             sass_assumption(machine, SASS_ASSUMPTION_CHOSEN_LANE))
             first->result = machine->lanes[lane].a;
@@ -27,7 +27,7 @@ static void move_to_uniform(SassMachine *machine) {
 /* The flag marks the lanes that hold another value. */
 static void test_uniformity(SassMachine *machine) {
     move_to_uniform(machine);
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         machine->lanes[lane].flags[0] = machine->lanes[lane].a != first_lane(machine)->result;
 }
 
@@ -46,7 +46,7 @@ static void unpack_predicates(SassMachine *machine) {
     for (unsigned i = 0; i < SASS_TRUE_PREDICATE; i++) {
         unsigned index = operand_at(machine, 0)->index + i;
         uint32_t values = 0;
-        SASS_EACH_LANE(number, machine->active) {
+        EACH_LANE(number, machine->active) {
             const SassLane *lane = &machine->lanes[number];
             uint64_t kept = bit_field(machine->warp->predicates[index], number, 1);
             values |= (uint32_t)(lane->b >> i & 1 ? lane->a >> i & 1 : kept) << number;

@@ -10,7 +10,7 @@ static void require_one_address(SassMachine *machine) {
 
 static void broadcast(SassMachine *machine, uint64_t result, bool flag) {
     require_one_address(machine);
-    SASS_EACH_LANE(lane, machine->active) {
+    EACH_LANE(lane, machine->active) {
         machine->lanes[lane].result = result;
         machine->lanes[lane].flags[0] = flag;
     }
@@ -50,7 +50,7 @@ static void vote(SassMachine *machine) {
 
 static uint32_t lanes_holding(const SassMachine *machine, uint64_t value) {
     uint32_t lanes = 0;
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         lanes |= (uint32_t)(machine->lanes[lane].a == value) << lane;
     return lanes;
 }
@@ -77,7 +77,7 @@ static uint64_t fold_integers(const SassMachine *machine, uint64_t a, uint64_t b
 
 static void reduce_integers(SassMachine *machine) {
     uint64_t total = first_lane(machine)->a;
-    SASS_EACH_LANE(lane, machine->active & (machine->active - 1))
+    EACH_LANE(lane, machine->active & (machine->active - 1))
         total = fold_integers(machine, total, machine->lanes[lane].a);
     broadcast(machine, total, false);
 }
@@ -87,7 +87,7 @@ static void reduce_floats(SassMachine *machine) {
     bool takes_least = has(machine, MOD_MIN) || has(machine, MOD_MINABS);
     uint64_t kept = drops_signs ? ~float_sign_bit(FLOAT_F32) : UINT64_MAX;
     uint64_t total = first_lane(machine)->a & kept;
-    SASS_EACH_LANE(lane, machine->active)
+    EACH_LANE(lane, machine->active)
         total = sass_float_min_max(machine, takes_least, total, machine->lanes[lane].a & kept);
     broadcast(machine, sass_float_result(machine, FLOAT_F32, total), false);
 }

@@ -199,7 +199,7 @@ static void note_and_eval(SassMachine *machine) {
     if (original->eval_warp)
         original->eval_warp(machine);
     else if (original->eval)
-        SASS_EACH_LANE(lane, machine->active)
+        EACH_LANE(lane, machine->active)
             original->eval(machine, &machine->lanes[lane]);
 }
 
