@@ -13,8 +13,9 @@ fuzz_source := $(addprefix core/kernel_file/,comments.c decode.c kind.c markdown
 fuzz_ptx := core/kernel_file/decode.c core/program/program.c core/ptx/reader/*.c core/ptx/printer/*.c \
   core/ptx/table.c core/ptx/suffix.c core/ptx/operand.c core/ptx/selector.c core/ptx/naming.c
 fuzz_launch := core/program/launch*.c core/program/arg_text.c core/program/arch.c runners/target.c
-fuzz_listing := tests/fuzz/listing_gcn.c runners/emulators/sass/decode/*.c runners/emulators/amdgpu/decode/decoder.c \
-  runners/emulators/amdgpu/decode/syntax.c runners/emulators/amdgpu/ops/vector_modifiers.c runners/machine/listing/*.c reducer/localize/bisect/slice.c
+fuzz_listing := runners/machine/listing/*.c reducer/localize/bisect/slice.c \
+  $(addprefix runners/emulators/,*/assembly.c sass/decode/*.c amdgpu/ops/vector_modifiers.c) \
+  $(addprefix runners/emulators/amdgpu/decode/,decoder.c syntax.c uses.c)
 fuzz_campaign := core/base/json.c campaign/store/*.c campaign/view/*.c campaign/triage/bug_signature.c
 
 define fuzzer_rule

@@ -1,9 +1,10 @@
 /* Any text can be decoded for the emulators, and sliced. The first byte says whose listing it is.
  */
 #include "reducer/localize/bisect/slice.h"
+#include "runners/emulators/amdgpu/decode/decoder.h"
+#include "runners/emulators/amdgpu/ops/opcodes.h"
 #include "runners/emulators/sass/decode/decoder.h"
 #include "runners/emulators/sass/ops/opcodes.h"
-#include "tests/fuzz/listing_gcn.h"
 #include "tests/fuzz/target.h"
 
 static void decode_sass(Arena *arena, const char *text) {
@@ -18,6 +19,22 @@ static void decode_sass(Arena *arena, const char *text) {
             fuzz_require(code.instructions[i].opcode || code.instructions[i].problem,
                          "an instruction has an opcode or a problem", text);
     }
+}
+
+static void decode_gcn(Arena *arena, const char *text) {
+    static Arena tables;
+    static GcnOpcodeTable opcodes;
+    if (!opcodes.rows.count)
+        opcodes = gcn_opcode_table(&tables, &(Arch){ARCH_AMD, "gfx950", GFX950});
+    GcnDecoder decoder = {.opcodes = opcodes};
+    StringList lines = assembly_split(arena, text);
+    LIST_EACH(line, &lines) {
+        GcnInstruction instruction = {0};
+        const char *problem = gcn_decode_text(&decoder, *line, &instruction);
+        fuzz_require(instruction.opcode || problem, "an instruction has an opcode or a problem",
+                     *line);
+    }
+    arena_free(&decoder.arena);
 }
 
 static const struct {

@@ -7,8 +7,6 @@
 #include "core/base/process.h"
 #include "core/base/tool.h"
 
-#define TRAPS "BPT.TRAP s_trap ud2 trap"
-
 enum { DISASSEMBLY_SECONDS = 60 };
 
 /* A register whose value matters just before a line. */
@@ -48,13 +46,13 @@ static void take(Slicer *slicer, uint32_t index) {
 
 static void need_after(Slicer *slicer, uint32_t index, const char *name) {
     const AssemblyLine *line = &slicer->lines->items[index];
-    bool writes = false;
+    bool needs_all = string_equal(name, EVERY_REGISTER), writes = false;
     LIST_EACH(written, &line->writes) {
-        writes |= string_equal(*written, name);
+        writes |= needs_all || string_equal(*written, name);
     }
     if (writes && !slicer->taken[index])
         take(slicer, index);
-    if (!writes || line->keeps_some)
+    if (!writes || needs_all || line->keeps_some)
         need(slicer, index, name);
 }
 
@@ -63,6 +61,17 @@ static bool is_padding(const Slicer *slicer, uint32_t branch, uint32_t label) {
     const AssemblyLine *lines = slicer->lines->items;
     return label + 1 == branch && !lines[label].opcode && label > 0 &&
            lines[label - 1].never_falls && !slicer->jumps_to[label].count;
+}
+
+/* Where a jump to a computed address may land. A return may also be a tail call. */
+static bool may_land_at(const AssemblyLines *lines, ControlFlow flow, uint32_t to) {
+    const AssemblyLine *line = &lines->items[to];
+    switch (flow) {
+    case FLOW_BRANCH: return !line->opcode;
+    case FLOW_CALL: return line->is_entry;
+    case FLOW_RETURN: return line->is_entry || (to > 0 && line[-1].flow == FLOW_CALL);
+    default: return false;
+    }
 }
 
 static void take_outputs_and_branches(Slicer *slicer) {
@@ -74,13 +83,19 @@ static void take_outputs_and_branches(Slicer *slicer) {
                     i);
     for (uint32_t i = 0, to; i < lines->count; i++) {
         const AssemblyLine *line = &lines->items[i];
-        bool jumps = line->target && map_find(&labels, line->target, strlen(line->target), &to) &&
-                     !is_padding(slicer, i, to);
-        if (jumps) {
+        bool is_direct = line->target && map_find(&labels, line->target, strlen(line->target), &to);
+        if (is_direct && is_padding(slicer, i, to))
+            continue;
+        if (is_direct) {
             LIST_PUSH(&slicer->arena, &slicer->jumps_to[to], i);
             slicer->taken[to] |= !lines->items[to].opcode;
         }
-        if (jumps || line->is_output || (line->opcode && assembly_matches(line->opcode, TRAPS)))
+        for (to = 0; !is_direct && line->flow != FLOW_NEXT && to < lines->count; to++)
+            if (may_land_at(lines, line->flow, to))
+                LIST_PUSH(&slicer->arena, &slicer->jumps_to[to], i);
+        bool only_leaves =
+            line->never_falls && (line->flow == FLOW_RETURN || line->flow == FLOW_EXIT);
+        if (is_direct || line->is_output || (line->flow != FLOW_NEXT && !only_leaves))
             take(slicer, i);
     }
 }

@@ -1,6 +1,7 @@
 /* slice.h: the machine instructions that can feed a kernel's output.
  * The slice is static. It starts at every store that the host can see, follows each path of the
- * listing backwards, and takes in the traps, the branches and their conditions. */
+ * listing backwards, and takes in the traps, the branches, the early exits and their conditions.
+ * It follows calls into the functions that are listed. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_BISECT_SLICE_H
 #define LANESMITH_REDUCER_LOCALIZE_BISECT_SLICE_H
 #include "reducer/localize/bug.h"

@@ -24,6 +24,10 @@ StringList assembly_split(Arena *arena, const char *text) {
 
 void assembly_parse(Arena *arena, const char *instruction, const char *enders, AssemblyLine *line) {
     const char *text = trimmed(arena, instruction, strcspn(instruction, enders));
+    if (*text == '@') {
+        text += strcspn(text, BLANKS);
+        text += strspn(text, BLANKS);
+    }
     const char *start = text + strcspn(text, BLANKS);
     line->opcode = arena_substring(arena, text, (size_t)(start - text));
     int depth = 0;
@@ -37,6 +41,13 @@ void assembly_parse(Arena *arena, const char *instruction, const char *enders, A
             depth--;
         }
     }
+}
+
+bool assembly_push_label(Arena *arena, const char *text, AssemblyLines *lines) {
+    if (!string_ends_with(text, ":"))
+        return false;
+    LIST_PUSH(arena, lines, (AssemblyLine){text, arena_substring(arena, text, strlen(text) - 1)});
+    return true;
 }
 
 StringList assembly_words(Arena *arena, const char *text, const char *more) {
@@ -68,4 +79,31 @@ bool assembly_matches(const char *word, const char *patterns) {
         if (matches_one(word, patterns, length))
             return true;
     return false;
+}
+
+void assembly_add_uses(Arena *arena, const InstructionUses *uses, RegisterNamer *name,
+                       AssemblyLine *line) {
+    for (const RegisterUse *use = uses->items; use < uses->items + uses->count; use++) {
+        StringList *names = use_is_write(use)          ? &line->writes
+                            : use->kind == USE_ADDRESS ? &line->address_reads
+                                                       : &line->reads;
+        for (unsigned i = 0; i < use->count; i++)
+            LIST_PUSH(arena, names, name(arena, use->first + i));
+        line->keeps_some |= use->kind == USE_PARTIAL_WRITE;
+    }
+    /* A store replaces only a part of memory, so it reads the rest. */
+    if (uses->memory & UPDATES_PRIVATE)
+        LIST_PUSH(arena, &line->reads, PRIVATE_MEMORY);
+    if (uses->memory & WRITES_PRIVATE)
+        LIST_PUSH(arena, &line->writes, PRIVATE_MEMORY);
+    ControlFlow flow = line->flow = uses->flow;
+    line->never_falls =
+        !uses->is_conditional && (flow == FLOW_BRANCH || flow == FLOW_RETURN || flow == FLOW_EXIT);
+    line->keeps_some |= uses->is_conditional;
+    line->is_output |= uses->memory & WRITES_GLOBAL || flow == FLOW_CALL;
+}
+
+void assembly_assume_worst(Arena *arena, AssemblyLine *line) {
+    LIST_PUSH(arena, &line->reads, EVERY_REGISTER);
+    line->keeps_some = line->is_output = true;
 }

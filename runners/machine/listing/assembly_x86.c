@@ -1,4 +1,4 @@
-/* What x86 instructions read and write; assembly.h declares it. */
+/* assembly_read_x86: we have no decoder for x86, so tables of mnemonics say what each line uses. */
 #include <ctype.h>
 #include <string.h>
 
@@ -97,6 +97,7 @@ static void describe(Arena *arena, bool has_frame, AssemblyLine *line) {
     bool is_wide_product = string_equal(line->opcode, "imul") && operands->count == 1;
     const char *opcode = is_wide_product ? "mul" : line->opcode;
     line->never_falls = assembly_matches(opcode, "jmp ret ud2");
+    line->flow = string_equal(opcode, "ud2") ? FLOW_TRAP : FLOW_NEXT;
     if (*opcode == 'j' && operands->count && string_starts_with(operands->items[0], "0x")) {
         const char *address = operands->items[0] + strlen("0x");
         line->target = arena_substring(arena, address, strcspn(address, " "));

@@ -6,6 +6,7 @@
 #ifndef LANESMITH_RUNNERS_EMULATORS_AMDGPU_DECODE_INSTRUCTION_H
 #define LANESMITH_RUNNERS_EMULATORS_AMDGPU_DECODE_INSTRUCTION_H
 #include "core/numeric/floating.h"
+#include "runners/machine/listing/uses.h"
 
 enum {
     WORD_BYTES = 4,
@@ -152,6 +153,24 @@ typedef struct GcnLane {
 /* Integer results are exact where they can be; the caller wraps or saturates them. */
 typedef uint64_t GcnEval(GcnLane *lane);
 
+/* What an instruction reads or writes that its operands do not show. */
+typedef enum GcnImplicit {
+    GCN_READS_EXEC = 1 << 0,
+    GCN_WRITES_EXEC = 1 << 1,
+    GCN_READS_VCC = 1 << 2,
+    GCN_READS_SCC = 1 << 3,
+    GCN_WRITES_SCC = 1 << 4,
+    GCN_READS_M0 = 1 << 5,
+    GCN_WRITES_M0 = 1 << 6,
+    GCN_READS_MODE = 1 << 7,
+    GCN_WRITES_MODE = 1 << 8,
+    GCN_READS_FLAT_SCRATCH = 1 << 9,
+    GCN_READS_RESULTS = 1 << 10,
+    GCN_KEEPS_LANES = 1 << 11,    /* of its result, whatever EXEC says */
+    GCN_INDEXES_SOURCE = 1 << 12, /* M0 is added to the register's number */
+    GCN_INDEXES_RESULT = 1 << 13,
+} GcnImplicit;
+
 /* An execution class: how a group of opcodes is decoded and executed, such as scalar arithmetic,
  * packed arithmetic or LDS access. */
 typedef struct GcnExecClass {
@@ -164,6 +183,7 @@ typedef struct GcnExecClass {
     unsigned queues; /* a bit for each GcnQueue in which it may overwrite a load in flight */
     /* Replaces `execute` after s_set_gpr_idx_on. NULL if that is not modelled. */
     void (*execute_indexed)(GcnWave *wave, const GcnInstruction *instruction);
+    unsigned implicit; /* the set of GcnImplicit that all its rows have */
 } GcnExecClass;
 
 typedef enum GcnOpcodeFlag {
@@ -186,6 +206,11 @@ struct GcnOpcode {
     unsigned parameter; /* tells apart the rows that share an eval function */
     const void *detail; /* anything more that its class needs */
     const GcnExecClass *exec_class;
+    /* For gcn_uses. */
+    unsigned implicit;        /* a set of GcnImplicit, beyond what its class, flags and types say */
+    unsigned memory;          /* a set of MemoryUse */
+    unsigned address_sources; /* a bit for each source that is a part of the address */
+    ControlFlow flow;
 };
 
 static inline const GcnTypeTraits *gcn_operand_traits(const GcnOperand *operand) {

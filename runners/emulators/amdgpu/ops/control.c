@@ -153,31 +153,38 @@ static void execute_control(GcnWave *wave, const GcnInstruction *instruction) {
 }
 
 static const GcnExecClass control_class = {.execute = execute_control, .reads_encoding = true};
-static const GcnExecClass relative_class = {.execute = move_relative};
+static const GcnExecClass relative_class = {move_relative, .implicit = GCN_READS_M0};
+
+/* clang-format off */
+#define BRANCH_IF(condition, tested) \
+    {0}, {I16}, branch, .parameter = (condition), .implicit = (tested), .flow = FLOW_BRANCH
+#define SAVE_EXEC(flags, table) \
+    {B64}, {B64}, save_exec, (flags), (table), .implicit = GCN_READS_EXEC | GCN_WRITES_EXEC
+/* clang-format on */
 
 static const GcnOpcode scalar_rows[] = {
-    {"s_branch", {0}, {I16}, branch, .parameter = ALWAYS},
-    {"s_cbranch_scc0", {0}, {I16}, branch, .parameter = SCC_CLEAR},
-    {"s_cbranch_scc1", {0}, {I16}, branch, .parameter = SCC_SET},
-    {"s_cbranch_vccz", {0}, {I16}, branch, .parameter = VCC_ZERO},
-    {"s_cbranch_vccnz", {0}, {I16}, branch, .parameter = VCC_NONZERO},
-    {"s_cbranch_execz", {0}, {I16}, branch, .parameter = EXEC_ZERO},
-    {"s_cbranch_execnz", {0}, {I16}, branch, .parameter = EXEC_NONZERO},
-    {"s_call_b64", {B64}, {I16}, branch, .parameter = ALWAYS},
-    {"s_setpc_b64", {0}, {B64}, jump},
-    {"s_swappc_b64", {B64}, {B64}, jump},
-    {"s_and_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x8},
-    {"s_or_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0xe},
-    {"s_xor_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x6},
-    {"s_nand_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x7},
-    {"s_nor_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x1},
-    {"s_xnor_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x9},
-    {"s_andn1_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x2},
-    {"s_andn2_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0x4},
-    {"s_orn1_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0xb},
-    {"s_orn2_saveexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG, 0xd},
-    {"s_andn1_wrexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG | WRITES_EXEC, 0x2},
-    {"s_andn2_wrexec_b64", {B64}, {B64}, save_exec, YIELDS_FLAG | WRITES_EXEC, 0x4},
+    {"s_branch", {0}, {I16}, branch, .parameter = ALWAYS, .flow = FLOW_BRANCH},
+    {"s_cbranch_scc0", BRANCH_IF(SCC_CLEAR, GCN_READS_SCC)},
+    {"s_cbranch_scc1", BRANCH_IF(SCC_SET, GCN_READS_SCC)},
+    {"s_cbranch_vccz", BRANCH_IF(VCC_ZERO, GCN_READS_VCC)},
+    {"s_cbranch_vccnz", BRANCH_IF(VCC_NONZERO, GCN_READS_VCC)},
+    {"s_cbranch_execz", BRANCH_IF(EXEC_ZERO, GCN_READS_EXEC)},
+    {"s_cbranch_execnz", BRANCH_IF(EXEC_NONZERO, GCN_READS_EXEC)},
+    {"s_call_b64", {B64}, {I16}, branch, .parameter = ALWAYS, .flow = FLOW_CALL},
+    {"s_setpc_b64", {0}, {B64}, jump, .flow = FLOW_RETURN},
+    {"s_swappc_b64", {B64}, {B64}, jump, .flow = FLOW_CALL},
+    {"s_and_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x8)},
+    {"s_or_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0xe)},
+    {"s_xor_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x6)},
+    {"s_nand_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x7)},
+    {"s_nor_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x1)},
+    {"s_xnor_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x9)},
+    {"s_andn1_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x2)},
+    {"s_andn2_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0x4)},
+    {"s_orn1_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0xb)},
+    {"s_orn2_saveexec_b64", SAVE_EXEC(YIELDS_FLAG, 0xd)},
+    {"s_andn1_wrexec_b64", SAVE_EXEC(YIELDS_FLAG | WRITES_EXEC, 0x2)},
+    {"s_andn2_wrexec_b64", SAVE_EXEC(YIELDS_FLAG | WRITES_EXEC, 0x4)},
 };
 
 static const GcnOpcode control_rows[] = {
@@ -188,24 +195,24 @@ static const GcnOpcode control_rows[] = {
     {"s_icache_inv", {0}, {0}, nothing},
     {"s_dcache_inv", {0}, {0}, nothing},
     {"s_dcache_wb", {0}, {0}, nothing},
-    {"s_endpgm", {0}, {0}, enter_state, .parameter = WAVE_ENDED},
+    {"s_endpgm", {0}, {0}, enter_state, .parameter = WAVE_ENDED, .flow = FLOW_EXIT},
     {"s_barrier", {0}, {0}, enter_state, .parameter = WAVE_AT_BARRIER},
-    {"s_trap", {0}, {0}, trap},
+    {"s_trap", {0}, {0}, trap, .flow = FLOW_TRAP},
     {"s_waitcnt", {0}, {0}, wait_for_counters},
     {"s_getpc_b64", {B64}, {0}, next_address},
-    {"s_getreg_b32", {B32}, {0}, read_mode},
-    {"s_set_gpr_idx_on", {0}, {B32}, start_indexing},
-    {"s_set_gpr_idx_idx", {0}, {B32}, set_index},
+    {"s_getreg_b32", {B32}, {0}, read_mode, .implicit = GCN_READS_MODE},
+    {"s_set_gpr_idx_on", {0}, {B32}, start_indexing, .implicit = GCN_WRITES_M0},
+    {"s_set_gpr_idx_idx", {0}, {B32}, set_index, .implicit = GCN_WRITES_M0},
     {"s_set_gpr_idx_off", {0}, {0}, stop_indexing},
-    {"s_setreg_b32", {0}, {B32}, write_mode},
-    {"s_setreg_imm32_b32", {0}, {B32}, write_mode},
+    {"s_setreg_b32", {0}, {B32}, write_mode, .implicit = GCN_WRITES_MODE},
+    {"s_setreg_imm32_b32", {0}, {B32}, write_mode, .implicit = GCN_WRITES_MODE},
 };
 
 static const GcnOpcode relative_rows[] = {
-    {"s_movrels_b32", {B32}, {B32}},
-    {"s_movrels_b64", {B64}, {B64}},
-    {"s_movreld_b32", {B32}, {B32}, .parameter = true},
-    {"s_movreld_b64", {B64}, {B64}, .parameter = true},
+    {"s_movrels_b32", {B32}, {B32}, .implicit = GCN_INDEXES_SOURCE},
+    {"s_movrels_b64", {B64}, {B64}, .implicit = GCN_INDEXES_SOURCE},
+    {"s_movreld_b32", {B32}, {B32}, .parameter = true, .implicit = GCN_INDEXES_RESULT},
+    {"s_movreld_b64", {B64}, {B64}, .parameter = true, .implicit = GCN_INDEXES_RESULT},
 };
 
 void gcn_add_control_opcodes(GcnOpcodeTable *table) {

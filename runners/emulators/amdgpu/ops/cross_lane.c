@@ -115,14 +115,18 @@ static void swizzle(GcnWave *wave, const GcnInstruction *instruction) {
     deliver(wave, instruction, values);
 }
 
-static const GcnExecClass first_lane_class = {.execute = read_first_lane};
+static const GcnExecClass first_lane_class = {read_first_lane, .implicit = GCN_READS_EXEC};
 static const GcnExecClass read_lane_class = {.execute = read_lane};
-static const GcnExecClass write_lane_class = {.execute = write_lane};
+static const GcnExecClass write_lane_class = {write_lane, .implicit = GCN_KEEPS_LANES};
 /* These modifiers act only on inactive lanes. */
-static const GcnExecClass swap_class = {swap_lanes, WITH(BOUND_CTRL) | WITH(FETCH_INACTIVE)};
-static const GcnExecClass permute_class = {permute, WITH(OFFSET), .queues = 1 << GCN_QUEUE_SHARED};
+static const GcnExecClass swap_class = {swap_lanes, WITH(BOUND_CTRL) | WITH(FETCH_INACTIVE),
+                                        .implicit =
+                                            GCN_READS_EXEC | GCN_READS_RESULTS | GCN_KEEPS_LANES};
+static const GcnExecClass permute_class = {permute, WITH(OFFSET), .queues = 1 << GCN_QUEUE_SHARED,
+                                           .implicit = GCN_READS_EXEC};
 static const GcnExecClass swizzle_class = {swizzle, WITH(OFFSET), .reads_encoding = true,
-                                           .queues = 1 << GCN_QUEUE_SHARED};
+                                           .queues = 1 << GCN_QUEUE_SHARED,
+                                           .implicit = GCN_READS_EXEC};
 
 static const GcnOpcode rows[] = {
     {"v_readfirstlane_b32", {B32}, {B32}, .exec_class = &first_lane_class},

@@ -327,7 +327,7 @@ static const GcnOpcode packed_rows[] = {
 };
 
 void gcn_add_integer_opcodes(GcnOpcodeTable *table) {
-    static const GcnExecClass wide_sums_class = {.execute = execute_wide_sums};
+    static const GcnExecClass wide_sums_class = {execute_wide_sums, .implicit = GCN_READS_EXEC};
     gcn_opcode_add(table, &wide_sums_class, (GcnOpcode){"v_mqsad_u32_u8", {ANY}, {U64, U32, ANY}});
     ADD_OPCODES(table, &gcn_scalar_class, scalar_rows);
     ADD_OPCODES(table, &gcn_vector_class, vector_rows);

@@ -209,7 +209,8 @@ static const char *bind_matrix(GcnInstruction *instruction, UNUSED const GcnStat
     return in_lanes ? NULL : "a matrix that is not in vector registers";
 }
 
-static const GcnExecClass matrix_class = {.execute = execute_matrix, .bind = bind_matrix};
+static const GcnExecClass matrix_class = {execute_matrix, .bind = bind_matrix,
+                                          .implicit = GCN_READS_MODE};
 
 static void add_product(GcnOpcodeTable *table, const MatrixShape *shape, const char *suffix,
                         FloatFormat a_format, FloatFormat b_format) {

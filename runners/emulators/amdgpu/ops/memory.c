@@ -186,13 +186,15 @@ static void execute_cache_control(GcnWave *wave, UNUSED const GcnInstruction *in
 
 #define CACHE_MODIFIERS (WITH(COHERENT) | WITH(CACHE))
 
-static const GcnExecClass buffer_class = {execute_transfer,
-                                          CACHE_MODIFIERS | WITH(OFFSET) | WITH(OFFEN), bind_buffer,
-                                          .queues = 1 << GCN_QUEUE_MEMORY};
+static const GcnExecClass buffer_class = {
+    execute_transfer, CACHE_MODIFIERS | WITH(OFFSET) | WITH(OFFEN), bind_buffer,
+    .queues = 1 << GCN_QUEUE_MEMORY, .implicit = GCN_READS_EXEC};
 static const GcnExecClass flat_class = {execute_transfer, CACHE_MODIFIERS | WITH(OFFSET),
-                                        .queues = 1 << GCN_QUEUE_MEMORY};
+                                        .queues = 1 << GCN_QUEUE_MEMORY,
+                                        .implicit = GCN_READS_EXEC};
 static const GcnExecClass shared_class = {execute_transfer, WITH(OFFSET) | WITH(OFFSET1),
-                                          .queues = 1 << GCN_QUEUE_SHARED};
+                                          .queues = 1 << GCN_QUEUE_SHARED,
+                                          .implicit = GCN_READS_EXEC};
 static const GcnExecClass scalar_load_class = {execute_scalar_load, CACHE_MODIFIERS | WITH(OFFSET)};
 static const GcnExecClass cache_class = {execute_cache_control, CACHE_MODIFIERS};
 
@@ -200,12 +202,14 @@ static const struct {
     const char *prefix;
     unsigned base_operands;
     const GcnExecClass *exec_class;
+    MemoryUse reach; /* of an atomic */
+    unsigned implicit;
 } addressings[] = {
-    [GCN_ADDRESSING_FLAT] = {"flat", 0, &flat_class},
-    [GCN_ADDRESSING_GLOBAL] = {"global", 1, &flat_class},
-    [GCN_ADDRESSING_SCRATCH] = {"scratch", 1, &flat_class},
-    [GCN_ADDRESSING_BUFFER] = {"buffer", 2, &buffer_class},
-    [GCN_ADDRESSING_SHARED] = {"ds", 0, &shared_class},
+    [GCN_ADDRESSING_FLAT] = {"flat", 0, &flat_class, UPDATES_GENERIC, GCN_READS_FLAT_SCRATCH},
+    [GCN_ADDRESSING_GLOBAL] = {"global", 1, &flat_class, UPDATES_GLOBAL},
+    [GCN_ADDRESSING_SCRATCH] = {"scratch", 1, &flat_class, UPDATES_PRIVATE, GCN_READS_FLAT_SCRATCH},
+    [GCN_ADDRESSING_BUFFER] = {"buffer", 2, &buffer_class, UPDATES_PRIVATE},
+    [GCN_ADDRESSING_SHARED] = {"ds", 0, &shared_class, UPDATES_PRIVATE},
 };
 
 static const struct {
@@ -238,12 +242,17 @@ static const struct {
     {NULL, "write2st64_b64", {ACCESS_STORE, 8, .stride = 8 * 64}},
 };
 
+/* clang-format off */
+#define SCALAR_LOAD \
+    {ANY}, {U64, U32}, .exec_class = &scalar_load_class, .memory = READS_GLOBAL, .address_sources = 3
+/* clang-format on */
+
 static const GcnOpcode other_rows[] = {
-    {"s_load_dword", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
-    {"s_load_dwordx2", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
-    {"s_load_dwordx4", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
-    {"s_load_dwordx8", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
-    {"s_load_dwordx16", {ANY}, {U64, U32}, .exec_class = &scalar_load_class},
+    {"s_load_dword", SCALAR_LOAD},
+    {"s_load_dwordx2", SCALAR_LOAD},
+    {"s_load_dwordx4", SCALAR_LOAD},
+    {"s_load_dwordx8", SCALAR_LOAD},
+    {"s_load_dwordx16", SCALAR_LOAD},
     {"buffer_inv", .exec_class = &cache_class},
     {"buffer_invl2", .exec_class = &cache_class},
     {"buffer_wbl2", .exec_class = &cache_class},
@@ -261,6 +270,15 @@ static void add_transfer(GcnOpcodeTable *table, const char *name, Transfer trans
                      .detail = arena_copy(table->arena, &transfer, sizeof transfer)};
     for (unsigned i = 0; i < 1 + data_operands + addressings[addressing].base_operands; i++)
         row.sources[i] = ANY;
+    /* The data, if any, lies between the address and its base. */
+    row.address_sources = ~((unsigned)low_mask(data_operands) << 1);
+    row.memory =
+        addressings[addressing].reach & (transfer.kind == ACCESS_LOAD    ? READS_GENERIC
+                                         : transfer.kind == ACCESS_STORE ? WRITES_GENERIC
+                                                                         : UPDATES_GENERIC);
+    row.implicit = addressings[addressing].implicit;
+    if (transfer.atomic && gcn_type_traits[transfer.atomic->type].is_float)
+        row.implicit |= GCN_READS_MODE;
     gcn_opcode_add(table, addressings[addressing].exec_class, row);
 }
 

@@ -112,6 +112,10 @@ static const char *bind_conversion(GcnInstruction *instruction, const GcnStateme
     unsigned source_bits = conversion->count / conversion->inputs * float_width(conversion->from);
     unsigned result_bits = conversion->count * float_width(conversion->to);
     unsigned selection = (unsigned)op_sel->number;
+    if (result_bits < 32) {
+        result->width = (uint8_t)result_bits;
+        result->unused = GCN_UNUSED_KEEP;
+    }
     if (result_bits < 32 && op_sel->length) {
         unsigned first = op_sel->length - 16 / result_bits;
         result->shift = (uint8_t)((selection >> first) * result_bits);
@@ -139,6 +143,7 @@ static const GcnExecClass conversion_class = {
     .execute = execute_conversion,
     .modifiers = WITH(OP_SEL) | WITH(SRC0_SEL),
     .bind = bind_conversion,
+    .implicit = GCN_READS_EXEC | GCN_READS_MODE,
     .takes_sign_modifiers = true,
 };
 

@@ -102,6 +102,7 @@ const GcnExecClass gcn_vector_class = {
                  WITH(SRC0_SEL) | WITH(SRC1_SEL) | WITH(DPP) | WITH(ROW_MASK) | WITH(BANK_MASK) |
                  WITH(BOUND_CTRL),
     .bind = bind_vector,
+    .implicit = GCN_READS_EXEC,
     .execute_indexed = gcn_execute_indexed,
     .takes_sign_modifiers = true,
 };
@@ -110,11 +111,13 @@ const GcnExecClass gcn_packed_class = {
     .execute = gcn_execute_vector,
     .modifiers = WITH(CLAMP) | WITH(OP_SEL) | WITH(OP_SEL_HI) | WITH(NEG_LO) | WITH(NEG_HI),
     .bind = bind_packed,
+    .implicit = GCN_READS_EXEC,
 };
 
 const GcnExecClass gcn_mixed_class = {
     .execute = gcn_execute_vector,
     .modifiers = WITH(CLAMP) | WITH(OP_SEL) | WITH(OP_SEL_HI),
     .bind = bind_mixed,
+    .implicit = GCN_READS_EXEC,
     .takes_sign_modifiers = true,
 };

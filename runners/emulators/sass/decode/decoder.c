@@ -240,3 +240,13 @@ SassCode sass_decode(const SassDecoder *decoder, Arena *arena, const SassListing
     arena_free(&scratch);
     return (SassCode){instructions, lines.instructions.count};
 }
+
+SassInstruction sass_decode_text(const SassDecoder *decoder, Arena *arena, const Map *labels,
+                                 Bytes text) {
+    static const uint8_t encoding[SASS_INSTRUCTION_BYTES];
+    static const SassListing no_sections;
+    SassInstruction instruction = {.text = text, .guard = SASS_TRUE_PREDICATE};
+    instruction.problem = decode_instruction(
+        decoder, arena, &(SassScope){&no_sections, NULL, labels}, encoding, &instruction);
+    return instruction;
+}

@@ -21,5 +21,9 @@ const SassDecoder *sass_decoder_create(Arena *arena, const SassOpcode *const *fa
  * does not spell exactly; it may be empty. */
 SassCode sass_decode(const SassDecoder *decoder, Arena *arena, const SassListing *listing,
                      const ElfFile *elf, uint32_t section);
+/* Decodes one instruction without its cubin, for a caller that will not execute it: the values of
+ * some immediates and addresses are wrong. A label operand's low word is its value in `labels`. */
+SassInstruction sass_decode_text(const SassDecoder *decoder, Arena *arena, const Map *labels,
+                                 Bytes text);
 
 #endif

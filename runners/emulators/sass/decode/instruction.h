@@ -3,6 +3,7 @@
 #define LANESMITH_RUNNERS_EMULATORS_SASS_DECODE_INSTRUCTION_H
 #include "core/base/text.h"
 #include "runners/emulators/sass/decode/modifier.h"
+#include "runners/machine/listing/uses.h"
 
 enum {
     SASS_MAX_OPERANDS = 10,
@@ -11,11 +12,15 @@ enum {
     SASS_MAX_FLAGS = 2,
     SASS_MAX_TYPES = 3,
 
+    SASS_WARP_SIZE = 32,
     SASS_NUMBERED_REGISTERS = 255,
     SASS_RESUME_PC = 256, /* the pair Rpc, which ptxas borrows for short spills */
     /* Uniform registers and predicates are numbered after the ordinary ones. */
     SASS_FIRST_UNIFORM = SASS_RESUME_PC + 2,
     SASS_REGISTER_COUNT = SASS_FIRST_UNIFORM + SASS_NUMBERED_REGISTERS,
+    SASS_WIDEST_OPERAND = 16, /* registers */
+    /* A wide operand may start at the last register. */
+    SASS_REGISTER_SLOTS = SASS_REGISTER_COUNT + SASS_WIDEST_OPERAND,
     SASS_NO_REGISTER = UINT16_MAX, /* RZ and URZ */
     SASS_TRUE_PREDICATE = 7,       /* PT; UPT is the same */
     SASS_FIRST_UNIFORM_PREDICATE = 8,
@@ -90,25 +95,45 @@ typedef enum SassRole {
     SASS_ROLE_DIRECT,    /* not at all: the function reads or writes it itself */
 } SassRole;
 
+/* What decides how many consecutive registers an operand covers. */
+typedef enum SassExtent {
+    SASS_EXTENT_TYPE,     /* one, or two if it is wide */
+    SASS_EXTENT_ACCESS,   /* the size of the load or store */
+    SASS_EXTENT_QUAD,     /* four */
+    SASS_EXTENT_TILES,    /* one for each tile */
+    SASS_EXTENT_FRAGMENT, /* a lane's share of a matrix in a product */
+} SassExtent;
+
 typedef struct SassOperand {
     SassOperandKind kind;
     SassRole role;
     SassSuffixGroup suffix;
     SassSwizzle swizzle;
     uint8_t slot;      /* among the operands of its role */
-    uint8_t modifiers; /* SassMark */
+    uint8_t modifiers; /* SassSourceModifier */
+    uint8_t use;       /* UseKind */
+    uint8_t extent;    /* SassExtent */
     uint8_t bank, scale;
     bool is_wide;         /* 64 bits: a register pair, or such a base in an address */
     bool has_narrow_base; /* [R2.U32+UR4] */
     bool is_absent;       /* optional, and left out */
     bool needs_adjusting; /* it has a swizzle, `cleared` or `flipped`; they apply in that order */
     uint16_t index, uniform_index;
+    uint16_t
+        descriptor; /* of an address: the pair in desc[...], whose cache policy changes no value */
     uint64_t value;
     uint64_t cleared, flipped; /* the sign bits that |x| and -x act on */
 } SassOperand;
 
 typedef struct SassMachine SassMachine;
 typedef struct SassLane SassLane;
+
+/* How a row uses the result of a block's reduction, which no operand names. */
+typedef enum SassReductionUse {
+    SASS_IGNORES_REDUCTION,
+    SASS_READS_REDUCTION,
+    SASS_WRITES_REDUCTION,
+} SassReductionUse;
 
 /* A row of the opcode table. An opcode has several where its modifiers change its operands or its
  * semantics. A uniform opcode, such as UIADD3, uses the rows of the one without the U. */
@@ -122,6 +147,10 @@ typedef struct SassOpcode {
     /* The semantics: at most one of these is set, and a row with neither does nothing. */
     void (*eval)(SassMachine *machine, SassLane *lane); /* called for each active lane */
     void (*eval_warp)(SassMachine *machine);            /* called once */
+    /* What it does besides reading and writing its operands. */
+    unsigned memory; /* a set of MemoryUse */
+    ControlFlow flow;
+    SassReductionUse reduction;
 } SassOpcode;
 
 typedef struct SassInstruction {

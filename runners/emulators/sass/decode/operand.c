@@ -146,6 +146,9 @@ static bool read_special(Bytes *text, uint64_t *special) {
 /* A global variable's address is known only at launch. Any other is an offset in its space. */
 static bool resolve_variable(const ElfFile *elf, Bytes name, SassOperand *operand) {
     uint32_t index;
+    operand->kind = SASS_VARIABLE;
+    if (!elf)
+        return true;
     if (!map_find(&elf->symbols_by_name, name.data, name.size, &index))
         return false;
     const ElfSymbol *symbol = &elf->symbols.items[index];
@@ -229,7 +232,7 @@ static bool read_address_term(Bytes *text, SassOperand *operand) {
 
 static bool read_address(Bytes *text, SassOperandKind kind, SassOperand *operand) {
     operand->kind = kind;
-    operand->index = operand->uniform_index = SASS_NO_REGISTER;
+    operand->index = operand->uniform_index = operand->descriptor = SASS_NO_REGISTER;
     operand->scale = 1;
     do {
         if (!read_address_term(text, operand))
@@ -247,13 +250,20 @@ static bool read_constant(Bytes *text, SassOperand *operand) {
     return scan_literal(text, "[") && read_address(text, SASS_CONSTANT, operand);
 }
 
+static bool read_described_address(Bytes *text, SassOperand *operand) {
+    uint16_t descriptor;
+    if (!read_register(text, &descriptor) || !scan_literal(text, "][") ||
+        !read_address(text, SASS_ADDRESS, operand))
+        return false;
+    operand->descriptor = descriptor;
+    return true;
+}
+
 static bool read_compound(const SassScope *scope, Bytes *text, SassOperand *operand) {
-    uint16_t descriptor; /* holds a cache policy, which changes no value */
     if (scan_literal(text, "c["))
         return read_constant(text, operand);
     if (scan_literal(text, "desc["))
-        return read_register(text, &descriptor) && scan_literal(text, "][") &&
-               read_address(text, SASS_ADDRESS, operand);
+        return read_described_address(text, operand);
     if (scan_literal(text, "["))
         return read_address(text, SASS_ADDRESS, operand);
     if (scan_literal(text, "32@"))

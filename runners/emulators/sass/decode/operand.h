@@ -9,7 +9,7 @@
 /* Where names are looked up. */
 typedef struct SassScope {
     const SassListing *listing;
-    const ElfFile *elf; /* may be empty */
+    const ElfFile *elf; /* may be empty; if NULL, any other name is taken for a variable */
     const Map *labels;  /* of the section being decoded */
     uint32_t section;
 } SassScope;

@@ -31,6 +31,8 @@ struct SassOperandClass {
     SassSuffixGroup suffix;
     Constraint constraint;
     bool has_high_immediate; /* an immediate is the high word of 64 bits, as a double's is */
+    UseKind use;             /* of a direct operand; the other roles imply it */
+    SassExtent extent;
 };
 
 static const SassOperandClass classes[] = {
@@ -70,9 +72,22 @@ static const SassOperandClass classes[] = {
     {"special", SASS_ROLE_SOURCE, BIT(SASS_SPECIAL), RESULT_TYPE},
     {"barrier", SASS_ROLE_SOURCE, BIT(SASS_BARRIER)},
     {"constant", SASS_ROLE_DIRECT, BIT(SASS_CONSTANT)},
-    {"registers", SASS_ROLE_DIRECT, REGISTER, DATA_NONE, 0, SASS_LAYOUT},
-    {"doubles", SASS_ROLE_DIRECT, REGISTER, DATA_U64, FLOAT_SIGNS},
+
+    /* Registers that the eval function reads or writes itself. Those that end in .out are written,
+     * and those that end in .some may keep a part of what they held. */
+    {"data", SASS_ROLE_DIRECT, REGISTER, .extent = SASS_EXTENT_ACCESS},
+    {"data.out", SASS_ROLE_DIRECT, REGISTER, .use = USE_WRITE, .extent = SASS_EXTENT_ACCESS},
+    {"data.some", SASS_ROLE_DIRECT, REGISTER, .use = USE_PARTIAL_WRITE,
+     .extent = SASS_EXTENT_ACCESS},
+    {"quad", SASS_ROLE_DIRECT, REGISTER, .extent = SASS_EXTENT_QUAD},
+    {"quad.some", SASS_ROLE_DIRECT, REGISTER, .use = USE_PARTIAL_WRITE, .extent = SASS_EXTENT_QUAD},
+    {"tiles", SASS_ROLE_DIRECT, REGISTER, .extent = SASS_EXTENT_TILES},
+    {"tiles.out", SASS_ROLE_DIRECT, REGISTER, .use = USE_WRITE, .extent = SASS_EXTENT_TILES},
+    {"matrix", SASS_ROLE_DIRECT, REGISTER, .suffix = SASS_LAYOUT, .extent = SASS_EXTENT_FRAGMENT},
+    {"matrix.out", SASS_ROLE_DIRECT, REGISTER, .use = USE_WRITE, .extent = SASS_EXTENT_FRAGMENT},
+    {"doubles", SASS_ROLE_DIRECT, REGISTER, DATA_U64, FLOAT_SIGNS, .extent = SASS_EXTENT_FRAGMENT},
     {"predicates", SASS_ROLE_DIRECT, BIT(SASS_PREDICATE_FILE)},
+    {"predicates.some", SASS_ROLE_DIRECT, BIT(SASS_PREDICATE_FILE), .use = USE_PARTIAL_WRITE},
 };
 
 static const SassOperandClass *find_class(Bytes name) {
@@ -212,6 +227,9 @@ bool sass_shape_match(const SassShape *shape, const SassInstruction *instruction
             return false;
         }
         operand->role = class->role;
+        bool is_written = class->role == SASS_ROLE_RESULT || class->role == SASS_ROLE_FLAG;
+        operand->use = (uint8_t)(is_written ? USE_WRITE : class->use);
+        operand->extent = (uint8_t) class->extent;
         operand->slot = slots[class->role]++;
     }
     matched->count = shape->count;

@@ -11,11 +11,7 @@
 #include "runners/emulators/sass/machine/cubin.h"
 
 enum {
-    SASS_WARP_SIZE = 32,
     SASS_BLOCK_BARRIERS = 16,
-    SASS_WIDEST_OPERAND = 16, /* registers */
-    /* A wide operand may start at the last register. */
-    SASS_REGISTER_SLOTS = SASS_REGISTER_COUNT + SASS_WIDEST_OPERAND,
 };
 
 /* One lane's operands, named by their order within each role. Values are zero-extended. */

@@ -115,22 +115,29 @@ static void reduce(SassMachine *machine, SassLane *lane) {
 #define SCOPES " (STRONG) (CTA) (SM) (GPU) (SYS) (EF) (EN) (EL) (NA) (PRIVATE)"
 #define UPDATES                                                                                    \
     INTEGER_UPDATES SCOPES " RN FTZ F64 F32 F32x2 F32x4 F16x2 F16x4 F16x8 BF16x2 BF16x4 BF16x8"
-#define UPDATE "flag? registers address registers"
-#define SWAP UPDATE " registers"
+#define UPDATE "flag? data.out address data"
+#define SWAP UPDATE " data"
+/* Where the fallback is to run, a generic atomic leaves its result alone. */
+#define TRY_UPDATE "flag? data.some address data"
+#define TRY_SWAP TRY_UPDATE " data"
 
 /* clang-format off */
+#define GENERIC {DATA_32}, atomic_generic, .memory = UPDATES_GENERIC
+#define GLOBAL {DATA_32}, atomic_global, .memory = UPDATES_GLOBAL
+#define SHARED {DATA_32}, atomic_shared, .memory = UPDATES_PRIVATE
+
 const SassOpcode sass_atomic_opcodes[] = {
-    {"ATOM.E",           UPDATE, UPDATES,         {DATA_32}, atomic_generic},
-    {"ATOM.E.CAS",       SWAP,   "64 128" SCOPES, {DATA_32}, atomic_generic},
-    {"ATOM.E.CAST.SPIN", SWAP,   "64" SCOPES,     {DATA_32}, atomic_generic},
-    {"ATOMG.E",          UPDATE, UPDATES,         {DATA_32}, atomic_global},
-    {"ATOMG.E.CAS",      SWAP,   "64 128" SCOPES, {DATA_32}, atomic_global},
-    {"ATOMS",            UPDATE, INTEGER_UPDATES, {DATA_32}, atomic_shared},
-    {"ATOMS.CAS",        SWAP,   "64 128",        {DATA_32}, atomic_shared},
-    {"ATOMS.CAST",       "flag? registers? address registers registers", "64 (SPIN)", {DATA_32}, atomic_shared},
-    {"ATOMS.POPC.INC",   "flag? registers address registers?", "32", {DATA_32}, atomic_shared},
-    {"RED.E",            "address registers", UPDATES, {DATA_32}, reduce},
-    {"REDG.E",           "address registers", UPDATES, {DATA_32}, reduce},
+    {"ATOM.E",           TRY_UPDATE, UPDATES,         GENERIC},
+    {"ATOM.E.CAS",       TRY_SWAP,   "64 128" SCOPES, GENERIC},
+    {"ATOM.E.CAST.SPIN", TRY_SWAP,   "64" SCOPES,     GENERIC},
+    {"ATOMG.E",          UPDATE,     UPDATES,         GLOBAL},
+    {"ATOMG.E.CAS",      SWAP,       "64 128" SCOPES, GLOBAL},
+    {"ATOMS",            UPDATE,     INTEGER_UPDATES, SHARED},
+    {"ATOMS.CAS",        SWAP,       "64 128",        SHARED},
+    {"ATOMS.CAST",       "flag? data.out? address data data", "64 (SPIN)", SHARED},
+    {"ATOMS.POPC.INC",   "flag? data.out address data?",      "32",        SHARED},
+    {"RED.E",            "address data", UPDATES, {DATA_32}, reduce, .memory = UPDATES_GENERIC},
+    {"REDG.E",           "address data", UPDATES, {DATA_32}, reduce, .memory = UPDATES_GLOBAL},
     {0},
 };
 /* clang-format on */

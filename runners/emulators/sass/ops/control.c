@@ -161,17 +161,17 @@ static void read_reduction(SassMachine *machine, SassLane *lane) {
 /* clang-format off */
 const SassOpcode sass_control_opcodes[] = {
     {"NOP",            "",                    ""},
-    {"BRA",            "pred? label",         "(U) (ANY)", .eval_warp = branch},
-    {"BRA.DIV",        "pred? ~i32? label",   "",    .eval_warp = branch_on_divergence},
-    {"BRA.CONV",       "pred? ~i32? label",   "",    .eval_warp = branch_on_divergence},
-    {"BRX",            "pred? i64 i64?",      "",    .eval_warp = jump_relative},
-    {"BRXU",           "pred? i64 i64?",      "",    .eval_warp = jump_relative},
-    {"CALL.REL.NOINC", "pred? i64? label",    "",    .eval_warp = jump},
-    {"CALL.ABS.NOINC", "pred? i64? label?",   "",    .eval_warp = jump},
-    {"RET.REL.NODEC",  "pred? i64 label",     "",    .eval_warp = jump},
-    {"RET.ABS.NODEC",  "pred? i64 i64",       "",    .eval_warp = jump},
-    {"EXIT",           "pred?",               "",    .eval_warp = exit_lanes},
-    {"BPT.TRAP",       "i32?",                "",    .eval_warp = trap},
+    {"BRA",            "pred? label",         "(U) (ANY)", .eval_warp = branch, .flow = FLOW_BRANCH},
+    {"BRA.DIV",        "pred? ~i32? label",   "",    .eval_warp = branch_on_divergence, .flow = FLOW_BRANCH},
+    {"BRA.CONV",       "pred? ~i32? label",   "",    .eval_warp = branch_on_divergence, .flow = FLOW_BRANCH},
+    {"BRX",            "pred? i64 i64?",      "",    .eval_warp = jump_relative, .flow = FLOW_BRANCH},
+    {"BRXU",           "pred? i64 i64?",      "",    .eval_warp = jump_relative, .flow = FLOW_BRANCH},
+    {"CALL.REL.NOINC", "pred? i64? label",    "",    .eval_warp = jump, .flow = FLOW_CALL},
+    {"CALL.ABS.NOINC", "pred? i64? label?",   "",    .eval_warp = jump, .flow = FLOW_CALL},
+    {"RET.REL.NODEC",  "pred? i64 label",     "",    .eval_warp = jump, .flow = FLOW_RETURN},
+    {"RET.ABS.NODEC",  "pred? i64 i64",       "",    .eval_warp = jump, .flow = FLOW_RETURN},
+    {"EXIT",           "pred?",               "",    .eval_warp = exit_lanes, .flow = FLOW_EXIT},
+    {"BPT.TRAP",       "i32?",                "",    .eval_warp = trap, .flow = FLOW_TRAP},
     {"YIELD",          "",                    "",    .eval_warp = yield},
     {"NANOSLEEP",      "i32",                 "",    .eval_warp = yield},
 
@@ -186,8 +186,8 @@ const SassOpcode sass_control_opcodes[] = {
 
     {"BAR.SYNC",       "i32 i32?",            "(DEFER_BLOCKING)", .eval_warp = synchronise_block},
     {"BAR.ARV",        "i32 i32",             "",                 .eval_warp = synchronise_block},
-    {"BAR.RED",        "i32 i32? pred",       "AND OR POPC (DEFER_BLOCKING)", .eval_warp = reduce_block},
-    {"B2R.RESULT",     "out flag?",           "", {DATA_U32}, read_reduction},
+    {"BAR.RED",        "i32 i32? pred",       "AND OR POPC (DEFER_BLOCKING)", .eval_warp = reduce_block, .reduction = SASS_WRITES_REDUCTION},
+    {"B2R.RESULT",     "out flag?",           "", {DATA_U32}, read_reduction, .reduction = SASS_READS_REDUCTION},
     {0},
 };
 /* clang-format on */

@@ -2,6 +2,7 @@
  * and operands, packed elements, transfers to and from registers, and the rules for floats. */
 #ifndef LANESMITH_RUNNERS_EMULATORS_SASS_OPS_EVAL_H
 #define LANESMITH_RUNNERS_EMULATORS_SASS_OPS_EVAL_H
+#include "runners/emulators/sass/decode/uses.h"
 #include "runners/emulators/sass/machine/spaces.h"
 #include "runners/emulators/sass/ops/opcodes.h"
 
@@ -53,7 +54,7 @@ typedef union SassData {
 } SassData;
 
 static inline uint32_t access_size(const SassMachine *machine) {
-    return result_type(machine)->bits * result_type(machine)->count / 8;
+    return sass_access_size(machine->instruction);
 }
 
 static inline void registers_read(SassMachine *machine, const SassOperand *first, uint32_t lane,

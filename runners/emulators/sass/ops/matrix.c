@@ -5,8 +5,7 @@
 
 #include "runners/emulators/sass/ops/eval.h"
 
-enum { TILE = 8, LANES_PER_LINE = 4, MAX_ROWS = 16, MAX_DEPTH = 64, MAX_TILES = 4 };
-enum { OPERAND_D, OPERAND_A, OPERAND_B, OPERAND_C };
+enum { TILE = SASS_TILE, LANES_PER_LINE = 4, MAX_ROWS = 16, MAX_DEPTH = 64 };
 
 typedef struct Product {
     unsigned rows, depth; /* there are always TILE columns */
@@ -51,32 +50,23 @@ static uint64_t *sum_of(Product *product, uint32_t lane, unsigned index) {
                          [lane % LANES_PER_LINE * 2 + index % 2];
 }
 
-static bool read_product(SassMachine *machine, const SassType *sum_type, const SassType *a_type,
-                         const SassType *b_type, Product *product) {
-    static const struct {
-        SassModifier name;
-        unsigned rows, depth;
-    } shapes[] = {{MOD_884, 8, 4},     {MOD_8x8x4, 8, 4},   {MOD_8816, 8, 16},
-                  {MOD_8832, 8, 32},   {MOD_1684, 16, 4},   {MOD_1688, 16, 8},
-                  {MOD_16816, 16, 16}, {MOD_16832, 16, 32}, {MOD_16864, 16, 64},
-                  {MOD_16x8x4, 16, 4}, {MOD_16x8x8, 16, 8}, {MOD_16x8x16, 16, 16}};
-    size_t i = 0;
-    while (i < COUNT_OF(shapes) && !has(machine, shapes[i].name))
-        i++;
+static bool read_product(SassMachine *machine, Product *product) {
+    SassProductShape shape = sass_product_shape(machine->instruction);
+    const SassType *sum_type = shape.sum_type, *a_type = shape.a_type, *b_type = shape.b_type;
     unsigned widest = MAX_OF(a_type->bits, b_type->bits);
-    if (i == COUNT_OF(shapes) || shapes[i].depth * widest > SASS_WIDEST_OPERAND * 64) {
+    if (!shape.rows || shape.depth * widest > SASS_WIDEST_OPERAND * 64) {
         sass_stop(machine, RUN_UNSUPPORTED, "unknown SASS modifier");
         return false;
     }
-    product->rows = shapes[i].rows;
-    product->depth = shapes[i].depth;
+    product->rows = shape.rows;
+    product->depth = shape.depth;
     product->sum_type = sum_type;
-    read_factor(machine, OPERAND_A, a_type, product->rows, product->depth, product->a);
-    read_factor(machine, OPERAND_B, b_type, TILE, product->depth, product->b);
+    read_factor(machine, SASS_MATRIX_A, a_type, product->rows, product->depth, product->a);
+    read_factor(machine, SASS_MATRIX_B, b_type, TILE, product->depth, product->b);
     for (uint32_t lane = 0; lane < SASS_WARP_SIZE; lane++)
         for (unsigned index = 0; index < product->rows / LANES_PER_LINE; index++)
             *sum_of(product, lane, index) =
-                read_element(machine, OPERAND_C, lane, sum_type->bits, index);
+                read_element(machine, SASS_MATRIX_C, lane, sum_type->bits, index);
     return require_whole_warp(machine);
 }
 
@@ -86,14 +76,15 @@ static void write_product(SassMachine *machine, Product *product) {
         SassData data = {0};
         for (unsigned index = 0; index < count; index++)
             memcpy(data.bytes + (size_t)index * size, sum_of(product, lane, index), size);
-        registers_write(machine, operand_at(machine, OPERAND_D), lane, data.words, count * size);
+        registers_write(machine, operand_at(machine, SASS_MATRIX_D), lane, data.words,
+                        count * size);
     }
 }
 
 static void multiply_integers(SassMachine *machine) {
     const SassType *a_type = result_type(machine), *b_type = source_type(machine);
     Product product;
-    if (!read_product(machine, &sass_types[DATA_S32], a_type, b_type, &product))
+    if (!read_product(machine, &product))
         return;
     for (unsigned row = 0; row < product.rows; row++) {
         for (unsigned column = 0; column < TILE; column++) {
@@ -109,9 +100,8 @@ static void multiply_integers(SassMachine *machine) {
 }
 
 static void multiply_doubles(SassMachine *machine) {
-    const SassType *type = &sass_types[DATA_F64];
     Product product;
-    if (!read_product(machine, type, type, type, &product))
+    if (!read_product(machine, &product))
         return;
     for (unsigned row = 0; row < product.rows; row++) {
         for (unsigned column = 0; column < TILE; column++) {
@@ -145,7 +135,7 @@ static uint64_t round_sum(SassMachine *machine, FloatFormat format, double sum) 
 static void multiply_floats(SassMachine *machine) {
     const SassType *const *types = machine->instruction->types;
     Product product;
-    if (!read_product(machine, types[0], types[1], types[2], &product))
+    if (!read_product(machine, &product))
         return;
     double a[MAX_DEPTH], b[TILE][MAX_DEPTH];
     for (unsigned column = 0; column < TILE; column++)
@@ -188,10 +178,6 @@ static void write_tile(SassMachine *machine, unsigned number, const Tile *tile) 
            sizeof *tile);
 }
 
-static unsigned tile_count(const SassMachine *machine) {
-    return has(machine, MOD_4) ? MAX_TILES : has(machine, MOD_2) ? 2 : 1;
-}
-
 /* Each lane gives the address of one row of one tile. */
 static uint8_t *locate_row(SassMachine *machine, SassAccess *access, unsigned number,
                            unsigned row) {
@@ -202,7 +188,7 @@ static uint8_t *locate_row(SassMachine *machine, SassAccess *access, unsigned nu
 }
 
 static void load_tiles(SassMachine *machine) {
-    for (unsigned number = 0; number < tile_count(machine); number++) {
+    for (unsigned number = 0; number < sass_tile_count(machine->instruction); number++) {
         Tile tile;
         for (unsigned row = 0; row < TILE; row++) {
             const uint8_t *memory =
@@ -217,7 +203,7 @@ static void load_tiles(SassMachine *machine) {
 }
 
 static void store_tiles(SassMachine *machine) {
-    for (unsigned number = 0; number < tile_count(machine); number++) {
+    for (unsigned number = 0; number < sass_tile_count(machine->instruction); number++) {
         Tile tile = read_tile(machine, 1, number);
         for (unsigned row = 0; row < TILE; row++) {
             SassAccess access = {.kind = ACCESS_STORE};
@@ -235,17 +221,17 @@ static void transpose_tile(SassMachine *machine) {
         write_tile(machine, 0, &tile);
 }
 
-#define PRODUCT "registers registers registers registers !PT?"
+#define PRODUCT "matrix.out matrix matrix matrix !PT?"
 
 /* clang-format off */
 const SassOpcode sass_matrix_opcodes[] = {
     {"HMMA", PRODUCT, "1684 1688 16816 F16 F32 BF16 TF32", {DATA_F32, DATA_F16}, .eval_warp = multiply_floats},
     {"QMMA", PRODUCT, "16816 16832 F16 F32 E4M3 E5M2",     {DATA_F32, DATA_E4M3}, .eval_warp = multiply_floats},
     {"IMMA", PRODUCT, "8816 8832 16816 16832 16864 U8 S8 U4 S4 SAT", {DATA_S8}, .eval_warp = multiply_integers},
-    {"DMMA", "registers doubles doubles doubles !PT?", "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .eval_warp = multiply_doubles},
-    {"LDSM.16",      "registers address",   "(M88) MT88 2 4", .eval_warp = load_tiles},
-    {"STSM.16",      "address registers",   "(M88) MT88 2 4", .eval_warp = store_tiles},
-    {"MOVM.16.MT88", "registers registers", "",               .eval_warp = transpose_tile},
+    {"DMMA", "matrix.out doubles doubles doubles !PT?", "884 8x8x4 16x8x4 16x8x8 16x8x16 RZ RM RP", {DATA_F64}, .eval_warp = multiply_doubles},
+    {"LDSM.16",      "tiles.out address",   "(M88) MT88 2 4", .eval_warp = load_tiles, .memory = READS_PRIVATE},
+    {"STSM.16",      "address tiles",       "(M88) MT88 2 4", .eval_warp = store_tiles, .memory = WRITES_PRIVATE},
+    {"MOVM.16.MT88", "tiles.out tiles",     "",               .eval_warp = transpose_tile},
     {0},
 };
 /* clang-format on */

@@ -71,8 +71,8 @@ const SassOpcode sass_move_opcodes[] = {
     {"FSEL",  "out f32 f32 pred", "",   {DATA_F32}, select_source},
     {"P2R",   "out predicates i32 i32",  "B1 B2 B3", {DATA_U32}, pack_predicates},
     {"UP2UR", "out predicates i32 i32",  "B1 B2 B3", {DATA_U32}, pack_predicates},
-    {"R2P",   "predicates int.part i32", "", {DATA_U32}, .eval_warp = unpack_predicates},
-    {"UR2UP", "predicates int.part i32", "", {DATA_U32}, .eval_warp = unpack_predicates},
+    {"R2P",   "predicates.some int.part i32", "", {DATA_U32}, .eval_warp = unpack_predicates},
+    {"UR2UP", "predicates.some int.part i32", "", {DATA_U32}, .eval_warp = unpack_predicates},
     {0},
 };
 /* clang-format on */

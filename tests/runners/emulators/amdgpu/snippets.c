@@ -7,6 +7,8 @@
 #include "runners/emulators/amdgpu/machine/emulator.h"
 #include "runners/emulators/amdgpu/ops/opcodes.h"
 #include "tests/runners/emulators/amdgpu/sessions.h"
+#include "tests/runners/emulators/amdgpu/uses.h"
+#include "tests/runners/emulators/cases.h"
 #include "tests/support/test.h"
 
 enum { THREADS = 128, MAX_EXPECTED = 8 };
@@ -15,24 +17,14 @@ enum { THREADS = 128, MAX_EXPECTED = 8 };
 
 static Map executed_rows;
 
-static StringList split(const char *text, const char *separator) {
-    StringList parts = {0};
-    for (const char *end = text; end; text = end ? end + strlen(separator) : text) {
-        end = strstr(text, separator);
-        size_t length = end ? (size_t)(end - text) : strlen(text);
-        LIST_PUSH(test_arena(), &parts, arena_substring(test_arena(), text, length));
-    }
-    return parts;
-}
-
 SnippetList snippets_read(const char *path) {
     enum { INPUTS, INSTRUCTIONS, EXPECTED, ASSUMPTION, EXPECTED_OTHERWISE, FIELDS };
     SnippetList snippets = {0};
-    StringList lines = split(test_read_file(path).data, "\n");
+    StringList lines = case_split(test_read_file(path).data, "\n");
     for (uint32_t i = 0; i < lines.count; i++) {
         if (!lines.items[i][0] || lines.items[i][0] == '#')
             continue;
-        StringList fields = split(lines.items[i], " => ");
+        StringList fields = case_split(lines.items[i], " => ");
         REQUIRE(fields.count == ASSUMPTION || fields.count == FIELDS);
         Snippet snippet = {arena_printf(test_arena(), "%s:%u", path, i + 1), fields.items[INPUTS],
                            fields.items[INSTRUCTIONS], fields.items[EXPECTED]};
@@ -45,20 +37,13 @@ SnippetList snippets_read(const char *path) {
     return snippets;
 }
 
-static RunStatus expected_status(const char *expected) {
-    return string_starts_with(expected, "fault ")         ? RUN_FAULT
-           : string_starts_with(expected, "hang ")        ? RUN_HANG
-           : string_starts_with(expected, "unsupported ") ? RUN_UNSUPPORTED
-                                                          : RUN_OK;
-}
-
 static StringList expected_words(const char *expected) {
-    return expected[0] && expected_status(expected) == RUN_OK ? split(expected, " ")
-                                                              : (StringList){0};
+    return expected[0] && case_expected_status(expected) == RUN_OK ? case_split(expected, " ")
+                                                                   : (StringList){0};
 }
 
 static void print_inputs(Text *out, const char *inputs) {
-    StringList words = split(inputs, " ");
+    StringList words = case_split(inputs, " ");
     LIST_EACH(word, &words) {
         const char *equals = strchr(*word, '=');
         if (!equals)
@@ -106,7 +91,7 @@ static void print_kernel(Text *out, const Snippet *snippet, uint32_t index, bool
         print_vector_file(out, false);
     print_inputs(out, snippet->inputs);
     text_printf(out, "begin%u:\n", index);
-    StringList instructions = split(snippet->instructions, ";");
+    StringList instructions = case_split(snippet->instructions, ";");
     LIST_EACH(instruction, &instructions)
         text_printf(out, "%s\n", *instruction);
     text_printf(out, "end%u:\n", index);
@@ -162,7 +147,7 @@ static unsigned count_lane_differences(const Snippet *snippet, const Outcome *ou
 /* Prints each difference, and returns how many there are. */
 static unsigned count_differences(const Snippet *snippet, const Outcome *outcome,
                                   const char *expected) {
-    RunStatus status = expected_status(expected);
+    RunStatus status = case_expected_status(expected);
     if (outcome->status != RUN_OK || status != RUN_OK) {
         if (outcome->status == status &&
             strstr(outcome->detail, expected + strcspn(expected, " ") + 1))
@@ -240,6 +225,7 @@ void snippets_run(const char *processor, const SnippetList *snippets) {
     Error err;
     REQUIRE_OK(arch_parse(ARCH_AMD, processor, &arch, &err), err);
     GcnOpcodeTable opcodes = gcn_opcode_table(test_arena(), &arch);
+    gcn_test_check_uses(&opcodes);
     REQUIRE_OK(gcn_emulator_open(&emulator, &arch, &opcodes, &err), err);
     REQUIRE_OK(gcn_emulator_load(&emulator, assemble_snippets(processor, snippets), &err), err);
 
@@ -247,7 +233,7 @@ void snippets_run(const char *processor, const SnippetList *snippets) {
     for (uint32_t i = 0; i < snippets->count; i++) {
         const Snippet *snippet = &snippets->items[i];
         differences += run_snippet(&emulator, snippet, i);
-        if (expected_status(snippet->expected) != RUN_UNSUPPORTED)
+        if (case_expected_status(snippet->expected) != RUN_UNSUPPORTED)
             note_executed_rows(&emulator, i);
     }
     gcn_emulator_close(&emulator);

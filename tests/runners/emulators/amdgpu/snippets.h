@@ -33,7 +33,7 @@ typedef struct Snippet {
 typedef LIST(Snippet) SnippetList;
 
 SnippetList snippets_read(const char *path);
-/* Fails the test if any snippet gives something else than it expects. */
+/* Fails the test if any snippet gives something else than it expects, or fails uses.h's check. */
 void snippets_run(const char *processor, const SnippetList *snippets);
 /* Whether a snippet's own instructions have reached the row with this name. Those that set
  * its inputs and store its outputs do not count. */

@@ -11,8 +11,10 @@
 #include <string.h>
 
 #include "core/base/file.h"
+#include "runners/emulators/sass/decode/uses.h"
 #include "runners/emulators/sass/machine/machine.h"
 #include "runners/emulators/sass/ops/opcodes.h"
+#include "tests/runners/emulators/cases.h"
 #include "tests/runners/emulators/sass/snippet.h"
 
 #define DATA "tests/runners/emulators/sass/data"
@@ -32,16 +34,6 @@ typedef struct Case {
 
 typedef LIST(Case) CaseList;
 
-static StringList split(const char *text, const char *separator) {
-    StringList parts = {0};
-    for (const char *end = text; end; text = end ? end + strlen(separator) : text) {
-        end = strstr(text, separator);
-        size_t length = end ? (size_t)(end - text) : strlen(text);
-        LIST_PUSH(test_arena(), &parts, arena_substring(test_arena(), text, length));
-    }
-    return parts;
-}
-
 static uint32_t read_number(const char *text) {
     char *end;
     long long number = strtoll(text, &end, 0);
@@ -57,13 +49,13 @@ static uint32_t assumption_bit(const char *name) {
 }
 
 static Case read_case(const char *place, const char *line) {
-    StringList fields = split(line, " => ");
+    StringList fields = case_split(line, " => ");
     if (fields.count != ASSUMPTION && fields.count != MAX_FIELDS)
         test_fail_at(__FILE__, __LINE__, FORMAT("%s is not a case", place));
     Case read = {place, .threads = 1, .first = SNIPPET_PROLOGUE,
                  .expected = fields.items[EXPECTED]};
     Text code = {0};
-    StringList inputs = split(fields.items[INPUTS], " ");
+    StringList inputs = case_split(fields.items[INPUTS], " ");
     LIST_EACH(input, &inputs) {
         const char *equals = strchr(*input, '=');
         REQUIRE(equals || string_equal(*input, "-"));
@@ -78,7 +70,7 @@ static Case read_case(const char *place, const char *line) {
     text_append(&code, fields.items[SNIPPET]);
     read.code = text_finish(&code, test_arena()).data;
     read.end = read.first;
-    StringList statements = split(fields.items[SNIPPET], ";");
+    StringList statements = case_split(fields.items[SNIPPET], ";");
     LIST_EACH(statement, &statements)
         read.end += !string_ends_with(*statement, ":");
     if (fields.count == MAX_FIELDS) {
@@ -98,7 +90,7 @@ static CaseList read_cases(void) {
         if (!string_ends_with(*name, ".txt"))
             continue;
         const char *path = path_join(test_arena(), DATA, *name);
-        StringList lines = split(test_read_file(path).data, "\n");
+        StringList lines = case_split(test_read_file(path).data, "\n");
         for (uint32_t i = 0; i < lines.count; i++)
             if (lines.items[i][0] && lines.items[i][0] != '#')
                 LIST_PUSH(test_arena(), &cases,
@@ -106,13 +98,6 @@ static CaseList read_cases(void) {
     }
     REQUIRE(cases.count > 0);
     return cases;
-}
-
-static RunStatus expected_status(const char *expected) {
-    return string_starts_with(expected, "fault ")         ? RUN_FAULT
-           : string_starts_with(expected, "hang ")        ? RUN_HANG
-           : string_starts_with(expected, "unsupported ") ? RUN_UNSUPPORTED
-                                                          : RUN_OK;
 }
 
 static Outcome run_code(const Case *each, const char *code, uint32_t assumptions) {
@@ -143,7 +128,7 @@ static bool word_holds(const Case *each, const char *word, uint32_t assumptions)
 
 /* Prints each difference, and returns how many there are. */
 static unsigned count_differences(const Case *each, const char *expected, uint32_t assumptions) {
-    RunStatus status = expected_status(expected);
+    RunStatus status = case_expected_status(expected);
     if (status != RUN_OK) {
         Outcome outcome = run_code(each, each->code, assumptions);
         if (outcome.status == status && strstr(outcome.detail, strchr(expected, ' ') + 1))
@@ -152,7 +137,7 @@ static unsigned count_differences(const Case *each, const char *expected, uint32
         return 1;
     }
     unsigned differences = 0;
-    StringList words = split(expected, " ");
+    StringList words = case_split(expected, " ");
     LIST_EACH(word, &words)
         differences += !word_holds(each, *word, assumptions);
     return differences;
@@ -184,23 +169,63 @@ TEST(each_assumption_has_a_case_that_reports_it) {
     }
 }
 
-/* The census decodes with a copy of the table, whose rows note that a snippet executed them. */
+/* The census decodes with a copy of the table, whose rows note that a snippet executed them.
+ * They also check sass_uses against the registers that an eval function touches itself. */
 static struct {
     LIST(SassOpcode) originals, copies;
     bool *is_executed;
     const Case *running;
+    bool *is_checked; /* for each instruction up to the end of its snippet */
 } census;
+
+static void eval_row(SassMachine *machine, const SassOpcode *row) {
+    if (row->eval_warp)
+        row->eval_warp(machine);
+    else if (row->eval)
+        EACH_LANE(lane, machine->active)
+            row->eval(machine, &machine->lanes[lane]);
+}
+
+static void require_use(const SassMachine *machine, bool is_listed, unsigned number) {
+    Bytes text = machine->instruction->text;
+    if (!is_listed)
+        fail_msg("%s: the uses of `%.*s` lack register %u", census.running->place, (int)text.size,
+                 text.data, number);
+}
+
+/* A register gets its junk on first use. So with all but the listed ones marked as unused, any
+ * access to another one shows. */
+static void eval_and_check_uses(SassMachine *machine, const SassOpcode *row) {
+    static SassRegister before[SASS_REGISTER_SLOTS];
+    SassWarp *warp = machine->warp;
+    InstructionUses uses = sass_uses(machine->instruction);
+    uint32_t predicates[SASS_PREDICATE_COUNT];
+    memcpy(predicates, warp->predicates, sizeof predicates);
+    for (uint16_t i = 0; i < SASS_REGISTER_SLOTS; i++) {
+        memcpy(before[i], sass_read_register(machine, i, 0), sizeof before[i]);
+        warp->is_touched[i] = uses_write(&uses, i) || uses_depend_on(&uses, i);
+    }
+    eval_row(machine, row);
+    for (uint16_t i = 0; i < SASS_REGISTER_SLOTS && !sass_stopped(machine); i++) {
+        bool has_changed = memcmp(before[i], warp->registers[i], sizeof before[i]) != 0;
+        if (!uses_write(&uses, i) && warp->is_touched[i])
+            require_use(machine, uses_depend_on(&uses, i) && !has_changed, i);
+        warp->is_touched[i] = true;
+    }
+    for (unsigned i = 0, number = SASS_USE_FIRST_PREDICATE; i < SASS_PREDICATE_COUNT; i++, number++)
+        if (predicates[i] != warp->predicates[i])
+            require_use(machine, uses_write(&uses, number), number);
+}
 
 static void note_and_eval(SassMachine *machine) {
     size_t row = (size_t)(machine->instruction->opcode - census.copies.items);
     uint32_t index = machine->instruction->offset / SASS_INSTRUCTION_BYTES;
-    census.is_executed[row] |= index >= census.running->first && index < census.running->end;
-    const SassOpcode *original = &census.originals.items[row];
-    if (original->eval_warp)
-        original->eval_warp(machine);
-    else if (original->eval)
-        EACH_LANE(lane, machine->active)
-            original->eval(machine, &machine->lanes[lane]);
+    if (index < census.running->first || index >= census.running->end || census.is_checked[index]) {
+        eval_row(machine, &census.originals.items[row]);
+        return;
+    }
+    census.is_executed[row] = census.is_checked[index] = true;
+    eval_and_check_uses(machine, &census.originals.items[row]);
 }
 
 static const SassDecoder *create_census_decoder(void) {
@@ -218,12 +243,13 @@ static const SassDecoder *create_census_decoder(void) {
     return sass_decoder_create(test_arena(), (const SassOpcode *[]){census.copies.items, NULL});
 }
 
-TEST(each_row_of_the_table_has_a_case_that_executes_it) {
+TEST(each_row_has_a_case_that_executes_it_within_its_uses) {
     const SassDecoder *decoder = create_census_decoder();
     CaseList cases = read_cases();
     LIST_EACH(each, &cases) {
         census.running = each;
-        if (expected_status(each->expected) != RUN_UNSUPPORTED)
+        census.is_checked = ARENA_ARRAY(test_arena(), bool, each->end);
+        if (case_expected_status(each->expected) != RUN_UNSUPPORTED)
             snippet_run_listing(decoder, test_arena(), snippet_listing(each->code), each->threads,
                                 (RunRequest){.max_steps = MAX_STEPS});
     }
@@ -242,7 +268,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_case_gives_what_it_expects),
         cmocka_unit_test(each_assumption_has_a_case_that_reports_it),
-        cmocka_unit_test(each_row_of_the_table_has_a_case_that_executes_it),
+        cmocka_unit_test(each_row_has_a_case_that_executes_it_within_its_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
