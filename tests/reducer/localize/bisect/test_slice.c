@@ -58,6 +58,13 @@ TEST(sass_follows_a_subroutine_and_an_early_exit) {
                  " /*0080*/  RET.REL.NODEC R8 `($k$f) ;\n");
 }
 
+TEST(sass_does_not_take_a_bit_reversal_for_a_branch) {
+    assert_slice(assembly_read_sass, false,
+                 "+/*0000*/  MOV R4, 0x1 ;\n"
+                 "+/*0010*/  BREV R5, R4 ;\n"
+                 "+/*0020*/  STG.E desc[UR4][R2.64], R5 ;\n");
+}
+
 TEST(sass_knows_the_widths_of_fragments) {
     assert_slice(assembly_read_sass, false,
                  "+/*0000*/  MOV R7, 0x1 ;\n"
@@ -157,6 +164,7 @@ int main(void) {
         cmocka_unit_test(sass_follows_guards_and_carries),
         cmocka_unit_test(sass_keeps_a_trap_and_an_endless_loop),
         cmocka_unit_test(sass_follows_a_subroutine_and_an_early_exit),
+        cmocka_unit_test(sass_does_not_take_a_bit_reversal_for_a_branch),
         cmocka_unit_test(sass_knows_the_widths_of_fragments),
         cmocka_unit_test(what_is_not_modelled_may_store_anything_before_it),
         cmocka_unit_test(gcn_follows_indexed_registers_and_the_mode),
