@@ -4,12 +4,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Declares `lane`, and sets it to each lane of a mask of up to 64 bits, lowest first. The mask is
- * evaluated once. The outer loop only declares a variable of another type. */
+#define LOWEST_LANE(mask)                                                                          \
+    ((uint32_t)(sizeof(mask) > sizeof(uint32_t) ? __builtin_ctzll(mask)                            \
+                                                : __builtin_ctz((uint32_t)(mask))))
+
+/* Declares `lane`, and sets it to each lane of a mask of 32 or 64 bits, lowest first. The mask is
+ * evaluated once. `lane` has its type, which gives the quickest code for both widths. */
 #define EACH_LANE(lane, mask)                                                                      \
-    for (uint64_t lane##_rest_ = (mask); lane##_rest_; lane##_rest_ = 0)                           \
-        for (uint32_t lane;                                                                        \
-             lane##_rest_ && (lane = (uint32_t)__builtin_ctzll(lane##_rest_), true);               \
-             lane##_rest_ &= lane##_rest_ - 1)
+    for (__typeof__((mask) + 0U) lane##_rest_ = (mask), lane;                                      \
+         lane##_rest_ && (lane = LOWEST_LANE(lane##_rest_), true);                                 \
+         lane##_rest_ &= lane##_rest_ - 1)
 
 #endif

@@ -88,7 +88,7 @@ static uint64_t read_across_lanes(GcnWave *wave, const GcnInstruction *instructi
         if (!(dpp->row_mask >> (lane / LANES_PER_ROW) & 1) ||
             !(dpp->bank_mask >> (lane % LANES_PER_ROW / LANES_PER_BANK) & 1))
             continue;
-        int source = gcn_dpp_source(wave, dpp, lane);
+        int source = gcn_dpp_source(wave, dpp, (unsigned)lane);
         bool found = source >= 0 && (exec >> source & 1 ||
                                      gcn_assumption(wave, GCN_ASSUMPTION_DPP_READS_INACTIVE));
         if (found)
@@ -236,7 +236,7 @@ void gcn_execute_vector(GcnWave *wave, const GcnInstruction *instruction) {
     GcnLane lane = lane_for(wave, instruction);
     uint64_t flags = 0;
     EACH_LANE(index, active) {
-        lane.index = index;
+        lane.index = (unsigned)index;
         lane.a = sources[0][index];
         lane.b = sources[1][index];
         lane.c = sources[2][index];

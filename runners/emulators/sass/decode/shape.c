@@ -31,15 +31,15 @@ struct SassOperandClass {
     SassSuffixGroup suffix;
     Constraint constraint;
     bool has_high_immediate; /* an immediate is the high word of 64 bits, as a double's is */
-    UseKind use;             /* of a direct operand; the other roles imply it */
+    UseKind use;
     SassExtent extent;
 };
 
 static const SassOperandClass classes[] = {
-    {"out", SASS_ROLE_RESULT, REGISTER, RESULT_TYPE},
-    {"out32", SASS_ROLE_RESULT, REGISTER, DATA_U32},
-    {"out64", SASS_ROLE_RESULT, REGISTER, DATA_U64},
-    {"flag", SASS_ROLE_FLAG, PREDICATE},
+    {"out", SASS_ROLE_RESULT, REGISTER, RESULT_TYPE, .use = USE_WRITE},
+    {"out32", SASS_ROLE_RESULT, REGISTER, DATA_U32, .use = USE_WRITE},
+    {"out64", SASS_ROLE_RESULT, REGISTER, DATA_U64, .use = USE_WRITE},
+    {"flag", SASS_ROLE_FLAG, PREDICATE, .use = USE_WRITE},
     {"pred", SASS_ROLE_CONDITION, PREDICATE | STORED, DATA_NONE, SASS_INVERTED, SASS_SIGN},
     {"PT", SASS_ROLE_DIRECT, PREDICATE, .constraint = ONLY_TRUE},
     {"!PT", SASS_ROLE_DIRECT, PREDICATE, DATA_NONE, SASS_INVERTED, .constraint = ONLY_FALSE},
@@ -227,8 +227,7 @@ bool sass_shape_match(const SassShape *shape, const SassInstruction *instruction
             return false;
         }
         operand->role = class->role;
-        bool is_written = class->role == SASS_ROLE_RESULT || class->role == SASS_ROLE_FLAG;
-        operand->use = (uint8_t)(is_written ? USE_WRITE : class->use);
+        operand->use = (uint8_t) class->use;
         operand->extent = (uint8_t) class->extent;
         operand->slot = slots[class->role]++;
     }
