@@ -10,10 +10,12 @@ override DEB_FOLDER := $(call expand_tilde,$(DEB_FOLDER))
 
 .PHONY: install uninstall deb
 
-# An earlier release's data goes first, or its withdrawn entries would stay known.
+# An earlier release's data and manual go first, or its withdrawn entries and pages would stay.
+# The page of known bugs links to ../crashes.
 install: $(BUILD)/lanesmith
 	@echo "install $(INSTALL_ROOT)"
-	@rm -rf "$(INSTALL_ROOT)/share/lanesmith/corpus" "$(INSTALL_ROOT)/share/lanesmith/crashes"
+	@rm -rf "$(INSTALL_ROOT)/share/lanesmith/corpus" "$(INSTALL_ROOT)/share/lanesmith/crashes" \
+	  "$(INSTALL_ROOT)/share/doc/lanesmith"
 	@install -D $< "$(INSTALL_ROOT)/bin/lanesmith"
 	@for folder in $(sort $(dir $(DATA_FILES))); do \
 	  find $$folder -maxdepth 1 -type f -exec \
@@ -22,6 +24,7 @@ install: $(BUILD)/lanesmith
 	  scripts/campaign.sbatch
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith" LICENSE README.md CHANGELOG.md
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith/docs" docs/*
+	@ln -s ../../lanesmith/crashes "$(INSTALL_ROOT)/share/doc/lanesmith/crashes"
 	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(MAN_PAGE)"
 	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(COMPLETION)"
 	@$< help --man >"$(INSTALL_ROOT)/$(MAN_PAGE)"

@@ -53,7 +53,7 @@ static void list_function(GcnEmulator *emulator, Arena *arena, const GcnCodeSymb
 }
 
 bool gcn_list_kernel(GcnEmulator *emulator, const char *kernel, Text *out, Error *err) {
-    LoadedKernel loaded;
+    GcnLoadedKernel loaded;
     if (!gcn_code_object_kernel(&emulator->object, kernel, &loaded, err))
         return false;
     Arena arena = {0};

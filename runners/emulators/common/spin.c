@@ -32,7 +32,7 @@ bool spin_repeats(Spin *spin) {
     return false;
 }
 
-const char *spin_excuse_for_block(Arena *arena, const RunRequest *request, uint32_t block) {
+const char *spin_reason_for_no_hang(Arena *arena, const RunRequest *request, uint32_t block) {
     /* A log of the reference's shows that these blocks can finish one after another. */
     if (request->watch || block + 1 == dim3_volume(request->launch->grid))
         return NULL;

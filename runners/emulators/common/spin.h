@@ -32,6 +32,6 @@ static inline bool spin_is_waiting(const Spin *spin) {
 }
 
 /* For a block that does not end, and waits on global memory: why that may be no hang, or NULL. */
-const char *spin_excuse_for_block(Arena *arena, const RunRequest *request, uint32_t block);
+const char *spin_reason_for_no_hang(Arena *arena, const RunRequest *request, uint32_t block);
 
 #endif

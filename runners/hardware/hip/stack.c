@@ -49,7 +49,7 @@ static const ElfSymbol *kernel_symbol(const ElfFile *object, const char *kernel,
     return symbol;
 }
 
-static bool read_descriptor(const ElfFile *object, const char *kernel, KernelDescriptor *found) {
+static bool read_descriptor(const ElfFile *object, const char *kernel, GcnKernelDescriptor *found) {
     const ElfSymbol *symbol = kernel_symbol(object, kernel, "kd");
     if (!symbol)
         return false;
@@ -62,7 +62,7 @@ static bool read_descriptor(const ElfFile *object, const char *kernel, KernelDes
 }
 
 StackUse code_object_stack_use(const ElfFile *object, const char *kernel) {
-    LoadedKernel loaded;
+    GcnLoadedKernel loaded;
     if (!read_descriptor(object, kernel, &loaded.descriptor) || !gcn_has_dynamic_stack(&loaded))
         return STATIC_STACK;
     /* Where scratch is reached through a buffer, the pointer counts the bytes of a whole wave. */

@@ -87,7 +87,7 @@ static IndexList cubin_parameter_sizes(Arena *arena, const ElfFile *file, const 
 
 static IndexList code_object_parameter_sizes(Arena *arena, const ElfFile *file, const char *name) {
     Error err;
-    KernelMetadataList kernels = {0};
+    GcnKernelMetadataList kernels = {0};
     require(gcn_metadata_read(arena, section_bytes(file, ".note"), &kernels, &err), &err);
     IndexList sizes = {0};
     LIST_EACH(kernel, &kernels) {

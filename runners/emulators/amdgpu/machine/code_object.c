@@ -221,7 +221,7 @@ bool gcn_symbol_offset(const GcnCodeObject *object, const char *name, size_t siz
     return *offset <= object->size && size <= object->size - *offset;
 }
 
-static bool read_descriptor(const GcnCodeObject *object, LoadedKernel *kernel, Error *err) {
+static bool read_descriptor(const GcnCodeObject *object, GcnLoadedKernel *kernel, Error *err) {
     Bytes name = kernel->metadata->name;
     Text symbol = {0};
     text_printf(&symbol, "%.*s.kd", (int)name.size, name.data);
@@ -236,7 +236,7 @@ static bool read_descriptor(const GcnCodeObject *object, LoadedKernel *kernel, E
     return true;
 }
 
-bool gcn_code_object_kernel(const GcnCodeObject *object, const char *name, LoadedKernel *kernel,
+bool gcn_code_object_kernel(const GcnCodeObject *object, const char *name, GcnLoadedKernel *kernel,
                             Error *err) {
     LIST_EACH(metadata, &object->kernels) {
         if (name ? gcn_metadata_text_is(metadata->name, name) : object->kernels.count == 1) {

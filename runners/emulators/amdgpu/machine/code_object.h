@@ -12,7 +12,7 @@
 #define UNDEFINED_SYMBOLS_ADDRESS UINT64_C(0x00007b0000000000)
 
 /* The "Kernel Descriptor" of LLVM's AMDGPUUsage, as it lies in the file. */
-typedef struct KernelDescriptor {
+typedef struct GcnKernelDescriptor {
     uint32_t shared_bytes, scratch_bytes, argument_bytes;
     uint32_t reserved0;
     int64_t entry_offset;
@@ -20,15 +20,15 @@ typedef struct KernelDescriptor {
     uint32_t resources3, resources1, resources2;
     uint16_t properties, preloaded_arguments;
     uint32_t reserved2;
-} KernelDescriptor;
+} GcnKernelDescriptor;
 
-_Static_assert(sizeof(KernelDescriptor) == 64, "AMDGPUUsage fixes its layout");
+_Static_assert(sizeof(GcnKernelDescriptor) == 64, "AMDGPUUsage fixes its layout");
 
-typedef struct LoadedKernel {
-    const KernelMetadata *metadata;
-    KernelDescriptor descriptor;
+typedef struct GcnLoadedKernel {
+    const GcnKernelMetadata *metadata;
+    GcnKernelDescriptor descriptor;
     uint64_t entry; /* an address */
-} LoadedKernel;
+} GcnLoadedKernel;
 
 typedef struct GcnCodeSymbol {
     const char *name;
@@ -41,12 +41,12 @@ typedef struct GcnCodeObject {
     size_t code_end, constants_end, size; /* offsets in the image */
     uint64_t *section_offsets;
     LIST(GcnCodeSymbol) functions;
-    KernelMetadataList kernels;
+    GcnKernelMetadataList kernels;
     bool is_too_large; /* that is why it did not load */
 } GcnCodeObject;
 
 /* Whether recursion or an alloca of unknown size needs more stack than `scratch_bytes`. */
-static inline bool gcn_has_dynamic_stack(const LoadedKernel *kernel) {
+static inline bool gcn_has_dynamic_stack(const GcnLoadedKernel *kernel) {
     enum { USES_DYNAMIC_STACK = 1 << 11 };
     return kernel->descriptor.properties & USES_DYNAMIC_STACK;
 }
@@ -57,7 +57,7 @@ static inline bool gcn_is_code(const GcnCodeObject *object, uint64_t address) {
 
 bool gcn_code_object_load(Arena *arena, Bytes contents, GcnCodeObject *object, Error *err);
 /* A NULL name stands for the only kernel. */
-bool gcn_code_object_kernel(const GcnCodeObject *object, const char *name, LoadedKernel *kernel,
+bool gcn_code_object_kernel(const GcnCodeObject *object, const char *name, GcnLoadedKernel *kernel,
                             Error *err);
 /* False unless the image defines the symbol, and has `size` bytes there. */
 bool gcn_symbol_offset(const GcnCodeObject *object, const char *name, size_t size,

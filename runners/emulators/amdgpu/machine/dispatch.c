@@ -31,7 +31,7 @@ static uint16_t dimensions_of(const Launch *launch) {
     return launch->grid.z * launch->block.z > 1 ? 3 : launch->grid.y * launch->block.y > 1 ? 2 : 1;
 }
 
-static bool is_hidden(const KernelParameter *parameter) {
+static bool is_hidden(const GcnKernelParameter *parameter) {
     static const char prefix[] = "hidden_";
     return parameter->kind.size >= strlen(prefix) &&
            memcmp(parameter->kind.data, prefix, strlen(prefix)) == 0;
@@ -89,7 +89,7 @@ static bool pack_arguments(const GcnDispatch *dispatch, uint8_t *bytes, Error *e
 
 static bool place_arguments(GcnDispatch *dispatch, Error *err) {
     const Launch *launch = dispatch->request->launch;
-    const KernelDescriptor *descriptor = &dispatch->kernel.descriptor;
+    const GcnKernelDescriptor *descriptor = &dispatch->kernel.descriptor;
     if (descriptor->argument_bytes > MAX_ARGUMENT_BYTES)
         return FAIL(err, "the kernel's arguments take over %d bytes", MAX_ARGUMENT_BYTES);
     size_t size = align_up(descriptor->argument_bytes, ARGUMENT_SLACK) + ARGUMENT_SLACK;
@@ -116,7 +116,7 @@ static bool place_arguments(GcnDispatch *dispatch, Error *err) {
 /* NULL if it can start. */
 static const char *why_launch_is_unsupported(const GcnDispatch *dispatch) {
     const Launch *launch = dispatch->request->launch;
-    const LoadedKernel *kernel = &dispatch->kernel;
+    const GcnLoadedKernel *kernel = &dispatch->kernel;
     uint32_t max_shared =
         dispatch->processor == GFX950 ? MAX_SHARED_BYTES_GFX950 : MAX_SHARED_BYTES;
     if (dim3_volume(launch->block) > kernel->metadata->max_block_threads)
@@ -154,7 +154,7 @@ static const char *add_output_variables(GcnDispatch *dispatch) {
 
 /* Vector registers and accumulators share one file, which the descriptor splits. */
 static void allocate_registers(GcnDispatch *dispatch) {
-    const KernelDescriptor *descriptor = &dispatch->kernel.descriptor;
+    const GcnKernelDescriptor *descriptor = &dispatch->kernel.descriptor;
     uint32_t total = 8 * (1 + (uint32_t)bit_field(descriptor->resources1, 0, 6));
     uint32_t first_accumulator = 4 * (1 + (uint32_t)bit_field(descriptor->resources3, 0, 6));
     dispatch->vectors_allocated = MIN_OF(first_accumulator, total);

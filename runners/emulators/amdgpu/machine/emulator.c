@@ -174,7 +174,7 @@ static const char *why_hang_is_unsupported(const GcnDispatch *dispatch, uint32_t
         is_diverged |= wave->spins_diverged;
     }
     const char *reason =
-        waits_on_global ? spin_excuse_for_block(dispatch->arena, dispatch->request, block) : NULL;
+        waits_on_global ? spin_reason_for_no_hang(dispatch->arena, dispatch->request, block) : NULL;
     if (reason || !is_diverged)
         return reason;
     return "some lanes spin while the rest of their wavefront waits for them, and AMD GPUs promise "

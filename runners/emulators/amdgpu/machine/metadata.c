@@ -90,8 +90,8 @@ static void skip_value(Reader *reader) {
 #define FOR_EACH_MEMBER(reader, kind)                                                              \
     for (uint64_t left_ = expect((reader), (kind)).number; left_ > 0 && !(reader)->failed; left_--)
 
-static KernelParameter read_parameter(Reader *reader) {
-    KernelParameter parameter = {0};
+static GcnKernelParameter read_parameter(Reader *reader) {
+    GcnKernelParameter parameter = {0};
     FOR_EACH_MEMBER(reader, ITEM_MAP) {
         Bytes key = expect(reader, ITEM_STRING).string;
         if (gcn_metadata_text_is(key, ".offset"))
@@ -106,14 +106,14 @@ static KernelParameter read_parameter(Reader *reader) {
     return parameter;
 }
 
-static void read_parameters(Arena *arena, Reader *reader, KernelMetadata *kernel) {
+static void read_parameters(Arena *arena, Reader *reader, GcnKernelMetadata *kernel) {
     FOR_EACH_MEMBER(reader, ITEM_ARRAY) {
         LIST_PUSH(arena, &kernel->parameters, read_parameter(reader));
     }
 }
 
-static KernelMetadata read_kernel(Arena *arena, Reader *reader) {
-    KernelMetadata kernel = {0};
+static GcnKernelMetadata read_kernel(Arena *arena, Reader *reader) {
+    GcnKernelMetadata kernel = {0};
     FOR_EACH_MEMBER(reader, ITEM_MAP) {
         Bytes key = expect(reader, ITEM_STRING).string;
         if (gcn_metadata_text_is(key, ".name"))
@@ -128,13 +128,13 @@ static KernelMetadata read_kernel(Arena *arena, Reader *reader) {
     return kernel;
 }
 
-static void read_kernels(Arena *arena, Reader *reader, KernelMetadataList *kernels) {
+static void read_kernels(Arena *arena, Reader *reader, GcnKernelMetadataList *kernels) {
     FOR_EACH_MEMBER(reader, ITEM_ARRAY) {
         LIST_PUSH(arena, kernels, read_kernel(arena, reader));
     }
 }
 
-static bool read_document(Arena *arena, Bytes document, KernelMetadataList *kernels) {
+static bool read_document(Arena *arena, Bytes document, GcnKernelMetadataList *kernels) {
     Reader reader = {document.data, document.data + document.size};
     FOR_EACH_MEMBER(&reader, ITEM_MAP) {
         if (gcn_metadata_text_is(expect(&reader, ITEM_STRING).string, "amdhsa.kernels"))
@@ -145,7 +145,7 @@ static bool read_document(Arena *arena, Bytes document, KernelMetadataList *kern
     return !reader.failed;
 }
 
-bool gcn_metadata_read(Arena *arena, Bytes notes, KernelMetadataList *kernels, Error *err) {
+bool gcn_metadata_read(Arena *arena, Bytes notes, GcnKernelMetadataList *kernels, Error *err) {
     Reader reader = {notes.data, notes.data + notes.size};
     while (reader.at < reader.end) {
         Elf64_Nhdr header;

@@ -6,21 +6,21 @@
 #include "core/base/list.h"
 #include "core/base/text.h"
 
-typedef struct KernelParameter {
+typedef struct GcnKernelParameter {
     Bytes kind; /* "global_buffer", "by_value", "hidden_block_count_x" and so on */
     uint32_t offset, size;
-} KernelParameter;
+} GcnKernelParameter;
 
-typedef struct KernelMetadata {
+typedef struct GcnKernelMetadata {
     Bytes name;
     uint32_t max_block_threads;
-    LIST(KernelParameter) parameters;
-} KernelMetadata;
+    LIST(GcnKernelParameter) parameters;
+} GcnKernelMetadata;
 
-typedef LIST(KernelMetadata) KernelMetadataList;
+typedef LIST(GcnKernelMetadata) GcnKernelMetadataList;
 
 /* `notes` is the whole .note section. */
-bool gcn_metadata_read(Arena *arena, Bytes notes, KernelMetadataList *kernels, Error *err);
+bool gcn_metadata_read(Arena *arena, Bytes notes, GcnKernelMetadataList *kernels, Error *err);
 bool gcn_metadata_text_is(Bytes text, const char *string);
 
 #endif

@@ -34,7 +34,7 @@ JunkMemory gcn_junk_memory(uint8_t *bytes, uint32_t size, Random *stream) {
     return (JunkMemory){bytes, size, JUNK_GRANULE, fill_from_stream, stream};
 }
 
-uint32_t gcn_scratch_bytes(const LoadedKernel *kernel) {
+uint32_t gcn_scratch_bytes(const GcnLoadedKernel *kernel) {
     uint32_t fixed = (uint32_t)align_up(kernel->descriptor.scratch_bytes, sizeof(uint32_t));
     return fixed + (gcn_has_dynamic_stack(kernel) ? DYNAMIC_STACK_BYTES : 0);
 }
@@ -42,7 +42,7 @@ uint32_t gcn_scratch_bytes(const LoadedKernel *kernel) {
 /* Each bit of `properties` asks for one of these, and they are packed from s0. */
 static void set_user_scalars(GcnWave *wave) {
     const GcnDispatch *dispatch = wave->dispatch;
-    const KernelDescriptor *descriptor = &dispatch->kernel.descriptor;
+    const GcnKernelDescriptor *descriptor = &dispatch->kernel.descriptor;
     const struct {
         unsigned registers;
         uint64_t value;

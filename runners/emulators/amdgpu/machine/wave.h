@@ -29,7 +29,7 @@ typedef struct GcnDispatch {
     Outcome *outcome;
     uint32_t processor;
     const GcnCodeObject *object;
-    LoadedKernel kernel;
+    GcnLoadedKernel kernel;
     uint32_t vectors_allocated, accumulators_allocated;
     DeviceMemory *memory;
     uint64_t arguments_address, packet_address;
@@ -66,7 +66,7 @@ size_t gcn_junk_capacity(uint32_t size);
 /* LDS or scratch that takes its junk from `stream`, which must last as long. */
 JunkMemory gcn_junk_memory(uint8_t *bytes, uint32_t size, Random *stream);
 /* Each lane's scratch, with room for a dynamic stack if the kernel has one. */
-uint32_t gcn_scratch_bytes(const LoadedKernel *kernel);
+uint32_t gcn_scratch_bytes(const GcnLoadedKernel *kernel);
 /* Sets the "Initial Kernel Execution State" of LLVM's AMDGPUUsage, and fills the rest with junk.
  * `index` counts the waves of the block. `scratch` has room for all of this wave's lanes. */
 void gcn_wave_start(GcnWave *wave, GcnDispatch *dispatch, uint32_t block, uint32_t index,

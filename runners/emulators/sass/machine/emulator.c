@@ -52,9 +52,9 @@ static bool waits_on_global(const SassBlock *block) {
 
 static void stop_hanging(SassMachine *machine, const char *cause) {
     const SassBlock *block = &machine->block;
-    const char *excuse = spin_excuse_for_block(machine->arena, machine->request, block->number);
-    if (excuse && waits_on_global(block)) {
-        sass_stop(machine, RUN_UNSUPPORTED, "%s", excuse);
+    const char *reason = spin_reason_for_no_hang(machine->arena, machine->request, block->number);
+    if (reason && waits_on_global(block)) {
+        sass_stop(machine, RUN_UNSUPPORTED, "%s", reason);
         return;
     }
     if (has_stuck_convergence(block))
