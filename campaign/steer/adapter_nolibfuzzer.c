@@ -7,7 +7,7 @@ bool libfuzzer_is_available(Error *err) {
                      "Install libclang-rt-22-dev and g++, and build it with plain `make`");
 }
 
-void libfuzzer_run(UNUSED const StringList *folders, UNUSED uint32_t seed, UNUSED MutateFn *mutate,
-                   UNUSED void *context) {
+void libfuzzer_run(UNUSED const StringList *folders, UNUSED uint32_t seed,
+                   UNUSED MutateFn *next_mutant, UNUSED void *context) {
     abort();
 }

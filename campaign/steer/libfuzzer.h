@@ -12,7 +12,7 @@ typedef Bytes MutateFn(void *context, Bytes parent, Bytes mate);
 bool libfuzzer_is_available(Error *err);
 /* Reads the corpus from all the folders, and adds to the first each entry that sets a new counter.
  */
-_Noreturn void libfuzzer_run(const StringList *folders, uint32_t seed, MutateFn *mutate,
+_Noreturn void libfuzzer_run(const StringList *folders, uint32_t seed, MutateFn *next_mutant,
                              void *context);
 
 #endif

@@ -1,5 +1,6 @@
 #include "generator/ir/guards.h"
 
+#include <assert.h>
 #include <string.h>
 
 static IrDomain usual_domain(const IrOp *op, const IrSignature *signature, uint32_t source) {
@@ -171,7 +172,7 @@ static Operand fit(Generator *gen, IrDomain domain, Operand value, const Operand
     uint32_t result_bits = ir_element_bits(result);
     switch (domain) {
     case IR_SHIFT_COUNT: return keep_below(gen, value, ir_element_bits(value.type));
-    case IR_ELEMENT_INDEX: return keep_below(gen, value, first->type->count);
+    case IR_ELEMENT_INDEX: assert(first->type); return keep_below(gen, value, first->type->count);
     case IR_DIVISOR: return keep_divisor(gen, value, NULL);
     case IR_SIGNED_DIVISOR: return keep_divisor(gen, value, first);
     case IR_UNSIGNED_24:

@@ -126,6 +126,7 @@ static bool draw_step_form(Generator *gen, Tree *tree, uint32_t step) {
     char chosen[SPELLING_SIZE], sized[SPELLING_SIZE], spelling[SPELLING_SIZE], *end = spelling;
     spelling_choose(gen, chosen, tree->idiom->steps[step].spellings);
     for (const char *at = spell(sized, chosen, tree->bits); *at; at++) {
+        assert(*at != '$' || tree->float_type);
         if (*at == '$' || *at == '*')
             end = stpcpy(end, *at == '$' ? tree->float_type : RANDOM_PICK(gen->random, roundings));
         else

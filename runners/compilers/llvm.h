@@ -5,6 +5,10 @@
 
 extern const CompilerKind opt_kind, llc_kind;
 
+static inline bool stage_is_llvm(const Stage *stage) {
+    return stage->compiler.kind == &opt_kind || stage->compiler.kind == &llc_kind;
+}
+
 /* Both from one build. `location` is a folder, either program, or NULL. */
 bool llvm_find(Arena *arena, const char *location, bool needs_opt, Compiler *opt, Compiler *llc,
                Error *err);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "reducer/localize/bisect/bisect.h"
+#include "runners/compilers/llvm.h"
 #include "runners/compilers/ptxas.h"
 
 enum { PASS_NAME_LENGTH = 120 };
@@ -88,6 +89,8 @@ bool culprit_of_bug(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) 
         return true;
     if (stage->compiler.kind == &ptxas_kind)
         return try_levels(bug, arena, culprit, err);
+    if (!stage_is_llvm(stage))
+        return true;
     if (verdict != VERDICT_COMPILER_CRASH)
         return bisect_passes(bug, arena, culprit, err);
     name_crashed_pass(bug, arena, culprit);

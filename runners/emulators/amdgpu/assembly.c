@@ -18,12 +18,11 @@ typedef struct Reader {
 /* A listing does not name its processor, so each one's table is tried. A table is made on first
  * use, and kept as long as the process. */
 static bool decode(GcnDecoder *decoder, const char *text, GcnInstruction *instruction) {
-    static const uint32_t processors[] = {GFX950, GFX942, GFX90A};
-    static GcnOpcodeTable tables[COUNT_OF(processors)];
+    static GcnOpcodeTable tables[COUNT_OF(gcn_processors)];
     static Arena arena;
-    for (size_t i = 0; i < COUNT_OF(processors); i++) {
+    for (size_t i = 0; i < COUNT_OF(gcn_processors); i++) {
         if (!tables[i].rows.count)
-            tables[i] = gcn_opcode_table(&arena, &(Arch){ARCH_AMD, .number = processors[i]});
+            tables[i] = gcn_opcode_table(&arena, &(Arch){ARCH_AMD, .number = gcn_processors[i]});
         decoder->opcodes = tables[i];
         *instruction = (GcnInstruction){0};
         if (!gcn_decode_text(decoder, text, instruction))

@@ -11,10 +11,16 @@ typedef struct GcnSession {
     GcnEmulator emulator;
 } GcnSession;
 
+static bool is_emulated(const Arch *arch) {
+    for (size_t i = 0; arch->family == ARCH_AMD && i < COUNT_OF(gcn_processors); i++)
+        if (arch->number == gcn_processors[i])
+            return true;
+    return false;
+}
+
 static RunnerSession *gcn_open(const RunnerConfig *config, Error *err) {
     const Arch *arch = &config->arch;
-    if (arch->family != ARCH_AMD ||
-        (arch->number != GFX90A && arch->number != GFX942 && arch->number != GFX950)) {
+    if (!is_emulated(arch)) {
         error_set(err, "there is no emulator for %s, only for gfx90a, gfx942 and gfx950",
                   arch->name);
         return NULL;

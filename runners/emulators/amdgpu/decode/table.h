@@ -8,6 +8,8 @@
 #include "runners/emulators/amdgpu/decode/instruction.h"
 
 enum { GFX90A = 0x90a, GFX942 = 0x942, GFX950 = 0x950 };
+/* Those that are emulated, newest first. */
+static const uint32_t gcn_processors[] = {GFX950, GFX942, GFX90A};
 
 typedef struct GcnOpcodeTable {
     Arena *arena;

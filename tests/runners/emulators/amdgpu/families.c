@@ -163,7 +163,8 @@ bool model_compare(FamilyCase *c) {
     unsigned width = take_number(&digits);
     uint64_t mask = 0;
     for (unsigned lane = 0; lane < SNIPPET_LANES; lane++)
-        mask |= (uint64_t)compare_in_lane(c, lane, condition, type, width) << lane;
+        if (compare_in_lane(c, lane, condition, type, width))
+            mask |= UINT64_C(1) << lane;
     uint64_t exec = writes_exec ? mask : UINT64_MAX;
     text_printf(&c->instructions, "%s vcc, %s, %s; s_mov_b64 s[0:1], exec", c->mnemonic,
                 operand((Items){0, width}, 1),

@@ -116,14 +116,14 @@ TEST(every_atomic) {
 
 /* This comes last, since it counts what the tests above have executed. */
 TEST(every_row_of_the_table_has_a_case) {
-    static const char *const processors[] = {"gfx90a", "gfx942", "gfx950"};
     unsigned missing = 0;
-    for (size_t i = 0; i < COUNT_OF(processors); i++) {
-        GcnOpcodeTable table = table_of(processors[i]);
+    for (size_t i = 0; i < COUNT_OF(gcn_processors); i++) {
+        const char *processor = arena_printf(test_arena(), "gfx%x", gcn_processors[i]);
+        GcnOpcodeTable table = table_of(processor);
         LIST_EACH(row, &table.rows) {
             if (snippets_have_executed(row->name))
                 continue;
-            print_error("no case executes %s, of %s's table\n", row->name, processors[i]);
+            print_error("no case executes %s, of %s's table\n", row->name, processor);
             missing++;
         }
     }

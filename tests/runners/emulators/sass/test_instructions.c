@@ -201,12 +201,12 @@ static void eval_and_check_uses(SassMachine *machine, const SassOpcode *row) {
     InstructionUses uses = sass_uses(machine->instruction);
     uint32_t predicates[SASS_PREDICATE_COUNT];
     memcpy(predicates, warp->predicates, sizeof predicates);
-    for (uint16_t i = 0; i < SASS_REGISTER_SLOTS; i++) {
-        memcpy(before[i], sass_read_register(machine, i, 0), sizeof before[i]);
+    for (unsigned i = 0; i < SASS_REGISTER_SLOTS; i++) {
+        memcpy(before[i], sass_read_register(machine, (uint16_t)i, 0), sizeof before[i]);
         warp->is_touched[i] = uses_write(&uses, i) || uses_depend_on(&uses, i);
     }
     eval_row(machine, row);
-    for (uint16_t i = 0; i < SASS_REGISTER_SLOTS && !sass_stopped(machine); i++) {
+    for (unsigned i = 0; i < SASS_REGISTER_SLOTS && !sass_stopped(machine); i++) {
         bool has_changed = memcmp(before[i], warp->registers[i], sizeof before[i]) != 0;
         if (!uses_write(&uses, i) && warp->is_touched[i])
             require_use(machine, uses_depend_on(&uses, i) && !has_changed, i);
