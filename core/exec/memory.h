@@ -42,6 +42,8 @@ typedef struct MemoryRef {
     uint32_t logged; /* its position in the log, from 1; or 0 */
 } MemoryRef;
 
+struct Instr;
+
 typedef struct MemoryRequest {
     Access access;
     Value address;
@@ -52,6 +54,7 @@ typedef struct MemoryRequest {
      * same: what it is about to store, in items of `item_size` bytes. Else NULL. */
     const Value *items;
     uint32_t item_size;
+    const struct Instr *instr; /* needed only with `items`: a line does not tell two stores apart */
 } MemoryRequest;
 
 /* Checks the address, bounds, space, alignment and races, and logs the access.

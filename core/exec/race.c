@@ -30,6 +30,7 @@ struct AccessGroup {
     AccessGroup *next;
     EpochList *earlier;
     Epoch latest;
+    const struct Instr *latest_instr; /* as in MemoryRequest */
     AccessClass class;
 };
 
@@ -42,6 +43,7 @@ struct AtomicCell {
 /* An access that is being checked. */
 typedef struct NewAccess {
     Epoch epoch;
+    const struct Instr *instr;
     AccessClass class;
     VectorClock *before;
     bool may_be_repeated, repeats;
@@ -169,13 +171,14 @@ static bool latest_is_enough(const RaceChecker *checker, const AccessGroup *grou
            causality_never_orders(checker->causality, group->latest.thread, group->latest.time);
 }
 
-static void join_group(RaceChecker *checker, AccessGroup *group, Epoch epoch) {
-    if (group->latest.thread != epoch.thread) {
+static void join_group(RaceChecker *checker, AccessGroup *group, const NewAccess *current) {
+    if (group->latest.thread != current->epoch.thread) {
         if (latest_is_enough(checker, group))
             return;
         add_earlier_epoch(checker, group, group->latest);
     }
-    group->latest = epoch;
+    group->latest = current->epoch;
+    group->latest_instr = current->instr;
 }
 
 static void add_group(RaceChecker *checker, AccessGroup **groups, const NewAccess *current) {
@@ -184,7 +187,10 @@ static void add_group(RaceChecker *checker, AccessGroup **groups, const NewAcces
         checker->spare_groups = group->next;
     else
         group = ARENA_NEW(checker->arena, AccessGroup);
-    *group = (AccessGroup){.next = *groups, .latest = current->epoch, .class = current->class};
+    *group = (AccessGroup){.next = *groups,
+                           .latest = current->epoch,
+                           .latest_instr = current->instr,
+                           .class = current->class};
     *groups = group;
 }
 
@@ -215,8 +221,8 @@ static bool check_granule(RaceChecker *checker, AccessGroup **groups, const NewA
         AccessGroup *group = *link;
         bool races =
             (group->class.bytes & class->bytes) && !check_group(checker, group, current, race);
-        if (races && !(current->repeats && is_alike(group, class) &&
-                       group->latest.line == current->epoch.line))
+        if (races &&
+            !(current->repeats && is_alike(group, class) && group->latest_instr == current->instr))
             return false;
         /* Earlier reads stay: another thread may repeat this store without being ordered after
          * them. */
@@ -231,7 +237,7 @@ static bool check_granule(RaceChecker *checker, AccessGroup **groups, const NewA
             remove_group(checker, link);
     }
     if (alike)
-        join_group(checker, alike, current->epoch);
+        join_group(checker, alike, current);
     else
         add_group(checker, groups, current);
     return true;
@@ -287,6 +293,7 @@ bool race_check(RaceChecker *checker, History *history, const Thread *thread,
     const ThreadClocks *clocks = &checker->causality->threads[thread->index];
     NewAccess current = {
         .epoch = {thread->id, clocks->time, access->where},
+        .instr = request->instr,
         .class = {.writes = access_writes(access), .is_invariant = request->is_invariant},
         .may_be_repeated = request->items,
         .repeats = repeats,

@@ -83,7 +83,8 @@ static bool access_part(Run *run, const Thread *thread, const Op *op, Value addr
     uint32_t whole = op->memory.access.size * op->memory.items;
     *request = (MemoryRequest){op->memory.access,   address,
                                op->memory.space,    .is_invariant = op->memory.read_only,
-                               .items = repeatable, .item_size = word_size(op)};
+                               .items = repeatable, .item_size = word_size(op),
+                               .instr = op->instr};
     request->access.size = whole / access_count(op);
     request->align = part == 0 ? whole : request->access.size;
     request->address.bits += (uint64_t)part * request->access.size;
