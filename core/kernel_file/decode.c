@@ -61,36 +61,40 @@ static Bytes with_plain_spacing(Arena *arena, Bytes text) {
     return text_finish(&out, arena);
 }
 
-static bool line_has(const char *line, const char *word) {
-    return memmem(line, strcspn(line, "\n"), word, strlen(word));
+/* Whether `at` is a 0xa0 that continues no UTF-8 character. */
+static bool is_latin1_space(const char *start, const char *at) {
+    return *at == '\xa0' && (at == start || (uint8_t)at[-1] < 0x80);
 }
 
-/* The first 0xa0 that continues no UTF-8 character, in code or in a comment that lanesmith reads.
- * A semicolon may start a comment; where it does not, the language's reader refuses the byte. */
-static const char *find_latin1_space(const char *text, const char *without_comments) {
-    for (const char *line = text; *line; line = line_after(line)) {
-        bool is_directive = line_has(line, LAUNCH_MARK) || line_has(line, "RUN:");
-        const char *read = is_directive ? line : without_comments + (line - text);
-        for (size_t i = 0, length = strcspn(read, is_directive ? "\n" : ";\n"); i < length; i++)
-            if (read[i] == '\xa0' && (i == 0 || (uint8_t)read[i - 1] < 0x80))
-                return line + i;
-    }
-    return NULL;
+static bool refuse_latin1_space(const char *path, const char *text, const char *at, Error *err) {
+    return FAIL_AT(err, path, text, at,
+                   "byte 0xa0 is not UTF-8. If it is Latin-1's non-breaking space, replace it with "
+                   "a space, or save the file as UTF-8");
 }
 
-static bool check_bytes(Arena *arena, const char *path, Bytes text, Error *err) {
+/* No compiler would complain of these lines, but lanesmith would misread them. */
+static bool is_read_by_lanesmith(const char *line) {
+    static const char *const marks[] = {LAUNCH_MARK, "RUN:", "```", "~~~"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (memmem(line, strcspn(line, "\n"), marks[i], strlen(marks[i])))
+            return true;
+    return false;
+}
+
+static bool check_bytes(const char *path, Bytes text, Error *err) {
     const char *nul = memchr(text.data, '\0', text.size);
     if (nul)
         return FAIL_AT(err, path, text.data, nul,
-                       "a NUL byte: this is not PTX or LLVM IR text. If it is UTF-16 without a "
-                       "byte-order mark, save it as UTF-8");
-    const char *space =
-        strchr(text.data, '\xa0')
-            ? find_latin1_space(text.data, source_without_comments(arena, text.data))
-            : NULL;
-    return !space || FAIL_AT(err, path, text.data, space,
-                             "byte 0xa0 is not UTF-8. If it is Latin-1's non-breaking space, "
-                             "replace it with a space, or save the file as UTF-8");
+                       "a NUL byte: this is not UTF-8 text. If it is UTF-16 without a byte-order "
+                       "mark, save it as UTF-8");
+    for (const char *line = text.data; *line; line = line_after(line)) {
+        const char *at = line;
+        while (*at && *at != '\n' && !is_latin1_space(line, at))
+            at++;
+        if (*at == '\xa0' && is_read_by_lanesmith(line))
+            return refuse_latin1_space(path, text.data, at, err);
+    }
+    return true;
 }
 
 bool source_decode(Arena *arena, const char *path, Bytes raw, Bytes *text, Error *err) {
@@ -98,5 +102,19 @@ bool source_decode(Arena *arena, const char *path, Bytes raw, Bytes *text, Error
     *text = raw;
     bool is_decoded = !has_utf16_mark(raw) || from_utf16(arena, path, raw, text, err);
     *text = with_plain_spacing(arena, *text);
-    return is_decoded && check_bytes(arena, path, *text, err);
+    return is_decoded && check_bytes(path, *text, err);
+}
+
+/* A semicolon may start a comment; where it does not, the language's reader refuses the byte. */
+bool source_check_code(Arena *arena, const char *path, const char *text, Error *err) {
+    const char *code = strchr(text, '\xa0') ? source_without_comments(arena, text) : "";
+    for (const char *line = code; *line; line = line_after(line)) {
+        bool is_quoted = false;
+        for (const char *at = line; *at && *at != '\n' && (is_quoted || *at != ';'); at++) {
+            is_quoted ^= *at == '"';
+            if (!is_quoted && is_latin1_space(line, at))
+                return refuse_latin1_space(path, text, text + (at - code), err);
+        }
+    }
+    return true;
 }

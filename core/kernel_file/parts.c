@@ -172,8 +172,12 @@ static bool add_parts(Arena *arena, const char *path, const TextBlockList *block
         return FAIL(err, "%s: %u blocks or sections hold kernels, and the limit is %d", path,
                     kernels, SOURCE_MAX_PARTS);
     LIST_EACH(piece, &pieces) {
-        if (piece->kind)
-            LIST_PUSH(arena, parts, assemble(arena, path, &pieces, piece, is_one_dump));
+        if (!piece->kind)
+            continue;
+        SourcePart part = assemble(arena, path, &pieces, piece, is_one_dump);
+        if (!source_check_code(arena, path, part.text.data, err))
+            return false;
+        LIST_PUSH(arena, parts, part);
     }
     return true;
 }
@@ -192,6 +196,8 @@ bool source_split(Arena *arena, const char *path, Bytes raw, SourcePartList *par
     TextBlockList blocks;
     if (find_blocks(arena, path, text.data, &blocks))
         return add_parts(arena, path, &blocks, parts, err);
+    if (!source_check_code(arena, path, text.data, err))
+        return false;
     LIST_PUSH(arena, parts, (SourcePart){text, source_kind(path, text.data), .name = path});
     return parts->items->kind ||
            FAIL(err,
@@ -204,7 +210,8 @@ bool source_split(Arena *arena, const char *path, Bytes raw, SourcePartList *par
  * silence. In UTF-16 without a mark, one of the first two bytes is a NUL. */
 static const char *text_to_scan(Arena *arena, const char *path, Bytes raw) {
     Bytes text;
-    if (source_decode(arena, path, raw, &text, &(Error){""}))
+    Error ignored;
+    if (source_decode(arena, path, raw, &text, &ignored) && !strchr(text.data, '\xa0'))
         return text.data;
     Text kept = {0};
     size_t length = strlen(text.data), end = length < 2 ? text.size : length;

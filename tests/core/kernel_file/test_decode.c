@@ -52,6 +52,8 @@ TEST(a_file_in_another_encoding_is_refused_with_the_cause) {
         {RAW("\xfe\xff\xd8\x3d\0x"), "is not UTF-16 at offset 2"},
         {RAW("// \xa0\n\xa0.version 8.0\n"), "k:2:1: byte 0xa0 is not UTF-8"},
         {RAW("//\xa0lanesmith: --block 4\n"), "k:1:3: byte 0xa0"},
+        {RAW("Text\n\xa0```\n.entry k\n```\n"), "k:2:1: byte 0xa0"},
+        {RAW("Text\n```\ndefine void @k() {\n\xa0ret void\n}\n```\n"), "k:4:1: byte 0xa0"},
         {RAW("; RUN: llc\xa0-O0\n"), "k:1:11: byte 0xa0"},
         {RAW(".version 8.0\n.entry k() { ret;\xa0}\n"), "Latin-1's non-breaking space, replace it"},
     };
@@ -60,6 +62,20 @@ TEST(a_file_in_another_encoding_is_refused_with_the_cause) {
         Error err;
         assert_false(kernel_file_parse(test_arena(), "k", cases[i].raw, &file, &err));
         assert_contains(err.message, cases[i].message);
+    }
+}
+
+TEST(latin1_is_accepted_where_it_is_no_code) {
+    static const char *const texts[] = {
+        "R\xe9sultat\xa0: faux\n```\n.version 8.0\n.target sm_90\n.entry k() { ret; }\n```\n",
+        ".version 8.0\n.target sm_90\n.file 1 \"a\xa0;\xa0\"\n.entry k() { ret; }\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        KernelFile file;
+        Error err;
+        REQUIRE_OK(kernel_file_parse(test_arena(), "k", bytes_of_string(texts[i]), &file, &err),
+                   err);
+        assert_int_equal(module_instr_count(file.kernel.module), 1);
     }
 }
 
@@ -75,6 +91,7 @@ int main(void) {
         cmocka_unit_test(a_surrogate_pair_becomes_one_character),
         cmocka_unit_test(other_utf8_and_any_bytes_in_comments_stay),
         cmocka_unit_test(a_file_in_another_encoding_is_refused_with_the_cause),
+        cmocka_unit_test(latin1_is_accepted_where_it_is_no_code),
         cmocka_unit_test(a_kernel_in_a_refused_encoding_is_still_noticed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
