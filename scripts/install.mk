@@ -22,7 +22,8 @@ install: $(BUILD)/lanesmith
 	    install -D -m 644 -t "$(INSTALL_ROOT)/share/lanesmith/$$folder" {} + || exit; done
 	@install -D -t "$(INSTALL_ROOT)/share/lanesmith/scripts" scripts/setup scripts/hardware-check \
 	  scripts/campaign.sbatch
-	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith" LICENSE README.md CHANGELOG.md
+	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith" LICENSE README.md CHANGELOG.md \
+	  tests/reducer/data/buried.cu
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith/docs" docs/*
 	@ln -s ../../lanesmith/crashes "$(INSTALL_ROOT)/share/doc/lanesmith/crashes"
 	@install -D -m 644 /dev/null "$(INSTALL_ROOT)/$(MAN_PAGE)"
