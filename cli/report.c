@@ -4,7 +4,7 @@
 
 #include "campaign/report/export.h"
 #include "campaign/report/markdown.h"
-#include "campaign/report/save.h"
+#include "campaign/report/reproducer.h"
 #include "campaign/store/manifest.h"
 #include "campaign/triage/kernel_folder.h"
 #include "campaign/triage/ranked_status.h"

@@ -1,6 +1,7 @@
 /* reproducer.h: files and commands that show a bug without lanesmith. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
 #define LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
+#include "core/base/output_file.h"
 #include "reducer/localize/bug.h"
 
 typedef struct ReportFile {
@@ -21,5 +22,9 @@ bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproduce
                        Error *err);
 /* The function that the bug's launch starts. */
 const char *reproducer_kernel_name(const Bug *bug);
+/* Makes the reproducer's files, and those that its commands write, the report's companions. */
+void report_add_reproducer(Arena *arena, const Reproducer *reproducer, OutputFile *report);
+/* A file's name without its folder and extension. */
+const char *report_stem(Arena *arena, const char *path);
 
 #endif
