@@ -76,7 +76,7 @@ $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/members.txt
 	@rm -f $@
 	@$(AR) qcsT $@ $(LIBRARY_OBJECTS)
 
-$(call objects,runners/compilers/frontend/frontend.c): runners/compilers/frontend/device_library.hip
+$(call objects,runners/compilers/clang.c): runners/compilers/device_library.hip
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/flags.txt
 	@mkdir -p $(@D)

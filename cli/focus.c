@@ -29,7 +29,8 @@ const Option focus_options[] = {
 };
 
 static GeneratorOptions options_for(const Target *target) {
-    return (GeneratorOptions){.language = target->kind->language, .arch = target->arch};
+    return (GeneratorOptions){
+        .language = target_language(target), .arch = target->arch, .for_source = target->as_cxx};
 }
 
 static bool refuse_name(const char *name, Error *err) {

@@ -7,6 +7,7 @@
 
 #include "campaign/run/campaign.h"
 #include "campaign/triage/known_bugs.h"
+#include "cli/campaign_targets.h"
 #include "cli/focus.h"
 #include "cli/guidance.h"
 #include "cli/status.h"
@@ -31,7 +32,7 @@ typedef struct FuzzSettings {
     ShardChoice shard;
     uint32_t triage_percent;
     StringList known;
-    bool fail_on_new, no_triage, no_known, no_avoid, json;
+    bool as_cxx, fail_on_new, no_triage, no_known, no_avoid, json;
 } FuzzSettings;
 
 static bool option_gpus(Arena *arena, UNUSED const Option *option, const char *value, void *field,
@@ -59,6 +60,7 @@ static bool option_shard(Arena *arena, UNUSED const Option *option, const char *
 static const Option options[] = {
     {"--output", 'o', "DIR", option_string, offsetof(FuzzSettings, folder),
      "the campaign's folder, to start or resume (a new one in lanesmith-out/)"},
+    {"--language", 0, "NAME", option_language, offsetof(FuzzSettings, as_cxx), LANGUAGE_HELP},
     {"--time", 0, "TIME", option_seconds, offsetof(FuzzSettings, seconds),
      "stop after this long, such as 2m or 8h"},
     {"--total-time", 0, "TIME", option_seconds, offsetof(FuzzSettings, total_seconds),
@@ -119,24 +121,6 @@ static bool shard_from_slurm(ShardChoice *shard, Error *err) {
     return true;
 }
 
-/* With none given, every target that this machine can serve. */
-static bool choose_targets(Arena *arena, const JudgeSettings *settings, TargetList *targets,
-                           Error *err) {
-    bool given = settings->targets.count > 0;
-    for (size_t i = 0; i < (given ? settings->targets.count : target_kind_count); i++) {
-        Target target = given ? settings->targets.items[i] : target_default(&target_kinds[i], NULL);
-        target_prefer_gpu(&target);
-        Error problem;
-        if (announce_target(arena, settings, &target, &problem))
-            LIST_PUSH(arena, targets, target);
-        else if (given)
-            return FAIL(err, "%s", problem.message);
-        else
-            fprintf(stderr, "%s is left out: %s\n", target.kind->name, problem.message);
-    }
-    return targets->count || FAIL(err, "no target is usable here; see lanesmith doctor");
-}
-
 static uint32_t usable_cores(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
@@ -168,7 +152,8 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
     JudgeSettings on_first_gpu = settings->judge;
     on_first_gpu.options.gpu_plus_one = settings->gpus.count ? settings->gpus.items[0] + 1 : 0;
     TargetList targets = {0};
-    if (!choose_targets(arena, &on_first_gpu, &targets, err) ||
+    if (!campaign_targets_choose(arena, &on_first_gpu, settings->as_cxx, settings->folder, &targets,
+                                 err) ||
         !focus_check(&settings->focus, &targets, err))
         return false;
     uint64_t any_seed = (uint32_t)random_mix((uint64_t)time(NULL), (uint64_t)getpid());
@@ -242,10 +227,11 @@ const Command fuzz_command = {
     .name = "fuzz",
     .operands = "",
     .summary = "Run a campaign: generate kernels, judge them, and save each finding.",
-    .notes =
-        "Without -t it runs every usable target. The same command on the same folder resumes.\n"
-        "Exit status: 0 done, with findings or without; 1 a new cause, with --fail-on-new;\n"
-        "2 trouble; 3 most kernels were undecided.",
+    .notes = "Without -t it runs every usable target, and CUDA through nvcc. The same command on "
+             "the same\n"
+             "folder resumes.\n"
+             "Exit status: 0 done, with findings or without; 1 a new cause, with --fail-on-new;\n"
+             "2 trouble; 3 most kernels were undecided.",
     .example = "lanesmith fuzz -t ptxas:sm_90:O3 -o night --time 8h",
     .groups = {{judge_options, offsetof(FuzzSettings, judge)},
                {options, 0},

@@ -14,12 +14,13 @@ typedef struct GenSettings {
     Focus focus;
     OptionalNumber seed, index;
     uint32_t instructions;
-    bool json;
+    bool as_cxx, json;
 } GenSettings;
 
 static const Option options[] = {
     {"--target", 't', "TARGET", option_target, offsetof(GenSettings, targets),
      "decides the language and the architecture (ptxas:sm_90:O3)"},
+    {"--language", 0, "NAME", option_language, offsetof(GenSettings, as_cxx), LANGUAGE_HELP},
     {"--seed", 0, "N", option_number, offsetof(GenSettings, seed),
      "the same seed gives the same kernel (0)"},
     {"--index", 0, "I", option_number, offsetof(GenSettings, index),
@@ -36,10 +37,10 @@ static const Option options[] = {
 static bool find_compiler(Arena *arena, const Target *target, GeneratorOptions *wanted,
                           Error *err) {
     Toolchain tools = {0};
-    bool found = toolchain_complete(arena, target, target->kind->language, &tools, err);
+    bool found = toolchain_complete(arena, target, target_language(target), &tools, err);
     wanted->compiler_major = tools.llc.major;
     wanted->compiler_version = toolchain_main(&tools, target)->version;
-    return found || !target->location || !target_uses_llvm(target);
+    return found || tools.llc.path || !target->location || !target_uses_llvm(target);
 }
 
 static void print_json(const Kernel *kernel, const char *target, const char *text) {
@@ -60,10 +61,13 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
     }
     Target target =
         settings->targets.count ? settings->targets.items[0] : target_default(target_kinds, NULL);
-    GeneratorOptions wanted = {.language = target.kind->language,
+    if (settings->as_cxx && !target_use_cxx(&target, err))
+        return STATUS_ERROR;
+    GeneratorOptions wanted = {.language = target_language(&target),
                                .arch = target.arch,
                                .seed = settings->seed.value,
-                               .instructions = settings->instructions};
+                               .instructions = settings->instructions,
+                               .for_source = target.as_cxx};
     if (settings->index.given)
         wanted.seed = campaign_kernel_seed(settings->seed.value, settings->index.value);
     if (!focus_check(&settings->focus, &(TargetList){&target, 1, 1}, err) ||
@@ -72,8 +76,11 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
         return STATUS_ERROR;
     Kernel kernel = generate_kernel(arena, &wanted, NULL);
     Text text = {0};
+    const Language *language = target_input_language(&target, wanted.language);
+    target.as_cxx = false; /* the file is C++ itself */
     const char *name = target_comment_name(arena, &target);
-    kernel_print(&kernel, 0, name, &(PrintOptions){&target.arch, wanted.compiler_major}, &text);
+    kernel_print_in(language, &kernel, 0, name,
+                    &(PrintOptions){&target.arch, wanted.compiler_major}, &text);
     if (settings->json)
         print_json(&kernel, name, text_string(&text));
     else

@@ -14,6 +14,13 @@ bool option_target(Arena *arena, UNUSED const Option *option, const char *value,
     return true;
 }
 
+bool option_language(UNUSED Arena *arena, UNUSED const Option *option, const char *value,
+                     void *field, Error *err) {
+    *(bool *)field = true;
+    return string_equal(value, "c++") ||
+           FAIL(err, "--language takes c++, not '%s'; without it, the target decides", value);
+}
+
 static bool option_runner(UNUSED Arena *arena, UNUSED const Option *option, const char *value,
                           void *field, Error *err) {
     static const struct {

@@ -12,6 +12,9 @@
 extern const Option judge_options[];
 /* Adds to a TargetList. */
 OptionParser option_target;
+/* For --language: sets a bool, for `c++`. */
+OptionParser option_language;
+#define LANGUAGE_HELP "c++: plain CUDA or HIP, which goes through nvcc or clang first"
 
 /* An empty pool. It warns on standard error if the emulator is chosen because a GPU is there but
  * cannot be reached. */

@@ -73,10 +73,11 @@ static void generate_functions(Generator *gen, const Arguments *arguments, uint3
 
 GeneratorOptions generator_options_for(const Judge *judge) {
     const Target *target = judge_target(judge);
-    return (GeneratorOptions){.language = target->kind->language,
+    return (GeneratorOptions){.language = target_language(target),
                               .arch = target->arch,
                               .compiler_major = judge_print_options(judge).compiler_major,
-                              .compiler_version = judge_compiler_version(judge)};
+                              .compiler_version = judge_compiler_version(judge),
+                              .for_source = target->as_cxx};
 }
 
 Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used) {

@@ -26,6 +26,7 @@ typedef struct GeneratorOptions {
     const char *compiler_version;  /* of ptxas or llc, for known_bugs.h; NULL to go by the major */
     FeatureSet disabled, required; /* in no kernel's mix; in every one */
     StepFilter filter;
+    bool for_source; /* only IR that cxx.h can print */
 } GeneratorOptions;
 
 typedef struct Judge Judge;

@@ -30,7 +30,7 @@ static RoundBudget budget_for(const Interestingness *criteria) {
         return (RoundBudget){4 * ((uint64_t)criteria->instructions + COST_OF_A_KERNEL), 0, 32};
     if (criteria->verdict == VERDICT_HANG)
         return (RoundBudget){3000, 400, 24};
-    if (judge_target(judge)->kind->language == &ptx_language)
+    if (target_language(judge_target(judge)) == &ptx_language)
         return (RoundBudget){6000, 2000, 200};
     return (RoundBudget){2500, 200, 200};
 }

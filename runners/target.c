@@ -5,16 +5,17 @@
 #include <string.h>
 
 #include "core/base/file.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/ir/ir.h"
 #include "core/ptx/ptx.h"
 
 /* clang-format off */
 const TargetKind target_kinds[] = {
-    /* name    language       family       default      level triple                 hardware      emulator */
-    {"ptxas",  &ptx_language, ARCH_NVIDIA, "sm_90",     3, NULL,                       &cuda_runner, &sass_runner},
-    {"amdgpu", &ir_language,  ARCH_AMD,    "gfx950",    2, "amdgcn-amd-amdhsa",        &hip_runner,  &gcn_runner},
-    {"x86",    &ir_language,  ARCH_X86,    "x86-64-v3", 2, "x86_64-unknown-linux-gnu", &x86_runner,  NULL},
-    {"nvptx",  &ir_language,  ARCH_NVIDIA, "sm_90",     2, "nvptx64-nvidia-cuda",      NULL,         NULL},
+    /* name    language       family       default      level triple                 hardware      emulator      C++ */
+    {"ptxas",  &ptx_language, ARCH_NVIDIA, "sm_90",     3, NULL,                       &cuda_runner, &sass_runner, true},
+    {"amdgpu", &ir_language,  ARCH_AMD,    "gfx950",    2, "amdgcn-amd-amdhsa",        &hip_runner,  &gcn_runner,  true},
+    {"x86",    &ir_language,  ARCH_X86,    "x86-64-v3", 2, "x86_64-unknown-linux-gnu", &x86_runner,  NULL,         false},
+    {"nvptx",  &ir_language,  ARCH_NVIDIA, "sm_90",     2, "nvptx64-nvidia-cuda",      NULL,         NULL,         true},
 };
 /* clang-format on */
 const size_t target_kind_count = COUNT_OF(target_kinds);
@@ -37,6 +38,21 @@ const TargetKind *target_kind_for(const Language *language, ArchFamily family) {
         assert(i < COUNT_OF(target_kinds));
     }
     return &target_kinds[i];
+}
+
+const Language *target_language(const Target *target) {
+    return target->as_cxx ? &ir_language : target->kind->language;
+}
+
+const Language *target_input_language(const Target *target, const Language *language) {
+    return target->as_cxx && language == &ir_language ? &cxx_language : language;
+}
+
+bool target_use_cxx(Target *target, Error *err) {
+    target->as_cxx = true;
+    return target->kind->has_frontend ||
+           FAIL(err, "%s compiles no C++; use ptxas or nvptx for CUDA, and amdgpu for HIP",
+                target->kind->name);
 }
 
 static bool runs_on_gpu(const TargetKind *kind) {
@@ -110,6 +126,8 @@ static bool parse_field(Arena *arena, const char *field, bool first, Target *tar
         target->gisel = true;
     else if (target->kind->emulator && string_equal(field, "shipped"))
         target->shipped = true;
+    else if (string_equal(field, "c++"))
+        return target_use_cxx(target, err);
     else if (*field == '-')
         LIST_PUSH(arena, &target->options, field);
     else if (first)
@@ -166,9 +184,9 @@ bool target_parse(Arena *arena, const char *text, Target *target, Error *err) {
 const char *target_comment_name(Arena *arena, const Target *target) {
     if (target->shipped)
         return arena_printf(arena, "%s:%s:shipped", target->kind->name, target->arch.name);
-    return arena_printf(arena, "%s:%s:O%u%s%s", target->kind->name, target->arch.name,
-                        target->level, target->noopt ? ":noopt" : "",
-                        target->gisel ? ":gisel" : "");
+    return arena_printf(arena, "%s:%s:O%u%s%s%s", target->kind->name, target->arch.name,
+                        target->level, target->noopt ? ":noopt" : "", target->gisel ? ":gisel" : "",
+                        target->as_cxx ? ":c++" : "");
 }
 
 const char *target_portable_name(Arena *arena, const Target *target) {

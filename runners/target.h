@@ -17,6 +17,7 @@ typedef struct TargetKind {
     const char *triple;     /* NULL unless LLVM compiles it */
     const Runner *hardware; /* both are NULL where the PTX reference runs the output */
     const Runner *emulator;
+    bool has_frontend; /* nvcc or clang compiles C++ for it */
 } TargetKind;
 
 typedef struct Target {
@@ -25,6 +26,7 @@ typedef struct Target {
     bool arch_given; /* otherwise a file or a GPU may choose it */
     unsigned level;
     bool noopt, gisel;
+    bool as_cxx;          /* kernels are IR, which is printed as CUDA or HIP for a front end */
     bool shipped;         /* nothing is compiled: the machine code comes with the kernel */
     bool level_given;     /* or noopt, gisel or shipped; otherwise a file may choose them all */
     StringList options;   /* those that start with a dash, for the compiler */
@@ -40,6 +42,13 @@ extern const size_t target_kind_count;
 static inline bool target_uses_llvm(const Target *target) {
     return target->kind->triple != NULL;
 }
+
+/* The language in which its kernels are generated and stored. */
+const Language *target_language(const Target *target);
+/* The language in which its first compiler gets a kernel that is in `language`. */
+const Language *target_input_language(const Target *target, const Language *language);
+/* Sets `as_cxx`, or says why the target has no front end. */
+bool target_use_cxx(Target *target, Error *err);
 
 bool target_parse(Arena *arena, const char *text, Target *target, Error *err);
 /* The target's defaults, for that architecture if it is not NULL. */

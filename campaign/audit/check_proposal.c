@@ -26,7 +26,7 @@ typedef struct ProposalCheck {
 #define LAUNCH_MARK "lanesmith:"
 
 static bool parse(const ProposalCheck *check, const char *text, KernelFile *file, Error *problem) {
-    const Language *language = judge_target(check->judge)->kind->language;
+    const Language *language = target_language(judge_target(check->judge));
     const char *name = arena_printf(check->arena, "kernel%s", language->extension);
     return kernel_file_parse(check->arena, name, bytes_of_string(text), file, problem) &&
            (file->kernel.module->language == language ||

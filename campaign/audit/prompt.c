@@ -14,7 +14,7 @@ const char *prompt_example(Arena *arena, const Target *target) {
     } dialects[] = {[ARCH_NVIDIA] = {"ptx_kernel ", "ptr addrspace(1)"},
                     [ARCH_AMD] = {"amdgpu_kernel ", "ptr addrspace(1)"},
                     [ARCH_X86] = {"", "ptr"}};
-    if (target->kind->language == &ptx_language)
+    if (target_language(target) == &ptx_language)
         return "// " EXAMPLE_LAUNCH ".version 8.0\n"
                ".target sm_80\n"
                ".address_size 64\n"
@@ -42,7 +42,7 @@ const char *prompt_example(Arena *arena, const Target *target) {
 }
 
 static const char *mark_of(const Target *target) {
-    return target->kind->language == &ptx_language ? "ptx" : "llvm";
+    return target_language(target) == &ptx_language ? "ptx" : "llvm";
 }
 
 static void write_task(Arena *arena, const Target *target, Text *out) {
@@ -62,7 +62,7 @@ static void write_task(Arena *arena, const Target *target, Text *out) {
         "functions. Its first line gives one --arg for each parameter: u32=7 is a number, u32[4] a "
         "buffer of zeros, and u32[2]=1,0xff a buffer with values. The types are u8 to u64, i8 to "
         "i64, f16, bf16, f32 and f64. This shows the form:\n\n",
-        ANSWER_MOST_KERNELS, target->kind->language->name, target->arch.name, target->level,
+        ANSWER_MOST_KERNELS, target_language(target)->name, target->arch.name, target->level,
         target->gisel ? " with GlobalISel" : "", target->noopt ? " without opt" : "");
     quote_block(out, mark_of(target), prompt_example(arena, target));
 }

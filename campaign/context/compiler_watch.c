@@ -77,7 +77,7 @@ static bool check_versions(const CompilerWatch *watch, bool only_scripts, Error 
 
 bool compiler_watch_start(Arena *arena, Judge *judge, CompilerWatch *watch, Error *err) {
     Pipeline pipeline;
-    if (!judge_pipeline(judge, arena, judge_target(judge)->kind->language, &pipeline, err))
+    if (!judge_pipeline(judge, arena, target_language(judge_target(judge)), &pipeline, err))
         return false;
     *watch = (CompilerWatch){pipeline};
     for (uint32_t i = 0; i < pipeline.count; i++) {

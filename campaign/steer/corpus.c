@@ -50,7 +50,7 @@ bool corpus_entry_parse(Arena *arena, const Target *target, Bytes entry, Kernel 
     Error ignored;
     if (entry.size < strlen(COVERAGE_LABEL) ||
         !kernel_file_parse(arena, "corpus", entry, &file, &ignored) ||
-        !file.kernel.launches.count || file.kernel.module->language != target->kind->language ||
+        !file.kernel.launches.count || file.kernel.module->language != target_language(target) ||
         file.kernel.module->arch.family != target->arch.family)
         return false;
     *kernel = (Kernel){file.kernel.module, file.kernel.launches};

@@ -19,7 +19,7 @@ static bool is_available(const Module *module, const Instr *instr, const Arch *a
 static bool fits(Arena *arena, const Kernel *kernel, const Target *target, Error *err) {
     const Module *module = kernel->module;
     const char *name = target_portable_name(arena, target);
-    if (module->language != target->kind->language || module->arch.family != target->arch.family)
+    if (module->language != target_language(target) || module->arch.family != target->arch.family)
         return FAIL(err, "it is not written for %s", name);
     LIST_EACH(function, &module->functions) {
         LIST_EACH(block, &function->blocks) {
@@ -101,7 +101,7 @@ void seeds_add_builtin(Arena *arena, const SeedLoader *loader) {
     const char *root = self_data_folder(arena, "corpus", &ignored);
     bool has_ptx = false, has_ir = false;
     for (uint32_t i = 0; i < loader->target_count; i++)
-        *(loader->targets[i].kind->language == &ptx_language ? &has_ptx : &has_ir) = true;
+        *(target_language(&loader->targets[i]) == &ptx_language ? &has_ptx : &has_ir) = true;
     if (root && has_ptx)
         add_folder(arena, path_join(arena, root, "ptx"), true, loader, &ignored);
     if (root && has_ir)

@@ -55,7 +55,7 @@ static const char *folder_of(const Causes *causes, const Cause *cause) {
 }
 
 static const char *extension_of(const Causes *causes) {
-    return judge_target(causes->judge)->kind->language->extension;
+    return target_language(judge_target(causes->judge))->extension;
 }
 
 bool cause_save_variant(const Causes *causes, const Cause *cause, const BugSignature *signature,

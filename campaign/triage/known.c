@@ -72,7 +72,7 @@ static bool list_known(const Causes *causes, KnownList *list, uint64_t *hash, Er
     }
     LIST_EACH(known, &all) {
         Bytes text;
-        if (!string_ends_with(known->path, judge_target(causes->judge)->kind->language->extension))
+        if (!string_ends_with(known->path, target_language(judge_target(causes->judge))->extension))
             continue;
         if (!file_read(causes->arena, known->path, SOURCE_MAX_BYTES, &text, err))
             return false;

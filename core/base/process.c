@@ -56,6 +56,8 @@ static _Noreturn void become_child(const ProcessSpec *spec, Child *child, pid_t 
     dup2(child->pipes[OUTPUT][WRITE_END], STDOUT_FILENO);
     dup2(child->pipes[ERRORS][WRITE_END], STDERR_FILENO);
     set_limit(RLIMIT_CORE, 0, 0);
+    if (spec->temporary_folder)
+        setenv("TMPDIR", spec->temporary_folder, 1);
     if (spec->cpu_seconds > 0)
         set_limit(RLIMIT_CPU, (rlim_t)ceil(spec->cpu_seconds), (rlim_t)ceil(spec->cpu_seconds) + 1);
     if (spec->memory_bytes)

@@ -12,7 +12,8 @@ typedef struct ProcessSpec {
     double cpu_seconds;      /* each limit: 0 for none */
     double wall_seconds;
     size_t memory_bytes;
-    size_t output_bytes; /* what it wrote up to this is kept */
+    size_t output_bytes;          /* what it wrote up to this is kept */
+    const char *temporary_folder; /* its TMPDIR; NULL for ours */
     /* If set, the child calls this instead of starting argv[0], which then only
      * names it in errors. The result is the exit status. */
     int (*function)(void *context);

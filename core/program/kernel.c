@@ -16,7 +16,11 @@ Kernel kernel_copy(Arena *arena, const Kernel *kernel) {
 
 void kernel_print(const Kernel *kernel, uint32_t launch, const char *target,
                   const PrintOptions *options, Text *out) {
-    const Language *language = kernel->module->language;
+    kernel_print_in(kernel->module->language, kernel, launch, target, options, out);
+}
+
+void kernel_print_in(const Language *language, const Kernel *kernel, uint32_t launch,
+                     const char *target, const PrintOptions *options, Text *out) {
     text_printf(out, "%s lanesmith: ", language->comment);
     if (target)
         text_printf(out, "-t %s ", target);

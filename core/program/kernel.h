@@ -23,5 +23,8 @@ Kernel kernel_copy(Arena *arena, const Kernel *kernel);
  * `target` unless that is NULL, then the program. */
 void kernel_print(const Kernel *kernel, uint32_t launch, const char *target,
                   const PrintOptions *options, Text *out);
+/* The same in `language`, whose printer must take the kernel's module. */
+void kernel_print_in(const Language *language, const Kernel *kernel, uint32_t launch,
+                     const char *target, const PrintOptions *options, Text *out);
 
 #endif

@@ -31,7 +31,8 @@ static Bytes print_batch(const Batch *batch, Arena *scratch, TestCase *tests, ui
     }
     Text text = {0};
     PrintOptions options = judge_print_options(batch->judge);
-    tests->kernel->module->language->print_batch(modules, count, &options, &text);
+    target_input_language(&batch->judge->target, modules[0]->language)
+        ->print_batch(modules, count, &options, &text);
     return text_finish(&text, scratch);
 }
 

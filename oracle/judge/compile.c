@@ -12,6 +12,8 @@ bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeli
     const TargetKind *kind = judge->target.kind;
     if (language == &ptx_language && kind->language != language)
         return FAIL(err, "%s compiles LLVM IR, and this is PTX; use -t ptxas", kind->name);
+    if (language == &ptx_language && judge->target.as_cxx)
+        return FAIL(err, "only LLVM IR can be printed as C++, and this is PTX; drop `c++`");
     if (!toolchain_complete(&judge->arena, &judge->target, language, &judge->tools, err))
         return false;
     *pipeline = pipeline_create(arena, &judge->tools, &judge->target, language);
@@ -26,10 +28,11 @@ double judge_compile_seconds(const Judge *judge, Bytes source) {
 
 Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel) {
     PrintOptions options = judge_print_options(judge);
-    if (kernel->original.size)
+    const Language *input = target_input_language(&judge->target, kernel->module->language);
+    if (kernel->original.size && input == kernel->module->language)
         return retarget_source(arena, kernel, &options);
     Text text = {0};
-    kernel->module->language->print(kernel->module, &options, &text);
+    input->print(kernel->module, &options, &text);
     return text_finish(&text, arena);
 }
 

@@ -1,5 +1,6 @@
 /* The judge's entry points. judge_kernels is the whole path from a kernel to its verdict. */
 #include "core/base/stop.h"
+#include "core/ir/cxx/cxx.h"
 #include "oracle/judge/internal.h"
 
 static bool check_kernel_fits(const Judge *judge, const Kernel *kernel, const Language *language,
@@ -13,6 +14,15 @@ static bool check_kernel_fits(const Judge *judge, const Kernel *kernel, const La
         return FAIL(err, "the kernel is written for %s, and %s compiles for %s", families[family],
                     judge->target.kind->name, families[judge->target.arch.family]);
     return kernel->launches.count || FAIL(err, "the kernel has no launch");
+}
+
+static void check_printable(const Judge *judge, Arena *arena, const TestCase *test) {
+    Error why;
+    if (judge->target.as_cxx && test->judgement->verdict == VERDICT_AGREE &&
+        !cxx_can_print(test->kernel->module, &why))
+        *test->judgement = (Judgement){
+            .verdict = VERDICT_UNSUPPORTED,
+            .detail = arena_printf(arena, "it cannot be printed as C++: %s", why.message)};
 }
 
 static bool is_confirmed_wrong_code(const TestCase *test) {
@@ -47,6 +57,7 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
         if (!check_kernel_fits(judge, &kernels[i], language, err) ||
             !case_run_reference(judge, arena, &tests[defined], err))
             return false;
+        check_printable(judge, arena, &tests[defined]);
         defined += judgements[i].verdict == VERDICT_AGREE;
     }
     if (!cases_judge(judge, arena, tests, defined, flags, err))

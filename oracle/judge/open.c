@@ -67,7 +67,7 @@ Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err)
     *judge = (Judge){.arena = arena, .target = *target, .options = *options};
     if (options->run_seconds <= 0)
         judge->options.run_seconds = DEFAULT_RUN_SECONDS;
-    if (toolchain_complete(&judge->arena, target, target->kind->language, &judge->tools, err) &&
+    if (toolchain_complete(&judge->arena, target, target_language(target), &judge->tools, err) &&
         choose_runner(judge, err))
         return judge;
     judge_close(judge);

@@ -24,10 +24,10 @@ static void load_batch(Judge *judge, const Language *language, Bytes source, uns
 }
 
 void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count) {
-    const Language *language = judge->target.kind->language;
+    const Language *language = target_language(&judge->target);
     Arena scratch = {0};
     LIST(const Module *) chosen = {0};
-    for (uint32_t i = 0; i < count && judge->runner->remembers_code; i++)
+    for (uint32_t i = 0; i < count && judge->runner->remembers_code && !judge->target.as_cxx; i++)
         if (modules[i]->language == language && module_instr_count(modules[i]) <= MOST_INSTRUCTIONS)
             LIST_PUSH(&scratch, &chosen, modules[i]);
     if (chosen.count >= LEAST_KERNELS) {

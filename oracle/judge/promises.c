@@ -46,7 +46,8 @@ static const char *name_promises(Arena *arena, Bytes text) {
 bool case_check_promises(Judge *judge, Arena *arena, const TestCase *test, Error *err) {
     const Kernel *kernel = test->kernel;
     Judgement *judgement = test->judgement, again = *judgement;
-    if (kernel->module->language != &ir_language || !kernel->original.size || judge->target.shipped)
+    if (kernel->module->language != &ir_language || !kernel->original.size ||
+        judge->target.shipped || judge->target.as_cxx)
         return true;
     Arena scratch = {0};
     Kernel plain = {module_copy(&scratch, kernel->module),

@@ -38,6 +38,7 @@ typedef struct CompilerKind {
     const char *decline_marker;
     /* Refuses what would only exhaust its memory, which would be no bug of its own. May be NULL. */
     bool (*check_input)(Bytes input, Error *err);
+    bool writes_temporary_files; /* which it leaves behind when it is killed */
 } CompilerKind;
 
 typedef struct Compiler {
@@ -60,6 +61,7 @@ typedef struct Stage {
     StringList arguments;            /* what decides the output: as a report would show them */
     const char *const *io_arguments; /* the rest, which names the input and output */
     const Language *output;          /* NULL for machine code */
+    const char *prelude;             /* text that goes before the input, or NULL */
 } Stage;
 
 typedef struct StageResult {

@@ -1,10 +1,16 @@
 #include "runners/compilers/pipeline.h"
 
 #include <assert.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/base/file.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/ir/ir.h"
+#include "runners/compilers/clang.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvcc.h"
 #include "runners/compilers/ptxas.h"
 
 static bool uses_ptxas(const Target *target) {
@@ -15,15 +21,35 @@ static bool uses_opt(const Target *target) {
     return target->level > 0 && !target->noopt;
 }
 
+static bool uses_llc(const Target *target, const Language *input) {
+    return input == &ir_language || (input == &cxx_language && !uses_ptxas(target));
+}
+
+/* The one beside the target's compiler writes what that can read. */
+static bool find_frontend(Arena *arena, const Target *target, Toolchain *tools, Error *err) {
+    const CompilerKind *kind = uses_ptxas(target) ? &nvcc_kind : &clang_kind;
+    char path[PATH_MAX];
+    Compiler found;
+    bool is_beside = realpath(toolchain_main(tools, target)->path, path) &&
+                     compiler_find(arena, kind, path_folder(arena, path), &found, err);
+    if (!is_beside && !compiler_find(arena, kind, NULL, &found, err))
+        return false;
+    tools->frontend = found;
+    return true;
+}
+
 bool toolchain_complete(Arena *arena, const Target *target, const Language *language,
                         Toolchain *tools, Error *err) {
+    const Language *input = target_input_language(target, language);
     if (uses_ptxas(target) && !tools->ptxas.path &&
         !compiler_find(arena, &ptxas_kind, target->location, &tools->ptxas, err))
         return false;
-    if (language != &ir_language || tools->llc.path)
-        return true;
-    return llvm_find(arena, uses_ptxas(target) ? NULL : target->location, uses_opt(target),
-                     &tools->opt, &tools->llc, err);
+    if (uses_llc(target, input) && !tools->llc.path &&
+        !llvm_find(arena, uses_ptxas(target) ? NULL : target->location, uses_opt(target),
+                   &tools->opt, &tools->llc, err))
+        return false;
+    return input != &cxx_language || tools->frontend.path ||
+           find_frontend(arena, target, tools, err);
 }
 
 const Compiler *toolchain_main(const Toolchain *tools, const Target *target) {
@@ -32,16 +58,20 @@ const Compiler *toolchain_main(const Toolchain *tools, const Target *target) {
 
 Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,
                          const Language *language) {
-    assert(toolchain_main(tools, target)->path && (language != &ir_language || tools->llc.path));
+    const Language *input = target_input_language(target, language);
+    assert(toolchain_main(tools, target)->path && (!uses_llc(target, input) || tools->llc.path));
     Pipeline pipeline = {0};
     Target llvm = *target;
     if (uses_ptxas(target)) {
         llvm = target_default(target_kind_for(&ir_language, ARCH_NVIDIA), &target->arch);
         llvm.level = target->level;
     }
-    if (language == &ir_language && uses_opt(target) && tools->opt.path)
+    if (input == &cxx_language)
+        pipeline.stages[pipeline.count++] =
+            (uses_ptxas(target) ? nvcc_stage : clang_stage)(arena, &tools->frontend, target);
+    if (uses_llc(target, input) && uses_opt(target) && tools->opt.path)
         pipeline.stages[pipeline.count++] = opt_stage(arena, &tools->opt, &llvm);
-    if (language == &ir_language)
+    if (uses_llc(target, input))
         pipeline.stages[pipeline.count++] = llc_stage(arena, &tools->llc, &llvm);
     if (uses_ptxas(target))
         pipeline.stages[pipeline.count++] = ptxas_stage(arena, &tools->ptxas, target);

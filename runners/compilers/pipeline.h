@@ -8,7 +8,7 @@ enum { PIPELINE_MAX_STAGES = 3 };
 
 /* The programs that a target needs. One that it does not need has no path. */
 typedef struct Toolchain {
-    Compiler opt, llc, ptxas;
+    Compiler frontend, opt, llc, ptxas;
 } Toolchain;
 
 typedef struct Pipeline {
@@ -26,7 +26,7 @@ typedef struct Build {
 } Build;
 
 /* Adds what is still missing to compile `language` for the target.
- * IR for a ptxas target goes through the default LLVM first. */
+ * IR for a ptxas target goes through the default LLVM first, and C++ through nvcc or clang. */
 bool toolchain_complete(Arena *arena, const Target *target, const Language *language,
                         Toolchain *tools, Error *err);
 /* The compiler that the target is named after: ptxas or llc. */

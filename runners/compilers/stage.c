@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/resource.h>
 
+#include "core/base/file.h"
 #include "core/base/process.h"
 #include "runners/compilers/compiler.h"
 
@@ -132,11 +133,24 @@ static const char *const *command_of(Arena *arena, const Stage *stage) {
     return argv.items;
 }
 
+static bool run_once(Arena *arena, const CompilerKind *kind, ProcessSpec spec,
+                     ProcessResult *process, Error *err) {
+    if (!kind->writes_temporary_files)
+        return process_run(arena, &spec, process, err);
+    if (!(spec.temporary_folder = folder_create_temporary(arena, err)))
+        return false;
+    bool ok = process_run(arena, &spec, process, err);
+    folder_remove(spec.temporary_folder, &(Error){""});
+    return ok;
+}
+
 bool stage_run(Arena *arena, const Stage *stage, Bytes input, double cpu_seconds,
                StageResult *result, Error *err) {
     const CompilerKind *kind = stage->compiler.kind;
     if (kind->check_input && !kind->check_input(input, err))
         return false;
+    if (stage->prelude)
+        input = bytes_of_string(arena_printf(arena, "%s\n#line 1\n%s", stage->prelude, input.data));
     ProcessSpec spec = {
         .argv = command_of(arena, stage),
         .input = input,
@@ -146,7 +160,7 @@ bool stage_run(Arena *arena, const Stage *stage, Bytes input, double cpu_seconds
     };
     for (int attempt = 1;; attempt++) {
         ProcessResult process;
-        if (!process_run(arena, &spec, &process, err))
+        if (!run_once(arena, kind, spec, &process, err))
             return false;
         classify(arena, stage, &process, result);
         /* A suspended job or a stalled disk overruns the clock too, but not twice. */

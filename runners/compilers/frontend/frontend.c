@@ -9,20 +9,13 @@
 
 #include "core/base/file.h"
 #include "core/base/process.h"
+#include "core/ir/cxx/cxx.h"
+#include "runners/compilers/clang.h"
 #include "runners/compilers/frontend/includes.h"
 #include "runners/compilers/pipeline.h"
 
 enum { CPU_SECONDS = 300, WALL_SECONDS = 1500 };
 #define MEMORY_BYTES ((size_t)8 << 30)
-
-static const CompilerKind nvcc_kind = {"nvcc", ", V"}, clang_kind = {"clang", "clang version ", 19};
-
-extern const char frontend_device_library[];
-__asm__(".pushsection .rodata\n"
-        "frontend_device_library:\n"
-        ".incbin \"runners/compilers/frontend/device_library.hip\"\n"
-        ".byte 0\n"
-        ".popsection\n");
 
 /* A name that needs no escapes in a #line, a .file or a DIFile. */
 static const char *plain_name(Arena *arena, const char *path) {
@@ -33,17 +26,10 @@ static const char *plain_name(Arena *arena, const char *path) {
     return name;
 }
 
-/* The one beside the target's compiler writes what that can read. */
-static const char *find_frontend(Arena *arena, const CompilerKind *kind, const Target *target,
-                                 Error *err) {
+static const char *find_frontend(Arena *arena, const Target *target, Error *err) {
     Toolchain tools = {0};
-    Compiler found;
-    char path[PATH_MAX];
-    if (!toolchain_complete(arena, target, target->kind->language, &tools, err))
-        return NULL;
-    bool is_beside = realpath(toolchain_main(&tools, target)->path, path) &&
-                     compiler_find(arena, kind, path_folder(arena, path), &found, err);
-    return is_beside || compiler_find(arena, kind, NULL, &found, err) ? found.path : NULL;
+    return toolchain_complete(arena, target, &cxx_language, &tools, err) ? tools.frontend.path
+                                                                         : NULL;
 }
 
 /* How to make a preprocessor print its search list, and write a rule for make to `rule_path`. */
@@ -157,7 +143,7 @@ static Bytes without_gcc_excerpts(Arena *arena, Bytes messages) {
 
 static bool run_nvcc(Arena *arena, const FrontendRequest *request, const char *scratch,
                      FrontendOutput *output, Error *err) {
-    const char *nvcc = find_frontend(arena, &nvcc_kind, request->target, err);
+    const char *nvcc = find_frontend(arena, request->target, err);
     if (!nvcc)
         return false;
     char folder[PATH_MAX];
@@ -187,7 +173,7 @@ static bool run_nvcc(Arena *arena, const FrontendRequest *request, const char *s
 /* No pass runs in clang, so that the whole of the optimiser is left to be tested. */
 static bool run_clang(Arena *arena, const FrontendRequest *request, const char *scratch,
                       FrontendOutput *output, Error *err) {
-    const char *clang = find_frontend(arena, &clang_kind, request->target, err);
+    const char *clang = find_frontend(arena, request->target, err);
     if (!clang)
         return false;
     const char *arch = arena_printf(arena, "--offload-arch=%s", request->target->arch.name);
@@ -203,16 +189,14 @@ static bool run_clang(Arena *arena, const FrontendRequest *request, const char *
               "-Xclang", "-sys-header-deps", "-iquote", path_folder(arena, request->path),
               "-fuse-cuid=none", "-o", "-", "-"),
         {rule, WORDS("-Xclang", "-v"), WORDS("-Xclang", "-MG")},
-        arena_printf(arena, "#define LANESMITH_WAVE_SIZE %u\n%s", request->target->arch.warp_size,
-                     frontend_device_library)};
+        clang_hip_prelude(arena, &request->target->arch, true)};
     const char *const *dependencies = invocation.dependencies.while_compiling;
     ProcessResult result;
     if (!invoke(arena, request, &invocation, dependencies, output, &result, err))
         return false;
     if (strstr(result.errors.data, "cannot find ROCm device library")) {
         LIST_PUSH(arena, &invocation.shown, "-nogpulib");
-        invocation.prelude =
-            arena_printf(arena, "#define LANESMITH_NO_DEVICE_LIBRARY\n%s", invocation.prelude);
+        invocation.prelude = clang_hip_prelude(arena, &request->target->arch, false);
         if (!invoke(arena, request, &invocation, dependencies, output, &result, err))
             return false;
     }
