@@ -99,7 +99,7 @@ fuzz:
 	build/lanesmith fuzz --time 1m
 
 bench:
-	@scripts/setup run
+	@scripts/setup test
 	+@$(SUBMAKE) all
 	@status=0; for each in bench bench-reduce bench-scale bench-bounds; do scripts/$$each || status=1; done; exit $$status
 

@@ -16,7 +16,7 @@ lint:
 
 lint-checks: $(patsubst %.c,build/lint/%.ok,$(filter %.c,$(LINTED)))
 	@clang-format-14 --dry-run --Werror $(LINTED)
-	@shellcheck $(SHELL_SCRIPTS)
+	@shellcheck -x $(SHELL_SCRIPTS)
 	@scripts/check-layers
 	@scripts/check-links
 

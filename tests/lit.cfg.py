@@ -16,7 +16,7 @@ config.test_exec_root = os.path.join(build, "lit")
 if lit_config.params.get("long"):
     config.available_features.add("long")
 
-for name in ["HOME", "LANESMITH_TOOLS", "CC"]:
+for name in ["HOME", "LANESMITH_PREFIXES", "CC"]:
     if name in os.environ:
         config.environment[name] = os.environ[name]
 config.environment["PATH"] = os.pathsep.join(

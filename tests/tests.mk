@@ -4,11 +4,10 @@
 # Command tests: each tests/**/NAME.test is run by lit. One that says `REQUIRES: long` runs only
 # under test-long, or when ONLY narrows the tests.
 
-PINNED_CUDA := $(LANESMITH_TOOLS)/cuda-13.0.88
-PINNED_LLVM := /usr/lib/llvm-22
-PINNED_PATH := $(LANESMITH_TOOLS)/nvdisasm-13.2.86/bin:$(PINNED_CUDA)/bin:$(PINNED_LLVM)/bin
+include scripts/installers/pins.conf
+PINNED_CUDA := $(LANESMITH_TOOLS)/cuda-$(PINNED_CUDA_VERSION)
+PINNED_LLVM := /usr/lib/llvm-$(PINNED_LLVM_MAJOR)
 TEST_INCLUDES := -isystem $(PINNED_CUDA)/include
-export PATH := $(if $(filter test% unit% command% fuzz-tests,$(MAKECMDGOALS)),$(PINNED_PATH):)$(PATH)
 
 ONLY ?= tests
 TEST_SOURCES := $(sort $(shell find tests -name '*.c' -not -path '*/data/*' -not -path 'tests/fuzz/*'))
@@ -39,10 +38,10 @@ test-sanitized:
 	+@$(if $(filter tests,$(ONLY)),$(SUBMAKE) FLAVOUR=sanitized test-long)
 
 unit-tests: $(UNIT_TESTS) $(STANDINS)
-	@scripts/run-unit-tests $(JOBS) $(UNIT_TESTS)
+	@scripts/with-pins scripts/run-unit-tests $(JOBS) $(UNIT_TESTS)
 
 command-tests: $(BUILD)/lanesmith $(STANDINS) $(STANDIN_EMULATOR)
-	@$(PINNED_LLVM)/bin/lit -j$(JOBS) -sv --no-progress-bar -Dbuild=$(BUILD) \
+	@scripts/with-pins lit -j$(JOBS) -sv --no-progress-bar -Dbuild=$(BUILD) \
 	  -Dlong=$(if $(filter tests,$(ONLY)),,yes) $(ONLY)
 
 $(BUILD)/obj/tests/%.o: EXTRA_INCLUDES := $(TEST_INCLUDES) -DTEST_BUILD='"$(BUILD)"'

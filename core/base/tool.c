@@ -15,12 +15,27 @@ typedef struct UsualPlace {
 } UsualPlace;
 
 static const UsualPlace usual_places[] = {
-    {"CUDA_HOME", "/bin"},         {"CUDA_PATH", "/bin"},
-    {NULL, "/usr/local/cuda/bin"}, {NULL, "/usr/local/cuda-*/bin"},
-    {NULL, "/opt/cuda/bin"},       {NULL, "/usr/lib/llvm-*/bin"},
-    {"ROCM_PATH", "/llvm/bin"},    {NULL, "/opt/rocm/llvm/bin"},
-    {"LANESMITH_TOOLS", "/*/bin"}, {"HOME", "/.local/share/lanesmith/*/bin"},
+    {"CUDA_HOME", ""},         {"CUDA_PATH", ""},
+    {NULL, "/usr/local/cuda"}, {NULL, "/usr/local/cuda-*"},
+    {NULL, "/opt/cuda"},       {NULL, "/usr/lib/llvm-*"},
+    {"ROCM_PATH", "/llvm"},    {NULL, "/opt/rocm/llvm"},
+    {"LANESMITH_TOOLS", "/*"}, {"HOME", "/.local/share/lanesmith/*"},
 };
+
+/* $LANESMITH_PREFIXES takes the place of all but $LANESMITH_TOOLS. */
+static StringList prefix_patterns(Arena *arena) {
+    StringList patterns = {0};
+    const char *chosen = getenv("LANESMITH_PREFIXES");
+    for (char *rest = chosen ? arena_string(arena, chosen) : NULL; rest;)
+        LIST_PUSH(arena, &patterns, strsep(&rest, ":"));
+    for (size_t i = 0; i < COUNT_OF(usual_places); i++) {
+        const char *variable = usual_places[i].variable;
+        const char *root = variable ? getenv(variable) : "";
+        if (root && (!chosen || (variable && string_equal(variable, "LANESMITH_TOOLS"))))
+            LIST_PUSH(arena, &patterns, arena_printf(arena, "%s%s", root, usual_places[i].pattern));
+    }
+    return patterns;
+}
 
 static void add_candidate(Arena *arena, StringList *found, StringList *resolved, const char *path) {
     char real[PATH_MAX];
@@ -41,11 +56,11 @@ static int newest_first(const void *a, const void *b) {
 StringList tool_candidates(Arena *arena, const char *name) {
     StringList found = {0}, resolved = {0};
     add_candidate(arena, &found, &resolved, process_find(arena, name));
-    for (size_t i = 0; i < COUNT_OF(usual_places); i++) {
-        const char *root = usual_places[i].variable ? getenv(usual_places[i].variable) : "";
+    StringList patterns = prefix_patterns(arena);
+    LIST_EACH(pattern, &patterns) {
         glob_t matches;
-        if (!root || glob(arena_printf(arena, "%s%s/%s", root, usual_places[i].pattern, name), 0,
-                          NULL, &matches) != 0)
+        if (!**pattern ||
+            glob(arena_printf(arena, "%s/bin/%s", *pattern, name), 0, NULL, &matches) != 0)
             continue;
         qsort(matches.gl_pathv, matches.gl_pathc, sizeof *matches.gl_pathv, newest_first);
         for (size_t m = 0; m < matches.gl_pathc; m++)

@@ -36,6 +36,6 @@ $(FUZZ_BUILD)/obj/%.o: %.c
 
 .PHONY: fuzz-tests
 fuzz-tests: $(BUILD)/lanesmith $(addprefix $(FUZZ_BUILD)/,$(READERS))
-	@tests/fuzz/run $(if $(FUZZ_SECONDS),--seconds $(FUZZ_SECONDS)) $(READERS)
+	@scripts/with-pins tests/fuzz/run $(if $(FUZZ_SECONDS),--seconds $(FUZZ_SECONDS)) $(READERS)
 
 -include $(shell find $(FUZZ_BUILD)/obj -name '*.d' 2>/dev/null)
