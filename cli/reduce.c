@@ -9,6 +9,7 @@
 #include "core/base/self.h"
 #include "core/base/stop.h"
 #include "core/base/terminal.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
 #include "reducer/interestingness_script.h"
@@ -46,6 +47,20 @@ typedef struct Session {
     double started_at, shown_at;
 } Session;
 
+/* IR that is compiled as C++ ends as that C++, unless -o names a file of IR. */
+static bool ends_in_cxx(const Session *session) {
+    const char *output = session->settings->output;
+    const Language *language = session->input.kernel.module->language;
+    return session->judge &&
+           target_input_language(judge_target(session->judge), language) != language &&
+           !(output && path_has_ending(output, language->extension));
+}
+
+static Bytes result_text(const Session *session, const Reduction *result) {
+    return ends_in_cxx(session) ? judge_cxx_file(session->judge, session->arena, &result->kernel, 0)
+                                : result->text;
+}
+
 static const char *default_output(const Session *session) {
     char *name = arena_string(session->arena, session->input.path);
     while (strlen(name) > 1 && string_ends_with(name, "/"))
@@ -53,8 +68,10 @@ static const char *default_output(const Session *session) {
     const char *stem = string_equal(name, "-") ? "stdin" : path_name(name),
                *dot = strrchr(stem, '.');
     int length = (int)(dot && !folder_exists(name) ? (size_t)(dot - stem) : strlen(stem));
+    const Module *module = session->input.kernel.module;
     return arena_printf(session->arena, "%.*s.reduced%s", length, stem,
-                        session->input.kernel.module->language->extension);
+                        ends_in_cxx(session) ? cxx_extension(module->arch.family)
+                                             : module->language->extension);
 }
 
 static bool choose_output(Session *session, Error *err) {
@@ -65,8 +82,9 @@ static bool choose_output(Session *session, Error *err) {
     if (!output || string_equal(output, "-"))
         return !settings->json ||
                FAIL(err, "--json and the result cannot both go to standard output");
-    const char *comment =
-        settings->emit_test ? "#" : session->input.kernel.module->language->comment;
+    const Language *language =
+        ends_in_cxx(session) ? &cxx_language : session->input.kernel.module->language;
+    const char *comment = settings->emit_test ? "#" : language->comment;
     session->output = (OutputFile){output, comment, "", .force = settings->force};
     const char *kind = arena_printf(
         session->arena, "%s\n%s\n%s", settings->emit_test ? "test" : "reduction",
@@ -144,7 +162,8 @@ static bool show_progress(void *context, const Reduction *so_far, bool has_shrun
                 so_far->rounds, module_instr_count(so_far->kernel.module));
         session->shown_at = now;
     }
-    return !has_shrunk || !session->output.path || write_output(session, so_far->text, err);
+    return !has_shrunk || !session->output.path ||
+           write_output(session, result_text(session, so_far), err);
 }
 
 static void print_json(const Session *session, const Reduction *result) {
@@ -202,7 +221,7 @@ static ExitStatus reduce_input(Session *session, Error *err) {
                       session->judge ? &session->judgement : NULL, &wanted, &result, err);
     if (!finished && !(stop_requested() && result.text.size))
         return STATUS_ERROR;
-    if (!write_output(session, result.text, err))
+    if (!write_output(session, result_text(session, &result), err))
         return STATUS_ERROR;
     if (session->settings->json)
         print_json(session, &result);

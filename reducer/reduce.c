@@ -20,7 +20,8 @@ typedef struct Reducer {
     bool keeps_dead_code;
 } Reducer;
 
-/* Starting nvdisasm costs as much as compiling 3,000 instructions, and starting LLVM as 400. */
+/* Starting nvdisasm costs as much as compiling 3,000 instructions, a front end nearly so, and LLVM
+ * as 400. */
 static RoundBudget budget_for(const Interestingness *criteria) {
     const Judge *judge = criteria->options->judge;
     if (!judge || criteria->verdict == VERDICT_COMPILER_HANG)
@@ -30,6 +31,8 @@ static RoundBudget budget_for(const Interestingness *criteria) {
         return (RoundBudget){4 * ((uint64_t)criteria->instructions + COST_OF_A_KERNEL), 0, 32};
     if (criteria->verdict == VERDICT_HANG)
         return (RoundBudget){3000, 400, 24};
+    if (judge_target(judge)->as_cxx)
+        return (RoundBudget){6000, 2500, 200};
     if (target_language(judge_target(judge)) == &ptx_language)
         return (RoundBudget){6000, 2000, 200};
     return (RoundBudget){2500, 200, 200};

@@ -9,6 +9,7 @@
 #include "campaign/store/manifest.h"
 #include "core/base/file.h"
 #include "core/base/version.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
 
@@ -62,6 +63,26 @@ static json_t *with_triage(json_t *object, const Finding *finding, const char *s
     return object;
 }
 
+/* A pending finding is only on its way to triage, and needs none. */
+static bool write_source(Arena *arena, const char *kernel_path, const Finding *finding,
+                         Error *err) {
+    const Target *target = judge_target(finding->judge);
+    return !target->as_cxx || finding->is_pending ||
+           file_replace(
+               path_with_extension(arena, kernel_path, cxx_extension(target->arch.family)),
+               judge_cxx_file(finding->judge, arena, finding->kernel, finding->judgement->launch),
+               err);
+}
+
+const char *finding_source_path(Arena *arena, const char *kernel_path) {
+    for (ArchFamily family = ARCH_NVIDIA; family <= ARCH_AMD; family++) {
+        const char *path = path_with_extension(arena, kernel_path, cxx_extension(family));
+        if (file_exists(path))
+            return path;
+    }
+    return NULL;
+}
+
 static bool write_draft(Arena *arena, const char *draft, const char *shard, const Finding *finding,
                         Error *err) {
     const char *extension = finding->kernel->module->language->extension;
@@ -77,6 +98,7 @@ static bool write_draft(Arena *arena, const char *draft, const char *shard, cons
             file_replace(arena_printf(arena, "%s/kernel%s", draft, extension), finding->generated,
                          err)) &&
            file_replace(path_join(arena, draft, name), contents, err) &&
+           write_source(arena, path_join(arena, draft, name), finding, err) &&
            json_write_file(path_join(arena, draft, FINDING_FILE),
                            with_triage(finding_json(arena, finding, name), finding, shard), err);
 }

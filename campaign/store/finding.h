@@ -70,6 +70,8 @@ typedef struct StoredFinding {
     uint64_t seed, instructions, found_at;
 } StoredFinding;
 
+/* The CUDA or HIP that a finding's kernel was printed as; NULL if it has none. */
+const char *finding_source_path(Arena *arena, const char *kernel_path);
 bool is_finding_folder(Arena *arena, const char *path);
 /* Refuses a folder that holds a link or a special file, so its files are safe to open. */
 bool finding_read(Arena *arena, const char *folder, StoredFinding *finding, Error *err);

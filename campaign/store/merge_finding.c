@@ -9,19 +9,27 @@
 #include "campaign/store/manifest.h"
 #include "core/base/file.h"
 
-/* The kernel as generated, and as reduced. */
-static const char *const kernel_stems[] = {"kernel", "reduced"};
+/* The kernel as generated and as reduced, and the source that the smaller was printed as.
+ * A NULL extension is that of the kernel's language. */
+static const struct {
+    const char *stem, *extension;
+} kernel_files[] = {{"kernel"},         {"reduced"},        {"kernel", ".cu"},
+                    {"reduced", ".cu"}, {"kernel", ".hip"}, {"reduced", ".hip"}};
 
 typedef struct FindingCopy {
     const char *folder;
     StoredFinding stored;
     const char *extension;
-    Bytes kernels[COUNT_OF(kernel_stems)]; /* empty if it has no such file */
+    Bytes kernels[COUNT_OF(kernel_files)]; /* empty if it has no such file */
 } FindingCopy;
+
+static const char *extension_of(const FindingCopy *copy, size_t i) {
+    return kernel_files[i].extension ? kernel_files[i].extension : copy->extension;
+}
 
 static const char *kernel_path(Arena *arena, const char *folder, const FindingCopy *copy,
                                size_t i) {
-    return arena_printf(arena, "%s/%s%s", folder, kernel_stems[i], copy->extension);
+    return arena_printf(arena, "%s/%s%s", folder, kernel_files[i].stem, extension_of(copy, i));
 }
 
 static bool read_copy(Arena *arena, FindingCopy *copy) {
@@ -29,7 +37,7 @@ static bool read_copy(Arena *arena, FindingCopy *copy) {
     if (!finding_read(arena, copy->folder, &copy->stored, &ignored))
         return false;
     copy->extension = strchrnul(path_name(copy->stored.kernel_path), '.');
-    for (size_t i = 0; i < COUNT_OF(kernel_stems); i++)
+    for (size_t i = 0; i < COUNT_OF(kernel_files); i++)
         if (!file_read(arena, kernel_path(arena, copy->folder, copy, i), CAMPAIGN_MAX_FILE_BYTES,
                        &copy->kernels[i], &ignored))
             copy->kernels[i] = bytes_of_string("");
@@ -40,7 +48,7 @@ static bool is_better(Arena *arena, const FindingCopy *a, const FindingCopy *b) 
     FindingSummary own = finding_summary(arena, "", &a->stored);
     FindingSummary other = finding_summary(arena, "", &b->stored);
     int order = finding_compare_copies(&own, &other);
-    for (size_t i = 0; !order && i < COUNT_OF(kernel_stems); i++)
+    for (size_t i = 0; !order && i < COUNT_OF(kernel_files); i++)
         order = strcmp(a->kernels[i].data, b->kernels[i].data);
     return order < 0;
 }
@@ -48,11 +56,11 @@ static bool is_better(Arena *arena, const FindingCopy *a, const FindingCopy *b) 
 static bool keep_as_samples(Arena *arena, const FindingCopy *worse, const FindingCopy *better,
                             const char *folder, Error *err) {
     const char *samples = path_join(arena, folder, SAMPLES_FOLDER);
-    for (size_t i = 0; i < COUNT_OF(kernel_stems); i++) {
+    for (size_t i = 0; i < COUNT_OF(kernel_files); i++) {
         Bytes text = worse->kernels[i];
         const char *path =
-            arena_printf(arena, "%s/%s-%016" PRIx64 "%s", samples, kernel_stems[i],
-                         (uint64_t)XXH3_64bits(text.data, text.size), worse->extension);
+            arena_printf(arena, "%s/%s-%016" PRIx64 "%s", samples, kernel_files[i].stem,
+                         (uint64_t)XXH3_64bits(text.data, text.size), extension_of(worse, i));
         if (text.size && !string_equal(text.data, better->kernels[i].data) &&
             !(folder_create(samples, err) && file_replace(path, text, err)))
             return false;
@@ -61,7 +69,7 @@ static bool keep_as_samples(Arena *arena, const FindingCopy *worse, const Findin
 }
 
 static bool overwrite_with(Arena *arena, const FindingCopy *copy, const char *folder, Error *err) {
-    for (size_t i = 0; i < COUNT_OF(kernel_stems); i++)
+    for (size_t i = 0; i < COUNT_OF(kernel_files); i++)
         if (copy->kernels[i].size &&
             !file_replace(kernel_path(arena, folder, copy, i), copy->kernels[i], err))
             return false;

@@ -54,6 +54,10 @@ static const char *folder_of(const Causes *causes, const Cause *cause) {
     return finding_folder(causes->arena, causes->ctx->options->folder, cause->id);
 }
 
+bool cause_is_saved(const Causes *causes, const Cause *cause) {
+    return is_finding_folder(causes->arena, folder_of(causes, cause));
+}
+
 static const char *extension_of(const Causes *causes) {
     return target_language(judge_target(causes->judge))->extension;
 }
@@ -130,7 +134,7 @@ static bool keep_sample(const Causes *causes, Hit hit, const char *folder, Error
 bool cause_add_hit(const Causes *causes, Cause *cause, Hit hit, Stats *stats, Error *err) {
     const char *folder = folder_of(causes, cause);
     StoredFinding stored;
-    if (cause->known && !is_finding_folder(causes->arena, folder) &&
+    if (cause->known && !cause_is_saved(causes, cause) &&
         !save_known_cause(causes, cause, hit, err))
         return false;
     if (!finding_read(causes->arena, folder, &stored, err) ||

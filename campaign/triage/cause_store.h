@@ -24,5 +24,7 @@ bool cause_save_variant(const Causes *causes, const Cause *cause, const BugSigna
 /* Counts the hit in `stats`, and keeps it as a sample if the cause has few. A known cause is saved
  * with its first hit; any other must have been saved before. */
 bool cause_add_hit(const Causes *causes, Cause *cause, Hit hit, Stats *stats, Error *err);
+/* Whether it has a finding. */
+bool cause_is_saved(const Causes *causes, const Cause *cause);
 
 #endif

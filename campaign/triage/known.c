@@ -8,6 +8,7 @@
 #include "campaign/triage/derive.h"
 #include "core/base/file.h"
 #include "core/base/self.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/kernel_file/load.h"
 
 /* The value of a `// LABEL VALUE` or `; LABEL VALUE` line among those that open the text. */
@@ -46,19 +47,36 @@ void known_mark_disputed(Stats *stats) {
     arena_free(&scratch);
 }
 
-static bool list_catalogue(const Causes *causes, KnownList *list, Error *err) {
+/* An entry in C++ has the IR that it was printed from beside it, which gives its pattern. */
+static const char *entry_name(Arena *arena, const char *crashes, const char *name,
+                              ArchFamily family) {
+    const char *source = path_with_extension(arena, name, cxx_extension(family));
+    return file_exists(path_join(arena, crashes, source)) ? source : name;
+}
+
+static bool list_folder(const Causes *causes, const char *compiler, KnownList *list, Error *err) {
     Arena *arena = causes->arena;
-    const char *kind = judge_target(causes->judge)->kind->name;
     const char *crashes = self_data_folder(arena, "crashes", err);
-    const char *folder = crashes ? path_join(arena, crashes, kind) : NULL;
+    const char *folder = crashes ? path_join(arena, crashes, compiler) : NULL;
     StringList names = {0};
     if (folder && folder_exists(folder) && !folder_list(arena, folder, &names, err))
         return false;
     LIST_EACH(name, &names) {
         LIST_PUSH(arena, list,
-                  (KnownKernel){path_join(arena, kind, *name), path_join(arena, folder, *name)});
+                  (KnownKernel){entry_name(arena, crashes, path_join(arena, compiler, *name),
+                                           judge_target(causes->judge)->arch.family),
+                                path_join(arena, folder, *name)});
     }
     return true;
+}
+
+/* nvcc has libNVVM inside it. */
+static bool list_catalogue(const Causes *causes, KnownList *list, Error *err) {
+    const Target *target = judge_target(causes->judge);
+    if (target->as_cxx && !target_uses_llvm(target))
+        return list_folder(causes, "nvcc", list, err) && list_folder(causes, "nvvm", list, err);
+    return list_folder(causes, target->kind->name, list, err) &&
+           (!target->as_cxx || list_folder(causes, "clang", list, err));
 }
 
 /* Those in the target's language. `hash` is of their contents. */

@@ -4,6 +4,7 @@
 
 #include "campaign/context/confirm.h"
 #include "campaign/store/shard.h"
+#include "campaign/triage/back_end.h"
 #include "campaign/triage/dedup.h"
 #include "campaign/triage/derive.h"
 #include "core/base/clock.h"
@@ -22,6 +23,7 @@ typedef struct Triage {
     LIST(PendingFinding) pending;
     Stats *stats;
     double cpu_limit, deadline;
+    BackEndCauses back_end;
 } Triage;
 
 static bool has_time(const Triage *triage) {
@@ -97,10 +99,11 @@ static bool lacks_patterns(void *context, const Kernel *candidate) {
 static bool choose_start(const Causes *causes, Arena *arena, PendingFinding *pending, Kernel *start,
                          Judgement *judgement, PatternList *barred, Error *err) {
     PatternList present = dedup_present_patterns(pending, arena);
+    unsigned flags =
+        JUDGE_REPLAY | JUDGE_ORDERS | (judge_target(causes->judge)->as_cxx ? JUDGE_STAGE : 0);
     if (present.count) {
         *start = neutralise_patterns(&pending->indexed, &present, arena);
-        if (!judge_kernels(causes->judge, arena, start, 1, JUDGE_REPLAY | JUDGE_ORDERS, judgement,
-                           err))
+        if (!judge_kernels(causes->judge, arena, start, 1, flags, judgement, err))
             return false;
     }
     if (present.count && verdict_blames_code(judgement->verdict)) {
@@ -111,8 +114,7 @@ static bool choose_start(const Causes *causes, Arena *arena, PendingFinding *pen
         return true;
     }
     *start = pending->indexed.kernel;
-    return judge_kernels(causes->judge, arena, start, 1, JUDGE_REPLAY | JUDGE_ORDERS, judgement,
-                         err);
+    return judge_kernels(causes->judge, arena, start, 1, flags, judgement, err);
 }
 
 /* Leaves a mark for each try, in case this kernel kills the worker. NULL if it has had
@@ -152,7 +154,10 @@ static bool file_reduction(Triage *triage, PendingFinding *pending, const Reduct
         return false;
     signature = signature_fit(causes, signature, &pending->indexed.match_index);
     if (!cause) {
-        cause = causes_add(causes, reduction->judgement.verdict, signature.key);
+        if (!back_end_find_known(&triage->back_end, causes, &reduction->kernel,
+                                 &reduction->judgement, reduction->is_confirmed, &cause, err))
+            return false;
+        cause = cause ? cause : causes_add(causes, reduction->judgement.verdict, signature.key);
         if (!cause_save(causes, cause, pending_as_hit(pending), &reduction->kernel,
                         &reduction->judgement, signature.key, err))
             return false;
@@ -164,7 +169,7 @@ static bool file_reduction(Triage *triage, PendingFinding *pending, const Reduct
 }
 
 static bool reduce_and_file(Triage *triage, PendingFinding *pending, Arena *arena, Error *err) {
-    const Causes *causes = &triage->causes;
+    Causes *causes = &triage->causes;
     Reduction reduction = {0};
     PatternList barred = {0};
     const char *mark = mark_attempt(arena, pending);
@@ -184,6 +189,15 @@ static bool reduce_and_file(Triage *triage, PendingFinding *pending, Arena *aren
     if (!verdict_blames_compiler(reduction.judgement.verdict)) {
         judgement_did_not_repeat(arena, pending->stored.verdict, &reduction.judgement);
         return pending_dismiss(causes, pending, &reduction.judgement, triage->stats, err);
+    }
+    /* The first hit of a back end's known bug is reduced, to show it in plain source. */
+    Cause *known;
+    if (!back_end_find_known(&triage->back_end, causes, &reduction.kernel, &reduction.judgement,
+                             false, &known, err))
+        return false;
+    if (known && cause_is_saved(causes, known)) {
+        pending->cause = known;
+        return pending_file(causes, pending, triage->stats, err);
     }
     ReduceOptions options = {.judge = causes->judge,
                              .target = target_comment_name(arena, judge_target(causes->judge)),
@@ -240,6 +254,7 @@ bool triage_run(const WorkerContext *ctx, const JudgeList *judges, Stats *stats,
              (!triage.pending.count ||
               (causes_load(&arena, ctx, judges->items[i], &triage.causes, err) &&
                resolve_pending(&triage, err)));
+        back_end_close(&triage.back_end);
         arena_free(&arena);
     }
     return ok;

@@ -245,7 +245,9 @@ static void finding_details(const FindingSummary *finding, const char *folder, T
     html_text(out, text_finish(&command, &scratch).data);
     text_append(out, "</code>\n<pre>");
     Bytes kernel;
-    bool readable = file_read(&scratch, kernel_path, MAX_KERNEL_BYTES, &kernel, &err);
+    const char *source_path = finding_source_path(&scratch, kernel_path);
+    bool readable = file_read(&scratch, source_path ? source_path : kernel_path, MAX_KERNEL_BYTES,
+                              &kernel, &err);
     html_text(out, readable ? kernel.data : err.message);
     text_append(out, "</pre>\n");
     arena_free(&scratch);

@@ -277,6 +277,12 @@ const char *path_expand_home(Arena *arena, const char *path) {
     return is_in_home ? arena_printf(arena, "%s%s", home, path + 1) : path;
 }
 
+const char *path_with_extension(Arena *arena, const char *path, const char *extension) {
+    const char *dot = strrchr(path_name(path), '.');
+    return arena_printf(arena, "%.*s%s", (int)(dot ? (size_t)(dot - path) : strlen(path)), path,
+                        extension);
+}
+
 const char *path_folder(Arena *arena, const char *path) {
     const char *slash = strrchr(path, '/');
     if (!slash)

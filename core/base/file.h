@@ -53,6 +53,8 @@ bool path_is_plain_name(const char *name);
 RETURNS_NONNULL const char *path_join(Arena *arena, const char *folder, const char *name);
 RETURNS_NONNULL const char *path_name(const char *path);
 RETURNS_NONNULL const char *path_folder(Arena *arena, const char *path);
+/* With `extension` in place of its own, if it has one. */
+const char *path_with_extension(Arena *arena, const char *path, const char *extension);
 /* Replaces a leading ~ by $HOME, for a path in the middle of a word, where a shell does not. */
 RETURNS_NONNULL const char *path_expand_home(Arena *arena, const char *path);
 

@@ -1,5 +1,6 @@
 /* Printing a kernel for the judge's compiler, compiling it alone, and keeping the builds of a
  * module that is held. */
+#include "core/ir/cxx/cxx.h"
 #include "core/ptx/ptx.h"
 #include "oracle/judge/internal.h"
 #include "oracle/judge/retarget.h"
@@ -33,6 +34,16 @@ Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel) {
         return retarget_source(arena, kernel, &options);
     Text text = {0};
     input->print(kernel->module, &options, &text);
+    return text_finish(&text, arena);
+}
+
+Bytes judge_cxx_file(const Judge *judge, Arena *arena, const Kernel *kernel, uint32_t launch) {
+    PrintOptions options = judge_print_options(judge);
+    Target target = judge->target;
+    target.as_cxx = false; /* the file is C++ itself */
+    Text text = {0};
+    kernel_print_in(&cxx_language, kernel, launch, target_comment_name(arena, &target), &options,
+                    &text);
     return text_finish(&text, arena);
 }
 

@@ -85,6 +85,8 @@ Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err)
  * appends one for each, the GPU's first. Close those appended even on failure. */
 bool judges_open(Arena *arena, const Target *target, const JudgeOptions *options, bool both,
                  JudgeList *judges, Error *err);
+/* Another judge on the same runner and compiler, with only the last stage. */
+Judge *judge_open_back_end(const Judge *judge, Error *err);
 void judge_close(Judge *judge);
 /* Whether judge_open would succeed. */
 bool judge_can_run(const Target *target, const JudgeOptions *options, Error *why_not);
@@ -124,6 +126,8 @@ bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeli
                     Error *err);
 /* The kernel's text as the compiler gets it when it is judged alone. */
 Bytes judge_source(const Judge *judge, Arena *arena, const Kernel *kernel);
+/* For a target that is `as_cxx`: the kernel as a file of CUDA or HIP, with one of its launches. */
+Bytes judge_cxx_file(const Judge *judge, Arena *arena, const Kernel *kernel, uint32_t launch);
 /* Compiles the kernel alone, and runs nothing. */
 bool judge_build(Judge *judge, Arena *arena, const Kernel *kernel, Pipeline *pipeline, Build *build,
                  Error *err);

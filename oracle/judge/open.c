@@ -74,6 +74,13 @@ Judge *judge_open(const Target *target, const JudgeOptions *options, Error *err)
     return NULL;
 }
 
+Judge *judge_open_back_end(const Judge *judge, Error *err) {
+    Target target = judge->target;
+    target.as_cxx = false;
+    target.noopt = target_uses_llvm(&target);
+    return judge_open(&target, &judge->options, err);
+}
+
 bool judges_open(Arena *arena, const Target *target, const JudgeOptions *options, bool both,
                  JudgeList *judges, Error *err) {
     bool has_two = both && target->kind->hardware && target->kind->emulator;
