@@ -3,7 +3,6 @@
 #include "cli/targets.h"
 #include "core/base/install_hint.h"
 #include "core/base/self.h"
-#include "core/base/tool.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"
 #include "runners/compilers/llvm.h"
@@ -25,7 +24,7 @@ static json_t *list_tools(Arena *arena) {
     json_t *tools = json_array();
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *name = kinds[i]->name;
-        StringList paths = tool_candidates(arena, name);
+        StringList paths = compiler_candidates(arena, kinds[i]);
         LIST_EACH(path, &paths) {
             Compiler found;
             Error err;

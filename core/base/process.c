@@ -168,7 +168,8 @@ static void reap(const ProcessSpec *spec, const Child *child, ProcessResult *res
         result->end = PROCESS_OVER_CPU;
     else if (child->overran)
         result->end = PROCESS_OVER_WALL;
-    *(spec->function ? &function_seconds : &tool_seconds) += result->cpu_seconds;
+    bool is_tool = !spec->function || spec->function_is_tool;
+    *(is_tool ? &tool_seconds : &function_seconds) += result->cpu_seconds;
 }
 
 static bool supervise(Arena *arena, const ProcessSpec *spec, Child *child, ProcessResult *result,

@@ -18,6 +18,7 @@ typedef struct ProcessSpec {
      * names it in errors. The result is the exit status. */
     int (*function)(void *context);
     void *context;
+    bool function_is_tool; /* its CPU time counts as a program's */
 } ProcessSpec;
 
 typedef enum ProcessEnd {

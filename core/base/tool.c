@@ -37,9 +37,9 @@ static StringList prefix_patterns(Arena *arena) {
     return patterns;
 }
 
-static void add_candidate(Arena *arena, StringList *found, StringList *resolved, const char *path) {
+static void add_once(Arena *arena, StringList *found, StringList *resolved, const char *path) {
     char real[PATH_MAX];
-    if (!path || !file_is_program(path) || !realpath(path, real))
+    if (!realpath(path, real))
         return;
     LIST_EACH(seen, resolved) {
         if (string_equal(*seen, real))
@@ -53,19 +53,30 @@ static int newest_first(const void *a, const void *b) {
     return strverscmp(*(const char *const *)b, *(const char *const *)a);
 }
 
-StringList tool_candidates(Arena *arena, const char *name) {
+StringList tool_prefixes(Arena *arena) {
     StringList found = {0}, resolved = {0};
-    add_candidate(arena, &found, &resolved, process_find(arena, name));
     StringList patterns = prefix_patterns(arena);
     LIST_EACH(pattern, &patterns) {
         glob_t matches;
-        if (!**pattern ||
-            glob(arena_printf(arena, "%s/bin/%s", *pattern, name), 0, NULL, &matches) != 0)
+        if (!**pattern || glob(*pattern, 0, NULL, &matches) != 0)
             continue;
         qsort(matches.gl_pathv, matches.gl_pathc, sizeof *matches.gl_pathv, newest_first);
         for (size_t m = 0; m < matches.gl_pathc; m++)
-            add_candidate(arena, &found, &resolved, matches.gl_pathv[m]);
+            add_once(arena, &found, &resolved, matches.gl_pathv[m]);
         globfree(&matches);
+    }
+    return found;
+}
+
+StringList tool_candidates(Arena *arena, const char *name) {
+    StringList found = {0}, resolved = {0}, prefixes = tool_prefixes(arena);
+    const char *on_path = process_find(arena, name);
+    if (on_path)
+        add_once(arena, &found, &resolved, on_path);
+    LIST_EACH(prefix, &prefixes) {
+        const char *path = arena_printf(arena, "%s/bin/%s", *prefix, name);
+        if (file_is_program(path))
+            add_once(arena, &found, &resolved, path);
     }
     return found;
 }

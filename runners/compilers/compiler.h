@@ -3,6 +3,7 @@
  * arguments. A CompilerKind, as in llvm.c and ptxas.c, says how to find one and read its errors. */
 #ifndef LANESMITH_RUNNERS_COMPILERS_COMPILER_H
 #define LANESMITH_RUNNERS_COMPILERS_COMPILER_H
+#include "runners/compilers/library.h"
 #include "runners/target.h"
 
 typedef enum BuildStatus {
@@ -38,20 +39,31 @@ typedef struct CompilerKind {
     const char *decline_marker;
     /* Refuses what would only exhaust its memory, which would be no bug of its own. May be NULL. */
     bool (*check_input)(Bytes input, Error *err);
-    bool writes_temporary_files; /* which it leaves behind when it is killed */
+    bool writes_temporary_files;  /* which it leaves behind when it is killed */
+    const LibraryDriver *library; /* if a shared library can stand for the program */
 } CompilerKind;
 
 typedef struct Compiler {
     const CompilerKind *kind;
-    const char *path;
+    const char *path;    /* of a program, or of a shared library */
     const char *version; /* "13.0.88", or "unknown" */
     uint32_t major;      /* 0 if unknown */
 } Compiler;
 
-/* `location` is a folder, a program or NULL. */
+static inline bool compiler_is_library(const Compiler *compiler) {
+    return library_has_name(compiler->kind->library, compiler->path);
+}
+
+/* As process_run, for a program or a library at argv[0]. */
+bool compiler_run(Arena *arena, const CompilerKind *kind, const ProcessSpec *spec,
+                  ProcessResult *result, Error *err);
+/* The path of every installed copy: the programs as tool_candidates has them, then the libraries
+ * of the installations that lack the program. */
+StringList compiler_candidates(Arena *arena, const CompilerKind *kind);
+/* `location` is a folder, a program, a library or NULL. */
 bool compiler_find(Arena *arena, const CompilerKind *kind, const char *location, Compiler *compiler,
                    Error *err);
-/* Asks the program at `path` for its version. */
+/* Asks the program or library at `path` for its version. */
 bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path, Compiler *compiler,
                        Error *err);
 

@@ -10,14 +10,24 @@
 
 enum { VERSION_SECONDS = 60, VERSION_LENGTH = 40 };
 
+bool compiler_run(Arena *arena, const CompilerKind *kind, const ProcessSpec *spec,
+                  ProcessResult *result, Error *err) {
+    return library_has_name(kind->library, spec->argv[0])
+               ? library_run(arena, kind->library, spec, result, err)
+               : process_run(arena, spec, result, err);
+}
+
 bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path, Compiler *compiler,
                        Error *err) {
     ProcessSpec spec = {.argv = (const char *const[]){path, "--version", NULL},
                         .wall_seconds = VERSION_SECONDS};
     ProcessResult result;
-    if (!process_run(arena, &spec, &result, err))
+    if (!compiler_run(arena, kind, &spec, &result, err))
         return false;
     *compiler = (Compiler){kind, path, "unknown", 0};
+    if (compiler_is_library(compiler) && !process_succeeded(&result))
+        return FAIL(err, "cannot use %s: %s", path,
+                    result.errors.size ? result.errors.data : process_describe_end(arena, &result));
     const char *marker = strstr(result.output.data, kind->version_marker);
     const char *number = marker ? marker + strlen(kind->version_marker) : "";
     size_t length = strspn(number, "0123456789.abcdefghijklmnopqrstuvwxyz-");
@@ -28,18 +38,36 @@ bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path,
     return true;
 }
 
-static bool find_at(Arena *arena, const CompilerKind *kind, const char *location,
-                    Compiler *compiler, Error *err) {
-    if (file_is_program(location))
-        return compiler_identify(arena, kind,
-                                 strchr(location, '/') ? location : path_join(arena, ".", location),
-                                 compiler, err);
+static const char *program_at(Arena *arena, const CompilerKind *kind, const char *location) {
+    if (file_is_program(location) && !library_has_name(kind->library, location))
+        return strchr(location, '/') ? location : path_join(arena, ".", location);
     const char *folders[] = {location, path_join(arena, location, "bin")};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         const char *path = path_join(arena, folders[i], kind->name);
         if (file_is_program(path))
-            return compiler_identify(arena, kind, path, compiler, err);
+            return path;
     }
+    return NULL;
+}
+
+StringList compiler_candidates(Arena *arena, const CompilerKind *kind) {
+    StringList paths = tool_candidates(arena, kind->name);
+    StringList prefixes = kind->library ? tool_prefixes(arena) : (StringList){0};
+    LIST_EACH(prefix, &prefixes) {
+        const char *library = library_find(arena, kind->library, *prefix);
+        if (library && !program_at(arena, kind, *prefix))
+            LIST_PUSH(arena, &paths, library);
+    }
+    return paths;
+}
+
+static bool find_at(Arena *arena, const CompilerKind *kind, const char *location,
+                    Compiler *compiler, Error *err) {
+    const char *path = program_at(arena, kind, location);
+    if (!path && kind->library)
+        path = library_find(arena, kind->library, location);
+    if (path)
+        return compiler_identify(arena, kind, path, compiler, err);
     return FAIL(err,
                 "%s was not found in %s; without the @ it is looked for in the usual places (to "
                 "get it, %s)",
@@ -50,7 +78,7 @@ bool compiler_find(Arena *arena, const CompilerKind *kind, const char *location,
                    Error *err) {
     if (location)
         return find_at(arena, kind, location, compiler, err);
-    StringList candidates = tool_candidates(arena, kind->name);
+    StringList candidates = compiler_candidates(arena, kind);
     LIST_EACH(path, &candidates) {
         if (!compiler_identify(arena, kind, *path, compiler, err))
             return false;

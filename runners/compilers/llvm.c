@@ -7,6 +7,7 @@
 #include "core/ir/ir.h"
 #include "core/ir/layout.h"
 #include "core/ptx/ptx.h"
+#include "runners/compilers/libllvm.h"
 
 enum { OLDEST_SUPPORTED = 19 };
 
@@ -29,9 +30,14 @@ static const DiagnosticRule diagnostic_rules[] = {
     {NULL},
 };
 
-const CompilerKind opt_kind = {"opt", "LLVM version ", OLDEST_SUPPORTED, diagnostic_rules, NULL};
-const CompilerKind llc_kind = {"llc", "LLVM version ", OLDEST_SUPPORTED, diagnostic_rules,
-                               "Instruction selection used fallback path for "};
+const CompilerKind opt_kind = {"opt", "LLVM version ", OLDEST_SUPPORTED, diagnostic_rules,
+                               .library = &libllvm_opt};
+const CompilerKind llc_kind = {"llc",
+                               "LLVM version ",
+                               OLDEST_SUPPORTED,
+                               diagnostic_rules,
+                               "Instruction selection used fallback path for ",
+                               .library = &libllvm_llc};
 
 /* Debian and others name the pair opt-22 and llc-22. */
 static const char *sibling(Arena *arena, const char *path, const char *from, const char *to) {
@@ -49,6 +55,11 @@ bool llvm_find(Arena *arena, const char *location, bool needs_opt, Compiler *opt
         location = sibling(arena, location, "opt", "llc");
     if (!compiler_find(arena, &llc_kind, location, llc, err))
         return false;
+    if (compiler_is_library(llc)) {
+        *opt = *llc;
+        opt->kind = &opt_kind;
+        return true;
+    }
     *opt = (Compiler){0};
     return compiler_find(arena, &opt_kind, sibling(arena, llc->path, "llc", "opt"), opt, err) ||
            !needs_opt;

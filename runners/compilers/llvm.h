@@ -9,7 +9,7 @@ static inline bool stage_is_llvm(const Stage *stage) {
     return stage->compiler.kind == &opt_kind || stage->compiler.kind == &llc_kind;
 }
 
-/* Both from one build. `location` is a folder, either program, or NULL. */
+/* Both from one build. `location` is a folder, either program, a libLLVM or NULL. */
 bool llvm_find(Arena *arena, const char *location, bool needs_opt, Compiler *opt, Compiler *llc,
                Error *err);
 

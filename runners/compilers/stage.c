@@ -136,10 +136,10 @@ static const char *const *command_of(Arena *arena, const Stage *stage) {
 static bool run_once(Arena *arena, const CompilerKind *kind, ProcessSpec spec,
                      ProcessResult *process, Error *err) {
     if (!kind->writes_temporary_files)
-        return process_run(arena, &spec, process, err);
+        return compiler_run(arena, kind, &spec, process, err);
     if (!(spec.temporary_folder = folder_create_temporary(arena, err)))
         return false;
-    bool ok = process_run(arena, &spec, process, err);
+    bool ok = compiler_run(arena, kind, &spec, process, err);
     folder_remove(spec.temporary_folder, &(Error){""});
     return ok;
 }

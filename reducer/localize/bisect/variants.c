@@ -1,7 +1,6 @@
 #include "reducer/localize/bisect/variants.h"
 
 #include "core/base/stop.h"
-#include "core/base/tool.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/ptxas.h"
 
@@ -122,7 +121,7 @@ static void try_versions(const Survey *survey) {
         return;
     variants_add(bug, survey->arena, "version", tested->version, bug->judgement.verdict,
                  survey->variants);
-    StringList paths = tool_candidates(survey->arena, tested->kind->name);
+    StringList paths = compiler_candidates(survey->arena, tested->kind);
     LIST_EACH(path, &paths) {
         Compiler other;
         Error ignored;

@@ -1,0 +1,295 @@
+#include "runners/compilers/libllvm.h"
+
+#include <string.h>
+
+#include "runners/compilers/libllvm_api.h"
+
+typedef enum Program { OPT, LLC } Program;
+static const char *const program_names[] = {[OPT] = "opt", [LLC] = "llc"};
+
+/* The values of the options that opt and llc define themselves; NULL if not given. */
+typedef struct Options {
+    const char *triple, *cpu, *features, *level, *file_type, *relocation_model, *code_model;
+    const char *frame_pointer, *passes, *verify_each, *disable_verify, *text_output;
+    StringList rest; /* for the library's own parser, after the program's name */
+} Options;
+
+typedef struct Driver {
+    const LibraryCall *call;
+    Program program;
+    LlvmApi llvm;
+    Options options;
+    LlvmMachine *machine;
+    LlvmModule *module;
+} Driver;
+
+static void bind_api(Driver *driver) {
+#define LIBLLVM_SYMBOL(result, name, ...) {"LLVM" #name, (void *)&driver->llvm.name},
+    const LibrarySymbol symbols[] = {LIBLLVM_FUNCTIONS(LIBLLVM_SYMBOL)};
+    const char *missing = library_bind(driver->call, symbols, COUNT_OF(symbols));
+    if (missing)
+        library_refuse("it lacks %s, so it is not a libLLVM of version 19 or later", missing);
+}
+
+static bool take_option(Driver *driver, const char *argument) {
+    Options *options = &driver->options;
+    const struct {
+        const char *prefix;
+        const char **value;
+    } known[] = {
+        {"mtriple=", &options->triple},
+        {"mcpu=", &options->cpu},
+        {"mattr=", &options->features},
+        {"O", &options->level},
+        {"filetype=", &options->file_type},
+        {"relocation-model=", &options->relocation_model},
+        {"code-model=", &options->code_model},
+        {"frame-pointer=", &options->frame_pointer},
+        {"passes=", &options->passes},
+        {"verify-each", &options->verify_each},
+        {"disable-verify", &options->disable_verify},
+        {"S", &options->text_output},
+    };
+    const char *name = argument + strspn(argument, "-");
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        bool has_value =
+            string_ends_with(known[i].prefix, "=") || known[i].value == &options->level;
+        if (!(has_value ? string_starts_with : string_equal)(name, known[i].prefix))
+            continue;
+        const char *value = name + strlen(known[i].prefix);
+        if (known[i].value == &options->features && *options->features)
+            value = arena_printf(driver->call->arena, "%s,%s", options->features, value);
+        *known[i].value = value;
+        return true;
+    }
+    return false;
+}
+
+static void read_options(Driver *driver) {
+    Arena *arena = driver->call->arena;
+    driver->options = (Options){.triple = "", .cpu = "", .features = ""};
+    LIST_PUSH(arena, &driver->options.rest, program_names[driver->program]);
+    for (const char *const *argument = driver->call->arguments; *argument; argument++) {
+        if (string_equal(*argument, "-o") && argument[1])
+            argument++;
+        else if (!take_option(driver, *argument))
+            LIST_PUSH(arena, &driver->options.rest, *argument);
+    }
+}
+
+/* LLVMParseCommandLineOptions ignores an option that it does not know, and then other code would be
+ * judged than was asked for. cl::ParseCommandLineOptions says so and exits, as in the programs.
+ * LLVM 22 gave it another parameter; all after the first two are zero here. */
+static void parse_library_options(const Driver *driver) {
+    static const char *const names[] = {
+        "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_"
+        "3vfs10FileSystemES2_b",
+        "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamES2_b",
+    };
+    bool (*parse)(int, const char *const *, const char *, size_t, void *, void *, void *, bool) =
+        NULL;
+    for (size_t i = 0; i < COUNT_OF(names) && !parse; i++)
+        library_bind(driver->call, &(LibrarySymbol){names[i], (void *)&parse}, 1);
+    if (!parse)
+        library_refuse("it does not export cl::ParseCommandLineOptions");
+    const StringList *rest = &driver->options.rest;
+    parse((int)rest->count, rest->items, NULL, 0, NULL, NULL, NULL, false);
+}
+
+/* All of them, as in the programs: each registers options, which the other stages are given too. */
+static void initialize_back_ends(const Driver *driver) {
+    static const char *const back_ends[] = {"AMDGPU", "NVPTX", "X86"};
+    static const char *const parts[] = {"TargetInfo", "Target", "TargetMC", "AsmPrinter",
+                                        "AsmParser"};
+    for (size_t b = 0; b < COUNT_OF(back_ends); b++) {
+        for (size_t p = 0; p < COUNT_OF(parts); p++) {
+            void (*initialize)(void) = NULL;
+            const char *name =
+                arena_printf(driver->call->arena, "LLVMInitialize%s%s", back_ends[b], parts[p]);
+            if (!library_bind(driver->call, &(LibrarySymbol){name, (void *)&initialize}, 1))
+                initialize();
+        }
+    }
+}
+
+static void find_target(Driver *driver, LlvmTarget **target) {
+    char *message = NULL;
+    driver->options.triple = driver->llvm.NormalizeTargetTriple(driver->options.triple);
+    if (driver->llvm.GetTargetFromTriple(driver->options.triple, target, &message))
+        library_refuse("this LLVM was built without the back end for %s", driver->options.triple);
+}
+
+/* The number that LLVM-C gives `value`, which is its place in `names`, or 0 if it is NULL. */
+static int choose(const char *option, const char *value, const char *const *names) {
+    for (int i = 0; value && names[i]; i++)
+        if (string_equal(value, names[i]))
+            return i;
+    if (value)
+        library_refuse("%s%s is not a valid option", option, value);
+    return 0;
+}
+
+#define CHOOSE(option, value, ...) choose(option, value, (const char *const[]){__VA_ARGS__, NULL})
+
+static void create_machine(Driver *driver, LlvmTarget *target) {
+    const Options *options = &driver->options;
+    /* opt's -O chooses passes, and leaves its target machine at level 0. */
+    int level = driver->program == LLC ? CHOOSE("-O", options->level, "0", "1", "2", "3") : 0;
+    driver->machine = driver->llvm.CreateTargetMachine(
+        target, options->triple, options->cpu, options->features, level,
+        CHOOSE("-relocation-model=", options->relocation_model, "", "static", "pic",
+               "dynamic-no-pic"),
+        CHOOSE("-code-model=", options->code_model, "", "", "tiny", "small", "kernel", "medium",
+               "large"));
+}
+
+/* Blanks each `target KEY = "VALUE"` that starts a line, and returns the last VALUE or "". */
+static const char *take_target_line(Arena *arena, char *text, const char *key) {
+    const char *value = "";
+    for (char *line = text; *line; line += strcspn(line, "\n")) {
+        line += strspn(line, " \t\r\n");
+        if (!string_starts_with(line, "target"))
+            continue;
+        char *word = line + strlen("target"), *open = line + strcspn(line, "\"\n");
+        char *close = *open == '"' ? open + 1 + strcspn(open + 1, "\"\n") : open;
+        if (*close != '"' || !string_starts_with(word + strspn(word, " \t"), key))
+            continue;
+        value = arena_substring(arena, open + 1, (size_t)(close - open - 1));
+        memset(line, ' ', (size_t)(close + 1 - line));
+    }
+    return value;
+}
+
+/* The programs set the datalayout before they parse, since it gives an access its alignment if it
+ * states none. llc always takes its target's, and opt only if the module has none. LLVM-C has no
+ * such hook, so the text says it, in front of its first line. */
+static const char *retargeted_input(const Driver *driver) {
+    const LlvmApi *llvm = &driver->llvm;
+    Arena *arena = driver->call->arena;
+    char *text = arena_substring(arena, driver->call->input.data, driver->call->input.size);
+    const char *layout = take_target_line(arena, text, "datalayout");
+    take_target_line(arena, text, "triple");
+    if (driver->program == LLC || !*layout)
+        layout = llvm->CopyStringRepOfTargetData(llvm->CreateTargetDataLayout(driver->machine));
+    return arena_printf(arena, "target datalayout = \"%s\" target triple = \"%s\" %s", layout,
+                        driver->options.triple, text);
+}
+
+static bool read_module(Driver *driver) {
+    static const char *const complaints[] = {
+        [OPT] = "input module is broken!", [LLC] = "input module cannot be verified"};
+    const LlvmApi *llvm = &driver->llvm;
+    const char *name = program_names[driver->program], *text = retargeted_input(driver);
+    LlvmBuffer *buffer = llvm->CreateMemoryBufferWithMemoryRangeCopy(text, strlen(text), "<stdin>");
+    char *message = NULL;
+    if (llvm->ParseIRInContext(llvm->ContextCreate(), buffer, &driver->module, &message)) {
+        library_write_message("%s: %s", name, message);
+        return false;
+    }
+    if (!driver->options.disable_verify &&
+        llvm->VerifyModule(driver->module, LLVM_VERIFIER_RETURNS_STATUS, &message)) {
+        library_write_message("%s%s: error: %s\n", message, name, complaints[driver->program]);
+        return false;
+    }
+    return true;
+}
+
+/* NULL if the function lacks it. */
+static const char *attribute_of(const Driver *driver, LlvmFunction *function, const char *key) {
+    LlvmAttribute *attribute = driver->llvm.GetStringAttributeAtIndex(function, LLVM_FUNCTION_INDEX,
+                                                                      key, (unsigned)strlen(key));
+    unsigned length = 0;
+    const char *value = attribute ? driver->llvm.GetStringAttributeValue(attribute, &length) : NULL;
+    return attribute ? arena_substring(driver->call->arena, length ? value : "", length) : NULL;
+}
+
+/* A function's own chip wins over the command's, but the command's features win over its own. */
+static void set_function_attributes(const Driver *driver) {
+    const LlvmApi *llvm = &driver->llvm;
+    const Options *options = &driver->options;
+    for (LlvmFunction *function = llvm->GetFirstFunction(driver->module); function;
+         function = llvm->GetNextFunction(function)) {
+        if (*options->cpu && !attribute_of(driver, function, "target-cpu"))
+            llvm->AddTargetDependentFunctionAttr(function, "target-cpu", options->cpu);
+        if (options->frame_pointer && !attribute_of(driver, function, "frame-pointer"))
+            llvm->AddTargetDependentFunctionAttr(function, "frame-pointer", options->frame_pointer);
+        const char *own = attribute_of(driver, function, "target-features");
+        if (*options->features)
+            llvm->AddTargetDependentFunctionAttr(
+                function, "target-features",
+                own && *own ? arena_printf(driver->call->arena, "%s,%s", own, options->features)
+                            : options->features);
+    }
+}
+
+static void optimise(const Driver *driver) {
+    const LlvmApi *llvm = &driver->llvm;
+    const Options *options = &driver->options;
+    Arena *arena = driver->call->arena;
+    if (options->passes && options->level)
+        library_refuse("-O%s and -passes cannot be given together", options->level);
+    const char *passes = options->level    ? arena_printf(arena, "default<O%s>", options->level)
+                         : options->passes ? options->passes
+                                           : "no-op-module";
+    LlvmPassOptions *settings = llvm->CreatePassBuilderOptions();
+    llvm->PassBuilderOptionsSetVerifyEach(settings, options->verify_each != NULL);
+    LlvmError *error = llvm->RunPasses(driver->module, passes, driver->machine, settings);
+    if (!error && !options->disable_verify)
+        error = llvm->RunPasses(driver->module, "verify", driver->machine, settings);
+    if (error)
+        library_refuse("%s", llvm->GetErrorMessage(error));
+    library_write_output(bytes_of_string(llvm->PrintModuleToString(driver->module)));
+}
+
+static void generate_code(const Driver *driver) {
+    const LlvmApi *llvm = &driver->llvm;
+    int file_type = CHOOSE("-filetype=", driver->options.file_type, "asm", "obj");
+    char *message = NULL;
+    LlvmBuffer *code = NULL;
+    llvm->SetTargetMachineAsmVerbosity(driver->machine, true);
+    if (llvm->TargetMachineEmitToMemoryBuffer(driver->machine, driver->module, file_type, &message,
+                                              &code))
+        library_refuse("%s", message);
+    library_write_output((Bytes){llvm->GetBufferStart(code), llvm->GetBufferSize(code)});
+}
+
+static void write_version(const Driver *driver) {
+    unsigned major = 0, minor = 0, patch = 0;
+    driver->llvm.GetVersion(&major, &minor, &patch);
+    library_write_output(bytes_of_string(
+        arena_printf(driver->call->arena, "LLVM version %u.%u.%u\n", major, minor, patch)));
+}
+
+static int run(const LibraryCall *call, Program program) {
+    Driver driver = {call, program};
+    bind_api(&driver);
+    if (call->arguments[0] && string_equal(call->arguments[0], "--version")) {
+        write_version(&driver);
+        return 0;
+    }
+    driver.llvm.EnablePrettyStackTrace();
+    initialize_back_ends(&driver);
+    read_options(&driver);
+    LlvmTarget *target = NULL;
+    find_target(&driver, &target);
+    parse_library_options(&driver);
+    create_machine(&driver, target);
+    if (!read_module(&driver))
+        return 1;
+    set_function_attributes(&driver);
+    (program == OPT ? optimise : generate_code)(&driver);
+    return 0;
+}
+
+static int opt_main(const LibraryCall *call) {
+    return run(call, OPT);
+}
+
+static int llc_main(const LibraryCall *call) {
+    return run(call, LLC);
+}
+
+static const char *const folders[] = {"lib", "lib64", "lib/julia", "llvm/lib", NULL};
+
+const LibraryDriver libllvm_opt = {"libLLVM[-.]*so*", folders, opt_main};
+const LibraryDriver libllvm_llc = {"libLLVM[-.]*so*", folders, llc_main};
