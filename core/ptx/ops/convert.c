@@ -214,7 +214,8 @@ const PtxOp ptx_convert_ops[] = {
     NARROW_FLOAT(ROUNDED " ftz? sat? f16 f32", to_float, eval_between_floats),
     NARROW_FLOAT(ROUNDED " sat? f16 f64", to_float, eval_between_floats),
     NARROW_FLOAT("rn|rz relu satfinite? f16 f32", to_float, eval_between_floats),
-    NARROW_FLOAT("rn|rz satfinite f16 f32", to_float, eval_between_floats),
+    /* For sm_75, ptxas writes sm_80's encoding, which nvdisasm does not know on that chip. */
+    NARROW_FLOAT("rn|rz satfinite f16 f32", to_float, eval_between_floats, SM(80, 81)),
     NARROW_FLOAT("rn|rz relu? satfinite? bf16 f32", to_float, eval_between_floats),
     NARROW_FLOAT("rm|rp bf16 f32", to_float, eval_between_floats, SM(90, 78)),
     NARROW_FLOAT(ROUNDED " ftz bf16 f32", to_float, eval_between_floats, SM(90, 78)),

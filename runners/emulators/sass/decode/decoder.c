@@ -208,6 +208,8 @@ static const char *decode_instruction(const SassDecoder *decoder, Arena *arena,
                                       const SassScope *scope, const uint8_t *encoding,
                                       SassInstruction *instruction) {
     Bytes text = instruction->text;
+    if (text.size == 0)
+        return "encoding, which nvdisasm does not list";
     const char *problem = read_guard(scope, &text, instruction);
     if (problem)
         return problem;

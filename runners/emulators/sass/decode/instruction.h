@@ -74,7 +74,8 @@ typedef enum SassSuffixGroup {
     SASS_NO_SUFFIX,
     SASS_PART,       /* .B1, .H1 */
     SASS_HALVES,     /* .H0_H0 */
-    SASS_FLOAT_PAIR, /* .F32x2.HI_LO, .F32 */
+    SASS_FLOAT_PAIR, /* .F32x2.HI_LO */
+    SASS_ONE_FLOAT,  /* .F32: it stands for both floats of a pair, or for both halves */
     SASS_SIGN,       /* .SIGN */
     SASS_KEPT_BITS,  /* .24: what a packing keeps of its last source */
     SASS_LAYOUT,     /* .ROW */
@@ -117,6 +118,7 @@ typedef struct SassOperand {
     bool is_wide;         /* 64 bits: a register pair, or such a base in an address */
     bool has_narrow_base; /* [R2.U32+UR4] */
     bool is_absent;       /* optional, and left out */
+    bool is_truncated;    /* a float, which is rounded toward zero to a half before its swizzle */
     bool needs_adjusting; /* it has a swizzle, `cleared` or `flipped`; they apply in that order */
     uint16_t index, uniform_index;
     uint16_t

@@ -4,6 +4,8 @@
 
 #include "runners/emulators/sass/decode/scan.h"
 
+enum { LONGEST_GAP = 1024 * SASS_INSTRUCTION_BYTES };
+
 static const char section_directive[] = "\t.section\t";
 
 SassListing sass_listing_read(Arena *arena, Bytes text) {
@@ -43,9 +45,11 @@ SassLines sass_section_lines(Arena *arena, const SassSection *section) {
         uint64_t printed;
         scan_spaces(&line);
         if (scan_literal(&line, "/*")) {
-            if (!scan_digits(&line, 16, &printed) || printed != offset ||
-                !scan_literal(&line, "*/"))
+            if (!scan_digits(&line, 16, &printed) || !scan_literal(&line, "*/") ||
+                printed % SASS_INSTRUCTION_BYTES || printed - offset > LONGEST_GAP)
                 break;
+            for (; offset < printed; offset += SASS_INSTRUCTION_BYTES)
+                LIST_PUSH(arena, &lines.instructions, bytes_of_string(""));
             LIST_PUSH(arena, &lines.instructions, instruction_text(line));
         } else if (line.size > 1 && line.data[line.size - 1] == ':') {
             map_put(arena, &lines.labels, line.data, line.size - 1, offset);

@@ -27,7 +27,8 @@ typedef struct SassLines {
 } SassLines;
 
 SassListing sass_listing_read(Arena *arena, Bytes text);
-/* Stops at the first instruction whose address does not follow the one before. */
+/* nvdisasm silently leaves out an encoding that it does not know, so a short gap in the addresses
+ * gives instructions without text. Any other address that is out of turn ends the section. */
 SassLines sass_section_lines(Arena *arena, const SassSection *section);
 
 /* The emulator chooses code addresses: the high word gives the section, and the low the offset. */

@@ -22,7 +22,7 @@ static const struct {
     {".B3", SASS_PART, {8, 24, 24}},
     {".F32x2.HI_LO", SASS_FLOAT_PAIR, {0}},
     {".F32x2.LO_HI", SASS_FLOAT_PAIR, {32, 32, 0}},
-    {".F32", SASS_FLOAT_PAIR, {32, 0, 0}},
+    {".F32", SASS_ONE_FLOAT, {32, 0, 0}},
     {".SIGN", SASS_SIGN, {0}},
     {".24", SASS_KEPT_BITS, {0}},
     {".28", SASS_KEPT_BITS, {0}},
@@ -30,30 +30,22 @@ static const struct {
     {".COL", SASS_LAYOUT, {0}},
 };
 
-/* There are no clusters, and the stack may grow down to address 0. */
+/* There are no clusters, the stack may grow down to address 0, and the shared window starts at a
+ * multiple of 4 GiB. */
 static const struct {
     const char *name;
     SassSpecial special;
 } specials[] = {
-    {"SRZ", SASS_SPECIAL_ZERO},
-    {"SR_CgaCtaId", SASS_SPECIAL_ZERO},
-    {"SR_CgaSize", SASS_SPECIAL_ZERO},
-    {"SR_LMEMHIOFF", SASS_SPECIAL_ZERO},
-    {"SR_TID.X", SASS_THREAD_X},
-    {"SR_TID.Y", SASS_THREAD_Y},
-    {"SR_TID.Z", SASS_THREAD_Z},
-    {"SR_CTAID.X", SASS_BLOCK_X},
-    {"SR_CTAID.Y", SASS_BLOCK_Y},
-    {"SR_CTAID.Z", SASS_BLOCK_Z},
-    {"SR_LANEID", SASS_LANE},
-    {"SR_EQMASK", SASS_LANE_EQUAL},
-    {"SR_LTMASK", SASS_LANES_BELOW},
-    {"SR_LEMASK", SASS_LANES_UP_TO},
-    {"SR_GTMASK", SASS_LANES_ABOVE},
-    {"SR_GEMASK", SASS_LANES_FROM},
-    {"SR_SWINHI", SASS_SHARED_WINDOW_HIGH},
-    {"SR_CLOCKLO", SASS_CLOCK},
-    {"SR_GLOBALTIMERLO", SASS_CLOCK},
+    {"SRZ", SASS_SPECIAL_ZERO},        {"SR_CgaCtaId", SASS_SPECIAL_ZERO},
+    {"SR_CgaSize", SASS_SPECIAL_ZERO}, {"SR_LMEMHIOFF", SASS_SPECIAL_ZERO},
+    {"SR_SWINLO", SASS_SPECIAL_ZERO},  {"SR_TID.X", SASS_THREAD_X},
+    {"SR_TID.Y", SASS_THREAD_Y},       {"SR_TID.Z", SASS_THREAD_Z},
+    {"SR_CTAID.X", SASS_BLOCK_X},      {"SR_CTAID.Y", SASS_BLOCK_Y},
+    {"SR_CTAID.Z", SASS_BLOCK_Z},      {"SR_LANEID", SASS_LANE},
+    {"SR_EQMASK", SASS_LANE_EQUAL},    {"SR_LTMASK", SASS_LANES_BELOW},
+    {"SR_LEMASK", SASS_LANES_UP_TO},   {"SR_GTMASK", SASS_LANES_ABOVE},
+    {"SR_GEMASK", SASS_LANES_FROM},    {"SR_SWINHI", SASS_SHARED_WINDOW_HIGH},
+    {"SR_CLOCKLO", SASS_CLOCK},        {"SR_GLOBALTIMERLO", SASS_CLOCK},
 };
 
 /* The readers up to read_atom leave `text` alone when they fail. */
@@ -315,7 +307,8 @@ static void read_suffix(Bytes *text, SassOperand *operand) {
         }
     }
     /* Negative, positive: the high float of the pair changes its sign. */
-    if (operand->suffix == SASS_FLOAT_PAIR && scan_literal(text, ".NP"))
+    bool is_pair = operand->suffix == SASS_FLOAT_PAIR || operand->suffix == SASS_ONE_FLOAT;
+    if (is_pair && scan_literal(text, ".NP"))
         operand->flipped = UINT64_C(1) << 63;
     scan_literal(text, ".reuse");
 }

@@ -121,9 +121,15 @@ SassShape sass_shape_read(const char *text) {
     return shape;
 }
 
+static bool class_accepts_suffix(const SassOperandClass *class, SassSuffixGroup suffix) {
+    if (suffix == SASS_ONE_FLOAT)
+        return class->suffix == SASS_FLOAT_PAIR || class->suffix == SASS_HALVES;
+    return suffix == SASS_NO_SUFFIX || suffix == class->suffix;
+}
+
 static bool class_accepts(const SassOperandClass *class, const SassOperand *operand) {
     if (!(class->kinds & BIT(operand->kind)) || (operand->modifiers & ~class->modifiers) ||
-        (operand->suffix != SASS_NO_SUFFIX && operand->suffix != class->suffix))
+        !class_accepts_suffix(class, operand->suffix))
         return false;
     if (class->role == SASS_ROLE_CONDITION)
         return (operand->kind != SASS_PREDICATE) == (operand->suffix == SASS_SIGN);
@@ -197,6 +203,12 @@ static bool match_written(Matcher *matcher, const SassOperandClass *class, SassO
         operand->is_wide = false;
         operand->value >>= operand->kind == SASS_IMMEDIATE ? 32 : 0;
         type = &sass_types[DATA_F32];
+    }
+    if (operand->suffix == SASS_ONE_FLOAT && class->suffix == SASS_HALVES) {
+        if (type->format != FLOAT_F16 || operand->flipped)
+            return false;
+        operand->is_truncated = true;
+        operand->swizzle = (SassSwizzle){16, 0, 0};
     }
     if (class->modifiers == FLOAT_SIGNS && class->constraint != ONLY_ABSOLUTE)
         set_sign_masks(type, operand);

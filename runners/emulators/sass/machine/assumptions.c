@@ -9,6 +9,7 @@ const char *const sass_assumption_names[SASS_ASSUMPTION_COUNT + 1] = {
     [SASS_ASSUMPTION_SUBNORMAL_TO_HALF] = "whether F2F to a half flushes its input",
     [SASS_ASSUMPTION_DIVISION_RANGE] = "the range that FCHK accepts",
     [SASS_ASSUMPTION_SCALED_PRODUCT] = "whether a scaled FMUL rounds twice",
+    [SASS_ASSUMPTION_WIDENED_RESULT] = "whether HMUL2.F32 rounds to a half first",
     [SASS_ASSUMPTION_MATRIX_ROUNDING] = "the rounding of a matrix product",
     [SASS_ASSUMPTION_NARROW_RESULT] = "the bits above a narrow signed result",
     [SASS_ASSUMPTION_NEGATED_MINIMUM] = "the least integer negated in a saturating add",

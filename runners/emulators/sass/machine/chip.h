@@ -4,7 +4,7 @@
 #define LANESMITH_RUNNERS_EMULATORS_SASS_MACHINE_CHIP_H
 #include <stdint.h>
 
-enum { SASS_OLDEST_ARCHITECTURE = 80, SASS_NEWEST_ARCHITECTURE = 121 };
+enum { SASS_OLDEST_ARCHITECTURE = 75, SASS_NEWEST_ARCHITECTURE = 121 };
 
 /* Offsets in constant bank 0, which the driver fills. Except for `block_size`, an offset of 0 means
  * that the code gets the value elsewhere. */

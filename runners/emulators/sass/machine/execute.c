@@ -32,6 +32,8 @@ static uint64_t read_special(const SassMachine *machine, SassSpecial special, ui
 
 static uint64_t adjust(const SassOperand *operand, uint64_t value) {
     SassSwizzle swizzle = operand->swizzle;
+    if (operand->is_truncated)
+        value = float_convert(FLOAT_F16, FLOAT_F32, (FloatMode){ROUND_TOWARD_ZERO}, value);
     if (swizzle.width)
         value = bit_field(value, swizzle.low_from, swizzle.width) |
                 bit_field(value, swizzle.high_from, swizzle.width) << swizzle.width;

@@ -81,7 +81,7 @@ static void check_division(SassMachine *machine, SassLane *lane) {
 /* clang-format off */
 const SassOpcode sass_compare_opcodes[] = {
     {"ISETP",     "flag flag int int pred",       ORDERED " U32 S64 U64", {DATA_S32}, compare_integers},
-    {"ISETP.EX",  "flag flag int int pred pred",  ORDERED " U32",         {DATA_S32}, compare_integers},
+    {"ISETP.EX",  "flag flag int int pred pred?", ORDERED " U32",         {DATA_S32}, compare_integers},
     {"FSETP",     "flag flag float float pred",   ANY_ORDER " FTZ",       {DATA_F32}, compare_floats},
     {"DSETP",     "flag flag float float pred",   ANY_ORDER,              {DATA_F64}, compare_floats},
     {"DSETP.MIN", "flag flag float float pred",   "AND",                  {DATA_F64}, compare_for_min_max},

@@ -139,7 +139,7 @@ const SassOpcode sass_convert_opcodes[] = {
     {"F2FP.TF32.PACK_B",      "out float",           "F32" LIMITS,          {DATA_TF32, DATA_F32}, convert_to_tf32},
     {"F2FP.MERGE_C",          "out float i32",       "F16 BF16 F32" LIMITS, {DATA_F16, DATA_F32}, convert_and_merge},
     {"F2FP.PACK_AB",          "out float float",     "F16 BF16 F32" LIMITS, {DATA_F16, DATA_F32}, convert_two},
-    {"F2FP.PACK_AB_MERGE_C",  "out float float i32", TINY " F32 RP" LIMITS, {DATA_E4M3, DATA_F32}, convert_two},
+    {"F2FP.PACK_AB_MERGE_C",  "out float float i32.part", TINY " F32 RP" LIMITS, {DATA_E4M3, DATA_F32}, convert_two},
     {"F2FP.UNPACK_B",         "out float i32?",      TINY " F16 BF16 RELU", {DATA_F16, DATA_E4M3}, convert_pair},
     {"F2FP.UNPACK_B",         "out float f32",       TINY " BF16 RELU SATFINITE", {DATA_BF16, DATA_E4M3}, convert_scaled_pair},
     {"F2FP.UNPACK_B_MERGE_C", "out float i32",       TINY " F16 BF16 RP" LIMITS, {DATA_E4M3, DATA_F16}, convert_pair},

@@ -63,19 +63,36 @@ static uint64_t widened(const SassMachine *machine, FloatFormat from, uint64_t p
     return float_convert(FLOAT_F32, from, FLOAT_IEEE, half);
 }
 
-static void finish_single(SassMachine *machine, SassLane *lane, uint64_t a, uint64_t b) {
-    uint64_t total = float_add(FLOAT_F32, sass_float_mode(machine), a, b);
-    lane->result = sass_float_result(machine, FLOAT_F32, total);
+/* a * b + c of the low halves, as a float. ptxas merges a conversion only into an operation that
+ * names no rounding, so the hardware may well leave out the rounding to a half. */
+static uint64_t widened_result(SassMachine *machine, uint64_t a, uint64_t b, uint64_t c) {
+    FloatMode mode = sass_float_mode(machine);
+    uint64_t half = float_fma(FLOAT_F16, mode, a & UINT16_MAX, b & UINT16_MAX, c & UINT16_MAX);
+    uint64_t rounded = widened(machine, FLOAT_F16, half);
+    uint64_t single = float_fma(FLOAT_F32, mode, widened(machine, FLOAT_F16, a),
+                                widened(machine, FLOAT_F16, b), widened(machine, FLOAT_F16, c));
+    bool skips_rounding = rounded != single && !float_is_nan(FLOAT_F32, single) &&
+                          sass_assumption(machine, SASS_ASSUMPTION_WIDENED_RESULT);
+    return sass_float_result(machine, FLOAT_F32, skips_rounding ? single : rounded);
 }
 
-/* HADD2.F32, which is how a half becomes a float. */
+/* With an addend of -0, this is how a half becomes a float. */
 static void add_low_halves(SassMachine *machine, SassLane *lane) {
-    finish_single(machine, lane, widened(machine, FLOAT_F16, lane->a),
-                  widened(machine, FLOAT_F16, lane->b));
+    lane->result = widened_result(machine, lane->a, float_one(FLOAT_F16), lane->b);
+}
+
+static void multiply_low_halves(SassMachine *machine, SassLane *lane) {
+    lane->result = widened_result(machine, lane->a, lane->b, float_sign_bit(FLOAT_F16));
+}
+
+static void multiply_add_low_halves(SassMachine *machine, SassLane *lane) {
+    lane->result = widened_result(machine, lane->a, lane->b, lane->c);
 }
 
 static void add_mixed(SassMachine *machine, SassLane *lane) {
-    finish_single(machine, lane, widened(machine, source_type(machine)->format, lane->a), lane->b);
+    uint64_t total = float_add(FLOAT_F32, sass_float_mode(machine),
+                               widened(machine, source_type(machine)->format, lane->a), lane->b);
+    lane->result = sass_float_result(machine, FLOAT_F32, total);
 }
 
 static void multiply_add_mixed(SassMachine *machine, SassLane *lane) {
@@ -186,6 +203,8 @@ const SassOpcode sass_float_opcodes[] = {
     {"HFMA2", "out halves halves halves", HALF " RELU (MMA)", {DATA_F16x2}, multiply_add},
 
     {"HADD2.F32", "out32 f16x2 f16x2",     "FTZ SAT",            {DATA_F32}, add_low_halves},
+    {"HMUL2.F32", "out32 f16x2 f16x2",     "FTZ SAT",            {DATA_F32}, multiply_low_halves},
+    {"HFMA2.F32", "out32 f16x2 f16x2 f16x2", "FTZ SAT",          {DATA_F32}, multiply_add_low_halves},
     {"FHADD",     "out32 float f32",       DIRECTED " SAT BF16", {DATA_F16}, add_mixed},
     {"FHFMA",     "out32 float float f32", DIRECTED " SAT BF16", {DATA_F16}, multiply_add_mixed},
 

@@ -121,6 +121,7 @@ static void query_space(SassMachine *machine, SassLane *lane) {
 }
 
 #define SIZES "U8 S8 U16 S16 32 64 128"
+#define UNIFORM " (U)" /* sm_75's hint that neighbouring lanes have one address */
 #define EVICTION " (EF) (EN) (EL) (LU) (EU) (NA)"
 #define CACHING                                                                                    \
     EVICTION " STRONG (CTA) (SM) (GPU) (SYS) (MMIO) (CONSTANT) (PRIVATE)"                          \
@@ -129,8 +130,8 @@ static void query_space(SassMachine *machine, SassLane *lane) {
 /* clang-format off */
 const SassOpcode sass_memory_opcodes[] = {
     {"LD.E",  "data.out address",  SIZES CACHING,  {DATA_32}, load_generic, .memory = READS_GENERIC},
-    {"LDG.E", "data.out address",  SIZES CACHING,  {DATA_32}, load_global, .memory = READS_GLOBAL},
-    {"LDS",   "data.out address",  SIZES,          {DATA_32}, load_shared, .memory = READS_PRIVATE},
+    {"LDG.E", "data.out address",  SIZES CACHING UNIFORM, {DATA_32}, load_global, .memory = READS_GLOBAL},
+    {"LDS",   "data.out address",  SIZES UNIFORM,  {DATA_32}, load_shared, .memory = READS_PRIVATE},
     {"LDL",   "data.out address",  SIZES EVICTION, {DATA_32}, load_local, .memory = READS_PRIVATE},
     {"LDC",   "data.out constant", SIZES,          {DATA_32}, load_constant},
     {"LDCU",  "data.out constant", SIZES,          {DATA_32}, .eval_warp = load_uniform_constant},

@@ -100,6 +100,12 @@ static void elect(SassMachine *machine) {
     machine->lanes[leader].flags[0] = true;
 }
 
+static void elect_among(SassMachine *machine) {
+    if (first_lane(machine)->a != UINT32_MAX)
+        sass_stop(machine, RUN_UNSUPPORTED, "an election in part of a warp");
+    elect(machine);
+}
+
 /* clang-format off */
 const SassOpcode sass_warp_opcodes[] = {
     {"SHFL",       "flag out i32 i32 i32", "(IDX) UP DOWN BFLY", {DATA_U32}, shuffle},
@@ -111,6 +117,7 @@ const SassOpcode sass_warp_opcodes[] = {
     {"CREDUX",     "out int",         "MIN MAX S32", {DATA_U32}, .eval_warp = reduce_integers},
     {"CREDUX.F32", "out float",       "MIN MAX MINABS MAXABS NAN", {DATA_F32}, .eval_warp = reduce_floats},
     {"ELECT",      "flag out PT",     "",           {DATA_U32}, .eval_warp = elect},
+    {"ELECT",      "flag out ~i32",   "",           {DATA_U32}, .eval_warp = elect_among},
     {0},
 };
 /* clang-format on */

@@ -62,6 +62,23 @@ TEST(atomics_are_logged_as_such) {
     assert_int_equal(store->access.ordering, ORDER_PLAIN);
 }
 
+TEST(an_instruction_that_is_not_listed_matters_only_if_it_is_reached) {
+    for (uint32_t threads = 1; threads <= 2; threads++) {
+        Bytes whole = snippet_listing("ISETP.EQ.AND P0, PT, R1, RZ, PT; @P0 BRA `(.L);"
+                                      "YIELD; NOP; .L:; MOV R0, 0x7");
+        char *text = arena_string(test_arena(), whole.data), *line = strstr(text, "/*0040*/");
+        memset(line, ' ', strcspn(line, "\n"));
+        Outcome outcome = snippet_run_listing(snippet_decoder(), test_arena(),
+                                              bytes_of_string(text), threads, (RunRequest){0});
+        if (threads == 1) {
+            assert_int_equal(snippet_result(&outcome, 0), 7);
+        } else {
+            assert_int_equal(outcome.status, RUN_UNSUPPORTED);
+            assert_non_null(strstr(outcome.detail, "nvdisasm does not list"));
+        }
+    }
+}
+
 /* Most telling under the sanitizers. */
 TEST(a_damaged_listing_ends_in_an_orderly_way) {
     static const char alphabet[] = "0123456789RUPBZT.,-~!|[]()+x `@:;\n";
@@ -96,6 +113,7 @@ int main(void) {
         cmocka_unit_test(junk_follows_its_seed),
         cmocka_unit_test(exact_results_rest_on_no_assumption),
         cmocka_unit_test(atomics_are_logged_as_such),
+        cmocka_unit_test(an_instruction_that_is_not_listed_matters_only_if_it_is_reached),
         cmocka_unit_test(a_damaged_listing_ends_in_an_orderly_way),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
