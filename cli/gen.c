@@ -6,6 +6,7 @@
 #include "core/program/launch_flags.h"
 #include "generator/generator.h"
 #include "oracle/judge/result_json.h"
+#include "runners/compilers/ptxas.h"
 
 enum { MAX_INSTRUCTIONS = 20000 };
 
@@ -39,6 +40,7 @@ static bool find_compiler(Arena *arena, const Target *target, GeneratorOptions *
     Toolchain tools = {0};
     bool found = toolchain_complete(arena, target, target_language(target), &tools, err);
     wanted->compiler_major = tools.llc.major;
+    wanted->newest_ptx = ptxas_newest_version(&tools.ptxas);
     wanted->compiler_version = toolchain_main(&tools, target)->version;
     return found || tools.llc.path || !target->location || !target_uses_llvm(target);
 }

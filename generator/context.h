@@ -35,10 +35,10 @@ struct Generator {
     const Dialect *dialect;
     void *state; /* the dialect's */
     Module *module;
-    uint32_t compiler_major;   /* as in GeneratorOptions */
-    WorkaroundSet workarounds; /* those that the compiler needs */
-    uint32_t function, block;  /* where instructions go */
-    uint32_t emitted;          /* instructions so far; a dialect may add to it for a costly one */
+    uint32_t compiler_major, newest_ptx; /* as in GeneratorOptions */
+    WorkaroundSet workarounds;           /* those that the compiler needs */
+    uint32_t function, block;            /* where instructions go */
+    uint32_t emitted; /* instructions so far; a dialect may add to it for a costly one */
     const StepFilter *filter;
     FeatureMix mix;
     FeatureSet used;

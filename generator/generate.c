@@ -76,6 +76,7 @@ GeneratorOptions generator_options_for(const Judge *judge) {
     return (GeneratorOptions){.language = target_language(target),
                               .arch = target->arch,
                               .compiler_major = judge_print_options(judge).compiler_major,
+                              .newest_ptx = judge_print_options(judge).newest_ptx,
                               .compiler_version = judge_compiler_version(judge),
                               .for_source = target->as_cxx};
 }
@@ -88,6 +89,7 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
     gen.module = module_create(arena, options->language, &options->arch);
     gen.compiler_major = options->compiler_major;
+    gen.newest_ptx = options->newest_ptx;
     gen.workarounds = workarounds_for(options);
     gen.filter = &options->filter;
     gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required,

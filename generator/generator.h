@@ -23,6 +23,7 @@ typedef struct GeneratorOptions {
     uint32_t instructions;         /* roughly; 0 to vary it, around 200 */
     uint32_t launches;             /* how many inputs to try it on; 0 for the default */
     uint32_t compiler_major;       /* the LLVM that will read IR; 0 for the newest */
+    uint32_t newest_ptx;           /* the latest .version that ptxas reads, as 90; 0 for any */
     const char *compiler_version;  /* of ptxas or llc, for known_bugs.h; NULL to go by the major */
     FeatureSet disabled, required; /* in no kernel's mix; in every one */
     StepFilter filter;

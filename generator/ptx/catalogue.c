@@ -167,6 +167,29 @@ static FloatKey float_key(const char *opcode, const Type *source) {
     return key;
 }
 
+bool catalogue_has_form(const Catalogue *catalogue, const Instr *form) {
+    return ptx_form_available(form, &catalogue->arch) &&
+           (!catalogue->newest_ptx || ptx_form_version(form) <= catalogue->newest_ptx);
+}
+
+Instr catalogue_draw_form(const Catalogue *catalogue, const PtxOp *row, Random *random) {
+    Instr form;
+    do
+        form = ptx_form_draw(row, &catalogue->arch, random);
+    while (!catalogue_has_form(catalogue, &form));
+    return form;
+}
+
+static bool has_any_form(const Catalogue *catalogue, const PtxOp *row) {
+    uint32_t count = ptx_op_available(row, &catalogue->arch) ? ptx_form_count(row) : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Instr form = ptx_form_at(row, i);
+        if (catalogue_has_form(catalogue, &form))
+            return true;
+    }
+    return false;
+}
+
 static void add_row(Arena *arena, Catalogue *catalogue, const PtxOp *row) {
     PtxAction action = ptx_op_action(row);
     bool is_access = action == PTX_DO_LOAD || action == PTX_DO_STORE || action == PTX_DO_ATOMIC;
@@ -183,7 +206,7 @@ static void add_row(Arena *arena, Catalogue *catalogue, const PtxOp *row) {
     for (uint32_t i = 0; i < samples; i++) {
         uint32_t index = count > samples ? random_below(&random, count) : i % count;
         Instr form = ptx_form_at(row, index);
-        if (!ptx_form_available(&form, &catalogue->arch))
+        if (!catalogue_has_form(catalogue, &form))
             continue;
         if (is_access) {
             add_access(arena, catalogue, &form, index);
@@ -202,16 +225,18 @@ static void add_row(Arena *arena, Catalogue *catalogue, const PtxOp *row) {
             add_to_group(arena, &catalogue->groups[feature], row);
 }
 
-const Catalogue *catalogue_for(const Arch *arch) {
+const Catalogue *catalogue_for(const Arch *arch, uint32_t newest_ptx) {
     static Arena arena;
     static LIST(Catalogue *) built;
     LIST_EACH(known, &built)
-        if ((*known)->arch.number == arch->number && (*known)->arch.suffix == arch->suffix)
+        if ((*known)->arch.number == arch->number && (*known)->arch.suffix == arch->suffix &&
+            (*known)->newest_ptx == newest_ptx)
             return *known;
     Catalogue *catalogue = ARENA_NEW(&arena, Catalogue);
     catalogue->arch = *arch;
+    catalogue->newest_ptx = newest_ptx;
     for (uint32_t i = 0; i < ptx_op_count(); i++)
-        if (ptx_op_is_drawn(ptx_op_at(i)) && ptx_op_available(ptx_op_at(i), arch))
+        if (ptx_op_is_drawn(ptx_op_at(i)) && has_any_form(catalogue, ptx_op_at(i)))
             add_row(&arena, catalogue, ptx_op_at(i));
     LIST_PUSH(&arena, &built, catalogue);
     return catalogue;

@@ -1,5 +1,5 @@
 /* catalogue.h: the instruction table, sorted by what the generator asks for.
- * It is built on first use for each architecture, and lasts as long as the process. */
+ * It is built on first use for each architecture and ptxas, and lasts as long as the process. */
 #ifndef LANESMITH_GENERATOR_PTX_CATALOGUE_H
 #define LANESMITH_GENERATOR_PTX_CATALOGUE_H
 #include "core/base/map.h"
@@ -32,6 +32,7 @@ typedef struct AccessKey {
 
 typedef struct Catalogue {
     Arch arch;
+    uint32_t newest_ptx; /* as in GeneratorOptions */
     GroupList groups[FEATURE_COUNT];
     Map keys; /* to indices in `forms` */
     LIST(FormList) forms;
@@ -39,7 +40,11 @@ typedef struct Catalogue {
     LIST(const PtxOp *) copies; /* asynchronous */
 } Catalogue;
 
-RETURNS_NONNULL const Catalogue *catalogue_for(const Arch *arch);
+RETURNS_NONNULL const Catalogue *catalogue_for(const Arch *arch, uint32_t newest_ptx);
+/* Whether both the architecture and ptxas have it. */
+bool catalogue_has_form(const Catalogue *catalogue, const Instr *form);
+/* Such a form of one of the catalogue's rows. */
+Instr catalogue_draw_form(const Catalogue *catalogue, const PtxOp *row, Random *random);
 /* NULL if the architecture has none. */
 const FormList *catalogue_accesses(const Catalogue *catalogue, AccessKey key);
 /* Those of an opcode whose first source has this float type; NULL if there are none. */

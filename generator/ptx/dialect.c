@@ -16,7 +16,7 @@ static FeatureSet features(UNUSED const Arch *arch) {
 static FeatureSet features_with(const Arch *arch, const char *name) {
     FeatureSet found = 0;
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
-        LIST_EACH(group, &catalogue_for(arch)->groups[feature]) {
+        LIST_EACH(group, &catalogue_for(arch, 0)->groups[feature]) {
             if (feature != FEATURE_BARRIERS && opcode_has_name(&group->rows.items[0]->opcode, name))
                 found |= FEATURE_BIT(feature);
         }
@@ -26,7 +26,7 @@ static FeatureSet features_with(const Arch *arch, const char *name) {
 
 static void begin_module(Generator *gen) {
     PtxState *state = ARENA_NEW(gen->scratch, PtxState);
-    state->catalogue = catalogue_for(&gen->module->arch);
+    state->catalogue = catalogue_for(&gen->module->arch, gen->newest_ptx);
     state->opcode_bias = random_next(gen->random);
     gen->state = state;
     AccessKey widest = {ATOMIC_LOAD, .is_plain = true, SPACE_GLOBAL, .size = 32};

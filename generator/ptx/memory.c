@@ -127,7 +127,7 @@ static void add_hint(Generator *gen, const AccessSite *ref) {
     if (ref->space != SPACE_GLOBAL || !chance(gen, gen_policy.ptx.hint_first))
         return;
     const PtxOp *row = catalogue->hints.items[random_below(gen->random, catalogue->hints.count)];
-    PartialInstr partial = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
+    PartialInstr partial = {.form = catalogue_draw_form(catalogue, row, gen->random)};
     Space space = ptx_space(&partial.form);
     uint32_t address = form_find_role(&partial.form, PTX_ADDRESS);
     if (space != SPACE_GENERIC && space != SPACE_GLOBAL)
@@ -155,7 +155,7 @@ static bool copy_asynchronously(Generator *gen, const AccessSite *ref) {
         !chance(gen, gen_policy.ptx.async_copy))
         return false;
     const PtxOp *row = catalogue->copies.items[random_below(gen->random, catalogue->copies.count)];
-    PartialInstr partial = {.form = ptx_form_draw(row, &gen->module->arch, gen->random)};
+    PartialInstr partial = {.form = catalogue_draw_form(catalogue, row, gen->random)};
     if (ptx_operand(&partial.form, SIZE_OPERAND).low != ref->size ||
         !float_input(gen, FLOAT_F32, ref->size, &source))
         return false;

@@ -248,7 +248,7 @@ Instr draw_form(Generator *gen, const Group *group) {
     uint32_t count = chance(gen, 50) ? 2 : 1;
     for (uint32_t i = 0; i < count; i++) {
         const PtxOp *row = group->rows.items[random_below(gen->random, group->rows.count)];
-        forms[i] = ptx_form_draw(row, &gen->module->arch, gen->random);
+        forms[i] = catalogue_draw_form(ptx_state(gen)->catalogue, row, gen->random);
     }
     return forms[count == 2 && suffix_count(&forms[1]) < suffix_count(&forms[0])];
 }

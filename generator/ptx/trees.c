@@ -263,7 +263,7 @@ static bool draw_float_tree(Generator *gen, Feature feature, Tree *tree) {
     tree->idiom = draw_idiom(gen, ptx_float_idioms, ptx_float_idiom_count, &parsed);
     for (uint32_t i = 0; i < tree->idiom->count; i++) {
         const Instr *form = &tree->instrs[i].form;
-        if (!draw_step_form(gen, tree, i) || !ptx_form_available(form, &gen->module->arch) ||
+        if (!draw_step_form(gen, tree, i) || !catalogue_has_form(ptx_state(gen)->catalogue, form) ||
             !has_feature(gen, form_feature(form)) || ptx_unspecified_bits(form))
             return false;
     }

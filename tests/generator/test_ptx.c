@@ -8,7 +8,7 @@
 
 enum { CENSUS_KERNELS = 1500, COVERAGE_KERNELS = 15000, BATCH_KERNELS = 12, MOST_STEPS = 30000 };
 
-static const char *const arch_names[] = {"sm_80",   "sm_89",  "sm_90",  "sm_90a",
+static const char *const arch_names[] = {"sm_75",   "sm_80",  "sm_89",  "sm_90",  "sm_90a",
                                          "sm_100a", "sm_103", "sm_120", "sm_120a"};
 
 static GeneratorOptions options_for(const char *arch, uint64_t seed) {
@@ -31,6 +31,27 @@ TEST(kernels_have_one_right_answer_and_are_cheap_to_run) {
 
 TEST(printed_kernels_read_back) {
     check_round_trip(options_for("sm_100a", 1), 100);
+}
+
+static uint32_t newest_version_in(GeneratorOptions options, uint32_t kernels) {
+    uint32_t newest = 0;
+    for (options.seed = 0; options.seed < kernels; options.seed++) {
+        Arena arena = {0};
+        Kernel kernel = generate_kernel(&arena, &options, NULL);
+        LIST_EACH(function, &kernel.module->functions)
+            LIST_EACH(block, &function->blocks)
+                LIST_EACH(instr, &block->instrs)
+                    newest = MAX_OF(newest, ptx_form_version(instr));
+        arena_free(&arena);
+    }
+    return newest;
+}
+
+TEST(an_older_ptxas_gets_no_form_that_it_cannot_read) {
+    GeneratorOptions options = options_for("sm_90", 0);
+    assert_true(newest_version_in(options, 150) > 84);
+    options.newest_ptx = 84;
+    assert_true(newest_version_in(options, 150) <= 84);
 }
 
 TEST(the_default_mix_has_its_shares) {
@@ -117,6 +138,7 @@ int main(void) {
         cmocka_unit_test(a_seed_fixes_the_kernel),
         cmocka_unit_test(kernels_have_one_right_answer_and_are_cheap_to_run),
         cmocka_unit_test(printed_kernels_read_back),
+        cmocka_unit_test(an_older_ptxas_gets_no_form_that_it_cannot_read),
         cmocka_unit_test(the_default_mix_has_its_shares),
         cmocka_unit_test(a_disabled_feature_is_never_used),
         cmocka_unit_test(any_set_of_features_and_any_size_will_do),

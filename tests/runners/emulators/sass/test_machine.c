@@ -1,4 +1,6 @@
 /* What a case in data/ cannot state: the order of groups, junk, access logs and damaged text. */
+#include <string.h>
+
 #include "runners/emulators/sass/machine/groups.h"
 #include "tests/runners/emulators/sass/snippet.h"
 
