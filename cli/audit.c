@@ -93,7 +93,7 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
     return chunks_load(arena, paths,
                        settings->piece_bytes ? settings->piece_bytes : DEFAULT_PIECE_BYTES,
                        &audit->chunks, err) &&
-           announce_target(arena, &settings->judge, target, err) &&
+           announce_target(arena, &settings->judge, target, NULL, err) &&
            manifest_establish(arena, settings->folder, &audit->campaign.manifest, false, err);
 }
 

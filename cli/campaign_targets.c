@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "campaign/store/campaign_compiler.h"
 #include "campaign/store/manifest.h"
 
 static TargetList default_targets(Arena *arena, bool as_cxx) {
@@ -51,8 +52,9 @@ bool campaign_targets_choose(Arena *arena, const JudgeSettings *settings, bool a
     if (!given)
         keep_stored(arena, folder, &wanted);
     LIST_EACH(target, &wanted) {
+        const char *note = campaign_choose_compiler(arena, folder, target);
         Error problem;
-        if (announce_target(arena, settings, target, &problem))
+        if (announce_target(arena, settings, target, note, &problem))
             LIST_PUSH(arena, targets, *target);
         else if (given)
             return FAIL(err, "%s", problem.message);

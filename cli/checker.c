@@ -13,6 +13,7 @@
 #include "core/base/status_line.h"
 #include "oracle/check/prefetch.h"
 #include "oracle/input/triton.h"
+#include "oracle/versions/survey.h"
 
 typedef struct Checker {
     const CheckSettings *settings;
@@ -62,6 +63,23 @@ static const char *on_one_line(Arena *arena, const char *path) {
     return line;
 }
 
+/* Only for a person, since it costs a compilation for each version: a script that reduces or
+ * bisects gives --expect or --bisect. A hang would take its whole time limit again. */
+static void note_other_versions(const CheckSettings *settings, Arena *arena,
+                                const KernelCheck *checked, InputKernel *shown) {
+    const TargetResult *first = checked->results.items;
+    VersionResults versions;
+    if (settings->expect.given || settings->bisect || settings->judge.targets.count > 1 ||
+        !judgement_is_confirmed_bug(&first->judgement) ||
+        first->judgement.verdict == VERDICT_COMPILER_HANG ||
+        !versions_survey(first->judge, arena, &checked->input.kernel, &first->judgement, &versions,
+                         &(Error){""}))
+        return;
+    BugStatus status = versions_status(&versions);
+    if (status == BUG_STATUS_FIXED || status == BUG_STATUS_REGRESSION)
+        LIST_PUSH(arena, &shown->notes, versions_describe(arena, &versions));
+}
+
 static void show(Checker *checker, Arena *arena, const KernelCheck *checked) {
     const TargetResultList *results = &checked->results;
     InputKernel named = checked->input;
@@ -76,6 +94,7 @@ static void show(Checker *checker, Arena *arena, const KernelCheck *checked) {
         LIST_EACH(result, results) {
             result_print(&named, result);
         }
+        note_other_versions(checker->settings, arena, checked, &named);
         results_print_notes(&named, results);
     }
 }

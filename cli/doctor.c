@@ -1,10 +1,12 @@
 #include <stdio.h>
 
+#include "campaign/store/campaign_compiler.h"
 #include "cli/targets.h"
 #include "core/base/install_hint.h"
 #include "core/base/self.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"
+#include "runners/compilers/installed.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/ptxas.h"
 #include "runners/hardware/gpus.h"
@@ -63,6 +65,26 @@ static json_t *list_gpus(void) {
     return gpus;
 }
 
+static json_t *list_versions(const Target *target) {
+    json_t *versions = json_array();
+    LIST_EACH(compiler, compilers_installed(target_compiler_kind(target))) {
+        bool has_frontend =
+            target->kind->has_frontend && compiler_has_own_frontend(compiler, target);
+        json_array_append_new(
+            versions, json_pack("{s:o, s:o, s:b}", "version", json_text(compiler->version), "path",
+                                json_text(compiler->path), "frontend", has_frontend));
+    }
+    return versions;
+}
+
+static json_t *campaign_version(Arena *arena, Target target) {
+    campaign_choose_compiler(arena, NULL, &target);
+    Toolchain tools = {0};
+    return toolchain_complete(arena, &target, target_language(&target), &tools, &(Error){""})
+               ? json_text(toolchain_main(&tools, &target)->version)
+               : json_null();
+}
+
 static json_t *list_targets(Arena *arena) {
     json_t *targets = json_array();
     for (size_t i = 0; i < target_kind_count; i++) {
@@ -78,6 +100,8 @@ static json_t *list_targets(Arena *arena) {
         json_object_set_new(entry, "device",
                             json_text(judge ? judge_runner_description(judge) : NULL));
         json_object_set_new(entry, "problem", json_text(judge ? NULL : err.message));
+        json_object_set_new(entry, "versions", list_versions(&target));
+        json_object_set_new(entry, "campaign_compiler", campaign_version(arena, target));
         json_array_append_new(targets, entry);
         judge_close(judge);
     }
@@ -126,6 +150,21 @@ static void print_report(const json_t *report) {
     }
 }
 
+static void print_versions(const json_t *report) {
+    puts("\nInstalled versions");
+    const json_t *target, *installed;
+    JSON_EACH(target, json_object_get(report, "targets")) {
+        const char *chosen = json_string_value(json_object_get(target, "campaign_compiler"));
+        if (!chosen)
+            continue;
+        printf("  %-18s ", json_string_value(json_object_get(target, "target")));
+        JSON_EACH(installed, json_object_get(target, "versions")) {
+            printf(" %s", json_string_value(json_object_get(installed, "version")));
+        }
+        printf("; a campaign takes %s\n", chosen);
+    }
+}
+
 static ExitStatus doctor(Arena *arena, void *untyped, UNUSED const StringList *operands,
                          UNUSED Error *err) {
     const DoctorSettings *settings = untyped;
@@ -133,10 +172,12 @@ static ExitStatus doctor(Arena *arena, void *untyped, UNUSED const StringList *o
         json_pack("{s:i, s:s, s:o, s:o, s:o, s:o}", "format", RESULT_FORMAT, "version",
                   LANESMITH_VERSION, "tools", list_tools(arena), "data", list_data(arena), "gpus",
                   list_gpus(), "targets", list_targets(arena));
-    if (settings->json)
+    if (settings->json) {
         json_print_line(json_incref(report), stdout);
-    else
+    } else {
         print_report(report);
+        print_versions(report);
+    }
     json_decref(report);
     return STATUS_DONE;
 }

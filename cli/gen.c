@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "campaign/store/campaign_compiler.h"
 #include "campaign/store/manifest.h"
 #include "cli/focus.h"
 #include "core/base/json.h"
@@ -65,6 +66,7 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
         settings->targets.count ? settings->targets.items[0] : target_default(target_kinds, NULL);
     if (settings->as_cxx && !target_use_cxx(&target, err))
         return STATUS_ERROR;
+    campaign_choose_compiler(arena, NULL, &target);
     GeneratorOptions wanted = {.language = target_language(&target),
                                .arch = target.arch,
                                .seed = settings->seed.value,

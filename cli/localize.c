@@ -39,6 +39,7 @@ static void print_text(Arena *arena, const InputBug *found, const Localization *
     print_part(arena, "Culprit", localization_describe_culprit(arena, localization));
     print_part(arena, "Before", change.before);
     print_part(arena, "After", change.after);
+    print_part(arena, "Installed versions", versions_describe(arena, &localization->versions));
     print_part(arena, "Other builds", localization_describe_variants(arena, localization));
     print_part(arena, localization_describe_slice(arena, localization),
                localization_slice_text(arena, localization));

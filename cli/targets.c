@@ -93,7 +93,7 @@ static void warn_of_unused_gpu(const Judge *judge, const JudgeSettings *settings
 }
 
 bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *target,
-                     Error *err) {
+                     const char *note, Error *err) {
     JudgePool pool = judge_pool_with_warnings();
     JudgeList judges = {0};
     bool ok = judge_pool_get(&pool, arena, settings, target, &judges, err);
@@ -103,6 +103,8 @@ bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *
                 judge_runner_description(*judge));
         warn_of_unused_gpu(*judge, settings);
     }
+    if (ok && note)
+        fprintf(stderr, "  %s\n", note);
     judge_pool_close(&pool);
     return ok;
 }

@@ -19,7 +19,9 @@ OptionParser option_language;
 /* An empty pool. It warns on standard error if the emulator is chosen because a GPU is there but
  * cannot be reached. */
 JudgePool judge_pool_with_warnings(void);
-/* Says on standard error which compiler and runner serve the target; fails if none can. */
-bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *target, Error *err);
+/* Says on standard error which compiler and runner serve the target; fails if none can.
+ * `note` says why it is that compiler, and may be NULL. */
+bool announce_target(Arena *arena, const JudgeSettings *settings, const Target *target,
+                     const char *note, Error *err);
 
 #endif

@@ -30,7 +30,9 @@ static void append_launch(Text *out, Arena *arena, const char *launch) {
 
 Bytes interestingness_script_text(Arena *arena, const InterestingnessScript *script) {
     const char *verdict = verdict_name(script->verdict);
-    const char *target = target_name(arena, judge_target(script->judge));
+    Target located = *judge_target(script->judge);
+    located.location = target_location(&located);
+    const char *target = target_name(arena, &located);
     Text out = {0};
     text_printf(&out, "#!/bin/sh\n# Exits with 0 while the file's verdict is %s.\nexec ", verdict);
     text_append_command(&out, (const char *const[]){script->lanesmith, "check", "--expect", verdict,

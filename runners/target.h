@@ -31,6 +31,9 @@ typedef struct Target {
     bool level_given;     /* or noopt, gisel or shipped; otherwise a file may choose them all */
     StringList options;   /* those that start with a dash, for the compiler */
     const char *location; /* the folder or program after the @, or NULL */
+    /* Without an @, the installed compiler that lanesmith chose; NULL for the first that is found.
+     * It is no part of the target's name. */
+    const char *installed;
 } Target;
 
 typedef LIST(Target) TargetList;
@@ -41,6 +44,11 @@ extern const size_t target_kind_count;
 /* Whether opt and llc are the compiler under test; otherwise ptxas is. */
 static inline bool target_uses_llvm(const Target *target) {
     return target->kind->triple != NULL;
+}
+
+/* Where its compiler is; NULL for the usual places. */
+static inline const char *target_location(const Target *target) {
+    return target->location ? target->location : target->installed;
 }
 
 /* The language in which its kernels are generated and stored. */

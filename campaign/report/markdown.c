@@ -108,6 +108,9 @@ static void write_summary(Page *page) {
     text_printf(&page->text, "\n- Target: %s\n- Evidence: %s\n",
                 quote_span(arena, target_portable_name(arena, judge_target(bug->judge))),
                 describe_evidence(page));
+    const char *versions = versions_describe(arena, &page->localization->versions);
+    if (versions)
+        text_printf(&page->text, "- Installed versions: %s.\n", quote_words(arena, versions));
     if (bug->judgement.caveat)
         text_printf(&page->text, "- Why it is unconfirmed: %s\n",
                     quote_words(arena, bug->judgement.caveat));

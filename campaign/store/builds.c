@@ -20,11 +20,21 @@ static bool record_first(Arena *arena, const char *path, const char *shard_folde
            file_publish(draft, path, err);
 }
 
+static const char *record_path(Arena *arena, const char *campaign_folder, const char *target,
+                               const char *version) {
+    const char *key = arena_printf(arena, "%s %s", target, version);
+    return arena_printf(arena, "%s/" BUILDS_FOLDER "/%016" PRIx64 ".json", campaign_folder,
+                        (uint64_t)XXH3_64bits(key, strlen(key)));
+}
+
+bool builds_has(Arena *arena, const char *campaign_folder, const char *target,
+                const char *version) {
+    return file_exists(record_path(arena, campaign_folder, target, version));
+}
+
 const char *builds_name(Arena *arena, const char *campaign_folder, const char *shard_folder,
                         const CompilerBuild *build, Error *err) {
-    const char *key = arena_printf(arena, "%s %s", build->target, build->version);
-    const char *path = arena_printf(arena, "%s/" BUILDS_FOLDER "/%016" PRIx64 ".json",
-                                    campaign_folder, (uint64_t)XXH3_64bits(key, strlen(key)));
+    const char *path = record_path(arena, campaign_folder, build->target, build->version);
     if (!file_exists(path) && !record_first(arena, path, shard_folder, build, err))
         return NULL;
     json_t *first = json_read_file(path, err);

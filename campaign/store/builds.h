@@ -13,6 +13,8 @@ typedef struct CompilerBuild {
     uint64_t hash; /* of every stage's program and version */
 } CompilerBuild;
 
+/* Whether the campaign has met that version for the target. */
+bool builds_has(Arena *arena, const char *campaign_folder, const char *target, const char *version);
 /* NULL on failure. Drafts go in `shard_folder`. */
 const char *builds_name(Arena *arena, const char *campaign_folder, const char *shard_folder,
                         const CompilerBuild *build, Error *err);

@@ -56,10 +56,11 @@ static json_t *finding_json(Arena *arena, const Finding *finding, const char *ke
 
 static json_t *with_triage(json_t *object, const Finding *finding, const char *shard) {
     json_object_update_new(
-        object, json_pack("{s:o, s:b, s:o, s:o, s:o, s:o}", "shard", json_text(shard), "pending",
-                          finding->is_pending, "cause", json_text(finding->cause), "known",
-                          json_text(finding->known), "disputed", json_text(finding->disputed),
-                          "culprit", json_text(finding->culprit)));
+        object,
+        json_pack("{s:o, s:b, s:o, s:o, s:o, s:o, s:o}", "shard", json_text(shard), "pending",
+                  finding->is_pending, "cause", json_text(finding->cause), "known",
+                  json_text(finding->known), "disputed", json_text(finding->disputed), "culprit",
+                  json_text(finding->culprit), "versions", versions_to_json(&finding->versions)));
     return object;
 }
 
@@ -151,6 +152,7 @@ FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding
         .culprit = stored->culprit,
         .suspect_gpu = stored->suspect_gpu,
         .kernel = finding_relative_path(arena, id, path_name(stored->kernel_path)),
+        .versions = stored->versions,
         .verdict = stored->verdict,
         .evidence = stored->evidence,
         .is_pending = stored->is_pending,
@@ -190,6 +192,7 @@ static bool finding_from_json(Arena *arena, const char *folder, const json_t *co
         .is_pending = json_is_true(json_object_get(contents, "pending")),
         .detail = json_member_text(arena, result, "detail"),
         .suspect_gpu = find_suspect_gpu(arena, json_object_get(contents, "reruns")),
+        .versions = versions_from_json(arena, json_object_get(contents, "versions")),
         .instructions = json_member_count(contents, "instructions"),
         .found_at = json_member_count(contents, "found_at"),
     };

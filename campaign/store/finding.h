@@ -25,6 +25,7 @@ typedef struct Finding {
     /* Set together, for a cause: `kernel` was then reduced from this file. */
     Bytes generated;
     const char *cause, *culprit, *known, *disputed;
+    VersionResults versions;
 } Finding;
 
 /* Beside findings/: the pending findings that triage could not repeat. */
@@ -64,6 +65,7 @@ typedef struct StoredFinding {
     const char *runner, *detail, *caveat, *cause, *culprit, *known, *disputed;
     const char *suspect_gpu;
     const char *shard; /* the name of the one that filed it, or NULL if that is not on record */
+    VersionResults versions;
     Verdict verdict;
     Evidence evidence;
     bool is_pending;

@@ -3,6 +3,8 @@
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
 #include "oracle/input/triton.h"
+#include "runners/compilers/installed.h"
+#include "runners/compilers/pipeline.h"
 
 static bool needed_gpu(const StoredFinding *finding, const TargetKind *kind) {
     return verdict_blames_code(finding->verdict) && kind->emulator && finding->runner &&
@@ -28,6 +30,9 @@ bool input_path_resolve(Arena *arena, const char *name, InputPath *path, Error *
         error_prefix(err, "%s: ", name);
         return false;
     }
+    const Compiler *same = compiler_with_version(
+        compilers_installed(target_compiler_kind(&origin->target)), finding.compiler);
+    origin->target.installed = same ? same->path : NULL;
     origin->kernel_path = finding.kernel_path;
     origin->needed_gpu = needed_gpu(&finding, origin->target.kind);
     origin->description = arena_printf(

@@ -60,8 +60,10 @@ int finding_compare_copies(const FindingSummary *a, const FindingSummary *b) {
     const int orders[] = {
         a->is_pending - b->is_pending,
         (int)b->evidence - (int)a->evidence,
+        !a->versions.count - !b->versions.count,
         (a->instructions > b->instructions) - (a->instructions < b->instructions),
         compare_texts(a->disputed, b->disputed),
+        versions_compare(&a->versions, &b->versions),
         compare_texts(a->detail, b->detail),
     };
     for (size_t i = 0; i < COUNT_OF(orders); i++)
@@ -76,6 +78,7 @@ static FindingSummary keep_finding(Stats *stats, FindingSummary copy) {
                               &copy.kernel, &copy.cause,    &copy.culprit};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep(stats, *strings[i]);
+    copy.versions = versions_copy(&stats->arena, &copy.versions);
     return copy;
 }
 

@@ -6,6 +6,7 @@
 #include "core/base/list.h"
 #include "core/base/map.h"
 #include "oracle/judge/verdict.h"
+#include "oracle/versions/results.h"
 
 typedef struct CpuSeconds {
     double total;
@@ -31,6 +32,7 @@ typedef struct FindingSummary {
     const char *caveat;      /* why its evidence is unconfirmed, or NULL */
     const char *suspect_gpu; /* the one card that it fails on, while another agrees; or NULL */
     const char *kernel;      /* its smallest file, relative to the campaign's folder */
+    VersionResults versions; /* that were installed when it was triaged */
     Verdict verdict;
     Evidence evidence;
     bool is_pending; /* as it was in its batch: not yet judged alone, reduced or filed by cause */

@@ -28,7 +28,7 @@ static json_t *series_json(const Series *series) {
 static json_t *finding_json(const FindingSummary *finding) {
     return json_pack(
         "{s:o, s:o, s:o, s:s, s:o, s:I, s:o, s:o, s:I, s:o, s:I, s:f, s:o, s:b, s:o, s:o, s:o, "
-        "s:o}",
+        "s:o, s:o}",
         "id", json_text(finding->id), "target", json_text(finding->target), "compiler",
         json_text(finding->compiler), "verdict", verdict_name(finding->verdict), "evidence",
         json_text(evidence_name(finding->evidence)), "hits", (json_int_t)finding->hits, "known",
@@ -37,7 +37,8 @@ static json_t *finding_json(const FindingSummary *finding) {
         (json_int_t)finding->found_at, "found_after", finding->found_after, "suspect_gpu",
         json_text(finding->suspect_gpu), "pending", finding->is_pending, "cause",
         json_text(finding->cause), "culprit", json_text(finding->culprit), "caveat",
-        json_text(finding->caveat), "disputed", json_text(finding->disputed));
+        json_text(finding->caveat), "disputed", json_text(finding->disputed), "versions",
+        versions_to_json(&finding->versions));
 }
 
 static json_t *undecided_json(const Undecided *undecided) {
@@ -126,7 +127,10 @@ static bool add_finding(Stats *stats, const json_t *object) {
         !verdict_at(object, &finding.verdict) || !evidence ||
         !evidence_parse(evidence, &finding.evidence))
         return false;
+    Arena scratch = {0};
+    finding.versions = versions_from_json(&scratch, json_object_get(object, "versions"));
     stats_add_finding(stats, &finding);
+    arena_free(&scratch);
     return true;
 }
 

@@ -9,6 +9,7 @@
 #include "campaign/triage/known.h"
 #include "core/base/file.h"
 #include "core/kernel_file/load.h"
+#include "oracle/versions/survey.h"
 #include "reducer/localize/bisect/culprit.h"
 
 enum { MOST_SAMPLES = 3 };
@@ -101,7 +102,9 @@ bool cause_save(const Causes *causes, const Cause *cause, Hit first, const Kerne
         if (verdict_blames_compiler(confirmed.verdict))
             finding.judgement = &confirmed;
     }
-    return compiler_watch_check(&context_judges(ctx)->watch, err) &&
+    return versions_survey(causes->judge, causes->arena, kernel, finding.judgement,
+                           &finding.versions, err) &&
+           compiler_watch_check(&context_judges(ctx)->watch, err) &&
            record_finding(ctx, causes->arena, &finding, err);
 }
 

@@ -10,6 +10,7 @@
 #include "core/base/self.h"
 #include "core/ir/cxx/cxx.h"
 #include "core/kernel_file/load.h"
+#include "runners/compilers/installed.h"
 
 /* The value of a `// LABEL VALUE` or `; LABEL VALUE` line among those that open the text. */
 static const char *header_value(Arena *arena, const char *text, const char *label) {
@@ -27,7 +28,8 @@ bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *
     Bytes text;
     if (!file_read(arena, path, SOURCE_MAX_BYTES, &text, err))
         return false;
-    *entry = (KnownEntry){header_value(arena, text.data, "disputed: ")};
+    *entry = (KnownEntry){header_value(arena, text.data, "disputed: "),
+                          header_value(arena, text.data, "fixed-in: ")};
     return true;
 }
 
@@ -54,6 +56,13 @@ static const char *entry_name(Arena *arena, const char *crashes, const char *nam
     return file_exists(path_join(arena, crashes, source)) ? source : name;
 }
 
+/* If such a kernel fails all the same, on this chip or in a later version, that bug is news. */
+static bool is_fixed(const Causes *causes, const char *path) {
+    KnownEntry entry;
+    return known_entry_read(causes->arena, path, &entry, &(Error){""}) && entry.fixed_in &&
+           version_compare(judge_compiler_version(causes->judge), entry.fixed_in) >= 0;
+}
+
 static bool list_folder(const Causes *causes, const char *compiler, KnownList *list, Error *err) {
     Arena *arena = causes->arena;
     const char *crashes = self_data_folder(arena, "crashes", err);
@@ -62,10 +71,12 @@ static bool list_folder(const Causes *causes, const char *compiler, KnownList *l
     if (folder && folder_exists(folder) && !folder_list(arena, folder, &names, err))
         return false;
     LIST_EACH(name, &names) {
-        LIST_PUSH(arena, list,
-                  (KnownKernel){entry_name(arena, crashes, path_join(arena, compiler, *name),
-                                           judge_target(causes->judge)->arch.family),
-                                path_join(arena, folder, *name)});
+        const char *path = path_join(arena, folder, *name);
+        if (!is_fixed(causes, path))
+            LIST_PUSH(arena, list,
+                      (KnownKernel){entry_name(arena, crashes, path_join(arena, compiler, *name),
+                                               judge_target(causes->judge)->arch.family),
+                                    path});
     }
     return true;
 }

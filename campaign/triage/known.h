@@ -1,5 +1,6 @@
 /* known.h: the causes that were known before a campaign began: those of crashes/ and of --known
- * that the compiler under test still gets wrong. */
+ * that the compiler under test still gets wrong. An entry of crashes/ counts only before the
+ * version that it was fixed in. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_KNOWN_H
 #define LANESMITH_CAMPAIGN_TRIAGE_KNOWN_H
 #include "campaign/triage/causes.h"
@@ -8,6 +9,7 @@
 typedef struct KnownEntry {
     /* The clause under which a vendor could fairly deny the bug, and why; NULL if none. */
     const char *disputed;
+    const char *fixed_in; /* the version from which its kernel agrees; NULL while it is open */
 } KnownEntry;
 
 /* `path` is a cause's `known_path`. */

@@ -137,6 +137,9 @@ static void heading(Arena *arena, const FindingSummary *finding, Text *out) {
     else
         tag(out, finding->known ? "" : " new", finding->known ? finding->known : "new");
     tag(out, "", evidence_label(finding->verdict, finding->evidence));
+    const char *headline = versions_headline(arena, &finding->versions);
+    if (headline)
+        tag(out, "", headline);
     text_printf(out, " <span class=\"faint\">%" PRIu64 " hit%s, %" PRIu64 " instructions</span>",
                 finding->hits, finding->hits == 1 ? "" : "s", finding->instructions);
     if (finding->cause && verdict_blames_code(finding->verdict)) {
@@ -147,6 +150,7 @@ static void heading(Arena *arena, const FindingSummary *finding, Text *out) {
         tag(out, "", finding->culprit);
     text_append(out, "</summary>\n");
     paragraph(out, "", finding_plain_detail(arena, finding));
+    paragraph(out, "Installed versions: ", versions_describe(arena, &finding->versions));
     paragraph(out, "Unconfirmed: ", finding->caveat);
     paragraph(out, "Disputed: ", finding->disputed);
     paragraph(out, "It fails only on ", finding->suspect_gpu);

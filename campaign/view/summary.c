@@ -18,6 +18,10 @@ const char *duration_text(Arena *arena, double seconds) {
     return arena_printf(arena, "%" PRIu64 "h%02" PRIu64 "m", whole / 3600, whole / 60 % 60);
 }
 
+static bool is_fixed(const FindingSummary *finding) {
+    return versions_status(&finding->versions) == BUG_STATUS_FIXED;
+}
+
 static int compare_findings(const void *left, const void *right) {
     const FindingSummary *a = left, *b = right;
     const uint64_t keys[][2] = {
@@ -25,6 +29,7 @@ static int compare_findings(const void *left, const void *right) {
         {a->disputed != NULL, b->disputed != NULL},
         {a->suspect_gpu != NULL, b->suspect_gpu != NULL},
         {a->known != NULL, b->known != NULL},
+        {is_fixed(a), is_fixed(b)},
         {a->evidence == EVIDENCE_UNCONFIRMED, b->evidence == EVIDENCE_UNCONFIRMED},
         {a->verdict, b->verdict},
         {b->evidence, a->evidence},
@@ -103,6 +108,8 @@ static void print_finding(Arena *arena, const FindingSummary *finding, Text *out
         text_printf(out, "\n      depends on %s (%s)", finding->cause,
                     finding->culprit ? finding->culprit : "stage unknown");
     text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding_plain_detail(arena, finding));
+    if (finding->versions.count)
+        text_printf(out, "      %s\n", versions_describe(arena, &finding->versions));
     if (finding->caveat)
         text_printf(out, "      unconfirmed: %s\n", finding->caveat);
     if (finding->disputed)

@@ -31,7 +31,8 @@ static JudgeList judges_for(Arena *arena, JudgePool *pool, const InputKernel *in
                             const JudgeSettings *settings) {
     JudgeList judges = {0};
     Error ignored;
-    LIST_EACH(target, &input->builds) {
+    TargetList builds = input_targets(arena, input, &(JudgeSettings){input->builds});
+    LIST_EACH(target, &builds) {
         if (target->kind == input->target.kind)
             (void)judge_pool_get(pool, arena, settings, target, &judges, &ignored);
     }

@@ -271,5 +271,9 @@ TargetList input_targets(Arena *arena, const InputKernel *input, const JudgeSett
     }
     if (!targets.count)
         LIST_PUSH(arena, &targets, input->target);
+    LIST_EACH(target, &targets) {
+        if (input->finding && target->kind == input->finding->target.kind && !target->location)
+            target->installed = input->finding->target.installed;
+    }
     return targets;
 }

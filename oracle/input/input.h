@@ -10,11 +10,11 @@
 #include "oracle/judge/pool.h"
 #include "runners/compilers/frontend/frontend.h"
 
-/* What a finding records of how it was found. Anyone may have written that record, so its compiler
- * and options are shown and compared, and never run. */
+/* What a finding records of how it was found. Anyone may have written that record, so its
+ * compiler's path and options are shown and compared, and never run. */
 typedef struct FindingOrigin {
     const char *kernel_path;
-    Target target;
+    Target target; /* `installed` is the compiler here that has the finding's version, or NULL */
     bool needed_gpu;
     const char *description; /* its verdict, target and compiler, for the user */
     const char *dispute;     /* if it repeats a disputed entry of crashes/; else NULL */
@@ -77,7 +77,8 @@ bool input_load_first(Arena *arena, const InputPath *path, const InputOptions *o
                       const JudgeSettings *judges, InputKernel *input, Error *err);
 /* Its path, with its line or its module if the file has several. */
 const char *input_name(Arena *arena, const InputKernel *input);
-/* The user's targets, each completed from the input's own; or with none, the input's own. */
+/* The user's targets, each completed from the input's own; or with none, the input's own.
+ * For a finding, one without an @DIR gets the version that it records, if that is installed. */
 TargetList input_targets(Arena *arena, const InputKernel *input, const JudgeSettings *settings);
 
 #endif

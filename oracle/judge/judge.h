@@ -140,6 +140,7 @@ bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *
 bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err);
 
 const Target *judge_target(const Judge *judge);
+const JudgeOptions *judge_get_options(const Judge *judge);
 /* How to print a kernel so that this compiler reads it. */
 PrintOptions judge_print_options(const Judge *judge);
 const char *judge_compiler_version(const Judge *judge);

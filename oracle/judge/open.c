@@ -115,6 +115,10 @@ const Target *judge_target(const Judge *judge) {
     return &judge->target;
 }
 
+const JudgeOptions *judge_get_options(const Judge *judge) {
+    return &judge->options;
+}
+
 const char *judge_compiler_version(const Judge *judge) {
     return judge->target.shipped ? "prebuilt"
                                  : toolchain_main(&judge->tools, &judge->target)->version;

@@ -1,10 +1,15 @@
 #include "oracle/judge/pool.h"
 
-static bool append_matching(const JudgePool *pool, Arena *arena, const char *name,
+static bool is_same_target(Arena *arena, const Target *a, const Target *b) {
+    return string_equal(target_name(arena, a), target_name(arena, b)) &&
+           string_equal(a->installed ? a->installed : "", b->installed ? b->installed : "");
+}
+
+static bool append_matching(const JudgePool *pool, Arena *arena, const Target *target,
                             JudgeList *judges) {
     uint32_t before = judges->count;
     LIST_EACH(judge, &pool->judges) {
-        if (string_equal(target_name(arena, judge_target(*judge)), name))
+        if (is_same_target(arena, judge_target(*judge), target))
             LIST_PUSH(arena, judges, *judge);
     }
     return judges->count > before;
@@ -12,17 +17,18 @@ static bool append_matching(const JudgePool *pool, Arena *arena, const char *nam
 
 bool judge_pool_get(JudgePool *pool, Arena *arena, const JudgeSettings *settings,
                     const Target *target, JudgeList *judges, Error *err) {
-    const char *name = target_name(arena, target);
-    if (append_matching(pool, arena, name, judges))
+    if (append_matching(pool, arena, target, judges))
         return true;
     Target lasting;
+    if (!target_parse(&pool->arena, target_name(arena, target), &lasting, err))
+        return false;
+    lasting.installed = target->installed ? arena_string(&pool->arena, target->installed) : NULL;
     uint32_t before = pool->judges.count;
-    if (target_parse(&pool->arena, name, &lasting, err) &&
-        judges_open(&pool->arena, &lasting, &settings->options, settings->both_runners,
+    if (judges_open(&pool->arena, &lasting, &settings->options, settings->both_runners,
                     &pool->judges, err)) {
         if (pool->on_open)
             pool->on_open(settings, target);
-        return append_matching(pool, arena, name, judges);
+        return append_matching(pool, arena, target, judges);
     }
     while (pool->judges.count > before)
         judge_close(pool->judges.items[--pool->judges.count]);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "core/base/file.h"
-#include "core/base/tool.h"
 #include "core/kernel_file/load.h"
+#include "runners/compilers/installed.h"
 
 enum { MAX_FILE_BYTES = 1 << 30 };
 
@@ -12,21 +12,17 @@ enum { MAX_FILE_BYTES = 1 << 30 };
 static bool find_judge(Replayer *replayer, Arena *arena, const Recording *recording, Judge **judge,
                        Error *err) {
     const JudgeSettings emulated = {.options.runner = RUNNER_EMULATOR};
-    Target target = recording->target;
-    StringList compilers = tool_candidates(arena, target.kind->triple ? "llc" : "ptxas");
-    bool any_opened = !compilers.count;
-    LIST_EACH(compiler, &compilers) {
-        JudgeList judges = {0};
-        target.location = *compiler;
-        if (!judge_pool_get(&replayer->pool, arena, &emulated, &target, &judges, err))
-            continue;
-        any_opened = true;
-        *judge = judges.items[0];
-        if (string_equal(judge_compiler_version(*judge), recording->compiler))
-            return true;
-    }
+    const CompilerList *installed = compilers_installed(target_compiler_kind(&recording->target));
+    const Compiler *same = compiler_with_version(installed, recording->compiler);
     *judge = NULL;
-    return any_opened;
+    if (!same)
+        return true;
+    Target target = target_with_compiler(&recording->target, same);
+    JudgeList judges = {0};
+    if (!judge_pool_get(&replayer->pool, arena, &emulated, &target, &judges, err))
+        return false;
+    *judge = judges.items[0];
+    return true;
 }
 
 static bool replay_line(Replayer *replayer, Arena *arena, const char *line, Error *err) {

@@ -42,14 +42,18 @@ bool toolchain_complete(Arena *arena, const Target *target, const Language *lang
                         Toolchain *tools, Error *err) {
     const Language *input = target_input_language(target, language);
     if (uses_ptxas(target) && !tools->ptxas.path &&
-        !compiler_find(arena, &ptxas_kind, target->location, &tools->ptxas, err))
+        !compiler_find(arena, &ptxas_kind, target_location(target), &tools->ptxas, err))
         return false;
     if (uses_llc(target, input) && !tools->llc.path &&
-        !llvm_find(arena, uses_ptxas(target) ? NULL : target->location, uses_opt(target),
+        !llvm_find(arena, uses_ptxas(target) ? NULL : target_location(target), uses_opt(target),
                    &tools->opt, &tools->llc, err))
         return false;
     return input != &cxx_language || tools->frontend.path ||
            find_frontend(arena, target, tools, err);
+}
+
+const CompilerKind *target_compiler_kind(const Target *target) {
+    return uses_ptxas(target) ? &ptxas_kind : &llc_kind;
 }
 
 const Compiler *toolchain_main(const Toolchain *tools, const Target *target) {

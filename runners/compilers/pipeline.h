@@ -30,6 +30,7 @@ typedef struct Build {
 bool toolchain_complete(Arena *arena, const Target *target, const Language *language,
                         Toolchain *tools, Error *err);
 /* The compiler that the target is named after: ptxas or llc. */
+const CompilerKind *target_compiler_kind(const Target *target);
 const Compiler *toolchain_main(const Toolchain *tools, const Target *target);
 
 /* `tools` must be complete for the target and the language. */

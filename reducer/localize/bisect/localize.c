@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "oracle/versions/survey.h"
+
 bool localize_bug(const Bug *bug, Arena *arena, const LocalizeOptions *options,
                   Localization *localization, Error *err) {
     *localization = (Localization){0};
@@ -14,8 +16,14 @@ bool localize_bug(const Bug *bug, Arena *arena, const LocalizeOptions *options,
     for (unsigned level = 0; culprit->kind == CULPRIT_LEVELS && level < LEVEL_COUNT; level++)
         variants_add(bug, arena, "level", arena_printf(arena, "O%u", level), culprit->levels[level],
                      &localization->variants);
-    return options->quick ||
-           variants_try(bug, arena, &options->judge, &localization->variants, err);
+    if (options->quick)
+        return true;
+    if (!variants_try(bug, arena, &options->judge, &localization->variants, err) ||
+        !versions_survey(bug->judge, arena, &bug->kernel, &bug->judgement, &localization->versions,
+                         err))
+        return false;
+    variants_add_versions(arena, &localization->versions, &localization->variants);
+    return true;
 }
 
 static void add_row(Text *text, const char *label, const char *value) {
@@ -60,8 +68,9 @@ const char *localization_describe_variants(Arena *arena, const Localization *loc
     }
     Text text = {0};
     LIST_EACH(variant, &localization->variants) {
-        text_printf(&text, "%-*s  %-*s  %s%s\n", aspect_width, variant->aspect, name_width,
-                    variant->name, verdict_name(variant->verdict),
+        text_printf(&text, "%-*s  %-*s  %s%s%s%s\n", aspect_width, variant->aspect, name_width,
+                    variant->name, verdict_name(variant->verdict), variant->sibling ? " as " : "",
+                    variant->sibling ? variant->sibling : "",
                     variant->is_emulated ? " (emulated)" : "");
     }
     return text.size ? text_finish(&text, arena).data : NULL;
@@ -101,22 +110,24 @@ json_t *localization_json(const Localization *localization) {
     Arena scratch = {0};
     json_t *variants = json_array();
     LIST_EACH(variant, &localization->variants) {
-        json_array_append_new(variants, json_pack("{s:s, s:o, s:s, s:b}", "aspect", variant->aspect,
-                                                  "name", json_text(variant->name), "verdict",
-                                                  verdict_name(variant->verdict), "emulated",
-                                                  variant->is_emulated));
+        json_array_append_new(variants, json_pack("{s:s, s:o, s:s, s:b, s:o}", "aspect",
+                                                  variant->aspect, "name", json_text(variant->name),
+                                                  "verdict", verdict_name(variant->verdict),
+                                                  "emulated", variant->is_emulated, "sibling",
+                                                  json_text(variant->sibling)));
     }
     json_t *rewrite = change->counter ? json_pack("{s:s, s:I}", "counter", change->counter,
                                                   "number", (json_int_t)change->rewrite)
                                       : json_null();
     json_t *object = json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "culprit",
+        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "culprit",
         json_text(culprit_name(&scratch, culprit)), "stage", json_text(culprit->stage), "pass",
         json_text(culprit->pass), "pass_number",
         culprit->pass_number ? json_integer(culprit->pass_number) : json_null(), "rewrite", rewrite,
         "right_arguments", json_text(change->right_arguments), "wrong_arguments",
         json_text(change->wrong_arguments), "before", json_text(change->before), "after",
-        json_text(change->after), "variants", variants, "slice", slice_json(&localization->slice));
+        json_text(change->after), "variants", variants, "versions",
+        versions_to_json(&localization->versions), "slice", slice_json(&localization->slice));
     arena_free(&scratch);
     return object;
 }

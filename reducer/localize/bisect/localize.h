@@ -15,7 +15,8 @@ typedef struct Localization {
     Culprit culprit;
     Change change;
     VariantList variants;
-    Slice slice; /* empty, with no problem, if the compiler wrote no code */
+    VersionResults versions; /* which are among the variants too */
+    Slice slice;             /* empty, with no problem, if the compiler wrote no code */
 } Localization;
 
 bool localize_bug(const Bug *bug, Arena *arena, const LocalizeOptions *options,

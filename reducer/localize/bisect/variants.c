@@ -32,6 +32,14 @@ void variants_add(const Bug *bug, Arena *arena, const char *aspect, const char *
     add(arena, bug->judge, (Variant){aspect, name, verdict}, variants);
 }
 
+void variants_add_versions(Arena *arena, const VersionResults *versions, VariantList *variants) {
+    LIST_EACH(result, versions) {
+        LIST_PUSH(arena, variants,
+                  (Variant){"version", result->version, result->verdict, result->is_emulated,
+                            result->sibling});
+    }
+}
+
 /* An older compiler that lacks an option or a chip fails with an Error. */
 static void try_stage(const Survey *survey, const char *aspect, const char *name,
                       const Stage *stage) {
@@ -105,34 +113,6 @@ static void try_architectures(const Survey *survey) {
     }
 }
 
-static bool is_listed(const VariantList *variants, const char *name) {
-    LIST_EACH(variant, variants) {
-        if (string_equal(variant->name, name))
-            return true;
-    }
-    return false;
-}
-
-/* A target's @ names its last compiler, so that is the one that can be swapped. */
-static void try_versions(const Survey *survey) {
-    const Bug *bug = survey->bug;
-    const Compiler *tested = &bug->pipeline.stages[bug->pipeline.count - 1].compiler;
-    if (tested->kind == &ptxas_kind && bug_stage(bug)->compiler.kind != &ptxas_kind)
-        return;
-    variants_add(bug, survey->arena, "version", tested->version, bug->judgement.verdict,
-                 survey->variants);
-    StringList paths = compiler_candidates(survey->arena, tested->kind);
-    LIST_EACH(path, &paths) {
-        Compiler other;
-        Error ignored;
-        Target target = *judge_target(bug->judge);
-        target.location = *path;
-        if (compiler_identify(survey->arena, tested->kind, *path, &other, &ignored) &&
-            other.major >= tested->kind->least_major && !is_listed(survey->variants, other.version))
-            try_target(survey, "version", other.version, &target);
-    }
-}
-
 bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, VariantList *variants,
                   Error *err) {
     const Stage *stage = bug_stage(bug);
@@ -148,6 +128,5 @@ bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, Var
         try_options(&survey);
         try_architectures(&survey);
     }
-    try_versions(&survey);
     return !stop_requested() || FAIL(err, "interrupted");
 }

@@ -1,0 +1,11 @@
+/* campaign_compiler.h: which installed compiler a campaign tests. */
+#ifndef LANESMITH_CAMPAIGN_STORE_CAMPAIGN_COMPILER_H
+#define LANESMITH_CAMPAIGN_STORE_CAMPAIGN_COMPILER_H
+#include "runners/target.h"
+
+/* Gives a target that has no @DIR the version that the campaign in `folder` began with, while that
+ * is installed, and otherwise the newest. `folder` may be NULL, or hold no campaign yet.
+ * Returns a note for the user where the choice needs one, else NULL. */
+const char *campaign_choose_compiler(Arena *arena, const char *folder, Target *target);
+
+#endif
