@@ -8,6 +8,7 @@
 #include "oracle/judge/result_json.h"
 #include "runners/compilers/installed.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvvm.h"
 #include "runners/compilers/ptxas.h"
 #include "runners/hardware/gpus.h"
 
@@ -22,7 +23,8 @@ static const Option options[] = {
 
 static json_t *list_tools(Arena *arena) {
     static const CompilerKind nvdisasm = {"nvdisasm", ", V"}, lld = {"ld.lld", "LLD "};
-    const CompilerKind *const kinds[] = {&ptxas_kind, &nvdisasm, &opt_kind, &llc_kind, &lld};
+    const CompilerKind *const kinds[] = {&ptxas_kind, &nvdisasm, &nvvm_kind,
+                                         &opt_kind,   &llc_kind, &lld};
     json_t *tools = json_array();
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *name = kinds[i]->name;

@@ -28,11 +28,6 @@ const Option focus_options[] = {
     {NULL},
 };
 
-static GeneratorOptions options_for(const Target *target) {
-    return (GeneratorOptions){
-        .language = target_language(target), .arch = target->arch, .for_source = target->as_cxx};
-}
-
 static bool refuse_name(const char *name, Error *err) {
     Text features = {0};
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
@@ -49,7 +44,7 @@ static bool check_names(const StringList *names, const TargetList *targets, Erro
     LIST_EACH(name, names) {
         bool is_known = false;
         LIST_EACH(target, targets) {
-            GeneratorOptions options = options_for(target);
+            GeneratorOptions options = generator_options_for_target(target);
             is_known = is_known || focus_knows(&options, *name);
         }
         if (!is_known)
@@ -68,7 +63,7 @@ bool focus_check(const Focus *focus, const TargetList *targets, Error *err) {
         }
     }
     LIST_EACH(target, targets) {
-        GeneratorOptions options = options_for(target);
+        GeneratorOptions options = generator_options_for_target(target);
         ok = ok && (focus_apply(&scratch, focus, &options) ||
                     FAIL(err, "--only leaves nothing to generate for %s; choose targets with -t",
                          target_portable_name(&scratch, target)));

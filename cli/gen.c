@@ -7,7 +7,6 @@
 #include "core/program/launch_flags.h"
 #include "generator/generator.h"
 #include "oracle/judge/result_json.h"
-#include "runners/compilers/ptxas.h"
 
 enum { MAX_INSTRUCTIONS = 20000 };
 
@@ -37,11 +36,12 @@ static const Option options[] = {
 /* A kernel is written for the compiler that will read it; with none installed, for the pinned one.
  * Only LLVM must be where the target says, since its syntax changes between versions. */
 static bool find_compiler(Arena *arena, const Target *target, GeneratorOptions *wanted,
-                          Error *err) {
+                          PrintOptions *print, Error *err) {
     Toolchain tools = {0};
     bool found = toolchain_complete(arena, target, target_language(target), &tools, err);
-    wanted->compiler_major = tools.llc.major;
-    wanted->newest_ptx = ptxas_newest_version(&tools.ptxas);
+    *print = toolchain_print_options(&tools, target);
+    wanted->compiler_major = print->compiler_major;
+    wanted->newest_ptx = print->newest_ptx;
     wanted->compiler_version = toolchain_main(&tools, target)->version;
     return found || tools.llc.path || !target->location || !target_uses_llvm(target);
 }
@@ -67,24 +67,22 @@ static ExitStatus gen(Arena *arena, void *untyped, UNUSED const StringList *oper
     if (settings->as_cxx && !target_use_cxx(&target, err))
         return STATUS_ERROR;
     campaign_choose_compiler(arena, NULL, &target);
-    GeneratorOptions wanted = {.language = target_language(&target),
-                               .arch = target.arch,
-                               .seed = settings->seed.value,
-                               .instructions = settings->instructions,
-                               .for_source = target.as_cxx};
+    GeneratorOptions wanted = generator_options_for_target(&target);
+    wanted.seed = settings->seed.value;
+    wanted.instructions = settings->instructions;
     if (settings->index.given)
         wanted.seed = campaign_kernel_seed(settings->seed.value, settings->index.value);
+    PrintOptions print;
     if (!focus_check(&settings->focus, &(TargetList){&target, 1, 1}, err) ||
         !focus_apply(arena, &settings->focus, &wanted) ||
-        !find_compiler(arena, &target, &wanted, err))
+        !find_compiler(arena, &target, &wanted, &print, err))
         return STATUS_ERROR;
     Kernel kernel = generate_kernel(arena, &wanted, NULL);
     Text text = {0};
     const Language *language = target_input_language(&target, wanted.language);
     target.as_cxx = false; /* the file is C++ itself */
     const char *name = target_comment_name(arena, &target);
-    kernel_print_in(language, &kernel, 0, name,
-                    &(PrintOptions){&target.arch, wanted.compiler_major}, &text);
+    kernel_print_in(language, &kernel, 0, name, &print, &text);
     if (settings->json)
         print_json(&kernel, name, text_string(&text));
     else

@@ -17,7 +17,7 @@ bool opcode_has_name(const Opcode *opcode, const char *name) {
 
 static FeatureSet features_with(const GeneratorOptions *options, const char *instruction) {
     const Dialect *dialect = dialect_of(options->language);
-    return dialect->features_with(&options->arch, instruction) & dialect->features(&options->arch);
+    return dialect->features_with(&options->arch, instruction) & generator_features(options);
 }
 
 bool focus_knows(const GeneratorOptions *options, const char *name) {
@@ -41,8 +41,7 @@ static bool apply_only(Arena *arena, const StringList *names, GeneratorOptions *
     if ((named | needed) & FEATURE_BIT(FEATURE_APPROXIMATIONS) &&
         (named | needed) & FEATURES_STRAIGHT_LINE && !((named | needed) & FEATURES_FLOATS))
         named |= FEATURE_BIT(FEATURE_F32);
-    options->required = (named | needed) & ~options->disabled &
-                        dialect_of(options->language)->features(&options->arch);
+    options->required = (named | needed) & ~options->disabled & generator_features(options);
     /* Control flow and memory need values to work on. */
     FeatureSet filler = options->required & FEATURES_STRAIGHT_LINE ? 0 : FEATURES_STRAIGHT_LINE;
     options->disabled |= FEATURES_ALL & ~(options->required | filler | FEATURES_VARYING);

@@ -22,6 +22,11 @@ const Dialect *dialect_of(const Language *language) {
     return dialects[index];
 }
 
+FeatureSet generator_features(const GeneratorOptions *options) {
+    FeatureSet features = dialect_of(options->language)->features(&options->arch);
+    return options->for_nvvm ? features & ~FEATURES_SMALL_FLOATS : features;
+}
+
 static uint32_t draw_within(Random *random, PercentRange range) {
     return random_between(random, range.least, range.most);
 }
@@ -71,25 +76,32 @@ static void generate_functions(Generator *gen, const Arguments *arguments, uint3
                          (uint32_t)((uint64_t)instructions * gen_policy.size.statements / 100));
 }
 
-GeneratorOptions generator_options_for(const Judge *judge) {
-    const Target *target = judge_target(judge);
+GeneratorOptions generator_options_for_target(const Target *target) {
     return (GeneratorOptions){.language = target_language(target),
                               .arch = target->arch,
-                              .compiler_major = judge_print_options(judge).compiler_major,
-                              .newest_ptx = judge_print_options(judge).newest_ptx,
-                              .compiler_version = judge_compiler_version(judge),
-                              .for_source = target->as_cxx};
+                              .for_source = target->as_cxx,
+                              .for_nvvm = target_uses_nvvm(target),
+                              .is_unoptimised = !target->level};
+}
+
+GeneratorOptions generator_options_for(const Judge *judge) {
+    GeneratorOptions options = generator_options_for_target(judge_target(judge));
+    options.compiler_major = judge_print_options(judge).compiler_major;
+    options.newest_ptx = judge_print_options(judge).newest_ptx;
+    options.compiler_version = judge_compiler_version(judge);
+    return options;
 }
 
 Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used) {
     Arena scratch = {0};
     Random random = random_seeded(options->seed);
     const Dialect *dialect = dialect_of(options->language);
-    FeatureSet supported = dialect->features(&options->arch);
+    FeatureSet supported = generator_features(options);
     Generator gen = {.arena = arena, .scratch = &scratch, .random = &random, .dialect = dialect};
     gen.module = module_create(arena, options->language, &options->arch);
     gen.compiler_major = options->compiler_major;
     gen.newest_ptx = options->newest_ptx;
+    gen.for_nvvm = options->for_nvvm;
     gen.workarounds = workarounds_for(options);
     gen.filter = &options->filter;
     gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required,

@@ -27,13 +27,21 @@ typedef struct GeneratorOptions {
     const char *compiler_version;  /* of ptxas or llc, for known_bugs.h; NULL to go by the major */
     FeatureSet disabled, required; /* in no kernel's mix; in every one */
     StepFilter filter;
-    bool for_source; /* only IR that cxx.h can print */
+    bool for_source;     /* only IR that cxx.h can print */
+    bool for_nvvm;       /* only IR that nvvm_ir.h supports */
+    bool is_unoptimised; /* the level is O0; for known_bugs.h */
 } GeneratorOptions;
 
 typedef struct Judge Judge;
+typedef struct Target Target;
 
+/* The defaults for a target whose compiler is not known. */
+GeneratorOptions generator_options_for_target(const Target *target);
 /* The defaults for that judge's target, and for the version of its compiler. */
 GeneratorOptions generator_options_for(const Judge *judge);
+
+/* Those that the language, the chip and the compiler have. */
+FeatureSet generator_features(const GeneratorOptions *options);
 
 /* The kernel lives in `arena`. `used` may be NULL. */
 Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet *used);

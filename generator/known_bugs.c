@@ -8,7 +8,7 @@
 #include "core/ir/table.h"
 #include "core/ptx/ptx.h"
 
-#define PINNED_PTXAS "13.0.88"
+#define PINNED_CUDA "13.0.88"
 #define PINNED_LLVM "22.1.8"
 
 #define SHAPES (IR_SCALAR | IR_VECTOR)
@@ -20,7 +20,7 @@ const Workaround workarounds[] = {
     {CONSTRUCT_TWO_ENTRY_LOOP, ON_PTXAS, 1, NULL, "ptxas/two-entry-loop-counter.ptx"},
     /* No such bug is known in LLVM, but on a GPU the PTX that it writes goes through ptxas. Its
      * other targets share the rate. */
-    {CONSTRUCT_TWO_ENTRY_LOOP, ON_LLVM, 1},
+    {CONSTRUCT_TWO_ENTRY_LOOP, ON_LLVM | ON_NVVM, 1},
     /* ptxas rejects it. */
     {CONSTRUCT_WIDENED_BF16_CONVERT, ON_PTXAS, 0},
 
@@ -30,15 +30,16 @@ const Workaround workarounds[] = {
     {CONSTRUCT_NONTEMPORAL_ACCESS, ON_X86, 2, "23", "x86/nontemporal-half-load-crashes.ll"},
     /* The bug is NVPTX's, and the other targets share the weight. */
     {CONSTRUCT_FREM, ON_LLVM, 1, NULL, "nvptx/nvptx-remainder-inexact.ll"},
+    {CONSTRUCT_FREM, ON_NVVM, 1, NULL, "nvvm/nvvm-remainder-inexact.ll"},
     {CONSTRUCT_BF16_EXTREME_WITH_NNAN, ON_AMDGPU, 2, NULL, "amdgpu/bf16-maximum-not-selected.ll"},
     /* NVPTX negates with an instruction that makes a NaN of its own. */
-    {CONSTRUCT_BITS_OF_NEGATED_NAN, ON_NVPTX, 0},
+    {CONSTRUCT_BITS_OF_NEGATED_NAN, ON_NVPTX | ON_NVVM, 0},
 
     /* What a backend has no code for, at least at some of these types. */
     {CONSTRUCT_ORDERING_OR_SCOPE, ON_NVPTX, 0, "21"},
     {CONSTRUCT_128_BIT_ATOMIC, ON_NVPTX, 0, "22"},
     {CONSTRUCT_64_BIT_WAVE_REDUCTION, ON_AMDGPU, 0, "22"},
-    {CONSTRUCT_WIDE_FLOAT_CONVERSION, ON_NVPTX | ON_AMDGPU, 0},
+    {CONSTRUCT_WIDE_FLOAT_CONVERSION, ON_NVPTX | ON_NVVM | ON_AMDGPU, 0},
     NEVER_AT(IR_I1 | SHAPES, ON_AMDGPU, NULL, "fptoui", "fptosi", "uitofp", "sitofp",
              "llvm.fptoui.sat", "llvm.fptosi.sat"),
     NEVER_AT(IR_BF16 | SHAPES, ON_AMDGPU, "23", "frem"),
@@ -50,6 +51,8 @@ const Workaround workarounds[] = {
     NEVER_AT(IR_FLOAT | IR_VECTOR, ON_X86, "22", "llvm.frexp"),
     NEVER_AT(IR_FLOAT | IR_VECTOR, ON_NVPTX | ON_X86, NULL, "llvm.canonicalize"),
     NEVER_AT(IR_BF16 | IR_SCALAR, ON_NVPTX, NULL, "llvm.canonicalize"),
+    NEVER_AT(IR_I16 | IR_I32 | IR_SCALAR, ON_NVVM_AT_O0, NULL, "llvm.smul.with.overflow",
+             "llvm.umul.with.overflow"),
 };
 
 const uint32_t workaround_count = COUNT_OF(workarounds);
@@ -58,6 +61,8 @@ static_assert(COUNT_OF(workarounds) <= 8 * sizeof(WorkaroundSet), "a set needs a
 static WorkaroundTargets target_of(const GeneratorOptions *options) {
     static const WorkaroundTargets backends[] = {
         [ARCH_NVIDIA] = ON_NVPTX, [ARCH_AMD] = ON_AMDGPU, [ARCH_X86] = ON_X86};
+    if (options->for_nvvm)
+        return options->is_unoptimised ? ON_NVVM | ON_NVVM_AT_O0 : ON_NVVM;
     return options->language == &ptx_language ? ON_PTXAS : backends[options->arch.family];
 }
 
@@ -66,8 +71,8 @@ static bool is_at_least(const GeneratorOptions *options, const char *least) {
     const char *version = options->compiler_version;
     if (version && isdigit((unsigned char)*version))
         return strverscmp(version, least) >= 0;
-    if (target_of(options) == ON_PTXAS)
-        return strverscmp(PINNED_PTXAS, least) >= 0;
+    if (target_of(options) & (ON_PTXAS | ON_NVVM))
+        return strverscmp(PINNED_CUDA, least) >= 0;
     snprintf(major, sizeof major, "%u", options->compiler_major);
     return strverscmp(options->compiler_major ? major : PINNED_LLVM, least) >= 0;
 }

@@ -25,12 +25,13 @@ typedef enum Construct {
     CONSTRUCT_COUNT
 } Construct;
 
-/* The compiler of the first is ptxas, and that of the others LLVM. */
 typedef enum WorkaroundTargets {
     ON_PTXAS = 1 << 0,
     ON_NVPTX = 1 << 1,
     ON_AMDGPU = 1 << 2,
     ON_X86 = 1 << 3,
+    ON_NVVM = 1 << 4,
+    ON_NVVM_AT_O0 = 1 << 5,
     ON_LLVM = ON_NVPTX | ON_AMDGPU | ON_X86,
 } WorkaroundTargets;
 

@@ -17,6 +17,7 @@ typedef struct RunnerConfig {
     uint32_t gpu;                /* among the visible ones */
     const char *shared_executor; /* the socket of an executor that others use too, or NULL */
     const char *compiler;        /* its path, or NULL; it builds a GPU's known-answer kernel */
+    const char *compiler_name;   /* for messages */
 } RunnerConfig;
 
 typedef struct RunRequest {

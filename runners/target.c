@@ -11,11 +11,12 @@
 
 /* clang-format off */
 const TargetKind target_kinds[] = {
-    /* name    language       family       default      level triple                 hardware      emulator      C++ */
-    {"ptxas",  &ptx_language, ARCH_NVIDIA, "sm_90",     3, NULL,                       &cuda_runner, &sass_runner, true},
-    {"amdgpu", &ir_language,  ARCH_AMD,    "gfx950",    2, "amdgcn-amd-amdhsa",        &hip_runner,  &gcn_runner,  true},
-    {"x86",    &ir_language,  ARCH_X86,    "x86-64-v3", 2, "x86_64-unknown-linux-gnu", &x86_runner,  NULL,         false},
-    {"nvptx",  &ir_language,  ARCH_NVIDIA, "sm_90",     2, "nvptx64-nvidia-cuda",      NULL,         NULL,         true},
+    /* name    compiler     language       family       default      level, all triple                      hardware      emulator      C++    oldest */
+    {"ptxas",  TESTS_PTXAS, &ptx_language, ARCH_NVIDIA, "sm_90",     3, "0123", NULL,                       &cuda_runner, &sass_runner, true},
+    {"amdgpu", TESTS_LLVM,  &ir_language,  ARCH_AMD,    "gfx950",    2, "0123", "amdgcn-amd-amdhsa",        &hip_runner,  &gcn_runner,  true},
+    {"x86",    TESTS_LLVM,  &ir_language,  ARCH_X86,    "x86-64-v3", 2, "0123", "x86_64-unknown-linux-gnu", &x86_runner,  NULL,         false},
+    {"nvptx",  TESTS_LLVM,  &ir_language,  ARCH_NVIDIA, "sm_90",     2, "0123", "nvptx64-nvidia-cuda",      NULL,         NULL,         true},
+    {"nvvm",   TESTS_NVVM,  &ir_language,  ARCH_NVIDIA, "sm_100",    3, "03",   NULL,                       NULL,         NULL,         false, 100},
 };
 /* clang-format on */
 const size_t target_kind_count = COUNT_OF(target_kinds);
@@ -38,6 +39,10 @@ const TargetKind *target_kind_for(const Language *language, ArchFamily family) {
         assert(i < COUNT_OF(target_kinds));
     }
     return &target_kinds[i];
+}
+
+bool target_has_level(const TargetKind *kind, unsigned level) {
+    return strchr(kind->levels, (int)('0' + level)) != NULL;
 }
 
 const Language *target_language(const Target *target) {
@@ -171,6 +176,9 @@ static bool parse_fields(Arena *arena, const char *text, Target *target, Error *
     for (bool first = true; fields; first = false)
         if (!parse_field(arena, strsep(&fields, ":"), first, target, err))
             return false;
+    if (!target_has_level(kind, target->level))
+        return FAIL(err, "%s has no level O%u; use O0 or O%u", kind->name, target->level,
+                    kind->default_level);
     return !location || parse_location(arena, location, target, err);
 }
 

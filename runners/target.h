@@ -7,17 +7,23 @@
 #include "core/program/language.h"
 #include "runners/runner.h"
 
+/* The compiler under test: ptxas, opt and llc, or libNVVM. */
+typedef enum TargetCompiler { TESTS_PTXAS, TESTS_LLVM, TESTS_NVVM } TargetCompiler;
+
 /* A row of the target table. */
 typedef struct TargetKind {
-    const char *name; /* "ptxas", "amdgpu", "x86" or "nvptx" */
+    const char *name; /* "ptxas", "amdgpu", "x86", "nvptx" or "nvvm" */
+    TargetCompiler compiler;
     const Language *language;
     ArchFamily family;
     const char *default_arch;
     unsigned default_level;
+    const char *levels;     /* the digits of those that its compiler has */
     const char *triple;     /* NULL unless LLVM compiles it */
     const Runner *hardware; /* both are NULL where the PTX reference runs the output */
     const Runner *emulator;
-    bool has_frontend; /* nvcc or clang compiles C++ for it */
+    bool has_frontend;    /* nvcc or clang compiles C++ for it */
+    uint32_t oldest_arch; /* the least Arch.number that it takes over from a file */
 } TargetKind;
 
 typedef struct Target {
@@ -41,10 +47,15 @@ typedef LIST(Target) TargetList;
 extern const TargetKind target_kinds[];
 extern const size_t target_kind_count;
 
-/* Whether opt and llc are the compiler under test; otherwise ptxas is. */
 static inline bool target_uses_llvm(const Target *target) {
-    return target->kind->triple != NULL;
+    return target->kind->compiler == TESTS_LLVM;
 }
+
+static inline bool target_uses_nvvm(const Target *target) {
+    return target->kind->compiler == TESTS_NVVM;
+}
+
+bool target_has_level(const TargetKind *kind, unsigned level);
 
 /* Where its compiler is; NULL for the usual places. */
 static inline const char *target_location(const Target *target) {

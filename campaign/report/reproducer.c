@@ -8,9 +8,11 @@
 #include "campaign/report/host.h"
 #include "campaign/report/lit.h"
 #include "campaign/report/load_time.h"
+#include "campaign/report/nvvm_program.h"
 #include "core/base/file.h"
 #include "core/base/tool.h"
 #include "core/ir/ir.h"
+#include "runners/compilers/nvvm.h"
 #include "runners/hardware/cuda/stack.h"
 #include "runners/hardware/executor/gpu_stack.h"
 #include "runners/hardware/hip/stack.h"
@@ -54,6 +56,10 @@ static const char *absolute_program(Arena *arena, const char *path) {
 }
 
 static const char *compiler_folder(const Writer *writer) {
+    const Pipeline *pipeline = &writer->bug->pipeline;
+    const Compiler *last = &pipeline->stages[pipeline->count - 1].compiler;
+    if (last->kind == &nvvm_kind)
+        return path_join(writer->arena, nvvm_toolkit(writer->arena, last), "bin");
     return path_folder(writer->arena, judge_compiler_path(writer->bug->judge));
 }
 
@@ -70,14 +76,29 @@ static const char *product_of(const Bug *bug, const Stage *stage) {
     return judge_target(bug->judge)->arch.family == ARCH_NVIDIA ? "kernel.cubin" : "kernel.o";
 }
 
+/* Builds a program that stands for the library. In every layout, nvvm.h is in ../include. */
+static const char *build_nvvm_program(Writer *writer, const Compiler *nvvm) {
+    Arena *arena = writer->arena;
+    const char *library = absolute_program(arena, nvvm->path);
+    const char *folder = path_folder(arena, library);
+    const char *source = add_file(writer, "nvvm.c", "compiles it with libNVVM",
+                                  bytes_of_string(nvvm_program_source));
+    const char *program = add_product(writer, "nvvm");
+    COMMAND(writer, "cc", "-I", path_join(arena, path_folder(arena, folder), "include"), source,
+            library, "-Xlinker", "-rpath", "-Xlinker", folder, "-o", program);
+    return path_join(arena, ".", program);
+}
+
 /* Returns the last stage's output. */
 static const char *add_compilation(Writer *writer, const char *input) {
     const Pipeline *pipeline = &writer->bug->pipeline;
     for (const Stage *stage = pipeline->stages; stage < pipeline->stages + pipeline->count;
          stage++) {
         const char *output = add_product(writer, product_of(writer->bug, stage));
-        text_append_shell_word(&writer->commands,
-                               absolute_program(writer->arena, stage->compiler.path));
+        const char *program = stage->compiler.kind == &nvvm_kind
+                                  ? build_nvvm_program(writer, &stage->compiler)
+                                  : absolute_program(writer->arena, stage->compiler.path);
+        text_append_shell_word(&writer->commands, program);
         LIST_EACH(argument, &stage->arguments) {
             text_append_char(&writer->commands, ' ');
             text_append_shell_word(&writer->commands, *argument);
@@ -162,7 +183,7 @@ static const char *build_for_x86(Writer *writer, const char *code, const char *s
 static uint64_t stack_limit(Arena *arena, const Bug *bug) {
     const Outcome *expected = &bug->judgement.expected;
     const char *kernel = reproducer_kernel_name(bug);
-    /* llc's PTX has no frames to read, so they are guessed. */
+    /* PTX has no frames to read, so they are guessed. */
     StackUse use = {DEPTH_WITHOUT_RECURSION, expected->alloca_bytes > 0, .largest_frame = 1 << 10};
     ElfFile image;
     Error not_elf;

@@ -3,6 +3,7 @@
 #include "campaign/store/finding_input.h"
 #include "core/base/file.h"
 #include "core/base/self.h"
+#include "core/ir/nvvm_ir.h"
 #include "core/ir/table.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"
@@ -29,6 +30,10 @@ static bool fits(Arena *arena, const Kernel *kernel, const Target *target, Error
             }
         }
     }
+    const char *unsupported =
+        target_uses_nvvm(target) ? nvvm_find_unsupported(arena, module) : NULL;
+    if (unsupported)
+        return FAIL(err, "it has %s, which %s lacks", unsupported, name);
     Arena scratch = {0};
     Outcome outcome;
     bool ok = reference_run(&scratch, module, kernel->launches.items, &(ReferenceOptions){0},

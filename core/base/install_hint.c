@@ -7,9 +7,9 @@
 static const struct {
     const char *tool, *package;
 } providers[] = {
-    {"ptxas", NULL},      {"nvcc", NULL},        {"nvdisasm", NULL},
-    {"opt", "llvm-22"},   {"llc", "llvm-22"},    {"llvm-objdump", "llvm-22"},
-    {"ld.lld", "lld-22"}, {"clang", "clang-22"},
+    {"ptxas", NULL},       {"nvcc", NULL},     {"nvdisasm", NULL},          {"nvvm", NULL},
+    {"opt", "llvm-22"},    {"llc", "llvm-22"}, {"llvm-objdump", "llvm-22"}, {"ld.lld", "lld-22"},
+    {"clang", "clang-22"},
 };
 
 static const char *nvidia_hint(Arena *arena) {

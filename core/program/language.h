@@ -14,6 +14,7 @@ typedef struct PrintOptions {
     const Arch *arch;        /* NULL for the module's own */
     uint32_t compiler_major; /* the LLVM that will read IR; 0 for the newest */
     uint32_t newest_ptx;     /* the latest .version that ptxas reads, as 90; 0 for any */
+    bool for_nvvm;           /* IR as libNVVM needs it */
 } PrintOptions;
 
 typedef struct Editor Editor;

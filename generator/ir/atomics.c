@@ -39,11 +39,14 @@ static uint32_t widest_atomic(const Generator *gen) {
 }
 
 bool ir_has_atomic(const Generator *gen, AtomicOp op, const Type *type, UNUSED Space space) {
-    return ir_has_row(gen, ir_op(rows[op])) && type->bits <= widest_atomic(gen);
+    const IrOp *row = ir_op(rows[op]);
+    if (gen->for_nvvm && (row->family != IR_FAMILY_ATOMIC || !nvvm_supports_row(row, type, NULL)))
+        return false;
+    return ir_has_row(gen, row) && type->bits <= widest_atomic(gen);
 }
 
 static bool has_orderings(const Generator *gen) {
-    return !is_left_out(gen, CONSTRUCT_ORDERING_OR_SCOPE);
+    return !gen->for_nvvm && !is_left_out(gen, CONSTRUCT_ORDERING_OR_SCOPE);
 }
 
 static Ordering draw_ordering(Generator *gen, AtomicOp op) {
@@ -119,7 +122,8 @@ Operand ir_atomic(Generator *gen, const AtomicAccess *atomic) {
         return compare_and_swap(gen, atomic, pointer, flags, scope);
     /* An operation that only moves bits may as well move them as a float. */
     bool moves = op == ATOMIC_LOAD || op == ATOMIC_STORE || op == ATOMIC_EXCHANGE;
-    const Type *type = moves ? ir_draw_type_like(gen, atomic->type) : atomic->type;
+    const Type *type =
+        moves && !gen->for_nvvm ? ir_draw_type_like(gen, atomic->type) : atomic->type;
     Operand value = op == ATOMIC_LOAD ? old : ir_reinterpret(gen, atomic->value, type);
     Ordering ordering = draw_ordering(gen, op);
     if (op == ATOMIC_LOAD)
@@ -148,8 +152,9 @@ void ir_maybe_make_atomic(Generator *gen, const AccessSite *ref, const Type *typ
     bool is_native = ir_target(gen) == ARCH_X86;
     Feature feature =
         is_native && has_feature(gen, FEATURE_ATOMICS) ? FEATURE_ATOMICS : FEATURE_PRIVATE_ATOMICS;
-    if (!has_feature(gen, feature) || ref->space != SPACE_GLOBAL || type->kind == TYPE_VECTOR ||
-        type->bits != 8 * ref->align || type->bits > widest_atomic(gen) ||
+    if (gen->for_nvvm || !has_feature(gen, feature) || ref->space != SPACE_GLOBAL ||
+        type->kind == TYPE_VECTOR || type->bits != 8 * ref->align ||
+        type->bits > widest_atomic(gen) ||
         !chance(gen, is_native ? gen_policy.ir_memory.made_atomic_on_x86
                                : gen_policy.ir_memory.made_atomic))
         return;

@@ -25,6 +25,7 @@ typedef struct Catalogue {
     Arena arena;
     Arch arch;
     uint32_t compiler_major;
+    bool for_nvvm;
     WorkaroundSet workarounds;
     Choices common[FEATURE_COUNT], own[FEATURE_COUNT];
 } Catalogue;
@@ -130,11 +131,14 @@ static const Catalogue *catalogue_of(const Generator *gen) {
     static Catalogue catalogue;
     const Arch *arch = &gen->module->arch;
     if (catalogue.arch.family == arch->family && catalogue.compiler_major == gen->compiler_major &&
-        catalogue.workarounds == gen->workarounds && string_equal(catalogue.arch.name, arch->name))
+        catalogue.for_nvvm == gen->for_nvvm && catalogue.workarounds == gen->workarounds &&
+        string_equal(catalogue.arch.name, arch->name))
         return &catalogue;
     arena_free(&catalogue.arena);
-    catalogue = (Catalogue){
-        .arch = *arch, .compiler_major = gen->compiler_major, .workarounds = gen->workarounds};
+    catalogue = (Catalogue){.arch = *arch,
+                            .compiler_major = gen->compiler_major,
+                            .for_nvvm = gen->for_nvvm,
+                            .workarounds = gen->workarounds};
     for (uint32_t i = 0; i < ir_op_count(); i++)
         if (ir_has_row(gen, ir_op_at(i)))
             add_row(&catalogue, ir_op_at(i));
@@ -169,7 +173,8 @@ static bool is_impractical(const Generator *gen, const IrOp *op, const Type *t, 
 bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const Type *u,
                       IrSignature *signature) {
     return ir_op_signature(op, t, u, signature) && !is_impractical(gen, op, t, u) &&
-           !workarounds_exclude_row(gen->workarounds, &op->opcode, t, u);
+           !workarounds_exclude_row(gen->workarounds, &op->opcode, t, u) &&
+           (!gen->for_nvvm || nvvm_supports_row(op, t, u));
 }
 
 /* The other overloaded type, to go with `first`. */

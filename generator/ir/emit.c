@@ -67,8 +67,32 @@ Operand ir_deduce(Generator *gen, Operand result) {
     return result;
 }
 
+/* The comparison by which a minimum or maximum selects its first source; NULL for other rows. */
+static const char *comparison_of(const char *name) {
+    static const struct {
+        const char *row, *comparison;
+    } extremes[] = {{"llvm.umin", "icmp ult"},
+                    {"llvm.umax", "icmp ugt"},
+                    {"llvm.smin", "icmp slt"},
+                    {"llvm.smax", "icmp sgt"}};
+    for (size_t i = 0; i < COUNT_OF(extremes); i++)
+        if (string_equal(name, extremes[i].row))
+            return extremes[i].comparison;
+    return NULL;
+}
+
+bool ir_has_select_for(const Generator *gen, const IrOp *op) {
+    return op->subfamily == IR_SUBFAMILY_MIN_MAX && !ir_has_row(gen, op) &&
+           comparison_of(op->opcode.name);
+}
+
 Operand ir_make(Generator *gen, const char *name, const Operand *sources, uint32_t count) {
-    return ir_deduce(gen, ir_apply(ir_next(gen), ir_op(name), 0, sources, count));
+    const IrOp *op = ir_op(name);
+    if (ir_has_select_for(gen, op)) {
+        Operand is_first = ir_make(gen, comparison_of(name), sources, count);
+        return IR_MAKE(gen, "select", is_first, sources[0], sources[1]);
+    }
+    return ir_deduce(gen, ir_apply(ir_next(gen), op, 0, sources, count));
 }
 
 Operand ir_make_with(Generator *gen, const char *name, Operand value, Uint128 number) {

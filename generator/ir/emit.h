@@ -4,6 +4,7 @@
 #ifndef LANESMITH_GENERATOR_IR_EMIT_H
 #define LANESMITH_GENERATOR_IR_EMIT_H
 #include "core/ir/builder.h"
+#include "core/ir/nvvm_ir.h"
 #include "generator/context.h"
 #include "generator/ir/known_bits.h"
 
@@ -24,8 +25,14 @@ static inline ArchFamily ir_target(const Generator *gen) {
     return gen->module->arch.family;
 }
 static inline bool ir_has_row(const Generator *gen, const IrOp *op) {
-    return ir_op_available(op, &gen->module->arch, gen->compiler_major);
+    return ir_op_available(op, &gen->module->arch, gen->compiler_major) &&
+           (!gen->for_nvvm || nvvm_supports_row(op, NULL, NULL));
 }
+static inline const IrOp *ir_row_or(const Generator *gen, const char *name, const char *fallback) {
+    return ir_op(ir_has_row(gen, ir_op(name)) ? name : fallback);
+}
+/* Whether the row is a minimum or maximum that the target lacks. ir_make then selects instead. */
+bool ir_has_select_for(const Generator *gen, const IrOp *op);
 static inline bool ir_is_float(const Type *type) {
     return type_scalar(type)->kind == TYPE_FLOAT;
 }

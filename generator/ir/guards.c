@@ -91,13 +91,21 @@ static Operand keep_from_negative_zero(Generator *gen, Operand value) {
                                    : ir_make_with(gen, "or", value, LOW_BIT_OF_ANY_PAIR);
 }
 
+/* Without llvm.fabs, a zero keeps its sign. */
+static Operand magnitude_of(Generator *gen, Operand value) {
+    if (ir_has_row(gen, ir_op("llvm.fabs")))
+        return IR_MAKE(gen, "llvm.fabs", value);
+    Operand is_negative = ir_make_with(gen, "fcmp olt", value, 0);
+    return IR_MAKE(gen, "select", is_negative, IR_MAKE(gen, "fneg", value), value);
+}
+
 /* Below 2^exponent in magnitude, or finite if the format ends sooner. */
 static Operand keep_magnitude(Generator *gen, Operand value, uint32_t exponent, bool is_signed) {
     FloatFormat format = type_scalar(value.type)->format;
     KnownBits known = ir_known_bits(gen, value);
     if (is_signed && known.finite && known.exponent < (int32_t)exponent)
         return value;
-    Operand magnitude = IR_MAKE(gen, "llvm.fabs", value);
+    Operand magnitude = magnitude_of(gen, value);
     uint64_t bound = float_ldexp(format, FLOAT_IEEE, float_one(format), exponent);
     Operand passes = ir_make_with(gen, "fcmp olt", magnitude, bound);
     value = IR_MAKE(gen, "select", passes, is_signed ? value : magnitude,

@@ -31,8 +31,9 @@ Operand ir_declare_array(Generator *gen, Space space, uint32_t size, const uint8
         return ir_alloca(ir_next(gen), type, ARRAY_ALIGNMENT);
     const char *name =
         arena_printf(gen->arena, "%s%u", space_name(space), gen->module->symbols.count);
+    Operand unset = {.kind = gen->for_nvvm ? OPERAND_UNDEF : OPERAND_POISON, .type = type};
     if (!bytes)
-        return ir_add_global(gen->module, name, space, ir_poison(type), ARRAY_ALIGNMENT, 0);
+        return ir_add_global(gen->module, name, space, unset, ARRAY_ALIGNMENT, 0);
     Uint128 *elements = ARENA_ARRAY(gen->scratch, Uint128, type->count);
     for (size_t i = 0; i < type->count; i++)
         memcpy(&elements[i], bytes + i * width, width);
@@ -107,7 +108,8 @@ static const Type *draw_type_in(Generator *gen, uint32_t size) {
 
 static bool wants_mask(Generator *gen, const AccessSite *ref, const Type *type) {
     return type->kind == TYPE_VECTOR && type->count <= 4 && has_feature(gen, FEATURE_PACKED) &&
-           ref->align == ref->size && chance(gen, gen_policy.ir_memory.intrinsic);
+           ref->align == ref->size && ir_has_row(gen, ir_op("llvm.masked.load")) &&
+           chance(gen, gen_policy.ir_memory.intrinsic);
 }
 
 static Operand access_masked(Generator *gen, const char *name, const AccessSite *ref,
@@ -133,8 +135,9 @@ void ir_load_any(Generator *gen, const AccessSite *ref) {
 static void fill(Generator *gen, const AccessSite *ref) {
     Operand byte = ir_take_operand(gen, type_bits(8));
     Operand pointer = ir_address_of(gen, ref);
-    ir_emit(ir_next(gen), ir_op(chance(gen, 75) ? "llvm.memset" : "llvm.memset.inline"), 0,
-            type_void(), (Operand[]){pointer, byte, ir_integer(32, ref->size), ir_integer(1, 0)},
+    ir_emit(ir_next(gen),
+            ir_row_or(gen, chance(gen, 75) ? "llvm.memset" : "llvm.memset.inline", "llvm.memset"),
+            0, type_void(), (Operand[]){pointer, byte, ir_integer(32, ref->size), ir_integer(1, 0)},
             4);
 }
 
@@ -146,8 +149,8 @@ static bool copy_into(Generator *gen, const AccessSite *ref) {
         return false;
     Operand from = ir_address_of(gen, &source);
     Operand to = ir_address_of(gen, ref);
-    ir_emit(ir_next(gen), ir_op(RANDOM_PICK(gen->random, names)), 0, type_void(),
-            (Operand[]){to, from, ir_integer(64, ref->size), ir_integer(1, 0)}, 4);
+    ir_emit(ir_next(gen), ir_row_or(gen, RANDOM_PICK(gen->random, names), "llvm.memcpy"), 0,
+            type_void(), (Operand[]){to, from, ir_integer(64, ref->size), ir_integer(1, 0)}, 4);
     return true;
 }
 

@@ -169,6 +169,8 @@ static Operand pack(Generator *gen, IrFlags flags, const Type *type, const Opera
 static Operand to_integer(Generator *gen, Operand value, const Type *type) {
     static const char *const roundings[] = {"llvm.rint", "llvm.roundeven", "llvm.floor",
                                             "llvm.ceil"};
+    if (gen->for_nvvm)
+        return ir_cast(ir_next(gen), "fptosi", 0, value, type);
     if (chance(gen, 60))
         value = IR_APPLY(ir_next(gen), RANDOM_PICK(gen->random, roundings), 0, value);
     return ir_cast(ir_next(gen), chance(gen, 70) ? "fptosi" : "llvm.fptosi.sat", 0, value, type);
@@ -181,8 +183,11 @@ static Operand shuffle(Generator *gen, Operand bits) {
     if (ir_target(gen) == ARCH_AMD)
         return IR_APPLY(ir_next(gen), "llvm.amdgcn.ds.swizzle", 0, bits,
                         ir_integer(32, distance << SWIZZLE_XOR_SHIFT | LAST_LANE));
-    return IR_APPLY(ir_next(gen), "llvm.nvvm.shfl.sync.bfly.i32", 0, ir_integer(32, UINT32_MAX),
-                    bits, ir_integer(32, distance), ir_integer(32, LAST_LANE));
+    const IrOp *op =
+        ir_row_or(gen, "llvm.nvvm.shfl.sync.bfly.i32", "llvm.nvvm.shfl.sync.bfly.i32p");
+    Operand moved = IR_APPLY(ir_next(gen), op->opcode.name, 0, ir_integer(32, UINT32_MAX), bits,
+                             ir_integer(32, distance), ir_integer(32, LAST_LANE));
+    return moved.type->kind == TYPE_STRUCT ? ir_extract_value(ir_next(gen), moved, 0) : moved;
 }
 
 static Operand divide_one_by(Generator *gen, IrFlags flags, Operand divisor) {

@@ -192,6 +192,9 @@ static Operand expand_row(Tree *tree, Bindings *bindings, const IdiomNode *node,
     const Type *overloads[IR_OVERLOADS];
     IrSignature signature;
     ir_op_overloads(op, NULL, sources, overloads);
+    if (ir_has_select_for(gen, op) && ir_type_in(sources[0].type, op->types))
+        return remember(tree, IR_MAKE(gen, op->opcode.name, sources[0],
+                                      ir_coerce(gen, sources[1], sources[0].type)));
     if (!ir_has_row(gen, op) || !ir_row_signature(gen, op, overloads[0], NULL, &signature))
         return sources[count - 1];
     result = ir_apply_guarded(gen, op, &signature, sources, count);
@@ -234,8 +237,13 @@ static Operand expand_part(Tree *tree, Bindings *bindings, const IdiomNode *node
                            const Type *type) {
     Generator *gen = tree->gen;
     Operand whole = expand(tree, bindings, node->operands.items, type);
-    if (node->kind == IDIOM_VALUE || node->kind == IDIOM_FLAG)
-        return ir_extract_value(ir_next(gen), whole, node->kind == IDIOM_FLAG);
+    /* Where the target lacks the row that gives a pair, one of its sources stands for it. */
+    bool is_pair = whole.type->kind == TYPE_STRUCT;
+    if (node->kind == IDIOM_VALUE)
+        return is_pair ? ir_extract_value(ir_next(gen), whole, 0) : whole;
+    if (node->kind == IDIOM_FLAG)
+        return is_pair ? ir_extract_value(ir_next(gen), whole, 1)
+                       : ir_make_with(gen, "icmp slt", whole, 0);
     whole = ir_coerce(gen, whole, type);
     if (node->kind == IDIOM_LANE)
         return ir_pick_lane(gen, whole);

@@ -45,6 +45,9 @@ Operand ir_convert(Generator *gen, Operand value, const Type *to, bool is_signed
     if (between)
         return ir_convert(gen, ir_convert(gen, value, ir_shaped(between, to), is_signed), to,
                           is_signed);
+    if (!ir_is_float(to) && !ir_has_row(gen, ir_op("llvm.fptosi.sat")))
+        return ir_convert(gen, ir_reinterpret(gen, value, integers_like(value.type)), to,
+                          is_signed);
     if (!ir_is_float(to))
         return ir_make_cast(gen, is_signed ? "llvm.fptosi.sat" : "llvm.fptoui.sat", value, to);
     if (!ir_is_float(value.type))
@@ -199,7 +202,7 @@ void ir_add_result(Generator *gen, Operand value) {
 /* Odd weights lose no error in one element, and distinct ones tell the elements apart. */
 static Operand weigh_elements(Generator *gen, Operand vector) {
     const Type *type = vector.type;
-    if (type->count > LONGEST_BUILT) {
+    if (type->count > LONGEST_BUILT && ir_has_row(gen, ir_op("llvm.vector.reduce.add"))) {
         Uint128 weights[IR_MOST_LANES];
         for (uint32_t i = 0; i < type->count; i++)
             weights[i] = 2 * i + 1;

@@ -42,7 +42,8 @@ const TargetKind *target_request_kind(const TargetRequest *request, const Module
 }
 
 Target target_completed(Target target, const Target *other) {
-    if (!target.arch_given && target.arch.family == other->arch.family)
+    if (!target.arch_given && target.arch.family == other->arch.family &&
+        other->arch.number >= target.kind->oldest_arch)
         target.arch = other->arch;
     target.as_cxx |= other->as_cxx && target.kind == other->kind;
     if (!target.level_given && target.kind == other->kind) {

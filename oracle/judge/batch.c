@@ -171,5 +171,7 @@ bool cases_judge(Judge *judge, Arena *arena, TestCase *tests, uint32_t count, un
     for (uint32_t start = 0; start < count; start += MAX_BATCH)
         if (!judge_batch(&batch, tests + start, MIN_OF(count - start, MAX_BATCH), err))
             return false;
+    for (TestCase *test = tests; test < tests + count; test++)
+        case_check_nvvm_support(judge, arena, test);
     return true;
 }

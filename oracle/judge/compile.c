@@ -4,7 +4,6 @@
 #include "core/ptx/ptx.h"
 #include "oracle/judge/internal.h"
 #include "oracle/judge/retarget.h"
-#include "runners/compilers/ptxas.h"
 
 enum { DEFAULT_COMPILE_SECONDS = 20, SOURCE_BYTES_PER_EXTRA_SECOND = 10000 };
 
@@ -136,6 +135,5 @@ bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, 
 }
 
 PrintOptions judge_print_options(const Judge *judge) {
-    return (PrintOptions){&judge->target.arch, judge->tools.llc.major,
-                          ptxas_newest_version(&judge->tools.ptxas)};
+    return toolchain_print_options(&judge->tools, &judge->target);
 }

@@ -40,7 +40,7 @@ bool case_find_control(Judge *judge, Arena *arena, TestCase *test, Error *err) {
         control.noopt = control_builds[i].noopt;
         control.gisel = control_builds[i].gisel;
         const char *name = target_name(arena, &control);
-        if (string_equal(name, tested) ||
+        if (string_equal(name, tested) || !target_has_level(control.kind, control.level) ||
             (!target_uses_llvm(&control) && (control.noopt || control.gisel)))
             continue;
         bool agrees;

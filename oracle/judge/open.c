@@ -41,6 +41,7 @@ static bool choose_runner(Judge *judge, Error *err) {
         .tool_folder = path_folder(&judge->arena, judge_compiler_path(judge)),
         .shared_executor = judge->options.shared_executor,
         .compiler = judge_compiler_path(judge),
+        .compiler_name = toolchain_main(&judge->tools, &judge->target)->kind->name,
     };
     if (!kind->hardware && choice == RUNNER_GPU)
         return FAIL(err, "%s has no GPU runner; check the IR with -t ptxas to run it on one",

@@ -1,6 +1,7 @@
 /* A mismatch is unconfirmed if the specification, or one of the target's options, permits it. */
 #include <string.h>
 
+#include "core/ir/nvvm_ir.h"
 #include "core/ptx/ptx.h"
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
@@ -119,9 +120,26 @@ void case_check_alternatives(const Judge *judge, Arena *arena, const TestCase *t
     arena_free(&search.arena);
 }
 
+void case_check_nvvm_support(const Judge *judge, Arena *arena, const TestCase *test) {
+    const Module *module = test->kernel->module;
+    if (!target_uses_nvvm(&judge->target) || !judgement_is_confirmed_bug(test->judgement))
+        return;
+    const char *what = nvvm_find_unsupported(arena, module);
+    if (!what && test->judgement->verdict == VERDICT_ATOMICITY && nvvm_relies_on_ordering(module))
+        what = "a memory ordering";
+    if (what)
+        judgement_unconfirm(
+            arena, test->judgement,
+            arena_printf(
+                arena,
+                "the kernel has %s, which NVIDIA's specification of NVVM IR does not support",
+                what));
+}
+
 static bool relaxes_floats(const char *option) {
-    static const char *const parts[] = {"fp-contract", "fp-math",      "nvptx-prec-",
-                                        "fma-level",   "nvptx-approx", "rsqrt-approx"};
+    static const char *const parts[] = {
+        "fp-contract",  "fp-math", "nvptx-prec-", "fma-level",   "nvptx-approx",
+        "rsqrt-approx", "-ftz=",   "-prec-div=",  "-prec-sqrt=", "-fma="};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         if (strstr(option, parts[i]))
             return true;

@@ -9,6 +9,7 @@
 
 typedef struct PtxSession {
     Arena arena;
+    const char *compiler; /* the name of the one that writes the PTX */
     Bytes text;
     Module *module; /* NULL if the reader refused the text */
     Error refusal;
@@ -35,19 +36,19 @@ void outcome_as_compiled(Outcome *outcome) {
         *outcome = (Outcome){RUN_HANG, "the compiled code does not end"};
 }
 
-static RunnerSession *open_session(UNUSED const RunnerConfig *config, UNUSED Error *err) {
+static RunnerSession *open_session(const RunnerConfig *config, UNUSED Error *err) {
     PtxSession *session = heap_resize(NULL, sizeof *session);
-    *session = (PtxSession){0};
+    *session = (PtxSession){.compiler = config->compiler_name};
     return (RunnerSession *)session;
 }
 
-/* llc declares an intrinsic that it does not know as a function, under a name that is not PTX. */
-static void blame_unknown_intrinsic(const char *ptx, Error *refusal) {
-    for (const char *line = ptx; (line = strstr(line, "\n.extern .func")); line++) {
+/* LLVM declares an intrinsic that it does not know as a function, under a name that is not PTX. */
+static void blame_unknown_intrinsic(PtxSession *session) {
+    for (const char *line = session->text.data; (line = strstr(line, "\n.extern .func")); line++) {
         const char *name = memmem(line, 1 + strcspn(line + 1, "\n"), " llvm.", strlen(" llvm."));
         if (name) {
-            error_set(refusal, "this llc does not know @%.*s", (int)strcspn(name + 1, "(\n"),
-                      name + 1);
+            error_set(&session->refusal, "this %s does not know @%.*s", session->compiler,
+                      (int)strcspn(name + 1, "(\n"), name + 1);
             return;
         }
     }
@@ -57,10 +58,11 @@ static bool load(RunnerSession *handle, Bytes image, UNUSED Error *err) {
     PtxSession *session = (PtxSession *)handle;
     arena_free(&session->arena);
     session->text = (Bytes){arena_substring(&session->arena, image.data, image.size), image.size};
-    Source source = {"llc's PTX", session->text, NULL};
+    Source source = {arena_printf(&session->arena, "%s's PTX", session->compiler), session->text,
+                     NULL};
     session->module = ptx_language.read(&session->arena, &source, &session->refusal);
     if (!session->module)
-        blame_unknown_intrinsic(session->text.data, &session->refusal);
+        blame_unknown_intrinsic(session);
     return true;
 }
 
@@ -84,7 +86,8 @@ static bool run(RunnerSession *handle, Arena *arena, const RunRequest *request, 
             arena_string(arena, session->module ? refusal.message : session->refusal.message)};
     outcome_as_compiled(outcome);
     if (session->module && outcome->status != RUN_OK)
-        outcome->detail = arena_printf(arena, "in llc's PTX, %s", outcome->detail);
+        outcome->detail =
+            arena_printf(arena, "in %s's PTX, %s", session->compiler, outcome->detail);
     return true;
 }
 

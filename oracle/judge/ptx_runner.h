@@ -1,4 +1,4 @@
-/* ptx_runner.h: the PTX reference as the runner of the nvptx target.
+/* ptx_runner.h: the PTX reference as the runner of nvptx and nvvm.
  * Its image is PTX text, and its outcomes may have unspecified bits. */
 #ifndef LANESMITH_ORACLE_JUDGE_PTX_RUNNER_H
 #define LANESMITH_ORACLE_JUDGE_PTX_RUNNER_H

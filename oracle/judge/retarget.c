@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/ir/layout.h"
+#include "core/ir/nvvm_ir.h"
 #include "core/ir/reader/bitcode.h"
 #include "core/ir/reader/downgrade.h"
 #include "core/ptx/builder.h"
@@ -135,7 +136,10 @@ Bytes retarget_source(Arena *arena, const Kernel *kernel, const PrintOptions *op
                          : kernel->original;
     if (options->newest_ptx)
         text = without_line_tables(arena, text);
-    return ir_downgrade(arena, text, options->compiler_major).text;
+    if (!options->for_nvvm)
+        return ir_downgrade(arena, text, options->compiler_major).text;
+    return nvvm_adapt_text(
+        arena, ir_downgrade(arena, ir_text_of(arena, text), options->compiler_major).text);
 }
 
 const char *retarget_describe_downgrade(Arena *arena, const Kernel *kernel,

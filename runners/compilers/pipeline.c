@@ -7,14 +7,15 @@
 
 #include "core/base/file.h"
 #include "core/ir/cxx/cxx.h"
-#include "core/ir/ir.h"
+#include "core/ir/nvvm_ir.h"
 #include "runners/compilers/clang.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/nvcc.h"
+#include "runners/compilers/nvvm.h"
 #include "runners/compilers/ptxas.h"
 
 static bool uses_ptxas(const Target *target) {
-    return !target_uses_llvm(target);
+    return target->kind->compiler == TESTS_PTXAS;
 }
 
 static bool uses_opt(const Target *target) {
@@ -22,7 +23,7 @@ static bool uses_opt(const Target *target) {
 }
 
 static bool uses_llc(const Target *target, const Language *input) {
-    return input == &ir_language || (input == &cxx_language && !uses_ptxas(target));
+    return target_uses_llvm(target) || (uses_ptxas(target) && input == &ir_language);
 }
 
 /* The one beside the target's compiler writes what that can read. */
@@ -44,6 +45,9 @@ bool toolchain_complete(Arena *arena, const Target *target, const Language *lang
     if (uses_ptxas(target) && !tools->ptxas.path &&
         !compiler_find(arena, &ptxas_kind, target_location(target), &tools->ptxas, err))
         return false;
+    if (target_uses_nvvm(target) && !tools->nvvm.path &&
+        !nvvm_find(arena, target, &tools->nvvm, err))
+        return false;
     if (uses_llc(target, input) && !tools->llc.path &&
         !llvm_find(arena, uses_ptxas(target) ? NULL : target_location(target), uses_opt(target),
                    &tools->opt, &tools->llc, err))
@@ -53,11 +57,21 @@ bool toolchain_complete(Arena *arena, const Target *target, const Language *lang
 }
 
 const CompilerKind *target_compiler_kind(const Target *target) {
-    return uses_ptxas(target) ? &ptxas_kind : &llc_kind;
+    static const CompilerKind *const kinds[] = {
+        [TESTS_PTXAS] = &ptxas_kind, [TESTS_LLVM] = &llc_kind, [TESTS_NVVM] = &nvvm_kind};
+    return kinds[target->kind->compiler];
 }
 
 const Compiler *toolchain_main(const Toolchain *tools, const Target *target) {
-    return uses_ptxas(target) ? &tools->ptxas : &tools->llc;
+    const Compiler *const tested[] = {
+        [TESTS_PTXAS] = &tools->ptxas, [TESTS_LLVM] = &tools->llc, [TESTS_NVVM] = &tools->nvvm};
+    return tested[target->kind->compiler];
+}
+
+PrintOptions toolchain_print_options(const Toolchain *tools, const Target *target) {
+    bool for_nvvm = target_uses_nvvm(target);
+    return (PrintOptions){&target->arch, for_nvvm ? NVVM_LLVM_MAJOR : tools->llc.major,
+                          ptxas_newest_version(&tools->ptxas), for_nvvm};
 }
 
 Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,
@@ -79,6 +93,8 @@ Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *tar
         pipeline.stages[pipeline.count++] = llc_stage(arena, &tools->llc, &llvm);
     if (uses_ptxas(target))
         pipeline.stages[pipeline.count++] = ptxas_stage(arena, &tools->ptxas, target);
+    if (target_uses_nvvm(target))
+        pipeline.stages[pipeline.count++] = nvvm_stage(arena, &tools->nvvm, target);
     return pipeline;
 }
 

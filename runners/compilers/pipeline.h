@@ -8,7 +8,7 @@ enum { PIPELINE_MAX_STAGES = 3 };
 
 /* The programs that a target needs. One that it does not need has no path. */
 typedef struct Toolchain {
-    Compiler frontend, opt, llc, ptxas;
+    Compiler frontend, opt, llc, nvvm, ptxas;
 } Toolchain;
 
 typedef struct Pipeline {
@@ -29,9 +29,11 @@ typedef struct Build {
  * IR for a ptxas target goes through the default LLVM first, and C++ through nvcc or clang. */
 bool toolchain_complete(Arena *arena, const Target *target, const Language *language,
                         Toolchain *tools, Error *err);
-/* The compiler that the target is named after: ptxas or llc. */
+/* The compiler that the target is named after: ptxas, llc or libNVVM. */
 const CompilerKind *target_compiler_kind(const Target *target);
 const Compiler *toolchain_main(const Toolchain *tools, const Target *target);
+/* How to print a kernel so that these compilers read it. It points into `target`. */
+PrintOptions toolchain_print_options(const Toolchain *tools, const Target *target);
 
 /* `tools` must be complete for the target and the language. */
 Pipeline pipeline_create(Arena *arena, const Toolchain *tools, const Target *target,

@@ -11,6 +11,7 @@ TEST(fills_in_what_is_left_out) {
         {"amdgpu:gfx942:sramecc+:xnack-:O3:gisel:noopt", "amdgpu:gfx942:O3:noopt:gisel"},
         {"amdgpu:gfx90a", "amdgpu:gfx90a:O2"},
         {"x86:x86-64@/a b:c@d", "x86:x86-64:O2@/a b:c@d"},
+        {"nvvm", "nvvm:sm_100:O3"},
         {"nvptx@~/llvm", "nvptx:sm_90:O2@/home/user/llvm"},
     };
     setenv("HOME", "/home/user", 1);
@@ -40,7 +41,9 @@ TEST(knows_each_chips_warp_size) {
 
 TEST(refuses_a_bad_target_with_the_cause) {
     static const char *const cases[][2] = {
-        {"nvcc", "must start with ptxas, amdgpu, x86 or nvptx, as in"},
+        {"nvcc", "must start with ptxas, amdgpu, x86, nvptx or nvvm, as in"},
+        {"nvvm:O2", "nvvm has no level O2; use O0 or O3"},
+        {"nvvm:c++", "nvvm compiles no C++"},
         {"ptxas:gfx942", "not an NVIDIA architecture"},
         {"amdgpu:sm_90", "not an AMD architecture"},
         {"ptxas:sm_90:O4", "'O4' is neither a level"},

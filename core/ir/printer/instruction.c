@@ -245,16 +245,28 @@ static void print_call_start(IrPrinter *printer, const Instr *instr, const Funct
     ir_print_type(printer, ir_result_type(instr));
 }
 
+/* NVVM IR has a name for the block's first barrier alone. */
+static bool is_barrier0(const IrPrinter *printer, const Instr *instr) {
+    return printer->for_nvvm &&
+           ir_op_of(instr) == ir_op("llvm.nvvm.barrier.cta.sync.aligned.all") &&
+           ir_sources(instr)->kind == OPERAND_CONSTANT && !ir_sources(instr)->bits;
+}
+
 static void print_intrinsic(IrPrinter *printer, const Instr *instr) {
     const IrOp *op = ir_op_of(instr);
+    const char *name = printer->llvm < op->since && op->old_name ? op->old_name : op->opcode.name;
     const Type *overloads[IR_OVERLOADS];
     Arguments arguments;
     ir_op_overloads(op, ir_result_type(instr), ir_sources(instr), overloads);
     gather_arguments(printer, instr, &arguments);
+    if (is_barrier0(printer, instr)) {
+        name = "llvm.nvvm.barrier0";
+        arguments.count = 0;
+    }
     print_call_start(printer, instr, NULL);
     ir_put(printer, " @");
     size_t start = printer->out->size;
-    ir_put(printer, printer->llvm < op->since && op->old_name ? op->old_name : op->opcode.name);
+    ir_put(printer, name);
     for (size_t i = 0; i < IR_OVERLOADS && overloads[i]; i++) {
         ir_put(printer, ".");
         print_suffix(printer, overloads[i]);

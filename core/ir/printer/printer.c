@@ -1,9 +1,10 @@
 /* Prints modules: their triple, globals, functions and declarations. */
 #include <string.h>
 
+#include "core/ir/nvvm_ir.h"
 #include "core/ir/printer/printer.h"
 
-/* In the old syntax, these hold a kernel's limits on NVPTX. */
+/* In the old syntax, these hold a kernel's limits on NVPTX. NVVM IR marks its kernels so too. */
 typedef struct Annotations {
     Text text;
     uint32_t count;
@@ -48,6 +49,8 @@ static void print_limits(IrPrinter *printer, Annotations *annotations) {
     bool is_amd = printer->family == ARCH_AMD;
     if (printer->family == ARCH_X86 || !function->blocks.count)
         return;
+    if (printer->for_nvvm)
+        annotate(printer, annotations, "kernel", function->is_kernel && !function->results.count);
     if (!is_amd && ir_prints_old_syntax(printer)) {
         annotate(printer, annotations, "maxntidx", function->max_threads);
         annotate(printer, annotations, "maxnreg", function->max_registers);
@@ -137,6 +140,7 @@ static IrPrinter start_printer(const Module *module, const PrintOptions *options
                        .family = (options && options->arch ? options->arch : &module->arch)->family,
                        .llvm = options && options->compiler_major ? options->compiler_major
                                                                   : UINT32_MAX,
+                       .for_nvvm = options && options->for_nvvm,
                        .module = module,
                        .prefix = ""};
 }
@@ -150,7 +154,9 @@ static void print_modules(const Module *const *modules, uint32_t count, bool wit
                           const PrintOptions *options, Text *out) {
     IrPrinter printer = start_printer(modules[0], options, out);
     Annotations annotations = {0};
-    if (printer.family == ARCH_NVIDIA && modules[0]->flags & IR_SHORT_POINTERS)
+    if (printer.for_nvvm)
+        text_append(out, "target datalayout = \"" NVVM_DATA_LAYOUT "\"\n");
+    else if (printer.family == ARCH_NVIDIA && modules[0]->flags & IR_SHORT_POINTERS)
         text_append(out, "target datalayout = \"" IR_SHORT_POINTER_LAYOUT "\"\n");
     text_printf(out, "target triple = \"%s\"\n", ir_triple(printer.family));
     for (uint32_t i = 0; i < count; i++) {
@@ -170,6 +176,9 @@ static void print_modules(const Module *const *modules, uint32_t count, bool wit
         text_printf(out, "%s!%u", i ? ", " : "\n!nvvm.annotations = !{", i);
     if (annotations.count)
         text_printf(out, "}\n%s", text_string(&annotations.text));
+    if (printer.for_nvvm)
+        text_printf(out, "!nvvmir.version = !{!%u}\n!%u = " NVVM_VERSION_NODE "\n",
+                    annotations.count, annotations.count);
     text_free(&annotations.text);
     finish_printer(&printer);
 }

@@ -11,6 +11,7 @@ typedef struct IrPrinter {
     Arena scratch;
     ArchFamily family;
     uint32_t llvm; /* the major version that will read the text */
+    bool for_nvvm;
     const Module *module;
     const char *prefix; /* for the names that the module defines */
     const Function *function;

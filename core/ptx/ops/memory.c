@@ -89,6 +89,9 @@ static Value eval_createpolicy(PtxStep *step) {
     ROW(name, suffixes " v2|v4? " UP_TO_32, shape, family, NULL),                                  \
         ROW(name, suffixes " v2? " OF_64, shape, family, NULL),                                    \
         ROW(name, suffixes " b128", shape, family, NULL)
+#define VOLATILE_LOCAL(name, shape)                                                                \
+    ROW(name, "volatile local v2|v4? " UP_TO_32, shape, MEMORY, NULL, SM(0, 91)),                  \
+        ROW(name, "volatile local v2? " OF_64, shape, MEMORY, NULL, SM(0, 91))
 #define WIDE_ACCESS(name, suffixes, shape)                                                         \
     ROW(name, suffixes " v8 b32|s32|u32|f32", shape, MEMORY, NULL, SM(100, 88)),                   \
         ROW(name, suffixes " v4 " OF_64, shape, MEMORY, NULL, SM(100, 88))
@@ -121,6 +124,7 @@ const PtxOp ptx_memory_ops[] = {
            rare_load_hinted, ATOMIC),
     WIDE_ACCESS("ld", "global nc? " EVICTION "? " L2_EVICTION " " PREFETCH, rare_load),
     WIDE_ACCESS("ld", "global nc? " EVICTION "? L2::cache_hint " PREFETCH, rare_load_hinted),
+    VOLATILE_LOCAL("ld", rare_load),
     ACCESS("ldu", "global?", rare_load, MEMORY),
 
     ACCESS("st", "weak? global? " STORE_CACHE "|" EVICTION "?", store, MEMORY),
@@ -135,6 +139,7 @@ const PtxOp ptx_memory_ops[] = {
     ACCESS("st", "relaxed|release " SCOPED " global? " EVICTION, rare_store, ATOMIC),
     ACCESS("st", "relaxed|release " SCOPED " global? " EVICTION "? L2::cache_hint",
            rare_store_hinted, ATOMIC),
+    VOLATILE_LOCAL("st", rare_store),
     WIDE_ACCESS("st", "global " EVICTION "? " L2_EVICTION, rare_store),
     WIDE_ACCESS("st", "global " EVICTION "? L2::cache_hint", rare_store_hinted),
 

@@ -2,6 +2,7 @@
 
 #include "core/base/stop.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvvm.h"
 #include "runners/compilers/ptxas.h"
 
 /* Those that switch an optimisation off and leave the PTX's meaning alone. */
@@ -99,6 +100,14 @@ static void try_options(const Survey *survey) {
     }
 }
 
+static void try_levels(const Survey *survey) {
+    Target target = *judge_target(survey->bug->judge);
+    for (const char *digit = target.kind->levels; *digit; digit++) {
+        target.level = (unsigned)(*digit - '0');
+        try_target(survey, "level", arena_printf(survey->arena, "O%u", target.level), &target);
+    }
+}
+
 static void try_architectures(const Survey *survey) {
     const Target *tested = judge_target(survey->bug->judge);
     variants_add(survey->bug, survey->arena, "architecture",
@@ -108,6 +117,7 @@ static void try_architectures(const Survey *survey) {
         Target target = *tested;
         Error ignored;
         if (arch_parse(ARCH_NVIDIA, nvidia_architectures[i], &target.arch, &ignored) &&
+            target.arch.number >= target.kind->oldest_arch &&
             target.arch.number != tested->arch.number)
             try_target(survey, "architecture", nvidia_architectures[i], &target);
     }
@@ -126,6 +136,10 @@ bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, Var
         try_selectors(&survey);
     if (stage->compiler.kind == &ptxas_kind) {
         try_options(&survey);
+        try_architectures(&survey);
+    }
+    if (stage->compiler.kind == &nvvm_kind) {
+        try_levels(&survey);
         try_architectures(&survey);
     }
     return !stop_requested() || FAIL(err, "interrupted");

@@ -3,7 +3,7 @@
 #include "core/base/map.h"
 #include "core/base/process.h"
 #include "core/base/tool.h"
-#include "core/ir/table.h"
+#include "core/ir/nvvm_ir.h"
 #include "tests/generator/properties.h"
 #include "tests/support/test.h"
 
@@ -37,6 +37,22 @@ TEST(printed_kernels_read_back) {
     check_round_trip(options_for("gfx950", 1), 20);
     check_round_trip(options_for("sm_100a", 1), 20);
     check_round_trip(options_for("x86-64-v3", 1), 20);
+}
+
+TEST(kernels_for_libnvvm_are_nvvm_ir_with_one_right_answer) {
+    GeneratorOptions options = options_for("sm_100", 1);
+    options.for_nvvm = true;
+    options.compiler_major = NVVM_LLVM_MAJOR;
+    check_one_right_answer(options, 30);
+    for (; options.seed <= CENSUS_KERNELS; options.seed++) {
+        Arena arena = {0};
+        const Module *module = generate_kernel(&arena, &options, NULL).module;
+        const char *unsupported = nvvm_find_unsupported(&arena, module);
+        if (unsupported)
+            fail_msg("seed %u has %s", (unsigned)options.seed, unsupported);
+        assert_false(nvvm_relies_on_ordering(module));
+        arena_free(&arena);
+    }
 }
 
 static void assert_a_quarter_or_more(uint32_t count) {
