@@ -12,6 +12,7 @@
 #include "core/base/file.h"
 #include "core/base/tool.h"
 #include "core/ir/ir.h"
+#include "runners/compilers/llvm.h"
 #include "runners/compilers/nvvm.h"
 #include "runners/hardware/cuda/stack.h"
 #include "runners/hardware/executor/gpu_stack.h"
@@ -65,6 +66,8 @@ static const char *compiler_folder(const Writer *writer) {
 
 /* The copy beside the compiler under test, or else any that is installed, or else the reader's. */
 static const char *companion(const Writer *writer, const char *name) {
+    if (library_has_name(llc_kind.library, judge_compiler_path(writer->bug->judge)))
+        return name; /* an older one may not read what this LLVM writes */
     Error missing;
     const char *path = tool_find(writer->arena, name, compiler_folder(writer), &missing);
     return path ? absolute_program(writer->arena, path) : name;
@@ -89,16 +92,24 @@ static const char *build_nvvm_program(Writer *writer, const Compiler *nvvm) {
     return path_join(arena, ".", program);
 }
 
+/* A library cannot be run. For a libLLVM, the reader's programs of that version stand in. */
+static const char *program_of(Writer *writer, const Compiler *compiler) {
+    if (compiler->kind == &nvvm_kind)
+        return build_nvvm_program(writer, compiler);
+    if (!compiler_is_library(compiler))
+        return absolute_program(writer->arena, compiler->path);
+    text_printf(&writer->commands, "# The %s on PATH must be that of LLVM %s.\n",
+                compiler->kind->name, compiler->version);
+    return compiler->kind->name;
+}
+
 /* Returns the last stage's output. */
 static const char *add_compilation(Writer *writer, const char *input) {
     const Pipeline *pipeline = &writer->bug->pipeline;
     for (const Stage *stage = pipeline->stages; stage < pipeline->stages + pipeline->count;
          stage++) {
         const char *output = add_product(writer, product_of(writer->bug, stage));
-        const char *program = stage->compiler.kind == &nvvm_kind
-                                  ? build_nvvm_program(writer, &stage->compiler)
-                                  : absolute_program(writer->arena, stage->compiler.path);
-        text_append_shell_word(&writer->commands, program);
+        text_append_shell_word(&writer->commands, program_of(writer, &stage->compiler));
         LIST_EACH(argument, &stage->arguments) {
             text_append_char(&writer->commands, ' ');
             text_append_shell_word(&writer->commands, *argument);

@@ -5,12 +5,13 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
 
-enum { CANNOT_RUN = 126, LINKER_SCRIPT_BYTES = 4096 };
+enum { CANNOT_RUN = 126, SMALL_FILE_BYTES = 4096 };
 
 bool library_has_name(const LibraryDriver *driver, const char *path) {
     return driver && fnmatch(driver->pattern, path_name(path), 0) == 0;
@@ -19,7 +20,7 @@ bool library_has_name(const LibraryDriver *driver, const char *path) {
 /* Rust ships the usual name as a linker script, "INPUT(libLLVM.so.22.1-rust-1.95.0-stable)". */
 static const char *follow_linker_script(Arena *arena, const char *path) {
     Bytes script;
-    if (!file_read(arena, path, LINKER_SCRIPT_BYTES, &script, &(Error){""}) ||
+    if (!file_read(arena, path, SMALL_FILE_BYTES, &script, &(Error){""}) ||
         !string_starts_with(script.data, "INPUT("))
         return path;
     const char *start = script.data + strlen("INPUT(");
@@ -77,6 +78,19 @@ static int load_and_call(void *context) {
     return run->driver->main(&call);
 }
 
+/* What the child inherits counts against its limit on memory, which is meant for the compiler. */
+static size_t own_data_bytes(Arena *arena) {
+    enum { DATA_FIELD = 5 };
+    Bytes sizes;
+    size_t pages = 0;
+    if (!file_read(arena, "/proc/self/statm", SMALL_FILE_BYTES, &sizes, &(Error){""}))
+        return 0;
+    char *at = arena_string(arena, sizes.data);
+    for (int field = 0; field <= DATA_FIELD; field++)
+        pages = strtoull(at, &at, 10);
+    return pages * (size_t)getpagesize();
+}
+
 bool library_run(Arena *arena, const LibraryDriver *driver, const ProcessSpec *spec,
                  ProcessResult *result, Error *err) {
     Run run = {driver, spec};
@@ -84,6 +98,7 @@ bool library_run(Arena *arena, const LibraryDriver *driver, const ProcessSpec *s
     child.function = load_and_call;
     child.context = &run;
     child.function_is_tool = true;
+    child.memory_bytes += spec->memory_bytes ? own_data_bytes(arena) : 0;
     return process_run(arena, &child, result, err);
 }
 

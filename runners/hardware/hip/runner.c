@@ -3,11 +3,15 @@
 #include <string.h>
 
 #include "core/base/tool.h"
+#include "core/ir/ir.h"
+#include "runners/compilers/llvm.h"
 #include "runners/hardware/executor/known_answer.h"
 #include "runners/hardware/executor/session.h"
 #include "runners/hardware/executor/tool_call.h"
 #include "runners/hardware/gpus.h"
 #include "runners/machine/elf.h"
+
+enum { COMPILE_SECONDS = 60 };
 
 /* Without the attributes, which opt would add, the kernel asks for a hostcall buffer, and the
  * runtime refuses that where there are no PCIe atomics, as in many virtual machines. */
@@ -53,17 +57,19 @@ static bool choose_linker(Arena *arena, const char *folder, Bytes object, KnownA
 
 static bool build_known_answer(Arena *arena, const RunnerConfig *config, KnownAnswerBuild *built,
                                Error *err) {
-    const char *const options[] = {"-mtriple=amdgcn-amd-amdhsa",
-                                   arena_printf(arena, "-mcpu=%s", config->arch.name),
-                                   "--amdhsa-code-object-version=5",
-                                   "-O0",
-                                   "-filetype=obj",
-                                   NULL};
-    ToolCall llc = {"llc", config->tool_folder, options, "compile the known-answer kernel",
-                    config->compiler};
-    Bytes object;
-    return tool_call_run(arena, &llc, bytes_of_string(known_answer_ir), &object, err) &&
-           choose_linker(arena, config->tool_folder, object, built, err);
+    Target target = target_default(target_kind_for(&ir_language, ARCH_AMD), &config->arch);
+    target.level = 0;
+    Compiler llc;
+    if (!compiler_find(arena, &llc_kind, config->compiler, &llc, err))
+        return false;
+    Stage stage = llc_stage(arena, &llc, &target);
+    StageResult object;
+    if (!stage_run(arena, &stage, bytes_of_string(known_answer_ir), COMPILE_SECONDS, &object, err))
+        return false;
+    if (object.status != BUILD_OK)
+        return FAIL(err, "%s could not compile the known-answer kernel: %s", llc.path,
+                    object.detail);
+    return choose_linker(arena, config->tool_folder, object.output, built, err);
 }
 
 static RunnerSession *open_session(const RunnerConfig *config, Error *err) {
