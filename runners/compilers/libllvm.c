@@ -1,5 +1,6 @@
 #include "runners/compilers/libllvm.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "runners/compilers/libllvm_api.h"
@@ -241,6 +242,17 @@ static void optimise(const Driver *driver) {
     library_write_output(bytes_of_string(llvm->PrintModuleToString(driver->module)));
 }
 
+/* llc verifies the IR once more after its last IR pass. LLVM-C leaves that out, but the module is
+ * still as that pass left it. */
+static void verify_lowered_module(const Driver *driver) {
+    char *message = NULL;
+    if (driver->options.disable_verify ||
+        !driver->llvm.VerifyModule(driver->module, LLVM_VERIFIER_RETURNS_STATUS, &message))
+        return;
+    library_write_message("%sLLVM ERROR: Broken function found, compilation aborted!\n", message);
+    abort();
+}
+
 static void generate_code(const Driver *driver) {
     const LlvmApi *llvm = &driver->llvm;
     int file_type = CHOOSE("-filetype=", driver->options.file_type, "asm", "obj");
@@ -250,6 +262,7 @@ static void generate_code(const Driver *driver) {
     if (llvm->TargetMachineEmitToMemoryBuffer(driver->machine, driver->module, file_type, &message,
                                               &code))
         library_refuse("%s", message);
+    verify_lowered_module(driver);
     library_write_output((Bytes){llvm->GetBufferStart(code), llvm->GetBufferSize(code)});
 }
 
