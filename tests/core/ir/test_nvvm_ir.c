@@ -70,3 +70,13 @@ TEST(adapted_text_keeps_its_lines_and_is_adapted_once) {
     assert_string_equal(adapted(bare), bare);
     assert_int_equal(test_read_ir(bytes_of_string(bare))->arch.family, ARCH_NVIDIA);
 }
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_the_specification_lacks_is_named),
+        cmocka_unit_test(shared_memory_has_no_initial_value_and_subnormals_no_attribute),
+        cmocka_unit_test(only_a_stronger_ordering_than_monotonic_is_relied_on),
+        cmocka_unit_test(adapted_text_keeps_its_lines_and_is_adapted_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -203,6 +203,7 @@ int main(void) {
         cmocka_unit_test(a_seed_fixes_the_kernel),
         cmocka_unit_test(kernels_have_one_right_answer_and_are_cheap_to_run),
         cmocka_unit_test(printed_kernels_read_back),
+        cmocka_unit_test(kernels_for_libnvvm_are_nvvm_ir_with_one_right_answer),
         cmocka_unit_test(the_default_mix_has_its_shares),
         cmocka_unit_test(a_feature_is_used_unless_it_is_disabled),
         cmocka_unit_test(any_set_of_features_and_any_size_will_do),
