@@ -6,10 +6,22 @@ tilde_of = $(filter ~%,$(firstword $(subst /, ,$(filter ~%,$(firstword $(1))))))
 home_of = $(or $(wildcard $(1)),$(error $(1) is not a home folder))
 expand_tilde = $(if $(tilde_of),$(call home_of,$(tilde_of))$(patsubst $(tilde_of)%,%,$(1)),$(1))
 
-LLVM_CONFIG ?= $(firstword $(wildcard /usr/lib/llvm-22/bin/llvm-config))
 LANESMITH_TOOLS ?= $(HOME)/.local/share/lanesmith
 override LANESMITH_TOOLS := $(call expand_tilde,$(LANESMITH_TOOLS))
 export LANESMITH_TOOLS
+
+# Where apt could not serve, scripts/setup has installed environment.yml.
+ENVIRONMENT := $(shell test ! -e "$(LANESMITH_TOOLS)/conda" || \
+  LANESMITH_TOOLS="$(LANESMITH_TOOLS)" scripts/setup environment)
+ifneq ($(ENVIRONMENT),)
+  CC := $(if $(filter default,$(origin CC)),$(ENVIRONMENT)/bin/gcc,$(CC))
+  AR := $(ENVIRONMENT)/bin/gcc-ar
+  # After the C library's, whose iconv.h it would hide.
+  override CPPFLAGS += -idirafter $(ENVIRONMENT)/include
+  override LDFLAGS += -L$(ENVIRONMENT)/lib
+endif
+
+LLVM_CONFIG ?= $(wildcard $(or $(ENVIRONMENT),/usr/lib/llvm-22)/bin/llvm-config)
 CFLAGS ?= -O2 -g1
 JOBS ?= $(shell nproc)
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
@@ -22,7 +34,14 @@ ifeq ($(FLAVOUR),sanitized)
   FLAVOUR_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all -DLANESMITH_SANITIZED
 else ifeq ($(FLAVOUR),portable)
   override LLVM_CONFIG :=
-  LIBS := -static-libgcc -Wl,-Bstatic $(LIBS) -lz -Wl,-Bdynamic
+  # conda-forge has no static jansson, so the shared one travels with the program.
+  BUNDLED := $(if $(ENVIRONMENT),$(BUILD)/libjansson.so.4)
+  # Our library comes again for libelf_search.c.
+  LIBS := -static-libgcc -Wl,-Bstatic $(filter-out $(if $(BUNDLED),-ljansson),$(LIBS)) -lz \
+    $(BUILD)/liblanesmith.a -Wl,-Bdynamic -pthread \
+    $(if $(BUNDLED),-ljansson -Xlinker -rpath='$$ORIGIN:$$ORIGIN/../lib/lanesmith')
+else ifneq ($(ENVIRONMENT),)
+  LIBS += -Wl,-rpath,$(ENVIRONMENT)/lib
 endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Wstrict-prototypes \
@@ -38,8 +57,13 @@ ALL_SOURCES := $(sort $(shell find $(LAYERS) -name '*.c'))
 # NAME_llvm.c needs LLVM-C, and NAME_nollvm.c takes its place in a build without.
 ifneq ($(LLVM_CONFIG),)
   SOURCES := $(filter-out %_nollvm.c,$(ALL_SOURCES))
-  LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
-  DIALECT += -isystem $(shell $(LLVM_CONFIG) --includedir) -DLANESMITH_LLVM_LIBDIR='"$(LLVM_LIBDIR)"'
+  ifeq ($(if $(ENVIRONMENT),$(ENVIRONMENT)/bin/llvm-config),$(LLVM_CONFIG))
+    LLVM_LIBDIR := $(ENVIRONMENT)/lib
+  else
+    LLVM_LIBDIR := $(shell $(LLVM_CONFIG) --libdir)
+    DIALECT += -isystem $(shell $(LLVM_CONFIG) --includedir)
+  endif
+  DIALECT += -DLANESMITH_LLVM_LIBDIR='"$(LLVM_LIBDIR)"'
   LIBS += -L$(LLVM_LIBDIR) -Wl,-rpath,$(LLVM_LIBDIR) -Wl,--as-needed \
     $(shell $(LLVM_CONFIG) --libs --system-libs)
 else
@@ -62,15 +86,18 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIBRARY := $(BUILD)/liblanesmith.a
 LIBRARY_OBJECTS := $(call objects,$(filter-out cli/main.c,$(SOURCES)))
 
-.PHONY: all portable fuzz bench clean FORCE
+.PHONY: all portable fuzz setup-and-build latest-compilers bench clean FORCE
 .SECONDARY:
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/lanesmith
 
-$(BUILD)/lanesmith: $(call objects,cli/main.c) $(LIBRARY)
+$(BUILD)/lanesmith: $(call objects,cli/main.c) $(LIBRARY) | $(BUNDLED)
 	@echo "link $@"
 	@$(LINK) -o $@ $^ $(LIBS)
+
+$(BUILD)/%.so.4: $(ENVIRONMENT)/lib/%.so.4
+	@install -D $< $@
 
 $(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/members.txt
 	@rm -f $@
@@ -93,10 +120,18 @@ $(BUILD)/members.txt: FORCE
 portable:
 	+@$(SUBMAKE) FLAVOUR=portable all
 
+# The downloads overlap the build, in a job of their own.
 fuzz:
-	@scripts/setup run
-	+@$(SUBMAKE) all
+	+@$(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(($(JOBS) + 1))) \
+	  setup-and-build latest-compilers
 	build/lanesmith fuzz --time 1m
+
+setup-and-build:
+	@scripts/setup build
+	+@$(SUBMAKE) all
+
+latest-compilers:
+	@scripts/setup latest >/dev/null || echo "make: going on with the compilers that are installed" >&2
 
 bench:
 	@scripts/setup test

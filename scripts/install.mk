@@ -15,13 +15,16 @@ override DEB_FOLDER := $(call expand_tilde,$(DEB_FOLDER))
 install: $(BUILD)/lanesmith
 	@echo "install $(INSTALL_ROOT)"
 	@rm -rf "$(INSTALL_ROOT)/share/lanesmith/corpus" "$(INSTALL_ROOT)/share/lanesmith/crashes" \
-	  "$(INSTALL_ROOT)/share/doc/lanesmith"
+	  "$(INSTALL_ROOT)/share/lanesmith/scripts" "$(INSTALL_ROOT)/share/doc/lanesmith"
 	@install -D $< "$(INSTALL_ROOT)/bin/lanesmith"
+	@$(if $(BUNDLED),install -D -t "$(INSTALL_ROOT)/lib/lanesmith" $(BUNDLED))
 	@for folder in $(sort $(dir $(DATA_FILES))); do \
 	  find $$folder -maxdepth 1 -type f -exec \
 	    install -D -m 644 -t "$(INSTALL_ROOT)/share/lanesmith/$$folder" {} + || exit; done
 	@install -D -t "$(INSTALL_ROOT)/share/lanesmith/scripts" scripts/setup scripts/hardware-check \
 	  scripts/campaign.sbatch
+	@install -D -m 644 -t "$(INSTALL_ROOT)/share/lanesmith/scripts/installers" scripts/installers/*.*
+	@install -m 644 environment.yml "$(INSTALL_ROOT)/share/lanesmith"
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith" LICENSE README.md CHANGELOG.md \
 	  tests/reducer/data/buried.cu
 	@install -D -m 644 -t "$(INSTALL_ROOT)/share/doc/lanesmith/docs" docs/*
@@ -34,7 +37,8 @@ install: $(BUILD)/lanesmith
 # Under ~/.local, share/lanesmith also holds the tools that scripts/setup installed. They stay.
 uninstall:
 	cd "$(INSTALL_ROOT)" && rm -rf bin/lanesmith $(MAN_PAGE) $(COMPLETION) share/doc/lanesmith \
-	  share/lanesmith/corpus share/lanesmith/crashes share/lanesmith/scripts
+	  share/lanesmith/corpus share/lanesmith/crashes share/lanesmith/scripts \
+	  share/lanesmith/environment.yml lib/lanesmith
 	@rmdir "$(INSTALL_ROOT)/share/lanesmith" 2>/dev/null || true
 
 deb: $(BUILD)/lanesmith
