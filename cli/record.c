@@ -35,6 +35,7 @@ static bool record_file(Recorder *recorder, Arena *arena, const JudgeSettings *j
         return false;
     if (!judges->targets.count && !input.target.kind->emulator)
         return true;
+    input.kernel.source = NULL; /* a recording holds the front end's output */
     input.target = target_for_local_gpu(input.target);
     if (!export_check_includes(arena, &input, judges, err))
         return false;

@@ -32,7 +32,9 @@ ExitStatus results_status(const TargetResultList *results) {
 static const char *retargeted_from(Arena *arena, const InputKernel *input,
                                    const TargetResult *result) {
     const Target *target = judge_target(result->judge);
-    return target->shipped ? NULL : retarget_replaced_arch(arena, &input->kernel, &target->arch);
+    return target->shipped || input->kernel.source
+               ? NULL
+               : retarget_replaced_arch(arena, &input->kernel, &target->arch);
 }
 
 static const char *lowered_from(Arena *arena, const InputKernel *input,

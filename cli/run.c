@@ -7,6 +7,7 @@
 #include "cli/targets.h"
 #include "core/base/file.h"
 #include "oracle/judge/result_json.h"
+#include "oracle/judge/source.h"
 #include "oracle/reference/reference.h"
 
 typedef struct RunSettings {
@@ -58,14 +59,19 @@ static ExitStatus run_reference(Arena *arena, const RunSettings *settings, Input
     ReferenceOptions limits = {.max_steps = settings->judge.options.max_steps};
     Outcome outcome;
     input->kernel.module->arch = input->target.arch;
-    if (!reference_run(arena, input->kernel.module, launch, &limits, &outcome, err)) {
+    const char *note = NULL;
+    if (input->kernel.source
+            ? !source_run_reference(arena, &input->kernel, &input->target, &settings->judge.options,
+                                    &outcome, &note, err)
+            : !reference_run(arena, input->kernel.module, launch, &limits, &outcome, err)) {
         error_prefix(err, "%s: ", input->path);
         return STATUS_ERROR;
     }
     outcome.buffers = outcome.status == RUN_OK ? outcome.buffers : NULL;
     if (input->kernel.launches_are_guesses)
         reference_allow_for_guess(arena, &outcome);
-    outcome.detail = frontend_translate_lines(arena, &input->compiled, outcome.detail);
+    if (note)
+        LIST_PUSH(arena, &input->notes, note);
     if (!settings->json && input->kernel.launches_are_guesses)
         printf("inferred: %s\n", launch_shell_text(arena, launch));
     if (settings->json)

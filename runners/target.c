@@ -125,7 +125,7 @@ static bool parse_field(Arena *arena, const char *field, bool first, Target *tar
         target->level_given = true;
     if (field[0] == 'O' && field[1] >= '0' && field[1] <= '3' && !field[2])
         target->level = (unsigned)(field[1] - '0');
-    else if (is_llvm && string_equal(field, "noopt"))
+    else if ((is_llvm || target->kind->has_frontend) && string_equal(field, "noopt"))
         target->noopt = true;
     else if (is_llvm && string_equal(field, "gisel"))
         target->gisel = true;

@@ -39,7 +39,7 @@ void export_set_origin(Arena *arena, const char *kind, const InputKernel *input,
     LIST_EACH(option, &options->source_options) {
         text_printf(&origin, "\n%s", *option);
     }
-    if (input->compiled.text.size)
+    if (input->compiled.command)
         text_printf(&origin, "\n%" PRIx64, input->compiled.source_hash);
     else
         text_append_bytes(&origin, kernel->original.data, kernel->original.size);
@@ -72,6 +72,7 @@ bool export_drop_load_time_code(Arena *arena, JudgePool *pool, const JudgeSettin
     Verdict verdict = found->bug.judgement.verdict;
     /* Such code is no part of what lanesmith reads, so its own print of the module lacks it. */
     found->input.kernel.original = (Bytes){0};
+    found->input.kernel.source = NULL;
     if (!input_bug_open(arena, pool, judges, found, err) ||
         found->bug.judgement.verdict != verdict || !load_time_check(&found->bug, err))
         return FAIL(err,

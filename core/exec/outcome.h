@@ -67,12 +67,13 @@ typedef struct Outcome {
     /* reference: a variable that a compiler may remove, with a last value that nothing read */
     const char *unobservable;
     AccessLog log;
-    Printed printed;       /* hardware records none */
-    bool used_atomics;     /* reference: on a buffer argument */
-    bool order_matters;    /* reference: threads met in atomics, so other schedules may differ */
-    bool output_poison;    /* reference: some byte of a buffer is IR poison */
-    uint64_t steps;        /* instructions executed, summed over threads */
-    uint64_t alloca_bytes; /* reference: the most that a thread's allocas took at one time */
+    Printed printed;    /* hardware records none */
+    bool used_atomics;  /* reference: on a buffer argument */
+    bool order_matters; /* reference: threads met in atomics, so other schedules may differ */
+    bool output_poison; /* reference: some byte of a buffer is IR poison */
+    bool output_uninitialised; /* reference: one that is no padding was never given a value */
+    uint64_t steps;            /* instructions executed, summed over threads */
+    uint64_t alloca_bytes;     /* reference: the most that a thread's allocas took at one time */
     uint64_t bulk_steps; /* reference: more, for copies and long vectors, which take it one each */
     uint32_t call_depth; /* reference: the most frames that a thread had, the kernel's among them */
     uint32_t assumptions; /* emulator: a bit for each assumption that the run relied on */

@@ -132,6 +132,7 @@ static void note_cause(const Output *output, size_t offset, ByteDetail detail, B
     Outcome *outcome = &machine->outcome;
     bool is_left_out = use == BYTE_LEFT_OUT;
     outcome->output_poison |= detail.poison;
+    outcome->output_uninitialised |= is_left_out && detail.unwritten;
     if (!outcome->detail || (is_left_out && !machine->has_left_out))
         outcome->detail = arena_printf(machine->arena, "line %u: %s reaches offset %zu of %s",
                                        detail.line, describe(output, detail), offset,

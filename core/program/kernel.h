@@ -4,12 +4,18 @@
 #include "core/program/language.h"
 #include "core/program/launch.h"
 
+/* runners/compilers/frontend/frontend.h defines it. */
+typedef struct CxxSource CxxSource;
+
 typedef struct Kernel {
     Module *module;
     LaunchList launches;
     /* The text that `module` was read from, which compilers then get unchanged.
      * Empty for a kernel that was generated or edited. */
     Bytes original;
+    /* The user's CUDA or HIP, if `original` is a front end's output for it; else NULL. A judge then
+     * compiles this for its own target, and judges the front end too. A copy has none. */
+    CxxSource *source;
     /* Nobody gave the launches, so undefined behaviour in one may be the guess's fault. */
     bool launches_are_guesses;
     /* Which of the file's kernels the launches leave out, and why; NULL if none. */

@@ -51,6 +51,7 @@ static const char *keep_string(Arena *arena, const char *string) {
 static Judgement keep_judgement(Arena *arena, Judgement judgement) {
     judgement.detail = keep_string(arena, judgement.detail);
     judgement.caveat = keep_string(arena, judgement.caveat);
+    judgement.note = keep_string(arena, judgement.note);
     judgement.control = keep_string(arena, judgement.control);
     judgement.expected = outcome_keep(arena, &judgement.expected);
     judgement.actual = outcome_keep(arena, &judgement.actual);
@@ -71,6 +72,7 @@ static bool judge_several(const ModuleJudge *module, Arena *arena, const InputKe
     for (uint32_t first = 0; first < launches->count; first = end_of_kernel(launches, first))
         total++;
     bool ok = true;
+    const char *note = NULL;
     for (uint32_t first = 0, end; ok && first < launches->count; first = end) {
         end = end_of_kernel(launches, first);
         Kernel kernel = input->kernel;
@@ -93,8 +95,12 @@ static bool judge_several(const ModuleJudge *module, Arena *arena, const InputKe
             shown->launch += first;
             *shown_reruns = reruns;
         }
+        if (ok && !note && judgement.note)
+            note = arena_printf(arena, "for %s, %s", cxx_name(arena, kernel.launches.items->kernel),
+                                judgement.note);
         arena_free(&scratch);
     }
+    shown->note = note;
     return ok;
 }
 

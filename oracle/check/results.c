@@ -1,5 +1,7 @@
 #include "oracle/check/results.h"
 
+#include "oracle/judge/source.h"
+
 static bool judge_each(Arena *arena, const JudgeList *judges, const InputKernel *input,
                        uint32_t repeat, TargetResultList *results, Error *err) {
     *results = (TargetResultList){0};
@@ -11,14 +13,9 @@ static bool judge_each(Arena *arena, const JudgeList *judges, const InputKernel 
             return false;
         }
         Judgement *judgement = &result.judgement;
-        const char **details[] = {&judgement->expected.detail, &judgement->detail};
-        /* A bug's own detail may give lines of a compiler's output, which are not the source's. */
-        for (size_t i = 0; i < (verdict_blames_compiler(judgement->verdict) ? 1 : 2); i++)
-            *details[i] = frontend_translate_lines(arena, &input->compiled, *details[i]);
-        LIST_EACH(kernel, &result.kernels) {
-            if (!verdict_blames_compiler(kernel->verdict))
-                kernel->detail = frontend_translate_lines(arena, &input->compiled, kernel->detail);
-        }
+        if (!input->kernel.source && !verdict_blames_compiler(judgement->verdict))
+            judgement->detail =
+                frontend_translate_lines(arena, &input->compiled, judgement->detail);
         LIST_PUSH(arena, results, result);
     }
     return true;
@@ -64,6 +61,31 @@ static bool judge_and_order(Arena *arena, JudgePool *pool, const JudgeSettings *
            judge_each(arena, judges, input, repeat, results, err);
 }
 
+static void add_note(Arena *arena, InputKernel *input, const char *note) {
+    LIST_EACH(known, &input->notes) {
+        if (string_equal(*known, note))
+            return;
+    }
+    LIST_PUSH(arena, &input->notes, note);
+}
+
+static bool note_frontends(Arena *arena, InputKernel *input, const TargetResultList *results,
+                           Error *err) {
+    for (uint32_t i = 0; input->kernel.source && i < results->count; i++) {
+        const TargetResult *result = &results->items[i];
+        SourceBuild build;
+        if (!judge_compile_source(result->judge, arena, &input->kernel, &build, err))
+            return false;
+        const Compiler *frontend = &build.output->stage.compiler;
+        add_note(arena, input,
+                 arena_printf(arena, "the front end is %s %s, run as `%s`", frontend->kind->name,
+                              frontend->version, build.output->command));
+        if (result->judgement.note)
+            add_note(arena, input, result->judgement.note);
+    }
+    return true;
+}
+
 static void hold_module(Judge *judge, const InputKernel *input) {
     const Target *target = judge_target(judge);
     const ShippedCode *code =
@@ -84,7 +106,8 @@ bool judge_input_kernel(Arena *arena, JudgePool *pool, const JudgeSettings *sett
     LIST_EACH(judge, &judges) {
         hold_module(*judge, input);
     }
-    bool ok = judge_and_order(arena, pool, settings, &judges, input, repeat, results, err);
+    bool ok = judge_and_order(arena, pool, settings, &judges, input, repeat, results, err) &&
+              note_frontends(arena, input, results, err);
     LIST_EACH(judge, &judges) {
         judge_release_module(*judge);
     }

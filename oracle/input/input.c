@@ -274,6 +274,7 @@ TargetList input_targets(Arena *arena, const InputKernel *input, const JudgeSett
     LIST_EACH(target, &targets) {
         if (input->finding && target->kind == input->finding->target.kind && !target->location)
             target->installed = input->finding->target.installed;
+        target->as_cxx &= !input->compiled.command; /* it is C++ already */
     }
     return targets;
 }

@@ -34,6 +34,10 @@ static bool choose_launch(Arena *arena, const PartRequest *request, const Launch
     Launch launch;
     if (!launch_from_flags(flags, &launch, err))
         return false;
+    if (frontend_broke(&input->compiled)) {
+        LIST_PUSH(arena, &kernel->launches, launch);
+        return true;
+    }
     bool is_incomplete = lacks_arguments(kernel->module, &launch);
     if (is_incomplete && !request->options->never_infer) {
         InferOptions options = {flags->launch, request->options->inferred_launches, arch,
@@ -78,15 +82,22 @@ static TargetList select_targets(Arena *arena, const TargetList *targets, const 
     return selected;
 }
 
-/* The oldest architecture that is asked for, since code for it can be retargeted to the others. */
-static Target choose_source_target(const TargetList *asked, const Target *own) {
-    Target oldest = asked->count ? target_completed(asked->items[0], own) : *own;
-    LIST_EACH(given, asked) {
-        Target other = target_completed(*given, own);
-        if (other.kind == oldest.kind && other.arch.number < oldest.arch.number)
-            oldest = other;
+/* Launches are chosen on the first output, so a target whose front end breaks is passed over. */
+static const FrontendOutput *compile_for_first(Arena *arena, const PartRequest *request,
+                                               CxxSource *source, const TargetList *asked,
+                                               const Target *own, Error *err) {
+    const FrontendOutput *output = NULL;
+    for (uint32_t i = 0; i < MAX_OF(asked->count, 1) && (!output || frontend_broke(output)); i++) {
+        Target target = asked->count ? target_completed(asked->items[i], own) : *own;
+        Compiler compiler;
+        if (!frontend_find(arena, &target, &compiler, err))
+            return NULL;
+        FrontendRequest wanted = {&compiler, &target, source->options,
+                                  request->judges->options.compile_seconds};
+        if (!(output = frontend_compile(source, &wanted, err)))
+            return NULL;
     }
-    return oldest;
+    return output;
 }
 
 static bool compile_source(Arena *arena, const PartRequest *request, const TargetRequest *targets,
@@ -99,22 +110,22 @@ static bool compile_source(Arena *arena, const PartRequest *request, const Targe
     if (request->own_kind_only && asked.count &&
         !(asked = select_targets(arena, &asked, own.kind, family)).count)
         return true;
-    Target target = choose_source_target(&asked, &own);
-    InputKernel input = request->blank;
-    FrontendRequest frontend = {.path = request->kernel_path,
-                                .text = request->part->text,
-                                .target = &target,
-                                .options = request->options->source_options};
-    if (!frontend_compile(arena, &frontend, &input.compiled, err))
+    CxxSource *source = cxx_source_create(arena, request->kernel_path, request->part->text,
+                                          request->options->source_options);
+    const FrontendOutput *output = compile_for_first(arena, request, source, &asked, &own, err);
+    if (!output)
         return false;
-    Source source = {arena_printf(arena, "the output of `%s`", input.compiled.command),
-                     input.compiled.text};
-    input.kernel =
-        (Kernel){target.kind->language->read(arena, &source, err), .original = source.text};
-    LIST_PUSH(arena, &input.notes,
-              arena_printf(arena, "the kernel is %s; that step is not checked", source.path));
+    if (!output->module && !frontend_broke(output))
+        return FAIL(err, "%s", output->problem);
+    InputKernel input = request->blank;
+    input.compiled = *output;
+    input.kernel = (Kernel){output->module, .original = output->text, .source = source};
+    if (!output->module) {
+        input.kernel.module = module_create(arena, output->stage.output, &output->arch);
+        input.kernel.original = bytes_of_string("");
+    }
     LIST_PUSH(arena, inputs, input);
-    return input.kernel.module;
+    return true;
 }
 
 static FamilyList wanted_families(Arena *arena, const PartRequest *request,
@@ -240,8 +251,15 @@ static bool complete_input(Arena *arena, const PartRequest *request, TargetReque
     if (!triton_add_scratch(arena, &request->triton, module, &flags, err) ||
         !bare_add_callers(arena, input->path, &input->kernel, &flags.launch, &input->notes, err))
         return false;
+    if (input->kernel.source && module != input->kernel.module) {
+        input->kernel.source = NULL;
+        LIST_PUSH(arena, &input->notes,
+                  arena_printf(arena,
+                               "the function is the output of `%s`; that step is not checked",
+                               input->compiled.command));
+    }
     module = input->kernel.module;
-    if (request->may_lack_kernel && flags.launch.kernel &&
+    if (request->may_lack_kernel && flags.launch.kernel && !frontend_broke(&input->compiled) &&
         !module_has_function_named(module, flags.launch.kernel))
         return true;
     targets.judges.targets = input->asked;
@@ -256,7 +274,7 @@ static bool complete_input(Arena *arena, const PartRequest *request, TargetReque
         return true;
     if (request->part->kind == SOURCE_IR)
         note_uncalled(arena, input, flags.launch.kernel);
-    else if (request->part->kind == SOURCE_CPP)
+    else if (input->compiled.module)
         templates_note_unused(arena, request->part->text, &input->kernel);
     return true;
 }

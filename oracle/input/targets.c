@@ -243,6 +243,7 @@ TargetChoice targets_choose(Arena *arena, const TargetRequest *request, const Mo
     }
     LIST_EACH(target, &choice.builds) {
         target->arch_given = target->level_given = true;
+        target->as_cxx &= !request->is_source;
     }
     assert(choice.builds.count);
     return choice;

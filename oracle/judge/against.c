@@ -146,15 +146,18 @@ bool judge_against(Judge *judge, Judge *control, Arena *arena, const Kernel *ker
         return false;
     TestCaseList tests = {0};
     for (uint32_t i = 0; i < count; i++) {
-        TestCase test = {.kernel = &kernels[i],
+        /* No reference checks a guessed launch here, and a bad one would make any two builds
+         * differ. */
+        if (judgements[i].expected.status != RUN_UNSUPPORTED || kernels[i].launches_are_guesses)
+            continue;
+        TestCase test = {.kernel = source_kernel_for(judge, arena, &kernels[i], err),
                          .judgement = &judgements[i],
                          .is_quick = flags & JUDGE_QUICK,
                          .lacks_reference = true,
                          .is_control = true};
-        /* No reference checks a guessed launch here, and a bad one would make any two builds
-         * differ. */
-        if (judgements[i].expected.status == RUN_UNSUPPORTED && !kernels[i].launches_are_guesses &&
-            prepare(judge, arena, &test)) {
+        if (!test.kernel)
+            return false;
+        if (prepare(judge, arena, &test)) {
             judgements[i] = (Judgement){VERDICT_AGREE};
             LIST_PUSH(arena, &tests, test);
         }

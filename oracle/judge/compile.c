@@ -118,6 +118,8 @@ bool judge_load(Judge *judge, Bytes image, Error *err) {
 }
 
 bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err) {
+    if (!(kernel = source_kernel_for(judge, arena, kernel, err)))
+        return false;
     const Module *module = kernel->module;
     uint32_t entry = module_find_kernel(module, kernel->launches.items[0].kernel, err);
     if (entry == NO_INDEX)

@@ -4,7 +4,7 @@
  * The other files then qualify that verdict, or say more about a bug. */
 #ifndef LANESMITH_ORACLE_JUDGE_INTERNAL_H
 #define LANESMITH_ORACLE_JUDGE_INTERNAL_H
-#include "oracle/judge/judge.h"
+#include "oracle/judge/source_build.h"
 #include "oracle/reference/reference.h"
 
 typedef struct HeldBuild {
@@ -26,6 +26,7 @@ struct Judge {
     Target target;
     JudgeOptions options;
     Toolchain tools;
+    Frontends frontends; /* for kernels that have a source */
     const Runner *runner;
     RunnerSession *session;
     HeldModule held;
@@ -50,6 +51,20 @@ enum { QUICK_DIVISOR = 10 };
 enum { STEP_GROWTH = 8 };
 
 /* Below, the judged launch is the one that the case's Judgement.launch names. */
+
+/* judge.c */
+
+/* judge_kernels for kernels without a source. `tests` has room for each, and for one kernel ends up
+ * as its case. */
+bool judge_cases(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count, unsigned flags,
+                 Judgement *judgements, TestCase *tests, Error *err);
+
+/* source.c */
+
+/* The kernel itself; or if it has a source, the output of the judge's front end. */
+const Kernel *source_kernel_for(Judge *judge, Arena *arena, const Kernel *kernel, Error *err);
+bool source_judge(Judge *judge, Arena *arena, const Kernel *kernel, unsigned flags,
+                  Judgement *judgement, Error *err);
 
 /* expect.c */
 

@@ -38,16 +38,13 @@ static bool check_if_permitted(Judge *judge, Arena *arena, TestCase *test, Error
            (!is_confirmed_wrong_code(test) || case_check_promises(judge, arena, test, err));
 }
 
-bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                   unsigned flags, Judgement *judgements, Error *err) {
-    if (!count)
-        return true;
+bool judge_cases(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count, unsigned flags,
+                 Judgement *judgements, TestCase *tests, Error *err) {
     const Language *language = kernels->module->language;
     /* A missing compiler is an error even if no kernel gets as far as compiling. */
     Pipeline unused;
     if (!judge_pipeline(judge, arena, language, &unused, err))
         return false;
-    TestCase *tests = ARENA_ARRAY(arena, TestCase, count);
     uint32_t defined = 0;
     for (uint32_t i = 0; i < count; i++) {
         tests[defined] = (TestCase){
@@ -68,6 +65,17 @@ bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t c
     for (TestCase *test = tests; (flags & JUDGE_CONTROL) && test < tests + defined; test++)
         if (verdict_blames_code(test->judgement->verdict) &&
             !case_find_control(judge, arena, test, err))
+            return false;
+    return true;
+}
+
+bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
+                   unsigned flags, Judgement *judgements, Error *err) {
+    if (count && !kernels->source)
+        return judge_cases(judge, arena, kernels, count, flags, judgements,
+                           ARENA_ARRAY(arena, TestCase, count), err);
+    for (uint32_t i = 0; i < count; i++)
+        if (!source_judge(judge, arena, &kernels[i], flags, &judgements[i], err))
             return false;
     return true;
 }

@@ -60,8 +60,9 @@ typedef struct Judgement {
     Evidence evidence;
     const char *detail;  /* NULL on plain agreement */
     const char *caveat;  /* why the evidence is unconfirmed; `detail` ends with it. Else NULL */
-    const char *stage;   /* to blame: "opt", "llc" or "ptxas"; NULL if unknown or none */
+    const char *stage;   /* to blame, such as "nvcc" or "llc"; NULL if unknown or none */
     const char *control; /* a target that agrees on the same runner, or NULL */
+    const char *note;    /* for a source: what stood in for its reference; or NULL */
     uint32_t launch;     /* the one that shows the verdict; the outcomes are its */
     Outcome expected, actual; /* `buffers` is NULL in one that did not finish */
     uint64_t expected_hash, actual_hash;
@@ -93,7 +94,8 @@ bool judge_can_run(const Target *target, const JudgeOptions *options, Error *why
 
 /* Fills one judgement for each kernel, in `arena`. `flags` is a set of JudgeFlags.
  * The kernels must be in one language, be for the target's family, and each have a launch.
- * A single kernel is compiled under its own names, from its original text if it has one. */
+ * A single kernel is compiled under its own names, from its original text if it has one.
+ * If one has a source, all must. Each is then compiled alone, and the details name its lines. */
 bool judge_kernels(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
                    unsigned flags, Judgement *judgements, Error *err);
 

@@ -69,6 +69,29 @@ void outputs_label(Outcome *actual, const Outcome *expected) {
     }
 }
 
+static Buffer variable_like(Arena *arena, const Outcome *outcome, const Buffer *model) {
+    for (uint32_t i = 0; i < outcome->buffer_count; i++) {
+        const Buffer *buffer = &outcome->buffers[i];
+        if (buffer->variable && string_equal(buffer->variable, model->variable) &&
+            buffer->size == model->size)
+            return *buffer;
+    }
+    uint8_t *zeros = ARENA_ARRAY(arena, uint8_t, model->size);
+    return (Buffer){zeros, model->size, zeros};
+}
+
+Outcome outputs_align(Arena *arena, const Outcome *outcome, const Outcome *model) {
+    Outcome aligned = *outcome;
+    aligned.buffers = ARENA_ARRAY(arena, Buffer, model->buffer_count);
+    aligned.buffer_count = model->buffer_count;
+    for (uint32_t i = 0; i < model->buffer_count; i++)
+        aligned.buffers[i] = model->buffers[i].variable
+                                 ? variable_like(arena, outcome, &model->buffers[i])
+                                 : outcome->buffers[i];
+    outputs_label(&aligned, model);
+    return aligned;
+}
+
 const char *output_name(Arena *arena, const Outcome *outcome, uint32_t output) {
     const char *variable = outcome->buffers[output].variable;
     return variable ? variable : arena_printf(arena, "argument %u", output);

@@ -18,6 +18,9 @@ Outcome outcome_keep(Arena *arena, const Outcome *outcome);
 /* Gives a runner's outputs the names and element sizes of the reference's. */
 void outputs_label(Outcome *actual, const Outcome *expected);
 
+/* `outcome` with the variables of `model`, in its order. One that it lacks has no known bit. */
+Outcome outputs_align(Arena *arena, const Outcome *outcome, const Outcome *model);
+
 /* XXH3 of the outputs in order, with the bits that `expected` leaves unspecified zeroed. A number
  * in place of a NaN changes it too, and so does one outside its bounds. So outcomes that match have
  * one hash. */

@@ -80,6 +80,7 @@ typedef struct StageResult {
     BuildStatus status;
     const char *detail; /* one line, unless BUILD_OK */
     Bytes output, messages;
+    const char *end; /* as process_describe_end has it */
 } StageResult;
 
 /* A compiler that is killed from outside is tried again; if that keeps happening, it is an Error.

@@ -108,10 +108,12 @@ LANESMITH_DEVICE unsigned long __ockl_fprintf_append_args(unsigned long, unsigne
 
 // Debian 12's headers want these too.
 #if HIP_VERSION_MAJOR == 5 && HIP_VERSION_MINOR <= 2
+#if __clang_major__ > 19
 LANESMITH_DEVICE _Float16 __llvm_amdgcn_rcp_f16(_Float16 x) { return __builtin_amdgcn_rcph(x); }
 LANESMITH_DEVICE lanesmith_half2 __llvm_amdgcn_rcp_2f16(lanesmith_half2 x) {
     return lanesmith_half2{__llvm_amdgcn_rcp_f16(x.x), __llvm_amdgcn_rcp_f16(x.y)};
 }
+#endif
 
 // A stronger fence is never wrong.
 LANESMITH_DEVICE void __atomic_work_item_fence(__cl_mem_fence_flags, __memory_order,

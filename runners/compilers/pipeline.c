@@ -28,12 +28,12 @@ static bool uses_llc(const Target *target, const Language *input) {
 
 /* The one beside the target's compiler writes what that can read. */
 static bool find_frontend(Arena *arena, const Target *target, Toolchain *tools, Error *err) {
-    const CompilerKind *kind = uses_ptxas(target) ? &nvcc_kind : &clang_kind;
-    char path[PATH_MAX];
+    char real[PATH_MAX];
+    const char *ptxas = uses_ptxas(target) ? realpath(tools->ptxas.path, real) : NULL;
     Compiler found;
-    bool is_beside = realpath(toolchain_main(tools, target)->path, path) &&
-                     compiler_find(arena, kind, path_folder(arena, path), &found, err);
-    if (!is_beside && !compiler_find(arena, kind, NULL, &found, err))
+    if (uses_ptxas(target)
+            ? !nvcc_find(arena, ptxas ? path_folder(arena, ptxas) : NULL, &found, err)
+            : !clang_find(arena, &tools->llc, &found, err))
         return false;
     tools->frontend = found;
     return true;

@@ -93,7 +93,7 @@ static void classify(Arena *arena, const Stage *stage, const ProcessResult *proc
                      StageResult *result) {
     const char *name = stage->compiler.kind->name, *end = process_describe_end(arena, process);
     int signal = ending_signal(process);
-    *result = (StageResult){BUILD_OK, NULL, process->output, process->errors};
+    *result = (StageResult){BUILD_OK, NULL, process->output, process->errors, end};
     if (process->end == PROCESS_OVER_CPU || process->end == PROCESS_OVER_WALL ||
         signal == SIGXCPU) {
         result->status = BUILD_HUNG;

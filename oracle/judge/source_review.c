@@ -1,0 +1,231 @@
+#include "oracle/judge/source_review.h"
+
+#include <string.h>
+
+#include "oracle/judge/outputs.h"
+#include "oracle/judge/source_rules.h"
+#include "runners/compilers/nvcc.h"
+
+typedef struct Reviewer {
+    const SourceCase *source;
+    const ReviewRequest *request;
+    const Launch *launch;
+    Review *review;
+} Reviewer;
+
+/* A build's run. */
+typedef struct Witness {
+    SourceBuild build;
+    Outcome outcome;
+} Witness;
+
+/* How one outcome stands to what another specifies. */
+typedef enum Relation { RELATION_SAME, RELATION_OPEN, RELATION_DIFFERENT } Relation;
+
+static bool is_specified(ByteUse use) {
+    return use == BYTE_COMPARED || use == BYTE_BOUNDED;
+}
+
+static Relation relate(const Reviewer *reviewer, const Outcome *model, const Outcome *other) {
+    Arena *arena = reviewer->source->arena;
+    if (other->status != RUN_OK)
+        return RELATION_OPEN;
+    Outcome aligned = outputs_align(arena, other, model);
+    if (outputs_count_differences(reviewer->launch, model, &aligned, &(OutputPosition){0}))
+        return RELATION_DIFFERENT;
+    for (OutputPosition at = {0}; at.argument < model->buffer_count; at.argument++) {
+        uint32_t length = output_length(reviewer->launch, model, at.argument);
+        for (at.element = 0; at.element < length; at.element++)
+            if (is_specified(output_use(model, at)) &&
+                !output_is_specified(reviewer->launch, &aligned, at) &&
+                !is_specified(output_use(&aligned, at)))
+                return RELATION_OPEN;
+    }
+    return RELATION_SAME;
+}
+
+/* Machine code gives one number where the tested build has bounds, so it may tell more. */
+static Relation relate_tested(const Reviewer *reviewer, const Witness *witness) {
+    const ReviewRequest *request = reviewer->request;
+    Arena *arena = reviewer->source->arena;
+    Relation relation = relate(reviewer, &witness->outcome, request->outcome);
+    if (!request->actual || witness->build.may_differ)
+        return relation;
+    bool differs =
+        relate(reviewer, &witness->outcome, request->actual) == RELATION_DIFFERENT ||
+        (request->actual->printed.calls.count &&
+         printed_difference(arena, &witness->outcome.printed, &request->actual->printed));
+    return differs ? RELATION_DIFFERENT : relation;
+}
+
+static void run(const Reviewer *reviewer, Witness *witness) {
+    const SourceCase *source = reviewer->source;
+    witness->outcome = source_build_run(source, &witness->build, reviewer->request->launch);
+}
+
+static const char *in_source_lines(const Reviewer *reviewer, const Witness *witness,
+                                   const char *message) {
+    return witness->build.problem
+               ? message
+               : frontend_translate_lines(reviewer->source->arena, witness->build.output, message);
+}
+
+static void find_undefined(const Reviewer *reviewer, const Witness *witness, const char *fault) {
+    bool is_skipped = reviewer->source->kernel->launches_are_guesses;
+    *reviewer->review =
+        (Review){is_skipped ? REVIEW_SKIPPED : REVIEW_UNDEFINED, witness->build,
+                 (Outcome){RUN_UNDEFINED, in_source_lines(reviewer, witness, fault)}};
+}
+
+static void find_difference(const Reviewer *reviewer, const Witness *witness, const char *caveat) {
+    *reviewer->review = (Review){REVIEW_DIFFERS, witness->build, witness->outcome, caveat};
+    reviewer->review->expected.detail = in_source_lines(reviewer, witness, witness->outcome.detail);
+}
+
+static SourceFault fault_of(const Reviewer *reviewer, const Witness *witness) {
+    return witness->build.problem ? (SourceFault){0}
+                                  : source_find_fault(reviewer->source->arena,
+                                                      &witness->build.kernel, &witness->outcome);
+}
+
+/* Why the witness gives no result. */
+static const char *describe_silence(const Reviewer *reviewer, const Witness *witness) {
+    return witness->build.problem
+               ? witness->build.problem
+               : arena_printf(reviewer->source->arena, "the run of %s stops (%s)",
+                              witness->build.name,
+                              in_source_lines(reviewer, witness, witness->outcome.detail));
+}
+
+static void review_clang(const Reviewer *reviewer, Witness *other) {
+    Arena *arena = reviewer->source->arena;
+    const ReviewRequest *request = reviewer->request;
+    Witness own = {*request->tested, *request->outcome};
+    SourceFault fault = fault_of(reviewer, &own);
+    run(reviewer, other);
+    Relation relation =
+        other->outcome.status == RUN_OK ? relate_tested(reviewer, other) : RELATION_SAME;
+    bool lost_bytes =
+        relation == RELATION_OPEN && source_may_lose_bytes(&own.build.kernel, &own.outcome);
+    if (fault.is_certain && own.outcome.status == RUN_OK && !request->never_skip)
+        find_undefined(reviewer, &own, fault.detail);
+    else if ((relation == RELATION_DIFFERENT || lost_bytes) && !other->build.may_differ)
+        find_difference(reviewer, other,
+                        arena_printf(arena,
+                                     "the right values are those of %s, which may itself be "
+                                     "wrong, or take another choice that C++ leaves open",
+                                     other->build.name));
+    else if (own.outcome.status == RUN_OK &&
+             (other->outcome.status != RUN_OK || relation == RELATION_DIFFERENT))
+        reviewer->review->note = arena_printf(
+            arena, "clang's IR is taken to be right, since %s",
+            other->outcome.status == RUN_OK ? "the source or its options tell front ends apart"
+                                            : describe_silence(reviewer, other));
+}
+
+/* Where nvcc's builds differ, even a rule that most CUDA breaks may be the cause. */
+static void blame_lesser_fault(const Reviewer *reviewer, const SourceBuild *as_written) {
+    Witness strict = {*as_written};
+    run(reviewer, &strict);
+    SourceFault fault = fault_of(reviewer, &strict);
+    if (fault.detail)
+        find_undefined(reviewer, &strict, fault.detail);
+}
+
+/* `clang` has run well, and the tested build does not match it. False if clang says nothing. */
+static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
+                             const Witness *unoptimised) {
+    Arena *arena = reviewer->source->arena;
+    Relation relation = relate(reviewer, &clang->outcome, &unoptimised->outcome);
+    bool has_run = unoptimised->outcome.status == RUN_OK;
+    bool builds_agree = has_run && relate_tested(reviewer, unoptimised) == RELATION_SAME;
+    if (relation == RELATION_DIFFERENT && !clang->build.may_differ)
+        find_difference(reviewer, clang,
+                        arena_printf(arena,
+                                     "the right values are those of %s, and nvcc's unoptimised "
+                                     "build differs from them too: either front end may be wrong, "
+                                     "or C++ leaves a choice, as with the order of arguments",
+                                     clang->build.name));
+    else if (relation == RELATION_DIFFERENT || builds_agree)
+        return false;
+    else if (has_run)
+        find_difference(reviewer, clang, NULL);
+    else if (reviewer->request->outcome->status == RUN_OK && !clang->build.may_differ)
+        find_difference(reviewer, clang,
+                        arena_printf(arena,
+                                     "the right values are those of %s, which may lawfully differ "
+                                     "from nvcc, and %s",
+                                     clang->build.name, describe_silence(reviewer, unoptimised)));
+    return reviewer->review->result == REVIEW_DIFFERS;
+}
+
+/* `gap` says why clang's IR does not settle it. */
+static void compare_builds(const Reviewer *reviewer, const Witness *unoptimised, const char *gap) {
+    Arena *arena = reviewer->source->arena;
+    if (reviewer->request->outcome->status != RUN_OK)
+        return;
+    if (unoptimised->outcome.status != RUN_OK)
+        reviewer->review->note = arena_printf(arena, "nvcc's PTX is taken to be right: %s, and %s",
+                                              gap, describe_silence(reviewer, unoptimised));
+    else if (relate_tested(reviewer, unoptimised) == RELATION_SAME)
+        reviewer->review->note = arena_printf(
+            arena, "nvcc's unoptimised build stands in as the source's reference, since %s", gap);
+    else
+        find_difference(reviewer, unoptimised,
+                        arena_printf(arena,
+                                     "the right values are those of nvcc's unoptimised build, "
+                                     "which cannot show that the source is defined, and %s",
+                                     gap));
+}
+
+static const char *describe_gap(const Reviewer *reviewer, const Witness *clang, SourceFault fault) {
+    Arena *arena = reviewer->source->arena;
+    if (fault.detail)
+        return arena_printf(arena, "%s finds this: %s", clang->build.name,
+                            in_source_lines(reviewer, clang, fault.detail));
+    return clang->outcome.status == RUN_OK
+               ? arena_printf(arena, "%s does not settle every result", clang->build.name)
+               : describe_silence(reviewer, clang);
+}
+
+static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
+    const SourceCase *source = reviewer->source;
+    const ReviewRequest *request = reviewer->request;
+    SourceBuild as_written = clang->build;
+    if (!as_written.problem)
+        clang->build.kernel.module = source_relax_rules(source->arena, as_written.kernel.module);
+    run(reviewer, clang);
+    SourceFault fault = fault_of(reviewer, clang);
+    if (fault.is_certain && !clang->build.may_differ && !request->never_skip) {
+        find_undefined(reviewer, clang, fault.detail);
+        return true;
+    }
+    bool has_run = clang->outcome.status == RUN_OK;
+    bool matches = has_run && relate_tested(reviewer, clang) == RELATION_SAME;
+    if (matches && relate(reviewer, request->outcome, &clang->outcome) == RELATION_SAME)
+        return true;
+    Witness unoptimised;
+    if (!source_build_unoptimised(source, &unoptimised.build, err))
+        return false;
+    run(reviewer, &unoptimised);
+    if (!has_run || matches || !weigh_difference(reviewer, clang, &unoptimised))
+        compare_builds(reviewer, &unoptimised, describe_gap(reviewer, clang, fault));
+    if (reviewer->review->result == REVIEW_DIFFERS)
+        blame_lesser_fault(reviewer, &as_written);
+    return true;
+}
+
+bool source_review(const SourceCase *source, const ReviewRequest *request, Review *review,
+                   Error *err) {
+    Reviewer reviewer = {source, request, &source->kernel->launches.items[request->launch], review};
+    *review = (Review){REVIEW_PASSED};
+    if (request->outcome->status == RUN_UNSUPPORTED)
+        return true;
+    Witness other;
+    if (!source_build_other(source, &other.build, err))
+        return false;
+    if (source->frontends->own.kind == &nvcc_kind)
+        return review_nvcc(&reviewer, &other, err);
+    review_clang(&reviewer, &other);
+    return true;
+}

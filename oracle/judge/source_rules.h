@@ -1,0 +1,21 @@
+/* source_rules.h: the rules of C++, as clang's IR keeps them before any pass has run. */
+#ifndef LANESMITH_ORACLE_JUDGE_SOURCE_RULES_H
+#define LANESMITH_ORACLE_JUDGE_SOURCE_RULES_H
+#include "core/exec/outcome.h"
+#include "core/program/kernel.h"
+
+typedef struct SourceFault {
+    const char *detail; /* with lines of the IR; NULL if the run broke no rule */
+    bool is_certain;    /* otherwise CUDA defines it, or clang may have brought it in */
+} SourceFault;
+
+/* The rule that the source broke in this run of its IR. One that touched no result is not seen. */
+SourceFault source_find_fault(Arena *arena, const Kernel *kernel, const Outcome *outcome);
+/* Whether what the run lacks may be bytes of a union. clang passes one by value as if it were one
+ * of its members, whose padding is then lost. */
+bool source_may_lose_bytes(const Kernel *kernel, const Outcome *outcome);
+/* A copy without the rules that everyday CUDA breaks: a pointer may leave its array and come back,
+ * and a variable is aligned enough to be read as a vector. */
+Module *source_relax_rules(Arena *arena, const Module *module);
+
+#endif
