@@ -246,7 +246,11 @@ static Value dot(const PtxStep *step, unsigned terms, unsigned first_byte) {
     uint64_t total = source_bits(step, 2);
     for (unsigned i = 0; i < terms; i++)
         total += (uint64_t)(part_of(step, 0, i, 32 / terms) * part_of(step, 1, first_byte + i, 8));
-    return ptx_result(step, total);
+    /* nvcc leaves the two bytes that dp2a does not read unwritten. */
+    uint64_t read = low_mask(8 * terms) << 8 * first_byte;
+    bool is_known = value_is_known(step->sources[0]) && (step->sources[1].known & read) == read &&
+                    value_is_known(step->sources[2]);
+    return is_known ? value_exact(total & low_mask(step->width)) : ptx_unknown(step);
 }
 
 static Value eval_dp4a(PtxStep *step) {
