@@ -1,5 +1,7 @@
 #include "core/ir/nvvm_ir.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/ir/layout.h"
@@ -56,7 +58,7 @@ static IrTypeSet listed_types(const char *row) {
     return 0;
 }
 
-/* The specification has 16-bit floats only as integers, which intrinsics convert. */
+/* The specification's calling convention and arithmetic intrinsics have no such type. */
 static bool holds_narrow_float(const Type *type) {
     if (!type)
         return false;
@@ -154,13 +156,34 @@ static const char *find_target(const char *text, const char *key) {
     return NULL;
 }
 
-/* One that is missing goes at the start of the first line. */
+static const char *skip_leading_comments(const char *text) {
+    while (text[strspn(text, BLANKS)] == ';') {
+        text += strspn(text, BLANKS);
+        text += strcspn(text, "\n");
+        text += *text == '\n';
+    }
+    return text;
+}
+
+/* One that is missing goes before the first line of code. */
 static Bytes set_target(Arena *arena, Bytes text, const char *key, const char *value) {
-    const char *old = find_target(text.data, key);
+    const char *start = find_target(text.data, key), *end;
+    if (start) {
+        end = start + strcspn(start, "\"");
+    } else {
+        start = end = skip_leading_comments(text.data);
+        value = arena_printf(arena, "target %s = \"%s\"\n", key, value);
+    }
     return bytes_of_string(
-        old ? arena_printf(arena, "%.*s%s%s", (int)(old - text.data), text.data, value,
-                           old + strcspn(old, "\""))
-            : arena_printf(arena, "target %s = \"%s\" %s", key, value, text.data));
+        arena_printf(arena, "%.*s%s%s", (int)(start - text.data), text.data, value, end));
+}
+
+static unsigned long unused_node_number(const char *text) {
+    unsigned long unused = 0;
+    for (const char *at = text; (at = strchr(at, '!')); at++)
+        if (isdigit((unsigned char)at[1]) && strtoul(at + 1, NULL, 10) < INT32_MAX)
+            unused = MAX_OF(unused, strtoul(at + 1, NULL, 10) + 1);
+    return unused;
 }
 
 Bytes nvvm_adapt_text(Arena *arena, Bytes text) {
@@ -168,8 +191,8 @@ Bytes nvvm_adapt_text(Arena *arena, Bytes text) {
     text = set_target(arena, text, "datalayout", NVVM_DATA_LAYOUT);
     if (strstr(text.data, "\n!nvvmir.version"))
         return text;
-    /* No module has so many nodes of its own. */
+    unsigned long node = unused_node_number(text.data);
     return bytes_of_string(
-        arena_printf(arena, "%s\n!nvvmir.version = !{!%d}\n!%d = " NVVM_VERSION_NODE "\n",
-                     text.data, INT32_MAX, INT32_MAX));
+        arena_printf(arena, "%s\n!nvvmir.version = !{!%lu}\n!%lu = " NVVM_VERSION_NODE "\n",
+                     text.data, node, node));
 }

@@ -20,7 +20,7 @@ const char *nvvm_find_unsupported(Arena *arena, const Module *module);
 /* Whether an atomic is stronger than monotonic. NVVM IR accepts that, but has no memory model. */
 bool nvvm_relies_on_ordering(const Module *module);
 /* Gives the text of a module the data layout, triple and version without which libNVVM refuses it.
- * Lines keep their numbers. */
+ */
 Bytes nvvm_adapt_text(Arena *arena, Bytes text);
 
 #endif

@@ -132,7 +132,7 @@ void case_check_nvvm_support(const Judge *judge, Arena *arena, const TestCase *t
             arena, test->judgement,
             arena_printf(
                 arena,
-                "the kernel has %s, which NVIDIA's specification of NVVM IR does not support",
+                "the kernel has %s, which is outside the NVVM IR that libNVVM is known to support",
                 what));
 }
 

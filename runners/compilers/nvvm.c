@@ -123,7 +123,8 @@ bool nvvm_find(Arena *arena, const Target *target, Compiler *nvvm, Error *err) {
 
 const char *nvvm_toolkit(Arena *arena, const Compiler *nvvm) {
     const char *folder = path_folder(arena, nvvm->path);
-    return path_join(arena, folder, string_ends_with(folder, "nvvm/lib64") ? "../.." : "..");
+    return path_folder(arena, string_ends_with(folder, "nvvm/lib64") ? path_folder(arena, folder)
+                                                                     : folder);
 }
 
 Stage nvvm_stage(Arena *arena, const Compiler *nvvm, const Target *target) {

@@ -58,15 +58,16 @@ static const char *adapted(const char *text) {
     return nvvm_adapt_text(test_arena(), bytes_of_string(text)).data;
 }
 
-TEST(adapted_text_keeps_its_lines_and_is_adapted_once) {
+TEST(adapting_text_changes_only_what_it_must) {
     static const char own[] = "; target triple = \"x\"\n\n  target  datalayout=\"e\" ; mine\n"
                               "target triple = \"nvptx64\"\n!nvvmir.version = !{!0}\n";
     assert_string_equal(adapted(own),
                         "; target triple = \"x\"\n\n  target  datalayout=\"" NVVM_DATA_LAYOUT
                         "\" ; mine\ntarget triple = \"nvptx64-nvidia-cuda\"\n"
                         "!nvvmir.version = !{!0}\n");
-    const char *bare = adapted("; a comment\ndefine void @k() {\n ret void\n}\n");
-    assert_true(string_starts_with(strchr(bare, '\n'), "\ndefine void @k"));
+    const char *bare = adapted("; a comment\ndefine void @k() {\n ret void\n}\n!7 = !{}");
+    assert_true(string_starts_with(bare, "; a comment\ntarget datalayout"));
+    assert_non_null(strstr(bare, "!7 = !{}\n!nvvmir.version = !{!8}\n"));
     assert_string_equal(adapted(bare), bare);
     assert_int_equal(test_read_ir(bytes_of_string(bare))->arch.family, ARCH_NVIDIA);
 }
@@ -76,7 +77,7 @@ int main(void) {
         cmocka_unit_test(what_the_specification_lacks_is_named),
         cmocka_unit_test(shared_memory_has_no_initial_value_and_subnormals_no_attribute),
         cmocka_unit_test(only_a_stronger_ordering_than_monotonic_is_relied_on),
-        cmocka_unit_test(adapted_text_keeps_its_lines_and_is_adapted_once),
+        cmocka_unit_test(adapting_text_changes_only_what_it_must),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
