@@ -36,7 +36,7 @@ struct Generator {
     void *state; /* the dialect's */
     Module *module;
     uint32_t compiler_major, newest_ptx; /* as in GeneratorOptions */
-    bool for_nvvm;                       /* likewise */
+    bool for_nvvm, for_source;           /* likewise */
     WorkaroundSet workarounds;           /* those that the compiler needs */
     uint32_t function, block;            /* where instructions go */
     uint32_t emitted; /* instructions so far; a dialect may add to it for a costly one */

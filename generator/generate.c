@@ -24,6 +24,8 @@ const Dialect *dialect_of(const Language *language) {
 
 FeatureSet generator_features(const GeneratorOptions *options) {
     FeatureSet features = dialect_of(options->language)->features(&options->arch);
+    if (options->for_source)
+        features &= ~FEATURE_BIT(FEATURE_MATRIX);
     return options->for_nvvm ? features & ~FEATURES_SMALL_FLOATS : features;
 }
 
@@ -102,6 +104,7 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     gen.compiler_major = options->compiler_major;
     gen.newest_ptx = options->newest_ptx;
     gen.for_nvvm = options->for_nvvm;
+    gen.for_source = options->for_source;
     gen.workarounds = workarounds_for(options);
     gen.filter = &options->filter;
     gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required,

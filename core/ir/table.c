@@ -54,7 +54,7 @@ bool ir_op_is_intrinsic(const IrOp *op) {
     return op->opcode.name[0] == 'l' && string_starts_with(op->opcode.name, "llvm.");
 }
 
-static IrChips chip_of(const Arch *arch) {
+IrChips ir_chip_of(const Arch *arch) {
     static const struct {
         ArchFamily family;
         uint32_t first, last;
@@ -75,7 +75,7 @@ static IrChips chip_of(const Arch *arch) {
 }
 
 bool ir_op_available(const IrOp *op, const Arch *arch, uint32_t llvm_major) {
-    return op->chips & chip_of(arch) && (!llvm_major || llvm_major >= op->since || op->old_name);
+    return op->chips & ir_chip_of(arch) && (!llvm_major || llvm_major >= op->since || op->old_name);
 }
 
 static IrTypeSet integer_class(uint32_t bits) {

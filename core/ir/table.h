@@ -254,6 +254,7 @@ static inline const IrOp *ir_op_of(const Instr *instr) {
     return (const IrOp *)instr->opcode;
 }
 
+IrChips ir_chip_of(const Arch *arch);
 bool ir_op_is_intrinsic(const IrOp *op);
 /* Whether that LLVM (0 for the newest) compiles the row for `arch`. */
 bool ir_op_available(const IrOp *op, const Arch *arch, uint32_t llvm_major);

@@ -35,14 +35,15 @@ static uint32_t widest_atomic(const Generator *gen) {
     const Arch *arch = &gen->module->arch;
     bool has_128 = arch->family == ARCH_X86 ? arch->number != 1
                                             : arch->family == ARCH_NVIDIA && arch->number >= HOPPER;
-    return has_128 && !is_left_out(gen, CONSTRUCT_128_BIT_ATOMIC) ? 128 : 64;
+    return has_128 && !gen->for_source && !is_left_out(gen, CONSTRUCT_128_BIT_ATOMIC) ? 128 : 64;
 }
 
 bool ir_has_atomic(const Generator *gen, AtomicOp op, const Type *type, UNUSED Space space) {
     const IrOp *row = ir_op(rows[op]);
     if (gen->for_nvvm && (row->family != IR_FAMILY_ATOMIC || !nvvm_supports_row(row, type, NULL)))
         return false;
-    return ir_has_row(gen, row) && type->bits <= widest_atomic(gen);
+    return ir_has_row(gen, row) && type->bits <= widest_atomic(gen) &&
+           ir_has_spelling(gen, row, NULL, type);
 }
 
 static bool has_orderings(const Generator *gen) {

@@ -25,7 +25,7 @@ typedef struct Catalogue {
     Arena arena;
     Arch arch;
     uint32_t compiler_major;
-    bool for_nvvm;
+    bool for_nvvm, for_source;
     WorkaroundSet workarounds;
     Choices common[FEATURE_COUNT], own[FEATURE_COUNT];
 } Catalogue;
@@ -132,11 +132,12 @@ static const Catalogue *catalogue_of(const Generator *gen) {
     const Arch *arch = &gen->module->arch;
     if (catalogue.arch.family == arch->family && catalogue.compiler_major == gen->compiler_major &&
         catalogue.for_nvvm == gen->for_nvvm && catalogue.workarounds == gen->workarounds &&
-        string_equal(catalogue.arch.name, arch->name))
+        catalogue.for_source == gen->for_source && string_equal(catalogue.arch.name, arch->name))
         return &catalogue;
     arena_free(&catalogue.arena);
     catalogue = (Catalogue){.arch = *arch,
                             .compiler_major = gen->compiler_major,
+                            .for_source = gen->for_source,
                             .for_nvvm = gen->for_nvvm,
                             .workarounds = gen->workarounds};
     for (uint32_t i = 0; i < ir_op_count(); i++)
@@ -174,7 +175,8 @@ bool ir_row_signature(const Generator *gen, const IrOp *op, const Type *t, const
                       IrSignature *signature) {
     return ir_op_signature(op, t, u, signature) && !is_impractical(gen, op, t, u) &&
            !workarounds_exclude_row(gen->workarounds, &op->opcode, t, u) &&
-           (!gen->for_nvvm || nvvm_supports_row(op, t, u));
+           (!gen->for_nvvm || nvvm_supports_row(op, t, u)) &&
+           ir_has_spelling(gen, op, signature->sources[0], signature->result);
 }
 
 /* The other overloaded type, to go with `first`. */

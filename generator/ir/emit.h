@@ -4,9 +4,10 @@
 #ifndef LANESMITH_GENERATOR_IR_EMIT_H
 #define LANESMITH_GENERATOR_IR_EMIT_H
 #include "core/ir/builder.h"
+#include "core/ir/cxx/cxx.h"
+#include "core/ir/known_bits.h"
 #include "core/ir/nvvm_ir.h"
 #include "generator/context.h"
-#include "generator/ir/known_bits.h"
 
 typedef struct IrSlots IrSlots;
 
@@ -24,9 +25,15 @@ static inline IrState *ir_state(const Generator *gen) {
 static inline ArchFamily ir_target(const Generator *gen) {
     return gen->module->arch.family;
 }
+/* Whether it can be printed, for that first source and result. NULL stands for any type. */
+static inline bool ir_has_spelling(const Generator *gen, const IrOp *op, const Type *source,
+                                   const Type *result) {
+    return !gen->for_source || cxx_has_row(&gen->module->arch, op, source, result);
+}
 static inline bool ir_has_row(const Generator *gen, const IrOp *op) {
     return ir_op_available(op, &gen->module->arch, gen->compiler_major) &&
-           (!gen->for_nvvm || nvvm_supports_row(op, NULL, NULL));
+           (!gen->for_nvvm || nvvm_supports_row(op, NULL, NULL)) &&
+           ir_has_spelling(gen, op, NULL, NULL);
 }
 static inline const IrOp *ir_row_or(const Generator *gen, const char *name, const char *fallback) {
     return ir_op(ir_has_row(gen, ir_op(name)) ? name : fallback);

@@ -1,4 +1,4 @@
-#include "generator/ir/known_bits.h"
+#include "core/ir/known_bits.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* known_bits.h: what holds of a value for every input, and the promises that follow.
  * KnownBits has an integer's clear bits and sign copies, and a bound on a float. It covers all the
  * elements of a vector. Zeroed, it claims nothing. A promise is an IR flag such as nsw. */
-#ifndef LANESMITH_GENERATOR_IR_KNOWN_BITS_H
-#define LANESMITH_GENERATOR_IR_KNOWN_BITS_H
+#ifndef LANESMITH_IR_KNOWN_BITS_H
+#define LANESMITH_IR_KNOWN_BITS_H
 #include "core/ir/table.h"
 
 typedef struct KnownBits {

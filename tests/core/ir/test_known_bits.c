@@ -1,5 +1,5 @@
 #include "core/ir/builder.h"
-#include "generator/ir/known_bits.h"
+#include "core/ir/known_bits.h"
 #include "tests/support/test.h"
 
 enum { WIDTH = 4, VALUES = 1 << WIDTH };

@@ -1,0 +1,103 @@
+/* The includes and helper functions that printed code may use. Each comes only if it is named. */
+#include <string.h>
+
+#include "core/ir/cxx/printer.h"
+
+typedef struct Helper {
+    const char *name, *definition;
+} Helper;
+
+#define DEVICE "static __device__ "
+#define TEMPLATE(parameters) "template <" parameters "> " DEVICE
+#define WIDE "unsigned __int128"
+#define HALVES " x) {\n  unsigned long long high = x >> 64, low = x;\n  return "
+
+/* One may use only those before it. */
+static const Helper helpers[] = {
+    {"memcpy_cast", TEMPLATE("class To, class From") "To memcpy_cast(From from) {\n"
+                                                     "  To to;\n"
+                                                     "  memcpy(&to, &from, sizeof to);\n"
+                                                     "  return to;\n}"},
+    {"union_cast", TEMPLATE("class To, class From") "To union_cast(From from) {\n"
+                                                    "  union { From from; To to; } both = {from};\n"
+                                                    "  return both.to;\n}"},
+    {"popc128", DEVICE "int popc128(" WIDE HALVES "__popcll(high) + __popcll(low);\n}"},
+    {"clz128", DEVICE "int clz128(" WIDE HALVES "high ? __clzll(high) : 64 + __clzll(low);\n}"},
+    {"ffs128", DEVICE "int ffs128(" WIDE HALVES "low ? __ffsll(low) : 64 + __ffsll(high);\n}"},
+    {"brev128",
+     DEVICE WIDE " brev128(" WIDE HALVES "(" WIDE ")__brevll(low) << 64 | __brevll(high);\n}"},
+    {"bswap64", DEVICE "unsigned long long bswap64(unsigned long long x) {\n"
+                       "  unsigned long long swapped = 0;\n"
+                       "  for (int i = 0; i < 8; i++)\n"
+                       "    swapped = swapped << 8 | (unsigned char)(x >> 8 * i);\n"
+                       "  return swapped;\n}"},
+    {"bswap128",
+     DEVICE WIDE " bswap128(" WIDE HALVES "(" WIDE ")bswap64(low) << 64 | bswap64(high);\n}"},
+    {"product_overflows",
+     DEVICE "bool product_overflows(__int128 a, __int128 b, " WIDE " greatest) {\n"
+            "  " WIDE " x = a, y = b;\n"
+            "  x = a < 0 ? -x : x;\n"
+            "  y = b < 0 ? -y : y;\n"
+            "  return y && x > (greatest + ((a < 0) != (b < 0))) / y;\n}"},
+    {"minimum",
+     TEMPLATE(
+         "class T") "T minimum(T a, T b) {\n"
+                    "  return a != a || a < b || (a == b && __float_as_int(a) < 0) ? a : b;\n}"},
+    {"maximum",
+     TEMPLATE(
+         "class T") "T maximum(T a, T b) {\n"
+                    "  return a != a || a > b || (a == b && __float_as_int(b) < 0) ? a : b;\n}"},
+    {"minimumnum",
+     TEMPLATE(
+         "class T") "T minimumnum(T a, T b) {\n"
+                    "  return b != b || a < b || (a == b && __float_as_int(a) < 0) ? a : b;\n}"},
+    {"maximumnum",
+     TEMPLATE(
+         "class T") "T maximumnum(T a, T b) {\n"
+                    "  return b != b || a > b || (a == b && __float_as_int(b) < 0) ? a : b;\n}"},
+    {"compare_swap",
+     TEMPLATE(
+         "class T, int success, int failure, int scope") "T compare_swap(T *at, T old, T value) {\n"
+                                                         "  "
+                                                         "__hip_atomic_compare_exchange_strong(at, "
+                                                         "&old, value, success, failure, scope);\n"
+                                                         "  return old;\n}"},
+};
+
+static const struct {
+    const char *header, *words[2];
+} cuda_headers[] = {
+    {"cuda_fp16.h", {"_half", "2half"}},
+    {"cuda_bf16.h", {"bfloat16", "bfloat16"}},
+    {"cuda_fp8.h", {"__nv_cvt_", "__nv_cvt_"}},
+};
+
+static bool has_word(const char *types, const char *code, const char *word) {
+    return strstr(types, word) || strstr(code, word);
+}
+
+static void print_includes(const Arch *arch, const char *types, const char *code, Text *out) {
+    if (arch->family == ARCH_AMD)
+        text_append(out, "#include <hip/hip_runtime.h>\n");
+    for (size_t i = 0; arch->family != ARCH_AMD && i < COUNT_OF(cuda_headers); i++)
+        if (has_word(types, code, cuda_headers[i].words[0]) ||
+            has_word(types, code, cuda_headers[i].words[1]))
+            text_printf(out, "#include <%s>\n", cuda_headers[i].header);
+    if (arch->family == ARCH_AMD &&
+        (has_word(types, code, "float") || has_word(types, code, "double") ||
+         has_word(types, code, "_Float16") || has_word(types, code, "__bf16")))
+        text_append(out, "#pragma clang fp contract(off)\n");
+}
+
+void cxx_print_support(const Arch *arch, const char *types, const char *code, Text *out) {
+    bool is_used[COUNT_OF(helpers)] = {0};
+    for (size_t i = COUNT_OF(helpers); i-- > 0;) {
+        is_used[i] = cxx_mentions(code, helpers[i].name);
+        for (size_t user = i + 1; user < COUNT_OF(helpers); user++)
+            is_used[i] |= is_used[user] && cxx_mentions(helpers[user].definition, helpers[i].name);
+    }
+    print_includes(arch, types, code, out);
+    for (size_t i = 0; i < COUNT_OF(helpers); i++)
+        if (is_used[i])
+            text_printf(out, "%s\n", helpers[i].definition);
+}
