@@ -1,16 +1,21 @@
 #include "core/ir/reader/downgrade.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/ir/float_literal.h"
 #include "core/ir/reader/bitcode.h"
+#include "core/ir/reader/debug_info.h"
+#include "core/ir/reader/tokens.h"
 #include "core/ir/table.h"
 
-#define BLANKS " \t"
+enum { NEW_FLOATS_SINCE = 23, BYTE_TYPES_SINCE = 23, BLOCK_COMMENTS_SINCE = 21 };
 
-enum { NEW_FLOATS_SINCE = 23, BLOCK_COMMENTS_SINCE = 21 };
+enum { MOST_ARGUMENTS = 4 };
+
+typedef struct Edit {
+    const char *start, *end, *text, *change;
+} Edit;
 
 typedef struct Rewriter {
     Arena *arena;
@@ -21,6 +26,7 @@ typedef struct Rewriter {
     const char *word, *end;  /* the token at hand */
     const char *declaration; /* the `declare` on this line, or NULL */
     FloatFormat format;      /* the float type named last, which is a literal's */
+    Edit in_arguments;       /* made when the reading gets there, so that no token is passed over */
 } Rewriter;
 
 typedef struct Spelling Spelling;
@@ -31,20 +37,6 @@ struct Spelling {
     const char *older;
     const char *change; /* for the user; NULL for the word itself */
 };
-
-static const char *skip_blanks(const char *at) {
-    return at + strspn(at, BLANKS);
-}
-
-static const char *word_end(const char *at) {
-    while (isalnum((unsigned char)*at) || (*at && strchr("-+$._%@!#", *at)))
-        at++;
-    return at;
-}
-
-static bool is_word(const char *at, const char *word) {
-    return string_starts_with(at, word) && word_end(at) == at + strlen(word);
-}
 
 /* The end of the parentheses that open at `at` and close on its line; `at` if there are none. */
 static const char *skip_parentheses(const char *at) {
@@ -82,6 +74,23 @@ static void rewrite_word(Rewriter *rewriter, const Spelling *spelling) {
     replace_up_to(rewriter, spelling, skip_parentheses(rewriter->end), spelling->older);
 }
 
+static void rename_word(Rewriter *rewriter, const Spelling *spelling) {
+    replace_up_to(rewriter, spelling, rewriter->end, spelling->older);
+}
+
+/* An attribute that had no arguments before. */
+static void drop_if_parameterised(Rewriter *rewriter, const Spelling *spelling) {
+    if (*rewriter->end == '(')
+        rewrite_word(rewriter, spelling);
+}
+
+/* An instruction that is followed by the flag `older`. */
+static void drop_flag(Rewriter *rewriter, const Spelling *spelling) {
+    const char *flag = ir_skip_blanks(rewriter->end);
+    if (ir_is_word(flag, spelling->older))
+        replace(rewriter, flag, ir_word_end(flag), "", change_of(spelling));
+}
+
 static void rewrite_captures(Rewriter *rewriter, const Spelling *spelling) {
     replace_up_to(rewriter, spelling, skip_parentheses(rewriter->end),
                   string_starts_with(rewriter->end, "(none)") ? "nocapture" : "");
@@ -104,15 +113,15 @@ static void rewrite_denormal_modes(Rewriter *rewriter, const Spelling *spelling)
     const char *at = rewriter->end, *end = skip_parentheses(at), *older = "";
     while (at + 1 < end) {
         bool is_input = *at == '|';
-        at = skip_blanks(at + 1);
+        at = ir_skip_blanks(at + 1);
         bool is_f32 = string_starts_with(at, "float:");
-        at = skip_blanks(at + (is_f32 ? strlen("float:") : 0));
+        at = ir_skip_blanks(at + (is_f32 ? strlen("float:") : 0));
         size_t mode = 0;
-        while (mode < COUNT_OF(modes) && !is_word(at, modes[mode][0]))
+        while (mode < COUNT_OF(modes) && !ir_is_word(at, modes[mode][0]))
             mode++;
         if (mode == COUNT_OF(modes))
             return;
-        at = skip_blanks(word_end(at));
+        at = ir_skip_blanks(ir_word_end(at));
         const char *key = is_f32 ? " \"denormal-fp-math-f32\"=\"" : " \"denormal-fp-math\"=\"";
         older = arena_printf(rewriter->arena, "%s%s%s%s", older, is_input ? "," : key,
                              modes[mode][1], *at == '|' ? "" : "\"");
@@ -124,21 +133,21 @@ static void rewrite_denormal_modes(Rewriter *rewriter, const Spelling *spelling)
 static void drop_fast_math(Rewriter *rewriter, const Spelling *spelling) {
     static const char *const flags[] = {"fast", "reassoc", "nnan",     "ninf",
                                         "nsz",  "arcp",    "contract", "afn"};
-    const char *at = skip_blanks(rewriter->end);
-    for (const char *end; (end = word_end(at)) > at; at = skip_blanks(end)) {
+    const char *at = ir_skip_blanks(rewriter->end);
+    for (const char *end; (end = ir_word_end(at)) > at; at = ir_skip_blanks(end)) {
         size_t flag = 0;
-        while (flag < COUNT_OF(flags) && !is_word(at, flags[flag]))
+        while (flag < COUNT_OF(flags) && !ir_is_word(at, flags[flag]))
             flag++;
         if (flag < COUNT_OF(flags))
             replace(rewriter, at, end, "", change_of(spelling));
-        else if (!is_word(at, "nneg"))
+        else if (!ir_is_word(at, "nneg"))
             return;
     }
 }
 
 /* The processor moves from the triple to -mcpu. */
 static void rewrite_triple(Rewriter *rewriter, const Spelling *spelling) {
-    const char *quote = rewriter->end + strspn(rewriter->end, BLANKS "=");
+    const char *quote = rewriter->end + strspn(rewriter->end, " \t=");
     size_t length = *quote ? strcspn(quote + 1, "\"\n") : 0;
     if (!string_starts_with(quote, "\"amdgpu") || quote[1 + length] != '"')
         return;
@@ -191,6 +200,59 @@ static void narrow_record_count(Rewriter *rewriter, const Spelling *spelling) {
         replace(rewriter, count, count + strlen("i64"), "i32", change_of(spelling));
 }
 
+/* Finds the comma or parenthesis after each argument of the call at hand. Returns how many there
+ * are, or 0 if they are too many or do not end on this line. */
+static uint32_t split_arguments(const Rewriter *rewriter, const char *ends[MOST_ARGUMENTS]) {
+    uint32_t count = 0;
+    int depth = 0;
+    for (const char *at = rewriter->end;
+         *rewriter->end == '(' && *at && *at != '\n' && count < MOST_ARGUMENTS;
+         at = ir_token_end(at)) {
+        if (depth == 1 && (*at == ',' || *at == ')'))
+            ends[count++] = at;
+        if (!(depth += (strchr("(<[{", *at) != NULL) - (strchr(")>]}", *at) != NULL)))
+            return count;
+    }
+    return 0;
+}
+
+/* The alignment was an argument after the pointer, and not an attribute of it. */
+static void add_alignment(Rewriter *rewriter, const Spelling *spelling, uint32_t pointer) {
+    const char *ends[MOST_ARGUMENTS], *alignment = "1";
+    if (split_arguments(rewriter, ends) != 3 || drop_declaration(rewriter, spelling))
+        return;
+    for (const char *at = pointer ? ends[pointer - 1] : rewriter->end; at < ends[pointer];
+         at = ir_token_end(at))
+        alignment = ir_is_word(at, "align") ? ir_word_end(at) : alignment;
+    rewriter->in_arguments =
+        (Edit){ends[pointer], ends[pointer],
+               arena_printf(rewriter->arena, ", i32 %lu", strtoul(alignment, NULL, 10)),
+               change_of(spelling)};
+}
+
+static void align_masked_load(Rewriter *rewriter, const Spelling *spelling) {
+    add_alignment(rewriter, spelling, 0);
+}
+
+static void align_masked_store(Rewriter *rewriter, const Spelling *spelling) {
+    add_alignment(rewriter, spelling, 1);
+}
+
+/* The last argument, the rounding, was a part of the name. `older` is what followed it there. */
+static void name_rounding(Rewriter *rewriter, const Spelling *spelling) {
+    static const char *const roundings[] = {"rz", "rn", "rp", "rm"};
+    const char *ends[MOST_ARGUMENTS];
+    if (split_arguments(rewriter, ends) != 3 || drop_declaration(rewriter, spelling))
+        return;
+    const char *digit = ends[2] - 1;
+    if (digit[-1] != ' ' || *digit < '0' || *digit > '3')
+        return;
+    replace_up_to(rewriter, spelling, rewriter->end,
+                  arena_printf(rewriter->arena, "@llvm.nvvm.add.%s%s", roundings[*digit - '0'],
+                               spelling->older));
+    rewriter->in_arguments = (Edit){ends[1], ends[2], "", change_of(spelling)};
+}
+
 #define ASYNC_LOAD(name, older)                                                                    \
     {                                                                                              \
         23, "@llvm.amdgcn." name, rename_intrinsic, "@llvm.amdgcn." older,                         \
@@ -202,16 +264,29 @@ static void narrow_record_count(Rewriter *rewriter, const Spelling *spelling) {
 #define INLINE_PTX(text, constraints) "asm \"" text "\", \"" constraints "\""
 #define ASYNC_MARKS "asynchronous marks (each wait is now for all loads)"
 #define LIFETIMES "lifetime markers without a size"
+#define FADD(name, older)                                                                          \
+    { 24, "@llvm.nvvm.fadd" name, name_rounding, older, "llvm.nvvm.fadd" }
+#define MASKED(name, rewrite)                                                                      \
+    { 22, "@llvm.masked." name, rewrite, NULL, "masked accesses without an alignment argument" }
+#define RESIZE_FLAGS "fast-math flags on fptrunc and fpext"
 #define CONVERSION_FLAGS "fast-math flags on conversions from integers"
 
 /* An attribute of a function becomes a string, which LLVM ignores: a group may not be empty. */
 static const Spelling spellings[] = {
     {24, "nofreeobj", rewrite_word, ""},
+    {24, "addrspacecast", drop_flag, "nonnull", "addrspacecast nonnull"},
+    FADD(".f32", ".f"),
+    FADD(".ftz.f32", ".ftz.f"),
+    FADD(".sat.f32", ".sat.f"),
+    FADD(".ftz.sat.f32", ".ftz.sat.f"),
+    FADD(".f64", ".d"),
     {23, "triple", rewrite_triple, NULL, "the amdgpu triple"},
     {23, "denormal_fpenv", rewrite_denormal_modes},
     {23, "nooutline", rewrite_word, "\"nooutline\""},
     {23, "noipa", rewrite_word, "\"noipa\""},
-    {23, "dead_on_return", rewrite_word, ""},
+    {23, "flatten", rewrite_word, "\"flatten\""},
+    {23, "prefalign", rewrite_word, ""},
+    {23, "dead_on_return", drop_if_parameterised, ""},
     {23, "sitofp", drop_fast_math, NULL, CONVERSION_FLAGS},
     {23, "uitofp", drop_fast_math, NULL, CONVERSION_FLAGS},
     ASYNC_LOAD("load.async.to.lds", "load.to.lds"),
@@ -228,6 +303,11 @@ static const Spelling spellings[] = {
     {22, "@llvm.lifetime.start", add_lifetime_size, NULL, LIFETIMES},
     {22, "@llvm.lifetime.end", add_lifetime_size, NULL, LIFETIMES},
     {22, "@llvm.amdgcn.make.buffer.rsrc", narrow_record_count, NULL, "64-bit sizes of buffers"},
+    {22, "ptrtoaddr", rename_word, "ptrtoint"},
+    MASKED("load", align_masked_load),
+    MASKED("gather", align_masked_load),
+    MASKED("store", align_masked_store),
+    MASKED("scatter", align_masked_store),
     NVVM("ex2.approx.f32", "@llvm.nvvm.ex2.approx.f"),
     NVVM("ex2.approx.ftz.f32", "@llvm.nvvm.ex2.approx.ftz.f"),
     NVVM("fabs.f32", "@llvm.nvvm.fabs.f"),
@@ -237,6 +317,10 @@ static const Spelling spellings[] = {
     NVVM("div.full", INLINE_PTX("div.full.f32 $0, $1, $2;", "=f,f,f")),
     {21, "memory", rewrite_memory, "errnomem", "memory(errnomem)"},
     {21, "captures", rewrite_captures},
+    {21, "dead_on_return", rewrite_word, ""},
+    {20, "fptrunc", drop_fast_math, NULL, RESIZE_FLAGS},
+    {20, "fpext", drop_fast_math, NULL, RESIZE_FLAGS},
+    {20, "noext", rewrite_word, ""},
     {20, "samesign", rewrite_word, ""},
     {20, "nodivergencesource", rewrite_word, "\"nodivergencesource\""},
 };
@@ -248,7 +332,7 @@ static void rewrite_float(Rewriter *rewriter) {
     } types[] = {{"half", FLOAT_F16},   {"bfloat", FLOAT_BF16}, {"float", FLOAT_F32},
                  {"double", FLOAT_F64}, {"fp128", FLOAT_F64},   {"x86_fp80", FLOAT_F64}};
     for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (is_word(rewriter->word, types[i].name))
+        if (ir_is_word(rewriter->word, types[i].name))
             rewriter->format = types[i].format;
     uint64_t bits;
     const char *end = ir_read_new_float(rewriter->word, rewriter->format, &bits);
@@ -256,6 +340,13 @@ static void rewrite_float(Rewriter *rewriter) {
         return;
     replace(rewriter, rewriter->word, end, "", "float literals");
     ir_append_float(&rewriter->out, rewriter->format, bits);
+}
+
+/* An integer differs from b32 and the like only in that one poison bit makes all of it poison. */
+static void rewrite_byte_type(Rewriter *rewriter) {
+    const char *word = rewriter->word, *end = rewriter->end;
+    if (*word == 'b' && end > word + 1 && word + 1 + strspn(word + 1, "0123456789") == end)
+        replace(rewriter, word, word + 1, "i", "byte types (read as integers)");
 }
 
 /* The table of instructions knows what some intrinsics were called before. */
@@ -270,17 +361,19 @@ static void restore_old_name(Rewriter *rewriter) {
 }
 
 static bool has_spelling(const char *word, const Spelling *spelling) {
-    return *word == *spelling->word && (is_word(word, spelling->word) ||
+    return *word == *spelling->word && (ir_is_word(word, spelling->word) ||
                                         (*word == '@' && string_starts_with(word, spelling->word) &&
                                          word[strlen(spelling->word)] == '.'));
 }
 
 static void rewrite_token(Rewriter *rewriter) {
     const char *word = rewriter->word;
-    if (is_word(word, "declare"))
+    if (ir_is_word(word, "declare"))
         rewriter->declaration = word;
     if (rewriter->llvm < NEW_FLOATS_SINCE)
         rewrite_float(rewriter);
+    if (rewriter->llvm < BYTE_TYPES_SINCE)
+        rewrite_byte_type(rewriter);
     if (string_starts_with(word, "@llvm."))
         restore_old_name(rewriter);
     for (const Spelling *row = spellings; row < spellings + COUNT_OF(spellings); row++)
@@ -288,42 +381,37 @@ static void rewrite_token(Rewriter *rewriter) {
             row->rewrite(rewriter, row);
 }
 
-static const char *skip_past(const char *at, const char *closing) {
-    const char *found = strstr(at, closing);
-    return found ? found + strlen(closing) : at + strlen(at);
-}
-
-static void skip_block_comment(Rewriter *rewriter) {
-    const char *start = rewriter->word;
-    rewriter->end = skip_past(start + strlen("/*"), "*/");
-    if (rewriter->llvm >= BLOCK_COMMENTS_SINCE)
-        return;
-    replace(rewriter, start, rewriter->end, " ", "block comments");
-    for (const char *at = start; at < rewriter->end; at++)
+static void drop_block_comment(Rewriter *rewriter) {
+    replace(rewriter, rewriter->word, rewriter->end, " ", "block comments");
+    for (const char *at = rewriter->word; at < rewriter->end; at++)
         text_append(&rewriter->out, *at == '\n' ? "\n" : "");
 }
 
 static void read_token(Rewriter *rewriter) {
-    const char *at = rewriter->word = rewriter->end;
-    rewriter->end = word_end(at);
-    if (rewriter->end > at) {
-        if (*rewriter->end != ':') /* a label, or the name of a field */
-            rewrite_token(rewriter);
-    } else if (*at == ';') {
-        rewriter->end = at + strcspn(at, "\n");
-    } else if (*at == '"') {
-        rewriter->end = skip_past(at + 1, "\"");
-    } else if (string_starts_with(at, "/*")) {
-        skip_block_comment(rewriter);
-    } else {
-        rewriter->declaration = *at == '\n' ? NULL : rewriter->declaration;
-        rewriter->end++;
+    const Edit *edit = &rewriter->in_arguments;
+    if (rewriter->end == edit->start) {
+        replace(rewriter, edit->start, edit->end, edit->text, edit->change);
+        rewriter->in_arguments = (Edit){0};
     }
+    const char *at = rewriter->word = rewriter->end;
+    rewriter->end = ir_token_end(at);
+    if (ir_word_end(at) > at && *rewriter->end != ':') /* not a label, or the name of a field */
+        rewrite_token(rewriter);
+    else if (string_starts_with(at, "/*") && rewriter->llvm < BLOCK_COMMENTS_SINCE)
+        drop_block_comment(rewriter);
+    else if (*at == '\n')
+        rewriter->declaration = NULL;
 }
 
 Downgrade ir_downgrade(Arena *arena, Bytes text, uint32_t llvm) {
+    if (!llvm || ir_is_bitcode(text))
+        return (Downgrade){text};
+    DebugInfo debug_info = ir_find_debug_info(arena, text);
+    text = llvm < debug_info.since ? debug_info.stripped : text;
     Rewriter rewriter = {arena, llvm, {text}, .copied = text.data, .end = text.data};
-    while (llvm && !ir_is_bitcode(text) && *rewriter.end)
+    if (llvm < debug_info.since)
+        LIST_PUSH(arena, &rewriter.result.changes, "debug information (left out)");
+    while (*rewriter.end)
         read_token(&rewriter);
     if (rewriter.result.changes.count) {
         text_append_bytes(&rewriter.out, rewriter.copied,

@@ -10,6 +10,7 @@
 #include <llvm/Config/llvm-config.h>
 
 #include "core/base/process.h"
+#include "core/ir/reader/debug_info.h"
 #include "core/ir/reader/downgrade.h"
 #include "core/ir/reader/reader.h"
 
@@ -115,7 +116,8 @@ static void ignore_diagnostic(UNUSED LLVMDiagnosticInfoRef diagnostic, UNUSED vo
 LLVMModuleRef ir_parse(LLVMContextRef context, const Source *source, Error *err) {
     LLVMContextSetDiagnosticHandler(context, ignore_diagnostic, NULL);
     Arena scratch = {0};
-    Downgrade older = ir_downgrade(&scratch, source->text, LLVM_VERSION_MAJOR);
+    Downgrade older = ir_downgrade(&scratch, ir_find_debug_info(&scratch, source->text).stripped,
+                                   LLVM_VERSION_MAJOR);
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRangeCopy(older.text.data, older.text.size, source->path);
     LLVMModuleRef parsed = NULL;

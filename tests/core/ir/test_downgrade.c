@@ -11,6 +11,14 @@ TEST(each_spelling_is_lowered_only_for_an_older_llvm) {
         uint32_t since;
         const char *newer, *older;
     } cases[] = {
+        {24, "addrspacecast nonnull ptr %a", "addrspacecast  ptr %a"},
+        {24, "@llvm.nvvm.fadd.ftz.f32(float %a, float 1.0, /* rnd=rz */ i32 0) #1",
+         "@llvm.nvvm.add.rz.ftz.f(float %a, float 1.0) #1"},
+        {24, "@llvm.nvvm.fadd.f64(double %a, double %b, i32 3)",
+         "@llvm.nvvm.add.rm.d(double %a, double %b)"},
+        {23, "b1: store <2 x b16> %b8, ptr %b", "b1: store <2 x i16> %b8, ptr %b"},
+        {23, "@f(ptr dead_on_return(4) %a, ptr dead_on_return %b) flatten prefalign(16)",
+         "@f(ptr  %a, ptr dead_on_return %b) \"flatten\" "},
         {23, "target triple = \"amdgpu9.0a-amd-amdhsa\"", "target triple = \"amdgcn-amd-amdhsa\""},
         {23, "fmul float %a, f0x3FB8AA3B", "fmul float %a, 0x3FF7154760000000"},
         {23, "<half f0x3C00, bfloat f0x3F80>", "<half 0xH3C00, bfloat 0xR3F80>"},
@@ -39,6 +47,18 @@ TEST(each_spelling_is_lowered_only_for_an_older_llvm) {
          "float @llvm.nvvm.ex2.approx.f(float %a)"},
         {22, "float @llvm.nvvm.div.full.ftz(",
          "float asm \"div.full.ftz.f32 $0, $1, $2;\", \"=f,f,f\"("},
+        {22, "ptrtoaddr (ptr @a to i64)", "ptrtoint (ptr @a to i64)"},
+        {22, "@llvm.masked.load.v2i8.p0(ptr align 16 %a, <2 x i1> <i1 1, i1 0>, <2 x i8> poison)",
+         "@llvm.masked.load.v2i8.p0(ptr align 16 %a, i32 16, <2 x i1> <i1 1, i1 0>, <2 x i8> "
+         "poison)"},
+        {22,
+         "@llvm.masked.scatter.v2f32.v2p0(<2 x float> <float 1.0, float 2.0>, <2 x ptr> %a, <2 x "
+         "i1> %b)",
+         "@llvm.masked.scatter.v2f32.v2p0(<2 x float> <float 1.0, float 2.0>, <2 x ptr> %a, i32 1, "
+         "<2 x i1> %b)"},
+        {22, "ret void, !dbg !1\n!1 = !DILocation(atomGroup: 1)",
+         "ret void         \n!1 = !{}                      "},
+        {20, "fpext nnan half %a", "fpext  half %a"},
         {21, "ptr captures(none) %a, ptr captures(address) %b", "ptr nocapture %a, ptr  %b"},
         {21, "memory(errnomem: write) memory(none)", "\"memory\" memory(none)"},
         {21, "/* a\nb */ i32", " \n i32"},
@@ -58,10 +78,38 @@ TEST(strings_names_and_malformed_spellings_stay_as_they_are) {
         "float f0x3C00, half +snan(0x0), half +nan(0x200), half 1.0e+09, float +infinite",
         "denormal_fpenv(other) denormal_fpenv(ieee",
         "@llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr %a, i16 0, i64 4294967296, i32 0)",
+        "@llvm.masked.load.v2i8.p0(ptr %a, i32 2, <2 x i1> %b, <2 x i8> %c) @llvm.masked.store(",
+        "@llvm.nvvm.fadd.f32(float %a, float %b, i32 12) @llvm.nvvm.fadd.f32(,,)",
+        "ret void, !dbg !1\n!1 = !DILocation(line: 1, column: 2, scope: !2) ; atomGroup",
         "target triple = \"amdgpu",
     };
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         assert_string_equal(downgraded(texts[i], 19), texts[i]);
+}
+
+TEST(an_edit_among_the_arguments_passes_over_none_of_them) {
+    assert_string_equal(downgraded("@llvm.nvvm.fadd.f32(float %a, float -inf, i32 1)", 22),
+                        "@llvm.nvvm.add.rn.f(float %a, float 0xFFF0000000000000)");
+}
+
+/* As a vendor's fork or a later LLVM may write it. */
+TEST(debug_information_of_any_syntax_is_read) {
+    const Module *module = test_read_ir(bytes_of_string(
+        "@g = global i32 0, !dbg !3\n"
+        "define void @f(i32 %a) !dbg !2 {\n"
+        "    #dbg_value(i32 %a, !3, !DIExpression(DIOpArg(0, i32)), !4)\n"
+        "  tail call void @llvm.dbg.label(metadata !3), !dbg !4\n"
+        "  store i32 %a, ptr @g, !dbg !DILocation(scope: !2), !DIAssignID !5, !nontemporal !{i32 "
+        "1}\n"
+        "  ret void, !dbg !4\n"
+        "}\n"
+        "!llvm.dbg.cu = !{!1}\n"
+        "!1 = distinct !DICompileUnit(novel: true, producer: \")\")\n"
+        "!2 = distinct !DISubprogram(unit: !1,\n memorySpace: DW_MSPACE_LLVM_global)\n"
+        "!3 = !DINovelty()\n!4 = !DILocation(scope: !2)\n!5 = distinct !DIAssignID()\n"));
+    const Block *body = module->functions.items->blocks.items;
+    assert_int_equal(body->instrs.count, 2);
+    assert_true(body->instrs.items->flags & IR_NONTEMPORAL);
 }
 
 TEST(the_triple_names_the_processor) {
@@ -78,6 +126,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_spelling_is_lowered_only_for_an_older_llvm),
         cmocka_unit_test(strings_names_and_malformed_spellings_stay_as_they_are),
+        cmocka_unit_test(an_edit_among_the_arguments_passes_over_none_of_them),
+        cmocka_unit_test(debug_information_of_any_syntax_is_read),
         cmocka_unit_test(the_triple_names_the_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
