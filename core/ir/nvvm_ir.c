@@ -77,12 +77,18 @@ bool nvvm_supports_row(const IrOp *op, const Type *t, const Type *u) {
     return types && (!t || ir_type_in(t, types));
 }
 
-static const char *describe_instr(Arena *arena, const Instr *instr) {
+static const char *describe_instr(Arena *arena, const Module *module, const Instr *instr) {
     const IrOp *op = ir_op_of(instr);
     const char *name = op->opcode.name;
     for (uint32_t i = 0; i < instr->operand_count; i++)
         if (holds_narrow_float(instr->operands[i].type))
             return "a 16-bit float type";
+    if (op->action == IR_DO_OPAQUE)
+        return "an instruction that is not modelled";
+    if (op->action == IR_DO_CALL && ir_sources(instr)->kind == OPERAND_FUNCTION) {
+        const char *callee = module->functions.items[ir_sources(instr)->index].name;
+        return string_starts_with(callee, "llvm.") ? "an intrinsic that is not modelled" : NULL;
+    }
     if ((op->action == IR_DO_LOAD || op->action == IR_DO_STORE) &&
         instr->choices[IR_CHOICE_ORDERING] != ORDER_PLAIN)
         return arena_printf(arena, "%s atomic", name);
@@ -95,7 +101,7 @@ static const char *describe_instr(Arena *arena, const Instr *instr) {
                                                      : arena_printf(arena, "%s at this type", name);
 }
 
-static const char *describe_function(Arena *arena, const Function *function) {
+static const char *describe_function(Arena *arena, const Module *module, const Function *function) {
     /* libNVVM takes the treatment of subnormals from its option -ftz. */
     LIST_EACH(attribute, &function->attributes) {
         if (strstr(*attribute, "denormal"))
@@ -103,7 +109,7 @@ static const char *describe_function(Arena *arena, const Function *function) {
     }
     LIST_EACH(block, &function->blocks) {
         LIST_EACH(instr, &block->instrs) {
-            const char *what = describe_instr(arena, instr);
+            const char *what = describe_instr(arena, module, instr);
             if (what)
                 return instr->line ? arena_printf(arena, "%s (line %u)", what, instr->line) : what;
         }
@@ -121,7 +127,7 @@ const char *nvvm_find_unsupported(Arena *arena, const Module *module) {
             return "an initialised variable in shared memory";
     }
     LIST_EACH(function, &module->functions) {
-        const char *what = describe_function(arena, function);
+        const char *what = describe_function(arena, module, function);
         if (what)
             return what;
     }

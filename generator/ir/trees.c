@@ -237,6 +237,7 @@ static Operand expand_part(Tree *tree, Bindings *bindings, const IdiomNode *node
                            const Type *type) {
     Generator *gen = tree->gen;
     Operand whole = expand(tree, bindings, node->operands.items, type);
+    assert(whole.type);
     /* Where the target lacks the row that gives a pair, one of its sources stands for it. */
     bool is_pair = whole.type->kind == TYPE_STRUCT;
     if (node->kind == IDIOM_VALUE)

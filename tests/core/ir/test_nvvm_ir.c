@@ -26,6 +26,8 @@ TEST(what_the_specification_lacks_is_named) {
         {"%x = atomicrmw add ptr %p, i16 1 monotonic", "atomicrmw add at this type (line 3)"},
         {"%x = atomicrmw nand ptr %p, i32 1 monotonic", "atomicrmw nand (line 3)"},
         {"%x = load atomic i32, ptr %p monotonic, align 4", "load atomic (line 3)"},
+        {"%x = call i64 @llvm.readsteadycounter()", "an intrinsic that is not modelled (line 3)"},
+        {"%x = va_arg ptr %p, i32", "an instruction that is not modelled (line 3)"},
         {"fence acquire", "fence (line 3)"},
         {"%x = freeze i32 %a", "freeze (line 3)"},
         {"%x = call float @llvm.fabs.f32(float %f)", "llvm.fabs (line 3)"},
