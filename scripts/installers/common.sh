@@ -42,6 +42,8 @@ locked() {
 # then becomes $tools/NAME. So NAME appears whole or not at all, and what was there stays until then.
 install_folder() (
     make_tools_folder || return
+    # What a killed run left.
+    find "$tools" -maxdepth 1 -name '.draft-*' -mtime +0 -exec rm -rf {} +
     draft=$(mktemp -d "$tools/.draft-XXXXXX") || return
     trap 'rm -rf "$draft"' EXIT
     trap 'exit 2' HUP INT TERM

@@ -2,6 +2,7 @@
 # conda-forge's packages, and the environment that stands in for Debian's.
 
 conda=()
+conda_query_seconds=120
 environment=$tools/conda
 environment_file=$scripts/../environment.yml
 
@@ -18,14 +19,17 @@ conda_locate() {
 }
 
 # py-rattler is the conda project's own library, and the one client that pip can install.
+rattler_install() {
+    [ ! -d "$tools/$1" ] || return 0
+    say "there is no micromamba, mamba or conda, so installing py-rattler with pip"
+    install_folder "$1" pip_unpack --no-deps 'py-rattler>=0.9,<0.31'
+}
+
 conda_from_pip() {
     pip_require || return
     local library
     library=.rattler-$("$python" -V | tr -dc 0-9.)
-    if [ ! -d "$tools/$library" ]; then
-        say "there is no micromamba, mamba or conda, so installing py-rattler with pip"
-        install_folder "$library" pip_unpack --no-deps 'py-rattler>=0.9,<0.31' || return
-    fi
+    [ -d "$tools/$library" ] || locked pip rattler_install "$library" || return
     conda=(env PYTHONPATH="$tools/$library" "$python" "$scripts/installers/rattler_client.py")
 }
 
@@ -43,7 +47,7 @@ conda_create() {
 
 # conda_version NAME SPEC...: the version of package NAME that these would install. Fails if none.
 conda_version() {
-    timeout --foreground 120 "${conda[@]}" "${conda_arguments[@]}" --prefix "$tools/.unused" \
+    timeout --foreground "$conda_query_seconds" "${conda[@]}" "${conda_arguments[@]}" --prefix "$tools/.unused" \
         --dry-run --json "${@:2}" 2>/dev/null |
         sed -nE "s/.*\"$1-([0-9.]+)-.*/\\1/p" | sort -urV | sed -n 1p | grep .
 }

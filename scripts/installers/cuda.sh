@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # scripts/setup sets $tools
+# shellcheck shell=bash disable=SC2034,SC2154 # it shares variables with scripts/setup
 # NVIDIA's compilers, from its own wheels. Each version has a folder, $tools/cuda-VERSION.
 
 # The wheels of CUDA 12 and before have ptxas and libNVVM, but not the rest of nvcc.
@@ -110,7 +110,10 @@ cuda_install_latest() {
     read -r installed folder < <(cuda_installed) || true
     if pip_require; then
         mapfile -t offered < <(pip_versions nvidia-cuda-nvcc)
-        [ ${#offered[@]} -gt 0 ] || say "pip cannot reach its index, so no newer ptxas was looked for"
+        if [ ${#offered[@]} = 0 ]; then
+            pip_is_offline=yes
+            say "pip cannot reach its index, so no newer ptxas was looked for"
+        fi
     fi
     for version in "${offered[@]:0:3}"; do
         is_newer "$version" "$installed" || break

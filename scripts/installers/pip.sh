@@ -1,7 +1,8 @@
-# shellcheck shell=bash disable=SC2154 # scripts/setup sets $tools
+# shellcheck shell=bash disable=SC2034,SC2154 # it shares variables with scripts/setup
 # Wheels. They go into folders of their own, which even an externally managed Python allows.
 
 python=
+pip_is_offline=
 
 # `pip index` came with pip 21.2.
 has_recent_pip() {

@@ -2,6 +2,7 @@
 import argparse
 import asyncio
 import json
+import os
 import sys
 
 import rattler
@@ -25,7 +26,11 @@ for option in "--channel", "--prefix":
     parser.add_argument(option, required=True)
 parser.add_argument("specs", nargs="+")
 
+status = 0
 try:
     asyncio.run(create(parser.parse_args()))
 except Exception as error:
-    sys.exit(f"py-rattler: {error}")
+    print(f"py-rattler: {error}", file=sys.stderr, flush=True)
+    status = 1
+# The library's threads can crash an interpreter that is shutting down.
+os._exit(status)
