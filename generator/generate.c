@@ -107,8 +107,10 @@ Kernel generate_kernel(Arena *arena, const GeneratorOptions *options, FeatureSet
     gen.for_source = options->for_source;
     gen.workarounds = workarounds_for(options);
     gen.filter = &options->filter;
-    gen.mix = feature_mix_draw(&random, supported & ~options->disabled, options->required,
-                               gen.workarounds);
+    FeatureSet required = options->required;
+    if (options->for_source && chance(&gen, gen_policy.ir_records.kernels))
+        required |= FEATURE_BIT(FEATURE_AGGREGATES);
+    gen.mix = feature_mix_draw(&random, supported & ~options->disabled, required, gen.workarounds);
     gen.style = draw_style(&random);
     geometry_draw(&gen, supported & FEATURE_BIT(FEATURE_BLOCKS));
     dialect->begin_module(&gen);

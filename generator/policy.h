@@ -225,6 +225,18 @@ typedef struct GenPolicy {
         uint32_t relaxed;                  /* of atomics */
         uint32_t fence_first;
     } ir_memory;
+    /* Only in kernels that are printed as C++. */
+    struct {
+        uint32_t kernels; /* that have aggregates, beyond the usual share */
+        uint32_t of_aggregate_steps;
+        uint32_t bit_fields, packed;             /* of structs */
+        uint32_t call, select;                   /* of a struct's updates */
+        uint32_t not_inlined, method, reference; /* of helpers */
+        uint32_t member_read;
+        uint32_t copy, union_call, padded; /* of unions, and of the members that are read */
+        uint32_t part_written, loop;       /* of objects that are read in parts */
+        uint32_t plain_selectors;          /* of byte permutations, so that CUDA has an intrinsic */
+    } ir_records;
 
     struct {
         uint32_t of_other_steps; /* if the mix has idioms */

@@ -1,6 +1,7 @@
 #include "generator/ir/compute.h"
 
 #include "generator/ir/atomics.h"
+#include "generator/ir/records.h"
 #include "generator/ir/slots.h"
 #include "generator/ir/trees.h"
 #include "generator/pool.h"
@@ -123,6 +124,12 @@ static Operand compute_value(Generator *gen, Feature feature) {
 }
 
 void ir_compute_step(Generator *gen, Feature feature) {
+    if (gen->for_source && feature == FEATURE_AGGREGATES &&
+        !(gen->filter->restricted & FEATURE_BIT(feature)) &&
+        chance(gen, gen_policy.ir_records.of_aggregate_steps)) {
+        ir_record_step(gen);
+        return;
+    }
     Checkpoint checkpoint = checkpoint_take(gen);
     Operand value = compute_value(gen, feature);
     if (!checkpoint_commit(gen, &checkpoint, feature) || value.kind != OPERAND_VARIABLE)

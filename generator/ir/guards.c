@@ -243,6 +243,9 @@ Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *sign
             sources[i] = fit(gen, domain, value, sources, signature->result);
         }
     }
+    if (gen->for_source && op == ir_op("llvm.nvvm.prmt") &&
+        chance(gen, gen_policy.ir_records.plain_selectors))
+        sources[2] = ir_make_with(gen, "and", sources[2], 0x7777);
     Operand result = ir_deduce(
         gen, ir_emit(ir_next(gen), op, 0, signature->result, sources, signature->source_count));
     return op->family == IR_FAMILY_CONVERT ? clear_unspecified_bits(gen, op->opcode.name, result)

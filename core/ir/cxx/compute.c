@@ -70,6 +70,12 @@ static bool has_whole_segments(const Use *use) {
     return false;
 }
 
+static bool is_any_nan_right(const Use *use) {
+    return use->sources->known.finite ||
+           (use->instr && use->instr->result_count &&
+            !use->printer->body.uses[use->instr->operands->index].shows_nan_bits);
+}
+
 static CxxFacts float_facts(const Use *use) {
     static const CxxFacts facts[] = {[CXX_OPERATORS_FOR_SUMS] = CXX_PLAIN_SUM,
                                      [CXX_OPERATORS_FOR_ALL] = CXX_PLAIN_SUM | CXX_PLAIN_PRODUCT};
@@ -91,6 +97,7 @@ static CxxFacts facts_of(const Use *use) {
     } facts[] = {
         {CXX_NO_SIGNED_OVERFLOW, cannot_overflow(use)},
         {CXX_IN_RANGE, is_in_range(use)},
+        {CXX_ANY_NAN, is_any_nan_right(use)},
         {CXX_FIRST_IS_ZERO, is_constant(use, 0, 0)},
         {CXX_THIRD_IS_ZERO, is_constant(use, 2, 0)},
         {CXX_SECOND_IS_ONES, is_constant(use, 1, low_mask128(width))},

@@ -1,6 +1,5 @@
 /* Prints a function: its signature, and around its blocks. */
 #include "core/ir/cxx/printer.h"
-#include "core/ir/cxx/spellings.h"
 
 /* Two attributes that mean nothing to a struct choose among the ways to pass one. */
 bool cxx_is_method(const Function *function) {
@@ -12,7 +11,7 @@ bool cxx_is_method(const Function *function) {
     const Type *own = params->items->value.type;
     const Type *result = function->results.count ? function->results.items->value.type : own;
     LIST_EACH(param, params) {
-        if (cxx_is_aggregate(param->value.type) && param->value.type != own)
+        if (param->pointee || (cxx_is_aggregate(param->value.type) && param->value.type != own))
             return false;
     }
     return result == own || !cxx_is_aggregate(result);
@@ -22,9 +21,19 @@ static bool is_reference(const Function *function, const Param *param) {
     return !function->is_kernel && cxx_is_aggregate(param->value.type) && param->flags & IR_NOUNDEF;
 }
 
+static const Type *union_members(CxxPrinter *printer, const Function *function,
+                                 const Param *param) {
+    return param->flags & IR_BYVAL && !function->is_kernel
+               ? cxx_union_members(printer, param->pointee)
+               : NULL;
+}
+
 static const char *param_type(CxxPrinter *printer, const Function *function, const Param *param,
                               bool is_signed) {
     const Type *type = param->pointee ? param->pointee : param->value.type;
+    const Type *members = union_members(printer, function, param);
+    if (members)
+        return cxx_union_name(printer, members);
     const char *name = cxx_type_name(printer, type, is_signed);
     if (function->is_kernel ? !cxx_has_ir_layout(printer->arch, type) : param->pointee != NULL)
         cxx_refuse(printer, "a parameter that C++ would pass in another way");
@@ -73,21 +82,6 @@ const char *cxx_prototype(CxxPrinter *printer, uint32_t index, const char *scope
     return text_finish(&out, printer->arena).data;
 }
 
-static void note_uses(CxxBody *body, uint32_t block, const Instr *instr) {
-    const Operand *sources = ir_sources(instr);
-    if (instr->result_count)
-        body->uses[instr->operands->index].definition = instr;
-    for (uint32_t i = 0; i < ir_source_count(instr); i++) {
-        if (sources[i].kind != OPERAND_VARIABLE)
-            continue;
-        CxxUses *uses = &body->uses[sources[i].index];
-        uses->count++;
-        uses->block = ir_op_of(instr)->action == IR_DO_PHI ? sources[i + 1].index : block;
-        uses->wants_sign |=
-            ir_op_of(instr) == ir_op("sext") || cxx_wants_sign(instr->opcode->name, i);
-    }
-}
-
 static void add_params(CxxPrinter *printer, const Function *function) {
     LIST_EACH(param, &function->params) {
         const char *name = cxx_add_variable(printer, "");
@@ -95,7 +89,10 @@ static void add_params(CxxPrinter *printer, const Function *function) {
         if (param == function->params.items && cxx_is_method(function))
             cxx_line(printer, "const %s &%s = *this;", cxx_type_name(printer, type, false), name);
         printer->body.values[param->value.index] =
-            param->pointee ? cxx_address_of(printer, (CxxObject){name, param->pointee}, type)
+            param->pointee ? cxx_address_of(printer,
+                                            (CxxObject){name, param->pointee,
+                                                        union_members(printer, function, param)},
+                                            type)
                            : cxx_variable(type, name, param_is_signed(printer, function, param));
     }
 }
@@ -110,11 +107,7 @@ void cxx_print_function(CxxPrinter *printer, uint32_t index, Text *out) {
                       ARENA_ARRAY(arena, CxxValue, function->variables.count),
                       ARENA_ARRAY(arena, CxxUses, function->variables.count),
                       .is_goto_target = ARENA_ARRAY(arena, bool, function->blocks.count)};
-    for (uint32_t block = 0; block < function->blocks.count; block++) {
-        LIST_EACH(instr, &function->blocks.items[block].instrs) {
-            note_uses(body, block, instr);
-        }
-    }
+    cxx_find_uses(body);
     const char *scope = "";
     if (cxx_is_method(function))
         scope = CXX_TEXT(printer,

@@ -21,6 +21,15 @@ static CxxValue as_statement(CxxPrinter *printer, const Instr *instr, CxxValue v
     return value;
 }
 
+static const char *argument_text(CxxPrinter *printer, const Param *param, CxxValue value) {
+    if (!param->pointee)
+        return cxx_assigned(printer, value, false);
+    if (value.object && value.object->members)
+        return value.object->name;
+    cxx_refuse(printer, "a `byval` argument that is not a whole union");
+    return "";
+}
+
 static CxxValue call(CxxPrinter *printer, const Instr *instr, CxxValue *sources) {
     const Operand *target = ir_sources(instr);
     const Function *callee =
@@ -37,7 +46,7 @@ static CxxValue call(CxxPrinter *printer, const Instr *instr, CxxValue *sources)
     text_printf(&text, "%s(", cxx_function_name(printer, target->index));
     for (uint32_t i = 1 + is_method; i <= callee->params.count; i++)
         text_printf(&text, "%s%s", i > 1U + is_method ? ", " : "",
-                    cxx_assigned(printer, sources[i], false));
+                    argument_text(printer, &callee->params.items[i - 1], sources[i]));
     text_append_char(&text, ')');
     return as_statement(
         printer, instr,
@@ -107,32 +116,23 @@ bool cxx_has_row(const Arch *arch, const IrOp *op, const Type *source, const Typ
     return own_handler(op) || cxx_find_spelling(arch, op->opcode.name, source, result, assumed, 0);
 }
 
-static const Instr *definition_as(const CxxPrinter *printer, const Operand *value,
-                                  const char *row) {
-    const Instr *instr =
-        value->kind == OPERAND_VARIABLE ? printer->body.uses[value->index].definition : NULL;
-    return instr && string_equal(instr->opcode->name, row) ? instr : NULL;
-}
-
-static bool are_same(const Operand *a, const Operand *b) {
-    return a->kind == OPERAND_VARIABLE && b->kind == OPERAND_VARIABLE && a->index == b->index;
-}
-
 /* In `fabs(x) < limit ? x : 0`, the limit bounds the result. */
 static void bound_by_test(const CxxPrinter *printer, const Instr *select, CxxValue *value) {
     const Operand *arms = ir_sources(select) + 1;
-    const Instr *test = definition_as(printer, ir_sources(select), "fcmp olt");
-    const Instr *magnitude = test ? definition_as(printer, ir_sources(test), "llvm.fabs") : NULL;
+    const Instr *test = cxx_definition_as(&printer->body, ir_sources(select), "fcmp olt");
+    const Instr *magnitude =
+        test ? cxx_definition_as(&printer->body, ir_sources(test), "llvm.fabs") : NULL;
     Uint128 other, limit;
     if (!magnitude || !constant_is_splat(&arms[1], &other) || other ||
         !constant_is_splat(&ir_sources(test)[1], &limit))
         return;
-    bool is_magnitude = are_same(arms, magnitude->operands);
+    bool is_magnitude = cxx_is_same_variable(arms, magnitude->operands);
     FloatFormat format = type_scalar(magnitude->operands->type)->format;
     /* The greatest number below the limit. */
     KnownBits bound = known_bits_of_constant(
         &(Operand){OPERAND_CONSTANT, .type = type_float(format), .bits = limit - 1});
-    if (limit && bound.finite && (is_magnitude || are_same(arms, ir_sources(magnitude)))) {
+    if (limit && bound.finite &&
+        (is_magnitude || cxx_is_same_variable(arms, ir_sources(magnitude)))) {
         value->known = (KnownBits){.finite = true, .exponent = MAX_OF(bound.exponent, 0)};
         value->is_magnitude = is_magnitude;
     }

@@ -57,10 +57,10 @@ CxxValue cxx_alloca(CxxPrinter *printer, const Instr *instr, CxxValue *sources) 
     CxxObject object = {.type = instr->types[0]};
     if (!sources->is_constant || sources->bits != 1 || printer->body.depth)
         cxx_refuse(printer, "an `alloca` with a count, or in a branch");
+    object.members = cxx_union_members(printer, object.type);
     if (!cxx_has_ir_layout(printer->arch, object.type))
         object.type = type_array(type_bits(8),
                                  (uint32_t)ir_allocation_size(printer->arch->family, object.type));
-    object.members = cxx_union_members(printer, object.type);
     const char *name = object.members ? cxx_union_name(printer, object.members)
                                       : cxx_type_name(printer, object.type, false);
     uint64_t alignment = ir_alignment(instr, IR_CHOICE_ALIGN);

@@ -49,6 +49,7 @@ typedef struct CxxUses {
     uint32_t count;
     uint32_t block; /* of the last use; a phi's is in the predecessor */
     bool wants_sign;
+    bool shows_nan_bits; /* if it is a NaN, its bits may reach a result */
     const Instr *definition;
 } CxxUses;
 
@@ -95,6 +96,9 @@ static inline bool cxx_is_aggregate(const Type *type) {
 static inline const Type *cxx_member_type(const Type *type, uint32_t index) {
     return type->kind == TYPE_STRUCT ? type->fields[index] : type->element;
 }
+static inline bool cxx_is_same_variable(const Operand *a, const Operand *b) {
+    return a->kind == OPERAND_VARIABLE && b->kind == OPERAND_VARIABLE && a->index == b->index;
+}
 #define CXX_TEXT(printer, ...) arena_printf((printer)->arena, __VA_ARGS__)
 
 /* cxx.c */
@@ -104,6 +108,11 @@ const char *cxx_function_name(CxxPrinter *printer, uint32_t function);
 
 /* support.c: appends the includes and helper functions that `code` and `types` use. */
 void cxx_print_support(const Arch *arch, const char *types, const char *code, Text *out);
+
+/* uses.c */
+void cxx_find_uses(CxxBody *body);
+/* The instruction that gives `value`, if it is of that row; else NULL. */
+const Instr *cxx_definition_as(const CxxBody *body, const Operand *value, const char *row);
 
 /* types.c. Naming a type defines it. */
 uint32_t cxx_container_bits(uint32_t width);
@@ -171,7 +180,7 @@ CxxHandler cxx_resize, cxx_bitcast, cxx_first_source, cxx_select, cxx_extract_el
 CxxValue cxx_address_of(CxxPrinter *printer, CxxObject object, const Type *pointer);
 CxxHandler cxx_address, cxx_alloca, cxx_load, cxx_store, cxx_copy, cxx_atomic;
 
-/* unions.c: the members of the union that an alloca of `type` is, as in CxxObject. */
+/* unions.c: as CxxObject.members, for an alloca or a byval parameter of `type`. */
 const Type *cxx_union_members(CxxPrinter *printer, const Type *type);
 
 /* instruction.c: all but the phis and the terminator. */

@@ -41,8 +41,15 @@ static const CxxSpelling rows[] = {
     {"llvm.fmuladd", "__hfma($0, $1, $2)", CXX_UNSIGNED, CUDA, HALVES},
     {"llvm.fma", "$Bfma$F($0, $1, $2)", CXX_UNSIGNED, BOTH, REALS},
 
-    {"fneg", "-$0", CXX_UNSIGNED, BOTH},
-    {"llvm.fabs", "$Bfabs$F($0)", CXX_UNSIGNED, BOTH, REALS},
+    /* CUDA's own forms may give any NaN for a NaN. */
+    {"fneg", "-$0", CXX_UNSIGNED, HIP},
+    {"fneg", "-$0", CXX_UNSIGNED, CUDA, .needs = CXX_ANY_NAN},
+    {"fneg", "$b0 ^ 0x8000", CXX_BITS, CUDA, HALVES},
+    {"fneg", "$b0 ^ 1u << 31", CXX_BITS, CUDA, CXX_F32},
+    {"fneg", "$b0 ^ 1ull << 63", CXX_BITS, CUDA, CXX_F64},
+    {"llvm.fabs", "__builtin_fabs$F($0)", CXX_UNSIGNED, HIP, REALS},
+    {"llvm.fabs", "fabs$F($0)", CXX_UNSIGNED, CUDA, REALS, .needs = CXX_ANY_NAN},
+    {"llvm.fabs", "$b0 << 1 >> 1", CXX_BITS, CUDA, REALS},
     {"llvm.fabs", "$b0 & 0x7fff", CXX_BITS, BOTH, HALVES},
     {"llvm.copysign", "$Bcopysign$F($0, $1)", CXX_UNSIGNED, BOTH, REALS},
     {"llvm.copysign", "($b0 & 0x7fff) | ($b1 & 0x8000)", CXX_BITS, BOTH, HALVES},

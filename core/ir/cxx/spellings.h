@@ -58,8 +58,9 @@ typedef enum CxxFacts {
     CXX_PLAIN_SUM = 1 << 8,       /* these two may be written with an operator */
     CXX_PLAIN_PRODUCT = 1 << 9,
     CXX_THIRD_IS_ZERO = 1 << 10,
+    CXX_ANY_NAN = 1 << 11, /* the bits of a NaN do not matter */
     /* The spelling is for a whole native vector, which in CUDA has 32 bits. */
-    CXX_WHOLE_VECTOR = 1 << 11,
+    CXX_WHOLE_VECTOR = 1 << 12,
 } CxxFacts;
 
 typedef struct CxxSpelling {
