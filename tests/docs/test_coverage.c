@@ -23,9 +23,10 @@ typedef struct Chip {
     const char *name;
 } Chip;
 
-static const Chip ptx_chips[] = {{ARCH_NVIDIA, "sm_80"},   {ARCH_NVIDIA, "sm_89"},
-                                 {ARCH_NVIDIA, "sm_90"},   {ARCH_NVIDIA, "sm_100"},
-                                 {ARCH_NVIDIA, "sm_100a"}, {ARCH_NVIDIA, "sm_120a"}};
+static const Chip ptx_chips[] = {{ARCH_NVIDIA, "sm_75"},  {ARCH_NVIDIA, "sm_80"},
+                                 {ARCH_NVIDIA, "sm_89"},  {ARCH_NVIDIA, "sm_90"},
+                                 {ARCH_NVIDIA, "sm_100"}, {ARCH_NVIDIA, "sm_100a"},
+                                 {ARCH_NVIDIA, "sm_120a"}};
 static const Chip ir_chips[] = {
     {ARCH_X86, "x86-64-v3"}, {ARCH_NVIDIA, "sm_80"}, {ARCH_NVIDIA, "sm_90"},
     {ARCH_AMD, "gfx90a"},    {ARCH_AMD, "gfx942"},   {ARCH_AMD, "gfx950"},

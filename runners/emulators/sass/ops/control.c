@@ -175,7 +175,7 @@ const SassOpcode sass_control_opcodes[] = {
     {"ACQBULK",        "",                    ""}, /* these two order grids, and there is only one */
     {"PREEXIT",        "",                    ""},
     {"YIELD",          "",                    "",    .eval_warp = yield},
-    {"NANOSLEEP",      "i32",                 "",    .eval_warp = yield},
+    {"NANOSLEEP",      "i32",                 "(WARP)", .eval_warp = yield},
 
     {"BSSY",           "pred? barrier label", HINTS,   .eval_warp = start_convergence},
     {"BREAK",          "pred? barrier",       HINTS,   .eval_warp = leave_convergence},

@@ -164,7 +164,7 @@ TEST(provides_what_a_driver_does) {
     LIST_PUSH(test_arena(), &samples,
               (Sample){path, launch_of(path), line_after(copy.data, "right: ")});
     const char *ptx = write_source("module.ptx", &copy);
-    check_samples(&samples, ptx, "sm_80", "-O0", false);
+    check_samples(&samples, ptx, "sm_75", "-O0", false);
     check_samples(&samples, ptx, "sm_90", "-g", false);
     check_samples(&samples, ptx, "sm_103", "-O3", false);
 }
@@ -238,8 +238,9 @@ static void check_locks(const char *ptx, const char *architecture, const char *o
 
 TEST(threads_that_wait_for_each_other_make_progress) {
     const char *ptx = path_join(test_arena(), test_folder(), "locks.ptx");
-    run_tool((const char *[]){"nvcc", "-arch=sm_80", "-ptx", "-o", ptx,
+    run_tool((const char *[]){"nvcc", "-arch=sm_75", "-ptx", "-o", ptx,
                               "tests/runners/emulators/sass/data/locks.cu", NULL});
+    check_locks(ptx, "sm_75", "-O3");
     check_locks(ptx, "sm_90", "-O3");
     check_locks(ptx, "sm_120", "-O0");
     run_tool((const char *[]){"nvcc", "-arch=sm_80", "-G", "-ptx", "-o", ptx,
@@ -302,9 +303,9 @@ TEST(disassembles_only_code_that_it_has_not_seen) {
 TEST(refuses_an_architecture_that_it_does_not_model) {
     Error err;
     RunnerConfig config = {0};
-    REQUIRE_OK(arch_parse(ARCH_NVIDIA, "sm_75", &config.arch, &err), err);
+    REQUIRE_OK(arch_parse(ARCH_NVIDIA, "sm_70", &config.arch, &err), err);
     assert_null(sass_runner.open(&config, &err));
-    assert_contains(err.message, "not sm_75");
+    assert_contains(err.message, "not sm_70");
 }
 
 int main(void) {

@@ -5,6 +5,7 @@
 
 enum { GENERATED_KERNELS = 32 };
 
+#define SM_75 "ptxas:sm_75:O3"
 #define SM_80 "ptxas:sm_80:O3"
 #define SM_90 "ptxas:sm_90:O3"
 #define SM_100A "ptxas:sm_100a:O3"
@@ -38,6 +39,13 @@ static void judge_on(const char *target) {
     kernel_batch_expect(batch, failures);
 }
 
+/* Most of the corpus needs a later chip. tests/cli/turing.test has the rest. */
+TEST(kernels_agree_on_sm_75) {
+    KernelBatch *batch = kernel_batch_open(SM_75);
+    kernel_batch_add_generated(batch, &ptx_language, GENERATED_KERNELS);
+    kernel_batch_expect(batch, failures);
+}
+
 TEST(kernels_agree_on_sm_80) {
     judge_on(SM_80);
 }
@@ -56,9 +64,8 @@ TEST(kernels_agree_on_sm_120) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(kernels_agree_on_sm_80),
-        cmocka_unit_test(kernels_agree_on_sm_90),
-        cmocka_unit_test(kernels_agree_on_sm_100a),
+        cmocka_unit_test(kernels_agree_on_sm_75),  cmocka_unit_test(kernels_agree_on_sm_80),
+        cmocka_unit_test(kernels_agree_on_sm_90),  cmocka_unit_test(kernels_agree_on_sm_100a),
         cmocka_unit_test(kernels_agree_on_sm_120),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
