@@ -6,6 +6,7 @@
 #include "core/ir/ir.h"
 #include "oracle/judge/retarget.h"
 #include "runners/compilers/clang.h"
+#include "runners/compilers/frontend/frontend.h"
 #include "runners/compilers/installed.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/nvcc.h"
@@ -33,16 +34,21 @@ typedef struct Survey {
     Target target; /* whose compiler is varied */
 } Survey;
 
-/* The stage to blame, or else the last. */
+/* The stage to blame, or else the last. A source's front end comes before the judge's pipeline. */
 static bool find_blamed(const Survey *survey, Compiler *blamed, Error *err) {
+    const char *stage = survey->judgement->stage ? survey->judgement->stage : "";
+    if (survey->kernel.source) {
+        if (!frontend_find(survey->scratch, judge_target(survey->judge), blamed, err))
+            return false;
+        if (string_equal(stage, blamed->kind->name))
+            return true;
+    }
     Pipeline pipeline;
     if (!judge_pipeline(survey->judge, survey->scratch, survey->kernel.module->language, &pipeline,
                         err))
         return false;
-    const char *stage = survey->judgement->stage;
     uint32_t at = 0;
-    while (at + 1 < pipeline.count &&
-           !(stage && string_equal(stage, pipeline.stages[at].compiler.kind->name)))
+    while (at + 1 < pipeline.count && !string_equal(stage, pipeline.stages[at].compiler.kind->name))
         at++;
     *blamed = pipeline.stages[at].compiler;
     return true;
@@ -66,14 +72,14 @@ static bool is_same_failure(Verdict a, Verdict b) {
 static VersionResult result_of(const Survey *survey, const Judge *judge,
                                const Judgement *judgement) {
     Verdict verdict = judgement->verdict, original = survey->judgement->verdict;
-    bool ran =
-        verdict_blames_code(verdict) || (verdict_matches(verdict) && verdict_blames_code(original));
+    bool ran = verdict_blames_code(verdict) || verdict_matches(verdict);
     VersionResult result = {.verdict = verdict, .is_emulated = ran && !judge_uses_hardware(judge)};
     PrintOptions options = judge_print_options(judge);
-    if (retarget_lowers_version(&survey->kernel, &options))
+    if (!survey->kernel.source && retarget_lowers_version(&survey->kernel, &options))
         result.ptx_version = arena_printf(survey->scratch, "%u.%u", options.newest_ptx / 10,
                                           options.newest_ptx % 10);
-    if (verdict == VERDICT_AGREE)
+    /* A kernel that was reduced for a compiler's crash or hang seldom has results to compare. */
+    if (verdict == VERDICT_AGREE || (verdict == VERDICT_PARTIAL && !verdict_blames_code(original)))
         result.presence = VERSION_ABSENT;
     else if (judgement->evidence == EVIDENCE_UNCONFIRMED)
         result.reason = arena_printf(survey->scratch, "an unconfirmed %s", verdict_name(verdict));
@@ -89,21 +95,23 @@ static VersionResult untried(const Survey *survey, const char *reason) {
                            .reason = arena_string(survey->scratch, reason)};
 }
 
-/* A GPU runs only its own chip, and need not fail every time. A compiler that crashed or hung has
- * done right once it compiles the kernel, which was reduced with no care for its results. */
+/* A GPU runs only its own chip, and need not fail every time. */
 static bool try_target(const Survey *survey, const Target *target, VersionResult *result,
                        Error *err) {
     JudgeOptions options = *judge_get_options(survey->judge);
     bool on_gpu = target->kind->emulator && judge_uses_hardware(survey->judge) &&
                   string_equal(target->arch.name, survey->target.arch.name);
     options.runner = on_gpu ? RUNNER_GPU : RUNNER_EMULATOR;
-    unsigned flags = verdict_blames_code(survey->judgement->verdict) ? JUDGE_REPLAY | JUDGE_ORDERS
-                                                                     : JUDGE_BUILD_ONLY;
+    /* A source keeps its builds, which point into the judge that made them. */
+    Kernel kernel = survey->kernel;
+    if (kernel.source)
+        kernel.source = cxx_source_create(survey->scratch, kernel.source->path, kernel.source->text,
+                                          kernel.source->options);
     Judge *judge = judge_open(target, &options, err);
     Judgement judgement;
     Reruns reruns;
-    bool ok = judge && judge_repeatedly(judge, survey->scratch, &survey->kernel,
-                                        on_gpu ? GPU_RUNS : 1, flags, &judgement, &reruns, err);
+    bool ok = judge && judge_repeatedly(judge, survey->scratch, &kernel, on_gpu ? GPU_RUNS : 1,
+                                        JUDGE_REPLAY | JUDGE_ORDERS, &judgement, &reruns, err);
     if (ok)
         *result = result_of(survey, judge, &judgement);
     judge_close(judge);
