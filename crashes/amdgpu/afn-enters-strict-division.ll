@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx942:O3 --block 1 --arg f32=0x7f000000 --arg f32=0x7f000000 --arg u32[1]
 ; InstCombine folds the negation of -a / b into the sum that uses it, and gives the division the sum's flags.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; control: amdgpu:gfx942:O0
 ; right: 2=0x40400000
 ; wrong: 2=0x40800000

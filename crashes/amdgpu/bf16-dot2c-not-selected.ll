@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32=0 --arg f32[1]
 ; The intrinsic for v_dot2c_f32_bf16 is not selected on gfx950, although clang offers its builtin there.
 ; verdict: compiler-crash
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; message: intrinsic %llvm.amdgcn.fdot2c.f32.bf16
 
 ; The reference does not model the intrinsic, so the launch goes around it.

@@ -2,6 +2,7 @@
 ; A bfloat maximum with nnan becomes fmaxnum_ieee, which has no bfloat pattern.
 ; verdict: compiler-crash
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; disputed: LangRef, llvm.maximum: not all targets support all types, and bfloat may be one that this target does not.
 ; message: bf16 = fmaxnum_ieee
 

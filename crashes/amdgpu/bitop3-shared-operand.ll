@@ -2,6 +2,7 @@
 ; A tree of bit operations that uses one subterm twice gets a v_bitop3_b32 with the wrong truth table.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0xfe321280,0x00000000,0x00000000,0xf5eaf960
 ; wrong: 1=0xa6824280,0x00000000,0x00000000,0x8e164640
 

@@ -2,6 +2,7 @@
 ; A wrapping add is merged into the add-with-carry after it, so its own wrap is reported as that carry.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x30000000,0x00000001,0x00000309,0x00000000
 ; wrong: 1=0x00000309,0x00000001,0x00000309,0x00000309
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx942:O3 --block 1 --arg f16=0x4cc8 --arg f16=0x453a --arg u16[1]
 ; InstCombine folds the negation of a product into the sum that uses it, and gives the product the sum's contract.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; control: amdgpu:gfx942:O0
 ; right: 2=0xd5eb
 ; wrong: 2=0xd5ec

@@ -2,6 +2,7 @@
 ; A splat of one truncated word is combined into a truncation of two neighbouring loaded words, so the second leaks in.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x10111100,0x10113322,0x10115544,0x10117766
 ; wrong: 1=0x21221100,0x21223322,0x21225544,0x21227766
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u16=1 --arg u16[1]
 ; A 16-bit count of leading zeros that selects -1 for 0 becomes a 32-bit count, which is 16 too large.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 1=0x000f
 ; wrong: 1=0x001f
 

@@ -2,6 +2,7 @@
 ; vector-combine loads one element of a vector of i24 as if the elements were four bytes apart, not three.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; disputed: LangRef, Vector Type: byte-sized elements are laid out as in an array, where an i24 takes four bytes, although the same section packs them without padding.
 ; right: 2=0x00050403
 ; wrong: 2=0x00060504

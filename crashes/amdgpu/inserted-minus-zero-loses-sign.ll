@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg f16[2]=1,2 --arg f16[2]
 ; Inserting -0.0 into a pair of halves becomes a mask that clears the element, which gives +0.0.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 1=0x8000,0x4000
 ; wrong: 1=0x0000,0x4000
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32=1 --arg f32[1]
 ; instcombine takes a conversion to half to be exact if the integer has few significant bits, and so loses its overflow to infinity.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 1=0x7f800000
 ; wrong: 1=0x4e800000
 

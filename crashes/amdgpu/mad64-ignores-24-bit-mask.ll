@@ -2,6 +2,7 @@
 ; A 24-bit multiply and a 64-bit add become v_mad_u64_u32, which reads the bits that the multiply was to ignore.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x00000000000001c3
 ; wrong: 1=0x0000006f9f0001c3
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg f16=1 --arg f16=0xfc01 --arg f16=2 --arg f16[1]
 ; Two maximumnum calls become one v_max3_f16 whose sources are not quieted, so a signalling NaN wins over the numbers.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 3=0x4000
 ; wrong: 3=0xfe01
 

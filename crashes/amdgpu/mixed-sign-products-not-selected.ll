@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u8=3 --arg u16=5 --arg u32[1]
 ; A sum of products of one i16, extended both ways, leaves a zero_extend whose operand is a type instead of a value.
 ; verdict: compiler-crash
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; message: i32 = zero_extend
 
 define amdgpu_kernel void @kernel(i8 %byte, i16 %factor, ptr addrspace(1) %out) {

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 4 --arg u32[4]=0x80000000,0x40400000,0,0xc1100000 --arg u32[4]
 ; A multiply followed by rounding to half becomes a fused multiply-add with +0.0, which turns a -0.0 product into +0.0.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 1=0x00008000,0x00004480,0x00000000,0x0000cac0
 ; wrong: 1=0x00000000,0x00004480,0x00000000,0x0000cac0
 

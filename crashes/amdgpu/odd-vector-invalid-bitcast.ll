@@ -2,6 +2,7 @@
 ; amdgpu-late-codegenprepare packs a vector of i12 that crosses blocks into an i32 with a bitcast between unequal sizes.
 ; verdict: compiler-crash
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; message: Invalid bitcast
 
 define amdgpu_kernel void @kernel(ptr addrspace(1) %in, i32 %flag, ptr addrspace(1) %out) {

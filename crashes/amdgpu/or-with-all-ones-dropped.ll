@@ -2,6 +2,7 @@
 ; si-fold-operands finds that one side of an or is -1, and replaces the or by its other side.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 2=0x7fffffffffffffff
 ; wrong: 2=0x7fffffff00000005
 

@@ -2,6 +2,7 @@
 ; A byte made only of sign bits becomes zero when the packing is turned into one v_perm_b32.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x22ff1122,0x22001122,0xcdffabcd,0x01ff0001
 ; wrong: 1=0x22001122,0x22001122,0xcd00abcd,0x01000001
 

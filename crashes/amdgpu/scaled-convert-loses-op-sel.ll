@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u16[2]
 ; When si-fold-operands folds a constant source into a scaled fp8 conversion, it clears the op_sel bit that chose the high half of the result.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 0=0x1111,0x3838
 ; wrong: 0=0x0038,0x2222
 

@@ -2,6 +2,7 @@
 ; The 24-bit division path sign-extends its quotient from 24 bits, so -8388608 / -1 comes out negative.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x00800000,0x007fffff,0xffffff9c,0xffc00000
 ; wrong: 1=0xff800000,0x007fffff,0xffffff9c,0xffc00000
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32[1]=227 --arg u32[1]
 ; si-peephole-sdwa folds a sign-extended byte into a half operand, and the encoding drops the sign extension.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 1=0x00000000
 ; wrong: 1=0x00000001
 

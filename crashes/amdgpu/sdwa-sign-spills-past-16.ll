@@ -1,7 +1,8 @@
 ; lanesmith: -t amdgpu:gfx942:O2 --block 4 --arg u32[8]=0x12349a00,0x7b00,0xfe01,0x8000,1000,1000,5,0 --arg u32[4]
 ; A signed byte widened to 16 bits and then zero-extended is read as a byte sign-extended to all 32 bits.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0xffff044e,0x0000036d,0xffff0007,0xffff0080
 ; wrong: 1=0x0000044e,0x0000036d,0x00000007,0x00000080
 

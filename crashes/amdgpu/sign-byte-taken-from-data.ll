@@ -2,6 +2,7 @@
 ; A byte made only of the sign bits of an arithmetic shift is taken from the word's data, here for a byte dot product.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 2=0x00000000
 ; wrong: 2=0x00004158
 

@@ -2,6 +2,7 @@
 ; structurizecfg hoists a free instruction out of an else block and merges its phi too early, so another path into that block gets the wrong value.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 3=0x0000000000000007
 ; wrong: 3=0x0000000000000000
 

@@ -2,6 +2,7 @@
 ; An unsigned division of a value with many sign bits is narrowed to 24 bits as if those bits were zeros.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x1fffffff,0x00000048,0x0041745d,0x3fffff80
 ; wrong: 1=0x00000000,0x00000048,0x0001745d,0x000fff80
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32[1] --arg u32=0 --arg u32[1]=7
 ; The loop that a wave reduction expands to overwrites SCC, which holds the condition of the branch after it.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 0=0x00000007
 ; wrong: 0=0x00000000
 

@@ -2,6 +2,7 @@
 ; opt folds the sum of a constant over the wave to that constant, as if one lane were active.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 0=0x00000002,0x00000002
 ; wrong: 0=0x00000001,0x00000001
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u64[2]=3,0 --arg u64[2]
 ; A funnel shift of an i114 takes its count modulo 114 through a 128-bit library call, which AMDGPU does not have.
 ; verdict: compiler-crash
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; disputed: LangRef, llvm.fshl: not all targets support all bit widths, and i114 is no width of this one.
 ; message: unsupported library call operation
 

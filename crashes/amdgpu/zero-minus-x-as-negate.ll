@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx942:O2 --block 4 --arg u32[8]=0,0x80000000,0x3fc00000,0,0x40a00000,0x40a00000,0x40a00000,0xc0400000 --arg u32[4]
 ; +0.0 - x is folded into a negate modifier on its user, which flips the sign of a zero result.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; right: 1=0x00000000,0x00000000,0xc0f00000,0x80000000
 ; wrong: 1=0x80000000,0x00000000,0xc0f00000,0x00000000
 

@@ -2,6 +2,7 @@
 ; An integer to float conversion that must round toward zero is emitted as round to nearest.
 ; verdict: miscompile
 ; affects: 19.1.7
+; fixed-in: 22.1.8
 ; right: 1=0x4bffffff
 ; wrong: 1=0x4c000000
 declare float @llvm.nvvm.ui2f.rz(i32)

@@ -1,7 +1,7 @@
 ; lanesmith: -t nvptx:sm_90:O2 --block 1 --arg f16=1 --arg i32=-100 --arg f16[1]
 ; The expansion of a half ldexp scales down by 2^-20 at most, so a result that should be 0 is not.
 ; verdict: miscompile
-; affects: 19.1.7 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; right: 2=0x0000
 ; wrong: 2=0x0010
 

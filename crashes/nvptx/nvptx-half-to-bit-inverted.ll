@@ -1,7 +1,8 @@
 ; lanesmith: -t nvptx:sm_90:O2 --block 1 --arg u32[2]=0x00003e00,0x00000000 --arg u32[2]
 ; Converting half or float to a one-bit integer is emitted as a test for zero, the opposite of the answer.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x0000004d,0x00000026
 ; wrong: 1=0x0000000c,0x000001f5
 define ptx_kernel void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out) {

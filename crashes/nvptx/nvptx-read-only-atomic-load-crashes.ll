@@ -2,6 +2,7 @@
 ; Instruction selection crashes on an atomic load through a noalias parameter that the kernel never writes.
 ; verdict: compiler-crash
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; message: NVPTX DAG->DAG Pattern Instruction Selection
 
 define ptx_kernel void @kernel(ptr addrspace(1) noalias %in, ptr addrspace(1) %out) {

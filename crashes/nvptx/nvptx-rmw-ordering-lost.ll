@@ -1,7 +1,8 @@
 ; lanesmith: -t nvptx:sm_90:O2 --block 1 --arg u32[2]=0x600df00d,0x00000003 --arg u32[3]
 ; An acquire-release atomic add that publishes a plain store is emitted as a relaxed atom with no fence.
 ; verdict: atomicity
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x600df00d,0x00000003,0x00000028
 define ptx_kernel void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   %step.at = getelementptr inbounds i32, ptr addrspace(1) %in, i64 1

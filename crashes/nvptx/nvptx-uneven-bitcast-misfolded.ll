@@ -2,6 +2,7 @@
 ; opt folds a bitcast of a constant between <3 x i32> and <4 x i24> to a vector of the wrong length, and so breaks the module.
 ; verdict: compiler-crash
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; message: Broken module found
 
 define ptx_kernel void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out) {

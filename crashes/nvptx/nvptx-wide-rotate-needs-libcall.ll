@@ -2,6 +2,7 @@
 ; A rotate of an i74 takes its count modulo 74 through a 128-bit library call, which NVPTX does not have.
 ; verdict: compiler-crash
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; disputed: LangRef, llvm.fshl: not all targets support all bit widths, and i74 is no width of this one.
 ; message: unsupported library call operation
 

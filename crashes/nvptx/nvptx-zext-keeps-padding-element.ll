@@ -1,7 +1,7 @@
 ; lanesmith: -t nvptx:sm_90:O2 --block 1 --arg u16[4]=2,4,6,8 --arg u64[1]
 ; A <3 x i16> is widened to four elements and read as an i48, and its zero extension keeps the fourth, which is never written.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; right: 1=0x0000000100040003
 
 define ptx_kernel void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out) {

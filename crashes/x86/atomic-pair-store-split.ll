@@ -1,7 +1,8 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32[3]=0x40490fdb,0x3fc00000,0x00001234 --arg u32[4]
 ; A 64-bit release store of a float packed under a counter is emitted as two 32-bit stores.
 ; verdict: atomicity
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x00001234,0x00000000,0x409487ee,0x0000123b
 define void @kernel(ptr %in, ptr %out) {
   %gain.at = getelementptr inbounds i32, ptr %in, i64 1

@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32[3]=0x00003fc0,0x00003f83,0x00002b80 --arg u32[1]
 ; A bfloat fused multiply-add is rounded to float first, so a tiny addend no longer breaks the tie.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; disputed: LangRef, Floating-Point Semantics: correct rounding is promised for half, float, double and fp128, and bfloat is not among them.
 ; right: 1=0x00003fc5
 ; wrong: 1=0x00003fc4

@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32[1]=0x38404900 --arg u32[1]
 ; A float product of two bfloat values that is rounded to half is instead computed in half, where one factor overflows.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; right: 1=0x00004e00
 ; wrong: 1=0x00007c00
 define void @kernel(ptr %in, ptr %out) {

@@ -2,6 +2,7 @@
 ; Where only the sign bit of a bfloat is used, instruction selection takes it to be 0.
 ; verdict: miscompile
 ; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x8000
 ; wrong: 1=0x0000
 

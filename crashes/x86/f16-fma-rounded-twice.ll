@@ -2,6 +2,7 @@
 ; A two-lane half fused multiply-add is rounded to float first, so subnormal addends no longer break the ties.
 ; verdict: miscompile
 ; affects: 19.1.7
+; fixed-in: 22.1.8
 ; right: 1=0x62016205
 ; wrong: 1=0x62026204
 declare <2 x half> @llvm.fma.v2f16(<2 x half>, <2 x half>, <2 x half>)

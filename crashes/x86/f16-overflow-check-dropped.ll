@@ -1,7 +1,8 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32[1]=0x5e405d00 --arg u32[2]
 ; A no-infinity flag moves from a float multiply to its half replacement, so the overflow test on the result folds to false.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x00007c00,0x0000038f
 ; wrong: 1=0x00007c00,0x000000c8
 define void @kernel(ptr %in, ptr %out) {

@@ -2,6 +2,7 @@
 ; The borrow between the halves of a 128-bit difference is inverted.
 ; verdict: miscompile
 ; affects: 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0xffffffe0,0xffffffff,0x00000006,0x00000000
 ; wrong: 1=0xffffffe0,0xffffffff,0x00000007,0x00000000
 define void @kernel(ptr %in, ptr %out) {

@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32=0x01010001 --arg bf16[1]
 ; An integer is rounded to float on its way to bfloat, so a value just above a tie rounds down.
 ; verdict: miscompile
-; affects: 19.1.7 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; disputed: LangRef, Floating-Point Semantics: correct rounding is promised for half, float, double and fp128, and bfloat is not among them.
 ; right: 1=0x4b81
 ; wrong: 1=0x4b80

@@ -2,6 +2,7 @@
 ; Instruction selection crashes on a nontemporal load of half or bfloat whose value is widened.
 ; verdict: compiler-crash
 ; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; message: X86 DAG->DAG Instruction Selection
 
 define void @kernel(ptr %in, i32 %base, ptr %out) {

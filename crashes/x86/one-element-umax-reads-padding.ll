@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O0 --block 1 --arg u32=0xff000000 --arg u32[1]
 ; An unsigned maximum of a <1 x i31> from another block compares all 32 bits of its register.
 ; verdict: miscompile
-; affects: 19.1.7 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; right: 1=0x7fc00000
 ; wrong: 1=0x7f000000
 

@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg f32=1 --arg u32[1]
 ; InstCombine turns C1 - (x + C2) into (C1 - C2) - x when only the difference has reassoc.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; control: x86:x86-64-v3:O0
 ; right: 1=0x4b800000
 ; wrong: 1=0x4b7fffff

@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg f32=0x41549669 --arg u32[1]
 ; A sum with reassoc and contract is moved inside an fma and fused with a product, though neither of those has the flags.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; control: x86:x86-64-v3:O0
 ; right: 1=0x44827f43
 ; wrong: 1=0x44827f42

@@ -1,7 +1,8 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32[5]=3,14,15,92,65 --arg u32[1]
 ; The product of five sign-extended true comparisons comes out as 1 instead of -1.
 ; verdict: miscompile
-; affects: 22.1.8
+; affects: 19.1.7 22.1.8
+; fixed-in: 23.1.3
 ; right: 1=0x00000fff
 ; wrong: 1=0x00001001
 declare i32 @llvm.vector.reduce.mul.v5i32(<5 x i32>)

@@ -1,7 +1,7 @@
 ; lanesmith: -t x86:x86-64-v3:O2 --block 1 --arg u32=0 --arg u32[2]
 ; A vector rotate by unequal constants gives -1 for a known element whose count is 0.
 ; verdict: miscompile
-; affects: 19.1.7 22.1.8
+; affects: 19.1.7 22.1.8 23.1.3
 ; right: 1=0x00000007,0x00000006
 ; wrong: 1=0xffffffff,0x00000006
 
