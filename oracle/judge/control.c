@@ -41,7 +41,8 @@ bool case_find_control(Judge *judge, Arena *arena, TestCase *test, Error *err) {
         control.gisel = control_builds[i].gisel;
         const char *name = target_name(arena, &control);
         if (string_equal(name, tested) || !target_has_level(control.kind, control.level) ||
-            (!target_uses_llvm(&control) && (control.noopt || control.gisel)))
+            (!target_uses_llvm(&control) && (control.noopt || control.gisel)) ||
+            (control.gisel && control.arch.family == ARCH_NVIDIA)) /* NVPTX has no GlobalISel */
             continue;
         bool agrees;
         if (!case_agrees_on(judge, test, &control, &agrees, err))
