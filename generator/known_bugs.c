@@ -25,13 +25,13 @@ const Workaround workarounds[] = {
     {CONSTRUCT_WIDENED_BF16_CONVERT, ON_PTXAS, 0},
 
     {CONSTRUCT_ORDERED_RMW, ON_NVPTX, 1, "23", "nvptx/nvptx-rmw-ordering-lost.ll"},
-    {CONSTRUCT_ATOMIC_LOAD_OF_INPUT, ON_NVPTX, 1, NULL,
+    {CONSTRUCT_ATOMIC_LOAD_OF_INPUT, ON_NVPTX, 1, "23",
      "nvptx/nvptx-read-only-atomic-load-crashes.ll"},
     {CONSTRUCT_NONTEMPORAL_ACCESS, ON_X86, 2, "23", "x86/nontemporal-half-load-crashes.ll"},
     /* The bug is NVPTX's, and the other targets share the weight. */
     {CONSTRUCT_FREM, ON_LLVM, 1, NULL, "nvptx/nvptx-remainder-inexact.ll"},
     {CONSTRUCT_FREM, ON_NVVM, 1, NULL, "nvvm/nvvm-remainder-inexact.ll"},
-    {CONSTRUCT_BF16_EXTREME_WITH_NNAN, ON_AMDGPU, 2, NULL, "amdgpu/bf16-maximum-not-selected.ll"},
+    {CONSTRUCT_BF16_EXTREME_WITH_NNAN, ON_AMDGPU, 2, "23", "amdgpu/bf16-maximum-not-selected.ll"},
     /* NVPTX negates with an instruction that makes a NaN of its own. */
     {CONSTRUCT_BITS_OF_NEGATED_NAN, ON_NVPTX | ON_NVVM, 0},
 

@@ -25,9 +25,14 @@ static void assert_entry_agrees(const Workaround *workaround) {
     for (const char *version; (version = strsep(&rest, " "));)
         if (workaround->fixed_in && strverscmp(version, workaround->fixed_in) >= 0)
             fail_msg("%s affects %s", workaround->entry, version);
+
+    /* Keeping a construct rare after its fix would hide the bugs that it still has. */
+    const char *fixed = strstr(entry.data, "fixed-in: ");
+    assert_int_equal(fixed != NULL, workaround->fixed_in != NULL);
+    assert_true(!fixed || strverscmp(workaround->fixed_in, fixed + strlen("fixed-in: ")) <= 0);
 }
 
-TEST(each_entry_exists_and_affects_no_version_that_has_the_fix) {
+TEST(each_entry_exists_and_has_the_same_fix) {
     for (uint32_t i = 0; i < workaround_count; i++)
         if (workarounds[i].entry)
             assert_entry_agrees(&workarounds[i]);
@@ -132,7 +137,7 @@ TEST(a_rate_is_the_tables_only_while_the_workaround_is_needed) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_entry_exists_and_affects_no_version_that_has_the_fix),
+        cmocka_unit_test(each_entry_exists_and_has_the_same_fix),
         cmocka_unit_test(each_workaround_has_one_compiler_and_names_real_rows),
         cmocka_unit_test(a_workaround_applies_to_its_targets_before_the_fix),
         cmocka_unit_test(a_rate_is_the_tables_only_while_the_workaround_is_needed),
