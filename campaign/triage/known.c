@@ -30,6 +30,8 @@ bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *
         return false;
     *entry = (KnownEntry){header_value(arena, text.data, "disputed: "),
                           header_value(arena, text.data, "fixed-in: ")};
+    const char *verdict = header_value(arena, text.data, "verdict: ");
+    entry->is_crash = verdict && string_equal(verdict, verdict_name(VERDICT_COMPILER_CRASH));
     return true;
 }
 
@@ -111,26 +113,45 @@ static bool list_known(const Causes *causes, KnownList *list, uint64_t *hash, Er
     return true;
 }
 
+/* It is compiled alone, since it would only split a batch. A version in which the crash has become
+ * a hang or wrong code has another bug, which the entry must not claim. nvcc and clang start too
+ * slowly for a short time limit. */
+static bool judge_crash(const Causes *causes, const Kernel *kernel, Judgement *judgement,
+                        Error *err) {
+    unsigned flags = JUDGE_BUILD_ONLY | (judge_target(causes->judge)->as_cxx ? 0 : JUDGE_QUICK);
+    if (!judge_kernels(causes->judge, causes->arena, kernel, 1, flags, judgement, err))
+        return false;
+    if (judgement->verdict != VERDICT_COMPILER_CRASH)
+        *judgement = (Judgement){VERDICT_AGREE};
+    return true;
+}
+
 /* One judgement for each. A kernel that this build cannot read, or that is for another family of
  * chips, counts as agreeing: it is simply not known here. */
 static Judgement *judge_known(const Causes *causes, const KnownList *list, IndexedKernel *indexed,
                               Error *err) {
     Arena *arena = causes->arena;
+    Judgement *judgements = ARENA_ARRAY(arena, Judgement, list->count);
     IndexList places = {0};
     LIST(Kernel) kernels = {0};
     for (uint32_t i = 0; i < list->count; i++) {
         KernelFile file;
+        KnownEntry entry;
         Error ignored;
         if (!kernel_file_load(arena, list->items[i].path, &file, &ignored) ||
+            !known_entry_read(arena, list->items[i].path, &entry, &ignored) ||
             !file.kernel.launches.count ||
             file.kernel.module->arch.family != judge_target(causes->judge)->arch.family)
             continue;
         indexed[i] = indexed_kernel_create(arena, causes->judge, &file.kernel);
-        LIST_PUSH(arena, &places, i);
-        LIST_PUSH(arena, &kernels, indexed[i].kernel);
+        if (!entry.is_crash) {
+            LIST_PUSH(arena, &places, i);
+            LIST_PUSH(arena, &kernels, indexed[i].kernel);
+        } else if (!judge_crash(causes, &indexed[i].kernel, &judgements[i], err)) {
+            return NULL;
+        }
     }
     Judgement *judged = ARENA_ARRAY(arena, Judgement, kernels.count);
-    Judgement *judgements = ARENA_ARRAY(arena, Judgement, list->count);
     if (!judge_kernels(causes->judge, arena, kernels.items, kernels.count,
                        JUDGE_ORDERS | JUDGE_STAGE, judged, err))
         return NULL;

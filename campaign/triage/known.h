@@ -10,6 +10,7 @@ typedef struct KnownEntry {
     /* The clause under which a vendor could fairly deny the bug, and why; NULL if none. */
     const char *disputed;
     const char *fixed_in; /* the version from which its kernel agrees; NULL while it is open */
+    bool is_crash;        /* of the compiler */
 } KnownEntry;
 
 /* `path` is a cause's `known_path`. */
