@@ -10,8 +10,10 @@
 #include "core/base/stop.h"
 #include "core/base/terminal.h"
 #include "core/ir/cxx/cxx.h"
+#include "core/kernel_file/comments.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
+#include "reducer/cxx/reduce.h"
 #include "reducer/interestingness_script.h"
 #include "reducer/reduce.h"
 
@@ -43,6 +45,7 @@ typedef struct Session {
     InputKernel input;
     Judge *judge, *control;
     Judgement judgement;
+    bool edits_source; /* the user's CUDA or HIP, and not what the front end made of it */
     OutputFile output; /* its path is NULL for standard output */
     double started_at, shown_at;
 } Session;
@@ -51,14 +54,16 @@ typedef struct Session {
 static bool ends_in_cxx(const Session *session) {
     const char *output = session->settings->output;
     const Language *language = session->input.kernel.module->language;
-    return session->judge &&
-           target_input_language(judge_target(session->judge), language) != language &&
-           !(output && path_has_ending(output, language->extension));
+    return session->edits_source ||
+           (session->judge &&
+            target_input_language(judge_target(session->judge), language) != language &&
+            !(output && path_has_ending(output, language->extension)));
 }
 
 static Bytes result_text(const Session *session, const Reduction *result) {
-    return ends_in_cxx(session) ? judge_cxx_file(session->judge, session->arena, &result->kernel, 0)
-                                : result->text;
+    return ends_in_cxx(session) && !session->edits_source
+               ? judge_cxx_file(session->judge, session->arena, &result->kernel, 0)
+               : result->text;
 }
 
 static const char *default_output(const Session *session) {
@@ -74,9 +79,27 @@ static const char *default_output(const Session *session) {
                                              : module->language->extension);
 }
 
+/* What a test command sees, and what the result's judgement names. */
+static const char *source_name(const Session *session) {
+    const char *ending = cxx_extension(session->input.kernel.module->arch.family);
+    const char *output = session->output.path;
+    return output && path_has_ending(output, ending) && !session->settings->test
+               ? path_name(output)
+               : arena_printf(session->arena, "kernel%s", ending);
+}
+
+static bool names_compiled_output(const Session *session) {
+    const char *output = session->settings->output;
+    return output && path_has_ending(output, session->input.kernel.module->language->extension);
+}
+
 static bool choose_output(Session *session, Error *err) {
     const ReduceSettings *settings = session->settings;
     const char *output = settings->output;
+    if (session->edits_source && names_compiled_output(session))
+        return FAIL(
+            err, "the fault is %s's, so the result is source; give -o a name that ends in %s",
+            session->judgement.stage, cxx_extension(session->input.kernel.module->arch.family));
     if (!output && !settings->emit_test)
         output = default_output(session);
     if (!output || string_equal(output, "-"))
@@ -152,14 +175,42 @@ static bool emit_test(const Session *session, Error *err) {
             FAIL_ERRNO(err, "cannot make %s executable", session->output.path));
 }
 
+/* Of the lines that hold code. */
+static uint32_t count_lines(Bytes source) {
+    Arena scratch = {0};
+    uint32_t count = 0;
+    for (char *rest = arena_string(&scratch, source_without_comments(&scratch, source.data));
+         rest;) {
+        const char *line = strsep(&rest, "\n");
+        count += line[strspn(line, " \t")] != '\0';
+    }
+    arena_free(&scratch);
+    return count;
+}
+
+static uint32_t size_before(const Session *session) {
+    const Kernel *kernel = &session->input.kernel;
+    return session->edits_source ? count_lines(kernel->source->text)
+                                 : module_instr_count(kernel->module);
+}
+
+static uint32_t size_of(const Session *session, const Reduction *result) {
+    return session->edits_source ? count_lines(result->text)
+                                 : module_instr_count(result->kernel.module);
+}
+
+static const char *size_unit(const Session *session) {
+    return session->edits_source ? "lines" : "instructions";
+}
+
 /* Each smaller kernel is saved at once, so that even a kill loses nothing. */
 static bool show_progress(void *context, const Reduction *so_far, bool has_shrunk, Error *err) {
     enum { QUIET_SECONDS = 10 };
     Session *session = context;
     double now = clock_now();
     if (has_shrunk || now - session->shown_at > QUIET_SECONDS) {
-        fprintf(stderr, "%5.1fs  round %u: %u instructions\n", now - session->started_at,
-                so_far->rounds, module_instr_count(so_far->kernel.module));
+        fprintf(stderr, "%5.1fs  round %u: %u %s\n", now - session->started_at, so_far->rounds,
+                size_of(session, so_far), size_unit(session));
         session->shown_at = now;
     }
     return !has_shrunk || !session->output.path ||
@@ -170,26 +221,28 @@ static void print_json(const Session *session, const Reduction *result) {
     const Launch *launch = result->kernel.launches.items;
     Text line = {0};
     launch_print(launch, &line);
-    json_print_line(
-        json_pack("{s:i, s:o, s:o, s:o, s:i, s:i, s:i, s:i, s:b, s:b, s:o}", "format",
-                  RESULT_FORMAT, "file", json_text(session->input.path), "output",
-                  json_text(session->output.path), "launch", json_text(text_string(&line)),
-                  "instructions_before", (int)module_instr_count(session->input.kernel.module),
-                  "instructions", (int)module_instr_count(result->kernel.module), "rounds",
-                  (int)result->rounds, "candidates", (int)result->candidates, "vetted",
-                  result->is_vetted, "confirmed", result->is_confirmed, "result",
-                  session->judge ? judgement_json(session->judge, launch, &result->judgement)
-                                 : json_null()),
-        stdout);
+    json_t *object = json_pack(
+        "{s:i, s:o, s:o, s:o, s:i, s:i, s:i, s:i, s:b, s:b, s:o}", "format", RESULT_FORMAT, "file",
+        json_text(session->input.path), "output", json_text(session->output.path), "launch",
+        json_text(text_string(&line)), "instructions_before",
+        (int)module_instr_count(session->input.kernel.module), "instructions",
+        (int)module_instr_count(result->kernel.module), "rounds", (int)result->rounds, "candidates",
+        (int)result->candidates, "vetted", result->is_vetted, "confirmed", result->is_confirmed,
+        "result",
+        session->judge ? judgement_json(session->judge, launch, &result->judgement) : json_null());
+    if (session->edits_source)
+        json_object_update_new(object,
+                               json_pack("{s:i, s:i}", "lines_before", (int)size_before(session),
+                                         "lines", (int)size_of(session, result)));
+    json_print_line(object, stdout);
     text_free(&line);
 }
 
 static void print_summary(const Session *session, const Reduction *result) {
     FILE *stream = session->output.path ? stdout : stderr;
-    fprintf(stream, "%s: %u instructions, from %u, after %u candidates in %u rounds\n",
-            session->output.path ? session->output.path : "the result",
-            module_instr_count(result->kernel.module),
-            module_instr_count(session->input.kernel.module), result->candidates, result->rounds);
+    fprintf(stream, "%s: %u %s, from %u, after %u candidates in %u rounds\n",
+            session->output.path ? session->output.path : "the result", size_of(session, result),
+            size_unit(session), size_before(session), result->candidates, result->rounds);
     if (session->judge)
         fprintf(stream, "  %s on %s (%s, %s)\n  %s\n", verdict_name(result->judgement.verdict),
                 target_name(session->arena, judge_target(session->judge)),
@@ -207,18 +260,28 @@ static void print_summary(const Session *session, const Reduction *result) {
               stream);
 }
 
+static const Target *target_of(const Session *session) {
+    return session->judge ? judge_target(session->judge) : &session->input.target;
+}
+
+static ReduceOptions reduce_options(Session *session) {
+    return (ReduceOptions){.judge = session->judge,
+                           .control = session->control,
+                           .command = session->settings->test,
+                           .target = target_comment_name(session->arena, target_of(session)),
+                           .progress = show_progress,
+                           .context = session};
+}
+
 static ExitStatus reduce_input(Session *session, Error *err) {
-    const Target *target = session->judge ? judge_target(session->judge) : &session->input.target;
-    ReduceOptions wanted = {.judge = session->judge,
-                            .control = session->control,
-                            .command = session->settings->test,
-                            .target = target_comment_name(session->arena, target),
-                            .progress = show_progress,
-                            .context = session};
+    const Kernel *kernel = &session->input.kernel;
+    const Judgement *judgement = session->judge ? &session->judgement : NULL;
+    ReduceOptions wanted = reduce_options(session);
     Reduction result;
-    bool finished =
-        reduce_kernel(session->arena, &session->input.kernel,
-                      session->judge ? &session->judgement : NULL, &wanted, &result, err);
+    bool finished = session->edits_source
+                        ? reduce_source(session->arena, kernel, judgement, target_of(session),
+                                        source_name(session), &wanted, &result, err)
+                        : reduce_kernel(session->arena, kernel, judgement, &wanted, &result, err);
     if (!finished && !(stop_requested() && result.text.size))
         return STATUS_ERROR;
     if (!write_output(session, result_text(session, &result), err))
@@ -227,14 +290,37 @@ static ExitStatus reduce_input(Session *session, Error *err) {
         print_json(session, &result);
     else
         print_summary(session, &result);
-    bool is_certain = result.is_confirmed && result.judgement.evidence != EVIDENCE_UNCONFIRMED;
+    if (!finished && result.is_confirmed)
+        fputs("lanesmith: interrupted: this is the smallest so far\n", stderr);
+    bool is_certain =
+        finished && result.is_confirmed && result.judgement.evidence != EVIDENCE_UNCONFIRMED;
     return is_certain ? STATUS_DONE : STATUS_UNDECIDED;
+}
+
+/* A test that fails on the source may be meant for what the front end makes of it. */
+static bool choose_what_test_gets(Session *session, Error *err) {
+    const Kernel *kernel = &session->input.kernel;
+    ReduceOptions wanted = reduce_options(session);
+    if (!kernel->source || names_compiled_output(session))
+        return true;
+    if (!command_takes_source(session->arena, kernel, source_name(session), &wanted,
+                              &session->edits_source, err))
+        return false;
+    if (!session->edits_source && frontend_broke(&session->input.compiled))
+        return FAIL(err, "the test does not exit with 0 for the source as it is");
+    if (!session->edits_source)
+        fputs("lanesmith: the test does not exit with 0 for the source, so it gets the front end's "
+              "output\n",
+              stderr);
+    return true;
 }
 
 static ExitStatus run_session(Session *session, JudgePool *pool, Error *err) {
     const ReduceSettings *settings = session->settings;
     if (settings->test)
-        return choose_output(session, err) ? reduce_input(session, err) : STATUS_ERROR;
+        return choose_what_test_gets(session, err) && choose_output(session, err)
+                   ? reduce_input(session, err)
+                   : STATUS_ERROR;
     if (!judge_input(session, pool, err))
         return STATUS_ERROR;
     const Judgement *judgement = &session->judgement;
@@ -247,6 +333,8 @@ static ExitStatus run_session(Session *session, JudgePool *pool, Error *err) {
             fputs("  --against TARGET compares it with another build instead\n", stderr);
         return STATUS_UNDECIDED;
     }
+    session->edits_source = !settings->emit_test && session->input.kernel.source &&
+                            judgement_blames_frontend(judgement);
     if (!choose_output(session, err))
         return STATUS_ERROR;
     if (settings->emit_test)

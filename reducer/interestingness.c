@@ -132,35 +132,40 @@ bool interestingness_admits(const Interestingness *criteria, const Kernel *kerne
     return admits;
 }
 
-static bool run_command(const Interestingness *criteria, Arena *arena, const char *folder,
-                        const Kernel *kernel, bool *interesting, Error *err) {
-    const char *path =
-        arena_printf(arena, "%s/kernel%s", folder, kernel->module->language->extension);
-    const char *script = arena_printf(arena, "%s \"$1\"", criteria->options->command);
-    ProcessSpec spec = {.argv = (const char *const[]){"/bin/sh", "-c", script, "sh", path, NULL}};
-    ProcessResult result;
-    if (!file_write(path, reduction_text(arena, criteria->options, kernel), err) ||
-        !process_run(arena, &spec, &result, err))
-        return false;
-    *interesting = process_succeeded(&result);
-    return true;
+bool interestingness_ask_command(const char *command, const char *name, Bytes text,
+                                 bool *interesting, Error *err) {
+    Arena scratch = {0};
+    const char *folder = folder_create_temporary(&scratch, err);
+    bool ok = folder != NULL;
+    if (folder) {
+        const char *path = path_join(&scratch, folder, name);
+        const char *script = arena_printf(&scratch, "%s \"$1\"", command);
+        ProcessSpec spec = {(const char *const[]){"/bin/sh", "-c", script, "sh", path, NULL}};
+        ProcessResult result;
+        ok = file_write(path, text, err) && process_run(&scratch, &spec, &result, err);
+        *interesting = ok && process_succeeded(&result);
+        folder_remove(folder, &(Error){""});
+    }
+    arena_free(&scratch);
+    return ok;
 }
 
 static bool test_by_command(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
                             uint32_t count, Judgement *judgements, bool *interesting, Error *err) {
-    const char *folder = folder_create_temporary(arena, err);
-    bool ok = folder != NULL;
-    for (uint32_t i = 0; ok && i < count; i++) {
+    const ReduceOptions *options = criteria->options;
+    for (uint32_t i = 0; i < count; i++) {
+        const Kernel *kernel = &kernels[i];
+        const char *name = arena_printf(arena, "kernel%s", kernel->module->language->extension);
         judgements[i] = (Judgement){VERDICT_MISCOMPILE};
-        ok = run_command(criteria, arena, folder, &kernels[i], &interesting[i], err);
-        if (ok && interesting[i])
+        if (!interestingness_ask_command(options->command, name,
+                                         reduction_text(arena, options, kernel), &interesting[i],
+                                         err))
+            return false;
+        if (interesting[i])
             judgements[i].expected =
-                run_reference(criteria, arena, kernels[i].module, kernels[i].launches.items);
+                run_reference(criteria, arena, kernel->module, kernel->launches.items);
     }
-    Error ignored;
-    if (folder)
-        folder_remove(folder, &ignored);
-    return ok;
+    return true;
 }
 
 static unsigned judge_flags_for(const Interestingness *criteria, bool is_final) {

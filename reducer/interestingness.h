@@ -35,5 +35,8 @@ bool interestingness_admits(const Interestingness *criteria, const Kernel *kerne
 bool interestingness_test(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
                           uint32_t count, bool is_final, Judgement *judgements, bool *interesting,
                           Error *err);
+/* Runs `COMMAND FILE` in the shell, where the file has that name and text. */
+bool interestingness_ask_command(const char *command, const char *name, Bytes text,
+                                 bool *interesting, Error *err);
 
 #endif

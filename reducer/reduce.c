@@ -5,7 +5,6 @@
 #include "core/base/stop.h"
 #include "core/kernel_file/load.h"
 #include "core/ptx/ptx.h"
-#include "oracle/judge/outputs.h"
 #include "reducer/names.h"
 #include "reducer/round.h"
 
@@ -45,22 +44,12 @@ Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *k
     return text_finish(&text, arena);
 }
 
-static Judgement keep_judgement(Arena *arena, const Judgement *judgement) {
-    Judgement kept = *judgement;
-    kept.launch = 0;
-    kept.detail = judgement->detail ? arena_string(arena, judgement->detail) : NULL;
-    kept.caveat = judgement->caveat ? arena_string(arena, judgement->caveat) : NULL;
-    kept.control = judgement->control ? arena_string(arena, judgement->control) : NULL;
-    kept.expected = outcome_keep(arena, &judgement->expected);
-    kept.actual = outcome_keep(arena, &judgement->actual);
-    return kept;
-}
-
 static void adopt(Reducer *reducer, const Kernel *kernel, const Judgement *judgement) {
     Arena *arena = reducer->arena;
     Kernel shown = {kernel->module, {kernel->launches.items + judgement->launch, 1, 1}};
     reducer->current = kernel_copy(arena, &shown);
-    reducer->judgement = keep_judgement(arena, judgement);
+    reducer->judgement = judgement_keep(arena, judgement);
+    reducer->judgement.launch = 0;
     module_number_instrs(reducer->current.module, &reducer->last_id);
     reducer->history.generation++;
     interestingness_tighten(&reducer->criteria, &reducer->current, judgement);

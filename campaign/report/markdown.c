@@ -1,5 +1,6 @@
 #include "campaign/report/markdown.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "campaign/triage/derive.h"
 #include "core/base/version.h"
 #include "core/ir/ir.h"
+#include "core/program/cxx_name.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/outputs.h"
 
@@ -56,6 +58,19 @@ static bool find_trigger(const Bug *bug, Arena *arena, StringList *opcodes, Erro
     return true;
 }
 
+/* A front end's vendor knows nothing of lanesmith's IR, so its own PTX must do. */
+static StringList find_computing_opcodes(Arena *arena, const Slice *slice) {
+    enum { MOST_OPCODES = 4 };
+    StringList opcodes = {0};
+    for (uint32_t i = 0; !slice->is_whole && i < slice->lines.count; i++) {
+        const char *line = slice->lines.items[i] + strspn(slice->lines.items[i], " \t");
+        const char *opcode = arena_substring(arena, line, strcspn(line, ". \t;"));
+        if (islower((unsigned char)*opcode) && !assembly_matches(opcode, "ld st mov cvta"))
+            add_opcode(arena, opcode, &opcodes);
+    }
+    return opcodes.count <= MOST_OPCODES ? opcodes : (StringList){0};
+}
+
 static void write_title(Page *page, const StringList *trigger) {
     static const char *const symptoms[VERDICT_COUNT] = {
         [VERDICT_MISCOMPILE] = "Wrong result", [VERDICT_ATOMICITY] = "Broken atomic access",
@@ -65,10 +80,13 @@ static void write_title(Page *page, const StringList *trigger) {
     const Target *target = judge_target(page->bug->judge);
     const Culprit *culprit = &page->localization->culprit;
     Verdict verdict = page->bug->judgement.verdict;
-    text_printf(&page->text, "# [%s] %s %s %s -O%u%s for %s", target->kind->name, symptoms[verdict],
-                verdict_blames_code(verdict) ? "from" : "in",
-                culprit->stage ? culprit->stage : "the compilers at", target->level,
-                target->gisel ? " with GlobalISel" : "", target->arch.name);
+    bool is_frontend = judgement_blames_frontend(&page->bug->judgement);
+    text_printf(&page->text, "# [%s] %s %s %s", is_frontend ? culprit->stage : target->kind->name,
+                symptoms[verdict], verdict_blames_code(verdict) ? "from" : "in",
+                culprit->stage ? culprit->stage : "the compilers at");
+    if (!is_frontend)
+        text_printf(&page->text, " -O%u%s", target->level, target->gisel ? " with GlobalISel" : "");
+    text_printf(&page->text, " for %s", target->arch.name);
     if (culprit->pass)
         text_printf(&page->text, " (%s)", quote_span(page->arena, culprit->pass));
     for (uint32_t i = 0; i < trigger->count; i++)
@@ -124,7 +142,10 @@ static void write_summary(Page *page) {
 static void write_kernel(Page *page) {
     const Bug *bug = page->bug;
     text_append(&page->text, "## Kernel\n\n");
-    quote_block(&page->text, bug->kernel.module->language == &ir_language ? "llvm" : "ptx",
+    quote_block(&page->text,
+                bug_starts_from_cxx(bug)                       ? "cpp"
+                : bug->kernel.module->language == &ir_language ? "llvm"
+                                                               : "ptx",
                 bug->source.data);
     if (!verdict_blames_code(bug->judgement.verdict))
         return;
@@ -133,7 +154,9 @@ static void write_kernel(Page *page) {
     text_printf(&page->text,
                 "%s is launched as follows. An argument with brackets is a buffer, which holds "
                 "zeros unless values follow. The host program spells them all out.\n\n",
-                quote_span(page->arena, reproducer_kernel_name(bug)));
+                quote_span(page->arena, bug_starts_from_cxx(bug)
+                                            ? cxx_name(page->arena, reproducer_kernel_name(bug))
+                                            : reproducer_kernel_name(bug)));
     quote_block(&page->text, "text",
                 shortened(page->arena, text_string(&launch), MOST_LAUNCH_BYTES));
     text_free(&launch);
@@ -208,6 +231,18 @@ static void write_value_rows(Page *page, const Outcome *actual) {
         text_printf(&page->text, "| and %u more | | |\n", rows - MOST_ROWS);
 }
 
+static const char *describe_reference(const Bug *bug) {
+    if (!bug_starts_from_cxx(bug))
+        return "an interpreter of the kernel's source, which met no undefined behaviour";
+    if (!bug->kernel.source)
+        return "an interpreter of the LLVM IR from which this source was printed, which met no "
+               "undefined behaviour";
+    if (bug->judgement.evidence == EVIDENCE_UNCONFIRMED)
+        return "an interpreter of another build of this source, as the summary says";
+    return "an interpreter of clang's IR for this source before any optimisation, which met no "
+           "undefined behaviour. nvcc's own build with `-Xcicc=-O0` does not contradict them";
+}
+
 static void write_values(Page *page) {
     const Judgement *judgement = &page->bug->judgement;
     if (!verdict_blames_code(judgement->verdict)) {
@@ -227,9 +262,8 @@ static void write_values(Page *page) {
     }
     text_append(&page->text, "| Element | Expected | Actual |\n|---|---|---|\n");
     write_value_rows(page, judgement->actual.buffers ? &judgement->actual : NULL);
-    text_append(&page->text,
-                "\nThe expected values come from an interpreter of the kernel's source, "
-                "which met no undefined behaviour. Unspecified bits are left out.");
+    text_printf(&page->text, "\nThe expected values come from %s. Unspecified bits are left out.",
+                describe_reference(page->bug));
     if (outputs_count_written(&judgement->expected).bounded)
         text_append(&page->text, " A range holds every result that the specification permits, "
                                  "given the errors that it documents.");
@@ -267,7 +301,8 @@ static void write_culprit(Page *page) {
     write_part(page, change.counter ? "With it" : "After it", change.after);
     write_part(page, "Other builds", localization_describe_variants(arena, localization));
     if (localization->slice.instructions)
-        text_append(&page->text, "## Machine code\n\n");
+        text_append(&page->text, localization->slice.frontend ? "## The front end's output\n\n"
+                                                              : "## Machine code\n\n");
     write_part(page, localization_describe_slice(arena, localization),
                localization_slice_text(arena, localization));
 }
@@ -276,7 +311,9 @@ bool markdown_report(const Bug *bug, Arena *arena, const Localization *localizat
                      const Reproducer *reproducer, Bytes *markdown, Error *err) {
     Page page = {bug, localization, arena};
     StringList trigger = {0};
-    if (!find_trigger(bug, arena, &trigger, err))
+    if (judgement_blames_frontend(&bug->judgement))
+        trigger = find_computing_opcodes(arena, &localization->slice);
+    else if (!find_trigger(bug, arena, &trigger, err))
         return false;
     write_title(&page, &trigger);
     write_summary(&page);

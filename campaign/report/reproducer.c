@@ -11,13 +11,19 @@
 #include "campaign/report/nvvm_program.h"
 #include "core/base/file.h"
 #include "core/base/tool.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/ir/ir.h"
+#include "reducer/cxx/tokens.h"
+#include "runners/compilers/clang.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvcc.h"
 #include "runners/compilers/nvvm.h"
 #include "runners/hardware/cuda/stack.h"
 #include "runners/hardware/executor/gpu_stack.h"
 #include "runners/hardware/hip/stack.h"
 #include "runners/machine/elf.h"
+
+#define HOST_MACRO "HOST_PROGRAM"
 
 typedef struct Writer {
     const Bug *bug;
@@ -74,6 +80,8 @@ static const char *companion(const Writer *writer, const char *name) {
 }
 
 static const char *product_of(const Bug *bug, const Stage *stage) {
+    if (stage->compiler.kind == &clang_kind)
+        return "kernel.ll";
     if (stage->output)
         return stage->output == &ir_language ? "kernel.opt.ll" : "kernel.ptx";
     return judge_target(bug->judge)->arch.family == ARCH_NVIDIA ? "kernel.cubin" : "kernel.o";
@@ -110,6 +118,14 @@ static const char *add_compilation(Writer *writer, const char *input) {
          stage++) {
         const char *output = add_product(writer, product_of(writer->bug, stage));
         text_append_shell_word(&writer->commands, program_of(writer, &stage->compiler));
+        if (stage->prelude && bug_starts_from_cxx(writer->bug)) {
+            text_append(&writer->commands, " -include ");
+            text_append_shell_word(
+                &writer->commands,
+                add_file(writer, "prelude.h",
+                         "goes before it, for what this clang and HIP's headers lack",
+                         bytes_of_string(stage->prelude)));
+        }
         LIST_EACH(argument, &stage->arguments) {
             text_append_char(&writer->commands, ' ');
             text_append_shell_word(&writer->commands, *argument);
@@ -142,6 +158,31 @@ static void export_hidden_symbols(Writer *writer, const char *code, const char *
     }
 }
 
+/* For NVIDIA, the kernel's source and the host program are one file. They are its two branches, so
+ * the host's compiler sees none of the kernel's file, which may hold anything. */
+static bool holds_host(const Bug *bug) {
+    Arena scratch = {0};
+    bool holds = bug->pipeline.stages[0].compiler.kind == &nvcc_kind &&
+                 verdict_blames_code(bug->judgement.verdict);
+    if (holds) {
+        CxxTokens tokens = tokens_read(&scratch, bug->source.data);
+        holds = tokens_close_conditionals(&tokens);
+    }
+    arena_free(&scratch);
+    return holds;
+}
+
+static const char *join_host(Writer *writer, Bytes host) {
+    ReportFile *kernel = writer->reproducer->files.items;
+    kernel->purpose =
+        "the kernel; and with `-D" HOST_MACRO "`, a program that runs it and prints the "
+        "expected and the actual values";
+    kernel->contents = bytes_of_string(
+        arena_printf(writer->arena, "#ifndef " HOST_MACRO "\n%s\n\n#else\n%s#endif\n",
+                     kernel->contents.data, host.data));
+    return kernel->name;
+}
+
 /* Each of these builds the host program, and returns the file that it loads. */
 typedef const char *HostBuilder(Writer *writer, const char *code, const char *source,
                                 const char *program);
@@ -156,7 +197,8 @@ static const char *build_for_cuda(Writer *writer, const char *code, const char *
         COMMAND(writer, companion(writer, "ptxas"), arena_printf(writer->arena, "-arch=%s", arch),
                 "-O0", code, "-o", cubin);
     }
-    COMMAND(writer, companion(writer, "nvcc"), source, "-o", program, "-lcuda");
+    COMMAND(writer, companion(writer, "nvcc"), source, "-o", program, "-lcuda",
+            holds_host(writer->bug) ? "-D" HOST_MACRO : NULL);
     return cubin;
 }
 
@@ -217,9 +259,11 @@ static void add_host(Writer *writer, const char *code) {
     Text text = {0};
     host_print(family, reproducer_kernel_name(bug), bug->kernel.launches.items,
                &bug->judgement.expected, stack_limit(arena, bug), &text);
-    const char *source = add_file(writer, hosts[family].ending,
-                                  "runs it, and prints the expected and the actual values",
-                                  text_finish(&text, arena));
+    Bytes host = text_finish(&text, arena);
+    const char *source =
+        holds_host(bug) ? join_host(writer, host)
+                        : add_file(writer, hosts[family].ending,
+                                   "runs it, and prints the expected and the actual values", host);
     const char *program = add_product(writer, "host");
     const char *image = hosts[family].build(writer, code, source, program);
     COMMAND(writer, path_join(arena, ".", program), path_join(arena, ".", image));
@@ -233,13 +277,25 @@ static const char *plain_stem(Arena *arena, const char *stem) {
     return plain;
 }
 
+/* nvcc names an unnamed namespace after the file and the run. */
+static bool check_kernel_name(const Bug *bug, Error *err) {
+    return bug->pipeline.stages[0].compiler.kind != &nvcc_kind ||
+           !verdict_blames_code(bug->judgement.verdict) ||
+           !strstr(reproducer_kernel_name(bug), "_GLOBAL__N_") ||
+           FAIL(err, "the kernel is in an unnamed namespace, so a host program could not find its "
+                     "symbol; reduce it first, or take it out of the namespace");
+}
+
 bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproducer *reproducer,
                        Error *err) {
     *reproducer = (Reproducer){0};
-    if (!load_time_check(bug, err))
+    if (!load_time_check(bug, err) || !check_kernel_name(bug, err))
         return false;
     Writer writer = {bug, arena, plain_stem(arena, stem), reproducer};
-    const char *ending = arena_printf(arena, "kernel%s", bug->kernel.module->language->extension);
+    const char *ending =
+        arena_printf(arena, "kernel%s",
+                     bug_starts_from_cxx(bug) ? cxx_extension(judge_target(bug->judge)->arch.family)
+                                              : bug->kernel.module->language->extension);
     const char *code =
         add_compilation(&writer, add_file(&writer, ending, "the kernel", bug->source));
     if (verdict_blames_code(bug->judgement.verdict))

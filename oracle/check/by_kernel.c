@@ -44,20 +44,6 @@ static bool judge_one(const ModuleJudge *module, Arena *arena, const Kernel *ker
     return true;
 }
 
-static const char *keep_string(Arena *arena, const char *string) {
-    return string ? arena_string(arena, string) : NULL;
-}
-
-static Judgement keep_judgement(Arena *arena, Judgement judgement) {
-    judgement.detail = keep_string(arena, judgement.detail);
-    judgement.caveat = keep_string(arena, judgement.caveat);
-    judgement.note = keep_string(arena, judgement.note);
-    judgement.control = keep_string(arena, judgement.control);
-    judgement.expected = outcome_keep(arena, &judgement.expected);
-    judgement.actual = outcome_keep(arena, &judgement.actual);
-    return judgement;
-}
-
 /* Which kernel stands for the module. An undecided one does only if all are. */
 static int precedence(const Judgement *judgement) {
     Rank rank = verdict_rank(judgement->verdict, judgement->evidence);
@@ -88,10 +74,11 @@ static bool judge_several(const ModuleJudge *module, Arena *arena, const InputKe
         ok = judge_one(module, &scratch, &kernel, flags, &judgement, &reruns, err);
         if (ok)
             LIST_PUSH(arena, kernels,
-                      (KernelVerdict){kernel.launches.items->kernel, judgement.verdict,
-                                      judgement.evidence, keep_string(arena, judgement.detail)});
+                      (KernelVerdict){
+                          kernel.launches.items->kernel, judgement.verdict, judgement.evidence,
+                          judgement.detail ? arena_string(arena, judgement.detail) : NULL});
         if (ok && (!first || precedence(&judgement) > precedence(shown))) {
-            *shown = keep_judgement(arena, judgement);
+            *shown = judgement_keep(arena, &judgement);
             shown->launch += first;
             *shown_reruns = reruns;
         }

@@ -76,6 +76,10 @@ static inline bool judgement_is_confirmed_bug(const Judgement *judgement) {
            judgement->evidence != EVIDENCE_UNCONFIRMED;
 }
 
+/* Whether the stage at fault is nvcc or clang. */
+bool judgement_blames_frontend(const Judgement *judgement);
+/* A copy whose strings and outcomes are in `arena`, but for its `code`. */
+Judgement judgement_keep(Arena *arena, const Judgement *judgement);
 /* Makes a match `partial`, and adds to its detail what was left out. */
 void judgement_add_gap(Arena *arena, Judgement *judgement, const char *gap);
 

@@ -44,6 +44,8 @@ static bool find_blamed(const Survey *survey, Compiler *blamed, Error *err) {
             return true;
     }
     Pipeline pipeline;
+    if (survey->kernel.source && judgement_blames_frontend(survey->judgement))
+        return frontend_find(survey->scratch, judge_target(survey->judge), blamed, err);
     if (!judge_pipeline(survey->judge, survey->scratch, survey->kernel.module->language, &pipeline,
                         err))
         return false;

@@ -19,6 +19,8 @@ bool bug_open(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement 
               Bug *bug, Error *err);
 /* NULL if it cannot be told. */
 const Stage *bug_stage(const Bug *bug);
+/* Whether `source` is CUDA or HIP: a user's, whose front end is at fault, or printed IR. */
+bool bug_starts_from_cxx(const Bug *bug);
 Bytes bug_stage_input(const Bug *bug, uint32_t stage);
 
 typedef enum Presence { BUG_ABSENT, BUG_PRESENT, BUG_UNDECIDED } Presence;
@@ -33,7 +35,8 @@ typedef struct Probe {
 
 /* Judges `stage` in the place of the one at fault. */
 bool bug_probe(const Bug *bug, Arena *arena, const Stage *stage, Probe *probe, Error *err);
-/* A copy with one more argument. */
-Stage stage_with(Arena *arena, const Stage *stage, const char *argument);
+/* Judges the front end, which is at fault, with one more option. */
+bool bug_probe_frontend(const Bug *bug, Arena *arena, const char *option, Verdict *verdict,
+                        Error *err);
 
 #endif

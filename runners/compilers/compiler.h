@@ -76,6 +76,9 @@ typedef struct Stage {
     const char *prelude;             /* text that goes before the input, or NULL */
 } Stage;
 
+/* A copy with one more argument. */
+Stage stage_with(Arena *arena, const Stage *stage, const char *argument);
+
 typedef struct StageResult {
     BuildStatus status;
     const char *detail; /* one line, unless BUILD_OK */

@@ -183,3 +183,13 @@ bool stage_run(Arena *arena, const Stage *stage, Bytes input, double cpu_seconds
     }
     return true;
 }
+
+Stage stage_with(Arena *arena, const Stage *stage, const char *argument) {
+    Stage copy = *stage;
+    copy.arguments = (StringList){0};
+    LIST_EACH(kept, &stage->arguments) {
+        LIST_PUSH(arena, &copy.arguments, *kept);
+    }
+    LIST_PUSH(arena, &copy.arguments, argument);
+    return copy;
+}

@@ -80,10 +80,15 @@ const char *localization_describe_slice(Arena *arena, const Localization *locali
     const Slice *slice = &localization->slice;
     if (!slice->instructions)
         return NULL;
+    if (slice->is_whole)
+        return arena_printf(arena, "The functions that %s wrote for the source's own",
+                            slice->frontend);
     return arena_printf(arena,
-                        "%u of the %u instructions can feed what is stored (a static slice, %s "
+                        "%u of the %u instructions%s can feed what is stored (a static slice, %s "
                         "addresses)",
                         slice->instructions, slice->listed,
+                        slice->frontend ? arena_printf(arena, " that %s wrote", slice->frontend)
+                                        : "",
                         slice->follows_addresses ? "with" : "without");
 }
 
@@ -100,8 +105,9 @@ static json_t *slice_json(const Slice *slice) {
     LIST_EACH(line, &slice->lines) {
         json_array_append_new(lines, json_text(*line));
     }
-    return json_pack("{s:s, s:o, s:I, s:o}", "kind", "static", "lines", lines, "listed",
-                     (json_int_t)slice->listed, "problem", json_text(slice->problem));
+    return json_pack("{s:s, s:o, s:I, s:o}", "kind", slice->is_whole ? "functions" : "static",
+                     "lines", lines, "listed", (json_int_t)slice->listed, "problem",
+                     json_text(slice->problem));
 }
 
 json_t *localization_json(const Localization *localization) {

@@ -6,6 +6,8 @@
 #include "core/base/map.h"
 #include "core/base/process.h"
 #include "core/base/tool.h"
+#include "core/ir/ir.h"
+#include "core/program/cxx_name.h"
 
 enum { DISASSEMBLY_SECONDS = 60 };
 
@@ -160,10 +162,61 @@ static const char *list_gpu_code(const Bug *bug, Arena *arena, const JudgeOption
     return ok ? listing : NULL;
 }
 
+/* Appends the definition of `name`, without its metadata. It runs to the next line that is `}`. */
+static void add_definition(Arena *arena, const char *ir, const char *name, Slice *slice) {
+    const char *mention = arena_printf(arena, "@%s(", name);
+    bool is_inside = false;
+    for (char *rest = arena_string(arena, ir), *line; (line = strsep(&rest, "\n"));) {
+        is_inside |= string_starts_with(line, "define ") && strstr(line, mention);
+        if (!is_inside || !*line)
+            continue;
+        char *metadata = *line == ' ' ? strstr(line, ", !") : NULL;
+        if (metadata)
+            *metadata = '\0';
+        LIST_PUSH(arena, &slice->lines, line);
+        slice->instructions += *line == ' ';
+        if (string_equal(line, "}"))
+            return;
+    }
+}
+
+/* Before any pass, values go through memory, which a slice cannot follow. Names that start with two
+ * underscores are those of the vendor's headers. */
+static Slice list_clang_output(const Bug *bug, Arena *arena) {
+    Slice slice = {.is_whole = true};
+    Bytes ir = bug->build.outputs[0];
+    Error err;
+    const Module *module = ir_language.read(arena, &(Source){"clang's output", ir}, &err);
+    if (!module)
+        return (Slice){.problem = arena_string(arena, err.message)};
+    LIST_EACH(function, &module->functions) {
+        if (!string_starts_with(cxx_name(arena, function->name), "__") &&
+            !strstr(function->name, "__hip_"))
+            add_definition(arena, ir.data, function->name, &slice);
+    }
+    slice.listed = slice.instructions;
+    return slice;
+}
+
+static Slice slice_frontend_output(const Bug *bug, Arena *arena) {
+    const Stage *stage = bug_stage(bug);
+    Slice slice;
+    if (stage->output == &ir_language) {
+        slice = list_clang_output(bug, arena);
+    } else {
+        AssemblyLines lines = assembly_read_ptx(arena, bug->build.outputs[0].data);
+        slice = slice_lines(arena, &lines, true);
+    }
+    slice.frontend = stage->compiler.kind->name;
+    return slice;
+}
+
 Slice slice_fault(const Bug *bug, Arena *arena, const JudgeOptions *options) {
     static AssemblyReader *const readers[] = {[ARCH_NVIDIA] = assembly_read_sass,
                                               [ARCH_AMD] = assembly_read_gcn,
                                               [ARCH_X86] = assembly_read_x86};
+    if (judgement_blames_frontend(&bug->judgement))
+        return slice_frontend_output(bug, arena);
     ArchFamily family = judge_target(bug->judge)->arch.family;
     uint32_t last = bug->pipeline.count - 1;
     AssemblyReader *read = readers[family];

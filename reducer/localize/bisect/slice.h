@@ -12,11 +12,14 @@ typedef struct Slice {
     uint32_t instructions; /* among those */
     uint32_t listed;       /* instructions in the whole listing */
     bool follows_addresses;
-    const char *problem; /* why there is no slice, or NULL */
+    const char *frontend; /* whose output this is, in place of machine code; or NULL */
+    bool is_whole;        /* the lines are whole functions of IR, and no slice */
+    const char *problem;  /* why there is no slice, or NULL */
 } Slice;
 
 Slice slice_lines(Arena *arena, const AssemblyLines *lines, bool follows_addresses);
-/* Of code that compiled and ran wrongly. A GPU gives no listing, so the emulator is asked. */
+/* Of code that compiled and ran wrongly, or of the output of the front end that is at fault. A GPU
+ * gives no listing, so the emulator is asked. */
 Slice slice_fault(const Bug *bug, Arena *arena, const JudgeOptions *options);
 /* By the llvm-objdump beside the judge's compiler, for assembly_read_x86. NULL on failure. */
 const char *disassemble_x86(const Judge *judge, Arena *arena, Bytes object, Error *err);

@@ -1,7 +1,9 @@
 #include "reducer/localize/bisect/variants.h"
 
 #include "core/base/stop.h"
+#include "runners/compilers/clang.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvcc.h"
 #include "runners/compilers/nvvm.h"
 #include "runners/compilers/ptxas.h"
 
@@ -12,8 +14,25 @@ static const char *const ptxas_options[] = {
     "--disable-optimizer-constants",
 };
 
-/* One for each generation of SASS. */
-static const char *const nvidia_architectures[] = {"sm_80", "sm_89", "sm_90", "sm_100", "sm_120"};
+typedef struct FrontendOption {
+    const CompilerKind *kind;
+    const char *aspect, *option;
+    bool needs_level_0; /* ptxas optimises no code that has debug information */
+} FrontendOption;
+
+/* clang runs no pass here, but its level still changes the IR that it writes. */
+static const FrontendOption frontend_options[] = {
+    {&nvcc_kind, "level", "-Xcicc=-O0"}, {&nvcc_kind, "level", "-Xcicc=-O1"},
+    {&nvcc_kind, "level", "-Xcicc=-O2"}, {&nvcc_kind, "level", "-Xcicc=-O3"},
+    {&nvcc_kind, "option", "-G", true},  {&clang_kind, "level", "-O0"},
+    {&clang_kind, "level", "-O2"},
+};
+
+/* One for each generation of machine code. From sm_100 on, nvcc has a newer NVVM. */
+static const char *const architectures[][6] = {
+    [ARCH_NVIDIA] = {"sm_80", "sm_89", "sm_90", "sm_100", "sm_120"},
+    [ARCH_AMD] = {"gfx90a", "gfx942", "gfx950"},
+};
 
 typedef struct Survey {
     const Bug *bug;
@@ -108,18 +127,33 @@ static void try_levels(const Survey *survey) {
     }
 }
 
+static void try_frontend_option(const Survey *survey, const FrontendOption *row) {
+    Bug bug = *survey->bug;
+    Target target = *judge_target(bug.judge);
+    Verdict verdict;
+    Error ignored;
+    target.level = 0;
+    if (row->needs_level_0)
+        bug.judge = judge_open(&target, &survey->options, &ignored);
+    if (!bug.judge || !bug_probe_frontend(&bug, survey->arena, row->option, &verdict, &ignored))
+        verdict = VERDICT_UNSUPPORTED;
+    add(survey->arena, bug.judge, (Variant){row->aspect, row->option, verdict}, survey->variants);
+    if (row->needs_level_0)
+        judge_close(bug.judge);
+}
+
 static void try_architectures(const Survey *survey) {
     const Target *tested = judge_target(survey->bug->judge);
     variants_add(survey->bug, survey->arena, "architecture",
                  arena_string(survey->arena, tested->arch.name), survey->bug->judgement.verdict,
                  survey->variants);
-    for (size_t i = 0; i < COUNT_OF(nvidia_architectures); i++) {
+    for (const char *const *name = architectures[tested->arch.family]; *name; name++) {
         Target target = *tested;
         Error ignored;
-        if (arch_parse(ARCH_NVIDIA, nvidia_architectures[i], &target.arch, &ignored) &&
+        if (arch_parse(tested->arch.family, *name, &target.arch, &ignored) &&
             target.arch.number >= target.kind->oldest_arch &&
             target.arch.number != tested->arch.number)
-            try_target(survey, "architecture", nvidia_architectures[i], &target);
+            try_target(survey, "architecture", *name, &target);
     }
 }
 
@@ -138,6 +172,11 @@ bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, Var
         try_options(&survey);
         try_architectures(&survey);
     }
+    for (size_t i = 0; i < COUNT_OF(frontend_options); i++)
+        if (frontend_options[i].kind == stage->compiler.kind)
+            try_frontend_option(&survey, &frontend_options[i]);
+    if (judgement_blames_frontend(&bug->judgement))
+        try_architectures(&survey);
     if (stage->compiler.kind == &nvvm_kind) {
         try_levels(&survey);
         try_architectures(&survey);

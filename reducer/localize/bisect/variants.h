@@ -14,8 +14,8 @@ typedef struct Variant {
 
 typedef LIST(Variant) VariantList;
 
-/* Appends llc's instruction selectors, or ptxas's options and architectures. One that cannot be
- * tried here is VERDICT_UNSUPPORTED. `options` are for the judges that this opens. */
+/* Appends llc's instruction selectors, or another stage's options and architectures. One that
+ * cannot be tried here is VERDICT_UNSUPPORTED. `options` are for the judges that this opens. */
 bool variants_try(const Bug *bug, Arena *arena, const JudgeOptions *options, VariantList *variants,
                   Error *err);
 void variants_add_versions(Arena *arena, const VersionResults *versions, VariantList *variants);

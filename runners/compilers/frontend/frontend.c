@@ -115,6 +115,7 @@ static bool review_includes(const Compilation *compilation, StageResult *result,
     log.rule = rule.data;
     Includes includes = includes_review(arena, &log);
     output->outside = includes.outside;
+    output->own_headers = includes.own;
     output->source_hash = XXH3_64bits_withSeed(source->text.data, source->text.size, includes.hash);
     return true;
 }

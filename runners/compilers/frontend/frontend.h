@@ -15,12 +15,13 @@ typedef struct FrontendOutput {
      * quote a file from outside. */
     const char *problem;
     Bytes text;
-    Module *module;       /* read from `text`; or NULL */
-    const char *command;  /* as a user would type it */
-    const char *request;  /* the same as it was asked for, by which the source knows it again */
-    const char *name;     /* of the source, in the output's line table */
-    const char *outside;  /* an included file that is not allowed (includes.h); or NULL */
-    uint64_t source_hash; /* of the source and its own headers; `text` may vary from run to run */
+    Module *module;         /* read from `text`; or NULL */
+    const char *command;    /* as a user would type it */
+    const char *request;    /* the same as it was asked for, by which the source knows it again */
+    const char *name;       /* of the source, in the output's line table */
+    const char *outside;    /* an included file that is not allowed (includes.h); or NULL */
+    StringList own_headers; /* as in Includes */
+    uint64_t source_hash;   /* of the source and its own headers; `text` may vary from run to run */
 } FrontendOutput;
 
 struct CxxSource {

@@ -142,8 +142,10 @@ Includes includes_review(Arena *arena, const IncludeLog *log) {
             real ? is_own || is_within(&scratch, real, &folders.installed) : log->lists_missing;
         if (!includes.outside && (!is_allowed || may_mean_another_file(&scratch, path)))
             includes.outside = arena_string(arena, real ? real : path);
-        if (is_own)
-            includes.hash = hash_file(real, includes.hash);
+        if (!is_own)
+            continue;
+        includes.hash = hash_file(real, includes.hash);
+        LIST_PUSH(arena, &includes.own, arena_string(arena, real));
     }
     arena_free(&scratch);
     return includes;

@@ -17,6 +17,7 @@ typedef struct IncludeLog {
 
 typedef struct Includes {
     const char *outside; /* the first file from outside; NULL if none */
+    StringList own;      /* the real paths of those in the source's and the user's folders */
     uint64_t hash;       /* of the contents of all but the compiler's and the system's */
 } Includes;
 

@@ -35,6 +35,7 @@ static const OptionRule rules[] = {
     {"extended-lambda", OPTION_HARMLESS},
     {"extra-device-vectorization", OPTION_HARMLESS},
     {"maxrregcount", OPTION_HARMLESS, true},
+    {"Xcicc=-O", OPTION_HARMLESS},
     {"Xptxas", OPTION_HARMLESS, true},
     {"fmad", OPTION_HARMLESS, true},
     {"cuda-path=", OPTION_HARMLESS},
