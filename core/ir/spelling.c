@@ -39,6 +39,14 @@ const IrWord ir_function_words[] = {
     {"optsize", IR_OPTSIZE},           {0},
 };
 
+const IrDenormalMode ir_denormal_modes[] = {
+    {"ieee", "ieee"},
+    {"preservesign", "preserve-sign"},
+    {"positivezero", "positive-zero"},
+    {"dynamic", "dynamic"},
+    {0},
+};
+
 const char *ir_scope_word(ArchFamily family, Scope scope) {
     static const char *const words[][SCOPE_SYSTEM + 1] = {
         [ARCH_NVIDIA] = {"singlethread", "block", "block", "cluster", "device", ""},

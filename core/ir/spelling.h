@@ -15,6 +15,13 @@ extern const IrWord ir_value_words[];    /* attributes of parameters and results
 extern const IrWord ir_pointee_words[];  /* those that take a type */
 extern const IrWord ir_function_words[]; /* attributes of functions */
 
+/* As denormal_fpenv names it since LLVM 23, and as "denormal-fp-math" did before. */
+typedef struct IrDenormalMode {
+    const char *keyword, *string;
+} IrDenormalMode;
+
+extern const IrDenormalMode ir_denormal_modes[]; /* ends with a NULL keyword */
+
 /* What syncscope() holds, without AMDGPU's "-one-as". Empty for the system. */
 const char *ir_scope_word(ArchFamily family, Scope scope);
 const char *ir_ordering_word(Ordering ordering);

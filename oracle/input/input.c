@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "oracle/input/newer_bitcode.h"
 #include "oracle/input/part.h"
 #include "oracle/input/targets.h"
 #include "oracle/reference/reference.h"
@@ -39,6 +40,7 @@ static bool read_file(Loader *loader, Bytes *raw, Error *err) {
     request->blank.shipment = entry->shipment;
     if (!kernel_file_read(arena, request->kernel_path, raw, err))
         return false;
+    *raw = newer_bitcode_as_text(arena, *raw);
     if (entry->fuses && source_kind_of_name(request->kernel_path) == SOURCE_IR)
         *raw = triton_allow_fusion(arena, *raw);
     return true;

@@ -6,6 +6,7 @@
 #include "core/ir/nvvm_ir.h"
 #include "core/ir/reader/bitcode.h"
 #include "core/ir/reader/downgrade.h"
+#include "core/ir/upgrade.h"
 #include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"
@@ -136,6 +137,8 @@ Bytes retarget_source(Arena *arena, const Kernel *kernel, const PrintOptions *op
                          : kernel->original;
     if (options->newest_ptx)
         text = without_line_tables(arena, text);
+    if (!ir_is_bitcode(text))
+        text = ir_upgrade(arena, text, options->compiler_major);
     if (!options->for_nvvm)
         return ir_downgrade(arena, text, options->compiler_major).text;
     return nvvm_adapt_text(

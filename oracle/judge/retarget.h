@@ -1,6 +1,7 @@
 /* retarget.h: a user's own text, for another architecture than the one it names.
  * Only the words that name the architecture and PTX's version change, the characters of comments
- * and strings that ptxas refuses, and IR that is too new for the LLVM. Lines keep their numbers. */
+ * and strings that ptxas refuses, and IR that is too new or too old for the LLVM. Lines keep their
+ * numbers. */
 #ifndef LANESMITH_ORACLE_JUDGE_RETARGET_H
 #define LANESMITH_ORACLE_JUDGE_RETARGET_H
 #include "core/program/kernel.h"

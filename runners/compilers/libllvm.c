@@ -3,23 +3,18 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/ir/reader/bitcode.h"
 #include "runners/compilers/libllvm_api.h"
+#include "runners/compilers/libllvm_options.h"
 
 typedef enum Program { OPT, LLC } Program;
 static const char *const program_names[] = {[OPT] = "opt", [LLC] = "llc"};
-
-/* The values of the options that opt and llc define themselves; NULL if not given. */
-typedef struct Options {
-    const char *triple, *cpu, *features, *level, *file_type, *relocation_model, *code_model;
-    const char *frame_pointer, *passes, *verify_each, *disable_verify, *text_output;
-    StringList rest; /* for the library's own parser, after the program's name */
-} Options;
 
 typedef struct Driver {
     const LibraryCall *call;
     Program program;
     LlvmApi llvm;
-    Options options;
+    LlvmOptions options;
     LlvmMachine *machine;
     LlvmModule *module;
 } Driver;
@@ -30,71 +25,6 @@ static void bind_api(Driver *driver) {
     const char *missing = library_bind(driver->call, symbols, COUNT_OF(symbols));
     if (missing)
         library_refuse("it lacks %s, so it is not a libLLVM of version 19 or later", missing);
-}
-
-static bool take_option(Driver *driver, const char *argument) {
-    Options *options = &driver->options;
-    const struct {
-        const char *prefix;
-        const char **value;
-    } known[] = {
-        {"mtriple=", &options->triple},
-        {"mcpu=", &options->cpu},
-        {"mattr=", &options->features},
-        {"O", &options->level},
-        {"filetype=", &options->file_type},
-        {"relocation-model=", &options->relocation_model},
-        {"code-model=", &options->code_model},
-        {"frame-pointer=", &options->frame_pointer},
-        {"passes=", &options->passes},
-        {"verify-each", &options->verify_each},
-        {"disable-verify", &options->disable_verify},
-        {"S", &options->text_output},
-    };
-    const char *name = argument + strspn(argument, "-");
-    for (size_t i = 0; i < COUNT_OF(known); i++) {
-        bool has_value =
-            string_ends_with(known[i].prefix, "=") || known[i].value == &options->level;
-        if (!(has_value ? string_starts_with : string_equal)(name, known[i].prefix))
-            continue;
-        const char *value = name + strlen(known[i].prefix);
-        if (known[i].value == &options->features && *options->features)
-            value = arena_printf(driver->call->arena, "%s,%s", options->features, value);
-        *known[i].value = value;
-        return true;
-    }
-    return false;
-}
-
-static void read_options(Driver *driver) {
-    Arena *arena = driver->call->arena;
-    driver->options = (Options){.triple = "", .cpu = "", .features = ""};
-    LIST_PUSH(arena, &driver->options.rest, program_names[driver->program]);
-    for (const char *const *argument = driver->call->arguments; *argument; argument++) {
-        if (string_equal(*argument, "-o") && argument[1])
-            argument++;
-        else if (!take_option(driver, *argument))
-            LIST_PUSH(arena, &driver->options.rest, *argument);
-    }
-}
-
-/* LLVMParseCommandLineOptions ignores an option that it does not know, and then other code would be
- * judged than was asked for. cl::ParseCommandLineOptions says so and exits, as in the programs.
- * LLVM 22 gave it another parameter; all after the first two are zero here. */
-static void parse_library_options(const Driver *driver) {
-    static const char *const names[] = {
-        "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamEPNS_"
-        "3vfs10FileSystemES2_b",
-        "_ZN4llvm2cl23ParseCommandLineOptionsEiPKPKcNS_9StringRefEPNS_11raw_ostreamES2_b",
-    };
-    bool (*parse)(int, const char *const *, const char *, size_t, void *, void *, void *, bool) =
-        NULL;
-    for (size_t i = 0; i < COUNT_OF(names) && !parse; i++)
-        library_bind(driver->call, &(LibrarySymbol){names[i], (void *)&parse}, 1);
-    if (!parse)
-        library_refuse("it does not export cl::ParseCommandLineOptions");
-    const StringList *rest = &driver->options.rest;
-    parse((int)rest->count, rest->items, NULL, 0, NULL, NULL, NULL, false);
 }
 
 /* All of them, as in the programs: each registers options, which the other stages are given too. */
@@ -113,13 +43,6 @@ static void initialize_back_ends(const Driver *driver) {
     }
 }
 
-static void find_target(Driver *driver, LlvmTarget **target) {
-    char *message = NULL;
-    driver->options.triple = driver->llvm.NormalizeTargetTriple(driver->options.triple);
-    if (driver->llvm.GetTargetFromTriple(driver->options.triple, target, &message))
-        library_refuse("this LLVM was built without the back end for %s", driver->options.triple);
-}
-
 /* The number that LLVM-C gives `value`, which is its place in `names`, or 0 if it is NULL. */
 static int choose(const char *option, const char *value, const char *const *names) {
     for (int i = 0; value && names[i]; i++)
@@ -132,8 +55,14 @@ static int choose(const char *option, const char *value, const char *const *name
 
 #define CHOOSE(option, value, ...) choose(option, value, (const char *const[]){__VA_ARGS__, NULL})
 
-static void create_machine(Driver *driver, LlvmTarget *target) {
-    const Options *options = &driver->options;
+static void create_machine(Driver *driver) {
+    LlvmOptions *options = &driver->options;
+    LlvmTarget *target = NULL;
+    char *message = NULL;
+    options->triple = driver->llvm.NormalizeTargetTriple(options->triple);
+    if (driver->llvm.GetTargetFromTriple(options->triple, &target, &message))
+        library_refuse("this LLVM was built without the back end for %s", options->triple);
+    libllvm_apply_options(driver->call, options); /* only now: some are the back end's */
     /* opt's -O chooses passes, and leaves its target machine at level 0. */
     int level = driver->program == LLC ? CHOOSE("-O", options->level, "0", "1", "2", "3") : 0;
     driver->machine = driver->llvm.CreateTargetMachine(
@@ -161,31 +90,46 @@ static const char *take_target_line(Arena *arena, char *text, const char *key) {
     return value;
 }
 
-/* The programs set the datalayout before they parse, since it gives an access its alignment if it
- * states none. llc always takes its target's, and opt only if the module has none. LLVM-C has no
- * such hook, so the text says it, in front of its first line. */
-static const char *retargeted_input(const Driver *driver) {
+/* llc always takes its target's datalayout, and opt only if the module has none. */
+static const char *choose_layout(const Driver *driver, const char *own) {
     const LlvmApi *llvm = &driver->llvm;
+    return driver->program == OPT && *own
+               ? own
+               : llvm->CopyStringRepOfTargetData(llvm->CreateTargetDataLayout(driver->machine));
+}
+
+/* The programs set the datalayout before they parse, since it gives an access its alignment if it
+ * states none. LLVM-C has no such hook, so the text says it, in front of its first line. */
+static Bytes retargeted_text(const Driver *driver) {
     Arena *arena = driver->call->arena;
     char *text = arena_substring(arena, driver->call->input.data, driver->call->input.size);
-    const char *layout = take_target_line(arena, text, "datalayout");
+    const char *layout = choose_layout(driver, take_target_line(arena, text, "datalayout"));
     take_target_line(arena, text, "triple");
-    if (driver->program == LLC || !*layout)
-        layout = llvm->CopyStringRepOfTargetData(llvm->CreateTargetDataLayout(driver->machine));
-    return arena_printf(arena, "target datalayout = \"%s\" target triple = \"%s\" %s", layout,
-                        driver->options.triple, text);
+    return bytes_of_string(arena_printf(arena,
+                                        "target datalayout = \"%s\" target triple = \"%s\" %s",
+                                        layout, driver->options.triple, text));
 }
 
 static bool read_module(Driver *driver) {
     static const char *const complaints[] = {
         [OPT] = "input module is broken!", [LLC] = "input module cannot be verified"};
     const LlvmApi *llvm = &driver->llvm;
-    const char *name = program_names[driver->program], *text = retargeted_input(driver);
-    LlvmBuffer *buffer = llvm->CreateMemoryBufferWithMemoryRangeCopy(text, strlen(text), "<stdin>");
+    const char *name = program_names[driver->program];
+    Bytes input = driver->call->input;
+    bool is_bitcode = input.size && ir_is_bitcode(input);
+    if (driver->machine && !is_bitcode)
+        input = retargeted_text(driver);
+    LlvmBuffer *buffer =
+        llvm->CreateMemoryBufferWithMemoryRangeCopy(input.data, input.size, "<stdin>");
     char *message = NULL;
     if (llvm->ParseIRInContext(llvm->ContextCreate(), buffer, &driver->module, &message)) {
         library_write_message("%s: %s", name, message);
         return false;
+    }
+    if (driver->machine && is_bitcode) {
+        llvm->SetTarget(driver->module, driver->options.triple);
+        llvm->SetDataLayout(driver->module,
+                            choose_layout(driver, llvm->GetDataLayoutStr(driver->module)));
     }
     if (!driver->options.disable_verify &&
         llvm->VerifyModule(driver->module, LLVM_VERIFIER_RETURNS_STATUS, &message)) {
@@ -207,7 +151,7 @@ static const char *attribute_of(const Driver *driver, LlvmFunction *function, co
 /* A function's own chip wins over the command's, but the command's features win over its own. */
 static void set_function_attributes(const Driver *driver) {
     const LlvmApi *llvm = &driver->llvm;
-    const Options *options = &driver->options;
+    const LlvmOptions *options = &driver->options;
     for (LlvmFunction *function = llvm->GetFirstFunction(driver->module); function;
          function = llvm->GetNextFunction(function)) {
         if (*options->cpu && !attribute_of(driver, function, "target-cpu"))
@@ -225,7 +169,7 @@ static void set_function_attributes(const Driver *driver) {
 
 static void optimise(const Driver *driver) {
     const LlvmApi *llvm = &driver->llvm;
-    const Options *options = &driver->options;
+    const LlvmOptions *options = &driver->options;
     Arena *arena = driver->call->arena;
     if (options->passes && options->level)
         library_refuse("-O%s and -passes cannot be given together", options->level);
@@ -253,17 +197,20 @@ static void verify_lowered_module(const Driver *driver) {
     abort();
 }
 
-static void generate_code(const Driver *driver) {
+static bool generate_code(const Driver *driver) {
     const LlvmApi *llvm = &driver->llvm;
     int file_type = CHOOSE("-filetype=", driver->options.file_type, "asm", "obj");
     char *message = NULL;
     LlvmBuffer *code = NULL;
     llvm->SetTargetMachineAsmVerbosity(driver->machine, true);
     if (llvm->TargetMachineEmitToMemoryBuffer(driver->machine, driver->module, file_type, &message,
-                                              &code))
-        library_refuse("%s", message);
+                                              &code)) {
+        library_write_message("llc: error: target does not support generation of this file type\n");
+        return false;
+    }
     verify_lowered_module(driver);
     library_write_output((Bytes){llvm->GetBufferStart(code), llvm->GetBufferSize(code)});
+    return true;
 }
 
 static void write_version(const Driver *driver) {
@@ -282,15 +229,16 @@ static int run(const LibraryCall *call, Program program) {
     }
     driver.llvm.EnablePrettyStackTrace();
     initialize_back_ends(&driver);
-    read_options(&driver);
-    LlvmTarget *target = NULL;
-    find_target(&driver, &target);
-    parse_library_options(&driver);
-    create_machine(&driver, target);
+    driver.options = libllvm_read_options(call, program_names[program]);
+    /* Without a triple, opt only disassembles. */
+    if (program == LLC || *driver.options.triple)
+        create_machine(&driver);
     if (!read_module(&driver))
         return 1;
     set_function_attributes(&driver);
-    (program == OPT ? optimise : generate_code)(&driver);
+    if (program == LLC)
+        return generate_code(&driver) ? 0 : 1;
+    optimise(&driver);
     return 0;
 }
 

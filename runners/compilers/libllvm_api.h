@@ -31,6 +31,9 @@ enum { LLVM_FUNCTION_INDEX = -1, LLVM_VERIFIER_RETURNS_STATUS = 2 };
     X(LlvmContext *, ContextCreate, void)                                                          \
     X(LlvmBuffer *, CreateMemoryBufferWithMemoryRangeCopy, const char *, size_t, const char *)     \
     X(int, ParseIRInContext, LlvmContext *, LlvmBuffer *, LlvmModule **, char **)                  \
+    X(void, SetTarget, LlvmModule *, const char *)                                                 \
+    X(const char *, GetDataLayoutStr, LlvmModule *)                                                \
+    X(void, SetDataLayout, LlvmModule *, const char *)                                             \
     X(int, VerifyModule, LlvmModule *, int, char **)                                               \
     X(LlvmFunction *, GetFirstFunction, LlvmModule *)                                              \
     X(LlvmFunction *, GetNextFunction, LlvmFunction *)                                             \

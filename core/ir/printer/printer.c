@@ -3,6 +3,7 @@
 
 #include "core/ir/nvvm_ir.h"
 #include "core/ir/printer/printer.h"
+#include "core/ir/upgrade.h"
 
 /* In the old syntax, these hold a kernel's limits on NVPTX. NVVM IR marks its kernels so too. */
 typedef struct Annotations {
@@ -96,9 +97,14 @@ static void print_signature(IrPrinter *printer, const Function *function) {
         ir_put(printer, function->params.count ? ", ..." : "...");
     ir_put(printer, ") ");
     ir_print_words(printer, ir_function_words, function->flags);
+    Text attributes = {0};
     LIST_EACH(attribute, &function->attributes) {
-        text_printf(printer->out, "%s ", *attribute);
+        text_printf(&attributes, "%s ", *attribute);
     }
+    /* For no LLVM in particular, the spelling is the one that they all accept. */
+    ir_put(printer, ir_upgrade(&printer->scratch, text_finish(&attributes, &printer->scratch),
+                               printer->llvm == UINT32_MAX ? 0 : printer->llvm)
+                        .data);
 }
 
 static void note_local_name(IrPrinter *printer, const char *name) {

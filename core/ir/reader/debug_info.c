@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/ir/reader/bitcode.h"
-#include "core/ir/reader/tokens.h"
+#include "core/ir/tokens.h"
 
 /* What LLVM 19 refuses. A word that came with 20 or 21 is listed under 22. */
 static const struct {

@@ -6,8 +6,9 @@
 #include "core/ir/float_literal.h"
 #include "core/ir/reader/bitcode.h"
 #include "core/ir/reader/debug_info.h"
-#include "core/ir/reader/tokens.h"
+#include "core/ir/spelling.h"
 #include "core/ir/table.h"
+#include "core/ir/tokens.h"
 
 enum { NEW_FLOATS_SINCE = 23, BYTE_TYPES_SINCE = 23, BLOCK_COMMENTS_SINCE = 21 };
 
@@ -106,25 +107,21 @@ static void rewrite_memory(Rewriter *rewriter, const Spelling *spelling) {
 
 /* denormal_fpenv(OUTPUT|INPUT, float: OUTPUT|INPUT), of which each part may be left out. */
 static void rewrite_denormal_modes(Rewriter *rewriter, const Spelling *spelling) {
-    static const char *const modes[][2] = {{"ieee", "ieee"},
-                                           {"preservesign", "preserve-sign"},
-                                           {"positivezero", "positive-zero"},
-                                           {"dynamic", "dynamic"}};
     const char *at = rewriter->end, *end = skip_parentheses(at), *older = "";
     while (at + 1 < end) {
         bool is_input = *at == '|';
         at = ir_skip_blanks(at + 1);
         bool is_f32 = string_starts_with(at, "float:");
         at = ir_skip_blanks(at + (is_f32 ? strlen("float:") : 0));
-        size_t mode = 0;
-        while (mode < COUNT_OF(modes) && !ir_is_word(at, modes[mode][0]))
+        const IrDenormalMode *mode = ir_denormal_modes;
+        while (mode->keyword && !ir_is_word(at, mode->keyword))
             mode++;
-        if (mode == COUNT_OF(modes))
+        if (!mode->keyword)
             return;
         at = ir_skip_blanks(ir_word_end(at));
         const char *key = is_f32 ? " \"denormal-fp-math-f32\"=\"" : " \"denormal-fp-math\"=\"";
-        older = arena_printf(rewriter->arena, "%s%s%s%s", older, is_input ? "," : key,
-                             modes[mode][1], *at == '|' ? "" : "\"");
+        older = arena_printf(rewriter->arena, "%s%s%s%s", older, is_input ? "," : key, mode->string,
+                             *at == '|' ? "" : "\"");
     }
     if (*older)
         replace_up_to(rewriter, spelling, end, older + 1);

@@ -1,5 +1,6 @@
 /* The older spellings were worked out from LangRef, and the bits with Python's struct. */
 #include "core/ir/reader/downgrade.h"
+#include "core/ir/upgrade.h"
 #include "tests/core/ir/ir_support.h"
 
 static const char *downgraded(const char *text, uint32_t llvm) {
@@ -112,6 +113,33 @@ TEST(debug_information_of_any_syntax_is_read) {
     assert_true(body->instrs.items->flags & IR_NONTEMPORAL);
 }
 
+/* LLVM 23 takes the strings for attributes that mean nothing. */
+TEST(denormal_modes_are_spelt_anew_for_a_newer_llvm) {
+    static const char *const cases[][2] = {
+        {"{ \"denormal-fp-math\"=\"dynamic\" }",
+         "{ denormal_fpenv(dynamic|dynamic, float: dynamic|dynamic) }"},
+        {"\"denormal-fp-math-f32\" = \"preserve-sign,ieee\"\n\"denormal-fp-math\"=\"ieee\"",
+         "denormal_fpenv(ieee|ieee, float: preservesign|ieee)\ndenormal_fpenv(ieee|ieee, float: "
+         "ieee|ieee)"},
+        {"\"denormal-fp-math-f32\"=\"ieee\" cold \"denormal-fp-math\"=\"positive-zero\" {",
+         "denormal_fpenv(positivezero|positivezero, float: ieee|ieee) cold  {"},
+        {"; \"denormal-fp-math\"=\"ieee\"", NULL},
+        {"\"denormal-fp-math\"=\"other\" \"denormal-fp-math\"=\"ieee, \"denormal-fp-math\"", NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Bytes older = bytes_of_string(cases[i][0]);
+        assert_string_equal(ir_upgrade(test_arena(), older, 23).data,
+                            cases[i][1] ? cases[i][1] : older.data);
+        assert_string_equal(ir_upgrade(test_arena(), older, 22).data, older.data);
+    }
+    Text printed = {0};
+    const Module *module = test_read_ir(
+        bytes_of_string("define void @f() denormal_fpenv(float: preservesign) { ret void }"));
+    ir_print_module(module, &(PrintOptions){.compiler_major = 23}, &printed);
+    assert_contains(text_finish(&printed, test_arena()).data,
+                    "denormal_fpenv(ieee|ieee, float: preservesign|preservesign)");
+}
+
 TEST(the_triple_names_the_processor) {
     static const char *const cases[][2] = {
         {"amdgpu9.0a", "gfx90a"}, {"amdgpu12.01", "gfx1201"}, {"amdgpu9.4", "gfx950"}};
@@ -128,6 +156,7 @@ int main(void) {
         cmocka_unit_test(strings_names_and_malformed_spellings_stay_as_they_are),
         cmocka_unit_test(an_edit_among_the_arguments_passes_over_none_of_them),
         cmocka_unit_test(debug_information_of_any_syntax_is_read),
+        cmocka_unit_test(denormal_modes_are_spelt_anew_for_a_newer_llvm),
         cmocka_unit_test(the_triple_names_the_processor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,6 @@
 /* tokens.h: just enough of IR's syntax to edit text that the linked LLVM cannot parse. */
-#ifndef LANESMITH_CORE_IR_READER_TOKENS_H
-#define LANESMITH_CORE_IR_READER_TOKENS_H
+#ifndef LANESMITH_CORE_IR_TOKENS_H
+#define LANESMITH_CORE_IR_TOKENS_H
 #include <stdbool.h>
 
 /* A word is a keyword, a number, or a name with its sigil. Gives `at` if none starts there. */

@@ -1,4 +1,4 @@
-#include "core/ir/reader/tokens.h"
+#include "core/ir/tokens.h"
 
 #include <ctype.h>
 #include <string.h>
