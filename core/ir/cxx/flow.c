@@ -154,8 +154,9 @@ static void print_edge(Flow *flow, uint32_t from, uint32_t to, Context context) 
 }
 
 static const char *negation(CxxPrinter *printer, const char *condition) {
-    bool is_negated = *condition == '!' && cxx_tight(printer, condition) == condition;
-    return is_negated ? condition + 1 : CXX_TEXT(printer, "!%s", cxx_tight(printer, condition));
+    if (*condition != '!' || cxx_tight(printer, condition) != condition)
+        return CXX_TEXT(printer, "!%s", cxx_tight(printer, condition));
+    return cxx_loose(printer, condition + 1);
 }
 
 /* `else {` with nothing after it is dropped. */

@@ -146,6 +146,8 @@ CxxValue cxx_operand(CxxPrinter *printer, const Operand *operand);
 CxxValue cxx_variable(const Type *type, const char *name, bool is_signed);
 /* In parentheses, unless it binds as tightly as a cast. */
 const char *cxx_tight(CxxPrinter *printer, const char *text);
+/* Without any parentheses around the whole. */
+const char *cxx_loose(CxxPrinter *printer, const char *text);
 const char *cxx_cast(CxxPrinter *printer, const char *type, const char *text);
 /* The integer that has the low bits of `text`, which is of any integer type. */
 CxxValue cxx_wrap(CxxPrinter *printer, const Type *type, const char *text, bool is_signed);

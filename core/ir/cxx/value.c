@@ -150,6 +150,14 @@ const char *cxx_tight(CxxPrinter *printer, const char *text) {
     return is_compound(text) ? CXX_TEXT(printer, "(%s)", text) : text;
 }
 
+const char *cxx_loose(CxxPrinter *printer, const char *text) {
+    size_t length = 0;
+    for (int depth = 0; text[length] && (depth || !length); length++)
+        depth += (text[length] == '(') - (text[length] == ')');
+    return *text == '(' && !text[length] ? arena_substring(printer->arena, text + 1, length - 2)
+                                         : text;
+}
+
 const char *cxx_cast(CxxPrinter *printer, const char *type, const char *text) {
     return CXX_TEXT(printer, "(%s)%s", type, cxx_tight(printer, text));
 }
