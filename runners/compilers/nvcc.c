@@ -5,6 +5,8 @@
 
 #include "core/base/file.h"
 #include "core/base/install_hint.h"
+#include "core/base/process.h"
+#include "core/base/tool.h"
 #include "core/ptx/ptx.h"
 
 /* nvcc outlives the programs that it starts, and says how they ended. An error in the source comes
@@ -51,7 +53,17 @@ static bool lacks_cicc(Arena *arena, const char *path) {
            !file_is_program(path_join(arena, toolkit, "bin/cicc"));
 }
 
+/* nvcc looks only on PATH, and the g++ of scripts/setup's conda environment is not there. */
+static void offer_host_compiler(Arena *arena) {
+    if (process_find(arena, "g++"))
+        return;
+    StringList others = tool_candidates(arena, "g++");
+    if (others.count)
+        setenv("NVCC_CCBIN", others.items[0], 0);
+}
+
 bool nvcc_find(Arena *arena, const char *folder, Compiler *nvcc, Error *err) {
+    offer_host_compiler(arena);
     const char *beside = folder ? path_join(arena, folder, nvcc_kind.name) : "";
     if (file_is_program(beside) && !lacks_cicc(arena, beside))
         return compiler_identify(arena, &nvcc_kind, beside, nvcc, err);

@@ -51,8 +51,3 @@ install_folder() (
     [ ! -e "$tools/$1" ] || mv "$tools/$1" "$draft/old" || exit
     mv -T "$draft/new" "$tools/$1"
 )
-
-# nvcc and clang take the C++ library's headers from it.
-have_host_compiler() {
-    gcc -x c++ -E - <<<'#include <cmath>' >/dev/null 2>&1
-}

@@ -41,10 +41,7 @@ cuda_unpack() {
     for part in "$folder.wheels"/nvidia/*/; do
         cp -al "$part." "$folder" || cp -af "$part." "$folder" || return
     done
-    find "$folder" -type f -path "$folder*/bin/*" -exec chmod +x {} + || return
-    # shellcheck disable=SC2016 # nvcc expands it
-    [ ! -f "$folder/bin/nvcc.profile" ] || have_host_compiler ||
-        printf '\nPATH += $(TOP)/../%s/bin:\n' "${environment##*/}" >>"$folder/bin/nvcc.profile"
+    find "$folder" -type f -path "$folder*/bin/*" -exec chmod +x {} +
 }
 
 # cuda_install_wheels NAME REQUIREMENT...

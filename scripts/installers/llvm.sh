@@ -47,7 +47,7 @@ llvm_finish_prefix() {
         [ ! -e "$program" ] || [ -e "${program%-*}" ] || ln -s "${program##*/}" "${program%-*}" || return
     done
     # Without a g++ of the system's, clang takes the C++ headers of the environment.
-    if [ -e "$2/bin/clang" ] && ! have_host_compiler && [[ -d $environment || -x $2/bin/g++ ]]; then
+    if [ -e "$2/bin/clang" ] && ! have g++ && [[ -d $environment || -x $2/bin/g++ ]]; then
         local root="<CFGDIR>/../../${environment##*/}"
         echo "--gcc-toolchain=$root --sysroot=$root/$(uname -m)-conda-linux-gnu/sysroot" >"$2/bin/clang.cfg"
     fi
