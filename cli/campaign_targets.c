@@ -5,7 +5,7 @@
 #include "campaign/store/campaign_compiler.h"
 #include "campaign/store/manifest.h"
 
-static TargetList default_targets(Arena *arena, bool as_cxx) {
+TargetList campaign_default_targets(Arena *arena, bool as_cxx) {
     TargetList targets = {0};
     for (size_t i = 0; i < target_kind_count; i++)
         if (!as_cxx || target_kinds[i].has_frontend)
@@ -43,7 +43,7 @@ static void keep_stored(Arena *arena, const char *folder, TargetList *targets) {
 bool campaign_targets_choose(Arena *arena, const JudgeSettings *settings, bool as_cxx,
                              const char *folder, TargetList *targets, Error *err) {
     bool given = settings->targets.count > 0;
-    TargetList wanted = given ? settings->targets : default_targets(arena, as_cxx);
+    TargetList wanted = given ? settings->targets : campaign_default_targets(arena, as_cxx);
     LIST_EACH(target, &wanted) {
         if (as_cxx && !target_use_cxx(target, err))
             return false;

@@ -1,13 +1,14 @@
 #include <stdio.h>
 
 #include "campaign/store/campaign_compiler.h"
-#include "cli/targets.h"
+#include "cli/campaign_targets.h"
 #include "core/base/install_hint.h"
 #include "core/base/self.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"
 #include "runners/compilers/installed.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvcc.h"
 #include "runners/compilers/nvvm.h"
 #include "runners/compilers/ptxas.h"
 #include "runners/hardware/gpus.h"
@@ -23,7 +24,7 @@ static const Option options[] = {
 
 static json_t *list_tools(Arena *arena) {
     static const CompilerKind nvdisasm = {"nvdisasm", ", V"}, lld = {"ld.lld", "LLD "};
-    const CompilerKind *const kinds[] = {&ptxas_kind, &nvdisasm, &nvvm_kind,
+    const CompilerKind *const kinds[] = {&ptxas_kind, &nvdisasm, &nvcc_kind, &nvvm_kind,
                                          &opt_kind,   &llc_kind, &lld};
     json_t *tools = json_array();
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -72,6 +73,8 @@ static json_t *list_versions(const Target *target) {
     LIST_EACH(compiler, compilers_installed(target_compiler_kind(target))) {
         bool has_frontend =
             target->kind->has_frontend && compiler_has_own_frontend(compiler, target);
+        if (target->as_cxx && !has_frontend)
+            continue;
         json_array_append_new(
             versions, json_pack("{s:o, s:o, s:b}", "version", json_text(compiler->version), "path",
                                 json_text(compiler->path), "frontend", has_frontend));
@@ -89,8 +92,9 @@ static json_t *campaign_version(Arena *arena, Target target) {
 
 static json_t *list_targets(Arena *arena) {
     json_t *targets = json_array();
-    for (size_t i = 0; i < target_kind_count; i++) {
-        Target target = target_default(&target_kinds[i], NULL);
+    TargetList wanted = campaign_default_targets(arena, false);
+    LIST_EACH(each, &wanted) {
+        Target target = *each;
         target_prefer_gpu(&target);
         Error err;
         Judge *judge = judge_open(&target, &(JudgeOptions){0}, &err);
@@ -123,7 +127,7 @@ static json_t *list_data(Arena *arena) {
     return folders;
 }
 
-enum { COLUMNS = 4 };
+enum { COLUMNS = 4, TARGET_WIDTH = 18 };
 
 static void print_report(const json_t *report) {
     static const struct {
@@ -133,7 +137,7 @@ static void print_report(const json_t *report) {
         {"tools", "Tools", {"name", "version", "path", "problem"}, 9},
         {"data", "Data", {"name", "version", "path", "problem"}, 9},
         {"gpus", "GPUs", {"vendor", "arch", "name", "problem"}, 9},
-        {"targets", "Targets", {"target", "compiler", "device", "problem"}, 18},
+        {"targets", "Targets", {"target", "compiler", "device", "problem"}, TARGET_WIDTH},
     };
     puts("lanesmith " LANESMITH_VERSION);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
@@ -159,7 +163,7 @@ static void print_versions(const json_t *report) {
         const char *chosen = json_string_value(json_object_get(target, "campaign_compiler"));
         if (!chosen)
             continue;
-        printf("  %-18s ", json_string_value(json_object_get(target, "target")));
+        printf("  %-*s ", TARGET_WIDTH, json_string_value(json_object_get(target, "target")));
         JSON_EACH(installed, json_object_get(target, "versions")) {
             printf(" %s", json_string_value(json_object_get(installed, "version")));
         }
