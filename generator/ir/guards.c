@@ -221,6 +221,13 @@ static Operand clear_unspecified_bits(Generator *gen, const char *name, Operand 
     return ir_reinterpret(gen, IR_MAKE(gen, "select", is_nan, magnitudes, bytes), result.type);
 }
 
+/* NVIDIA keeps a six-bit float in a byte, whose other bits must be zeros. */
+static Operand clear_padding(Generator *gen, const char *name, Operand source) {
+    enum { FP6_PAIR_BITS = 0x3f3f };
+    bool is_fp6 = strstr(name, ".e2m3x2.to.") || strstr(name, ".e3m2x2.to.");
+    return is_fp6 ? ir_make_with(gen, "and", source, FP6_PAIR_BITS) : source;
+}
+
 Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *signature,
                          const Operand *given, uint32_t count) {
     Operand sources[IR_MAX_SOURCES] = {0};
@@ -240,7 +247,8 @@ Operand ir_apply_guarded(Generator *gen, const IrOp *op, const IrSignature *sign
             Operand value =
                 i < count ? ir_coerce(gen, given[i], type)
                           : draw_source(gen, domain, type, i != variable % signature->source_count);
-            sources[i] = fit(gen, domain, value, sources, signature->result);
+            sources[i] = clear_padding(gen, op->opcode.name,
+                                       fit(gen, domain, value, sources, signature->result));
         }
     }
     if (gen->for_source && op == ir_op("llvm.nvvm.prmt") &&

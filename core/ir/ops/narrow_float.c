@@ -178,9 +178,13 @@ static void eval_nvidia_pack(IrStep *step) {
 static void eval_nvidia_unpack(IrStep *step) {
     Conversion how = {step->result.format, packed_format(step), NULL, false};
     for (size_t i = 0; i < 2; i++) {
-        IrValue part = ir_gather_bits(step->sources[0], step->width, i * nvidia_stride(how.from),
-                                      float_width(how.from));
-        step->results[i] = convert(step, &how, &part);
+        unsigned width = float_width(how.from), stride = nvidia_stride(how.from);
+        IrValue part = ir_gather_bits(step->sources[0], step->width, i * stride, width);
+        IrValue padded = ir_gather_bits(step->sources[0], step->width, i * stride, stride);
+        /* PTX defines the conversion only where the bits above a six-bit value are zeros. */
+        bool is_padded_with_zeros = !((padded.bits | ~padded.known) >> width);
+        step->results[i] = is_padded_with_zeros ? convert(step, &how, &part)
+                                                : ir_unknown(step->result.width, step->line, 0);
     }
 }
 
