@@ -130,7 +130,8 @@ Value contents_read(const Contents *contents, size_t offset, unsigned size, uint
         return read_details(contents, offset, size, line);
     const ByteDetail *first = detail_at(contents, offset);
     if (first->object)
-        return (Value){bits, UINT64_MAX, .line = first->line, .object = first->object};
+        return (Value){bits, UINT64_MAX, .line = first->line, .object = first->object,
+                       .bases = first->bases};
     uint64_t known = ~mask;
     for (unsigned i = 0; i < size; i++)
         known |= (uint64_t)detail_at(contents, offset + i)->known << i * 8;
@@ -156,8 +157,8 @@ void contents_write(Arena *arena, Contents *contents, size_t offset, unsigned si
     if (is_whole(&value, mask, in_fields)) {
         for (unsigned i = 0; i < size; i++)
             *add_detail(arena, contents, offset + i) =
-                (ByteDetail){value.bounded, value.line ? value.line : line, value.object,
-                             (uint8_t)i, (uint8_t)(value.known >> i * 8)};
+                (ByteDetail){value.bounded, value.line ? value.line : line,  value.object,
+                             (uint8_t)i,    (uint8_t)(value.known >> i * 8), .bases = value.bases};
         store_masked(contents->tags + offset, whole_tags(size), mask);
         return;
     }

@@ -16,6 +16,7 @@ typedef struct ByteDetail {
     bool poison : 1, unwritten : 1, padded : 1, fusable : 1;
     uint8_t nan_format;
     uint8_t nan_position; /* within an element that is some NaN, from 1; else 0 */
+    Bases bases;
 } ByteDetail;
 
 typedef struct Contents {

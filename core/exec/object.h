@@ -64,7 +64,10 @@ static inline MemoryObject *object_with_id(const ObjectTable *table, uint32_t id
 MemoryObject *object_at_address(const ObjectTable *table, uint64_t address);
 
 static inline Value object_address(const MemoryObject *object, uint64_t offset) {
-    return (Value){.bits = object->start + offset, .known = UINT64_MAX, .object = object->id};
+    return (Value){.bits = object->start + offset,
+                   .known = UINT64_MAX,
+                   .object = object->id,
+                   .bases = BASES_KNOWN};
 }
 
 #endif

@@ -9,6 +9,11 @@
 
 typedef struct BoundedFields BoundedFields;
 
+/* A bit for each of the thread's noalias parameters that an address is based on, outermost first.
+ * They mean nothing without BASES_KNOWN. */
+typedef uint16_t Bases;
+enum { BASES_TRACKED = 15, BASES_KNOWN = 1 << BASES_TRACKED };
+
 typedef struct Value {
     uint64_t bits;                /* 0 where not known */
     uint64_t known;               /* the bits that every correct compiler must give */
@@ -25,6 +30,7 @@ typedef struct Value {
     /* A bit for each byte of a rounded PTX product that ptxas may still fuse into a sum. Only a
      * thread's own memory keeps this. */
     uint8_t fusable;
+    Bases bases; /* of an address */
 } Value;
 
 /* Bits above a value's width are known zeros. */

@@ -15,7 +15,8 @@ IrValue ir_from_memory(Value value, unsigned width) {
     IrValue result = {.bits = value.bits & low_mask(width),
                       .known = value.known | ~(Uint128)low_mask(width),
                       .line = value.line,
-                      .object = value.object};
+                      .object = value.object,
+                      .bases = value.bases};
     if (ir_is_known(&result))
         return result;
     if (value.poison)
@@ -32,7 +33,7 @@ IrValue ir_from_memory(Value value, unsigned width) {
 Value ir_to_memory(const IrValue *value, unsigned first_bit) {
     uint64_t unknown = (uint64_t)(~value->known >> first_bit);
     Value word = {(uint64_t)(value->bits >> first_bit), ~unknown, .line = value->line,
-                  .object = value->object};
+                  .object = value->object, .bases = value->bases};
     if (!unknown)
         return word;
     word.bounded = fields_move(value->bounded, first_bit, 64, 0);

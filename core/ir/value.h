@@ -33,6 +33,7 @@ typedef struct IrValue {
     uint32_t object;                /* as in Value */
     uint8_t marks;
     uint8_t format;
+    Bases bases; /* as in Value */
 } IrValue;
 
 #define IR_ALL_KNOWN (~(Uint128)0)

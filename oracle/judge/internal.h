@@ -42,6 +42,7 @@ typedef struct TestCase {
     bool is_quick;
     bool lacks_reference; /* `expected` comes from another build */
     bool is_control;      /* its runs fill `expected`, instead of being compared with it */
+    bool needs_promises;  /* case_check_promises found so */
 } TestCase;
 
 /* Under JUDGE_QUICK, time limits are divided by this. */
@@ -158,7 +159,7 @@ bool case_check_options(Judge *judge, Arena *arena, TestCase *test, Error *err);
 
 /* Marks a divergence in IR as unconfirmed if it needs a promise that the reference does not check.
  * Replaces the loaded image. */
-bool case_check_promises(Judge *judge, Arena *arena, const TestCase *test, Error *err);
+bool case_check_promises(Judge *judge, Arena *arena, TestCase *test, Error *err);
 
 /* batch.c */
 

@@ -18,7 +18,7 @@ static bool is_promise(const char *attribute) {
     return string_starts_with(attribute, "\"amdgpu-no-") || strstr(attribute, "-fp-math\"=\"true");
 }
 
-/* Each buffer is an object of its own, so the reference does check a kernel's noalias. */
+/* The reference checks a parameter's noalias, but in deep calls it can lose track. */
 static void drop_kept_promises(Function *function) {
     LIST_EACH(param, &function->params) {
         param->flags &= function->is_kernel ? ~(IrFlags)0 : ~IR_NOALIAS;
@@ -43,7 +43,7 @@ static const char *name_promises(Arena *arena, Bytes text) {
     return text_finish(&names, arena).data;
 }
 
-bool case_check_promises(Judge *judge, Arena *arena, const TestCase *test, Error *err) {
+bool case_check_promises(Judge *judge, Arena *arena, TestCase *test, Error *err) {
     const Kernel *kernel = test->kernel;
     Judgement *judgement = test->judgement, again = *judgement;
     if (kernel->module->language != &ir_language || !kernel->original.size ||
@@ -58,7 +58,8 @@ bool case_check_promises(Judge *judge, Arena *arena, const TestCase *test, Error
     Bytes text = ir_text_of(&scratch, kernel->original);
     bool ok = strstr(text.data, judge_source(judge, &scratch, &plain).data) ||
               judge_kernels(judge, &scratch, &plain, 1, JUDGE_ORDERS, &again, err);
-    if (ok && !verdict_blames_compiler(again.verdict))
+    test->needs_promises = ok && !verdict_blames_compiler(again.verdict);
+    if (test->needs_promises)
         judgement_unconfirm(
             arena, judgement,
             arena_printf(arena,

@@ -3,6 +3,7 @@
 #include "oracle/judge/source.h"
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
+#include "oracle/judge/source_accesses.h"
 #include "oracle/judge/source_review.h"
 
 typedef struct SourceJudge {
@@ -157,8 +158,28 @@ static bool review_launch(const SourceJudge *self, uint32_t launch, bool never_s
     if (review.result == REVIEW_UNDEFINED)
         *judgement = (Judgement){VERDICT_UNDEFINED, .detail = review.expected.detail,
                                  .launch = launch, .expected = review.expected};
-    return review.result != REVIEW_DIFFERS ||
-           settle_difference(self, &review, launch, judgement, err);
+    if (review.result == REVIEW_DIFFERS &&
+        !settle_difference(self, &review, launch, judgement, err))
+        return false;
+    if (review.doubt && launch == judgement->launch &&
+        !verdict_blames_compiler(judgement->verdict)) {
+        Verdict verdict = judgement->verdict;
+        judgement_add_gap(self->source.arena, judgement, review.doubt);
+        judgement->verdict = verdict_matches(verdict) ? VERDICT_PARTIAL : verdict;
+    }
+    return true;
+}
+
+/* Most CUDA breaks this rule, so it counts only once the optimiser has made use of it. */
+static void blame_type_pun(const SourceJudge *self) {
+    Judgement *judgement = self->test.judgement;
+    if (!self->test.needs_promises)
+        return;
+    const char *pun = source_find_type_pun(&self->source, &self->tested, judgement->launch);
+    const char *detail = frontend_translate_lines(self->source.arena, self->tested.output, pun);
+    if (detail)
+        *judgement = (Judgement){VERDICT_UNDEFINED, .detail = detail, .launch = judgement->launch,
+                                 .expected = {RUN_UNDEFINED, detail}};
 }
 
 static bool is_settled(const Judgement *judgement) {
@@ -199,8 +220,10 @@ bool source_judge(Judge *judge, Arena *arena, const Kernel *kernel, unsigned fla
     if (held == kernel->module)
         judge->held.module = self.tested.kernel.module;
     bool ok = judge_cases(judge, arena, &self.tested.kernel, 1, flags, judgement, &self.test, err);
-    if (ok)
+    if (ok) {
         translate_lines(arena, output, judgement);
+        blame_type_pun(&self);
+    }
     ok = ok && (is_settled(judgement) || flags & JUDGE_BUILD_ONLY || review_launches(&self, err));
     judge->held.module = held;
     return ok;

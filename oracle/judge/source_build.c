@@ -6,7 +6,6 @@
 #include "core/kernel_file/comments.h"
 #include "core/program/cxx_name.h"
 #include "oracle/judge/outputs.h"
-#include "oracle/reference/reference.h"
 #include "runners/compilers/clang.h"
 #include "runners/compilers/frontend/options.h"
 #include "runners/compilers/nvcc.h"
@@ -109,7 +108,7 @@ static bool compile_witness(const SourceCase *source, FrontendRequest request, S
                             Error *err) {
     bool has_run = compile(source, request, build, err);
     if (!has_run || !build->output->module)
-        build->problem = arena_printf(source->arena, "%s failed", build->name);
+        build->problem = arena_printf(source->arena, "%s gives no output to run", build->name);
     return has_run || !stop_requested();
 }
 
@@ -123,16 +122,12 @@ static bool asks_for_compiler(Arena *arena, Bytes text) {
     return false;
 }
 
-bool source_build_other(const SourceCase *source, SourceBuild *build, Error *err) {
+static bool build_with(const SourceCase *source, const Compiler *other, SourceBuild *build,
+                       Error *err) {
     Arena *arena = source->arena;
     const Frontends *frontends = source->frontends;
     const CxxSource *text = source->kernel->source;
-    bool is_own = !frontends->other.path;
-    if (is_own && frontends->own.kind == &nvcc_kind) {
-        *build = (SourceBuild){"clang", .problem = "no clang is installed"};
-        return true;
-    }
-    const Compiler *other = is_own ? &frontends->own : &frontends->other;
+    bool is_own = other == &frontends->own;
     WitnessOptions options = witness_options(arena, &text->options, &frontends->own, other);
     *build = (SourceBuild){
         arena_printf(arena, is_own ? "%s %s at -O0" : "%s %s", other->kind->name, other->version),
@@ -147,6 +142,15 @@ bool source_build_other(const SourceCase *source, SourceBuild *build, Error *err
     return compile_witness(source, (FrontendRequest){other, &target, options.options}, build, err);
 }
 
+bool source_build_other(const SourceCase *source, SourceBuild *build, Error *err) {
+    const Frontends *frontends = source->frontends;
+    *build = (SourceBuild){"clang", .problem = "no clang is installed"};
+    if (frontends->other.path && !build_with(source, &frontends->other, build, err))
+        return false;
+    return !build->problem || frontends->own.kind == &nvcc_kind ||
+           build_with(source, &frontends->own, build, err);
+}
+
 bool source_build_unoptimised(const SourceCase *source, SourceBuild *build, Error *err) {
     Target target = *source->target;
     target.noopt = true;
@@ -157,12 +161,28 @@ bool source_build_unoptimised(const SourceCase *source, SourceBuild *build, Erro
         err);
 }
 
+bool source_build_unrestricted(const SourceCase *source, SourceBuild *build, Error *err) {
+    FrontendRequest request = {&source->frontends->own, source->target};
+    LIST_EACH(option, &source->kernel->source->options) {
+        LIST_PUSH(source->arena, &request.options, *option);
+    }
+    LIST_PUSH(source->arena, &request.options, "-D__restrict__=");
+    LIST_PUSH(source->arena, &request.options, "-D__restrict=");
+    *build = (SourceBuild){"the build without __restrict__"};
+    return compile_witness(source, request, build, err);
+}
+
 Outcome source_build_run(const SourceCase *source, const SourceBuild *build, uint32_t launch) {
+    return source_build_observe(source, build, launch, (ReferenceOptions){0});
+}
+
+Outcome source_build_observe(const SourceCase *source, const SourceBuild *build, uint32_t launch,
+                             ReferenceOptions options) {
     if (build->problem)
         return (Outcome){RUN_UNSUPPORTED, build->problem};
     Module module = *build->kernel.module;
     module.arch = source->target->arch;
-    ReferenceOptions options = {.max_steps = source->options->max_steps};
+    options.max_steps = source->options->max_steps;
     Arena scratch = {0};
     Outcome outcome;
     Error misfit;

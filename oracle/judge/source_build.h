@@ -5,6 +5,7 @@
 #ifndef LANESMITH_ORACLE_JUDGE_SOURCE_BUILD_H
 #define LANESMITH_ORACLE_JUDGE_SOURCE_BUILD_H
 #include "oracle/judge/judge.h"
+#include "oracle/reference/reference.h"
 #include "runners/compilers/frontend/frontend.h"
 
 /* A target's own front end, and the one to hold it against. Zeroed, none has been looked for. */
@@ -36,8 +37,13 @@ bool source_build_tested(const SourceCase *source, SourceBuild *build, Error *er
 /* These fail only if a stop was requested. */
 bool source_build_other(const SourceCase *source, SourceBuild *build, Error *err);
 bool source_build_unoptimised(const SourceCase *source, SourceBuild *build, Error *err);
+/* The tested build, with every `__restrict__` defined away. */
+bool source_build_unrestricted(const SourceCase *source, SourceBuild *build, Error *err);
 
 /* Runs a launch in the reference. A build without a kernel gives RUN_UNSUPPORTED. */
 Outcome source_build_run(const SourceCase *source, const SourceBuild *build, uint32_t launch);
+/* The same with other options, such as an observer. */
+Outcome source_build_observe(const SourceCase *source, const SourceBuild *build, uint32_t launch,
+                             ReferenceOptions options);
 
 #endif

@@ -84,8 +84,8 @@ static void find_difference(const Reviewer *reviewer, const Witness *witness, co
 
 static SourceFault fault_of(const Reviewer *reviewer, const Witness *witness) {
     return witness->build.problem ? (SourceFault){0}
-                                  : source_find_fault(reviewer->source->arena,
-                                                      &witness->build.kernel, &witness->outcome);
+                                  : source_find_fault(reviewer->source, &witness->build,
+                                                      reviewer->request->launch, &witness->outcome);
 }
 
 /* Why the witness gives no result. */
@@ -99,28 +99,26 @@ static const char *describe_silence(const Reviewer *reviewer, const Witness *wit
 
 static void review_clang(const Reviewer *reviewer, Witness *other) {
     Arena *arena = reviewer->source->arena;
-    const ReviewRequest *request = reviewer->request;
-    Witness own = {*request->tested, *request->outcome};
-    SourceFault fault = fault_of(reviewer, &own);
+    Review *review = reviewer->review;
+    Witness own = {*reviewer->request->tested, *reviewer->request->outcome};
+    bool may_lose_bytes = source_may_lose_bytes(&own.build.kernel, &own.outcome);
     run(reviewer, other);
-    Relation relation =
-        other->outcome.status == RUN_OK ? relate_tested(reviewer, other) : RELATION_SAME;
-    bool lost_bytes =
-        relation == RELATION_OPEN && source_may_lose_bytes(&own.build.kernel, &own.outcome);
-    if (fault.is_certain && own.outcome.status == RUN_OK && !request->never_skip)
-        find_undefined(reviewer, &own, fault.detail);
-    else if ((relation == RELATION_DIFFERENT || lost_bytes) && !other->build.may_differ)
+    bool has_run = other->outcome.status == RUN_OK;
+    Relation relation = has_run ? relate_tested(reviewer, other) : RELATION_SAME;
+    if ((relation == RELATION_DIFFERENT || (relation == RELATION_OPEN && may_lose_bytes)) &&
+        !other->build.may_differ)
         find_difference(reviewer, other,
                         arena_printf(arena,
                                      "the right values are those of %s, which may itself be "
                                      "wrong, or take another choice that C++ leaves open",
                                      other->build.name));
-    else if (own.outcome.status == RUN_OK &&
-             (other->outcome.status != RUN_OK || relation == RELATION_DIFFERENT))
-        reviewer->review->note = arena_printf(
-            arena, "clang's IR is taken to be right, since %s",
-            other->outcome.status == RUN_OK ? "the source or its options tell front ends apart"
+    else if (own.outcome.status == RUN_OK && (!has_run || relation == RELATION_DIFFERENT))
+        review->note = arena_printf(arena, "clang's IR is taken to be right, since %s",
+                                    has_run ? "the source or its options tell front ends apart"
                                             : describe_silence(reviewer, other));
+    if (may_lose_bytes)
+        review->doubt = "what is uninitialised may be bytes of a union, which clang loses where it "
+                        "passes one by value as a member that has padding";
 }
 
 /* Where nvcc's builds differ, even a rule that most CUDA breaks may be the cause. */
@@ -188,6 +186,28 @@ static const char *describe_gap(const Reviewer *reviewer, const Witness *clang, 
                : describe_silence(reviewer, clang);
 }
 
+/* Where the promise is broken, nvcc's PTX is often undefined itself, and that verdict stands. */
+static bool allow_for_restrict(const Reviewer *reviewer, Error *err) {
+    const SourceCase *source = reviewer->source;
+    Review *review = reviewer->review;
+    if (review->result != REVIEW_DIFFERS || review->caveat ||
+        !source_has_unchecked_restrict(source->arena, source->kernel->source->text))
+        return true;
+    Witness plain;
+    if (!source_build_unrestricted(source, &plain.build, err))
+        return false;
+    run(reviewer, &plain);
+    if (relate(reviewer, &review->expected, &plain.outcome) != RELATION_SAME ||
+        relate_tested(reviewer, &plain) == RELATION_SAME)
+        return true;
+    if (reviewer->request->outcome->status == RUN_UNDEFINED)
+        *review = (Review){REVIEW_PASSED};
+    else
+        review->caveat = "it vanishes without __restrict__, which lanesmith checks only on "
+                         "parameters; make sure that the source keeps that promise elsewhere";
+    return true;
+}
+
 static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
     const SourceCase *source = reviewer->source;
     const ReviewRequest *request = reviewer->request;
@@ -212,7 +232,7 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
         compare_builds(reviewer, &unoptimised, describe_gap(reviewer, clang, fault));
     if (reviewer->review->result == REVIEW_DIFFERS)
         blame_lesser_fault(reviewer, &as_written);
-    return true;
+    return allow_for_restrict(reviewer, err);
 }
 
 bool source_review(const SourceCase *source, const ReviewRequest *request, Review *review,
@@ -221,10 +241,19 @@ bool source_review(const SourceCase *source, const ReviewRequest *request, Revie
     *review = (Review){REVIEW_PASSED};
     if (request->outcome->status == RUN_UNSUPPORTED)
         return true;
+    bool is_nvcc = source->frontends->own.kind == &nvcc_kind;
+    if (!is_nvcc && request->outcome->status == RUN_OK && !request->never_skip) {
+        Witness own = {*request->tested, *request->outcome};
+        SourceFault fault = fault_of(&reviewer, &own);
+        if (fault.is_certain) {
+            find_undefined(&reviewer, &own, fault.detail);
+            return true;
+        }
+    }
     Witness other;
     if (!source_build_other(source, &other.build, err))
         return false;
-    if (source->frontends->own.kind == &nvcc_kind)
+    if (is_nvcc)
         return review_nvcc(&reviewer, &other, err);
     review_clang(&reviewer, &other);
     return true;

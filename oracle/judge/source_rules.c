@@ -2,7 +2,11 @@
 
 #include <string.h>
 
+#include "core/ir/layout.h"
 #include "core/ir/table.h"
+#include "core/kernel_file/comments.h"
+#include "core/kernel_file/kind.h"
+#include "oracle/judge/source_accesses.h"
 
 enum { VECTOR_ALIGNMENT_LOG = 4 };
 
@@ -47,23 +51,63 @@ static bool meets_uninitialised(const Outcome *outcome) {
     return outcome->detail && strstr(outcome->detail, "uninitialised");
 }
 
-bool source_may_lose_bytes(const Kernel *kernel, const Outcome *outcome) {
-    const char *text = kernel->original.data;
-    if (!meets_uninitialised(outcome) || !strstr(text, "%union."))
-        return false;
-    LIST_EACH(function, &kernel->module->functions) {
-        const ParamList *lists[] = {&function->params, &function->results};
-        for (size_t i = 0; i < COUNT_OF(lists); i++) {
-            LIST_EACH(param, lists[i]) {
-                if (param->value.type->kind == TYPE_STRUCT || param->flags & IR_BYVAL)
-                    return true;
-            }
-        }
+static uint64_t bytes_in_members(ArchFamily family, const Type *type) {
+    if (type->kind == TYPE_ARRAY)
+        return type->count * bytes_in_members(family, type->element);
+    uint64_t bytes = type->kind == TYPE_STRUCT ? 0 : ir_store_size(family, type);
+    for (uint32_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+        bytes += bytes_in_members(family, type->fields[i]);
+    return bytes;
+}
+
+static bool has_padded_type(ArchFamily family, const ParamList *params) {
+    LIST_EACH(param, params) {
+        const Type *type = param->value.type;
+        if (bytes_in_members(family, type) < ir_allocation_size(family, type))
+            return true;
     }
     return false;
 }
 
-SourceFault source_find_fault(Arena *arena, const Kernel *kernel, const Outcome *outcome) {
+/* As in `%union.Cell = type { %struct.Tagged }`. */
+static bool has_union_of_struct(const char *text) {
+    for (const char *line = text; *line; line = line_after(line)) {
+        const char *body = memmem(line, strcspn(line, "\n"), " = type ", strlen(" = type "));
+        if (body && string_starts_with(line + strspn(line, "%\""), "union.") &&
+            memchr(body, '%', strcspn(body, "\n")))
+            return true;
+    }
+    return false;
+}
+
+bool source_may_lose_bytes(const Kernel *kernel, const Outcome *outcome) {
+    ArchFamily family = kernel->module->arch.family;
+    if (!meets_uninitialised(outcome) || !has_union_of_struct(kernel->original.data))
+        return false;
+    LIST_EACH(function, &kernel->module->functions) {
+        if (has_padded_type(family, &function->params) ||
+            has_padded_type(family, &function->results))
+            return true;
+    }
+    return false;
+}
+
+/* A parameter stands in parentheses, and has no initialiser. */
+bool source_has_unchecked_restrict(Arena *arena, Bytes text) {
+    const char *code = source_without_comments(arena, text.data);
+    int depth = 0;
+    for (const char *at = code; *at; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (string_starts_with(at, "__restrict") && (depth <= 0 || at[strcspn(at, ",)=")] == '='))
+            return true;
+    }
+    return strstr(code, "include \"");
+}
+
+SourceFault source_find_fault(const SourceCase *source, const SourceBuild *build, uint32_t launch,
+                              const Outcome *outcome) {
+    Arena *arena = source->arena;
+    const Kernel *kernel = &build->kernel;
     bool is_undefined = outcome->status == RUN_UNDEFINED;
     if (!is_undefined && outcome->status != RUN_OK)
         return (SourceFault){0};
@@ -74,9 +118,10 @@ SourceFault source_find_fault(Arena *arena, const Kernel *kernel, const Outcome 
                 arena_printf(arena, "line %u: %s, and the result is used", *line, rule->cause),
                 rule->is_certain};
     }
-    if (!is_undefined && !outcome->output_uninitialised)
-        return (SourceFault){0};
-    return (SourceFault){outcome->detail, !source_may_lose_bytes(kernel, outcome)};
+    const char *detail = is_undefined
+                             ? outcome->detail
+                             : source_find_uninitialised_result(source, build, launch, outcome);
+    return (SourceFault){detail, detail && !source_may_lose_bytes(kernel, outcome)};
 }
 
 Module *source_relax_rules(Arena *arena, const Module *module) {

@@ -1,8 +1,7 @@
 /* source_rules.h: the rules of C++, as clang's IR keeps them before any pass has run. */
 #ifndef LANESMITH_ORACLE_JUDGE_SOURCE_RULES_H
 #define LANESMITH_ORACLE_JUDGE_SOURCE_RULES_H
-#include "core/exec/outcome.h"
-#include "core/program/kernel.h"
+#include "oracle/judge/source_build.h"
 
 typedef struct SourceFault {
     const char *detail; /* with lines of the IR; NULL if the run broke no rule */
@@ -10,10 +9,14 @@ typedef struct SourceFault {
 } SourceFault;
 
 /* The rule that the source broke in this run of its IR. One that touched no result is not seen. */
-SourceFault source_find_fault(Arena *arena, const Kernel *kernel, const Outcome *outcome);
-/* Whether what the run lacks may be bytes of a union. clang passes one by value as if it were one
- * of its members, whose padding is then lost. */
+SourceFault source_find_fault(const SourceCase *source, const SourceBuild *build, uint32_t launch,
+                              const Outcome *outcome);
+/* Whether the run's uninitialised bytes may be those of a union. clang passes one by value as if
+ * it were one of its members, whose padding is then lost. */
 bool source_may_lose_bytes(const Kernel *kernel, const Outcome *outcome);
+/* Whether `__restrict__` may stand on something other than a parameter. nvcc heeds that, and
+ * clang's IR does not show it. */
+bool source_has_unchecked_restrict(Arena *arena, Bytes text);
 /* A copy without the rules that everyday CUDA breaks: a pointer may leave its array and come back,
  * and a variable is aligned enough to be read as a vector. */
 Module *source_relax_rules(Arena *arena, const Module *module);

@@ -3,6 +3,7 @@
  * right answer. Cost is linear in the instructions executed. */
 #ifndef LANESMITH_ORACLE_REFERENCE_REFERENCE_H
 #define LANESMITH_ORACLE_REFERENCE_REFERENCE_H
+#include "core/exec/memory.h"
 #include "core/exec/outcome.h"
 #include "core/program/launch.h"
 #include "core/program/program.h"
@@ -46,6 +47,8 @@ typedef struct ReferenceOptions {
     const OutputVariableList *variables; /* as in MachineOptions */
     Alternatives *alternatives;          /* PTX only; NULL to consider none */
     void (*observe)(void *context, const Observation *observation);
+    /* IR only: each access that has passed its checks, but for those of inline PTX. */
+    void (*observe_access)(void *context, const Access *access, MemoryRef bytes);
     void *context;
 } ReferenceOptions;
 

@@ -22,6 +22,8 @@ static const DiagnosticRule diagnostic_rules[] = {
     {"invalid target ID", BUILD_BAD_SETUP},
     {"unsupported CUDA gpu architecture", BUILD_BAD_SETUP},
     {"unsupported HIP gpu architecture", BUILD_BAD_SETUP},
+    {" error generated when", BUILD_REJECTED, QUOTE_WITH_FIRST_LINE, .shows_input = true},
+    {" errors generated when", BUILD_REJECTED, QUOTE_WITH_FIRST_LINE, .shows_input = true},
     {"out of memory", BUILD_OUT_OF_MEMORY},
     {"CPU time limit exceeded", BUILD_HUNG},
     {"Assertion `", BUILD_CRASHED},

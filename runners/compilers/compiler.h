@@ -28,6 +28,8 @@ typedef struct DiagnosticRule {
     const char *text;
     BuildStatus status;
     Quote quote;
+    bool shows_input; /* the messages then hold the input's words, which say nothing of the machine
+                       */
 } DiagnosticRule;
 
 typedef struct CompilerKind {

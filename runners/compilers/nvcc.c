@@ -14,8 +14,8 @@
 static const DiagnosticRule diagnostic_rules[] = {
     {"Internal Compiler Error (", BUILD_CRASHED},
     {"unsupported GNU version", BUILD_BAD_SETUP},
-    {"): error", BUILD_REJECTED},
-    {"error: #error", BUILD_REJECTED},
+    {"): error", BUILD_REJECTED, .shows_input = true},
+    {"error: #error", BUILD_REJECTED, .shows_input = true},
     {"Unsupported gpu architecture", BUILD_BAD_SETUP},
     {"Unknown option", BUILD_BAD_SETUP},
     {"cicc: not found", BUILD_BAD_SETUP},

@@ -57,16 +57,17 @@ static const char *quote_diagnostic(Arena *arena, const DiagnosticRule *rule, co
                : line;
 }
 
-static bool match_rules(Arena *arena, const DiagnosticRule *rules, StageResult *result) {
+static const DiagnosticRule *match_rules(Arena *arena, const DiagnosticRule *rules,
+                                         StageResult *result) {
     for (const DiagnosticRule *rule = rules; rule->text; rule++) {
         const char *at = strstr(result->messages.data, rule->text);
         if (at) {
             result->status = rule->status;
             result->detail = quote_diagnostic(arena, rule, result->messages.data, at);
-            return true;
+            return rule;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* A wrapper script passes its child's signal on as an exit status. */
@@ -100,8 +101,8 @@ static void classify(Arena *arena, const Stage *stage, const ProcessResult *proc
         result->detail = arena_printf(arena, "%s was stopped by %s", name, end);
         return;
     }
-    bool matched = match_rules(arena, machine_rules, result) ||
-                   match_rules(arena, stage->compiler.kind->diagnostic_rules, result);
+    const DiagnosticRule *own = match_rules(arena, stage->compiler.kind->diagnostic_rules, result);
+    bool matched = (own && own->shows_input) || match_rules(arena, machine_rules, result) || own;
     if (process_succeeded(process)) {
         if (result->status == BUILD_BAD_SETUP)
             return;

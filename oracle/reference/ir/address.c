@@ -51,7 +51,7 @@ static IrValue find_address(const Run *run, const Op *op, const Frame *frame, ui
     const IrStep *step = &op->step;
     const IrValue *base = step->sources[0] + (op->sources[0].count > 1 ? element : 0);
     AddressSum sum = start_sum(run, step, base);
-    IrValue result = {.known = IR_ALL_KNOWN, .object = base->object};
+    IrValue result = {.known = IR_ALL_KNOWN, .object = base->object, .bases = base->bases};
     bool is_known = ir_is_known(base);
     IrValue unknown_address = is_known ? result : *base;
     for (uint32_t i = 1; i < op->source_count; i++) {
@@ -63,6 +63,7 @@ static IrValue find_address(const Run *run, const Op *op, const Frame *frame, ui
             is_known = false;
         } else if (index->object != NO_OBJECT) {
             result.object = index->object;
+            result.bases = index->bases;
         }
         add_term(&sum, &op->terms[i], index->bits);
     }

@@ -58,7 +58,7 @@ static Frame *push_frame(Run *run, Code *code, uint32_t line) {
     frame->depth = caller ? caller->depth + 1 : 1;
     machine_note_call(run->machine, frame->depth);
     frame->alloca_bytes = caller ? caller->alloca_bytes : 0;
-    frame->aliased = caller ? caller->aliased : NO_OBJECT;
+    frame->restriction_count = caller ? caller->restriction_count : 0;
     return thread->frame = frame;
 }
 
@@ -68,19 +68,6 @@ static void pop_frame(Run *run) {
     run_thread(run)->frame = frame->caller;
     frame->caller = frame->code->spare_frames;
     frame->code->spare_frames = frame;
-}
-
-static IrValue *param_values(const Frame *frame, const Param *param) {
-    return frame->values + frame->code->variables[param->value.index].slot;
-}
-
-static void note_aliasing(Frame *frame, const Param *param) {
-    uint32_t object = param_values(frame, param)->object;
-    LIST_EACH(other, &frame->code->function->params) {
-        if (other != param && other->value.type->kind == TYPE_POINTER && object != NO_OBJECT &&
-            param_values(frame, other)->object == object)
-            frame->aliased = object;
-    }
 }
 
 static bool check_dereferenceable(const Run *run, const Param *param, const IrValue *pointer,
@@ -120,10 +107,8 @@ static bool enter(Run *run, Code *code, const Location *arguments, const Operand
             !check_dereferenceable(run, &param, values, line))
             return false;
     }
-    LIST_EACH(param, params) {
-        if (frame && param->flags & IR_NOALIAS)
-            note_aliasing(frame, param);
-    }
+    if (frame)
+        ir_add_restrictions(run, frame);
     return frame;
 }
 
@@ -190,6 +175,7 @@ static bool do_return(Run *run, Op *op, Frame *frame) {
     if (op->source_count) {
         IrValue *results = caller->values + call->result;
         copy_values(results, op->step.sources[0], call->step.result.count);
+        results->bases &= (Bases)(BASES_KNOWN | low_mask(caller->restriction_count));
         if (call->step.result.is_float)
             ir_limit_library_result(run, call, frame, results);
         if (!ir_keep_promises(run, frame->code->function->results.items, results, op->step.line))
@@ -282,6 +268,8 @@ bool ir_check_step(Run *run, const IrStep *step) {
 
 static bool do_eval(Run *run, Op *op, UNUSED Frame *frame) {
     ir_evaluate(&op->step);
+    if (op->step.results->object && !op->step.results->bases)
+        ir_inherit_bases(&op->step);
     if (op->loses_derivations)
         ir_carry_derivations(run, &op->step);
     if (run->env.clamps_overflow)

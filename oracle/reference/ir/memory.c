@@ -106,7 +106,7 @@ static inline const MemoryRequest *request_of(Run *run, Op *op, AccessKind kind,
     const IrValue *pointer = op->step.sources[source];
     if (ir_is_known(pointer)) /* in place: copying a struct that was just built stalls a CPU */
         op->request->address = (Value){(uint64_t)pointer->bits, UINT64_MAX, .line = pointer->line,
-                                       .object = pointer->object};
+                                       .object = pointer->object, .bases = pointer->bases};
     else
         op->request->address = ir_to_memory(pointer, 0);
     return op->request;
@@ -123,14 +123,11 @@ bool ir_access_memory(Run *run, const MemoryRequest *request, MemoryRef *ref) {
         return false;
     const ThreadState *thread = run_thread(run);
     uint32_t object = request->address.object, line = request->access.where;
-    if (!access_writes(&request->access) || object == NO_OBJECT)
-        return true;
-    if (find_index(&thread->dead_objects, object) != NO_INDEX)
+    if (access_writes(&request->access) && find_index(&thread->dead_objects, object) != NO_INDEX)
         return ir_stop(run, RUN_UNDEFINED, line, "a stack slot is written outside its lifetime");
-    return object != thread->frame->aliased ||
-           ir_stop(run, RUN_UNSUPPORTED, line,
-                   "a noalias parameter points into the same object as another, and that object "
-                   "is written; whether they overlap is not checked");
+    if (run->options->observe_access)
+        run->options->observe_access(run->options->context, &request->access, *ref);
+    return !thread->frame->restriction_count || ir_check_restrictions(run, request);
 }
 
 bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointer, uint32_t line) {
@@ -147,15 +144,17 @@ bool ir_copy_pointee(Run *run, Frame *frame, const Param *param, IrValue *pointe
     return !machine_stopped(run->machine);
 }
 
-bool ir_do_load(Run *run, Op *op, UNUSED Frame *frame) {
+bool ir_do_load(Run *run, Op *op, Frame *frame) {
     const IrStep *step = &op->step;
     const Type *type = ir_result_type(step->instr);
     const MemoryRequest *request = request_of(run, op, ACCESS_LOAD, type);
-    if (is_one_word(request, &step->result)) {
+    if (is_one_word(request, &step->result) && !run->options->observe_access) {
         Value word = memory_load(run->machine, run->env.thread, request);
+        if (frame->restriction_count && !ir_check_restrictions(run, request))
+            return false;
         if (value_is_known(word))
-            *step->results =
-                (IrValue){word.bits, IR_ALL_KNOWN, .line = word.line, .object = word.object};
+            *step->results = (IrValue){word.bits, IR_ALL_KNOWN, .line = word.line,
+                                       .object = word.object, .bases = word.bases};
         else if (machine_stopped(run->machine))
             return false;
         else

@@ -66,6 +66,7 @@ static Location bind_argument(Run *run, const Param *param, uint32_t index) {
 
 static void begin_block(void *context, Arena *arena) {
     Run *run = context;
+    run->block_arena = arena;
     run->derivations = (Derivations){.arena = arena};
     ir_create_shared_globals(run);
     if (run->fragments)
@@ -125,6 +126,7 @@ static Outcome run_until_valid(Arena *arena, Run *run, uint32_t kernel) {
     Outcome outcome = run_once(arena, run, kernel);
     ReferenceOptions unobserved = *run->options;
     unobserved.observe = NULL;
+    unobserved.observe_access = NULL;
     again.options = &unobserved;
     for (const Machine *last = run->machine; machine_must_rerun(last, &again.known_races);) {
         Run next = again;
@@ -167,6 +169,7 @@ bool ir_reference_run(Arena *arena, const Module *module, const Launch *launch,
     run.env.flip_layout = true;
     OutputVariableList variables = outcome_variables(arena, outcome, "");
     chosen.observe = NULL;
+    chosen.observe_access = NULL;
     chosen.variables = &variables;
     Outcome flipped = run_until_valid(arena, &run, kernel);
     printed_allow_for(&outcome->printed, &flipped.printed);

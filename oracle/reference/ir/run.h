@@ -74,8 +74,11 @@ struct Frame {
     uint64_t alloca_bytes;      /* of those and its callers', with room to align each */
     IrValue variable_arguments; /* their address, in a variadic function */
     uint32_t depth;
-    uint32_t aliased; /* an object that a noalias parameter shares with another */
+    uint32_t restriction_count; /* of the thread's, those of this call and its callers */
 };
+
+typedef struct Restriction Restriction;
+typedef LIST(Restriction *) RestrictionList;
 
 typedef struct ThreadState {
     Frame *frame;
@@ -84,6 +87,7 @@ typedef struct ThreadState {
     bool clamps_overflow;   /* as in IrEnvironment */
     bool is_in_ptx;         /* part of the way through inline PTX */
     IndexList dead_objects; /* stack slots outside their lifetimes */
+    RestrictionList restrictions;
 } ThreadState;
 
 /* A constant that holds the address of a global: a symbol, or after those a function. */
@@ -122,7 +126,9 @@ typedef struct Run {
     LIST(Relocation) relocations;
     IrValue launch_pointers[IR_DISPATCH_PACKET + 1];
     Location *arguments;
+    Arena *block_arena;
     Derivations derivations;
+    RestrictionList kernel_restrictions; /* which a GPU's threads share */
     IrWarp *warp;
     KnownRaces known_races;  /* as in MachineOptions */
     PtxFragments *fragments; /* NULL unless the kernel has inline PTX */
@@ -135,6 +141,9 @@ static inline ThreadState *run_thread(const Run *run) {
 }
 static inline const IrValue *frame_values(const Frame *frame, const Location *location) {
     return location->constant ? location->constant : frame->values + location->slot;
+}
+static inline IrValue *param_values(const Frame *frame, const Param *param) {
+    return frame->values + frame->code->variables[param->value.index].slot;
 }
 /* Points the op's step at its sources and results in `frame`. */
 static inline void bind_step(Op *op, const Frame *frame) {
@@ -173,6 +182,13 @@ void ir_recall_loaded(const Run *run, uint64_t address, const IrShape *shape, Ir
 bool ir_loses_derivations(const Instr *instr);
 /* For such a step, once it is evaluated. */
 void ir_carry_derivations(Run *run, const IrStep *step);
+
+/* noalias.c */
+/* For a frame that has just been given its parameters. */
+void ir_add_restrictions(Run *run, Frame *frame);
+bool ir_check_restrictions(Run *run, const MemoryRequest *request);
+/* For an evaluated step whose result is an address that has lost its bases. */
+void ir_inherit_bases(const IrStep *step);
 
 /* promise.c */
 /* Turns the elements that break a promise into poison, and checks noundef. */

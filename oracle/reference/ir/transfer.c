@@ -20,7 +20,8 @@ static void read_element(MemoryRef ref, size_t offset, unsigned width, IrValue *
     }
     Value word = memory_read(ref, offset, width / 8);
     if (value_is_known(word))
-        *element = (IrValue){word.bits, IR_ALL_KNOWN, .line = word.line, .object = word.object};
+        *element = (IrValue){word.bits, IR_ALL_KNOWN, .line = word.line, .object = word.object,
+                             .bases = word.bases};
     else
         *element = ir_from_memory(word, width);
 }

@@ -1,4 +1,4 @@
-/* From a line of a front end's output to a line of its source, by the output's line table. */
+/* What a front end's output says of each of its lines: the source's line, and the type there. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -81,4 +81,28 @@ const char *frontend_translate_lines(Arena *arena, const FrontendOutput *output,
     }
     text_append(&out, message);
     return text_finish(&out, arena).data;
+}
+
+/* A tag is `!{!BASE, !TYPE, i64 OFFSET}`, and a type is `!{!"NAME", ...}`. */
+static const char *type_of_tag(Arena *arena, const FrontendOutput *output, const char *line) {
+    static const char word[] = "!{!\"";
+    const char *tag = follow(arena, output, line, "!tbaa !");
+    const char *name = find_in_line(follow(arena, output, tag, ", !"), word);
+    return name ? arena_substring(arena, name + strlen(word), strcspn(name + strlen(word), "\""))
+                : NULL;
+}
+
+StringList frontend_access_types(Arena *arena, const FrontendOutput *output) {
+    StringList by_line = {0}, by_tag = {0};
+    LIST_PUSH(arena, &by_line, NULL);
+    for (const char *line = output->text.data; *line; line = next_line(line)) {
+        unsigned long tag = number_after(line, "!tbaa !");
+        tag = tag < output->text.size ? tag : 0;
+        while (by_tag.count <= tag)
+            LIST_PUSH(arena, &by_tag, NULL);
+        if (tag && !by_tag.items[tag])
+            by_tag.items[tag] = type_of_tag(arena, output, line);
+        LIST_PUSH(arena, &by_line, by_tag.items[tag]);
+    }
+    return by_line;
 }
