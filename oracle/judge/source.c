@@ -155,6 +155,11 @@ static bool review_launch(const SourceJudge *self, uint32_t launch, bool never_s
         return false;
     *result = review.result;
     judgement->note = judgement->note ? judgement->note : review.note;
+    if (review.result == REVIEW_SKIPPED && never_skip) {
+        reference_allow_for_guess(self->source.arena, &review.expected);
+        *judgement = (Judgement){VERDICT_UNSUPPORTED, .detail = review.expected.detail,
+                                 .launch = launch, .expected = review.expected};
+    }
     if (review.result == REVIEW_UNDEFINED)
         *judgement = (Judgement){VERDICT_UNDEFINED, .detail = review.expected.detail,
                                  .launch = launch, .expected = review.expected};

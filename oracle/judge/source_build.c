@@ -131,7 +131,8 @@ static bool build_with(const SourceCase *source, const Compiler *other, SourceBu
     WitnessOptions options = witness_options(arena, &text->options, &frontends->own, other);
     *build = (SourceBuild){
         arena_printf(arena, is_own ? "%s %s at -O0" : "%s %s", other->kind->name, other->version),
-        .may_differ = options.relaxes_floats || asks_for_compiler(arena, text->text)};
+        .may_differ = options.relaxes_floats || asks_for_compiler(arena, text->text),
+        .relaxes_floats = options.relaxes_floats};
     if (options.obstacle) {
         build->problem =
             arena_printf(arena, "%s has nothing like %s", build->name, options.obstacle);

@@ -30,6 +30,7 @@ typedef struct SourceBuild {
     Kernel kernel;       /* the output with the case's launches, under its own names; no source */
     const char *problem; /* why there is no kernel; else NULL */
     bool may_differ;     /* the source or its options ask each front end for another program */
+    bool relaxes_floats; /* an option is one such reason */
 } SourceBuild;
 
 /* Fails unless there is a kernel, or the front end broke. */

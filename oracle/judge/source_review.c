@@ -130,6 +130,36 @@ static void blame_lesser_fault(const Reviewer *reviewer, const SourceBuild *as_w
         find_undefined(reviewer, &strict, fault.detail);
 }
 
+/* Whether they differ only as two roundings of one float may. */
+static bool is_near(const Reviewer *reviewer, const Outcome *model, const Outcome *other) {
+    enum { MOST_ULPS = 16 };
+    const Launch *launch = reviewer->launch;
+    Outcome aligned = outputs_align(reviewer->source->arena, other, model);
+    for (OutputPosition at = {0}; at.argument < model->buffer_count; at.argument++) {
+        uint32_t length = output_length(launch, model, at.argument);
+        for (at.element = 0; at.element < length; at.element++) {
+            uint64_t a = output_bits(launch, model, at), b = output_bits(launch, &aligned, at);
+            if (output_differs(launch, model, &aligned, at) &&
+                output_is_specified(launch, model, at) && MAX_OF(a, b) - MIN_OF(a, b) > MOST_ULPS)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* NULL unless nvcc's optimiser may lawfully have changed a float. */
+static const char *describe_float_freedom(const Reviewer *reviewer, const Witness *clang) {
+    const ReviewRequest *request = reviewer->request;
+    const Outcome *tested = request->actual ? request->actual : request->outcome;
+    if (clang->build.relaxes_floats)
+        return "an option such as -use_fast_math permits other float results; check it without";
+    return tested->status == RUN_OK && source_calls_math_library(clang->build.kernel.module) &&
+                   is_near(reviewer, &clang->outcome, tested)
+               ? "the difference is small, and nvcc may fold a math function to other bits than "
+                 "it gives at run time"
+               : NULL;
+}
+
 /* `clang` has run well, and the tested build does not match it. False if clang says nothing. */
 static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
                              const Witness *unoptimised) {
@@ -147,7 +177,7 @@ static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
     else if (relation == RELATION_DIFFERENT || builds_agree)
         return false;
     else if (has_run)
-        find_difference(reviewer, clang, NULL);
+        find_difference(reviewer, clang, describe_float_freedom(reviewer, clang));
     else if (reviewer->request->outcome->status == RUN_OK && !clang->build.may_differ)
         find_difference(reviewer, clang,
                         arena_printf(arena,
@@ -228,6 +258,10 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
     if (!source_build_unoptimised(source, &unoptimised.build, err))
         return false;
     run(reviewer, &unoptimised);
+    if (fault.detail && unoptimised.outcome.status == RUN_UNDEFINED && !request->never_skip) {
+        find_undefined(reviewer, clang, fault.detail);
+        return true;
+    }
     if (!has_run || matches || !weigh_difference(reviewer, clang, &unoptimised))
         compare_builds(reviewer, &unoptimised, describe_gap(reviewer, clang, fault));
     if (reviewer->review->result == REVIEW_DIFFERS)

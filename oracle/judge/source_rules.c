@@ -121,7 +121,20 @@ SourceFault source_find_fault(const SourceCase *source, const SourceBuild *build
     const char *detail = is_undefined
                              ? outcome->detail
                              : source_find_uninitialised_result(source, build, launch, outcome);
-    return (SourceFault){detail, detail && !source_may_lose_bytes(kernel, outcome)};
+    /* Each front end orders memory in its own way for CUDA's atomics and fences. */
+    bool is_race = detail && strstr(detail, " races with ");
+    return (SourceFault){detail, detail && !is_race && !source_may_lose_bytes(kernel, outcome)};
+}
+
+bool source_calls_math_library(const Module *module) {
+    static const char *const stems[] = {"sin",  "cos",   "tan",   "exp",   "log",  "pow",   "erf",
+                                        "cbrt", "hypot", "gamma", "rsqrt", "norm", "divide"};
+    LIST_EACH(function, &module->functions) {
+        for (size_t i = 0; string_starts_with(function->name, "__nv_") && i < COUNT_OF(stems); i++)
+            if (strstr(function->name, stems[i]))
+                return true;
+    }
+    return false;
 }
 
 Module *source_relax_rules(Arena *arena, const Module *module) {

@@ -5,7 +5,7 @@
 
 typedef struct SourceFault {
     const char *detail; /* with lines of the IR; NULL if the run broke no rule */
-    bool is_certain;    /* otherwise CUDA defines it, or clang may have brought it in */
+    bool is_certain;    /* otherwise CUDA defines it, or it may be of clang's making */
 } SourceFault;
 
 /* The rule that the source broke in this run of its IR. One that touched no result is not seen. */
@@ -17,6 +17,8 @@ bool source_may_lose_bytes(const Kernel *kernel, const Outcome *outcome);
 /* Whether `__restrict__` may stand on something other than a parameter. nvcc heeds that, and
  * clang's IR does not show it. */
 bool source_has_unchecked_restrict(Arena *arena, Bytes text);
+/* Whether it calls a function of libdevice whose result is not correctly rounded. */
+bool source_calls_math_library(const Module *module);
 /* A copy without the rules that everyday CUDA breaks: a pointer may leave its array and come back,
  * and a variable is aligned enough to be read as a vector. */
 Module *source_relax_rules(Arena *arena, const Module *module);
