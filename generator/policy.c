@@ -205,7 +205,8 @@ const GenPolicy gen_policy = {
                    .padded = 15,
                    .part_written = 20,
                    .loop = 50,
-                   .plain_selectors = 80},
+                   .plain_selectors = 80,
+                   .hip_classes = 40},
     .ir_idioms =
         {.of_other_steps = 60, .nested = 6, .second_use = 4, .near_miss = 4, .other_sign = 10},
     .mutation = {.rounds = 8,

@@ -236,6 +236,7 @@ typedef struct GenPolicy {
         uint32_t copy, union_call, padded; /* of unions, and of the members that are read */
         uint32_t part_written, loop;       /* of objects that are read in parts */
         uint32_t plain_selectors;          /* of byte permutations, so that CUDA has an intrinsic */
+        uint32_t hip_classes; /* of functions: `nounwind`, which asks for __half and its like */
     } ir_records;
 
     struct {

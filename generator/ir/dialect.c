@@ -63,6 +63,8 @@ static void begin_function(Generator *gen, const FunctionSignature *signature) {
     ir_slots_begin(gen);
     function->flags =
         IR_NOUNWIND | (chance(gen, gen_policy.ir.optimised_for_size) ? IR_OPTSIZE : 0);
+    if (gen->for_source && !chance(gen, gen_policy.ir_records.hip_classes))
+        function->flags &= ~IR_NOUNWIND;
     if (signature->result) {
         function->flags |= IR_INTERNAL | RANDOM_PICK(gen->random, helper_flags);
         LIST_PUSH(gen->arena, &function->results, (Param){.value = {.type = signature->result}});

@@ -44,6 +44,9 @@ static bool cannot_overflow(const Use *use) {
     IrFlags proven = 0;
     if (string_equal(use->row, "llvm.abs"))
         return known[0].spare_signs;
+    if (use->instr && string_equal(use->row, "add") && is_constant(use, 1, 1) &&
+        cxx_is_below_greatest(&use->printer->body, ir_sources(use->instr)))
+        return true;
     if (use->instr && string_equal(use->row, use->instr->opcode->name) &&
         ir_op_of(use->instr)->family == IR_FAMILY_INTEGER && use->count == 2)
         known_bits_of_result(use->instr, known, &proven);
@@ -76,6 +79,11 @@ static bool is_any_nan_right(const Use *use) {
             !use->printer->body.uses[use->instr->operands->index].shows_nan_bits);
 }
 
+static bool wants_hip_classes(const Use *use) {
+    return use->instr && use->printer->body.function->flags & IR_NOUNWIND &&
+           type_lanes(use->result) <= 2;
+}
+
 static CxxFacts float_facts(const Use *use) {
     static const CxxFacts facts[] = {[CXX_OPERATORS_FOR_SUMS] = CXX_PLAIN_SUM,
                                      [CXX_OPERATORS_FOR_ALL] = CXX_PLAIN_SUM | CXX_PLAIN_PRODUCT};
@@ -98,6 +106,7 @@ static CxxFacts facts_of(const Use *use) {
         {CXX_NO_SIGNED_OVERFLOW, cannot_overflow(use)},
         {CXX_IN_RANGE, is_in_range(use)},
         {CXX_ANY_NAN, is_any_nan_right(use)},
+        {CXX_HIP_CLASSES, wants_hip_classes(use)},
         {CXX_FIRST_IS_ZERO, is_constant(use, 0, 0)},
         {CXX_THIRD_IS_ZERO, is_constant(use, 2, 0)},
         {CXX_SECOND_IS_ONES, is_constant(use, 1, low_mask128(width))},

@@ -205,6 +205,7 @@ static void print_instr(CxxPrinter *printer, uint32_t block, const Instr *instr)
 
 void cxx_print_block(CxxPrinter *printer, uint32_t block) {
     const Block *own = &printer->body.function->blocks.items[block];
+    printer->body.block = block;
     for (uint32_t i = 0; i + 1 < own->instrs.count && !printer->is_refused; i++)
         if (ir_op_of(&own->instrs.items[i])->action != IR_DO_PHI)
             print_instr(printer, block, &own->instrs.items[i]);

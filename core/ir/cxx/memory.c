@@ -129,8 +129,8 @@ static CxxValue lvalue(CxxPrinter *printer, Place place, const Type *type, bool 
         return member;
     /* A class has no volatile copy, and an alias of it covers only some accesses. */
     bool is_class = arch->family != ARCH_AMD && type->kind == TYPE_FLOAT && type->bits == 16;
-    if (!cxx_has_ir_layout(arch, type) || cxx_is_aggregate(type) || is_class ||
-        (type->kind == TYPE_VECTOR && !cxx_is_native_vector(arch, type)) ||
+    if ((!cxx_has_ir_layout(arch, type) && type != type_bits(128)) || cxx_is_aggregate(type) ||
+        is_class || (type->kind == TYPE_VECTOR && !cxx_is_native_vector(arch, type)) ||
         place.alignment < ir_store_size(arch->family, type))
         return (CxxValue){0};
     CxxValue value = cxx_variable(type, NULL, is_signed);

@@ -63,6 +63,7 @@ typedef struct CxxBody {
     LIST(CxxLine) lines;
     bool *is_goto_target; /* by block */
     uint32_t depth;
+    uint32_t block; /* whose instructions are being printed */
 } CxxBody;
 
 /* Which float operations are written with an operator. nvcc fuses such a product into such a sum,
@@ -113,6 +114,9 @@ void cxx_print_support(const Arch *arch, const char *types, const char *code, Te
 void cxx_find_uses(CxxBody *body);
 /* The instruction that gives `value`, if it is of that row; else NULL. */
 const Instr *cxx_definition_as(const CxxBody *body, const Operand *value, const char *row);
+
+/* Whether the current block is reached only when `value` is less than something, with a sign. */
+bool cxx_is_below_greatest(const CxxBody *body, const Operand *value);
 
 /* types.c. Naming a type defines it. */
 uint32_t cxx_container_bits(uint32_t width);

@@ -34,6 +34,12 @@
 #define ROUNDING(name) WHOLE("llvm." name, "__builtin_elementwise_" name "($0)", UNSIGNED, IEEE)
 #define CONVERT(row, source, sign) WHOLE(row, "__builtin_convertvector(" source ", $T)", sign, 0)
 
+#define BY_CLASS(row, text, sign, from, to) {row, text, CXX_##sign, HIP, from, to, CXX_HIP_CLASSES}
+#define HALF(row, name)                                                                            \
+    BY_CLASS(row, "__half_raw(__h" name "(__half($0), __half($1))).data", UNSIGNED, CXX_F16, 0),   \
+    {row, "__half2_raw(__h" name "2(__half2($0), __half2($1))).data", CXX_UNSIGNED, HIP, CXX_F16,  \
+     .needs = CXX_HIP_CLASSES | CXX_WHOLE_VECTOR}
+
 #define ATOMIC_TYPES (CXX_I8 | CXX_I16 | WORDS)
 #define ATOMIC(name, builtin, value, sign, types)                                                  \
     {"atomicrmw " name, "__hip_atomic_" builtin "($p0, " value ", $O, $X)", CXX_##sign, HIP, .results = (types)}
@@ -64,6 +70,13 @@ static const CxxSpelling rows[] = {
     AMDGCN("cvt.pk.u16", "cvt_pk_u16($u0, $u1)", UNSIGNED),
     AMDGCN("cvt.pk.i16", "cvt_pk_i16($s0, $s1)", SIGNED),
 
+    HALF("fadd", "add"),
+    HALF("fsub", "sub"),
+    HALF("fmul", "mul"),
+    BY_CLASS("fcmp olt", "__hlt(__half($0), __half($1))", UNSIGNED, CXX_F16, 0),
+    BY_CLASS("fpext", "__half2float(__half($0))", UNSIGNED, CXX_F16, CXX_F32),
+    BY_CLASS("fptrunc", "__half_raw(__float2half($0)).data", UNSIGNED, CXX_F32, CXX_F16),
+    BY_CLASS("fptrunc", "hip_bfloat16($0).data", BITS, CXX_F32, CXX_BF16),
     /* A cast drops the excess precision that __bf16 may have. */
     {"fadd", "($T)($0 + $1)", CXX_UNSIGNED, HIP, CXX_BF16},
     {"fsub", "($T)($0 - $1)", CXX_UNSIGNED, HIP, CXX_BF16},

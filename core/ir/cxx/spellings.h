@@ -59,8 +59,10 @@ typedef enum CxxFacts {
     CXX_PLAIN_PRODUCT = 1 << 9,
     CXX_THIRD_IS_ZERO = 1 << 10,
     CXX_ANY_NAN = 1 << 11, /* the bits of a NaN do not matter */
+    /* The function has `nounwind`, which asks for HIP's classes of 16-bit floats. */
+    CXX_HIP_CLASSES = 1 << 12,
     /* The spelling is for a whole native vector, which in CUDA has 32 bits. */
-    CXX_WHOLE_VECTOR = 1 << 12,
+    CXX_WHOLE_VECTOR = 1 << 13,
 } CxxFacts;
 
 typedef struct CxxSpelling {

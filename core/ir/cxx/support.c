@@ -64,29 +64,30 @@ static const Helper helpers[] = {
                                                          "  return old;\n}"},
 };
 
+/* A line that comes first if the code has one of the words, or always if it names none. */
 static const struct {
-    const char *header, *words[2];
-} cuda_headers[] = {
-    {"cuda_fp16.h", {"_half", "2half"}},
-    {"cuda_bf16.h", {"bfloat16", "bfloat16"}},
-    {"cuda_fp8.h", {"__nv_cvt_", "__nv_cvt_"}},
+    ArchFamily family;
+    const char *line, *words[4];
+} directives[] = {
+    {ARCH_NVIDIA, "#include <cuda_fp16.h>", {"_half", "2half"}},
+    {ARCH_NVIDIA, "#include <cuda_bf16.h>", {"bfloat16"}},
+    {ARCH_NVIDIA, "#include <cuda_fp8.h>", {"__nv_cvt_"}},
+    /* It holds for the headers' arithmetic too. */
+    {ARCH_AMD, "#pragma clang fp contract(off)", {"float", "double", "_Float16", "__bf16"}},
+    {ARCH_AMD, "#include <hip/hip_runtime.h>"},
+    {ARCH_AMD, "#include <hip/hip_fp16.h>", {"__half"}},
+    {ARCH_AMD, "#include <hip/hip_bfloat16.h>", {"hip_bfloat16"}},
 };
 
-static bool has_word(const char *types, const char *code, const char *word) {
-    return strstr(types, word) || strstr(code, word);
-}
-
-static void print_includes(const Arch *arch, const char *types, const char *code, Text *out) {
-    if (arch->family == ARCH_AMD)
-        text_append(out, "#include <hip/hip_runtime.h>\n");
-    for (size_t i = 0; arch->family != ARCH_AMD && i < COUNT_OF(cuda_headers); i++)
-        if (has_word(types, code, cuda_headers[i].words[0]) ||
-            has_word(types, code, cuda_headers[i].words[1]))
-            text_printf(out, "#include <%s>\n", cuda_headers[i].header);
-    if (arch->family == ARCH_AMD &&
-        (has_word(types, code, "float") || has_word(types, code, "double") ||
-         has_word(types, code, "_Float16") || has_word(types, code, "__bf16")))
-        text_append(out, "#pragma clang fp contract(off)\n");
+static void print_directives(const Arch *arch, const char *types, const char *code, Text *out) {
+    for (size_t i = 0; i < COUNT_OF(directives); i++) {
+        const char *const *words = directives[i].words;
+        bool is_needed = !*words;
+        for (size_t j = 0; j < COUNT_OF(directives[i].words) && words[j]; j++)
+            is_needed = is_needed || strstr(types, words[j]) || strstr(code, words[j]);
+        if (is_needed && directives[i].family == arch->family)
+            text_printf(out, "%s\n", directives[i].line);
+    }
 }
 
 void cxx_print_support(const Arch *arch, const char *types, const char *code, Text *out) {
@@ -96,7 +97,7 @@ void cxx_print_support(const Arch *arch, const char *types, const char *code, Te
         for (size_t user = i + 1; user < COUNT_OF(helpers); user++)
             is_used[i] |= is_used[user] && cxx_mentions(helpers[user].definition, helpers[i].name);
     }
-    print_includes(arch, types, code, out);
+    print_directives(arch, types, code, out);
     for (size_t i = 0; i < COUNT_OF(helpers); i++)
         if (is_used[i])
             text_printf(out, "%s\n", helpers[i].definition);

@@ -70,3 +70,18 @@ void cxx_find_uses(CxxBody *body) {
         }
     }
 }
+
+bool cxx_is_below_greatest(const CxxBody *body, const Operand *value) {
+    for (uint32_t block = body->block; block; block = body->graph.blocks[block].dominator) {
+        const IndexList *from = &body->graph.blocks[block].predecessors;
+        const Block *before = &body->function->blocks.items[*from->items];
+        const Instr *branch = &before->instrs.items[before->instrs.count - 1];
+        if (from->count > 1 || ir_op_of(branch)->action != IR_DO_BRANCH)
+            continue;
+        const Instr *test = cxx_definition_as(body, ir_sources(branch), "icmp slt");
+        if (test && ir_sources(branch)[1].index == block &&
+            cxx_is_same_variable(ir_sources(test), value))
+            return true;
+    }
+    return false;
+}

@@ -33,6 +33,9 @@ TEST(spellings_are_defined_whatever_the_operands) {
         {"%s = ashr i32 %a, 24\n%t = trunc i32 %b to i8\n%u = sext i8 %t to i32\n"
          "%r = mul i32 %s, %u" STORE("i32"),
          "= (v1 >> 24) * (signed char)v2;"},
+        {"%c = icmp slt i32 %a, %b\nbr i1 %c, label %less, label %done\nless:\n%r = add i32 %a, "
+         "1" STORE("i32") "\nbr label %done\ndone:",
+         "*(any_int *)v0 = v1 + 1;"},
         {"%r = shl i32 %a, %b" STORE("i32"), "= v1 << (v2 & 31);"},
         {"%c = and i32 %b, 7\n%r = shl i32 %a, %c" STORE("i32"), "= v1 << (v2 & 7u);"},
         {"%r = fptoui float %x to i32" STORE("i32"), "v3 > 0 ? (unsigned)v3 : 0;"},

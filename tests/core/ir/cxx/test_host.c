@@ -11,6 +11,7 @@
 
 enum { KERNELS = 32, INSTRUCTIONS = 50, PINNED_LLVM = 22 };
 
+#define HEADER "#include <hip/hip_runtime.h>"
 #define BIT(name) FEATURE_BIT(FEATURE_##name)
 #define ONLY_ON_GPUS                                                                               \
     (FEATURES_LOCKSTEP | FEATURES_SMALL_FLOATS | BIT(INTRINSICS) | BIT(SHARED_MEMORY) |            \
@@ -36,19 +37,20 @@ static void *build_for_host(const Module *const *modules) {
     Text printed = {0}, source = {0};
     cxx_print_batch(modules, KERNELS, NULL, &printed);
     text_append(&source, test_read_file("tests/core/ir/cxx/data/host.hpp").data);
-    text_append(&source, strchr(text_string(&printed), '\n')); /* without HIP's header */
+    text_append(&source, strstr(text_string(&printed), HEADER) + strlen(HEADER));
     for (uint32_t i = 0; i < KERNELS; i++)
         text_printf(&source,
                     "extern \"C\" void launch%u(unsigned threads, const Word *words) {\n"
                     "  launch(" BATCH_PREFIX "kernel, threads, words);\n}\n",
                     i, i);
     const char *path = path_join(test_arena(), test_folder(), "kernels.so");
-    test_run_llvm(PINNED_LLVM,
-                  arena_printf(test_arena(),
-                               "clang -x c++ - -w -shared -fPIC -lm -fsanitize-trap=all "
-                               "-fsanitize=undefined,float-cast-overflow -o %s",
-                               path),
-                  text_finish(&source, test_arena()));
+    test_run_llvm(
+        PINNED_LLVM,
+        arena_printf(test_arena(),
+                     "clang -x c++ - -w -shared -fPIC -lm -ffp-contract=off -fsanitize-trap=all "
+                     "-fsanitize=undefined,float-cast-overflow -o %s",
+                     path),
+        text_finish(&source, test_arena()));
     text_free(&printed);
     void *library = dlopen(path, RTLD_NOW);
     REQUIRE(library);
