@@ -4,10 +4,30 @@
 #ifndef __AMDGCN_WAVEFRONT_SIZE
 #define __AMDGCN_WAVEFRONT_SIZE LANESMITH_WAVE_SIZE
 #endif
+typedef _Float16 lanesmith_half2 __attribute__((ext_vector_type(2)));
+typedef short lanesmith_short2 __attribute__((ext_vector_type(2)));
+
+// From version 23, clang declares only the library's functions that its own headers call.
+#if __clang_major__ >= 23
+#define LANESMITH_EXTERN extern "C" __attribute__((device))
+#define LANESMITH_DECLARE(name)                                                                    \
+    LANESMITH_EXTERN _Float16 __ocml_##name##_f16(_Float16);                                       \
+    LANESMITH_EXTERN lanesmith_half2 __ocml_##name##_2f16(lanesmith_half2);                        \
+    LANESMITH_EXTERN double __ocml_##name##_f64(double);
+LANESMITH_DECLARE(ceil) LANESMITH_DECLARE(cos) LANESMITH_DECLARE(exp) LANESMITH_DECLARE(exp10)
+LANESMITH_DECLARE(exp2) LANESMITH_DECLARE(fabs) LANESMITH_DECLARE(floor) LANESMITH_DECLARE(log)
+LANESMITH_DECLARE(log10) LANESMITH_DECLARE(log2) LANESMITH_DECLARE(rint) LANESMITH_DECLARE(rsqrt)
+LANESMITH_DECLARE(sin) LANESMITH_DECLARE(sqrt) LANESMITH_DECLARE(trunc)
+LANESMITH_EXTERN int __ocml_isinf_f16(_Float16), __ocml_isnan_f16(_Float16);
+LANESMITH_EXTERN lanesmith_short2 __ocml_isinf_2f16(lanesmith_half2);
+LANESMITH_EXTERN lanesmith_short2 __ocml_isnan_2f16(lanesmith_half2);
+LANESMITH_EXTERN _Float16 __ocml_fma_f16(_Float16, _Float16, _Float16);
+LANESMITH_EXTERN lanesmith_half2 __ocml_fma_2f16(lanesmith_half2, lanesmith_half2, lanesmith_half2);
+LANESMITH_EXTERN float __ockl_fdot2(lanesmith_half2, lanesmith_half2, float, bool);
+#endif
 #include <hip/hip_runtime.h>
 
 #define LANESMITH_DEVICE extern "C" __attribute__((device, always_inline)) inline
-typedef _Float16 lanesmith_half2 __attribute__((ext_vector_type(2)));
 
 #ifdef LANESMITH_NO_DEVICE_LIBRARY
 #define LANESMITH_BY_AXIS(name, value)                                                             \
