@@ -1,6 +1,8 @@
 /* Judges a kernel that has a source. The stages after the front end are judged on its output, as on
  * any PTX or IR. Where they are right, the front end is reviewed. */
 #include "oracle/judge/source.h"
+#include <assert.h>
+
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/source_accesses.h"
@@ -215,6 +217,7 @@ bool source_judge(Judge *judge, Arena *arena, const Kernel *kernel, unsigned fla
         !source_build_tested(&self.source, &self.tested, err))
         return false;
     const FrontendOutput *output = self.tested.output;
+    assert(output);
     if (frontend_broke(output)) {
         *judgement =
             (Judgement){verdict_of_failed_build(&(Build){output->status}), EVIDENCE_HARDWARE,

@@ -62,7 +62,7 @@ static void take_launches(const SourceCase *source, SourceBuild *build) {
     LIST_EACH(launch, &given->launches) {
         Launch own = *launch;
         uint32_t entry = module_find_kernel(given->module, launch->kernel, &(Error){""});
-        if (entry != NO_INDEX && given->module != kernel.module) {
+        if (entry != NO_INDEX) {
             const char *symbol = given->module->functions.items[entry].name;
             if (!(own.kernel = counterpart(arena, kernel.module, symbol))) {
                 build->problem = arena_printf(arena, "%s has no kernel %s", build->name,
@@ -88,7 +88,7 @@ static bool compile(const SourceCase *source, FrontendRequest request, SourceBui
     if (!build->output || (build->output->module && !check_includes(text, build->output, err)))
         return false;
     build->problem = build->output->problem;
-    if (!build->problem)
+    if (build->output->module)
         take_launches(source, build);
     return true;
 }

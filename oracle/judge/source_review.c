@@ -130,39 +130,47 @@ static void blame_lesser_fault(const Reviewer *reviewer, const SourceBuild *as_w
         find_undefined(reviewer, &strict, fault.detail);
 }
 
-/* Whether they differ only as two roundings of one float may. */
+#define FOLDS_MATH "nvcc may fold a math function to other bits than it gives at run time"
+
+/* Whether only buffers of floats differ, and by no more than a folded math function may. */
 static bool is_near(const Reviewer *reviewer, const Outcome *model, const Outcome *other) {
-    enum { MOST_ULPS = 16 };
     const Launch *launch = reviewer->launch;
     Outcome aligned = outputs_align(reviewer->source->arena, other, model);
+    bool differs = false;
     for (OutputPosition at = {0}; at.argument < model->buffer_count; at.argument++) {
         uint32_t length = output_length(launch, model, at.argument);
         for (at.element = 0; at.element < length; at.element++) {
+            if (!output_differs(launch, model, &aligned, at))
+                continue;
             uint64_t a = output_bits(launch, model, at), b = output_bits(launch, &aligned, at);
-            if (output_differs(launch, model, &aligned, at) &&
-                output_is_specified(launch, model, at) && MAX_OF(a, b) - MIN_OF(a, b) > MOST_ULPS)
+            if (at.argument >= launch->args.count ||
+                launch->args.items[at.argument].type->kind != TYPE_FLOAT ||
+                MAX_OF(a, b) - MIN_OF(a, b) > REFERENCE_FOLDING_ULPS)
                 return false;
+            differs = true;
         }
     }
-    return true;
+    return differs;
 }
 
-/* NULL unless nvcc's optimiser may lawfully have changed a float. */
-static const char *describe_float_freedom(const Reviewer *reviewer, const Witness *clang) {
-    const ReviewRequest *request = reviewer->request;
-    const Outcome *tested = request->actual ? request->actual : request->outcome;
-    if (clang->build.relaxes_floats)
-        return "an option such as -use_fast_math permits other float results; check it without";
-    return tested->status == RUN_OK && source_calls_math_library(clang->build.kernel.module) &&
-                   is_near(reviewer, &clang->outcome, tested)
-               ? "the difference is small, and nvcc may fold a math function to other bits than "
-                 "it gives at run time"
-               : NULL;
+/* Passes the tested build if folded math explains it. Returns a caveat if that cannot be told. */
+static const char *allow_for_folding(const Reviewer *reviewer, const Witness *clang) {
+    if (!source_calls_math_library(clang->build.kernel.module))
+        return NULL;
+    Witness loose = {clang->build, source_build_observe(reviewer->source, &clang->build,
+                                                        reviewer->request->launch,
+                                                        (ReferenceOptions){.may_fold_math = true})};
+    if (loose.outcome.status != RUN_OK)
+        return FOLDS_MATH;
+    if (relate_tested(reviewer, &loose) == RELATION_SAME)
+        reviewer->review->note =
+            "nvcc's PTX matches the source only within bounds, since " FOLDS_MATH;
+    return NULL;
 }
 
 /* `clang` has run well, and the tested build does not match it. False if clang says nothing. */
 static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
-                             const Witness *unoptimised) {
+                             const Witness *unoptimised, const char *caveat) {
     Arena *arena = reviewer->source->arena;
     Relation relation = relate(reviewer, &clang->outcome, &unoptimised->outcome);
     bool has_run = unoptimised->outcome.status == RUN_OK;
@@ -177,7 +185,11 @@ static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
     else if (relation == RELATION_DIFFERENT || builds_agree)
         return false;
     else if (has_run)
-        find_difference(reviewer, clang, describe_float_freedom(reviewer, clang));
+        find_difference(
+            reviewer, clang,
+            clang->build.relaxes_floats
+                ? "an option such as -use_fast_math permits other float results; check it without"
+                : caveat);
     else if (reviewer->request->outcome->status == RUN_OK && !clang->build.may_differ)
         find_difference(reviewer, clang,
                         arena_printf(arena,
@@ -195,7 +207,8 @@ static void compare_builds(const Reviewer *reviewer, const Witness *unoptimised,
     if (unoptimised->outcome.status != RUN_OK)
         reviewer->review->note = arena_printf(arena, "nvcc's PTX is taken to be right: %s, and %s",
                                               gap, describe_silence(reviewer, unoptimised));
-    else if (relate_tested(reviewer, unoptimised) == RELATION_SAME)
+    else if (relate_tested(reviewer, unoptimised) == RELATION_SAME ||
+             is_near(reviewer, &unoptimised->outcome, reviewer->request->outcome))
         reviewer->review->note = arena_printf(
             arena, "nvcc's unoptimised build stands in as the source's reference, since %s", gap);
     else
@@ -254,6 +267,9 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
     bool matches = has_run && relate_tested(reviewer, clang) == RELATION_SAME;
     if (matches && relate(reviewer, request->outcome, &clang->outcome) == RELATION_SAME)
         return true;
+    const char *caveat = has_run && !matches ? allow_for_folding(reviewer, clang) : NULL;
+    if (reviewer->review->note)
+        return true;
     Witness unoptimised;
     if (!source_build_unoptimised(source, &unoptimised.build, err))
         return false;
@@ -262,7 +278,7 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
         find_undefined(reviewer, clang, fault.detail);
         return true;
     }
-    if (!has_run || matches || !weigh_difference(reviewer, clang, &unoptimised))
+    if (!has_run || matches || !weigh_difference(reviewer, clang, &unoptimised, caveat))
         compare_builds(reviewer, &unoptimised, describe_gap(reviewer, clang, fault));
     if (reviewer->review->result == REVIEW_DIFFERS)
         blame_lesser_fault(reviewer, &as_written);

@@ -127,12 +127,9 @@ SourceFault source_find_fault(const SourceCase *source, const SourceBuild *build
 }
 
 bool source_calls_math_library(const Module *module) {
-    static const char *const stems[] = {"sin",  "cos",   "tan",   "exp",   "log",  "pow",   "erf",
-                                        "cbrt", "hypot", "gamma", "rsqrt", "norm", "divide"};
     LIST_EACH(function, &module->functions) {
-        for (size_t i = 0; string_starts_with(function->name, "__nv_") && i < COUNT_OF(stems); i++)
-            if (strstr(function->name, stems[i]))
-                return true;
+        if (reference_is_libdevice_math(function->name))
+            return true;
     }
     return false;
 }

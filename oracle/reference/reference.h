@@ -11,6 +11,9 @@
 /* Without ReferenceOptions.max_steps, these are MachineOptions.max_steps and grid_steps. */
 enum { REFERENCE_DEFAULT_STEPS = 50 * 1000 * 1000, REFERENCE_GRID_STEPS = 1000 * 1000 * 1000 };
 
+/* How far a math function that nvcc folds is taken to lie from its value at run time. */
+enum { REFERENCE_FOLDING_ULPS = 8 };
+
 /* A number that an instruction gave to a variable; one for each element of a vector. */
 typedef struct Observation {
     const Instr *instr;
@@ -46,6 +49,7 @@ typedef struct ReferenceOptions {
     uint64_t junk;       /* for llc's PTX: unless 0, seeds the registers that are never written */
     const OutputVariableList *variables; /* as in MachineOptions */
     Alternatives *alternatives;          /* PTX only; NULL to consider none */
+    bool may_fold_math; /* IR only: libdevice's math may be off by REFERENCE_FOLDING_ULPS */
     void (*observe)(void *context, const Observation *observation);
     /* IR only: each access that has passed its checks, but for those of inline PTX. */
     void (*observe_access)(void *context, const Access *access, MemoryRef bytes);
@@ -67,6 +71,9 @@ const Module *reference_expand_call(Arena *arena, const Module *module, const Fu
                                     const Instr *call);
 /* For module_find_unmodelled. */
 bool reference_models_call(const Module *module, const Function *caller, const Instr *call);
+
+/* Whether that function of libdevice gives results that are not correctly rounded. */
+bool reference_is_libdevice_math(const char *name);
 
 /* For the two references: whether `options` asks for this variable by name. */
 bool reference_wants_variable(const ReferenceOptions *options, const Symbol *symbol);

@@ -178,6 +178,8 @@ static bool do_return(Run *run, Op *op, Frame *frame) {
         results->bases &= (Bases)(BASES_KNOWN | low_mask(caller->restriction_count));
         if (call->step.result.is_float)
             ir_limit_library_result(run, call, frame, results);
+        if (call->step.result.is_float && run->options->may_fold_math)
+            ir_allow_for_folding(run, call, frame, results);
         if (!ir_keep_promises(run, frame->code->function->results.items, results, op->step.line))
             return false;
     }

@@ -231,6 +231,8 @@ bool ir_call_library(Run *run, const Op *call, Frame *frame, LibraryFunction fun
 bool ir_pass_variable_arguments(Run *run, const Op *call);
 /* ocml.c: narrows what a math function returns to the error that is documented for it. */
 void ir_limit_library_result(const Run *run, const Op *call, const Frame *callee, IrValue *result);
+/* libdevice.c: as ReferenceOptions.may_fold_math says. */
+void ir_allow_for_folding(const Run *run, const Op *call, const Frame *callee, IrValue *result);
 /* warp.c */
 ActionFn ir_do_barrier, ir_do_wait, ir_do_warp;
 void ir_warp_arrived(void *context, Thread *const *lanes, uint64_t mask);
