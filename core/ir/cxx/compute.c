@@ -155,7 +155,8 @@ static const char *count_text(CxxPrinter *printer, CxxValue count) {
 }
 
 static const char *result_name(const Use *use) {
-    const Type *type = use->result->kind == TYPE_VOID ? use->sources->type : use->result;
+    const Type *type =
+        use->result->kind == TYPE_VOID && use->count ? use->sources->type : use->result;
     if (use->instr && ir_op_of(use->instr)->family >= IR_FAMILY_MEMORY && type->kind == TYPE_BITS &&
         (ir_op_of(use->instr)->action == IR_DO_LOAD || ir_op_of(use->instr)->action == IR_DO_STORE))
         return cxx_alias_name(use->printer, type, use->is_signed);
@@ -306,7 +307,7 @@ static CxxValue apply_via_float(Use use) {
 
 static CxxValue apply_to_elements(Use use) {
     CxxValue vector = cxx_of_items(use.printer, use.result), *wholes = use.sources;
-    CxxValue elements[IR_MAX_SOURCES];
+    CxxValue elements[IR_MAX_SOURCES] = {0};
     use.sources = elements;
     use.result = use.result->element;
     for (uint32_t lane = 0; lane < vector.type->count; lane++) {

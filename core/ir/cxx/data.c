@@ -89,13 +89,18 @@ CxxValue cxx_reinterpret(CxxPrinter *printer, CxxValue value, const Type *to) {
         return reinterpret_scalar(printer, value, to);
     if (!cxx_has_ir_layout(printer->arch, from) || !cxx_has_ir_layout(printer->arch, to))
         return reinterpret_by_shifts(printer, value, to);
-    /* People do it both ways. */
-    const char *helper = type_lanes(from) > type_lanes(to) ? "union_cast" : "memcpy_cast";
+    /* People do it in several ways. HIP's memcpy is a loop, which is slow to compile. */
+    bool joins = type_lanes(from) > type_lanes(to);
     const char *to_name = cxx_type_name(printer, to, false);
     const char *from_name = cxx_type_name(printer, from, value.is_signed);
     const char *text = cxx_text(printer, value);
-    return cxx_variable(to, CXX_TEXT(printer, "%s<%s, %s>(%s)", helper, to_name, from_name, text),
-                        false);
+    if (cxx_is_hip(printer) && !joins)
+        text = CXX_TEXT(printer, "__builtin_bit_cast(%s, %s)", to_name,
+                        cxx_cast(printer, from_name, text));
+    else
+        text = CXX_TEXT(printer, "%s_cast<%s, %s>(%s)", joins ? "union" : "memcpy", to_name,
+                        from_name, text);
+    return cxx_variable(to, text, false);
 }
 
 CxxValue cxx_bitcast(CxxPrinter *printer, const Instr *instr, CxxValue *sources) {

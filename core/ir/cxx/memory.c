@@ -242,8 +242,12 @@ CxxValue cxx_atomic(CxxPrinter *printer, const Instr *instr, CxxValue *sources) 
     Ordering ordering = instr->choices[IR_CHOICE_ORDERING];
     bool compares = ir_op_of(instr)->action == IR_DO_COMPARE_SWAP;
     const Type *type = compares ? sources[1].type : ir_result_type(instr);
-    for (uint32_t i = 0; i < ir_source_count(instr); i++)
+    for (uint32_t i = 0; i < ir_source_count(instr); i++) {
         sources[i] = cxx_reinterpret(printer, sources[i], atomic_type(instr, sources[i].type));
+        /* clang takes a variable's address plus an offset to be misaligned, and rejects it. */
+        if (sources[i].object)
+            sources[i] = cxx_in_variable(printer, sources[i], false);
+    }
     if (compares)
         sources[1] = cxx_stable(printer, sources[1]);
     if (type->kind == TYPE_VECTOR && (cxx_is_hip(printer) || type->bits != 32))

@@ -104,8 +104,8 @@ static inline bool cxx_is_same_variable(const Operand *a, const Operand *b) {
 
 /* cxx.c */
 PRINTF_LIKE(2, 3) void cxx_refuse(CxxPrinter *printer, const char *format, ...);
-const char *cxx_symbol_name(CxxPrinter *printer, uint32_t symbol);
-const char *cxx_function_name(CxxPrinter *printer, uint32_t function);
+const char *cxx_symbol_name(CxxPrinter *printer, uint32_t index);
+const char *cxx_function_name(CxxPrinter *printer, uint32_t index);
 
 /* support.c: appends the includes and helper functions that `code` and `types` use. */
 void cxx_print_support(const Arch *arch, const char *types, const char *code, Text *out);
@@ -195,7 +195,7 @@ void cxx_print_block(CxxPrinter *printer, uint32_t block);
 void cxx_print_blocks(CxxPrinter *printer);
 /* function.c */
 bool cxx_is_method(const Function *function);
-const char *cxx_prototype(CxxPrinter *printer, uint32_t function, const char *scope);
-void cxx_print_function(CxxPrinter *printer, uint32_t function, Text *out);
+const char *cxx_prototype(CxxPrinter *printer, uint32_t index, const char *scope);
+void cxx_print_function(CxxPrinter *printer, uint32_t index, Text *out);
 
 #endif

@@ -1,4 +1,5 @@
 /* Constants, signs, and the forms that a value can take. */
+#include <assert.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -247,6 +248,7 @@ const char *cxx_text(CxxPrinter *printer, CxxValue value) {
         return pointer_text(printer, value);
     if (value.text)
         return value.text;
+    assert(value.items);
     const char *name = cxx_type_name(printer, type, value.is_signed);
     bool is_native = cxx_is_native_vector(printer->arch, type);
     bool has_maker = is_native && !cxx_is_hip(printer);
