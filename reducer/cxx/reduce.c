@@ -12,7 +12,7 @@
 #include "runners/compilers/clang.h"
 
 /* A batch of this weight takes a front end about as long as a trial does. */
-static const CxxRoundOptions screened_round = {.most_weight = 200000, .most_new_edits = 200};
+static const CxxRoundOptions screened_round = {.most_weight = 200000, .most_new_edits = 120};
 static const CxxRoundOptions costly_round = {100000, 12, .is_costly = true};
 
 typedef struct Reducer {
@@ -133,17 +133,20 @@ static bool screen_round(Reducer *reducer, Arena *arena, const CxxCandidateList 
                          Error *err) {
     CxxProgram *programs = ARENA_ARRAY(arena, CxxProgram, round->count + 1);
     bool *passes = ARENA_ARRAY(arena, bool, round->count + 1);
+    bool *is_neutral = ARENA_ARRAY(arena, bool, round->count + 1);
     programs[0] = reducer->best.program;
     for (uint32_t i = 0; i < round->count; i++)
         programs[i + 1] = round->items[i].program;
     if (reducer->screening != SCREENING_NONE &&
-        !screen_programs(&reducer->screen, programs, round->count + 1, passes, &reducer->screening,
-                         err))
+        !screen_programs(&reducer->screen, programs, round->count + 1, passes, is_neutral,
+                         &reducer->screening, err))
         return false;
     reducer->is_vetted = reducer->screening >= SCREENING_DEFINED &&
                          reducer->screen.witness->compiler.kind == &clang_kind;
-    for (uint32_t i = 0; i < round->count; i++)
+    for (uint32_t i = 0; i < round->count; i++) {
         round->items[i].passes = reducer->screening == SCREENING_NONE || passes[i + 1];
+        round->items[i].is_neutral = is_neutral[i + 1];
+    }
     return true;
 }
 

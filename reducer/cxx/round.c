@@ -93,6 +93,7 @@ static bool add_candidate(Planner *planner, const CxxEditList *edits, uint32_t l
     return may_pass && is_new;
 }
 
+/* Neutral edits seldom get in each other's way, so they come first. */
 static void plan_chain(Planner *planner, const CxxEditList *edits) {
     CxxEditList worked = {0};
     LIST_EACH(edit, edits) {
@@ -100,7 +101,8 @@ static void plan_chain(Planner *planner, const CxxEditList *edits) {
         if (!record || !record->saving)
             continue;
         LIST_PUSH(planner->arena, &worked, *edit);
-        worked.items[worked.count - 1].promise = record->saving;
+        worked.items[worked.count - 1].promise =
+            record->saving + ((int64_t)record->is_neutral << 32);
     }
     cxx_edits_sort(&worked);
     uint32_t limit = weight_of(planner->best);
@@ -144,7 +146,8 @@ void cxx_round_record(const CxxCandidateList *round, uint32_t weight, CxxHistory
             cxx_history_add_failure(history, candidate);
         if (!candidate->is_chained) {
             record_edit(history, candidate->key,
-                        (EditRecord){weight, candidate->passes ? weight - candidate->weight : 0});
+                        (EditRecord){weight, candidate->passes ? weight - candidate->weight : 0,
+                                     candidate->is_neutral});
         } else if (candidate->passes) {
             broken = NULL;
             next_weight = candidate->weight;

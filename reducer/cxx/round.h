@@ -9,6 +9,7 @@
 typedef struct EditRecord {
     uint32_t weight; /* of the program that it was tried on */
     uint32_t saving; /* what it took off that; 0 if it failed */
+    bool is_neutral;
 } EditRecord;
 
 /* Zeroed, it knows nothing. Free its arena at the end. */
@@ -25,8 +26,8 @@ typedef struct CxxCandidate {
     uint64_t hash;
     uint64_t key; /* of its last edit */
     uint32_t weight;
-    bool is_chained; /* it has the edits of the chained candidate before it too */
-    bool passes;
+    bool is_chained;         /* it has the edits of the chained candidate before it too */
+    bool passes, is_neutral; /* as the screen has them */
 } CxxCandidate;
 
 typedef LIST(CxxCandidate) CxxCandidateList;

@@ -27,7 +27,7 @@ typedef struct Batch {
     Arena *arena;
     const CxxProgram *programs;
     uint32_t count;
-    bool *passes;
+    bool *passes, *is_neutral;
     Outcome *expected;
 } Batch;
 
@@ -41,9 +41,9 @@ static Stage quiet_stage(Arena *arena, const Stage *stage, bool is_strict) {
     return quiet;
 }
 
-/* Compiles again without those that have errors. The kernel has no module if the first program is
+/* Compiles again without those that have errors. NULL if the first program is
  * among them, or if the compiler blames none. */
-static Kernel compile(const Batch *batch, const Stage *stage, bool is_strict) {
+static Module *compile(const Batch *batch, const Stage *stage, bool is_strict) {
     Arena *arena = batch->arena;
     Stage quiet = quiet_stage(arena, stage, is_strict);
     StageResult result;
@@ -51,14 +51,13 @@ static Kernel compile(const Batch *batch, const Stage *stage, bool is_strict) {
     do {
         Bytes text = batch_print(arena, batch->programs, batch->passes, batch->count);
         if (!stage_run(arena, &quiet, text, BATCH_CPU_SECONDS, &result, &unused))
-            return (Kernel){0};
+            return NULL;
     } while (result.status != BUILD_OK &&
              batch_drop_rejected(result.messages.data, batch->passes, batch->count) &&
              batch->passes[0]);
     if (result.status != BUILD_OK)
-        return (Kernel){0};
-    return (Kernel){stage->output->read(arena, &(Source){"a batch", result.output}, &unused),
-                    .original = result.output};
+        return NULL;
+    return stage->output->read(arena, &(Source){"a batch", result.output}, &unused);
 }
 
 static Outcome run(const Batch *batch, const Module *module, uint32_t index, uint64_t max_steps) {
@@ -85,12 +84,12 @@ static bool leaves_out(const Batch *batch, uint32_t index) {
 }
 
 /* False if the first program is not defined itself. */
-static bool keep_defined(const Batch *batch, const Kernel *witness, uint64_t max_steps) {
+static bool keep_defined(const Batch *batch, const Module *witness, uint64_t max_steps) {
     for (uint32_t i = 0; i < batch->count; i++) {
         if (!batch->passes[i])
             continue;
         Outcome *outcome = &batch->expected[i];
-        *outcome = run(batch, witness->module, i, i ? steps_after(batch->expected) : max_steps);
+        *outcome = run(batch, witness, i, i ? steps_after(batch->expected) : max_steps);
         bool is_defined =
             outcome->status == RUN_OK && !outcome->output_poison && !outcome->output_uninitialised;
         if (!i && !is_defined)
@@ -100,39 +99,50 @@ static bool keep_defined(const Batch *batch, const Kernel *witness, uint64_t max
     return true;
 }
 
-typedef enum Symptom {
+typedef enum SymptomKind {
     SYMPTOM_NONE,
     SYMPTOM_WRONG_VALUE,
     SYMPTOM_LOST_VALUE,
     SYMPTOM_UNDEFINED,
     SYMPTOM_ENDLESS,
+} SymptomKind;
+
+typedef struct Symptom {
+    SymptomKind kind;
+    uint64_t right, wrong; /* the first wrong value; or else a hash of the right results */
 } Symptom;
 
 /* The tested build is seldom much longer than the witness's, which no pass has touched. */
 static Symptom symptom_of(const Batch *batch, const Module *tested, uint32_t index) {
+    const Launch *launch = &batch->programs[index].launch;
     const Outcome *expected = &batch->expected[index];
     Outcome outcome = run(batch, tested, index, steps_after(expected) * STEP_GROWTH);
-    if (outcome.status != RUN_OK)
-        return outcome.status == RUN_UNDEFINED      ? SYMPTOM_UNDEFINED
-               : outcome.status == RUN_OUT_OF_STEPS ? SYMPTOM_ENDLESS
-                                                    : SYMPTOM_NONE;
-    Outcome aligned = outputs_align(batch->arena, &outcome, expected);
-    if (outputs_count_differences(&batch->programs[index].launch, expected, &aligned,
-                                  &(OutputPosition){0}))
-        return SYMPTOM_WRONG_VALUE;
-    return outcome.output_uninitialised || outcome.output_poison ? SYMPTOM_LOST_VALUE
-                                                                 : SYMPTOM_NONE;
+    SymptomKind kind = outcome.status == RUN_UNDEFINED      ? SYMPTOM_UNDEFINED
+                       : outcome.status == RUN_OUT_OF_STEPS ? SYMPTOM_ENDLESS
+                                                            : SYMPTOM_NONE;
+    if (outcome.status == RUN_OK) {
+        Outcome aligned = outputs_align(batch->arena, &outcome, expected);
+        OutputPosition at;
+        if (outputs_count_differences(launch, expected, &aligned, &at))
+            return (Symptom){SYMPTOM_WRONG_VALUE, output_bits(launch, expected, at),
+                             output_bits(launch, &aligned, at)};
+        kind = outcome.output_uninitialised || outcome.output_poison ? SYMPTOM_LOST_VALUE : kind;
+    }
+    return (Symptom){kind, outputs_hash(expected, expected)};
 }
 
 /* False, with `passes` as it was, unless the first program shows its bug. */
 static bool keep_wrong(Batch batch, const Stage *stage) {
     bool *passes = batch.passes;
     batch.passes = arena_copy(batch.arena, passes, batch.count * sizeof *passes);
-    const Module *tested = compile(&batch, stage, false).module;
-    Symptom wanted = tested ? symptom_of(&batch, tested, 0) : SYMPTOM_NONE;
-    for (uint32_t i = 1; wanted != SYMPTOM_NONE && i < batch.count; i++)
-        passes[i] = batch.passes[i] && symptom_of(&batch, tested, i) == wanted;
-    return wanted != SYMPTOM_NONE;
+    const Module *tested = compile(&batch, stage, false);
+    Symptom wanted = tested ? symptom_of(&batch, tested, 0) : (Symptom){SYMPTOM_NONE};
+    for (uint32_t i = 1; wanted.kind != SYMPTOM_NONE && i < batch.count; i++) {
+        Symptom symptom = batch.passes[i] ? symptom_of(&batch, tested, i) : (Symptom){SYMPTOM_NONE};
+        passes[i] = symptom.kind == wanted.kind;
+        batch.is_neutral[i] = symptom.right == wanted.right && symptom.wrong == wanted.wrong;
+    }
+    return wanted.kind != SYMPTOM_NONE;
 }
 
 static void pass_all(const Batch *batch) {
@@ -141,27 +151,28 @@ static void pass_all(const Batch *batch) {
 
 static Screening screen_batch(Screen *screen, const Batch *batch) {
     pass_all(batch);
-    Kernel witness = compile(batch, screen->witness, !screen->is_lax);
+    Module *witness = compile(batch, screen->witness, !screen->is_lax);
     if (!batch->passes[0] && !screen->is_lax) {
         screen->is_lax = true;
         return screen_batch(screen, batch);
     }
-    if (!witness.module) {
+    if (!witness) {
         pass_all(batch);
         return SCREENING_NONE;
     }
     if (screen->witness->compiler.kind == &clang_kind)
-        witness.module = source_relax_rules(batch->arena, witness.module);
-    if (!keep_defined(batch, &witness, screen->max_steps))
+        witness = source_relax_rules(batch->arena, witness);
+    if (!keep_defined(batch, witness, screen->max_steps))
         return SCREENING_COMPILES;
     return screen->tested && keep_wrong(*batch, screen->tested) ? SCREENING_WRONG
                                                                 : SCREENING_DEFINED;
 }
 
 bool screen_programs(Screen *screen, const CxxProgram *programs, uint32_t count, bool *passes,
-                     Screening *screening, Error *err) {
+                     bool *is_neutral, Screening *screening, Error *err) {
     Arena scratch = {0};
-    Batch batch = {&scratch, programs, count, passes, ARENA_ARRAY(&scratch, Outcome, count)};
+    Batch batch = {&scratch, programs,   count,
+                   passes,   is_neutral, ARENA_ARRAY(&scratch, Outcome, count)};
     *screening = screen_batch(screen, &batch);
     arena_free(&scratch);
     return !stop_requested() || FAIL(err, "interrupted");

@@ -22,8 +22,9 @@ typedef enum Screening {
     SCREENING_WRONG,
 } Screening;
 
-/* The first program has the bug. Each of the others passes if it does as well as that one. */
+/* The first program has the bug. Each of the others passes if it does as well as that one, and is
+ * neutral if it even goes wrong in the same way, as with the same first wrong value. */
 bool screen_programs(Screen *screen, const CxxProgram *programs, uint32_t count, bool *passes,
-                     Screening *screening, Error *err);
+                     bool *is_neutral, Screening *screening, Error *err);
 
 #endif

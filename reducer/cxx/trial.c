@@ -7,8 +7,8 @@
 #include "core/program/cxx_name.h"
 #include "core/program/edit.h"
 #include "core/program/launch_flags.h"
-#include "core/program/pointer_table.h"
 #include "oracle/judge/source.h"
+#include "oracle/reference/reference.h"
 #include "reducer/cxx/batch.h"
 #include "reducer/cxx/layout.h"
 #include "reducer/interestingness.h"
@@ -59,6 +59,15 @@ static const char *launch_name(Arena *arena, const Module *module, const Functio
                : name;
 }
 
+/* To the judge, a parameter that an edit has made narrower than its argument would be an error. */
+static bool fits_its_launch(const Kernel *kernel) {
+    Arena scratch = {0};
+    bool fits = reference_run(&scratch, kernel->module, kernel->launches.items,
+                              &(ReferenceOptions){.max_steps = 1}, &(Outcome){0}, &(Error){""});
+    arena_free(&scratch);
+    return fits;
+}
+
 static double seconds_for(const TrialCriteria *criteria, bool is_final) {
     double usual = judge_get_options(criteria->options->judge)->compile_seconds;
     bool is_quick = !is_final && criteria->judgement.verdict == VERDICT_COMPILER_HANG;
@@ -92,8 +101,7 @@ bool trial_run(const TrialCriteria *criteria, Arena *arena, const CxxProgram *pr
     trial->kernel.launches.items[0] = trial->program.launch;
     trial->kernel.module = output->module;
     trial->kernel.original = output->text;
-    return !launch_fits_params(&trial->program.launch, entry->params.count) ||
-           judge_trial(criteria, arena, trial, err);
+    return !fits_its_launch(&trial->kernel) || judge_trial(criteria, arena, trial, err);
 }
 
 bool trial_witness(const TrialCriteria *criteria, Arena *arena, const Kernel *kernel,

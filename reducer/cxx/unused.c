@@ -8,8 +8,8 @@
 typedef struct Marker {
     Proposer *proposer;
     Map index_of_name;
-    LIST(SyntaxNodeList) items_of_name; /* emptied once the name is marked */
-    bool *is_reached;                   /* by an item's first token */
+    SyntaxNodeList *items_of_name; /* emptied once the name is marked */
+    bool *is_reached;              /* by an item's first token */
     SyntaxNodeList reached;
 } Marker;
 
@@ -23,20 +23,18 @@ static void mark_name(Marker *marker, const char *name) {
     uint32_t index;
     if (!map_find(&marker->index_of_name, name, strlen(name), &index))
         return;
-    LIST_EACH(item, &marker->items_of_name.items[index]) {
+    LIST_EACH(item, &marker->items_of_name[index]) {
         mark_item(marker, *item);
     }
-    marker->items_of_name.items[index].count = 0;
+    marker->items_of_name[index].count = 0;
 }
 
 static void add_item(Marker *marker, const char *name, SyntaxNode *item) {
     Arena *arena = marker->proposer->arena;
-    uint32_t index = marker->items_of_name.count;
-    if (!map_find(&marker->index_of_name, name, strlen(name), &index)) {
+    uint32_t index = marker->index_of_name.count;
+    if (!map_find(&marker->index_of_name, name, strlen(name), &index))
         map_put(arena, &marker->index_of_name, name, strlen(name), index);
-        LIST_PUSH(arena, &marker->items_of_name, (SyntaxNodeList){0});
-    }
-    LIST_PUSH(arena, &marker->items_of_name.items[index], item);
+    LIST_PUSH(arena, &marker->items_of_name[index], item);
 }
 
 static bool is_global_item(const SyntaxNode *node) {
@@ -64,7 +62,10 @@ static bool is_root(const Proposer *proposer, const SyntaxNode *item, bool is_te
 
 static void drop_unreached_items(Proposer *proposer) {
     const CxxTokens *tokens = proposer->tokens;
-    Marker marker = {proposer, .is_reached = ARENA_ARRAY(proposer->arena, bool, tokens->count)};
+    Marker marker = {proposer,
+                     .items_of_name =
+                         ARENA_ARRAY(proposer->arena, SyntaxNodeList, proposer->syntax.nodes.count),
+                     .is_reached = ARENA_ARRAY(proposer->arena, bool, tokens->count)};
     bool is_template = false;
     LIST_EACH(node, &proposer->syntax.nodes) {
         SyntaxNode *item = (*node)->parent;

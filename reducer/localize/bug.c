@@ -36,7 +36,7 @@ static bool build_from_source(Bug *bug, Arena *arena, Error *err) {
         return false;
     if (tested.output->module)
         pipeline_fit(arena, &rest, tested.output->module);
-    assert(rest.count < PIPELINE_MAX_STAGES);
+    assert(tested.output->stage.compiler.kind && rest.count < PIPELINE_MAX_STAGES);
     bug->pipeline = (Pipeline){{tested.output->stage}, 1};
     for (uint32_t i = 0; i < rest.count && !frontend_broke(tested.output); i++)
         bug->pipeline.stages[bug->pipeline.count++] = rest.stages[i];
