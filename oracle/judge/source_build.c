@@ -10,6 +10,9 @@
 #include "runners/compilers/frontend/options.h"
 #include "runners/compilers/nvcc.h"
 
+/* Unoptimised code takes many times the steps, and a long kernel must not wait minutes for it. */
+enum { WITNESS_STEPS = 100 * 1000 * 1000 };
+
 bool frontends_find(Arena *arena, const Target *target, Frontends *frontends, Error *err) {
     if (frontends->own.path)
         return true;
@@ -183,7 +186,7 @@ Outcome source_build_observe(const SourceCase *source, const SourceBuild *build,
         return (Outcome){RUN_UNSUPPORTED, build->problem};
     Module module = *build->kernel.module;
     module.arch = source->target->arch;
-    options.max_steps = source->options->max_steps;
+    options.max_steps = source->options->max_steps ? source->options->max_steps : WITNESS_STEPS;
     Arena scratch = {0};
     Outcome outcome;
     Error misfit;

@@ -265,7 +265,8 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
     }
     bool has_run = clang->outcome.status == RUN_OK;
     bool matches = has_run && relate_tested(reviewer, clang) == RELATION_SAME;
-    if (matches && relate(reviewer, request->outcome, &clang->outcome) == RELATION_SAME)
+    if (matches && !source_may_lose_bytes(&clang->build.kernel, &clang->outcome) &&
+        relate(reviewer, request->outcome, &clang->outcome) == RELATION_SAME)
         return true;
     const char *caveat = has_run && !matches ? allow_for_folding(reviewer, clang) : NULL;
     if (reviewer->review->note)
@@ -274,7 +275,7 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
     if (!source_build_unoptimised(source, &unoptimised.build, err))
         return false;
     run(reviewer, &unoptimised);
-    if (fault.detail && unoptimised.outcome.status == RUN_UNDEFINED && !request->never_skip) {
+    if (fault.is_race && unoptimised.outcome.status == RUN_UNDEFINED && !request->never_skip) {
         find_undefined(reviewer, clang, fault.detail);
         return true;
     }

@@ -123,7 +123,8 @@ SourceFault source_find_fault(const SourceCase *source, const SourceBuild *build
                              : source_find_uninitialised_result(source, build, launch, outcome);
     /* Each front end orders memory in its own way for CUDA's atomics and fences. */
     bool is_race = detail && strstr(detail, " races with ");
-    return (SourceFault){detail, detail && !is_race && !source_may_lose_bytes(kernel, outcome)};
+    return (SourceFault){detail, detail && !is_race && !source_may_lose_bytes(kernel, outcome),
+                         is_race};
 }
 
 bool source_calls_math_library(const Module *module) {

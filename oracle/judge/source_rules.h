@@ -6,6 +6,7 @@
 typedef struct SourceFault {
     const char *detail; /* with lines of the IR; NULL if the run broke no rule */
     bool is_certain;    /* otherwise CUDA defines it, or it may be of clang's making */
+    bool is_race;       /* which is certain once another front end's output is undefined too */
 } SourceFault;
 
 /* The rule that the source broke in this run of its IR. One that touched no result is not seen. */

@@ -67,7 +67,8 @@ static void prepare_clang(Compilation *compilation) {
     add_words(arena, &compilation->while_compiling, common);
     add_words(arena, &compilation->while_compiling, WORDS("-Xclang", "-v"));
     add_words(arena, &compilation->despite_missing_headers, common);
-    add_words(arena, &compilation->despite_missing_headers, WORDS("-Xclang", "-MG"));
+    add_words(arena, &compilation->despite_missing_headers,
+              WORDS("-E", "-Xclang", "-MG", "-Xclang", "-disable-pragma-debug-crash"));
 }
 
 /* Warnings are off: they quote the source, which could pass for the compiler's own words. */
@@ -102,7 +103,7 @@ static bool review_includes(const Compilation *compilation, StageResult *result,
     output->source_hash = XXH3_64bits(source->text.data, source->text.size);
     if (!log.searched.count && result->status != BUILD_OK)
         return true; /* it failed before it read the source */
-    /* A missing header ends the run before the rule is written. */
+    /* A missing header or a crash ends the run before the rule is written. */
     log.lists_missing = !file_exists(compilation->rule_path);
     /* While clang lists files, it takes one that #embed lacks as empty, and says nothing. */
     if (log.lists_missing && result->status == BUILD_OK)
