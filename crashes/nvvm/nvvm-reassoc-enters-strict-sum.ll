@@ -1,5 +1,5 @@
 ; lanesmith: -t nvvm:sm_100:O3 --block 1 --arg f32=1 --arg u32[1]
-; (x + C1) + C2 becomes x + (C1 + C2) when only the outer sum has reassoc.
+; (x + C1) + C2 becomes x + (C1 + C2) when only the outer sum has reassoc; so too for products.
 ; verdict: miscompile
 ; affects: 13.0.88 13.2.51 13.5.79
 ; control: nvvm:sm_100:O0
