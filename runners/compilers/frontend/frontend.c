@@ -9,6 +9,8 @@
 
 #include "core/base/file.h"
 #include "core/ir/cxx/cxx.h"
+#include "core/ir/table.h"
+#include "core/program/cxx_name.h"
 #include "runners/compilers/clang.h"
 #include "runners/compilers/frontend/includes.h"
 #include "runners/compilers/nvcc.h"
@@ -221,11 +223,34 @@ static bool compile_in(const char *scratch, Compilation *compilation, Error *err
     return true;
 }
 
+/* CUDA's atomicAdd and its kin are relaxed. clang's headers write them as seq_cst, in functions
+ * such as __iAtomicAdd, and a later stage that drops that ordering still does what the source asks.
+ */
+static void relax_cuda_atomics(Arena *arena, Module *module) {
+    LIST_EACH(function, &module->functions) {
+        if (!strstr(function->name, "Atomic") ||
+            !string_starts_with(cxx_name(arena, function->name), "__"))
+            continue;
+        LIST_EACH(block, &function->blocks) {
+            LIST_EACH(instr, &block->instrs) {
+                IrAction action = ir_op_of(instr)->action;
+                if (action == IR_DO_UPDATE || action == IR_DO_COMPARE_SWAP)
+                    instr->choices[IR_CHOICE_ORDERING] = ORDER_RELAXED;
+                if (action == IR_DO_COMPARE_SWAP)
+                    instr->choices[IR_CHOICE_FAILURE_ORDERING] = ORDER_RELAXED;
+            }
+        }
+    }
+}
+
 static void read_module(Arena *arena, FrontendOutput *output) {
     Source source = {arena_printf(arena, "the output of `%s`", output->command), output->text};
     Error refusal;
     output->module = output->stage.output->read(arena, &source, &refusal);
     output->problem = output->module ? NULL : arena_string(arena, refusal.message);
+    if (output->module && output->stage.output == &ir_language &&
+        output->arch.family == ARCH_NVIDIA)
+        relax_cuda_atomics(arena, output->module);
 }
 
 bool frontend_find(Arena *arena, const Target *target, Compiler *compiler, Error *err) {
