@@ -75,9 +75,15 @@ static IndexList choose_functions(Arena *arena, Module *module, const char *name
     if (name && string_starts_with(name, CALLER_PREFIX) &&
         module_find_function(module, name) == NO_INDEX)
         name += strlen(CALLER_PREFIX);
+    /* A lambda's name starts with that of the kernel around it. */
+    bool names_kernel = false;
+    LIST_EACH(function, &module->functions) {
+        names_kernel |= name && function->is_kernel && function_is_named(module, function, name);
+    }
     for (uint32_t i = 0; name && i < module->functions.count; i++) {
         const Function *function = &module->functions.items[i];
-        if (function->blocks.count && function_is_named(module, function, name))
+        if (function->blocks.count && (function->is_kernel || !names_kernel) &&
+            function_is_named(module, function, name))
             LIST_PUSH(arena, &chosen, i);
     }
     LIST_EACH(root, &roots) {
