@@ -17,6 +17,7 @@ typedef struct Driver {
     LlvmOptions options;
     LlvmMachine *machine;
     LlvmModule *module;
+    bool has_errors;
 } Driver;
 
 static void bind_api(Driver *driver) {
@@ -110,6 +111,20 @@ static Bytes retargeted_text(const Driver *driver) {
                                         layout, driver->options.triple, text));
 }
 
+/* After an error LLVM carries on, and writes code without what it refused. LLVM-C has no filter for
+ * remarks, so they are all left out. */
+static void handle_diagnostic(LlvmDiagnostic *diagnostic, void *context) {
+    static const char *const labels[] = {
+        [LLVM_ERROR] = "error", [LLVM_WARNING] = "warning", [LLVM_NOTE] = "note"};
+    Driver *driver = context;
+    LlvmSeverity severity = driver->llvm.GetDiagInfoSeverity(diagnostic);
+    if (severity == LLVM_REMARK)
+        return;
+    driver->has_errors |= severity == LLVM_ERROR;
+    library_write_message("%s: %s\n", labels[severity],
+                          driver->llvm.GetDiagInfoDescription(diagnostic));
+}
+
 static bool read_module(Driver *driver) {
     static const char *const complaints[] = {
         [OPT] = "input module is broken!", [LLC] = "input module cannot be verified"};
@@ -122,7 +137,9 @@ static bool read_module(Driver *driver) {
     LlvmBuffer *buffer =
         llvm->CreateMemoryBufferWithMemoryRangeCopy(input.data, input.size, "<stdin>");
     char *message = NULL;
-    if (llvm->ParseIRInContext(llvm->ContextCreate(), buffer, &driver->module, &message)) {
+    LlvmContext *context = llvm->ContextCreate();
+    llvm->ContextSetDiagnosticHandler(context, handle_diagnostic, driver);
+    if (llvm->ParseIRInContext(context, buffer, &driver->module, &message)) {
         library_write_message("%s: %s", name, message);
         return false;
     }
@@ -236,10 +253,11 @@ static int run(const LibraryCall *call, Program program) {
     if (!read_module(&driver))
         return 1;
     set_function_attributes(&driver);
-    if (program == LLC)
-        return generate_code(&driver) ? 0 : 1;
-    optimise(&driver);
-    return 0;
+    if (program == OPT)
+        optimise(&driver);
+    else if (!generate_code(&driver))
+        return 1;
+    return driver.has_errors ? 1 : 0;
 }
 
 static int opt_main(const LibraryCall *call) {

@@ -7,6 +7,7 @@
 typedef struct LlvmAttribute LlvmAttribute;
 typedef struct LlvmBuffer LlvmBuffer;
 typedef struct LlvmContext LlvmContext;
+typedef struct LlvmDiagnostic LlvmDiagnostic;
 typedef struct LlvmError LlvmError;
 typedef struct LlvmFunction LlvmFunction;
 typedef struct LlvmLayout LlvmLayout;
@@ -16,6 +17,8 @@ typedef struct LlvmPassOptions LlvmPassOptions;
 typedef struct LlvmTarget LlvmTarget;
 
 enum { LLVM_FUNCTION_INDEX = -1, LLVM_VERIFIER_RETURNS_STATUS = 2 };
+typedef enum LlvmSeverity { LLVM_ERROR, LLVM_WARNING, LLVM_REMARK, LLVM_NOTE } LlvmSeverity;
+typedef void LlvmDiagnosticFn(LlvmDiagnostic *diagnostic, void *context);
 
 /* Result, name without "LLVM", parameters. An int that is returned is nonzero on failure. */
 #define LIBLLVM_FUNCTIONS(X)                                                                       \
@@ -29,6 +32,9 @@ enum { LLVM_FUNCTION_INDEX = -1, LLVM_VERIFIER_RETURNS_STATUS = 2 };
     X(LlvmLayout *, CreateTargetDataLayout, LlvmMachine *)                                         \
     X(char *, CopyStringRepOfTargetData, LlvmLayout *)                                             \
     X(LlvmContext *, ContextCreate, void)                                                          \
+    X(void, ContextSetDiagnosticHandler, LlvmContext *, LlvmDiagnosticFn *, void *)                \
+    X(LlvmSeverity, GetDiagInfoSeverity, LlvmDiagnostic *)                                         \
+    X(char *, GetDiagInfoDescription, LlvmDiagnostic *)                                            \
     X(LlvmBuffer *, CreateMemoryBufferWithMemoryRangeCopy, const char *, size_t, const char *)     \
     X(int, ParseIRInContext, LlvmContext *, LlvmBuffer *, LlvmModule **, char **)                  \
     X(void, SetTarget, LlvmModule *, const char *)                                                 \

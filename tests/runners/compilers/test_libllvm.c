@@ -70,6 +70,10 @@ TEST(fails_as_the_programs_fail) {
         {bytes_of_string("nonsense"), "x86", BUILD_BAD_INPUT},
         {bytes_of_string("define i8 @f() { %a = add i8 %a, 1 ret i8 %a }"), "x86", BUILD_BAD_INPUT},
         {bytes_of_string(""), "nvptx:sm_90:O0:gisel", BUILD_REJECTED},
+        /* LLVM reports an error, and then writes code all the same. */
+        {bytes_of_string("define bfloat @f(bfloat %x, bfloat %y) {"
+                         "  %r = frem bfloat %x, %y ret bfloat %r }"),
+         "amdgpu", BUILD_REJECTED},
         /* Only the verifier after llc's last IR pass sees this one. */
         {test_read_file("crashes/amdgpu/odd-vector-invalid-bitcast.ll"), "amdgpu", BUILD_CRASHED},
     };
