@@ -111,7 +111,6 @@ TEST(a_compiler_with_the_fix_gets_many_more) {
     } cases[] = {
         {"sm_90", FEATURE_ATOMICS, is_ordered_rmw},
         {"x86-64-v3", FEATURE_GLOBAL_MEMORY, is_nontemporal},
-        {"gfx950", FEATURE_BF16, is_bf16_frem},
     };
     for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
         GeneratorOptions affected = ir_options(cases[i].arch, 22);
@@ -122,6 +121,20 @@ TEST(a_compiler_with_the_fix_gets_many_more) {
         assert_true(count_instrs(fixed, cases[i].counts) >
                     4 * count_instrs(affected, cases[i].counts));
         check_one_right_answer(fixed, 10);
+    }
+}
+
+TEST(no_version_of_amdgpu_gets_a_bfloat_remainder) {
+    static const struct {
+        const char *arch;
+        bool has_code;
+    } cases[] = {{"gfx950", false}, {"sm_90", true}};
+    for (uint32_t i = 0; i < COUNT_OF(cases); i++) {
+        GeneratorOptions options = ir_options(cases[i].arch, 23);
+        options.required = FEATURE_BIT(FEATURE_BF16);
+        options.disabled =
+            FEATURES_STRAIGHT_LINE & ~(FEATURE_BIT(FEATURE_ARITHMETIC) | options.required);
+        assert_int_equal(count_instrs(options, is_bf16_frem) > 0, cases[i].has_code);
     }
 }
 
@@ -142,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_workaround_applies_to_its_targets_before_the_fix),
         cmocka_unit_test(a_rate_is_the_tables_only_while_the_workaround_is_needed),
         cmocka_unit_test(a_compiler_with_the_fix_gets_many_more),
+        cmocka_unit_test(no_version_of_amdgpu_gets_a_bfloat_remainder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
