@@ -1,5 +1,5 @@
 ; lanesmith: -t amdgpu:gfx942:O2 --block 4 --arg u32[8]=0x0307,0xf905,0x7f80,0x0101,0x0b,0x13,0xfe,0x40 --arg u32[4]
-; A masked product is taken for one more link of an add chain, so the mask becomes the accumulator of a byte dot product.
+; A masked or shifted product is taken for one more link of an add chain, so the mask or count becomes the accumulator of a byte dot product.
 ; verdict: miscompile
 ; affects: 19.1.7 22.1.8 23.1.3
 ; right: 1=0x00000071,0x00000069,0x00004100,0x00000041
