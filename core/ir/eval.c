@@ -215,7 +215,8 @@ static IrValue try_candidates(IrStep *step, const IrValue *const *in) {
                                 ? RUN_UNDEFINED
                                 : RUN_UNSPECIFIED;
     if (!complete && merged.marks & IR_MARKS_POISON)
-        return ir_unknown(width, unknown_result.line, IR_MARK_PERHAPS_POISON);
+        return ir_unknown(width, unknown_result.line,
+                          IR_MARK_PERHAPS_POISON | (unknown_result.marks & IR_MARK_UNDEF));
     if (!complete && !(step->eval->traits & IR_MONOTONE))
         return unknown_result;
     merged.marks |= ir_is_known(&merged) ? 0 : unknown_result.marks;
