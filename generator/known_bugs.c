@@ -25,8 +25,7 @@ const Workaround workarounds[] = {
     {CONSTRUCT_WIDENED_BF16_CONVERT, ON_PTXAS, 0},
 
     {CONSTRUCT_ORDERED_RMW, ON_NVPTX, 1, "23", "nvptx/nvptx-rmw-ordering-lost.ll"},
-    {CONSTRUCT_ATOMIC_LOAD_OF_INPUT, ON_NVPTX, 1, "23",
-     "nvptx/nvptx-read-only-atomic-load-crashes.ll"},
+    {CONSTRUCT_ATOMIC_LOAD_OF_INPUT, ON_NVPTX, 1, NULL, "nvptx/nvptx-unordered-load-crashes.ll"},
     {CONSTRUCT_NONTEMPORAL_ACCESS, ON_X86, 2, "23", "x86/nontemporal-half-load-crashes.ll"},
     /* The bug is NVPTX's, and the other targets share the weight. */
     {CONSTRUCT_FREM, ON_LLVM, 1, NULL, "nvptx/nvptx-remainder-inexact.ll"},
