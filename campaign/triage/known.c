@@ -51,11 +51,11 @@ void known_mark_disputed(Stats *stats) {
     arena_free(&scratch);
 }
 
-/* An entry in C++ has the IR that it was printed from beside it, which gives its pattern. */
+/* A campaign of C++ names an entry by its source, if it has one beside its IR. */
 static const char *entry_name(Arena *arena, const char *crashes, const char *name,
-                              ArchFamily family) {
-    const char *source = path_with_extension(arena, name, cxx_extension(family));
-    return file_exists(path_join(arena, crashes, source)) ? source : name;
+                              const Target *target) {
+    const char *source = path_with_extension(arena, name, cxx_extension(target->arch.family));
+    return target->as_cxx && file_exists(path_join(arena, crashes, source)) ? source : name;
 }
 
 /* If such a kernel fails all the same, on this chip or in a later version, that bug is news. */
@@ -77,7 +77,7 @@ static bool list_folder(const Causes *causes, const char *compiler, KnownList *l
         if (!is_fixed(causes, path))
             LIST_PUSH(arena, list,
                       (KnownKernel){entry_name(arena, crashes, path_join(arena, compiler, *name),
-                                               judge_target(causes->judge)->arch.family),
+                                               judge_target(causes->judge)),
                                     path});
     }
     return true;
