@@ -90,8 +90,8 @@ static const CxxSpelling rows[] = {
     {"llvm.ldexp", "($T)__builtin_ldexp$F($0, $s1)", CXX_UNSIGNED, HIP, IEEE},
     {"llvm.canonicalize", "($T)__builtin_canonicalize$F($0)", CXX_UNSIGNED, HIP, IEEE},
     {"llvm.is.fpclass", "__builtin_isfpclass($0, $i1) != 0", CXX_UNSIGNED, HIP, IEEE},
-    /* Without a cast, clang takes any element of a vector for its first. */
-    {"bitcast", "__builtin_bit_cast(unsigned short, (_Float16)$0)", CXX_UNSIGNED, HIP, CXX_F16},
+    /* A cast hides clang/bit-cast-takes-first-element.ll. Only this row has none, to keep it rare. */
+    {"bitcast", "__builtin_bit_cast(unsigned short, $0)", CXX_UNSIGNED, HIP, CXX_F16},
     {"bitcast", "__builtin_bit_cast(unsigned short, (__bf16)$0)", CXX_UNSIGNED, HIP, CXX_BF16},
     {"bitcast", "__builtin_bit_cast($T, (unsigned short)$0)", CXX_UNSIGNED, HIP, .results = HALVES},
     LIBRARY("exp"),
