@@ -84,6 +84,31 @@ static void store_variables(Proposer *proposer, const SyntaxNode *store, const S
     }
 }
 
+/* An earlier statement stores its last operand instead of passing it on, and the store goes. */
+static void store_early(Proposer *proposer, const SyntaxNode *store) {
+    const SyntaxNode *function = syntax_ancestor(store, SYNTAX_FUNCTION);
+    const char *target = proposer_text(proposer, store->children.items[0]->span);
+    LIST_EACH(each, &proposer->syntax.nodes) {
+        const SyntaxNode *node = *each;
+        if ((node->kind != SYNTAX_CALL && node->kind != SYNTAX_ASSIGNMENT) ||
+            node->children.count < 2 || node->parent->kind != SYNTAX_STATEMENT ||
+            !span_holds((Span){function->span.start, store->span.start}, node->span.end))
+            continue;
+        Span value = node->children.items[node->children.count - 1]->span;
+        draft_replace(
+            proposer, node->span,
+            arena_printf(proposer->arena, "%s = %s", target, proposer_text(proposer, value)));
+        draft_remove(proposer, store->parent->span);
+        draft_propose(proposer, 0);
+    }
+}
+
+static bool ends_its_function(const SyntaxNode *statement) {
+    const SyntaxNode *block = statement->parent;
+    return block->kind == SYNTAX_BLOCK && block->parent->kind == SYNTAX_FUNCTION &&
+           statement->span.end + 1 == block->span.end;
+}
+
 static void edit_assignment(Proposer *proposer, const SyntaxNode *node) {
     const SyntaxNode *target = node->children.items[0];
     Span sign = {target->span.end, target->span.end + 1};
@@ -94,6 +119,8 @@ static void edit_assignment(Proposer *proposer, const SyntaxNode *node) {
     for (const SyntaxNode *scope = node;
          target->kind != SYNTAX_PRIMARY && (scope = syntax_ancestor(scope, SYNTAX_BLOCK));)
         store_variables(proposer, node, scope);
+    if (target->kind != SYNTAX_PRIMARY && ends_its_function(node->parent))
+        store_early(proposer, node);
 }
 
 static void halve_list(Proposer *proposer, const SyntaxNode *list) {

@@ -96,7 +96,9 @@ static void unwrap_namespace(Proposer *proposer, const SyntaxNode *node) {
     for (uint32_t at = body->span.start; at + 1 < tokens->count; at++) {
         if (!string_equal(tokens->items[at].text, name))
             continue;
-        if (tokens_match(tokens, at + 1, "::"))
+        if (tokens_match(tokens, at - 1, "using") && tokens_match(tokens, at + 3, ";"))
+            draft_remove(proposer, (Span){at - 1, at + 4});
+        else if (tokens_match(tokens, at + 1, "::"))
             draft_remove(proposer, (Span){at, at + 2});
         else if (tokens_match(tokens, at - 2, "using") && tokens_match(tokens, at + 1, ";"))
             draft_remove(proposer, (Span){at - 2, at + 2});

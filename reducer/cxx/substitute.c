@@ -230,10 +230,10 @@ static void inline_body(Proposer *proposer, const Callee *callee, const SyntaxNo
         callee->result ? bound_text(proposer, callee->result->span, &bindings) : "";
     draft_replace(
         proposer, (Span){statement->span.start, call->span.end},
-        arena_printf(arena, *result ? "%s%s\n%s (%s)" : "%s%s\n%s%s", text,
+        arena_printf(arena, *result ? "%s%s\n%s%s(%s)" : "%s%s\n%s%s%s", text,
                      bound_text(proposer, body, &bindings),
                      proposer_text(proposer, (Span){statement->span.start, call->span.start}),
-                     result));
+                     proposer->tokens->items[call->span.start].follows_space ? " " : "", result));
     draft_remove(proposer, callee->function->span);
     draft_propose(proposer, 0);
 }

@@ -60,6 +60,7 @@ TEST(statements_are_dropped_and_unwrapped) {
          "auto f = [&](int i) { return i; }; f(1);"},
         {"int a = 1, b = 2; f(b);", "int b = 2; f(b);"},
         {"int a = f(); int b = g(a); o[0] = b + 1;", "int a = f(); o[0] = a;"},
+        {"S s; for (;;) s.add(a + b); o[0] = s.sum();", "for (;;) o[0] = a + b;"},
         {"const int a = 1; f(a);", "int a = 1; f(a);"},
     };
     require_edits(cases, COUNT_OF(cases), "void k() { ", " }");
@@ -101,6 +102,7 @@ TEST(names_become_what_they_stand_for) {
         {"template <class T, int N = 2> T f(T a) { return a * N; } int k = f<char>(1);",
          "char f(char a) { return a * 2; } int k = f(1);"},
         {"namespace n { int a; } int k = n::a;", "int a; int k = a;"},
+        {"namespace n { int a; } using n::a; int k = a;", "int a; int k = a;"},
         {"#if A\nint k = 1;\n#else\nint k = 2;\n#endif\n", "int k = 2;"},
         {"struct S { int a; int b; }; S k = s.b;", "struct S { int b; }; S k = s.b;"},
     };

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 __global__ void products(int *out, int *counts, int a, int b, signed char c) {
-  counts[threadIdx.x] = __popc(b);
+  counts[threadIdx.x] = threadIdx.x + 1;
   out[threadIdx.x] = (a >> 24) * byte_at(b, 0) + byte_at(b, 2) * c;
 }
 
