@@ -1,2 +1,2 @@
 #pragma once
-__device__ inline int byte_at(int word, int index) { return (signed char)(word >> (BITS * index)); }
+__device__ inline int top(int word) { return word >> (32 - BITS); }

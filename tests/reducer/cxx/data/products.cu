@@ -5,7 +5,7 @@
 
 __global__ void products(int *out, int *counts, int a, int b, signed char c) {
   counts[threadIdx.x] = threadIdx.x + 1;
-  out[threadIdx.x] = (a >> 24) * byte_at(b, 0) + byte_at(b, 2) * c;
+  out[threadIdx.x] = top(a) * (signed char)b + (signed char)(b >> 16) * c;
 }
 
 // A reproducer must not run this.
