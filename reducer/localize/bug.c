@@ -36,7 +36,8 @@ static bool build_from_source(Bug *bug, Arena *arena, Error *err) {
         return false;
     if (tested.output->module)
         pipeline_fit(arena, &rest, tested.output->module);
-    assert(tested.output->stage.compiler.kind && rest.count < PIPELINE_MAX_STAGES);
+    assert(rest.count < PIPELINE_MAX_STAGES);
+    bug->stage = 0;
     bug->pipeline = (Pipeline){{tested.output->stage}, 1};
     for (uint32_t i = 0; i < rest.count && !frontend_broke(tested.output); i++)
         bug->pipeline.stages[bug->pipeline.count++] = rest.stages[i];
@@ -61,7 +62,7 @@ bool bug_open(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement 
         return false;
     if ((bug->build.status == BUILD_OK) != verdict_blames_code(judgement->verdict))
         return FAIL(err, "the compiler fails on this kernel only some of the time");
-    for (uint32_t i = 0; judgement->stage && i < bug->pipeline.count; i++)
+    for (uint32_t i = 0; judgement->stage && bug->stage == NO_INDEX && i < bug->pipeline.count; i++)
         if (string_equal(judgement->stage, bug->pipeline.stages[i].compiler.kind->name))
             bug->stage = i;
     return true;
