@@ -168,6 +168,17 @@ static const char *allow_for_folding(const Reviewer *reviewer, const Witness *cl
     return NULL;
 }
 
+/* For undefined behaviour in nvcc's PTX, where clang's IR has none and no other build runs. No
+ * source can take the address of a call's result in PTX, so there it is nvcc's own. */
+static const char *doubt_undefined_builds(const Reviewer *reviewer) {
+    const char *detail = reviewer->request->outcome->detail;
+    return strstr(detail, " of func_retval") || strstr(detail, " of retval")
+               ? NULL
+               : "nvcc's unoptimised build gives no result either, though clang's IR is defined: "
+                 "nvcc is "
+                 "wrong, or the source relies on a choice that C++ leaves open";
+}
+
 /* `clang` has run well, and the tested build does not match it. False if clang says nothing. */
 static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
                              const Witness *unoptimised, const char *caveat) {
@@ -190,6 +201,8 @@ static bool weigh_difference(const Reviewer *reviewer, const Witness *clang,
             clang->build.relaxes_floats
                 ? "an option such as -use_fast_math permits other float results; check it without"
                 : caveat);
+    else if (reviewer->request->outcome->status == RUN_UNDEFINED && !clang->build.may_differ)
+        find_difference(reviewer, clang, doubt_undefined_builds(reviewer));
     else if (reviewer->request->outcome->status == RUN_OK && !clang->build.may_differ)
         find_difference(reviewer, clang,
                         arena_printf(arena,
