@@ -11,6 +11,7 @@ enum {
     /* A batch that overruns is only split, so its limit can be tight. */
     BATCH_SECONDS = 2,
     BATCH_BYTES_PER_SECOND = 80 * 1000,
+    BATCH_CXX_BYTES_PER_SECOND = 20 * 1000, /* it says more in fewer bytes */
 };
 
 typedef struct Batch {
@@ -140,7 +141,9 @@ static bool build_batch(Batch *batch, Arena *scratch, TestCase *tests, uint32_t 
                                &batch->pipeline, build, err);
     }
     Bytes source = print_batch(batch, scratch, tests, count);
-    double seconds = BATCH_SECONDS + (double)source.size / BATCH_BYTES_PER_SECOND;
+    double seconds =
+        BATCH_SECONDS + (double)source.size / (judge->target.as_cxx ? BATCH_CXX_BYTES_PER_SECOND
+                                                                    : BATCH_BYTES_PER_SECOND);
     return pipeline_build(scratch, &batch->pipeline, source, seconds, build, err);
 }
 
