@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/base/file.h"
 
@@ -16,9 +17,12 @@ const char *self_path(Arena *arena, Error *err) {
 const char *self_data_folder(Arena *arena, const char *name, Error *err) {
     /* From PREFIX/bin, from build/, and from a flavour's folder in build/. */
     static const char *const roots[] = {"../share/lanesmith", "..", "../.."};
-    const char *self = self_path(arena, err);
-    if (!self)
+    /* The link still names the folder once a build or an upgrade has replaced the program. */
+    char self[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", self, sizeof self - 1) < 0) {
+        error_set_errno(err, "cannot find this program's own file");
         return NULL;
+    }
     for (size_t i = 0; i < COUNT_OF(roots); i++) {
         char real[PATH_MAX];
         const char *root = path_join(arena, path_folder(arena, self), roots[i]);
