@@ -150,6 +150,8 @@ bool case_find_control(Judge *judge, Arena *arena, TestCase *test, Error *err);
 
 /* Marks a divergence as unconfirmed if PTX permits another result, and the code gave that one. */
 void case_check_alternatives(const Judge *judge, Arena *arena, const TestCase *test);
+/* The same if IR permits it with the fast-math flags that opt may infer. */
+void case_check_inferred_flags(const Judge *judge, Arena *arena, const TestCase *test);
 /* The same for any bug of libNVVM's, if the kernel is not all NVVM IR. */
 void case_check_nvvm_support(const Judge *judge, Arena *arena, const TestCase *test);
 /* The same if it needs a compiler option that relaxes float arithmetic. Replaces the image. */

@@ -34,6 +34,8 @@ static bool is_confirmed_wrong_code(const TestCase *test) {
 static bool check_if_permitted(Judge *judge, Arena *arena, TestCase *test, Error *err) {
     if (is_confirmed_wrong_code(test))
         case_check_alternatives(judge, arena, test);
+    if (is_confirmed_wrong_code(test))
+        case_check_inferred_flags(judge, arena, test);
     return (!is_confirmed_wrong_code(test) || case_check_options(judge, arena, test, err)) &&
            (!is_confirmed_wrong_code(test) || case_check_promises(judge, arena, test, err));
 }

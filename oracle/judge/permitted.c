@@ -1,6 +1,7 @@
 /* A mismatch is unconfirmed if the specification, or one of the target's options, permits it. */
 #include <string.h>
 
+#include "core/ir/ir.h"
 #include "core/ir/nvvm_ir.h"
 #include "core/ptx/ptx.h"
 #include "oracle/judge/internal.h"
@@ -117,6 +118,42 @@ void case_check_alternatives(const Judge *judge, Arena *arena, const TestCase *t
         judgement_unconfirm(
             arena, test->judgement,
             arena_printf(arena, "the specification permits this result: %s", search.clause));
+    arena_free(&search.arena);
+}
+
+/* Returns whether any instruction lacked them. */
+static bool promise_finite_contractions(Module *module) {
+    const IrFlags finite = IR_NNAN | IR_NINF;
+    bool changed = false;
+    LIST_EACH(function, &module->functions)
+        LIST_EACH(block, &function->blocks)
+            LIST_EACH(instr, &block->instrs)
+                if (instr->flags & IR_CONTRACT && (instr->flags & finite) != finite) {
+                    instr->flags |= finite;
+                    changed = true;
+                }
+    return changed;
+}
+
+void case_check_inferred_flags(const Judge *judge, Arena *arena, const TestCase *test) {
+    if (test->kernel->module->language != &ir_language ||
+        test->judgement->verdict != VERDICT_MISCOMPILE)
+        return;
+    Search search = {judge, test};
+    Kernel kernel = {module_copy(&search.arena, test->kernel->module), test->kernel->launches};
+    TestCase finite = *test;
+    finite.kernel = &kernel;
+    ReferenceOptions options = {.max_steps =
+                                    STEP_GROWTH * test->judgement->expected.steps + SPARE_STEPS};
+    Outcome other = {0};
+    if (promise_finite_contractions(kernel.module) &&
+        case_rerun_reference(judge, &search.arena, &finite, options, &other)) {
+        list_wrong_elements(&search);
+        if (search.unexplained.count && explains(&search, &other))
+            judgement_unconfirm(arena, test->judgement,
+                                "`contract` permits this result with `nnan ninf`, which opt adds "
+                                "where it can prove that values are finite");
+    }
     arena_free(&search.arena);
 }
 
