@@ -1,8 +1,20 @@
 /* Finds the stage of a pipeline that brought a bug in, by running what each stage wrote. */
 #include "oracle/judge/internal.h"
+#include "oracle/judge/outputs.h"
 
 static bool brings_in_poison(Verdict verdict, const Outcome *expected, const Outcome *outcome) {
     return verdict == VERDICT_UNSUPPORTED && outcome->output_poison && !expected->output_poison;
+}
+
+/* Whether the wrong result is one that a stage's output permits, as when it makes a NaN's bits
+ * open. */
+static bool permits_result(const Launch *launch, const Outcome *outcome,
+                           const Judgement *judgement) {
+    return judgement->verdict == VERDICT_MISCOMPILE && outcome->status == RUN_OK &&
+           judgement->actual.buffers &&
+           outputs_count_differences(launch, &judgement->expected, &judgement->actual,
+                                     &(OutputPosition){0}) &&
+           !outputs_count_differences(launch, outcome, &judgement->actual, &(OutputPosition){0});
 }
 
 const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *test,
@@ -31,7 +43,7 @@ const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *te
         if (verdict_blames_compiler(comparison.verdict))
             return name;
         if (!verdict_matches(comparison.verdict))
-            return NULL;
+            return permits_result(launch, &outcome, judgement) ? name : NULL;
     }
     return pipeline->stages[pipeline->count - 1].compiler.kind->name;
 }
