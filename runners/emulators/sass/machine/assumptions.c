@@ -6,7 +6,6 @@ const char *const sass_assumption_names[SASS_ASSUMPTION_COUNT + 1] = {
     [SASS_ASSUMPTION_NAN_PAYLOAD] = "the payload of a NaN",
     [SASS_ASSUMPTION_NAN_TO_INTEGER] = "the integer that a NaN converts to",
     [SASS_ASSUMPTION_FLUSH_TIMING] = "whether FTZ flushes before rounding",
-    [SASS_ASSUMPTION_SUBNORMAL_TO_HALF] = "whether F2F to a half flushes its input",
     [SASS_ASSUMPTION_DIVISION_RANGE] = "the range that FCHK accepts",
     [SASS_ASSUMPTION_SCALED_PRODUCT] = "whether a scaled FMUL rounds twice",
     [SASS_ASSUMPTION_WIDENED_RESULT] = "whether HMUL2.F32 rounds to a half first",

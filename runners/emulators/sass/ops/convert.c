@@ -80,14 +80,9 @@ static uint64_t converted(SassMachine *machine, uint64_t source, unsigned index)
     return sass_float_result(machine, to, float_convert(to, from->format, mode, value));
 }
 
-/* ptxas emits one instruction for cvt.f16.f32 with and without .ftz, so one of the two is wrong. */
+/* .FTZ is encoded for a half too, although ptxas never sets it there. */
 static void convert_float(SassMachine *machine, SassLane *lane) {
     lane->result = converted(machine, lane->a, 0);
-    if (source_type(machine)->format != FLOAT_F32 || result_type(machine)->format != FLOAT_F16)
-        return;
-    uint64_t flushed = converted(machine, float_flush(FLOAT_F32, lane->a), 0);
-    if (flushed != lane->result && sass_assumption(machine, SASS_ASSUMPTION_SUBNORMAL_TO_HALF))
-        lane->result = flushed;
 }
 
 static void convert_to_tf32(SassMachine *machine, SassLane *lane) {
