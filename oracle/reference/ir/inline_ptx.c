@@ -8,8 +8,24 @@
 struct InlinePtx {
     PtxCall call;
     PtxFragment *fragment;
-    Value *registers; /* room for one thread's, on their way in or out */
+    Value *registers;   /* room for one thread's, on their way in or out */
+    const Type *factor; /* the one float type that the text multiplies; or NULL */
 };
+
+static const Type *only_factor_type(const Function *function) {
+    const Type *only = NULL;
+    LIST_EACH(block, &function->blocks) {
+        LIST_EACH(instr, &block->instrs) {
+            if (!string_equal(instr->opcode->name, "mul") ||
+                type_scalar(instr->types[0])->kind != TYPE_FLOAT)
+                continue;
+            if (only && only != type_scalar(instr->types[0]))
+                return NULL;
+            only = type_scalar(instr->types[0]);
+        }
+    }
+    return only;
+}
 
 const char *ir_decode_inline_ptx(Run *run, Op *op, const Instr *call) {
     InlinePtx *ptx = ARENA_NEW(&run->arena, InlinePtx);
@@ -23,6 +39,7 @@ const char *ir_decode_inline_ptx(Run *run, Op *op, const Instr *call) {
     ptx->fragment =
         ptx_fragments_add(run->fragments, ptx->call.function, assembly->has_side_effects);
     ptx->registers = ARENA_ARRAY(&run->arena, Value, assembly->operands.count);
+    ptx->factor = only_factor_type(ptx->call.function);
     op->ptx = ptx;
     return NULL;
 }
@@ -67,15 +84,32 @@ static Value to_register(const Run *run, const Type *type, const IrValue *elemen
  * rounds to it. */
 static IrValue before_rounding(const Run *run, const Type *type, Value product, uint32_t line) {
     Bounds bounds;
-    if (type->kind != TYPE_FLOAT || !value_float_bounds(product, type->format, &bounds) ||
+    if (!value_float_bounds(product, type->format, &bounds) ||
         bounds_may_be_nan(&bounds, type->format))
         return ir_unknown(ir_bit_width(run->family, type), line, 0);
     bounds = bounds_before_rounding(&bounds, type->format);
     return ir_within(run->env.bounds, &bounds, encoding_of_float(type->format), line);
 }
 
-static void from_register(const Run *run, const Type *type, Value whole, IrValue *elements,
+/* CUDA's headers keep halves in integers, so the text's products say what these hold. */
+static IrValue products_in_integer(const Run *run, const Type *factor, Value products,
+                                   uint32_t width, uint32_t line) {
+    if (!factor || width % factor->bits)
+        return ir_unknown(width, line, 0);
+    IrValue whole = ir_exact(0);
+    for (uint32_t at = 0; at < width; at += factor->bits) {
+        Value part = ptx_slice(products, at, factor->bits);
+        IrValue value = part.fusable ? before_rounding(run, factor, part, line)
+                                     : ir_from_memory(part, factor->bits);
+        ir_move_bits(&whole, at, &value, 0, factor->bits);
+    }
+    return whole;
+}
+
+static void from_register(const Run *run, const InlinePtx *ptx, uint32_t operand, IrValue *elements,
                           uint32_t line) {
+    const Type *type = ptx->call.assembly.operands.items[operand].type;
+    Value whole = ptx->registers[operand];
     uint32_t width = ir_bit_width(run->family, type_scalar(type));
     uint64_t window = window_of(run, whole);
     whole.bits -= whole.bits >> PTX_WINDOW_AT == window >> PTX_WINDOW_AT ? window : 0;
@@ -84,6 +118,8 @@ static void from_register(const Run *run, const Type *type, Value whole, IrValue
         Value part = ptx_slice(whole, i * width, width);
         if (part.object & PTX_NEGATED_OBJECT)
             elements[i] = ir_unknown(width, line, 0);
+        else if (part.fusable && type_scalar(type)->kind != TYPE_FLOAT)
+            elements[i] = products_in_integer(run, ptx->factor, part, width, line);
         else if (part.fusable)
             elements[i] = before_rounding(run, type_scalar(type), part, line);
         else
@@ -120,9 +156,8 @@ bool ir_do_inline_ptx(Run *run, Op *op, Frame *frame) {
     }
     IrValue *results = op->step.results;
     for (uint32_t i = 0; i < ptx->call.assembly.output_count; i++) {
-        const Type *type = ptx->call.assembly.operands.items[i].type;
-        from_register(run, type, ptx->registers[i], results, op->step.line);
-        results += type_lanes(type);
+        from_register(run, ptx, i, results, op->step.line);
+        results += type_lanes(ptx->call.assembly.operands.items[i].type);
     }
     return ir_finish_op(run, op, frame);
 }
