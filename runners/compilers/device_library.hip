@@ -13,6 +13,7 @@ typedef short lanesmith_short2 __attribute__((ext_vector_type(2)));
 #define LANESMITH_DECLARE(name)                                                                    \
     LANESMITH_EXTERN _Float16 __ocml_##name##_f16(_Float16);                                       \
     LANESMITH_EXTERN lanesmith_half2 __ocml_##name##_2f16(lanesmith_half2);                        \
+    LANESMITH_EXTERN float __ocml_##name##_f32(float);                                             \
     LANESMITH_EXTERN double __ocml_##name##_f64(double);
 LANESMITH_DECLARE(ceil) LANESMITH_DECLARE(cos) LANESMITH_DECLARE(exp) LANESMITH_DECLARE(exp10)
 LANESMITH_DECLARE(exp2) LANESMITH_DECLARE(fabs) LANESMITH_DECLARE(floor) LANESMITH_DECLARE(log)
@@ -87,6 +88,17 @@ LANESMITH_DEVICE unsigned __ockl_mul_hi_u32(unsigned a, unsigned b) {
 LANESMITH_DEVICE float __ocml_rsqrt_f32(float x) { return __builtin_amdgcn_rsqf(x); }
 LANESMITH_DEVICE float __ocml_native_sqrt_f32(float x) { return __builtin_amdgcn_sqrtf(x); }
 LANESMITH_DEVICE float __ocml_fmod_f32(float a, float b) { return __builtin_fmodf(a, b); }
+LANESMITH_DEVICE float __ocml_fdim_f32(float a, float b) { return a <= b ? 0 : a - b; }
+LANESMITH_DEVICE double __ocml_fdim_f64(double a, double b) { return a <= b ? 0 : a - b; }
+
+// Conversions such as __double2int_rd call these.
+#define LANESMITH_ROUNDING(name)                                                                   \
+    LANESMITH_DEVICE float __ocml_##name##_f32(float x) { return __builtin_##name##f(x); }         \
+    LANESMITH_DEVICE double __ocml_##name##_f64(double x) { return __builtin_##name(x); }
+LANESMITH_ROUNDING(ceil)
+LANESMITH_ROUNDING(floor)
+LANESMITH_ROUNDING(rint)
+LANESMITH_ROUNDING(trunc)
 
 #define LANESMITH_HALF(name)                                                                       \
     LANESMITH_DEVICE _Float16 __ocml_##name##_f16(_Float16 x) { return __builtin_##name##f16(x); } \
