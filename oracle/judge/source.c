@@ -2,11 +2,13 @@
  * any PTX or IR. Where they are right, the front end is reviewed. */
 #include "oracle/judge/source.h"
 #include <assert.h>
+#include <string.h>
 
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/source_accesses.h"
 #include "oracle/judge/source_review.h"
+#include "oracle/judge/source_rules.h"
 
 typedef struct SourceJudge {
     Judge *judge;
@@ -14,6 +16,7 @@ typedef struct SourceJudge {
     SourceBuild tested;
     TestCase test; /* of the tested build */
     unsigned flags;
+    bool is_misaligned; /* the source is at fault, and the machine code shows it */
 } SourceJudge;
 
 static bool open_case(Judge *judge, Arena *arena, const Kernel *kernel, SourceCase *source,
@@ -172,7 +175,8 @@ static bool review_launch(const SourceJudge *self, uint32_t launch, bool never_s
         !verdict_blames_compiler(judgement->verdict)) {
         Verdict verdict = judgement->verdict;
         judgement_add_gap(self->source.arena, judgement, review.doubt);
-        judgement->verdict = verdict_matches(verdict) ? VERDICT_PARTIAL : verdict;
+        if (!verdict_matches(verdict))
+            judgement->verdict = verdict == VERDICT_UNDEFINED ? VERDICT_UNSPECIFIED : verdict;
     }
     return true;
 }
@@ -187,6 +191,29 @@ static void blame_type_pun(const SourceJudge *self) {
     if (detail)
         *judgement = (Judgement){VERDICT_UNDEFINED, .detail = detail, .launch = judgement->launch,
                                  .expected = {RUN_UNDEFINED, detail}};
+}
+
+/* Everyday CUDA reads an array of floats as float4, and is right wherever the array happens to be
+ * aligned. So the same code is judged again as if that were promised. */
+static bool allow_for_alignment(SourceJudge *self, Error *err) {
+    Arena *arena = self->source.arena;
+    Judgement *judgement = self->test.judgement;
+    if (judgement->verdict != VERDICT_UNDEFINED ||
+        !strstr(judgement->detail, "but the variable has only"))
+        return true;
+    Judgement strict = *judgement;
+    Kernel *kernel = &self->tested.kernel;
+    kernel->module = source_align_variables(arena, kernel->module);
+    if (!judge_cases(self->judge, arena, kernel, 1, self->flags, judgement, &self->test, err))
+        return false;
+    self->is_misaligned = verdict_blames_compiler(judgement->verdict);
+    if (self->is_misaligned)
+        *judgement = strict;
+    else if (verdict_matches(judgement->verdict))
+        judgement->note = arena_printf(
+            arena, "this works only by where the variable lies; give it __align__(16): %s",
+            frontend_translate_lines(arena, self->tested.output, strict.detail));
+    return true;
 }
 
 static bool is_settled(const Judgement *judgement) {
@@ -227,12 +254,15 @@ bool source_judge(Judge *judge, Arena *arena, const Kernel *kernel, unsigned fla
     const Module *held = judge->held.module;
     if (held == kernel->module)
         judge->held.module = self.tested.kernel.module;
-    bool ok = judge_cases(judge, arena, &self.tested.kernel, 1, flags, judgement, &self.test, err);
+    bool ok =
+        judge_cases(judge, arena, &self.tested.kernel, 1, flags, judgement, &self.test, err) &&
+        allow_for_alignment(&self, err);
     if (ok) {
         translate_lines(arena, output, judgement);
         blame_type_pun(&self);
     }
-    ok = ok && (is_settled(judgement) || flags & JUDGE_BUILD_ONLY || review_launches(&self, err));
+    ok = ok && (is_settled(judgement) || self.is_misaligned || flags & JUDGE_BUILD_ONLY ||
+                review_launches(&self, err));
     judge->held.module = held;
     return ok;
 }

@@ -101,10 +101,15 @@ static void review_clang(const Reviewer *reviewer, Witness *other) {
     Arena *arena = reviewer->source->arena;
     Review *review = reviewer->review;
     Witness own = {*reviewer->request->tested, *reviewer->request->outcome};
-    bool may_lose_bytes = source_may_lose_bytes(&own.build.kernel, &own.outcome);
+    bool may_lose_bytes = source_may_lose_bytes(arena, &own.build.kernel, &own.outcome);
     run(reviewer, other);
     bool has_run = other->outcome.status == RUN_OK;
-    Relation relation = has_run ? relate_tested(reviewer, other) : RELATION_SAME;
+    /* Machine code may put anything where the source itself leaves a result open. */
+    bool is_open = !may_lose_bytes && own.outcome.status == RUN_OK &&
+                   outputs_count_written(&own.outcome).left_out;
+    Relation relation = !has_run  ? RELATION_SAME
+                        : is_open ? relate(reviewer, &other->outcome, &own.outcome)
+                                  : relate_tested(reviewer, other);
     if ((relation == RELATION_DIFFERENT || (relation == RELATION_OPEN && may_lose_bytes)) &&
         !other->build.may_differ)
         find_difference(reviewer, other,
@@ -116,6 +121,11 @@ static void review_clang(const Reviewer *reviewer, Witness *other) {
         review->note = arena_printf(arena, "clang's IR is taken to be right, since %s",
                                     has_run ? "the source or its options tell front ends apart"
                                             : describe_silence(reviewer, other));
+    else if (own.outcome.status == RUN_OK && other->build.output->stage.compiler.kind != &nvcc_kind)
+        review->note = arena_printf(arena,
+                                    "no independent front end checked clang's IR: it was compared "
+                                    "only with that of %s, so a bug that both have is not seen",
+                                    other->build.name);
     if (may_lose_bytes)
         review->doubt = "what is uninitialised may be bytes of a union, which clang loses where it "
                         "passes one by value as a member that has padding";
@@ -126,15 +136,30 @@ static void blame_lesser_fault(const Reviewer *reviewer, const SourceBuild *as_w
     Witness strict = {*as_written};
     run(reviewer, &strict);
     SourceFault fault = fault_of(reviewer, &strict);
-    if (fault.detail)
-        find_undefined(reviewer, &strict, fault.detail);
+    if (fault.detail || fault.suspicion)
+        find_undefined(reviewer, &strict, fault.detail ? fault.detail : fault.suspicion);
 }
 
 #define FOLDS_MATH "nvcc may fold a math function to other bits than it gives at run time"
 
+static bool is_near_float(const Outcome *model, const Outcome *other, OutputPosition at,
+                          FloatFormat format) {
+    Encoding encoding = encoding_of_float(format);
+    BoundedResult place = {.start = (uint64_t)at.element * encoding.width, .encoding = encoding};
+    BoundedResult wanted, found;
+    if (!buffer_result_at(&model->buffers[at.argument], &place, &wanted) ||
+        !buffer_result_at(&other->buffers[at.argument], &place, &found) ||
+        bounds_may_be_nan(&wanted.bounds, format))
+        return false;
+    Bounds near = bounds_with_error(&wanted.bounds, format, REFERENCE_FOLDING_ULPS);
+    return bounds_overlap(&near, &found.bounds);
+}
+
 /* Whether only buffers of floats differ, and by no more than a folded math function may. */
-static bool is_near(const Reviewer *reviewer, const Outcome *model, const Outcome *other) {
+static bool is_near(const Reviewer *reviewer, const Outcome *model) {
     const Launch *launch = reviewer->launch;
+    const ReviewRequest *request = reviewer->request;
+    const Outcome *other = request->actual ? request->actual : request->outcome;
     Outcome aligned = outputs_align(reviewer->source->arena, other, model);
     bool differs = false;
     for (OutputPosition at = {0}; at.argument < model->buffer_count; at.argument++) {
@@ -142,10 +167,10 @@ static bool is_near(const Reviewer *reviewer, const Outcome *model, const Outcom
         for (at.element = 0; at.element < length; at.element++) {
             if (!output_differs(launch, model, &aligned, at))
                 continue;
-            uint64_t a = output_bits(launch, model, at), b = output_bits(launch, &aligned, at);
-            if (at.argument >= launch->args.count ||
-                launch->args.items[at.argument].type->kind != TYPE_FLOAT ||
-                MAX_OF(a, b) - MIN_OF(a, b) > REFERENCE_FOLDING_ULPS)
+            const Type *type =
+                at.argument < launch->args.count ? launch->args.items[at.argument].type : NULL;
+            if (!type || type->kind != TYPE_FLOAT ||
+                !is_near_float(model, &aligned, at, type->format))
                 return false;
             differs = true;
         }
@@ -175,8 +200,7 @@ static const char *doubt_undefined_builds(const Reviewer *reviewer) {
     return strstr(detail, " of func_retval") || strstr(detail, " of retval")
                ? NULL
                : "nvcc's unoptimised build gives no result either, though clang's IR is defined: "
-                 "nvcc is "
-                 "wrong, or the source relies on a choice that C++ leaves open";
+                 "nvcc is wrong, or the source relies on a choice that C++ leaves open";
 }
 
 /* `clang` has run well, and the tested build does not match it. False if clang says nothing. */
@@ -221,7 +245,7 @@ static void compare_builds(const Reviewer *reviewer, const Witness *unoptimised,
         reviewer->review->note = arena_printf(arena, "nvcc's PTX is taken to be right: %s, and %s",
                                               gap, describe_silence(reviewer, unoptimised));
     else if (relate_tested(reviewer, unoptimised) == RELATION_SAME ||
-             is_near(reviewer, &unoptimised->outcome, reviewer->request->outcome))
+             is_near(reviewer, &unoptimised->outcome))
         reviewer->review->note = arena_printf(
             arena, "nvcc's unoptimised build stands in as the source's reference, since %s", gap);
     else
@@ -264,6 +288,20 @@ static bool allow_for_restrict(const Reviewer *reviewer, Error *err) {
     return true;
 }
 
+/* nvcc's PTX may give a plain number where the source gives none. */
+static const char *doubt_results(const Reviewer *reviewer, const Witness *clang,
+                                 SourceFault fault) {
+    Arena *arena = reviewer->source->arena;
+    const Outcome *tested = reviewer->request->outcome;
+    const char *gap = fault.suspicion;
+    if (!gap && !printed_left_out(arena, &tested->printed, &tested->printed))
+        gap = printed_left_out(arena, &clang->outcome.printed, &clang->outcome.printed);
+    return gap ? arena_printf(arena,
+                              "the source may leave a result undefined, since %s finds this: %s",
+                              clang->build.name, in_source_lines(reviewer, clang, gap))
+               : NULL;
+}
+
 static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
     const SourceCase *source = reviewer->source;
     const ReviewRequest *request = reviewer->request;
@@ -277,8 +315,10 @@ static bool review_nvcc(const Reviewer *reviewer, Witness *clang, Error *err) {
         return true;
     }
     bool has_run = clang->outcome.status == RUN_OK;
+    if (has_run && !clang->build.may_differ)
+        reviewer->review->doubt = doubt_results(reviewer, clang, fault);
     bool matches = has_run && relate_tested(reviewer, clang) == RELATION_SAME;
-    if (matches && !source_may_lose_bytes(&clang->build.kernel, &clang->outcome) &&
+    if (matches && !source_may_lose_bytes(source->arena, &clang->build.kernel, &clang->outcome) &&
         relate(reviewer, request->outcome, &clang->outcome) == RELATION_SAME)
         return true;
     const char *caveat = has_run && !matches ? allow_for_folding(reviewer, clang) : NULL;
@@ -306,7 +346,9 @@ bool source_review(const SourceCase *source, const ReviewRequest *request, Revie
     if (request->outcome->status == RUN_UNSUPPORTED)
         return true;
     bool is_nvcc = source->frontends->own.kind == &nvcc_kind;
-    if (!is_nvcc && request->outcome->status == RUN_OK && !request->never_skip) {
+    bool is_bad_guess =
+        request->outcome->status == RUN_UNDEFINED && source->kernel->launches_are_guesses;
+    if (!is_nvcc && !is_bad_guess && !request->never_skip) {
         Witness own = {*request->tested, *request->outcome};
         SourceFault fault = fault_of(&reviewer, &own);
         if (fault.is_certain) {

@@ -19,7 +19,7 @@ typedef struct Review {
     Outcome expected;   /* the witness's; its detail names the source's lines */
     const char *caveat; /* why a difference does not prove the front end wrong; or NULL */
     const char *note;   /* what stood in for the reference, or that nothing did; or NULL */
-    const char *doubt;  /* why a match, or undefined behaviour, may hide the front end's bug */
+    const char *doubt;  /* why a match is not whole, or undefined behaviour not the source's */
 } Review;
 
 typedef struct ReviewRequest {

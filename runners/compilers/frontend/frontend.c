@@ -243,14 +243,28 @@ static void relax_cuda_atomics(Arena *arena, Module *module) {
     }
 }
 
+/* CUDA defines __mul24 as the product's low bits, yet libdevice promises that it has no others. */
+static void let_mul24_wrap(Module *module) {
+    uint32_t index = module_find_function(module, "__nv_mul24");
+    if (index == NO_INDEX)
+        return;
+    LIST_EACH(block, &module->functions.items[index].blocks) {
+        LIST_EACH(instr, &block->instrs) {
+            instr->flags &= ~IR_NSW;
+        }
+    }
+}
+
 static void read_module(Arena *arena, FrontendOutput *output) {
     Source source = {arena_printf(arena, "the output of `%s`", output->command), output->text};
     Error refusal;
     output->module = output->stage.output->read(arena, &source, &refusal);
     output->problem = output->module ? NULL : arena_string(arena, refusal.message);
     if (output->module && output->stage.output == &ir_language &&
-        output->arch.family == ARCH_NVIDIA)
+        output->arch.family == ARCH_NVIDIA) {
         relax_cuda_atomics(arena, output->module);
+        let_mul24_wrap(output->module);
+    }
 }
 
 bool frontend_find(Arena *arena, const Target *target, Compiler *compiler, Error *err) {

@@ -56,7 +56,7 @@ bool frontend_check_includes(const FrontendOutput *output, Error *err);
 /* Turns each "line N" of the output in `message` into the source's "NAME:LINE", where known. */
 const char *frontend_translate_lines(Arena *arena, const FrontendOutput *output,
                                      const char *message);
-/* For each line of clang's output, by its number: the C++ type that it accesses, or NULL. */
+/* For each line of clang's output, by its number: the scalar type that it accesses, or NULL. */
 StringList frontend_access_types(Arena *arena, const FrontendOutput *output);
 
 #endif

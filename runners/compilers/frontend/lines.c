@@ -97,7 +97,8 @@ StringList frontend_access_types(Arena *arena, const FrontendOutput *output) {
     LIST_PUSH(arena, &by_line, NULL);
     for (const char *line = output->text.data; *line; line = next_line(line)) {
         unsigned long tag = number_after(line, "!tbaa !");
-        tag = tag < output->text.size ? tag : 0;
+        /* HIP copies a struct such as float4 as a vector. */
+        tag = tag < output->text.size && !find_in_line(line, " store <") ? tag : 0;
         while (by_tag.count <= tag)
             LIST_PUSH(arena, &by_tag, NULL);
         if (tag && !by_tag.items[tag])
