@@ -53,8 +53,14 @@ static bool find_trigger(const Bug *bug, Arena *arena, StringList *opcodes, Erro
     BugSignature signature;
     if (!derive_signatures(bug->judge, arena, &indexed, 1, &signature, err))
         return false;
-    for (uint32_t i = signature.has_pattern ? signature.pattern.node_count : 0; i-- > 0;)
-        add_opcode(arena, signature.pattern.nodes[i].operation, opcodes);
+    /* From CUDA to ptxas, the reader meets no LLVM IR. */
+    bool hides_ir = bug_starts_from_cxx(bug) && !target_uses_llvm(judge_target(bug->judge));
+    for (uint32_t i = signature.has_pattern ? signature.pattern.node_count : 0; i-- > 0;) {
+        const char *name = signature.pattern.nodes[i].operation;
+        add_opcode(arena,
+                   hides_ir && string_starts_with(name, "llvm.") ? name + strlen("llvm.") : name,
+                   opcodes);
+    }
     return true;
 }
 

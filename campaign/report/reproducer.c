@@ -18,6 +18,7 @@
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/nvcc.h"
 #include "runners/compilers/nvvm.h"
+#include "runners/compilers/ptxas.h"
 #include "runners/hardware/cuda/stack.h"
 #include "runners/hardware/executor/gpu_stack.h"
 #include "runners/hardware/hip/stack.h"
@@ -111,12 +112,22 @@ static const char *program_of(Writer *writer, const Compiler *compiler) {
     return compiler->kind->name;
 }
 
+static void add_lowering(Writer *writer, const Stage *stage, const char *input) {
+    Arena *arena = writer->arena;
+    const char *version = ptxas_lowered_version(arena, &stage->compiler, &stage[-1].compiler);
+    if (version)
+        COMMAND(writer, "sed", "-i", arena_printf(arena, "s/^\\.version .*/.version %s/", version),
+                input);
+}
+
 /* Returns the last stage's output. */
 static const char *add_compilation(Writer *writer, const char *input) {
     const Pipeline *pipeline = &writer->bug->pipeline;
     for (const Stage *stage = pipeline->stages; stage < pipeline->stages + pipeline->count;
          stage++) {
         const char *output = add_product(writer, product_of(writer->bug, stage));
+        if (stage > pipeline->stages)
+            add_lowering(writer, stage, input);
         text_append_shell_word(&writer->commands, program_of(writer, &stage->compiler));
         if (stage->prelude && bug_starts_from_cxx(writer->bug)) {
             text_append(&writer->commands, " -include ");

@@ -8,6 +8,7 @@
 #include "core/ir/reader/downgrade.h"
 #include "core/ir/upgrade.h"
 #include "core/ptx/builder.h"
+#include "core/ptx/directive.h"
 #include "core/ptx/ptx.h"
 #include "core/ptx/table.h"
 
@@ -45,23 +46,6 @@ const char *retarget_replaced_arch(Arena *arena, const Kernel *kernel, const Arc
     return find_cpu(arena, module, arch->name);
 }
 
-/* Replaces the word after a directive that starts a line. */
-static Bytes replace_directive(Arena *arena, Bytes text, const char *directive, const char *word) {
-    for (const char *line = text.data; *line; line += strcspn(line, "\n")) {
-        line += strspn(line, " \t\n");
-        if (!string_starts_with(line, directive))
-            continue;
-        const char *old = line + strlen(directive);
-        old += strspn(old, " \t\n");
-        Text out = {0};
-        text_append_bytes(&out, text.data, (size_t)(old - text.data));
-        text_append(&out, word);
-        text_append(&out, old + strcspn(old, ", \t\n/"));
-        return text_finish(&out, arena);
-    }
-    return text;
-}
-
 bool retarget_lowers_version(const Kernel *kernel, const PrintOptions *options) {
     return options->newest_ptx && kernel->module->version > options->newest_ptx;
 }
@@ -71,9 +55,8 @@ static Bytes retarget_ptx(Arena *arena, const Kernel *kernel, const PrintOptions
     uint32_t own =
         retarget_lowers_version(kernel, options) ? options->newest_ptx : kernel->module->version;
     uint32_t version = MAX_OF(own, ptx_arch_version(arch));
-    Bytes text = replace_directive(arena, kernel->original, ".target", arch->name);
-    return replace_directive(arena, text, ".version",
-                             arena_printf(arena, "%u.%u", version / 10, version % 10));
+    Bytes text = ptx_replace_directive(arena, kernel->original, ".target", arch->name);
+    return ptx_replace_directive(arena, text, ".version", ptx_version_name(arena, version));
 }
 
 /* A function's own CPU and features would override -mcpu. */

@@ -4,6 +4,7 @@
 
 #include "core/base/stop.h"
 #include "core/ir/ir.h"
+#include "core/ptx/directive.h"
 #include "oracle/judge/retarget.h"
 #include "runners/compilers/clang.h"
 #include "runners/compilers/frontend/frontend.h"
@@ -78,8 +79,7 @@ static VersionResult result_of(const Survey *survey, const Judge *judge,
     VersionResult result = {.verdict = verdict, .is_emulated = ran && !judge_uses_hardware(judge)};
     PrintOptions options = judge_print_options(judge);
     if (!survey->kernel.source && retarget_lowers_version(&survey->kernel, &options))
-        result.ptx_version = arena_printf(survey->scratch, "%u.%u", options.newest_ptx / 10,
-                                          options.newest_ptx % 10);
+        result.ptx_version = ptx_version_name(survey->scratch, options.newest_ptx);
     /* A kernel that was reduced for a compiler's crash or hang seldom has results to compare. */
     if (verdict == VERDICT_AGREE || (verdict == VERDICT_PARTIAL && !verdict_blames_code(original)))
         result.presence = VERSION_ABSENT;

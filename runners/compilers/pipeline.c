@@ -8,6 +8,7 @@
 #include "core/base/file.h"
 #include "core/ir/cxx/cxx.h"
 #include "core/ir/nvvm_ir.h"
+#include "core/ptx/directive.h"
 #include "runners/compilers/clang.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/nvcc.h"
@@ -110,6 +111,14 @@ static void note_declined(Arena *arena, const char *marker, Build *build) {
     }
 }
 
+static Bytes fit_to_next_stage(Arena *arena, const Pipeline *pipeline, uint32_t at, Bytes output) {
+    const Stage *stage = &pipeline->stages[at];
+    const char *version = at + 1 < pipeline->count && output.size
+                              ? ptxas_lowered_version(arena, &stage[1].compiler, &stage->compiler)
+                              : NULL;
+    return version ? ptx_replace_directive(arena, output, ".version", version) : output;
+}
+
 bool pipeline_build(Arena *arena, const Pipeline *pipeline, Bytes source, double cpu_seconds,
                     Build *build, Error *err) {
     assert(pipeline->count >= 1 && pipeline->count <= PIPELINE_MAX_STAGES);
@@ -123,7 +132,7 @@ bool pipeline_build(Arena *arena, const Pipeline *pipeline, Bytes source, double
         build->detail = result.detail;
         build->stage = i;
         build->messages = result.messages;
-        build->outputs[i] = result.output;
+        build->outputs[i] = fit_to_next_stage(arena, pipeline, i, result.output);
         note_declined(arena, stage->compiler.kind->decline_marker, build);
     }
     if (build->status == BUILD_BAD_INPUT && build->stage > 0) {

@@ -3,7 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/ptx/directive.h"
 #include "core/ptx/reader/lexer.h"
+#include "runners/compilers/nvcc.h"
 
 enum { MAX_DECLARED_REGISTERS = 1 << 26 };
 
@@ -50,6 +52,13 @@ uint32_t ptxas_newest_version(const Compiler *ptxas) {
     if (minor > 9)
         return 0;
     return (ptxas->major - 4) * 10 + minor - (ptxas->major == 12 && minor >= 6);
+}
+
+const char *ptxas_lowered_version(Arena *arena, const Compiler *ptxas, const Compiler *writer) {
+    if (ptxas->kind != &ptxas_kind || writer->kind != &nvcc_kind)
+        return NULL;
+    uint32_t newest = ptxas_newest_version(ptxas);
+    return newest && newest < ptxas_newest_version(writer) ? ptx_version_name(arena, newest) : NULL;
 }
 
 Stage ptxas_stage(Arena *arena, const Compiler *ptxas, const Target *target) {
