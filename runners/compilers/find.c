@@ -1,4 +1,5 @@
 /* compiler_find and compiler_identify: where a compiler is, and which version. */
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +18,16 @@ bool compiler_run(Arena *arena, const CompilerKind *kind, const ProcessSpec *spe
                : process_run(arena, spec, result, err);
 }
 
+static const char *describe_load_failure(Arena *arena, const ProcessResult *result) {
+    if (result->errors.size)
+        return result->errors.data;
+    const char *end = process_describe_end(arena, result);
+    /* The loader has then read a mapped page that lies past the file's end. */
+    return result->end == PROCESS_SIGNALLED && result->code == SIGBUS
+               ? arena_printf(arena, "the file seems to be cut short; loading it gave %s", end)
+               : end;
+}
+
 bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path, Compiler *compiler,
                        Error *err) {
     ProcessSpec spec = {.argv = (const char *const[]){path, "--version", NULL},
@@ -26,8 +37,7 @@ bool compiler_identify(Arena *arena, const CompilerKind *kind, const char *path,
         return false;
     *compiler = (Compiler){kind, path, "unknown", 0};
     if (compiler_is_library(compiler) && !process_succeeded(&result))
-        return FAIL(err, "cannot use %s: %s", path,
-                    result.errors.size ? result.errors.data : process_describe_end(arena, &result));
+        return FAIL(err, "cannot use %s: %s", path, describe_load_failure(arena, &result));
     const char *marker = strstr(result.output.data, kind->version_marker);
     const char *number = marker ? marker + strlen(kind->version_marker) : "";
     size_t length = strspn(number, "0123456789.abcdefghijklmnopqrstuvwxyz-");
@@ -61,8 +71,21 @@ StringList compiler_candidates(Arena *arena, const CompilerKind *kind) {
     return paths;
 }
 
+/* It may be executable, but would crash if it were run, and that would pass for a compiler's bug.
+ */
+static bool is_other_library(const CompilerKind *kind, const char *path) {
+    const char *name = path_name(path);
+    return (string_ends_with(name, ".so") || strstr(name, ".so.")) &&
+           !library_has_name(kind->library, path) && !folder_exists(path);
+}
+
 static bool find_at(Arena *arena, const CompilerKind *kind, const char *location,
                     Compiler *compiler, Error *err) {
+    if (is_other_library(kind, location))
+        return kind->library
+                   ? FAIL(err, "%s is not %s's library, whose name must match %s", location,
+                          kind->name, kind->library->pattern)
+                   : FAIL(err, "%s is a shared library, and %s is a program", location, kind->name);
     const char *path = program_at(arena, kind, location);
     if (!path && kind->library)
         path = library_find(arena, kind->library, location);

@@ -1,6 +1,10 @@
 /* The pinned LLVM has both the programs and the library, so each can be held to the other. */
+#include <stdio.h>
+
 #include "core/base/file.h"
 #include "runners/compilers/llvm.h"
+#include "runners/compilers/nvvm.h"
+#include "runners/compilers/ptxas.h"
 #include "tests/support/test.h"
 
 enum { CPU_SECONDS = 60 };
@@ -132,6 +136,25 @@ TEST(a_file_that_is_no_library_is_named_with_the_cause) {
     assert_false(compiler_find(test_arena(), &llc_kind, path, &llc, &err));
     assert_contains(err.message, path);
     assert_contains(err.message, "file too short");
+
+    enum { HEAD_BYTES = 1 << 16 };
+    static char head[HEAD_BYTES];
+    FILE *whole = fopen(library.path, "rb");
+    REQUIRE(whole);
+    assert_int_equal(fread(head, 1, sizeof head, whole), sizeof head);
+    fclose(whole);
+    REQUIRE_OK(file_write(path, (Bytes){head, sizeof head}, &err), err);
+    assert_false(compiler_find(test_arena(), &llc_kind, path, &llc, &err));
+    assert_contains(err.message, "cut short");
+}
+
+TEST(is_not_taken_for_another_compiler) {
+    Compiler found;
+    Error err;
+    assert_false(compiler_find(test_arena(), &nvvm_kind, library.path, &found, &err));
+    assert_contains(err.message, "must match libnvvm.so*");
+    assert_false(compiler_find(test_arena(), &ptxas_kind, library.path, &found, &err));
+    assert_contains(err.message, "ptxas is a program");
 }
 
 int main(void) {
@@ -141,6 +164,7 @@ int main(void) {
         cmocka_unit_test(what_it_cannot_do_is_an_error_and_no_verdict),
         cmocka_unit_test(is_found_as_each_distribution_lays_it_out),
         cmocka_unit_test(a_file_that_is_no_library_is_named_with_the_cause),
+        cmocka_unit_test(is_not_taken_for_another_compiler),
     };
     return cmocka_run_group_tests(tests, find_pinned, NULL);
 }
