@@ -8,6 +8,7 @@
 #include "campaign/steer/libfuzzer.h"
 #include "core/base/random.h"
 #include "core/base/stop.h"
+#include "core/ir/cxx/cxx.h"
 #include "core/program/dce.h"
 #include "generator/mutation/mutate.h"
 
@@ -75,7 +76,8 @@ static bool mutate(const GuidedJob *guided, Arena *arena, const ParentPair *pair
     return made;
 }
 
-/* Seeds come first. Where a mutation fails, a new kernel takes its place. */
+/* Seeds come first. A new kernel takes the place of a failed mutation, and of whatever a C++ target
+ * cannot print. */
 static void fill_batch(const GuidedJob *guided, Arena *arena, const Batch *batch) {
     const WorkerContext *ctx = guided->ctx;
     const Judge *judge = guided->judges->items[0];
@@ -91,7 +93,7 @@ static void fill_batch(const GuidedJob *guided, Arena *arena, const Batch *batch
                                          bytes_of_string(guided->seeds.items[offset]), kernel);
         else if (!random_percent(&random, ctx->options->guidance.fresh_percent))
             is_made = mutate(guided, arena, &guided->batch.pairs.items[i], &options, kernel);
-        if (!is_made)
+        if (!is_made || (options.for_source && !cxx_can_print(kernel->module, &(Error){""})))
             *kernel = generate_avoiding(guided->avoidance, arena, &options);
         batch->seeds[i] = options.seed;
     }
