@@ -6,6 +6,7 @@
 #include "core/base/self.h"
 #include "core/base/version.h"
 #include "oracle/judge/result_json.h"
+#include "runners/compilers/clang.h"
 #include "runners/compilers/installed.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/nvcc.h"
@@ -25,7 +26,7 @@ static const Option options[] = {
 static json_t *list_tools(Arena *arena) {
     static const CompilerKind nvdisasm = {"nvdisasm", ", V"}, lld = {"ld.lld", "LLD "};
     const CompilerKind *const kinds[] = {&ptxas_kind, &nvdisasm, &nvcc_kind, &nvvm_kind,
-                                         &opt_kind,   &llc_kind, &lld};
+                                         &clang_kind, &opt_kind, &llc_kind,  &lld};
     json_t *tools = json_array();
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const char *name = kinds[i]->name;

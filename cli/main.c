@@ -30,7 +30,7 @@ static const Command *const commands[] = {
 };
 
 static void print_usage(FILE *stream) {
-    fputs("lanesmith finds miscompiles in ptxas and LLVM.\n\nUsage: lanesmith COMMAND "
+    fputs("lanesmith finds miscompiles in nvcc, ptxas, clang and LLVM.\n\nUsage: lanesmith COMMAND "
           "[OPTION]...\n\n",
           stream);
     for (size_t i = 0; commands[i]; i++)

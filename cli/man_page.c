@@ -8,14 +8,14 @@ static const char opening[] =
     ".ad l\n"
     ".nh\n"
     ".SH NAME\n"
-    "lanesmith \\- find miscompiles in ptxas and LLVM\n"
+    "lanesmith \\- find miscompiles in nvcc, ptxas, clang and LLVM\n"
     ".SH SYNOPSIS\n"
     ".B lanesmith\n"
     ".I COMMAND\n"
     ".RI [ OPTION ]...\n"
     ".SH DESCRIPTION\n"
-    "lanesmith compiles PTX and LLVM IR kernels, runs them on a GPU, on this CPU or in an\n"
-    "emulator, and compares the results with a reference that knows undefined behaviour.\n"
+    "lanesmith compiles CUDA, HIP, PTX and LLVM IR kernels, runs them on a GPU, on this CPU or in\n"
+    "an emulator, and compares the results with a reference that knows undefined behaviour.\n"
     "The kernels are its own, or yours. It reduces each divergence and looks for its cause.\n"
     ".SH COMMANDS\n";
 
@@ -33,7 +33,7 @@ static const char closing[] =
     "Small correct kernels.\n"
     ".TP\n"
     ".I share/lanesmith/scripts\n"
-    "setup, which installs ptxas and nvdisasm, and campaign.sbatch, for Slurm.\n"
+    "setup, which installs the compilers, and campaign.sbatch, for Slurm.\n"
     ".TP\n"
     ".I share/doc/lanesmith\n"
     "The manual: kernel files, launches, targets, verdicts and JSON.\n";
