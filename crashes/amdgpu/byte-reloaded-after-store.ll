@@ -1,12 +1,12 @@
 ; lanesmith: -t amdgpu:gfx950:O2:noopt --block 1 --arg u32[1]
 ; A byte that is extended to two widths is loaded twice, and the second load comes after a store that overwrites it.
-; verdict: agree
-; affects: 22.1.8 23.1.3
+; verdict: miscompile
+; affects: 23.1.3
 ; right: 0=0x00000002
 ; wrong: 0=0x00000001
 
 define amdgpu_kernel void @kernel(ptr addrspace(1) %out) {
-  %buffer = alloca [32 x i8], align 16, addrspace(5)
+  %buffer = alloca [16 x i16], align 16, addrspace(5)
   %upper = getelementptr i8, ptr addrspace(5) %buffer, i32 16
   store <4 x i32> <i32 1, i32 1, i32 1, i32 1>, ptr addrspace(5) %upper, align 16
   %byte = load i8, ptr addrspace(5) %upper, align 1
