@@ -1,7 +1,7 @@
 ; lanesmith: -t amdgpu:gfx950:O2 --block 1 --arg u32[4]=1,0 --arg u64[1]
 ; amdgpu-codegenprepare folds a subtraction through a bitcast into a select of vectors, which leaves a scalar select with a vector condition.
 ; verdict: compiler-crash
-; affects: 22.1.8
+; affects: 22.1.8 23.1.3
 ; message: Invalid operands for select instruction
 
 define amdgpu_kernel void @kernel(ptr addrspace(1) %in, ptr addrspace(1) %out) {
