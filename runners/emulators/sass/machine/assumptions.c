@@ -10,6 +10,7 @@ const char *const sass_assumption_names[SASS_ASSUMPTION_COUNT + 1] = {
     [SASS_ASSUMPTION_SCALED_PRODUCT] = "whether a scaled FMUL rounds twice",
     [SASS_ASSUMPTION_WIDENED_RESULT] = "whether HMUL2.F32 rounds to a half first",
     [SASS_ASSUMPTION_MATRIX_ROUNDING] = "the rounding of a matrix product",
+    [SASS_ASSUMPTION_NEGATED_FRAGMENT] = "whether HMMA negates both halves of a register",
     [SASS_ASSUMPTION_NARROW_RESULT] = "the bits above a narrow signed result",
     [SASS_ASSUMPTION_NEGATED_MINIMUM] = "the least integer negated in a saturating add",
     [SASS_ASSUMPTION_CLAMPED_FLAG] = "the predicate of VIMNMX.RELU",

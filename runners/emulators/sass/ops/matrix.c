@@ -27,7 +27,11 @@ static uint64_t read_element(SassMachine *machine, unsigned position, uint32_t l
     unsigned word = index * bits / 32;
     uint64_t high = bits == 64 ? sass_read_register(machine, operand->index, word + 1)[lane] : 0;
     uint64_t words = high << 32 | sass_read_register(machine, operand->index, word)[lane];
-    return bit_field((words & ~operand->cleared) ^ operand->flipped, index * bits % 32, bits);
+    uint64_t flipped = operand->flipped;
+    /* ptxas folds neg.f32 into the operand, and never neg.f16x2, as if only bit 31 were flipped. */
+    if (flipped && bits == 16 && sass_assumption(machine, SASS_ASSUMPTION_NEGATED_FRAGMENT))
+        flipped &= float_sign_bit(FLOAT_F32);
+    return bit_field((words & ~operand->cleared) ^ flipped, index * bits % 32, bits);
 }
 
 /* A line is a row of A or a column of B. A lane's registers alternate between the upper and the
