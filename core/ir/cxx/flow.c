@@ -148,8 +148,7 @@ static void print_edge(Flow *flow, uint32_t from, uint32_t to, Context context) 
     } else if (to == context.on_break || to == context.on_continue) {
         cxx_line(printer, "%s;", to == context.on_break ? "break" : "continue");
     } else {
-        printer->body.is_goto_target[to] = true;
-        cxx_line(printer, "goto b%u;", to);
+        cxx_goto(printer, to);
     }
 }
 

@@ -25,6 +25,11 @@ void cxx_label(CxxPrinter *printer, uint32_t block) {
     add_line(printer, NULL, NO_INDEX, block);
 }
 
+void cxx_goto(CxxPrinter *printer, uint32_t block) {
+    printer->body.is_goto_target[block] = true;
+    add_line(printer, CXX_TEXT(printer, "goto b%u;", block), NO_INDEX, block);
+}
+
 const char *cxx_add_variable(CxxPrinter *printer, const char *type) {
     StringList *types = &printer->body.variable_types;
     LIST_PUSH(printer->arena, types, type);
@@ -48,6 +53,10 @@ bool cxx_mentions(const char *text, const char *name) {
     return false;
 }
 
+static bool is_label(const CxxLine *line) {
+    return !line->text && line->label != NO_INDEX;
+}
+
 typedef enum Visibility { VISIBLE, OUT_OF_SCOPE, HOISTED } Visibility;
 
 static void hoist_mentioned(const char *text, Visibility *variables, uint32_t count) {
@@ -57,6 +66,22 @@ static void hoist_mentioned(const char *text, Visibility *variables, uint32_t co
         unsigned long variable = strtoul(at + 1, NULL, 10);
         if (variable < count && variables[variable] == OUT_OF_SCOPE)
             variables[variable] = HOISTED;
+    }
+}
+
+/* clang ends a variable's lifetime in one block for every way out of its scope. In a loop of gotos,
+ * that draws the code of an exit into the loop, where a warp operation sees only some lanes. */
+static void hoist_from_goto_loops(CxxPrinter *printer, Visibility *variables) {
+    const CxxBody *body = &printer->body;
+    const CxxLine **labels = ARENA_ARRAY(printer->arena, const CxxLine *, body->graph.block_count);
+    LIST_EACH(line, &body->lines) {
+        if (is_label(line))
+            labels[line->label] = line;
+        if (line->label == NO_INDEX || !labels[line->label])
+            continue;
+        for (const CxxLine *inside = labels[line->label]; inside < line; inside++)
+            if (inside->variable != NO_INDEX)
+                variables[inside->variable] = HOISTED;
     }
 }
 
@@ -73,6 +98,7 @@ static const Visibility *find_hoisted(CxxPrinter *printer) {
         if (line->variable != NO_INDEX)
             LIST_PUSH(printer->arena, &open, *line);
     }
+    hoist_from_goto_loops(printer, variables);
     return variables;
 }
 
@@ -89,7 +115,7 @@ void cxx_print_lines(CxxPrinter *printer, Text *out) {
             text_printf(out, "  %s;\n", declarator(printer, i));
     LIST_EACH(line, &body->lines) {
         int indent = 2 * (int)line->depth;
-        if (line->label != NO_INDEX) {
+        if (is_label(line)) {
             if (body->is_goto_target[line->label])
                 text_printf(out, "%*sb%u:;\n", indent, "", line->label);
         } else if (line->variable == NO_INDEX) {

@@ -42,7 +42,7 @@ typedef struct CxxLine {
     const char *text; /* of a declaration: its initialiser, or NULL */
     uint32_t depth;
     uint32_t variable; /* that it declares, or NO_INDEX */
-    uint32_t label;    /* the block that it starts, or NO_INDEX */
+    uint32_t label;    /* the block that it starts or jumps to, or NO_INDEX */
 } CxxLine;
 
 typedef struct CxxUses {
@@ -138,6 +138,7 @@ const char *cxx_member_suffix(CxxPrinter *printer, const Type *type, uint32_t in
 /* lines.c */
 PRINTF_LIKE(2, 3) void cxx_line(CxxPrinter *printer, const char *format, ...);
 void cxx_label(CxxPrinter *printer, uint32_t block);
+void cxx_goto(CxxPrinter *printer, uint32_t block);
 /* These return the new variable's name. The first has no line: it is a parameter. */
 const char *cxx_add_variable(CxxPrinter *printer, const char *type);
 const char *cxx_declare(CxxPrinter *printer, const char *type, const char *initialiser);

@@ -133,6 +133,17 @@ TEST(a_saved_kernel_gives_the_same_source) {
     }
 }
 
+TEST(no_goto_jumps_back_over_a_declaration) {
+    const char *text = print(read_kernel(
+        "", "%skips = icmp eq i32 %a, 0\nbr i1 %skips, label %test, label %body\n"
+            "body:\nstore i32 %b, ptr addrspace(1) %p\nbr label %test\n"
+            "test:\n%r = load i32, ptr addrspace(1) %p\n%again = icmp ult i32 %r, %a\n"
+            "br i1 %again, label %body, label %done\n"
+            "done:\n%s = load i32, ptr addrspace(1) %p\nstore i32 %s, ptr addrspace(1) %p"));
+    assert_contains(text, "{\n  unsigned v4;\n");
+    assert_contains(text, "  v4 = *(any_uint *)v0;");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_are_defined_whatever_the_operands),
@@ -143,6 +154,7 @@ int main(void) {
         cmocka_unit_test(every_spelling_is_for_a_row_of_the_ir),
         cmocka_unit_test(generated_kernels_can_be_printed),
         cmocka_unit_test(a_saved_kernel_gives_the_same_source),
+        cmocka_unit_test(no_goto_jumps_back_over_a_declaration),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
