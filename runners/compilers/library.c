@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fnmatch.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -65,14 +66,30 @@ typedef struct Run {
     const ProcessSpec *spec;
 } Run;
 
+/* A new namespace has a libc of its own, which hands out keys of thread-specific data from 0 again
+ * while the values stay shared with ours. So the first keys are taken before the library loads. */
+static void *load_apart(const char *path) {
+    enum { OUR_KEYS = 32 };
+    int (*create_key)(pthread_key_t *, void (*)(void *));
+    Lmid_t space;
+    void *threads = dlmopen(LM_ID_NEWLM, "libpthread.so.0", RTLD_LAZY);
+    void *address = threads ? dlsym(threads, "pthread_key_create") : NULL;
+    if (!address || dlinfo(threads, RTLD_DI_LMID, &space) != 0)
+        return NULL;
+    memcpy((void *)&create_key, (const void *)&address, sizeof address);
+    for (int i = 0; i < OUR_KEYS; i++)
+        create_key(&(pthread_key_t){0}, NULL);
+    return dlmopen(space, path, RTLD_LAZY);
+}
+
 static int load_and_call(void *context) {
     const Run *run = context;
     /* As exec would: our handlers, or libFuzzer's, must not catch the compiler's signals. */
     for (int number = 1; number < NSIG; number++)
         signal(number, SIG_DFL);
     Arena arena = {0};
-    LibraryCall call = {&arena, dlmopen(LM_ID_NEWLM, run->spec->argv[0], RTLD_LAZY),
-                        run->spec->argv + 1, run->spec->input};
+    LibraryCall call = {&arena, load_apart(run->spec->argv[0]), run->spec->argv + 1,
+                        run->spec->input};
     if (!call.handle)
         library_refuse("%s", dlerror());
     return run->driver->main(&call);
