@@ -29,7 +29,8 @@ static void assert_entry_agrees(const Workaround *workaround) {
     /* Keeping a construct rare after its fix would hide the bugs that it still has. */
     const char *fixed = strstr(entry.data, "fixed-in: ");
     assert_int_equal(fixed != NULL, workaround->fixed_in != NULL);
-    assert_true(!fixed || strverscmp(workaround->fixed_in, fixed + strlen("fixed-in: ")) <= 0);
+    if (fixed && workaround->fixed_in)
+        assert_true(strverscmp(workaround->fixed_in, fixed + strlen("fixed-in: ")) <= 0);
 }
 
 TEST(each_entry_exists_and_has_the_same_fix) {
