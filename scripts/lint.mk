@@ -3,7 +3,7 @@
 
 C_FILES := $(sort $(shell find $(LAYERS) tests \( -name '*.[ch]' -o -name '*.cpp' \) -not -path '*/data/*'))
 LINTED := $(if $(filter tests,$(ONLY)),$(C_FILES),$(filter $(addsuffix %,$(ONLY)),$(C_FILES)))
-SHELL_SCRIPTS = $(shell grep -rlE '^.!.*\b(ba)?sh$$' .ci scripts tests) $(wildcard scripts/installers/*.sh)
+SHELL_SCRIPTS = $(shell grep -rlE --exclude='*.test' '^.!.*\b(ba)?sh$$' .ci scripts tests) $(wildcard scripts/installers/*.sh)
 
 # Interpreters have so many paths that the default budget costs several seconds for each function.
 ANALYSER_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=15000
