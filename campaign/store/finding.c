@@ -61,6 +61,9 @@ static json_t *with_triage(json_t *object, const Finding *finding, const char *s
                   finding->is_pending, "cause", json_text(finding->cause), "known",
                   json_text(finding->known), "disputed", json_text(finding->disputed), "culprit",
                   json_text(finding->culprit), "versions", versions_to_json(&finding->versions)));
+    json_object_set_new(object, "title", json_text(finding->title));
+    json_object_set_new(object, "instruction", json_text(finding->instruction));
+    reach_to_json(finding->reach, object);
     return object;
 }
 
@@ -149,6 +152,9 @@ FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding
         .disputed = stored->disputed,
         .caveat = stored->caveat,
         .cause = stored->cause,
+        .title = stored->title,
+        .instruction = stored->instruction,
+        .reach = stored->reach,
         .culprit = stored->culprit,
         .suspect_gpu = stored->suspect_gpu,
         .kernel = finding_relative_path(arena, id, path_name(stored->kernel_path)),
@@ -188,6 +194,9 @@ static bool finding_from_json(Arena *arena, const char *folder, const json_t *co
         .caveat = json_member_text(arena, result, "caveat"),
         .shard = json_member_text(arena, contents, "shard"),
         .cause = json_member_text(arena, contents, "cause"),
+        .title = json_member_text(arena, contents, "title"),
+        .instruction = json_member_text(arena, contents, "instruction"),
+        .reach = {reach_from_json(contents).kind, json_member_text(arena, contents, "reach_needs")},
         .culprit = json_member_text(arena, contents, "culprit"),
         .is_pending = json_is_true(json_object_get(contents, "pending")),
         .detail = json_member_text(arena, result, "detail"),

@@ -73,12 +73,14 @@ int finding_compare_copies(const FindingSummary *a, const FindingSummary *b) {
 }
 
 static FindingSummary keep_finding(Stats *stats, FindingSummary copy) {
-    const char **strings[] = {&copy.id,     &copy.target,   &copy.compiler,    &copy.detail,
-                              &copy.known,  &copy.disputed, &copy.suspect_gpu, &copy.caveat,
-                              &copy.kernel, &copy.cause,    &copy.culprit};
+    const char **strings[] = {&copy.id,          &copy.target,     &copy.compiler,    &copy.detail,
+                              &copy.known,       &copy.disputed,   &copy.suspect_gpu, &copy.caveat,
+                              &copy.kernel,      &copy.cause,      &copy.culprit,     &copy.title,
+                              &copy.instruction, &copy.reach.needs};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep(stats, *strings[i]);
     copy.versions = versions_copy(&stats->arena, &copy.versions);
+    copy.entry = (KnownEntry){0};
     return copy;
 }
 

@@ -2,10 +2,12 @@
  * Stats add up, and their JSON is the same in a worker's reply, a shard's state and `status`. */
 #ifndef LANESMITH_CAMPAIGN_STORE_STATS_H
 #define LANESMITH_CAMPAIGN_STORE_STATS_H
+#include "campaign/store/known_entry.h"
 #include "core/base/json.h"
 #include "core/base/list.h"
 #include "core/base/map.h"
 #include "oracle/judge/verdict.h"
+#include "oracle/reach/reach.h"
 #include "oracle/versions/results.h"
 
 typedef struct CpuSeconds {
@@ -25,7 +27,9 @@ typedef struct Series {
 typedef struct FindingSummary {
     const char *id; /* its folder under findings/ */
     const char *target, *compiler, *detail;
-    const char *cause;       /* what the bug depends on, in words; NULL until it is triaged */
+    const char *cause;       /* the bug in words; NULL until it is triaged */
+    const char *title;       /* which instruction goes wrong and how; NULL in older findings too */
+    const char *instruction; /* the first wrong machine instruction, as listed; or NULL */
     const char *culprit;     /* the pass, or the levels of ptxas; or NULL */
     const char *known;       /* the entry of crashes/ that it matches, or NULL */
     const char *disputed;    /* the clause under which a vendor could deny that entry; or NULL */
@@ -33,6 +37,8 @@ typedef struct FindingSummary {
     const char *suspect_gpu; /* the one card that it fails on, while another agrees; or NULL */
     const char *kernel;      /* its smallest file, relative to the campaign's folder */
     VersionResults versions; /* that were installed when it was triaged */
+    KnownEntry entry;        /* what crashes/ says of `known` today, once the findings are ranked */
+    Reach reach;
     Verdict verdict;
     Evidence evidence;
     bool is_pending; /* as it was in its batch: not yet judged alone, reduced or filed by cause */

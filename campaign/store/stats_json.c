@@ -26,7 +26,7 @@ static json_t *series_json(const Series *series) {
 }
 
 static json_t *finding_json(const FindingSummary *finding) {
-    return json_pack(
+    json_t *object = json_pack(
         "{s:o, s:o, s:o, s:s, s:o, s:I, s:o, s:o, s:I, s:o, s:I, s:f, s:o, s:b, s:o, s:o, s:o, "
         "s:o, s:o}",
         "id", json_text(finding->id), "target", json_text(finding->target), "compiler",
@@ -39,6 +39,10 @@ static json_t *finding_json(const FindingSummary *finding) {
         json_text(finding->cause), "culprit", json_text(finding->culprit), "caveat",
         json_text(finding->caveat), "disputed", json_text(finding->disputed), "versions",
         versions_to_json(&finding->versions));
+    json_object_set_new(object, "title", json_text(finding->title));
+    json_object_set_new(object, "instruction", json_text(finding->instruction));
+    reach_to_json(finding->reach, object);
+    return object;
 }
 
 static json_t *undecided_json(const Undecided *undecided) {
@@ -113,6 +117,9 @@ static bool add_finding(Stats *stats, const json_t *object) {
         .disputed = text_at(object, "disputed"),
         .caveat = text_at(object, "caveat"),
         .cause = text_at(object, "cause"),
+        .title = text_at(object, "title"),
+        .instruction = text_at(object, "instruction"),
+        .reach = reach_from_json(object),
         .culprit = text_at(object, "culprit"),
         .suspect_gpu = text_at(object, "suspect_gpu"),
         .kernel = text_at(object, "kernel"),

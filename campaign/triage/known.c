@@ -12,45 +12,6 @@
 #include "core/kernel_file/load.h"
 #include "runners/compilers/installed.h"
 
-/* The value of a `// LABEL VALUE` or `; LABEL VALUE` line among those that open the text. */
-static const char *header_value(Arena *arena, const char *text, const char *label) {
-    for (const char *line = text; *line == '/' || *line == ';'; line += strspn(line, "\r\n")) {
-        line += strspn(line, "/; ");
-        size_t size = strcspn(line, "\r\n");
-        if (string_starts_with(line, label))
-            return arena_substring(arena, line + strlen(label), size - strlen(label));
-        line += size;
-    }
-    return NULL;
-}
-
-bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *err) {
-    Bytes text;
-    if (!file_read(arena, path, SOURCE_MAX_BYTES, &text, err))
-        return false;
-    *entry = (KnownEntry){header_value(arena, text.data, "disputed: "),
-                          header_value(arena, text.data, "fixed-in: ")};
-    const char *verdict = header_value(arena, text.data, "verdict: ");
-    entry->is_crash = verdict && string_equal(verdict, verdict_name(VERDICT_COMPILER_CRASH));
-    return true;
-}
-
-void known_mark_disputed(Stats *stats) {
-    Arena scratch = {0};
-    Error ignored;
-    const char *crashes = self_data_folder(&scratch, "crashes", &ignored);
-    LIST_EACH(finding, &stats->findings) {
-        KnownEntry entry;
-        /* The name comes from a file, and must not lead out of crashes/. */
-        if (crashes && finding->known && !finding->disputed && !strstr(finding->known, "..") &&
-            known_entry_read(&scratch, path_join(&scratch, crashes, finding->known), &entry,
-                             &ignored) &&
-            entry.disputed)
-            finding->disputed = arena_string(&stats->arena, entry.disputed);
-    }
-    arena_free(&scratch);
-}
-
 /* A campaign of C++ names an entry by its source, if it has one beside its IR. */
 static const char *entry_name(Arena *arena, const char *crashes, const char *name,
                               const Target *target) {
@@ -61,8 +22,9 @@ static const char *entry_name(Arena *arena, const char *crashes, const char *nam
 /* If such a kernel fails all the same, on this chip or in a later version, that bug is news. */
 static bool is_fixed(const Causes *causes, const char *path) {
     KnownEntry entry;
+    const char *version = judge_compiler_version(causes->judge);
     return known_entry_read(causes->arena, path, &entry, &(Error){""}) && entry.fixed_in &&
-           version_compare(judge_compiler_version(causes->judge), entry.fixed_in) >= 0;
+           version_is_numbered(version) && version_compare(version, entry.fixed_in) >= 0;
 }
 
 static bool list_folder(const Causes *causes, const char *compiler, KnownList *list, Error *err) {

@@ -48,6 +48,12 @@ static int commonest_first(const void *left, const void *right) {
 }
 
 void rank_findings(Stats *stats) {
+    LIST_EACH(finding, &stats->findings) {
+        if (finding->known)
+            finding->entry = known_entry_named(&stats->arena, finding->known);
+        if (!finding->disputed)
+            finding->disputed = finding->entry.disputed;
+    }
     if (stats->findings.count)
         qsort(stats->findings.items, stats->findings.count, sizeof(FindingSummary),
               compare_findings);

@@ -7,9 +7,13 @@
 
 enum { PROBE_SECONDS = 20 };
 
+bool version_is_numbered(const char *version) {
+    return isdigit((unsigned char)*version);
+}
+
 int version_compare(const char *a, const char *b) {
-    bool a_is_number = isdigit((unsigned char)*a), b_is_number = isdigit((unsigned char)*b);
-    return a_is_number == b_is_number ? strverscmp(a, b) : a_is_number - b_is_number;
+    int order = version_is_numbered(b) - version_is_numbered(a);
+    return order ? order : strverscmp(a, b);
 }
 
 static void insert_by_version(Arena *arena, CompilerList *list, const Compiler *compiler) {

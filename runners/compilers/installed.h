@@ -5,7 +5,10 @@
 
 typedef LIST(Compiler) CompilerList;
 
-/* Below 0 if `a` is the older. One that does not start with a number is older than all that do. */
+/* False for `unknown`, which a compiler that names no version has. */
+bool version_is_numbered(const char *version);
+/* Below 0 if `a` is the older. One without a number is taken for a developer's build, and so for
+ * newer than every release. */
 int version_compare(const char *a, const char *b);
 
 /* Newest first, each version once: of two copies, the one that compiler_find prefers. Those that

@@ -55,8 +55,8 @@ TEST(json_gives_the_results_back) {
 }
 
 TEST(versions_are_ordered_by_number) {
-    static const char *const rising[] = {"unknown", "9.2.148", "13.2.51",  "13.2.86",
-                                         "13.10.1", "23.1.3",  "24.0.0git"};
+    static const char *const rising[] = {"9.2.148", "13.2.51",   "13.2.86", "13.10.1",
+                                         "23.1.3",  "24.0.0git", "unknown"};
     for (size_t i = 1; i < COUNT_OF(rising); i++)
         assert_true(version_compare(rising[i - 1], rising[i]) < 0);
 }

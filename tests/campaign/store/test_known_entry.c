@@ -1,4 +1,4 @@
-#include "campaign/triage/known.h"
+#include "campaign/store/known_entry.h"
 #include "core/base/file.h"
 #include "tests/support/test.h"
 
