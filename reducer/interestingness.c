@@ -172,7 +172,7 @@ static unsigned judge_flags_for(const Interestingness *criteria, bool is_final) 
     bool may_hang = criteria->verdict == VERDICT_HANG ||
                     criteria->verdict == VERDICT_COMPILER_HANG || criteria->vetting != VETTING_FULL;
     if (is_final)
-        return JUDGE_REPLAY | JUDGE_STAGE | JUDGE_ORDERS;
+        return JUDGE_REPLAY | JUDGE_STAGE | JUDGE_ORDERS | JUDGE_KEEP_CODE;
     /* A replay on hardware costs a new process, so only the result gets one. */
     return JUDGE_ORDERS | (criteria->evidence == EVIDENCE_EMULATED ? JUDGE_REPLAY : 0) |
            (may_hang ? JUDGE_QUICK : 0) |
@@ -202,6 +202,13 @@ static uint32_t batch_size(const Interestingness *criteria, const Kernel *kernel
     return MAX_OF(size, 1);
 }
 
+static bool is_interesting(const Interestingness *criteria, Arena *arena,
+                           const Judgement *judgement) {
+    return judgement->verdict == criteria->verdict && judgement->evidence >= criteria->evidence &&
+           (!criteria->signature ||
+            string_equal(criteria->signature, crash_signature(arena, judgement->detail)));
+}
+
 bool interestingness_test(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
                           uint32_t count, bool is_final, Judgement *judgements, bool *interesting,
                           Error *err) {
@@ -213,10 +220,58 @@ bool interestingness_test(const Interestingness *criteria, Arena *arena, const K
             return false;
     }
     for (uint32_t i = 0; i < count; i++)
-        interesting[i] =
-            judgements[i].verdict == criteria->verdict &&
-            judgements[i].evidence >= criteria->evidence &&
-            (!criteria->signature ||
-             string_equal(criteria->signature, crash_signature(arena, judgements[i].detail)));
+        interesting[i] = is_interesting(criteria, arena, &judgements[i]);
     return true;
+}
+
+static bool can_share_batch(const CandidateSet *set) {
+    return set->count && set->criteria->options->judge &&
+           verdict_blames_code(set->criteria->verdict);
+}
+
+static bool are_judged_alike(const CandidateSet *a, const CandidateSet *b) {
+    const Module *first = a->kernels->module, *second = b->kernels->module;
+    return first->language == second->language && first->flags == second->flags &&
+           a->criteria->options->control == b->criteria->options->control &&
+           judge_flags_for(a->criteria, false) == judge_flags_for(b->criteria, false);
+}
+
+/* Tests the first set, and each that can share its batch. */
+static bool test_with_first(Arena *arena, const CandidateSet *sets, uint32_t count, bool *is_done,
+                            Error *err) {
+    LIST(const CandidateSet *) members = {0};
+    LIST(Kernel) kernels = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (!can_share_batch(&sets[i]) || !are_judged_alike(sets, &sets[i]))
+            continue;
+        is_done[i] = true;
+        LIST_PUSH(arena, &members, &sets[i]);
+        for (uint32_t k = 0; k < sets[i].count; k++)
+            LIST_PUSH(arena, &kernels, sets[i].kernels[k]);
+    }
+    Judgement *next = ARENA_ARRAY(arena, Judgement, kernels.count);
+    if (!judge_some(sets->criteria, arena, kernels.items, kernels.count, false, next, err))
+        return false;
+    LIST_EACH(member, &members) {
+        const CandidateSet *set = *member;
+        for (uint32_t k = 0; k < set->count; k++) {
+            set->judgements[k] = *next++;
+            set->interesting[k] = is_interesting(set->criteria, arena, &set->judgements[k]);
+        }
+    }
+    return true;
+}
+
+bool interestingness_test_sets(Arena *arena, const CandidateSet *sets, uint32_t count, Error *err) {
+    bool *is_done = ARENA_ARRAY(arena, bool, count);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        const CandidateSet *set = &sets[i];
+        if (!can_share_batch(set))
+            ok = interestingness_test(set->criteria, arena, set->kernels, set->count, false,
+                                      set->judgements, set->interesting, err);
+        else if (!is_done[i])
+            ok = test_with_first(arena, set, count - i, is_done + i, err);
+    }
+    return ok;
 }

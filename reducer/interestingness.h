@@ -35,6 +35,17 @@ bool interestingness_admits(const Interestingness *criteria, const Kernel *kerne
 bool interestingness_test(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
                           uint32_t count, bool is_final, Judgement *judgements, bool *interesting,
                           Error *err);
+
+typedef struct CandidateSet {
+    const Interestingness *criteria;
+    const Kernel *kernels;
+    uint32_t count;
+    Judgement *judgements;
+    bool *interesting;
+} CandidateSet;
+
+/* The same for the rounds of several reductions with one judge, in as few batches as can be. */
+bool interestingness_test_sets(Arena *arena, const CandidateSet *sets, uint32_t count, Error *err);
 /* Runs `COMMAND FILE` in the shell, where the file has that name and text. */
 bool interestingness_ask_command(const char *command, const char *name, Bytes text,
                                  bool *interesting, Error *err);

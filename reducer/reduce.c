@@ -15,13 +15,18 @@ typedef struct Reducer {
     LIST(Reduction) generations; /* each kernel that was once the smallest */
     Kernel current;              /* the last of them, under its old names */
     Judgement judgement;
+    Arena state_arena;
+    ReduceState state; /* of `current` */
+    Round round;
+    Reduction *result;
+    bool is_over;
     uint32_t last_id, rounds, candidates;
     bool keeps_dead_code;
 } Reducer;
 
 /* Starting nvdisasm costs as much as compiling 3,000 instructions, a front end nearly so, and LLVM
  * as 400. */
-static RoundBudget budget_for(const Interestingness *criteria) {
+static RoundBudget budget_alone(const Interestingness *criteria) {
     const Judge *judge = criteria->options->judge;
     if (!judge || criteria->verdict == VERDICT_COMPILER_HANG)
         return (RoundBudget){UINT64_MAX, 0, judge ? 1 : 4};
@@ -35,6 +40,14 @@ static RoundBudget budget_for(const Interestingness *criteria) {
     if (target_language(judge_target(judge)) == &ptx_language)
         return (RoundBudget){6000, 2000, 200};
     return (RoundBudget){2500, 200, 200};
+}
+
+/* Reductions that share a batch share the cost of starting the tools too. */
+static RoundBudget budget_for(const Interestingness *criteria, uint32_t sharers) {
+    RoundBudget budget = budget_alone(criteria);
+    if (verdict_blames_code(criteria->verdict))
+        budget.startup_cost /= sharers;
+    return budget;
 }
 
 Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *kernel) {
@@ -104,60 +117,54 @@ static bool grade_winner(const Interestingness *criteria, Arena *arena, const Ro
     return true;
 }
 
-static bool run_round(Reducer *reducer, const ReduceState *state, Arena *arena, bool *is_over,
-                      Error *err) {
-    CandidateBuilder builder = {state, &reducer->criteria, reducer->keeps_dead_code};
-    RoundBudget budget = budget_for(&reducer->criteria);
-    Round round = round_plan(arena, &builder, &reducer->history, &budget);
-    if (stop_requested())
-        return FAIL(err, "interrupted");
-    Judgement *judgements = ARENA_ARRAY(arena, Judgement, round.kernels.count);
-    bool *interesting = ARENA_ARRAY(arena, bool, round.kernels.count);
-    if (!interestingness_test(&reducer->criteria, arena, round.kernels.items, round.kernels.count,
-                              false, judgements, interesting, err) ||
-        !grade_winner(&reducer->criteria, arena, &round, judgements, interesting, err))
+static bool report_progress(const Reducer *reducer, bool has_shrunk, Error *err) {
+    const ReduceOptions *options = reducer->criteria.options;
+    Reduction so_far = result_of(reducer, reducer->generations.count - 1);
+    *reducer->result = so_far;
+    return !options->progress || options->progress(options->context, &so_far, has_shrunk, err);
+}
+
+static bool begin_generation(Reducer *reducer, const Kernel *kernel, const Judgement *judgement,
+                             Error *err) {
+    adopt(reducer, kernel, judgement);
+    arena_free(&reducer->state_arena);
+    reducer->state = reduce_state_analyse(&reducer->state_arena, &reducer->current,
+                                          &reducer->judgement, reducer->criteria.max_steps);
+    remember(reducer, &reducer->state);
+    return report_progress(reducer, true, err);
+}
+
+static CandidateSet plan_round(Reducer *reducer, Arena *arena, uint32_t sharers) {
+    CandidateBuilder builder = {&reducer->state, &reducer->criteria, reducer->keeps_dead_code};
+    RoundBudget budget = budget_for(&reducer->criteria, sharers);
+    reducer->round = round_plan(arena, &builder, &reducer->history, &budget);
+    uint32_t count = reducer->round.kernels.count;
+    return (CandidateSet){&reducer->criteria, reducer->round.kernels.items, count,
+                          ARENA_ARRAY(arena, Judgement, count), ARENA_ARRAY(arena, bool, count)};
+}
+
+static bool end_round(Reducer *reducer, const CandidateSet *tested, Error *err) {
+    const Round *round = &reducer->round;
+    if (!grade_winner(&reducer->criteria, round->arena, round, tested->judgements,
+                      tested->interesting, err))
         return false;
-    reducer->rounds += round.kernels.count > 0;
+    reducer->rounds += round->kernels.count > 0;
     uint32_t most_rounds = reducer->criteria.options->most_rounds;
-    *is_over = !round.candidates.count || (most_rounds && reducer->rounds >= most_rounds);
-    reducer->candidates += round.kernels.count;
-    const Candidate *winner = round_record(&round, interesting, &reducer->history);
+    reducer->is_over = !round->candidates.count || (most_rounds && reducer->rounds >= most_rounds);
+    reducer->candidates += round->kernels.count;
+    const Candidate *winner = round_record(round, tested->interesting, &reducer->history);
     bool is_remade = winner && pass_of(winner->edits.items)->kind == PASS_ALONE;
     bool needs_dead_code =
-        !winner && !reducer->keeps_dead_code && dce_has_failed(&round, interesting);
+        !winner && !reducer->keeps_dead_code && dce_has_failed(round, tested->interesting);
     if (is_remade || needs_dead_code) {
         reducer->keeps_dead_code = needs_dead_code;
         history_forget_failures(&reducer->history);
     }
-    assert(!winner || size_compare(&winner->size, &state->size) < 0);
-    if (winner)
-        adopt(reducer, &round.kernels.items[winner->kernel], &judgements[winner->kernel]);
-    return true;
-}
-
-static bool report_progress(const Reducer *reducer, bool has_shrunk, Error *err) {
-    const ReduceOptions *options = reducer->criteria.options;
-    Reduction so_far = result_of(reducer, reducer->generations.count - 1);
-    return !options->progress || options->progress(options->context, &so_far, has_shrunk, err);
-}
-
-/* Runs rounds until the kernel shrinks, or nothing is left to try. */
-static bool run_generation(Reducer *reducer, bool *is_over, Error *err) {
-    Arena lasting = {0};
-    ReduceState state = reduce_state_analyse(&lasting, &reducer->current, &reducer->judgement,
-                                             reducer->criteria.max_steps);
-    uint32_t generation = reducer->history.generation;
-    remember(reducer, &state);
-    bool ok = report_progress(reducer, true, err);
-    while (ok && !*is_over && generation == reducer->history.generation) {
-        Arena scratch = {0};
-        ok = run_round(reducer, &state, &scratch, is_over, err) &&
-             (*is_over || generation != reducer->history.generation ||
-              report_progress(reducer, false, err));
-        arena_free(&scratch);
-    }
-    arena_free(&lasting);
-    return ok;
+    if (!winner)
+        return reducer->is_over || report_progress(reducer, false, err);
+    assert(size_compare(&winner->size, &reducer->state.size) < 0);
+    return begin_generation(reducer, &round->kernels.items[winner->kernel],
+                            &tested->judgements[winner->kernel], err);
 }
 
 static bool confirm(Reducer *reducer, Reduction *result, Error *err) {
@@ -201,25 +208,74 @@ static bool choose_result(Reducer *reducer, Reduction *result, Error *err) {
     return true;
 }
 
-bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
-                   const ReduceOptions *options, Reduction *result, Error *err) {
+static bool start_reducer(Reducer *reducer, ReduceTask *task, Error *err) {
+    const ReduceOptions *options = &task->options;
     assert((options->judge != NULL) != (options->command != NULL));
-    Reducer reducer = {arena};
-    Judgement first = judgement ? *judgement : (Judgement){VERDICT_MISCOMPILE};
-    Module retargeted = *kernel->module;
+    Judgement first = options->judge ? task->judgement : (Judgement){VERDICT_MISCOMPILE};
+    Module retargeted = *task->kernel.module;
     if (options->judge)
         retargeted.arch = judge_target(options->judge)->arch;
-    Kernel start = {&retargeted, {kernel->launches.items + first.launch, 1, 1}};
+    Kernel start = {&retargeted, {task->kernel.launches.items + first.launch, 1, 1}};
     first.launch = 0;
-    *result = (Reduction){0};
-    if (!interestingness_init(arena, options, &start, &first, &reducer.criteria, err))
+    return interestingness_init(reducer->arena, options, &start, &first, &reducer->criteria, err) &&
+           begin_generation(reducer, &start, &first, err);
+}
+
+typedef LIST(Reducer *) ReducerList;
+
+/* One round of each. Those that end with it are confirmed at once, while the runner still
+ * remembers their code, and leave the list. */
+static bool run_rounds(ReducerList *active, Arena *arena, Error *err) {
+    CandidateSet *sets = ARENA_ARRAY(arena, CandidateSet, active->count);
+    uint32_t sharers = 0, kept = 0;
+    LIST_EACH(reducer, active) {
+        sharers += verdict_blames_code((*reducer)->criteria.verdict);
+    }
+    for (uint32_t i = 0; i < active->count; i++)
+        sets[i] = plan_round(active->items[i], arena, sharers);
+    if (stop_requested())
+        return FAIL(err, "interrupted");
+    if (!interestingness_test_sets(arena, sets, active->count, err))
         return false;
-    adopt(&reducer, &start, &first);
+    for (uint32_t i = 0; i < active->count; i++) {
+        Reducer *reducer = active->items[i];
+        if (!end_round(reducer, &sets[i], err) ||
+            (reducer->is_over && !choose_result(reducer, reducer->result, err)))
+            return false;
+        if (!reducer->is_over)
+            active->items[kept++] = reducer;
+    }
+    active->count = kept;
+    return true;
+}
+
+bool reduce_kernels(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err) {
+    Reducer *reducers = ARENA_ARRAY(arena, Reducer, count);
+    ReducerList active = {0};
     bool ok = true;
-    for (bool is_over = false; ok && reducer.generations.count < reducer.history.generation;)
-        ok = run_generation(&reducer, &is_over, err);
-    *result = result_of(&reducer, reducer.generations.count - 1);
-    ok = ok && choose_result(&reducer, result, err);
-    arena_free(&reducer.history.arena);
+    for (uint32_t i = 0; i < count; i++) {
+        assert(tasks[i].options.judge == tasks->options.judge);
+        tasks[i].result = (Reduction){0};
+        reducers[i] = (Reducer){arena, .result = &tasks[i].result};
+        ok = ok && start_reducer(&reducers[i], &tasks[i], err);
+        LIST_PUSH(arena, &active, &reducers[i]);
+    }
+    while (ok && active.count) {
+        Arena scratch = {0};
+        ok = run_rounds(&active, &scratch, err);
+        arena_free(&scratch);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        arena_free(&reducers[i].history.arena);
+        arena_free(&reducers[i].state_arena);
+    }
+    return ok;
+}
+
+bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
+                   const ReduceOptions *options, Reduction *result, Error *err) {
+    ReduceTask task = {*kernel, judgement ? *judgement : (Judgement){0}, *options};
+    bool ok = reduce_kernels(arena, &task, 1, err);
+    *result = task.result;
     return ok;
 }

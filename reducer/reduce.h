@@ -32,8 +32,18 @@ typedef struct ReduceOptions {
     void *context;
 } ReduceOptions;
 
-/* `judgement` is the kernel's, and blames the compiler; it is NULL with a command.
- * On failure, as when a stop is requested, `result` still has the smallest kernel found. */
+typedef struct ReduceTask {
+    Kernel kernel;
+    Judgement judgement; /* the kernel's, which blames the compiler; unused with a command */
+    ReduceOptions options;
+    Reduction result;
+} ReduceTask;
+
+/* All tasks have one judge, and their rounds share its batches. A confirmed result's judgement has
+ * its code. On failure, as when a stop is requested, each result still has the smallest kernel
+ * found, unless its text is empty. */
+bool reduce_kernels(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err);
+/* The same for one kernel. `judgement` is NULL with a command. */
 bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
                    const ReduceOptions *options, Reduction *result, Error *err);
 /* A kernel as a file, with its launch line. */
