@@ -1,9 +1,11 @@
 /* Running a compiled kernel, and replaying a mismatch to see how far it can be trusted. */
 #include <assert.h>
+#include <string.h>
 
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/judge/ptx_runner.h"
+#include "oracle/judge/rerun.h"
 
 enum {
     /* One instruction can become a loop of thousands, as i128 division does at -O0.
@@ -229,4 +231,48 @@ bool case_agrees(Judge *judge, const TestCase *test, bool *agrees, Error *err) {
     *agrees = ok && verdict_matches(run.comparison.verdict);
     arena_free(&scratch);
     return ok;
+}
+
+bool judge_load_code(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
+                     LoadedCode *code, Error *err) {
+    const Launch *launch = &kernel->launches.items[judgement->launch];
+    uint32_t entry = module_find_kernel(kernel->module, launch->kernel, err);
+    if (entry == NO_INDEX)
+        return false;
+    *code = (LoadedCode){judge, &kernel->module->functions.items[entry], ""};
+    const CompiledCode *kept = &judgement->code;
+    if (kept->image.data) {
+        code->prefix =
+            arena_substring(arena, kept->symbol, strlen(kept->symbol) - strlen(code->entry->name));
+        return judge_load(judge, kept->image, err);
+    }
+    Pipeline pipeline;
+    Build build;
+    if (!judge_build(judge, arena, kernel, &pipeline, &build, err))
+        return false;
+    return build.status == BUILD_OK
+               ? judge_load(judge, build.outputs[pipeline.count - 1], err)
+               : FAIL(err, "the compiler fails on this kernel only some of the time");
+}
+
+bool judge_rerun(const LoadedCode *code, Arena *arena, const Launch *launch,
+                 const Outcome *expected, uint64_t junk, Judgement *judgement, Error *err) {
+    Judge *judge = code->judge;
+    const char *entry = code->entry->name;
+    Launch fitted = *launch;
+    Outcome outcome = *expected;
+    const char *refusal =
+        judge->runner->fit_launch ? judge->runner->fit_launch(arena, code->entry, &fitted) : NULL;
+    if (refusal) {
+        *judgement = (Judgement){VERDICT_UNSUPPORTED, .detail = refusal, .expected = outcome};
+        return true;
+    }
+    TestCase test = {NULL, &entry, &fitted, &outcome, code->prefix, judgement, .is_quick = true};
+    RunRequest request = request_for(judge, arena, &test, 0);
+    request.junk = junk;
+    Run run;
+    if (!run_once(judge, arena, expected, &request, &run, err))
+        return false;
+    record(judge, &test, 0, &run);
+    return true;
 }

@@ -51,6 +51,8 @@ typedef struct ReferenceOptions {
     Alternatives *alternatives;          /* PTX only; NULL to consider none */
     bool may_fold_math; /* IR only: libdevice's math may be off by REFERENCE_FOLDING_ULPS */
     void (*observe)(void *context, const Observation *observation);
+    /* May give the variable other bits, before they are observed. Returns whether it did. */
+    bool (*alter)(void *context, const Observation *observation, Uint128 *bits);
     /* IR only: each access that has passed its checks, but for those of inline PTX. */
     void (*observe_access)(void *context, const Access *access, MemoryRef bytes);
     void *context;

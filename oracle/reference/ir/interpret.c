@@ -327,7 +327,7 @@ uint32_t ir_resume(void *context, Thread *thread, uint32_t budget) {
     if (!state->frame &&
         !enter(run, run->kernel, run->arguments, NULL, run->kernel->function->line))
         return 0;
-    bool is_observed = run->options->observe;
+    bool is_observed = run->options->observe || run->options->alter;
     for (uint32_t done = 1; done <= budget; done++) {
         assert(state->frame);
         Frame *frame = state->frame;

@@ -108,7 +108,8 @@ bool ir_finish_op(const Run *run, const Op *op, const Frame *frame) {
         if (!ir_keep_promises(run, &promises, results, instr->line))
             return false;
     }
-    bool is_observed = run->options->observe && frame->code->module == run->module;
+    const ReferenceOptions *options = run->options;
+    bool is_observed = (options->observe || options->alter) && frame->code->module == run->module;
     for (uint32_t i = 0; is_observed && i < op->step.result.count; i++) {
         Bounds bounds;
         bool is_bounded = results[i].bounded && op->step.result.width &&
@@ -121,7 +122,15 @@ bool ir_finish_op(const Run *run, const Op *op, const Frame *frame) {
                                    .bits = results[i].bits,
                                    .exact = ir_is_exact(&results[i]),
                                    .bounds = is_bounded ? &bounds : NULL};
-        run->options->observe(run->options->context, &observation);
+        Uint128 bits;
+        if (options->alter && options->alter(options->context, &observation, &bits)) {
+            results[i] = ir_exact(bits);
+            observation.bits = bits;
+            observation.exact = true;
+            observation.bounds = NULL;
+        }
+        if (options->observe)
+            options->observe(options->context, &observation);
     }
     return true;
 }

@@ -25,6 +25,7 @@ PtxFragments *ptx_fragments_create(Arena *arena, Machine *machine, const Arch *a
     PtxFragments *fragments = ARENA_NEW(arena, PtxFragments);
     fragments->options = *options;
     fragments->options.observe = NULL;
+    fragments->options.alter = NULL;
     fragments->options.alternatives = NULL;
     fragments->run = (Run){.arena = arena,
                            .module = module_create(arena, &ptx_language, arch),

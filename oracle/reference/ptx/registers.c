@@ -33,7 +33,7 @@ void ptx_read_sources(const Run *run, const Frame *frame, const Op *op, Value *s
 
 uint32_t ptx_observe_register(const Run *run, const Thread *thread, const Op *op,
                               const Operand *variable, const Slot *slot) {
-    const Frame *frame = state_of(thread)->frame;
+    Frame *frame = state_of(thread)->frame;
     const Function *function = frame->code->function;
     bool is_wide = function->variables.items[variable->index].type->bits > 64;
     Value low = frame->slots[slot->index];
@@ -46,7 +46,17 @@ uint32_t ptx_observe_register(const Run *run, const Thread *thread, const Op *op
         .bits = (Uint128)high.bits << 64 | low.bits,
         .exact = ptx_is_plain(low) && ptx_is_plain(high),
     };
-    run->options->observe(run->options->context, &observation);
+    const ReferenceOptions *options = run->options;
+    Uint128 bits;
+    if (options->alter && options->alter(options->context, &observation, &bits)) {
+        observation.bits = bits;
+        observation.exact = true;
+        frame->slots[slot->index] = value_exact((uint64_t)bits);
+        if (is_wide)
+            frame->slots[slot->index + 1] = value_exact((uint64_t)(bits >> 64));
+    }
+    if (options->observe)
+        options->observe(options->context, &observation);
     return is_wide ? 2 : 1;
 }
 
@@ -72,7 +82,7 @@ void ptx_write_results(const Run *run, const Thread *thread, const Op *op, const
         if (slot->adjusts)
             *result = ptx_extend(*result, slot->width, slot->register_bits, slot->is_signed);
     }
-    if (run->options->observe)
+    if (run->options->observe || run->options->alter)
         observe_results(run, thread, op);
 }
 
