@@ -75,8 +75,7 @@ static bool prepare(Arena *arena, const AuditSettings *settings, const StringLis
                      .manifest.shard_count = 1,
                      .targets = target,
                      .judge = settings->judge.options,
-                     .ignores_known = settings->no_known,
-                     .triage_percent = 100},
+                     .ignores_known = settings->no_known},
         .agent = settings->agent,
         .agent_seconds =
             settings->agent_seconds > 0 ? settings->agent_seconds : DEFAULT_AGENT_SECONDS,

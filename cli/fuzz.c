@@ -82,7 +82,7 @@ static const Option options[] = {
     {"--stall-after", 0, "TIME", option_seconds, offsetof(FuzzSettings, stall_seconds),
      "warn of a worker that finishes nothing for this long (5m)"},
     {"--triage-share", 0, "PERCENT", option_count, offsetof(FuzzSettings, triage_percent),
-     "of the CPU time, for reducing and filing (28); 100 leaves nothing pending"},
+     "the most of the CPU time for reducing and filing (as much as it needs)"},
     {"--no-triage", 0, NULL, option_flag, offsetof(FuzzSettings, no_triage),
      "only confirm and save each divergence"},
     {"--no-known", 0, NULL, option_flag, offsetof(FuzzSettings, no_known),

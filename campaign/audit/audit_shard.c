@@ -7,6 +7,7 @@
 #include "campaign/run/job_run.h"
 #include "campaign/triage/triage_queue.h"
 #include "campaign/view/progress.h"
+#include "core/base/clock.h"
 
 #define SHARD_NAME "audit"
 
@@ -126,11 +127,12 @@ bool audit_shard_triage(AuditShard *audit, Error *err) {
     Arena scratch = {0};
     TriageQueue queue = triage_queue_create(&scratch, audit->options, &audit->shard);
     bool ok = true;
-    for (Job job; ok && triage_queue_take(&queue, HUGE_VAL, &job);) {
+    for (Job job; ok && triage_queue_take_rest(&queue, HUGE_VAL, 1, &job);) {
         AuditJob own = {audit, job};
+        double start = clock_now();
         ok = run_job(&scratch, &own, err);
         if (ok)
-            triage_queue_complete(&queue, &job, own.death ? NULL : &own.stats);
+            triage_queue_complete(&queue, &job, own.death ? NULL : &own.stats, clock_now() - start);
         ok = ok && commit(audit, &own.stats, err);
         stats_free(&own.stats);
     }

@@ -10,15 +10,18 @@ typedef enum JobKind {
     JOB_KIND_PROPOSAL, /* judge one kernel that an audit's agent proposed */
 } JobKind;
 
+enum { TRIAGE_JOB_MOST_FINDINGS = 64, FINDING_ID_SIZE = 64 };
+
 typedef struct Job {
     JobKind kind;
     uint32_t target; /* an index into the manifest's */
     uint32_t gpu;    /* a slot of the GpuPool, or NO_INDEX */
     Range positions; /* JOB_KIND_FUZZ: its kernels, in the target's stream */
     struct {
-        uint64_t number;    /* how many such jobs the target had before */
         double cpu_seconds; /* it starts no further reduction once it has used these */
         double deadline;    /* nor once clock_now passes this */
+        uint32_t count;
+        char ids[TRIAGE_JOB_MOST_FINDINGS][FINDING_ID_SIZE]; /* pending; no other job has them */
     } triage;
 } Job;
 

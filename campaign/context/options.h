@@ -27,7 +27,7 @@ typedef struct CampaignOptions {
     bool skips_triage, ignores_known, repeats_causes;
     bool finishes_triage;    /* at the end, however long that takes */
     KnownList known;         /* besides crashes/ */
-    uint32_t triage_percent; /* of the CPU time, at most; 0 for the default */
+    uint32_t triage_percent; /* of the CPU time, at most; 0 for as much as it needs */
     IndexList gpus;          /* those that may be used; empty for all */
     uint32_t repeat;         /* how often to rerun a divergence; 0 for the default */
     Guidance guidance;

@@ -16,8 +16,9 @@ enum {
     /* Jobs that fail in a row, for each worker, before the campaign gives up. */
     MOST_FAILURES = 3,
     MOST_DEATHS = 12,
-    /* How long after the time is up a job may still finish. */
+    /* How long after the time is up a job may still finish, and triage may go on. */
     OVERTIME_SECONDS = 5,
+    TRIAGE_OVERTIME_SECONDS = 120,
     DEFAULT_STALL_SECONDS = 300,
     STALLS_BEFORE_KILL = 3,
 };
@@ -33,6 +34,9 @@ typedef struct Supervisor {
     WorkerPool workers;
     Progress progress;
     double deadline;
+    double triage_deadline;   /* a triage job that is still running then is dropped */
+    bool triage_keeps_up;     /* rather than to a share */
+    bool has_dropped_fuzzing; /* a later run does those kernels again */
     double cpu_at_commit;
     uint32_t failures_in_a_row;
     Error last_problem, last_replacement;
@@ -50,7 +54,7 @@ static bool accept_job(Supervisor *supervisor, JobReport *report, Error *err) {
     Shard *shard = supervisor->shard;
     supervisor->failures_in_a_row = 0;
     if (report->job.kind == JOB_KIND_TRIAGE) {
-        triage_queue_complete(&supervisor->triage, &report->job, &report->stats);
+        triage_queue_complete(&supervisor->triage, &report->job, &report->stats, report->seconds);
     } else {
         job_queue_complete(&supervisor->jobs, &report->job, report->seconds);
         ranges_add(&shard->arena, &shard->done[report->job.target], report->job.positions);
@@ -71,7 +75,7 @@ static bool retry_job(Supervisor *supervisor, const JobReport *report, Error *er
     if (report->end == JOB_OUTDATED)
         supervisor->last_replacement = report->problem;
     if (report->job.kind == JOB_KIND_TRIAGE)
-        triage_queue_complete(&supervisor->triage, &report->job, NULL);
+        triage_queue_complete(&supervisor->triage, &report->job, NULL, report->seconds);
     else
         job_queue_put_back(&supervisor->jobs, &report->job);
     return true;
@@ -152,22 +156,55 @@ static void watch_for_stalls(Supervisor *supervisor) {
     }
 }
 
+/* How long a fuzzing job may take, so that triage still ends in time. What the job finds will need
+ * as much of the time as triage has had so far. */
+static double seconds_for_fuzzing(const Supervisor *supervisor) {
+    double seconds = supervisor->deadline - clock_now();
+    if (!supervisor->triage_keeps_up)
+        return seconds;
+    const CpuSeconds *cpu = &supervisor->shard->stats.cpu;
+    return (seconds - triage_queue_seconds_needed(&supervisor->triage)) *
+           (1 - cpu->triage / (cpu->total + 1));
+}
+
+static bool take_job(Supervisor *supervisor, uint32_t idle_workers, Job *job) {
+    TriageQueue *triage = &supervisor->triage;
+    double seconds = seconds_for_fuzzing(supervisor);
+    if (seconds > 0 && job_queue_has_kernels(&supervisor->jobs))
+        return triage_queue_take_due(triage, supervisor->triage_deadline, job) ||
+               job_queue_take(&supervisor->jobs, seconds, job);
+    return supervisor->triage_keeps_up
+               ? triage_queue_take_rest(triage, supervisor->triage_deadline, idle_workers, job)
+               : triage_queue_take_due(triage, supervisor->triage_deadline, job);
+}
+
 static bool assign_jobs(Supervisor *supervisor, Error *err) {
+    WorkerPool *workers = &supervisor->workers;
     Job job;
-    double seconds_left = supervisor->deadline - clock_now();
-    while (seconds_left > 0 &&
-           worker_pool_busy_count(&supervisor->workers) < supervisor->workers.size &&
-           (triage_queue_take(&supervisor->triage, supervisor->deadline, &job) ||
-            (!supervisor->triage.is_draining &&
-             job_queue_take(&supervisor->jobs, seconds_left, &job))))
-        if (!choose_gpu(supervisor, &job, err) ||
-            !worker_pool_assign(&supervisor->workers, &job, err))
+    for (uint32_t idle = workers->size - worker_pool_busy_count(workers);
+         idle && take_job(supervisor, idle, &job); idle--)
+        if (!choose_gpu(supervisor, &job, err) || !worker_pool_assign(workers, &job, err))
             return false;
     return true;
 }
 
+static void drop_late_fuzzing(Supervisor *supervisor) {
+    WorkerPool *workers = &supervisor->workers;
+    if (clock_now() < supervisor->deadline + OVERTIME_SECONDS)
+        return;
+    for (Worker *worker = workers->items; worker < workers->items + workers->size; worker++) {
+        if (!worker->busy || worker->job.kind != JOB_KIND_FUZZ)
+            continue;
+        if (worker->job.gpu != NO_INDEX)
+            gpu_pool_release(supervisor->gpus, worker->job.gpu, false);
+        worker_stop(worker);
+        supervisor->has_dropped_fuzzing = true;
+    }
+}
+
 static bool supervise(Supervisor *supervisor, Error *err) {
-    while (!stop_requested() && clock_now() < supervisor->deadline + OVERTIME_SECONDS) {
+    while (!stop_requested() && clock_now() < supervisor->triage_deadline + OVERTIME_SECONDS) {
+        drop_late_fuzzing(supervisor);
         if (!assign_jobs(supervisor, err))
             return false;
         if (!worker_pool_busy_count(&supervisor->workers))
@@ -188,14 +225,15 @@ static bool supervise(Supervisor *supervisor, Error *err) {
 /* Pending findings that no state lists. This waits until every job has ended, since a job that is
  * running, or will be run again, counts its own. */
 static bool triage_uncounted(Supervisor *supervisor, Error *err) {
-    return stop_requested() || worker_pool_busy_count(&supervisor->workers) ||
+    return stop_requested() || supervisor->has_dropped_fuzzing ||
+           worker_pool_busy_count(&supervisor->workers) ||
            (triage_queue_adopt_uncounted(&supervisor->triage, err) &&
             commit(supervisor, &(Stats){0}, err) && supervise(supervisor, err));
 }
 
 static bool finish_triage(Supervisor *supervisor, Error *err) {
-    supervisor->triage.is_draining = true;
-    supervisor->deadline = HUGE_VAL;
+    supervisor->triage_keeps_up = true;
+    supervisor->triage_deadline = HUGE_VAL;
     supervisor->progress.seconds = 0;
     return supervise(supervisor, err);
 }
@@ -206,25 +244,25 @@ static double seconds_to_run(const CampaignOptions *options, const Shard *shard)
     return options->seconds > 0 ? MIN_OF(options->seconds, of_total) : of_total;
 }
 
-bool campaign_run(const CampaignOptions *options, Error *err) {
-    Arena arena = {0};
-    Shard shard;
+static bool run_shard(Arena *arena, const CampaignOptions *options, Shard *shard, JobQueue jobs,
+                      Error *err) {
     GpuPool gpus = {0};
-    bool ok = shard_open(&shard, options->folder, arena_printf(&arena, "%u", options->shard),
-                         options->manifest.targets.count, err) &&
-              corpus_add_seeds(options, err) && gpu_pool_start(&arena, options, &gpus, err);
+    bool ok = gpu_pool_start(arena, options, &gpus, err);
     if (ok) {
-        double seconds = seconds_to_run(options, &shard);
+        double seconds = seconds_to_run(options, shard), deadline = clock_now() + seconds;
+        bool keeps_up = !triage_has_share(options);
         Supervisor supervisor = {
             .options = options,
-            .shard = &shard,
-            .jobs = job_queue_create(&arena, options, &shard),
-            .triage = triage_queue_create(&arena, options, &shard),
+            .shard = shard,
+            .jobs = jobs,
+            .triage = triage_queue_create(arena, options, shard),
             .gpus = &gpus,
-            .workers = worker_pool_create(&arena, options, &gpus, shard.folder),
-            .progress = progress_start(&shard.stats, isinf(seconds) ? 0 : seconds),
-            .deadline = clock_now() + seconds,
-            .writer = shard_writer_start(options->folder, &shard),
+            .workers = worker_pool_create(arena, options, &gpus, shard->folder),
+            .progress = progress_start(&shard->stats, isinf(seconds) ? 0 : seconds),
+            .deadline = deadline,
+            .triage_deadline = deadline + (keeps_up ? TRIAGE_OVERTIME_SECONDS : 0),
+            .triage_keeps_up = keeps_up,
+            .writer = shard_writer_start(options->folder, shard),
         };
         ok = commit(&supervisor, &(Stats){0}, err) && supervise(&supervisor, err) &&
              (!options->finishes_triage || finish_triage(&supervisor, err)) &&
@@ -235,7 +273,24 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
         progress_end(&supervisor.progress);
     }
     gpu_pool_stop(&gpus);
+    return ok;
+}
+
+bool campaign_run(const CampaignOptions *options, Error *err) {
+    Arena arena = {0};
+    Shard shard;
+    bool ok = shard_open(&shard, options->folder, arena_printf(&arena, "%u", options->shard),
+                         options->manifest.targets.count, err) &&
+              corpus_add_seeds(options, err) &&
+              run_shard(&arena, options, &shard, job_queue_create(&arena, options, &shard), err);
     shard_close(&shard);
+    arena_free(&arena);
+    return ok;
+}
+
+bool campaign_triage(const CampaignOptions *options, Shard *shard, Error *err) {
+    Arena arena = {0};
+    bool ok = run_shard(&arena, options, shard, (JobQueue){0}, err);
     arena_free(&arena);
     return ok;
 }

@@ -4,8 +4,11 @@
 #ifndef LANESMITH_CAMPAIGN_RUN_CAMPAIGN_H
 #define LANESMITH_CAMPAIGN_RUN_CAMPAIGN_H
 #include "campaign/context/options.h"
+#include "campaign/store/shard.h"
 
 /* Shows its progress on standard error. Whatever the result, all that was committed stays. */
 bool campaign_run(const CampaignOptions *options, Error *err);
+/* The same with no fuzzing: it only triages the pending findings of a shard that is open. */
+bool campaign_triage(const CampaignOptions *options, Shard *shard, Error *err);
 
 #endif

@@ -21,6 +21,13 @@ JobQueue job_queue_create(Arena *arena, const CampaignOptions *options, const Sh
     return queue;
 }
 
+bool job_queue_has_kernels(const JobQueue *queue) {
+    for (uint32_t i = 0; i < queue->target_count; i++)
+        if (range_length(ranges_first_gap(&queue->targets[i].taken, queue->targets[i].length)))
+            return true;
+    return false;
+}
+
 static uint64_t job_size(const TargetJobs *target, double seconds_left) {
     double fitting = target->seconds_per_kernel > 0 ? seconds_left / target->seconds_per_kernel
                                                     : target->next_size;

@@ -22,8 +22,9 @@ typedef struct JobQueue {
     uint32_t largest_job;
 } JobQueue;
 
-/* It leaves out what the shard has done. */
+/* It leaves out what the shard has done. A zeroed queue has no kernels. */
 JobQueue job_queue_create(Arena *arena, const CampaignOptions *options, const Shard *shard);
+bool job_queue_has_kernels(const JobQueue *queue);
 /* A job without a GPU for the target that is furthest behind, small enough to end in time.
  * False if no kernel is left. */
 bool job_queue_take(JobQueue *queue, double seconds_left, Job *job);

@@ -164,6 +164,12 @@ void worker_kill(const Worker *worker) {
     kill(worker->pid, SIGKILL);
 }
 
+void worker_stop(Worker *worker) {
+    assert(worker->pid > 0);
+    kill(worker->pid, SIGTERM);
+    reap(worker, clock_now() + grace_seconds);
+}
+
 void worker_pool_stop(WorkerPool *pool) {
     for (uint32_t i = 0; i < pool->size; i++)
         if (pool->items[i].pid)

@@ -43,6 +43,8 @@ bool worker_pool_assign(WorkerPool *pool, const Job *job, Error *err);
 bool worker_pool_wait(WorkerPool *pool, double seconds, JobReport *report);
 /* worker_pool_wait then reports its job as lost. */
 void worker_kill(const Worker *worker);
+/* Ends it within a second or so. Its job is dropped, with no report. */
+void worker_stop(Worker *worker);
 /* Ends every worker within a second or so. Their unfinished jobs are dropped. */
 void worker_pool_stop(WorkerPool *pool);
 

@@ -64,8 +64,9 @@ static bool check_names(const Stats *stats, const char *state, Error *err) {
                path_is_plain_name(finding->kernel + strlen(folder))) ||
               FAIL(err, "%s names '%s', which is not in %s", state, finding->kernel, folder));
     }
-    LIST_EACH(id, &stats->resolved) {
-        ok = ok && check_name(*id, state, err);
+    LIST_EACH(resolution, &stats->resolved) {
+        ok = ok && check_name(resolution->id, state, err) &&
+             (!resolution->cause || check_name(resolution->cause, state, err));
     }
     arena_free(&scratch);
     return ok;
@@ -208,8 +209,8 @@ bool shards_list_findings(Arena *arena, const char *campaign_folder, const Store
                           StringList *ids, Error *err) {
     Map resolved = {0};
     LIST_EACH(stored, shards) {
-        LIST_EACH(id, &stored->shard.stats.resolved) {
-            map_put(arena, &resolved, *id, strlen(*id), 0);
+        LIST_EACH(resolution, &stored->shard.stats.resolved) {
+            map_put(arena, &resolved, resolution->id, strlen(resolution->id), 0);
         }
     }
     StringList names = {0};

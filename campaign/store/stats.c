@@ -101,8 +101,8 @@ void stats_add_finding(Stats *stats, const FindingSummary *finding) {
     *old = both;
 }
 
-void stats_resolve(Stats *stats, const char *id) {
-    LIST_PUSH(&stats->arena, &stats->resolved, keep(stats, id));
+void stats_resolve(Stats *stats, const char *id, const char *cause) {
+    LIST_PUSH(&stats->arena, &stats->resolved, (Resolution){keep(stats, id), keep(stats, cause)});
 }
 
 void stats_index_findings(Stats *stats) {
@@ -168,9 +168,9 @@ void stats_add(Stats *stats, const Stats *other) {
     LIST_EACH(series, &other->series) {
         stats_add_series(stats, series);
     }
-    LIST_EACH(id, &other->resolved) {
-        stats_drop_finding(stats, *id);
-        stats_resolve(stats, *id);
+    LIST_EACH(resolution, &other->resolved) {
+        stats_drop_finding(stats, resolution->id);
+        stats_resolve(stats, resolution->id, resolution->cause);
     }
     stats_add_results(stats, other);
 }

@@ -55,6 +55,12 @@ typedef struct Undecided {
     uint64_t seed; /* of one of them */
 } Undecided;
 
+/* What triage made of a pending finding. */
+typedef struct Resolution {
+    const char *id;
+    const char *cause; /* the finding that it is a hit of; NULL if it was dismissed */
+} Resolution;
+
 /* Zeroed, it is empty. It owns its strings. */
 typedef struct Stats {
     Arena arena;
@@ -63,7 +69,7 @@ typedef struct Stats {
     LIST(Series) series;
     LIST(FindingSummary) findings;
     LIST(Undecided) undecided;
-    StringList resolved; /* pending findings that triage has replaced, whose folders can go */
+    LIST(Resolution) resolved; /* pending findings that triage has replaced, whose folders can go */
     Map findings_by_id;
 } Stats;
 
@@ -71,7 +77,7 @@ void stats_add_series(Stats *stats, const Series *series);
 void stats_add_finding(Stats *stats, const FindingSummary *finding);
 void stats_drop_finding(Stats *stats, const char *id);
 /* Notes that triage has dealt with a pending finding. stats_add then drops that from the sum. */
-void stats_resolve(Stats *stats, const char *id);
+void stats_resolve(Stats *stats, const char *id, const char *cause);
 /* Call this after reordering or renaming the findings. */
 void stats_index_findings(Stats *stats);
 void stats_add_undecided(Stats *stats, const Undecided *undecided);

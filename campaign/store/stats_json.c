@@ -51,6 +51,16 @@ static json_t *undecided_json(const Undecided *undecided) {
                      "count", (json_int_t)undecided->count, "seed", json_wide(undecided->seed));
 }
 
+static void set_resolved(json_t *object, const Stats *stats) {
+    json_t *ids = json_array(), *causes = json_object();
+    LIST_EACH(resolution, &stats->resolved) {
+        json_array_append_new(ids, json_text(resolution->id));
+        json_object_set_new(causes, resolution->id, json_text(resolution->cause));
+    }
+    json_object_set_new(object, "resolved", ids);
+    json_object_set_new(object, "filed_under", causes);
+}
+
 void stats_to_json(const Stats *stats, json_t *object) {
     Series total = stats_total(stats);
     set_counts(object, &total);
@@ -73,10 +83,7 @@ void stats_to_json(const Stats *stats, json_t *object) {
     json_object_set_new(object, "findings", findings);
     json_object_set_new(object, "undecided", all_undecided);
     if (stats->resolved.count)
-        json_object_set_new(object, "resolved", json_array());
-    LIST_EACH(id, &stats->resolved) {
-        json_array_append_new(json_object_get(object, "resolved"), json_text(*id));
-    }
+        set_resolved(object, stats);
 }
 
 /* Borrowed: a Stats copies what it keeps. */
@@ -171,7 +178,7 @@ bool stats_add_json(Stats *stats, const json_t *object) {
         const char *id = json_string_value(resolved);
         if (!id)
             return false;
-        stats_resolve(stats, id);
+        stats_resolve(stats, id, text_at(json_object_get(object, "filed_under"), id));
     }
     uint64_t peak = json_member_count(object, "worker_peak_bytes");
     stats->worker_peak_bytes = MAX_OF(stats->worker_peak_bytes, peak);

@@ -12,8 +12,9 @@
 
 #define LOG_FILE "triaged"
 
-/* NULL unless the finding is pending. Steering can give one seed, and so one id, two kernels. */
-static const char *log_line(Arena *arena, const char *campaign_folder, const char *id) {
+/* A line is "ID HASH", and then " CAUSE" unless it was dismissed. The first two are its key, since
+ * steering can give one seed, and so one id, two kernels. NULL unless the finding is pending. */
+static const char *log_key(Arena *arena, const char *campaign_folder, const char *id) {
     StoredFinding finding;
     Bytes text;
     Error ignored;
@@ -68,19 +69,38 @@ bool triaged_remove(const char *campaign_folder, const char *id, const char *dra
     return ok;
 }
 
+static bool clear_resolved(Arena *arena, const char *campaign_folder, const Shard *shard,
+                           const Resolution *resolution, Error *err) {
+    const char *key = log_key(arena, campaign_folder, resolution->id), *cause = resolution->cause;
+    if (!key)
+        return true;
+    const char *line = arena_printf(arena, "%s%s%s\n", key, cause ? " " : "", cause ? cause : "");
+    return file_append(path_join(arena, shard->folder, LOG_FILE), bytes_of_string(line), err) &&
+           triaged_remove(campaign_folder, resolution->id, shard->folder, err);
+}
+
 bool triaged_clear_resolved(const char *campaign_folder, Shard *shard, Error *err) {
     Arena scratch = {0};
     bool ok = true;
-    LIST_EACH(id, &shard->stats.resolved) {
-        const char *line = log_line(&scratch, campaign_folder, *id);
-        if (ok && line)
-            ok = file_append(path_join(&scratch, shard->folder, LOG_FILE),
-                             bytes_of_string(arena_printf(&scratch, "%s\n", line)), err) &&
-                 triaged_remove(campaign_folder, *id, shard->folder, err);
+    LIST_EACH(resolution, &shard->stats.resolved) {
+        ok = ok && clear_resolved(&scratch, campaign_folder, shard, resolution, err);
     }
     shard->stats.resolved.count = 0;
     arena_free(&scratch);
     return ok;
+}
+
+static void add_line(TriagedLog *log, const char *line) {
+    size_t id_length = strcspn(line, " ");
+    if (!line[id_length])
+        return;
+    size_t key_length = id_length + 1 + strcspn(line + id_length + 1, " ");
+    uint32_t at;
+    if (map_find(&log->index, line, key_length, &at))
+        return;
+    map_put(&log->arena, &log->index, line, key_length, log->lines.count);
+    map_put(&log->arena, &log->index, line, id_length, log->lines.count);
+    LIST_PUSH(&log->arena, &log->lines, line);
 }
 
 bool triaged_read(TriagedLog *log, const char *folder, Error *err) {
@@ -89,12 +109,7 @@ bool triaged_read(TriagedLog *log, const char *folder, Error *err) {
     if (file_exists(path) && !file_read(&log->arena, path, CAMPAIGN_MAX_FILE_BYTES, &text, err))
         return false;
     for (const char *line = text.data, *end; (end = strchr(line, '\n')); line = end + 1) {
-        size_t length = (size_t)(end - line);
-        uint32_t at;
-        if (map_find(&log->index, line, length, &at))
-            continue;
-        map_put(&log->arena, &log->index, line, length, log->lines.count);
-        LIST_PUSH(&log->arena, &log->lines, arena_substring(&log->arena, line, length));
+        add_line(log, arena_substring(&log->arena, line, (size_t)(end - line)));
     }
     return true;
 }
@@ -113,9 +128,18 @@ bool triaged_write(const TriagedLog *log, const char *campaign_folder, Error *er
 
 bool triaged_has(const TriagedLog *log, const char *campaign_folder, const char *id) {
     Arena scratch = {0};
-    const char *line = log->lines.count ? log_line(&scratch, campaign_folder, id) : NULL;
+    const char *key = log->lines.count ? log_key(&scratch, campaign_folder, id) : NULL;
     uint32_t at;
-    bool has = line && map_find(&log->index, line, strlen(line), &at);
+    bool has = key && map_find(&log->index, key, strlen(key), &at);
     arena_free(&scratch);
     return has;
+}
+
+bool triaged_find(const TriagedLog *log, const char *id, const char **cause) {
+    uint32_t at;
+    if (!map_find(&log->index, id, strlen(id), &at))
+        return false;
+    const char *space = strchr(log->lines.items[at] + strlen(id) + 1, ' ');
+    *cause = space && path_is_plain_name(space + 1) ? space + 1 : NULL;
+    return true;
 }

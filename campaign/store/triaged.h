@@ -1,6 +1,6 @@
 /* triaged.h: the pending findings that triage has dealt with. Each one's folder is removed, and a
- * line in a log stays. By that line `merge` knows not to bring the finding back from another copy.
- */
+ * line in a log stays, which names its cause. By that line `merge` knows not to bring the finding
+ * back from another copy. */
 #ifndef LANESMITH_CAMPAIGN_STORE_TRIAGED_H
 #define LANESMITH_CAMPAIGN_STORE_TRIAGED_H
 #include "campaign/store/shard.h"
@@ -16,7 +16,7 @@ bool triaged_remove(const char *campaign_folder, const char *id, const char *dra
 typedef struct TriagedLog {
     Arena arena;
     StringList lines;
-    Map index;
+    Map index; /* by id, and by id and kernel */
 } TriagedLog;
 
 /* Adds the log in a shard's or a campaign's folder, if it has one. */
@@ -24,5 +24,7 @@ bool triaged_read(TriagedLog *log, const char *folder, Error *err);
 bool triaged_write(const TriagedLog *log, const char *campaign_folder, Error *err);
 /* Whether the campaign's finding is pending, and the log has it with the same kernel. */
 bool triaged_has(const TriagedLog *log, const char *campaign_folder, const char *id);
+/* Whether the log has a finding of that id. `cause` is then as in Resolution. */
+bool triaged_find(const TriagedLog *log, const char *id, const char **cause);
 
 #endif

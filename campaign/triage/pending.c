@@ -16,7 +16,7 @@ static uint32_t read_progress(Arena *arena, const char *folder) {
     return is_read ? (uint32_t)count : 0;
 }
 
-bool pending_read(const Causes *causes, const char *id, PendingFinding *pending) {
+static bool read_pending(const Causes *causes, const char *id, PendingFinding *pending) {
     Arena *arena = causes->arena;
     *pending = (PendingFinding){arena_string(arena, id),
                                 finding_folder(arena, causes->ctx->options->folder, id)};
@@ -25,13 +25,26 @@ bool pending_read(const Causes *causes, const char *id, PendingFinding *pending)
     Error ignored;
     if (!finding_read(arena, pending->folder, stored, &ignored) || !stored->runner ||
         !string_equal(stored->runner, judge_runner_name(causes->judge)) ||
+        !string_equal(stored->compiler, context_judges(causes->ctx)->compiler) ||
         !kernel_file_load(arena, stored->kernel_path, &file, &ignored) ||
         !file.kernel.launches.count)
         return false;
     pending->text = file.kernel.original;
+    pending->as_stored = file.kernel;
     pending->indexed = indexed_kernel_create(arena, causes->judge, &file.kernel);
     pending->pattern_count = read_progress(arena, pending->folder);
     return true;
+}
+
+PendingList pending_read_job(const Causes *causes) {
+    const Job *job = &causes->ctx->job;
+    PendingList list = {0};
+    for (uint32_t i = 0; i < job->triage.count; i++) {
+        PendingFinding pending;
+        if (read_pending(causes, job->triage.ids[i], &pending))
+            LIST_PUSH(causes->arena, &list, pending);
+    }
+    return list;
 }
 
 bool pending_save_progress(const Causes *causes, const PendingFinding *pending, Error *err) {
@@ -49,7 +62,7 @@ bool pending_file(const Causes *causes, PendingFinding *pending, Stats *stats, E
     assert(pending->cause && !pending->is_closed);
     if (!cause_add_hit(causes, pending->cause, pending_as_hit(pending), stats, err))
         return false;
-    stats_resolve(stats, pending->id);
+    stats_resolve(stats, pending->id, pending->cause->id);
     pending->is_closed = true;
     return true;
 }
@@ -60,7 +73,7 @@ bool pending_dismiss(const Causes *causes, PendingFinding *pending, const Judgem
     const char *kept = arena_printf(causes->arena, "%s/" DISMISSED_FOLDER "/%s",
                                     ctx->options->folder, pending->id);
     count_undecided(causes->arena, pending->stored.target, judgement, pending->stored.seed, stats);
-    stats_resolve(stats, pending->id);
+    stats_resolve(stats, pending->id, NULL);
     pending->is_closed = true;
     return compiler_watch_check(&context_judges(ctx)->watch, err) &&
            folder_copy_missing(pending->folder, kept, ctx->shard_folder, err);

@@ -10,6 +10,8 @@ typedef struct PendingFinding {
     StoredFinding stored;
     Bytes text;
     IndexedKernel indexed;
+    /* With its `original` text, which `indexed` lacks. A user's kernel may show its bug only so. */
+    Kernel as_stored;
     bool is_closed; /* this job has done with it */
     /* What dedup.h has found. */
     Cause *cause;           /* that explains it; NULL until one does */
@@ -17,9 +19,12 @@ typedef struct PendingFinding {
     uint32_t pattern_count; /* how many of those patterns it had at the last try */
 } PendingFinding;
 
-/* False if it cannot be read, or was found on another runner: that this one agrees on the kernel
- * would prove nothing. */
-bool pending_read(const Causes *causes, const char *id, PendingFinding *pending);
+typedef LIST(PendingFinding) PendingList;
+
+/* Those of the job in hand; of `causes` it needs only the arena, the context and the judge.
+ * It leaves out any that cannot be read, or that another build or runner found: that this one
+ * agrees on the kernel would prove nothing. */
+PendingList pending_read_job(const Causes *causes);
 /* Keeps `pattern_count`, so that a later job need not compile the same kernels again. */
 bool pending_save_progress(const Causes *causes, const PendingFinding *pending, Error *err);
 Hit pending_as_hit(const PendingFinding *pending);

@@ -3,7 +3,6 @@
 #include <assert.h>
 
 #include "campaign/context/confirm.h"
-#include "campaign/store/shard.h"
 #include "campaign/triage/back_end.h"
 #include "campaign/triage/dedup.h"
 #include "campaign/triage/derive.h"
@@ -12,7 +11,6 @@
 #include "reducer/reduce.h"
 
 enum {
-    MOST_PENDING = 96,
     MOST_ATTEMPTS = 3,
     MOST_ROUNDS = 24,
     MOST_CRASH_ROUNDS = 100, /* candidates that crash cannot share a batch, so rounds are small */
@@ -20,7 +18,7 @@ enum {
 
 typedef struct Triage {
     Causes causes;
-    LIST(PendingFinding) pending;
+    PendingList pending;
     Stats *stats;
     double cpu_limit, deadline;
     BackEndCauses back_end;
@@ -28,28 +26,6 @@ typedef struct Triage {
 
 static bool has_time(const Triage *triage) {
     return worker_cpu_seconds() < triage->cpu_limit && clock_now() < triage->deadline;
-}
-
-/* Each job starts elsewhere in the list, so that none is passed over for good. */
-static bool read_pending(Triage *triage, Error *err) {
-    const WorkerContext *ctx = triage->causes.ctx;
-    const char *target = ctx->options->manifest.targets.items[ctx->job.target];
-    Shard shard;
-    LIST(const FindingSummary *) waiting = {0};
-    bool ok = shard_read(&shard, ctx->options->folder, path_name(ctx->shard_folder), err);
-    LIST_EACH(finding, &shard.stats.findings) {
-        if (finding->is_pending && string_equal(finding->target, target) &&
-            string_equal(finding->compiler, context_judges(ctx)->compiler))
-            LIST_PUSH(&shard.arena, &waiting, finding);
-    }
-    uint64_t first = ctx->job.triage.number * MOST_PENDING;
-    for (uint64_t i = 0; ok && i < waiting.count && triage->pending.count < MOST_PENDING; i++) {
-        PendingFinding pending;
-        if (pending_read(&triage->causes, waiting.items[(first + i) % waiting.count]->id, &pending))
-            LIST_PUSH(triage->causes.arena, &triage->pending, pending);
-    }
-    shard_close(&shard);
-    return ok;
 }
 
 static bool file_repeats(Triage *triage, Error *err) {
@@ -250,10 +226,10 @@ bool triage_run(const WorkerContext *ctx, const JudgeList *judges, Stats *stats,
                          .stats = stats,
                          .cpu_limit = cpu_limit,
                          .deadline = ctx->job.triage.deadline};
-        ok = read_pending(&triage, err) &&
-             (!triage.pending.count ||
-              (causes_load(&arena, ctx, judges->items[i], &triage.causes, err) &&
-               resolve_pending(&triage, err)));
+        triage.pending = pending_read_job(&triage.causes);
+        ok = !triage.pending.count ||
+             (causes_load(&arena, ctx, judges->items[i], &triage.causes, err) &&
+              resolve_pending(&triage, err));
         back_end_close(&triage.back_end);
         arena_free(&arena);
     }
