@@ -76,12 +76,18 @@ bool case_rerun_reference(const Judge *judge, Arena *arena, const TestCase *test
                           &ignored);
 }
 
+const Module *judge_read_output(const Judge *judge, Arena *arena, const Language *language,
+                                Bytes text) {
+    Source source = {"the compiler's output", text, &judge->target.arch};
+    Error ignored;
+    return language->read(arena, &source, &ignored);
+}
+
 bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
-                           const Language *language, Bytes text, Outcome *outcome) {
+                           const Module *module, Outcome *outcome) {
     uint32_t index = test->judgement->launch;
     Launch launch = test->kernel->launches.items[index];
     launch.kernel = arena_printf(arena, "%s%s", test->prefix, test->entries[index]);
-    Source source = {"the compiler's output", text, &judge->target.arch};
     const Outcome *expected = &test->expected[index];
     OutputVariableList variables = outcome_variables(arena, expected, test->prefix);
     ReferenceOptions options = {
@@ -92,7 +98,6 @@ bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *tes
         .is_concrete = true,
         .variables = &variables};
     Error err;
-    const Module *module = language->read(arena, &source, &err);
     if (!module || !run_for_target(judge, arena, module, &launch, options, outcome, &err))
         return false;
     outcome_as_compiled(outcome);

@@ -74,9 +74,12 @@ bool case_run_reference(Judge *judge, Arena *arena, TestCase *test, Error *err);
 /* Runs the judged launch again, for the same outputs. */
 bool case_rerun_reference(const Judge *judge, Arena *arena, const TestCase *test,
                           ReferenceOptions options, Outcome *outcome);
-/* Runs a stage's output, which is PTX or IR, in the reference. */
+/* A stage's output, which is PTX or IR; NULL if it cannot be read. */
+const Module *judge_read_output(const Judge *judge, Arena *arena, const Language *language,
+                                Bytes text);
+/* Runs such a module in the reference. Fails if it is NULL. */
 bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
-                           const Language *language, Bytes text, Outcome *outcome);
+                           const Module *module, Outcome *outcome);
 
 /* schedules.c */
 
@@ -138,6 +141,11 @@ bool case_run_control(Judge *judge, Arena *arena, const TestCase *test, Error *e
 /* The first stage whose output is wrong; NULL if that cannot be told. */
 const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *test,
                             const Pipeline *pipeline, const Build *build);
+/* The language in which the reference runs the stage's output; NULL if the runner takes it. */
+const Language *judge_interpreted_output(const Judge *judge, const Stage *stage);
+/* The verdict on the first launch in a module from judge_read_output. */
+Verdict case_judge_output(const Judge *judge, Arena *arena, const TestCase *test,
+                          const Module *module);
 
 /* control.c */
 

@@ -1,6 +1,8 @@
 /* Finds the stage of a pipeline that brought a bug in, by running what each stage wrote. */
+#include "core/ptx/ptx.h"
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
+#include "oracle/judge/ptx_runner.h"
 
 static bool brings_in_poison(Verdict verdict, const Outcome *expected, const Outcome *outcome) {
     return verdict == VERDICT_UNSUPPORTED && outcome->output_poison && !expected->output_poison;
@@ -25,7 +27,8 @@ const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *te
         const Stage *stage = &pipeline->stages[i];
         const char *name = stage->compiler.kind->name;
         Outcome outcome;
-        if (!case_interpret_output(judge, arena, test, stage->output, build->outputs[i], &outcome))
+        const Module *module = judge_read_output(judge, arena, stage->output, build->outputs[i]);
+        if (!case_interpret_output(judge, arena, test, module, &outcome))
             return NULL;
         Comparison comparison =
             compare_outcomes(judge, arena, launch, &judgement->expected, &outcome, true);
@@ -48,10 +51,14 @@ const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *te
     return pipeline->stages[pipeline->count - 1].compiler.kind->name;
 }
 
-static Verdict interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
-                                const Language *language, Bytes text) {
+const Language *judge_interpreted_output(const Judge *judge, const Stage *stage) {
+    return judge->runner == &ptx_runner && stage->output == &ptx_language ? NULL : stage->output;
+}
+
+Verdict case_judge_output(const Judge *judge, Arena *arena, const TestCase *test,
+                          const Module *module) {
     Outcome outcome;
-    if (!case_interpret_output(judge, arena, test, language, text, &outcome))
+    if (!case_interpret_output(judge, arena, test, module, &outcome))
         return VERDICT_UNSUPPORTED;
     Comparison comparison = compare_outcomes(judge, arena, test->kernel->launches.items,
                                              test->expected, &outcome, true);
@@ -76,8 +83,9 @@ bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *
         *verdict = verdict_of_failed_build(build);
     else if (build->declined.count)
         *verdict = VERDICT_REJECTED;
-    else if (stage->output)
-        *verdict = interpret_output(judge, arena, &test, stage->output, build->outputs[0]);
+    else if (judge_interpreted_output(judge, stage))
+        *verdict = case_judge_output(
+            judge, arena, &test, judge_read_output(judge, arena, stage->output, build->outputs[0]));
     else if (judge_load(judge, build->outputs[0], err) &&
              case_execute(judge, arena, &test, JUDGE_ORDERS, err))
         *verdict = judgement.verdict;

@@ -81,8 +81,7 @@ Bytes bug_stage_input(const Bug *bug, uint32_t stage) {
     return stage ? bug->build.outputs[stage - 1] : bug->source;
 }
 
-Presence bug_presence(const Bug *bug, Verdict verdict) {
-    Verdict original = bug->judgement.verdict;
+Presence verdict_presence(Verdict original, Verdict verdict) {
     if (verdict == original)
         return BUG_PRESENT;
     /* A weakened atomic does not explain a wrong value. */
@@ -92,6 +91,10 @@ Presence bug_presence(const Bug *bug, Verdict verdict) {
     bool alike = verdict_blames_code(verdict) && verdict_blames_code(original) &&
                  original != VERDICT_ATOMICITY;
     return alike ? BUG_PRESENT : BUG_UNDECIDED;
+}
+
+Presence bug_presence(const Bug *bug, Verdict verdict) {
+    return verdict_presence(bug->judgement.verdict, verdict);
 }
 
 bool bug_probe(const Bug *bug, Arena *arena, const Stage *stage, Probe *probe, Error *err) {

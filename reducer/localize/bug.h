@@ -25,7 +25,8 @@ Bytes bug_stage_input(const Bug *bug, uint32_t stage);
 
 typedef enum Presence { BUG_ABSENT, BUG_PRESENT, BUG_UNDECIDED } Presence;
 
-/* What another build's verdict says of this bug. */
+/* What another build's verdict says of a bug. */
+Presence verdict_presence(Verdict original, Verdict verdict);
 Presence bug_presence(const Bug *bug, Verdict verdict);
 
 typedef struct Probe {
