@@ -241,6 +241,24 @@ static Operand hide(Cursor *at, Operand value) {
     return hidden;
 }
 
+void ptx_copy_as_access(Cursor *at, const Instr *access, Operand value, Operand holder) {
+    bool is_load = access->result_count;
+    Operand to = is_load ? value : holder, from = is_load ? holder : value;
+    uint32_t held = holder.type->bits;
+    uint32_t bits = value.kind == OPERAND_VARIABLE
+                        ? cursor_function(at)->variables.items[value.index].type->bits
+                        : held;
+    if (bits == held) {
+        copy(at, to, from);
+        return;
+    }
+    char sign = access->types[0]->kind == TYPE_SIGNED ? 's' : 'u';
+    EMIT(at,
+         arena_printf(at->module->arena, "cvt.%c%u.%c%u", sign, is_load ? bits : held, sign,
+                      is_load ? held : bits),
+         to, from);
+}
+
 typedef struct ParamRegister {
     uint32_t symbol;
     int64_t offset;
@@ -271,20 +289,7 @@ static void turn_into_copies(Arena *scratch, Cursor *at, ParamRegisters *registe
     LIST_EACH(value, &values) {
         Operand holder = register_for(scratch, at, registers, place, type);
         place.offset += type->bits / 8;
-        Operand to = access.result_count ? **value : holder;
-        Operand from = access.result_count ? holder : **value;
-        uint32_t bits = (*value)->kind == OPERAND_VARIABLE
-                            ? cursor_function(at)->variables.items[(*value)->index].type->bits
-                            : type->bits;
-        if (bits == type->bits) {
-            copy(at, to, from);
-            continue;
-        }
-        char sign = access.types[0]->kind == TYPE_SIGNED ? 's' : 'u';
-        EMIT(at,
-             arena_printf(scratch, "cvt.%c%u.%c%u", sign, access.result_count ? bits : type->bits,
-                          sign, access.result_count ? type->bits : bits),
-             to, from);
+        ptx_copy_as_access(at, &access, **value, holder);
     }
 }
 
