@@ -1,5 +1,5 @@
 ; lanesmith: -t amdgpu:gfx942:O3 --block 1 --arg f16=0x4cc8 --arg f16=0x453a --arg u16[1]
-; InstCombine folds the negation of a product into the sum that uses it, and gives the product the sum's contract.
+; InstCombine folds the negation of a product or quotient into the sum that uses it, and gives the product or quotient the sum's flags, here contract.
 ; verdict: miscompile
 ; affects: 19.1.7 22.1.8 23.1.3
 ; control: amdgpu:gfx942:O0
