@@ -11,6 +11,7 @@
 #include "core/program/cxx_name.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/outputs.h"
+#include "oracle/reach/classify.h"
 
 enum { MOST_ROWS = 16, MOST_MESSAGE_BYTES = 4000, MOST_LAUNCH_BYTES = 2000 };
 enum { MOST_SIMPLE_INSTRUCTIONS = 60 };
@@ -135,6 +136,10 @@ static void write_summary(Page *page) {
     const char *versions = versions_describe(arena, &page->localization->versions);
     if (versions)
         text_printf(&page->text, "- Installed versions: %s.\n", quote_words(arena, versions));
+    const char *reach =
+        reach_describe(arena, reach_classify(arena, judge_target(bug->judge), &bug->kernel, false));
+    if (reach)
+        text_printf(&page->text, "- Reach: %s.\n", quote_words(arena, reach));
     if (bug->judgement.caveat)
         text_printf(&page->text, "- Why it is unconfirmed: %s\n",
                     quote_words(arena, bug->judgement.caveat));

@@ -9,6 +9,7 @@
 #include "campaign/triage/known.h"
 #include "core/base/file.h"
 #include "core/kernel_file/load.h"
+#include "oracle/reach/classify.h"
 #include "oracle/versions/survey.h"
 #include "reducer/localize/bisect/culprit.h"
 
@@ -95,6 +96,8 @@ bool cause_save(const Causes *causes, const Cause *cause, Hit first, const Kerne
                        .culprit = culprit.stage ? culprit_name(causes->arena, &culprit) : NULL,
                        .known = cause->known,
                        .disputed = entry.disputed};
+    finding.reach =
+        reach_classify(causes->arena, judge_target(causes->judge), kernel, entry.has_source);
     if (ctx->job.gpu != NO_INDEX || ctx->options->repeat) {
         if (!confirm_alone(ctx, causes->judge, causes->arena, kernel, &confirmed,
                            &finding.confirmation, err))

@@ -1,6 +1,6 @@
 #include "campaign/triage/ranked_status.h"
 
-#include "campaign/view/summary.h"
+#include "campaign/view/rank.h"
 
 bool ranked_status_read(const char *folder, CampaignStatus *status, Error *err) {
     bool ok = campaign_read_status(folder, status, err);

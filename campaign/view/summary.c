@@ -1,13 +1,12 @@
 #include "campaign/view/summary.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "campaign/store/finding.h"
-#include "core/base/file.h"
+#include "campaign/view/wording.h"
 
-enum { MOST_REASONS = 5, DETAIL_WIDTH = 110 };
+enum { MOST_REASONS = 5, DETAIL_WIDTH = 110, LINE_WIDTH = 300 };
 
 const char *duration_text(Arena *arena, double seconds) {
     uint64_t whole = seconds > 0 && seconds < 1e12 ? (uint64_t)(seconds + 0.5) : 0;
@@ -16,50 +15,6 @@ const char *duration_text(Arena *arena, double seconds) {
     if (whole < 3600)
         return arena_printf(arena, "%" PRIu64 "m%02" PRIu64 "s", whole / 60, whole % 60);
     return arena_printf(arena, "%" PRIu64 "h%02" PRIu64 "m", whole / 3600, whole / 60 % 60);
-}
-
-static bool is_fixed(const FindingSummary *finding) {
-    return versions_status(&finding->versions) == BUG_STATUS_FIXED;
-}
-
-static int compare_findings(const void *left, const void *right) {
-    const FindingSummary *a = left, *b = right;
-    const uint64_t keys[][2] = {
-        {a->is_pending, b->is_pending},
-        {a->disputed != NULL, b->disputed != NULL},
-        {a->suspect_gpu != NULL, b->suspect_gpu != NULL},
-        {a->known != NULL, b->known != NULL},
-        {is_fixed(a), is_fixed(b)},
-        {a->evidence == EVIDENCE_UNCONFIRMED, b->evidence == EVIDENCE_UNCONFIRMED},
-        {a->verdict, b->verdict},
-        {b->evidence, a->evidence},
-        {a->instructions, b->instructions},
-    };
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (keys[i][0] != keys[i][1])
-            return keys[i][0] < keys[i][1] ? -1 : 1;
-    return strcmp(a->id, b->id);
-}
-
-static int commonest_first(const void *left, const void *right) {
-    const Undecided *a = left, *b = right;
-    return a->count == b->count ? strcmp(a->reason, b->reason)
-                                : (a->count < b->count) - (a->count > b->count);
-}
-
-void rank_findings(Stats *stats) {
-    LIST_EACH(finding, &stats->findings) {
-        if (finding->known)
-            finding->entry = known_entry_named(&stats->arena, finding->known);
-        if (!finding->disputed)
-            finding->disputed = finding->entry.disputed;
-    }
-    if (stats->findings.count)
-        qsort(stats->findings.items, stats->findings.count, sizeof(FindingSummary),
-              compare_findings);
-    if (stats->undecided.count)
-        qsort(stats->undecided.items, stats->undecided.count, sizeof(Undecided), commonest_first);
-    stats_index_findings(stats);
 }
 
 void series_print(const Series *series, Text *out) {
@@ -73,16 +28,6 @@ void series_print(const Series *series, Text *out) {
         separator = ", ";
     }
     text_append_char(out, '\n');
-}
-
-const char *finding_plain_detail(Arena *arena, const FindingSummary *finding) {
-    const char *detail = finding->detail ? finding->detail : "";
-    if (!finding->caveat || !string_ends_with(detail, finding->caveat))
-        return detail;
-    size_t length = strlen(detail) - strlen(finding->caveat);
-    while (length && strchr(" ,;:", detail[length - 1]))
-        length--;
-    return arena_substring(arena, detail, length);
 }
 
 StringList summary_warnings(Arena *arena, const CampaignStatus *status) {
@@ -99,27 +44,41 @@ StringList summary_warnings(Arena *arena, const CampaignStatus *status) {
     return warnings;
 }
 
+/* A compiler's message may have many lines, which must not pass for the summary's own. */
+static void print_line(const char *opening, const char *text, Text *out) {
+    if (!text)
+        return;
+    size_t length = MIN_OF(strcspn(text, "\n"), LINE_WIDTH);
+    text_printf(out, "%s%.*s%s\n", opening, (int)length, text, text[length] ? " ..." : "");
+}
+
 static void print_finding(Arena *arena, const FindingSummary *finding, Text *out) {
-    text_printf(out, "  %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
+    print_line("  ", finding_heading(arena, finding), out);
+    print_line("      known as ", finding_known_as(arena, finding), out);
+    text_printf(out, "      %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
                 evidence_label(finding->verdict, finding->evidence), finding->instructions);
     if (finding->hits > 1)
         text_printf(out, ", %" PRIu64 " hits", finding->hits);
-    if (finding->suspect_gpu)
-        text_printf(out, ", SUSPECT HARDWARE: it fails only on %s", finding->suspect_gpu);
-    if (finding->is_pending)
-        text_append(out, ", pending triage");
-    if (finding->known)
-        text_printf(out, ", known as %s", finding->known);
-    if (finding->cause && verdict_blames_code(finding->verdict))
-        text_printf(out, "\n      depends on %s (%s)", finding->cause,
-                    finding->culprit ? finding->culprit : "stage unknown");
-    text_printf(out, "\n      %.*s\n", DETAIL_WIDTH, finding_plain_detail(arena, finding));
-    if (finding->versions.count)
-        text_printf(out, "      %s\n", versions_describe(arena, &finding->versions));
-    if (finding->caveat)
-        text_printf(out, "      unconfirmed: %s\n", finding->caveat);
-    if (finding->disputed)
-        text_printf(out, "      disputed: %s\n", finding->disputed);
+    text_append(out, finding->is_pending ? ", pending triage\n" : "\n");
+    print_line("      ", finding_detail(arena, finding), out);
+    print_line("      first wrong: ", finding->instruction, out);
+    print_line("      culprit: ", finding->culprit, out);
+    print_line("      reach: ", reach_describe(arena, finding->reach), out);
+    print_line("      ", finding_versions(arena, finding), out);
+    print_line("      unconfirmed: ", finding->caveat, out);
+    print_line("      disputed: ", finding->disputed, out);
+    print_line("      SUSPECT HARDWARE: it fails only on ", finding->suspect_gpu, out);
+}
+
+static void print_groups(Arena *arena, const Stats *stats, uint32_t shown, Text *out) {
+    for (uint32_t i = 0; i < shown; i++) {
+        const FindingSummary *finding = &stats->findings.items[i];
+        FindingGroup group = finding_group(finding);
+        if (!i || group != finding_group(finding - 1))
+            text_printf(out, "\n== %s (%u) ==\n", group_heading(group), group_size(stats, group));
+        text_append_char(out, '\n');
+        print_finding(arena, finding, out);
+    }
 }
 
 /* Pending findings rank last, and are mostly repeats: they are listed only if there are no others.
@@ -134,11 +93,15 @@ static void print_findings(Arena *arena, const Stats *stats, const char *folder,
     if (pending < count && most != UINT32_MAX)
         count -= pending;
     uint32_t shown = MIN_OF(count, most);
-    text_printf(out, "\n%u finding%s in %s%s\n", count, count == 1 ? "" : "s",
-                findings_folder(arena, folder),
-                shown < count ? arena_printf(arena, "; the first %u:", shown) : ":");
-    for (uint32_t i = 0; i < shown; i++)
-        print_finding(arena, &stats->findings.items[i], out);
+    text_printf(out, "\n%u finding%s in %s", count, count == 1 ? "" : "s",
+                findings_folder(arena, folder));
+    if (pending < stats->findings.count)
+        text_printf(out, ": %s", groups_describe(arena, stats));
+    text_append(out, ".\n");
+    print_groups(arena, stats, shown, out);
+    if (shown < count)
+        text_printf(out, "\n%u more rank lower; `lanesmith status --all` lists them.\n",
+                    count - shown);
     if (pending)
         text_printf(out,
                     "\nAwaiting triage: %u. Resuming with --triage-share 100 finishes it, given "
@@ -193,5 +156,11 @@ json_t *summary_json(const CampaignStatus *status) {
                                 "uncounted_findings", (json_int_t)status->uncounted.count);
     stats_to_json(&status->stats, summary);
     json_object_del(summary, "resolved");
+    json_t *listed;
+    JSON_EACH(listed, json_object_get(summary, "findings")) {
+        const FindingSummary *finding = &status->stats.findings.items[listed_at];
+        json_object_set_new(listed, "known_description", json_text(finding->entry.description));
+        json_object_set_new(listed, "fixed_in", json_text(finding_fixed_in(finding)));
+    }
     return summary;
 }

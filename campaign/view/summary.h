@@ -4,17 +4,11 @@
 #include "campaign/store/status.h"
 #include "core/base/text.h"
 
-/* Puts the findings in the order that a user should read them: new before known,
- * wrong values before crashes, hardware before emulated, then the smallest first.
- * Those that a vendor could dispute come next to last, and those that await triage last. */
-void rank_findings(Stats *stats);
-/* `folder` is the campaign's, as the user named it. */
+/* The findings must be ranked already. `folder` is the campaign's, as the user named it. */
 void summary_print(const CampaignStatus *status, const char *folder, uint32_t most_findings,
                    FILE *stream);
 json_t *summary_json(const CampaignStatus *status);
 
-/* Its detail without the caveat, which is shown apart. */
-const char *finding_plain_detail(Arena *arena, const FindingSummary *finding);
 /* Sentences on what the counters leave out. */
 StringList summary_warnings(Arena *arena, const CampaignStatus *status);
 /* One indented line. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "runners/compilers/installed.h"
+
 static const char *const presence_names[] = {
     [VERSION_UNKNOWN] = "unknown", [VERSION_SHOWS] = "shows", [VERSION_ABSENT] = "absent"};
 
@@ -146,7 +148,10 @@ VersionResults versions_from_json(Arena *arena, const json_t *versions) {
         for (VersionPresence each = 0; each < COUNT_OF(presence_names); each++)
             if (string_equal(presence, presence_names[each]))
                 result.presence = each;
-        LIST_PUSH(arena, &results, result);
+        /* Earlier releases listed the tested compiler last if it had no version. */
+        bool is_newest = result.presence == VERSION_SHOWS && !version_is_numbered(result.version);
+        uint32_t at = is_newest ? 0 : results.count;
+        LIST_INSERT(arena, &results, at, result);
     }
     return results;
 }

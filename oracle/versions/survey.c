@@ -198,7 +198,9 @@ static bool survey_all(Survey *survey, VersionResults *results, Error *err) {
     survey->target = target_of_compiler(judge_target(survey->judge), &blamed);
     uint32_t newer = 0;
     LIST_EACH(compiler, compilers_installed(target_compiler_kind(&survey->target))) {
+        /* Another build without a version could be older or newer, and so says nothing. */
         if (string_equal(compiler->version, blamed.version) ||
+            !version_is_numbered(compiler->version) ||
             is_frontend_missing(survey, &blamed, compiler))
             continue;
         VersionResult result = try_version(survey, compiler);

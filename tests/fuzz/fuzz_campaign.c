@@ -5,6 +5,7 @@
 #include "campaign/store/finding.h"
 #include "campaign/triage/bug_signature.h"
 #include "campaign/view/html.h"
+#include "campaign/view/rank.h"
 #include "campaign/view/summary.h"
 #include "core/base/file.h"
 #include "core/base/random.h"
