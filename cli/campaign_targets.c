@@ -36,7 +36,7 @@ static void keep_stored(Arena *arena, const char *folder, TargetList *targets) {
         if (has_target(arena, &stored, target))
             LIST_PUSH(arena, &kept, *target);
     }
-    if (kept.count == stored.targets.count)
+    if (kept.count && kept.count == stored.targets.count)
         *targets = kept;
 }
 

@@ -11,6 +11,7 @@
 #include "cli/upgrade_table.h"
 #include "core/base/file.h"
 #include "core/base/status_line.h"
+#include "core/base/stop.h"
 #include "oracle/check/prefetch.h"
 #include "oracle/input/triton.h"
 #include "oracle/versions/survey.h"
@@ -47,20 +48,17 @@ static const char *row_name(const Checker *checker, const char *path) {
 
 /* Something in the file is not judged. */
 static void report_problem(Checker *checker, const char *path, const char *message) {
+    const CheckListener *listener = checker->settings->listener;
+    if (stop_requested())
+        return;
     print_problem(message);
+    if (listener)
+        listener->on_problem(listener->context, path, message);
     size_t length = strlen(path);
     bool repeats_path =
         string_starts_with(message, path) && string_starts_with(message + length, ": ");
     upgrade_add_problem(&checker->upgrade, row_name(checker, path),
                         message + (repeats_path ? length + strlen(": ") : 0));
-}
-
-/* What follows a newline in a name could pass for a result of its own. */
-static const char *on_one_line(Arena *arena, const char *path) {
-    char *line = arena_string(arena, path);
-    for (char *at = line; (at = strchr(at, '\n'));)
-        *at = '?';
-    return line;
 }
 
 /* Only for a person, since it costs a compilation for each version: a script that reduces or
@@ -82,6 +80,11 @@ static void note_other_versions(const CheckSettings *settings, Arena *arena,
 
 static void show(Checker *checker, Arena *arena, const KernelCheck *checked) {
     const TargetResultList *results = &checked->results;
+    const CheckListener *listener = checker->settings->listener;
+    if (listener) {
+        listener->on_check(listener->context, arena, checked);
+        return;
+    }
     InputKernel named = checked->input;
     named.path = on_one_line(arena, input_name(arena, &named));
     upgrade_add(&checker->upgrade, row_name(checker, named.path), checked);
@@ -107,12 +110,14 @@ static ExitStatus check_inputs(Checker *checker, Arena *arena, const char *path,
     LIST_EACH(input, &file->inputs) {
         KernelCheck checked;
         Error err;
+        if (settings->listener)
+            settings->listener->before_judging(settings->listener->context, input);
         if (kernel_check_run(arena, &checker->pool, &settings->judge, input, settings->repeat,
                              &checked, &err)) {
             LIST_PUSH(arena, &all, checked);
         } else {
             report_problem(checker, path, err.message);
-            errors = STATUS_ERROR;
+            errors = stop_requested() ? STATUS_UNDECIDED : STATUS_ERROR;
         }
     }
     kernel_checks_sort(&all);
@@ -134,7 +139,9 @@ static ExitStatus check_inputs(Checker *checker, Arena *arena, const char *path,
 static ExitStatus fail_to_read(Checker *checker, Arena *arena, const char *path, const Error *err) {
     report_problem(checker, path, err->message);
     checker->unread++;
-    return checker->folder && !is_meant_as_kernel(arena, path) ? STATUS_UNDECIDED : STATUS_ERROR;
+    return stop_requested() || (checker->folder && !is_meant_as_kernel(arena, path))
+               ? STATUS_UNDECIDED
+               : STATUS_ERROR;
 }
 
 static void note_inapplicable(Checker *checker, Arena *arena, const char *path) {
@@ -172,7 +179,7 @@ static ExitStatus check_binary(Checker *checker, Arena *arena, const char *path)
         return fail_to_read(checker, arena, path, &err);
     ExitStatus worst = STATUS_DONE;
     bool any_applies = false, any_is_done = false;
-    for (uint32_t i = 0; i < binary.modules.count; i++) {
+    for (uint32_t i = 0; i < binary.modules.count && !stop_requested(); i++) {
         bool applies;
         status_line_enter("module", i, binary.modules.count, path);
         ExitStatus status = check_module(checker, path, &binary.modules.items[i], &applies);
@@ -199,9 +206,12 @@ static ExitStatus check_file(Checker *checker, Arena *arena, const char *name) {
     InputPath path;
     LoadedFile file;
     Error err;
-    if (!input_path_resolve(arena, name, &path, &err) ||
-        !input_load_all(arena, &path, &settings, &checker->settings->judge, &file, &err))
+    if (!input_path_resolve(arena, name, &path, &err))
         return fail_to_read(checker, arena, name, &err);
+    if (!input_load_all(arena, &path, &settings, &checker->settings->judge, &file, &err)) {
+        ExitStatus status = fail_to_read(checker, arena, name, &err);
+        return path.finding && path.finding->is_source ? STATUS_UNDECIDED : status;
+    }
     uint64_t before = checker->results;
     ExitStatus status = check_inputs(checker, arena, name, &file);
     if (!file.inputs.count && !file.problems.count)
@@ -230,7 +240,10 @@ static ExitStatus check_paths(Checker *checker, const StringList *paths) {
     if (paths->count > 1)
         prefetch(checker, paths);
     ExitStatus worst = STATUS_DONE;
+    const CheckListener *listener = checker->settings->listener;
     LIST_EACH(path, paths) {
+        if (stop_requested() || (listener && listener->skips(listener->context, *path)))
+            continue;
         Arena scratch = {0};
         bool is_table = !checker->folder && is_kernel_folder(&scratch, *path);
         status_line_enter("file", (uint32_t)(path - paths->items), paths->count, *path);
@@ -293,11 +306,11 @@ ExitStatus checker_run(const CheckSettings *settings, const StringList *paths) {
     status_line_start();
     ExitStatus worst = check_paths(&checker, paths);
     status_line_clear();
-    if (!settings->json)
+    if (!settings->json && !settings->listener)
         upgrade_table_print(&checker.upgrade);
     arena_free(&checker.upgrade.arena);
     judge_pool_close(&checker.pool);
-    if (worst != STATUS_DONE || checker.results)
+    if (worst != STATUS_DONE || checker.results || stop_requested())
         return worst;
     print_problem(settings->input.flags.launch.kernel
                       ? "nothing was judged: no kernel here has that name and is for these targets"

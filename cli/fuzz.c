@@ -1,5 +1,4 @@
 #include <inttypes.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -7,6 +6,7 @@
 
 #include "campaign/run/campaign.h"
 #include "campaign/triage/known_bugs.h"
+#include "cli/campaign_options.h"
 #include "cli/campaign_targets.h"
 #include "cli/focus.h"
 #include "cli/guidance.h"
@@ -14,7 +14,7 @@
 #include "core/base/random.h"
 #include "core/base/stop.h"
 
-enum { MOST_FINDINGS = 8, MAX_WORKERS = 1024, MAX_BATCH = 4096 };
+enum { MOST_FINDINGS = 8, MAX_BATCH = 4096 };
 
 typedef struct ShardChoice {
     uint32_t index, count; /* the count is 0 until a shard is chosen */
@@ -69,8 +69,7 @@ static const Option options[] = {
      "stop at this total, across resumes and shards"},
     {"--seed", 0, "N", option_number, offsetof(FuzzSettings, seed),
      "the same seed gives the same kernels (a random one)"},
-    {"--jobs", 'j', "N", option_count, offsetof(FuzzSettings, workers),
-     "workers (one for each core)"},
+    {"--jobs", 'j', "N", option_workers, offsetof(FuzzSettings, workers), WORKERS_HELP},
     {"--batch", 0, "N", option_count, offsetof(FuzzSettings, batch),
      "the most kernels that a worker takes at once (256)"},
     {"--shard", 0, "I/N", option_shard, offsetof(FuzzSettings, shard),
@@ -85,10 +84,8 @@ static const Option options[] = {
      "the most of the CPU time for reducing and filing (as much as it needs)"},
     {"--no-triage", 0, NULL, option_flag, offsetof(FuzzSettings, no_triage),
      "only confirm and save each divergence"},
-    {"--no-known", 0, NULL, option_flag, offsetof(FuzzSettings, no_known),
-     "start without the causes in crashes/"},
-    {"--known", 0, "DIR", option_strings, offsetof(FuzzSettings, known),
-     "more known causes: a campaign, or a folder of reduced kernels"},
+    {"--no-known", 0, NULL, option_flag, offsetof(FuzzSettings, no_known), NO_KNOWN_HELP},
+    {"--known", 0, "DIR", option_strings, offsetof(FuzzSettings, known), KNOWN_HELP},
     {"--fail-on-new", 0, NULL, option_flag, offsetof(FuzzSettings, fail_on_new),
      "finish triage, and exit with 1 if a cause is not known"},
     {"--no-avoid", 0, NULL, option_flag, offsetof(FuzzSettings, no_avoid),
@@ -121,11 +118,6 @@ static bool shard_from_slurm(ShardChoice *shard, Error *err) {
     return true;
 }
 
-static uint32_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
-}
-
 static const char *fresh_folder(Arena *arena) {
     char stamp[sizeof "yyyymmdd-hhmmss"];
     time_t now = time(NULL);
@@ -140,8 +132,8 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         return false;
     if (shard.count && !settings->folder)
         return FAIL(err, "a shard needs -o DIR, the folder that the shards share");
-    if (settings->workers > MAX_WORKERS || settings->batch > MAX_BATCH)
-        return FAIL(err, "-j is at most %d, and --batch %d", MAX_WORKERS, MAX_BATCH);
+    if (settings->batch > MAX_BATCH)
+        return FAIL(err, "--batch is at most %d", MAX_BATCH);
     if (settings->triage_percent > 100)
         return FAIL(err, "--triage-share is a percentage, from 1 to 100");
     if (settings->fail_on_new && settings->no_triage)
@@ -175,7 +167,7 @@ static bool prepare(Arena *arena, const FuzzSettings *settings, CampaignOptions 
         .batch = settings->batch,
         .repeat = settings->repeat,
         .shard = shard.index,
-        .workers = settings->workers ? settings->workers : usable_cores(),
+        .workers = workers_or_default(settings->workers),
         .kernels = settings->kernels,
         .seconds = settings->seconds,
         .total_seconds = settings->total_seconds,

@@ -10,6 +10,7 @@ extern const Command gen_command;
 extern const Command run_command;
 extern const Command check_command;
 extern const Command fuzz_command;
+extern const Command triage_command;
 extern const Command reduce_command;
 extern const Command status_command;
 extern const Command localize_command;
@@ -20,13 +21,9 @@ extern const Command record_command;
 extern const Command replay_command;
 
 static const Command *const commands[] = {
-    &doctor_command, &gen_command,
-    &run_command,    &check_command,
-    &fuzz_command,   &reduce_command,
-    &status_command, &localize_command,
-    &report_command, &merge_command,
-    &audit_command,  &record_command,
-    &replay_command, NULL,
+    &doctor_command, &gen_command,    &run_command,    &check_command,    &fuzz_command,
+    &triage_command, &reduce_command, &status_command, &localize_command, &report_command,
+    &merge_command,  &audit_command,  &record_command, &replay_command,   NULL,
 };
 
 static void print_usage(FILE *stream) {

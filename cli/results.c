@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/kernel_verdicts.h"
 #include "core/program/unmodelled.h"
@@ -27,6 +28,13 @@ ExitStatus results_status(const TargetResultList *results) {
                                                                                 : STATUS_UNDECIDED);
     }
     return status;
+}
+
+const char *on_one_line(Arena *arena, const char *name) {
+    char *line = arena_string(arena, name);
+    for (char *at = line; (at = strchr(at, '\n'));)
+        *at = '?';
+    return line;
 }
 
 static const char *retargeted_from(Arena *arena, const InputKernel *input,

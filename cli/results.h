@@ -8,6 +8,8 @@ ExitStatus results_status(const TargetResultList *results);
 /* A compiler's bug outranks what is undecided, and an error outranks both. */
 ExitStatus status_worse(ExitStatus a, ExitStatus b);
 
+/* What follows a newline in a name could pass for a result of its own. */
+const char *on_one_line(Arena *arena, const char *name);
 void result_print(const InputKernel *input, const TargetResult *result);
 void results_print_json(const InputKernel *input, const Outcome *expected,
                         const TargetResultList *results);

@@ -35,11 +35,32 @@ bool record_finding(const WorkerContext *ctx, Arena *arena, Finding *finding, Er
            finding_save(arena, ctx->options->folder, ctx->shard_folder, finding, err);
 }
 
+bool record_hit(const WorkerContext *ctx, Arena *arena, Finding *finding, Stats *stats,
+                Error *err) {
+    StoredFinding stored;
+    if (!record_finding(ctx, arena, finding, err) ||
+        !finding_read(arena, finding_folder(arena, ctx->options->folder, finding->id), &stored,
+                      err))
+        return false;
+    FindingSummary summary = finding_summary(arena, finding->id, &stored);
+    stats_add_finding(stats, &summary);
+    return true;
+}
+
+const char *divergence_finding_id(const WorkerContext *ctx, Arena *arena,
+                                  const Divergence *divergence) {
+    return context_finding_id(
+        ctx, arena, divergence->judge, divergence->judgement.verdict,
+        arena_printf(arena, "%s %" PRIu64, judge_runner_name(divergence->judge), divergence->seed));
+}
+
 bool record_divergence(const WorkerContext *ctx, Arena *arena, Divergence *divergence, Stats *stats,
                        Error *err) {
     const CampaignOptions *options = ctx->options;
     Judgement *judgement = &divergence->judgement;
     Kernel alone = {.module = divergence->kernel->module};
+    if (divergence->was_judged_alone)
+        alone.original = divergence->kernel->original;
     LIST_PUSH(arena, &alone.launches, divergence->kernel->launches.items[judgement->launch]);
     judgement->launch = 0;
     Finding finding = {.seed = divergence->seed,
@@ -62,14 +83,6 @@ bool record_divergence(const WorkerContext *ctx, Arena *arena, Divergence *diver
         judgement->caveat = NOT_RERUN;
         judgement->detail = arena_printf(arena, "%s; " NOT_RERUN, judgement->detail);
     }
-    finding.id = context_finding_id(
-        ctx, arena, divergence->judge, judgement->verdict,
-        arena_printf(arena, "%s %" PRIu64, judge_runner_name(divergence->judge), divergence->seed));
-    StoredFinding stored;
-    if (!record_finding(ctx, arena, &finding, err) ||
-        !finding_read(arena, finding_folder(arena, options->folder, finding.id), &stored, err))
-        return false;
-    FindingSummary summary = finding_summary(arena, finding.id, &stored);
-    stats_add_finding(stats, &summary);
-    return true;
+    finding.id = divergence_finding_id(ctx, arena, divergence);
+    return record_hit(ctx, arena, &finding, stats, err);
 }

@@ -9,11 +9,17 @@ typedef struct Divergence {
     Judge *judge;
     const Kernel *kernel;
     uint64_t seed;
-    Judgement judgement; /* from its batch */
+    Judgement judgement;   /* from its batch */
+    bool was_judged_alone; /* and so in its original text, which is then what is stored */
 } Divergence;
 
 /* Saves it under the name of the job's compiler. It fails if that has been replaced. */
 bool record_finding(const WorkerContext *ctx, Arena *arena, Finding *finding, Error *err);
+/* The same, and counts one hit of it in `stats`. */
+bool record_hit(const WorkerContext *ctx, Arena *arena, Finding *finding, Stats *stats, Error *err);
+/* The id that record_divergence gives it. */
+const char *divergence_finding_id(const WorkerContext *ctx, Arena *arena,
+                                  const Divergence *divergence);
 /* The finding is left pending, for triage. With --no-triage the kernel is first judged again
  * alone, which may change the verdict in `divergence`. */
 bool record_divergence(const WorkerContext *ctx, Arena *arena, Divergence *divergence, Stats *stats,

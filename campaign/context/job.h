@@ -7,7 +7,7 @@
 typedef enum JobKind {
     JOB_KIND_FUZZ,     /* make some kernels, judge them, and record the divergences */
     JOB_KIND_TRIAGE,   /* find the causes of pending findings */
-    JOB_KIND_PROPOSAL, /* judge one kernel that an audit's agent proposed */
+    JOB_KIND_PROPOSAL, /* judge one kernel that an audit's agent proposed, or a user brought */
 } JobKind;
 
 enum { TRIAGE_JOB_MOST_FINDINGS = 64, FINDING_ID_SIZE = 64 };

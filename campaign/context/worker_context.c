@@ -63,6 +63,14 @@ const JudgeList *context_open_judges(const WorkerContext *ctx, uint32_t target, 
     return NULL;
 }
 
+bool context_borrow_judge(WorkerContext *ctx, uint32_t target, Judge *judge, Error *err) {
+    ctx->job = (Job){JOB_KIND_PROPOSAL, target, NO_INDEX};
+    OpenJudges *open = judges_for(ctx, target, NO_INDEX);
+    assert(!open->list.count);
+    LIST_PUSH(ctx->arena, &open->list, judge);
+    return name_build(ctx, target, open, err);
+}
+
 const OpenJudges *context_judges(const WorkerContext *ctx) {
     const OpenJudges *open = judges_for(ctx, ctx->job.target, ctx->job.gpu);
     assert(open->compiler);

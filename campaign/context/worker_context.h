@@ -40,6 +40,9 @@ bool context_run_job(WorkerContext *ctx, const Job *job, JobFn *run, void *argum
 /* Opens them unless they are open; NULL on failure. `gpu` is as in a Job. */
 const JudgeList *context_open_judges(const WorkerContext *ctx, uint32_t target, uint32_t gpu,
                                      Error *err);
+/* Makes a judge that the caller has opened that of the job in hand, so that its divergences can be
+ * recorded. The context must then not be closed. */
+bool context_borrow_judge(WorkerContext *ctx, uint32_t target, Judge *judge, Error *err);
 /* Those of the job in hand, which must be open. */
 const OpenJudges *context_judges(const WorkerContext *ctx);
 /* As finding_id, but it tells apart the builds of one version. */

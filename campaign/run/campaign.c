@@ -262,6 +262,7 @@ static bool run_shard(Arena *arena, const CampaignOptions *options, Shard *shard
             .deadline = deadline,
             .triage_deadline = deadline + (keeps_up ? TRIAGE_OVERTIME_SECONDS : 0),
             .triage_keeps_up = keeps_up,
+            .cpu_at_commit = clock_cpu(),
             .writer = shard_writer_start(options->folder, shard),
         };
         ok = commit(&supervisor, &(Stats){0}, err) && supervise(&supervisor, err) &&

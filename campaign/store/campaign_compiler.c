@@ -24,6 +24,17 @@ static StringList versions_run(Arena *arena, const char *folder, const char *tar
     return versions;
 }
 
+const char *campaign_earlier_compiler(Arena *arena, const char *folder, const Target *target) {
+    StringList earlier = versions_run(arena, folder, target_portable_name(arena, target));
+    LIST_EACH(version, &earlier) {
+        const Compiler *same =
+            compiler_with_version(compilers_installed(target_compiler_kind(target)), *version);
+        if (same)
+            return same->path;
+    }
+    return NULL;
+}
+
 const char *campaign_choose_compiler(Arena *arena, const char *folder, Target *target) {
     if (target->location)
         return NULL;

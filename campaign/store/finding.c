@@ -12,6 +12,7 @@
 #include "core/ir/cxx/cxx.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/result_json.h"
+#include "runners/compilers/frontend/frontend.h"
 
 #define FINDINGS_FOLDER "findings"
 
@@ -87,16 +88,40 @@ const char *finding_source_path(Arena *arena, const char *kernel_path) {
     return NULL;
 }
 
+static void append_without_launch_lines(const char *text, Text *out) {
+    for (size_t length; *text; text += length) {
+        length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        if (!launch_comment_flags(text))
+            text_append_bytes(out, text, length);
+    }
+}
+
+Bytes finding_kernel_text(Arena *arena, const Judge *judge, const Kernel *kernel, uint32_t launch) {
+    const char *target = target_comment_name(arena, judge_target(judge));
+    Bytes given = kernel->source ? kernel->source->text : kernel->original;
+    Text text = {0};
+    if (given.size) {
+        const Language *language = kernel->source ? &cxx_language : kernel->module->language;
+        text_printf(&text, "%s " LAUNCH_MARK " -t %s ", language->comment, target);
+        launch_print(&kernel->launches.items[launch], &text);
+        text_append_char(&text, '\n');
+        append_without_launch_lines(given.data, &text);
+    } else {
+        PrintOptions options = judge_print_options(judge);
+        kernel_print(kernel, launch, target, &options, &text);
+    }
+    return text_finish(&text, arena);
+}
+
 static bool write_draft(Arena *arena, const char *draft, const char *shard, const Finding *finding,
                         Error *err) {
-    const char *extension = finding->kernel->module->language->extension;
+    const Kernel *kernel = finding->kernel;
+    const char *extension = kernel->source ? cxx_extension(kernel->module->arch.family)
+                                           : kernel->module->language->extension;
     const char *name =
         arena_printf(arena, "%s%s", finding->generated.size ? "reduced" : "kernel", extension);
-    PrintOptions options = judge_print_options(finding->judge);
-    Text text = {0};
-    kernel_print(finding->kernel, finding->judgement->launch,
-                 target_comment_name(arena, judge_target(finding->judge)), &options, &text);
-    Bytes contents = text_finish(&text, arena);
+    Bytes contents = finding_kernel_text(arena, finding->judge, kernel, finding->judgement->launch);
     return folder_create(draft, err) &&
            (!finding->generated.size ||
             file_replace(arena_printf(arena, "%s/kernel%s", draft, extension), finding->generated,

@@ -54,6 +54,9 @@ bool finding_check_place(Arena *arena, const char *folder, Error *err);
 /* A hash, so the same compiler, target and `identity` always give the same id. */
 const char *finding_id(Arena *arena, const Judge *judge, Verdict verdict, const char *identity);
 
+/* The kernel as a finding stores it, with one launch line. That is its source or its original text
+ * if it has one, since printing it again can hide a bug. */
+Bytes finding_kernel_text(Arena *arena, const Judge *judge, const Kernel *kernel, uint32_t launch);
 /* It is written in `shard_folder`, and then moved into place. */
 bool finding_save(Arena *arena, const char *campaign_folder, const char *shard_folder,
                   const Finding *finding, Error *err);

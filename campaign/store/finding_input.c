@@ -34,6 +34,7 @@ bool input_path_resolve(Arena *arena, const char *name, InputPath *path, Error *
         compilers_installed(target_compiler_kind(&origin->target)), finding.compiler);
     origin->target.installed = same ? same->path : NULL;
     origin->kernel_path = finding.kernel_path;
+    origin->is_source = source_kind_of_name(finding.kernel_path) == SOURCE_CPP;
     origin->needed_gpu = needed_gpu(&finding, origin->target.kind);
     origin->description = arena_printf(
         arena, "%s on %s, with version %s at %s", verdict_name(finding.verdict), finding.target,

@@ -1,6 +1,7 @@
 #include "campaign/store/manifest.h"
 
 #include <assert.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <unistd.h>
@@ -49,7 +50,7 @@ static bool manifest_from_json(Arena *arena, const json_t *contents, Manifest *m
            manifest->id && *manifest->id &&
            !manifest->id[strspn(manifest->id, "0123456789abcdef")] &&
            json_member_wide(contents, "seed", &manifest->seed) && shards && shards <= UINT32_MAX &&
-           manifest->targets.count;
+           json_is_array(json_object_get(contents, "targets"));
 }
 
 bool is_campaign_folder(Arena *arena, const char *path) {
@@ -73,17 +74,20 @@ bool manifest_read(Arena *arena, const char *folder, Manifest *manifest, Error *
     return folder_check_plain(folder, err) && manifest_read_unchecked(arena, folder, manifest, err);
 }
 
+static json_t *manifest_json(const Manifest *manifest) {
+    return json_pack("{s:i, s:s, s:o, s:I, s:o, s:o, s:o}", "format", CAMPAIGN_FORMAT, "id",
+                     manifest->id, "seed", json_wide(manifest->seed), "shards",
+                     (json_int_t)manifest->shard_count, "targets", strings_json(&manifest->targets),
+                     "disable", strings_json(&manifest->focus.disable), "only",
+                     strings_json(&manifest->focus.only));
+}
+
 /* Shards may start at the same moment, and only the first may win. */
 bool manifest_write(Arena *arena, const char *folder, const Manifest *manifest, Error *err) {
     if (is_campaign_folder(arena, folder))
         return true;
     const char *draft = file_draft_in(arena, folder);
-    json_t *contents = json_pack(
-        "{s:i, s:s, s:o, s:I, s:o, s:o, s:o}", "format", CAMPAIGN_FORMAT, "id", manifest->id,
-        "seed", json_wide(manifest->seed), "shards", (json_int_t)manifest->shard_count, "targets",
-        strings_json(&manifest->targets), "disable", strings_json(&manifest->focus.disable), "only",
-        strings_json(&manifest->focus.only));
-    return json_write_file(draft, contents, err) &&
+    return json_write_file(draft, manifest_json(manifest), err) &&
            file_publish(draft, path_join(arena, folder, MANIFEST_FILE), err);
 }
 
@@ -118,16 +122,44 @@ static const char *describe(Arena *arena, const Manifest *manifest) {
     return text_finish(&text, arena).data;
 }
 
-bool manifest_establish(Arena *arena, const char *folder, Manifest *manifest, bool seed_given,
-                        Error *err) {
-    Manifest stored;
+static bool read_or_start(Arena *arena, const char *folder, Manifest wanted, Manifest *stored,
+                          Error *err) {
     uint64_t id;
     if (getentropy(&id, sizeof id) != 0)
         return FAIL_ERRNO(err, "cannot choose an id for the campaign");
-    manifest->id = arena_printf(arena, "%016" PRIx64, id);
-    if (!manifest_read_or_create(arena, folder, manifest, &stored, err))
+    wanted.id = arena_printf(arena, "%016" PRIx64, id);
+    return manifest_read_or_create(arena, folder, &wanted, stored, err);
+}
+
+bool manifest_join(Arena *arena, const char *folder, Manifest *manifest, Error *err) {
+    return read_or_start(arena, folder, (Manifest){.shard_count = 1}, manifest, err);
+}
+
+/* Under a lock, since here too only the first of several shards may win. */
+static bool fix_settings(Arena *arena, const char *folder, const Manifest *wanted, Manifest *stored,
+                         Error *err) {
+    const char *path = path_join(arena, folder, ".lock");
+    int lock = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    if (lock < 0)
+        return FAIL_ERRNO(err, "cannot open %s", path);
+    bool ok = (lockf(lock, F_LOCK, 0) == 0 || FAIL_ERRNO(err, "cannot lock %s", path)) &&
+              manifest_read_unchecked(arena, folder, stored, err);
+    if (ok && !stored->targets.count) {
+        *stored = *wanted;
+        ok = json_write_file(path_join(arena, folder, MANIFEST_FILE), manifest_json(wanted), err);
+    }
+    close(lock);
+    return ok;
+}
+
+bool manifest_establish(Arena *arena, const char *folder, Manifest *manifest, bool seed_given,
+                        Error *err) {
+    Manifest stored;
+    if (!read_or_start(arena, folder, *manifest, &stored, err))
         return false;
     manifest->id = stored.id;
+    if (!stored.targets.count && !fix_settings(arena, folder, manifest, &stored, err))
+        return false;
     if (!seed_given)
         manifest->seed = stored.seed;
     const char *settings = describe(arena, &stored);

@@ -14,7 +14,7 @@ typedef struct Manifest {
     const char *id; /* random, in hexadecimal: tells its shards from those merged in */
     uint64_t seed;
     uint32_t shard_count;
-    StringList targets; /* without their @DIR */
+    StringList targets; /* without their @DIR; none until it is first fuzzed */
     Focus focus;
 } Manifest;
 
@@ -29,6 +29,9 @@ bool manifest_write(Arena *arena, const char *folder, const Manifest *manifest, 
 /* A folder that is new or empty gets `manifest` first. One that holds other things is refused. */
 bool manifest_read_or_create(Arena *arena, const char *folder, const Manifest *manifest,
                              Manifest *stored, Error *err);
+/* Reads the manifest of the campaign in `folder`, whatever its settings. A new campaign gets one
+ * without targets, which leaves all settings to the first manifest_establish. */
+bool manifest_join(Arena *arena, const char *folder, Manifest *manifest, Error *err);
 /* Starts a campaign in `folder`, or checks that the one there has this manifest.
  * Unless `seed_given`, the stored seed replaces the manifest's. */
 bool manifest_establish(Arena *arena, const char *folder, Manifest *manifest, bool seed_given,

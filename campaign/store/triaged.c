@@ -7,6 +7,7 @@
 #include <xxhash.h>
 
 #include "campaign/store/finding.h"
+#include "campaign/store/hit_files.h"
 #include "core/base/file.h"
 #include "core/kernel_file/load.h"
 
@@ -27,7 +28,8 @@ static const char *log_key(Arena *arena, const char *campaign_folder, const char
 }
 
 static bool is_own_file(const char *name) {
-    static const char *const names[] = {FINDING_FILE, "kernel.ptx", "kernel.ll", DEDUP_FILE};
+    static const char *const names[] = {FINDING_FILE, "kernel.ptx", "kernel.ll", DEDUP_FILE,
+                                        HIT_FILES_FOLDER};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (string_equal(name, names[i]))
             return true;
@@ -75,7 +77,10 @@ static bool clear_resolved(Arena *arena, const char *campaign_folder, const Shar
     if (!key)
         return true;
     const char *line = arena_printf(arena, "%s%s%s\n", key, cause ? " " : "", cause ? cause : "");
-    return file_append(path_join(arena, shard->folder, LOG_FILE), bytes_of_string(line), err) &&
+    const char *heir = cause ? finding_folder(arena, campaign_folder, cause) : NULL;
+    return (!heir || !folder_exists(heir) ||
+            hit_files_copy(finding_folder(arena, campaign_folder, resolution->id), heir, err)) &&
+           file_append(path_join(arena, shard->folder, LOG_FILE), bytes_of_string(line), err) &&
            triaged_remove(campaign_folder, resolution->id, shard->folder, err);
 }
 

@@ -58,7 +58,13 @@ static bool read_entries(Loader *loader, const BinaryModule *module, Error *err)
     FileAccess access = loader->overrides.launch.args.count ? FILES_SKIPPED : FILES_BESIDE;
     LIST_EACH(part, &parts) {
         /* Source could include files from outside the campaign. */
-        if (loader->request.blank.finding && part->kind == SOURCE_CPP)
+        const FindingOrigin *finding = loader->request.blank.finding;
+        if (finding && finding->is_source)
+            return FAIL(
+                err,
+                "%s is compiled only if you name that file, since source could include any other",
+                path);
+        if (finding && part->kind == SOURCE_CPP)
             return FAIL(err, "%s is damaged: a finding's kernel is PTX or IR", path);
         CommentedPart entry = {part};
         Error problem;

@@ -16,6 +16,7 @@ typedef struct FindingOrigin {
     const char *kernel_path;
     Target target; /* `installed` is the compiler here that has the finding's version, or NULL */
     bool needed_gpu;
+    bool is_source;          /* its kernel is a user's CUDA or HIP, which loading refuses */
     const char *description; /* its verdict, target and compiler, for the user */
     const char *dispute;     /* if it repeats a disputed entry of crashes/; else NULL */
 } FindingOrigin;
