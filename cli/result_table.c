@@ -77,6 +77,8 @@ static uint32_t column_for(ResultTable *table, const TableRow *row, const InputK
 void result_table_add_row(ResultTable *table, const char *name, const KernelCheck *check) {
     Arena *arena = &table->arena;
     TableRow row = {arena_string(arena, name)};
+    if (check && check->input.finding && check->input.finding->title)
+        row.title = arena_string(arena, check->input.finding->title);
     for (uint32_t i = 0; check && i < check->results.count; i++) {
         const TargetResult *result = &check->results.items[i];
         if (!kernel_check_is_first_for_target(check, result))
@@ -97,8 +99,12 @@ void result_table_add_row(ResultTable *table, const char *name, const KernelChec
     LIST_PUSH(arena, &table->rows, row);
 }
 
-/* Column 0 has the names, and row 0 the headings. */
+/* Column 0 has the names, and row 0 the headings. Titles follow the results. */
 static const char *text_at(const ResultTable *table, uint32_t row, uint32_t column) {
+    if (column > table->columns.count) {
+        const char *title = row ? table->rows.items[row - 1].title : "title";
+        return title ? title : "";
+    }
     if (row == 0)
         return column ? table->columns.items[column - 1] : "kernel";
     if (column == 0)
@@ -112,10 +118,15 @@ static const char *text_at(const ResultTable *table, uint32_t row, uint32_t colu
 
 void result_table_finish(ResultTable *table) {
     StringList cells = {0};
+    bool has_titles = false;
+    LIST_EACH(row, &table->rows) {
+        has_titles |= row->title != NULL;
+    }
+    uint32_t width = 1 + table->columns.count + has_titles;
     for (uint32_t row = 0; table->columns.count && row <= table->rows.count; row++)
-        for (uint32_t column = 0; column <= table->columns.count; column++)
+        for (uint32_t column = 0; column < width; column++)
             LIST_PUSH(&table->arena, &cells, text_at(table, row, column));
-    columns_print(&cells, table->columns.count + 1);
+    columns_print(&cells, width);
     LIST_EACH(footnote, &table->footnotes) {
         puts(*footnote);
     }

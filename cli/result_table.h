@@ -12,6 +12,7 @@ typedef struct TableCell {
 typedef struct TableRow {
     const char *name;
     LIST(TableCell) cells;
+    const char *title; /* a finding's, or NULL */
 } TableRow;
 
 /* Zeroed, it is empty. */

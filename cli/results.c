@@ -215,6 +215,7 @@ void result_print(const InputKernel *input, const TargetResult *result) {
              ? arena_printf(&scratch, "%u of %u failed", result->reruns.failed, result->reruns.runs)
              : NULL},
         {"found as ", input->finding ? input->finding->description : NULL},
+        {"title:   ", input->finding ? input->finding->title : NULL},
         {"", input->finding ? input->finding->dispute : NULL},
         {"retargeted from ", retargeted_from(&scratch, input, result)},
         {".version lowered from ", lowered_from(&scratch, input, result)},

@@ -1,5 +1,7 @@
 #include "campaign/store/finding_input.h"
 
+#include <string.h>
+
 #include "campaign/store/finding.h"
 #include "core/base/file.h"
 #include "oracle/input/triton.h"
@@ -39,6 +41,8 @@ bool input_path_resolve(Arena *arena, const char *name, InputPath *path, Error *
     origin->description = arena_printf(
         arena, "%s on %s, with version %s at %s", verdict_name(finding.verdict), finding.target,
         finding.compiler, finding.compiler_path ? finding.compiler_path : "an unknown path");
+    if (finding.title)
+        origin->title = arena_substring(arena, finding.title, strcspn(finding.title, "\n"));
     if (finding.disputed)
         origin->dispute = arena_printf(arena, "a vendor could dispute it: %s", finding.disputed);
     path->finding = origin;

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "campaign/view/summary.h"
+#include "campaign/view/wording.h"
 #include "core/base/clock.h"
 #include "core/base/terminal.h"
 
@@ -41,6 +42,8 @@ static void describe_findings(Arena *arena, const Stats *stats, Text *out) {
     }
     uint32_t pending = stats_pending(stats), count = stats->findings.count - pending;
     text_printf(out, "%u finding%s", count, count == 1 ? "" : "s");
+    if (count)
+        text_printf(out, " (%u new)", group_size(stats, GROUP_NEW));
     if (newest)
         text_printf(out, ", the last %s ago",
                     duration_text(arena, (double)time(NULL) - (double)newest));

@@ -18,6 +18,7 @@ typedef struct FindingOrigin {
     bool needed_gpu;
     bool is_source;          /* its kernel is a user's CUDA or HIP, which loading refuses */
     const char *description; /* its verdict, target and compiler, for the user */
+    const char *title;       /* its first line; NULL if it has none */
     const char *dispute;     /* if it repeats a disputed entry of crashes/; else NULL */
 } FindingOrigin;
 

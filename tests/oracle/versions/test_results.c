@@ -61,6 +61,14 @@ TEST(versions_are_ordered_by_number) {
         assert_true(version_compare(rising[i - 1], rising[i]) < 0);
 }
 
+TEST(a_stored_survey_that_ends_with_an_unknown_version_is_no_fix) {
+    VersionResult stored[] = {{"13.5.79", VERSION_ABSENT}, {"unknown", VERSION_SHOWS}};
+    json_t *json = versions_to_json(&(VersionResults){stored, COUNT_OF(stored)});
+    VersionResults results = versions_from_json(test_arena(), json);
+    json_decref(json);
+    assert_int_equal(versions_status(&results), BUG_STATUS_REGRESSION);
+}
+
 TEST(a_rebuild_counts_as_its_version) {
     Compiler compilers[] = {{.version = "13.2.51"}, {.version = "13.2.5"}};
     CompilerList installed = {compilers, COUNT_OF(compilers)};
@@ -73,6 +81,7 @@ int main(void) {
         cmocka_unit_test(the_newest_change_decides_and_unknown_versions_do_not_count),
         cmocka_unit_test(json_gives_the_results_back),
         cmocka_unit_test(versions_are_ordered_by_number),
+        cmocka_unit_test(a_stored_survey_that_ends_with_an_unknown_version_is_no_fix),
         cmocka_unit_test(a_rebuild_counts_as_its_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
