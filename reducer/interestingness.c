@@ -157,9 +157,9 @@ static bool test_by_command(const Interestingness *criteria, Arena *arena, const
         const Kernel *kernel = &kernels[i];
         const char *name = arena_printf(arena, "kernel%s", kernel->module->language->extension);
         judgements[i] = (Judgement){VERDICT_MISCOMPILE};
-        if (!interestingness_ask_command(options->command, name,
-                                         reduction_text(arena, options, kernel), &interesting[i],
-                                         err))
+        Bytes text =
+            kernel->original.size ? kernel->original : reduction_text(arena, options, kernel);
+        if (!interestingness_ask_command(options->command, name, text, &interesting[i], err))
             return false;
         if (interesting[i])
             judgements[i].expected =

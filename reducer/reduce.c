@@ -249,7 +249,7 @@ static bool run_rounds(ReducerList *active, Arena *arena, Error *err) {
     return true;
 }
 
-bool reduce_kernels(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err) {
+bool reduce_programs(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err) {
     Reducer *reducers = ARENA_ARRAY(arena, Reducer, count);
     ReducerList active = {0};
     bool ok = true;

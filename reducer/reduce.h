@@ -43,7 +43,9 @@ typedef struct ReduceTask {
  * its code. On failure, as when a stop is requested, each result still has the smallest kernel
  * found, unless its text is empty. */
 bool reduce_kernels(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err);
-/* The same for one kernel. `judgement` is NULL with a command. */
+/* The part of that which edits the parsed programs, and prints each candidate. */
+bool reduce_programs(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err);
+/* reduce_kernels for one kernel. `judgement` is NULL with a command. */
 bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
                    const ReduceOptions *options, Reduction *result, Error *err);
 /* A kernel as a file, with its launch line. */

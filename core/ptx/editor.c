@@ -13,7 +13,8 @@
     cursor_insert((at), PTX_BUILD((at)->module->arena, (spelling), __VA_ARGS__))
 
 static bool is_modelled(const Instr *instr) {
-    return instr->opcode != &ptx_unknown_op.opcode && instr->opcode != &ptx_pragma_op.opcode;
+    const PtxOp *op = ptx_op_of(instr);
+    return op != &ptx_unknown_op && op != &ptx_pragma_op && op != &ptx_label_op;
 }
 
 static const Type *number_type(const Type *type) {

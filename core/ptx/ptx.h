@@ -34,8 +34,9 @@ extern const Language ptx_language;
 
 /* The members of ptx_language that reader/ and printer/ define. Both take linear time.
  * The reader checks syntax, names and the shapes of operands; whether the target has an
- * instruction is for ptxas to say. The printer leaves out the registers, labels and local variables
- * that nothing uses, and numbers the names that clash once scopes are flattened. */
+ * instruction is for ptxas to say. The printer leaves out the registers and local variables
+ * that nothing uses, and numbers the names that clash once scopes are flattened. A label that
+ * nothing names can change what ptxas does, so it is read as an instruction that does nothing. */
 Module *ptx_read(Arena *arena, const Source *source, Error *err);
 void ptx_print_module(const Module *module, const PrintOptions *options, Text *out);
 void ptx_print_batch(const Module *const *modules, uint32_t count, const PrintOptions *options,

@@ -136,8 +136,9 @@ typedef struct PtxOp {
 
 enum { PTX_MAX_OPERANDS = 7, PTX_LEAST_VERSION = 63 };
 
-/* Opcodes that are not in the table: for what is not modelled, and for a .pragma in a body. */
-extern const PtxOp ptx_unknown_op, ptx_pragma_op;
+/* Opcodes that are not in the table: for what is not modelled, for a .pragma in a body, and for a
+ * label that nothing names, whose name is the instruction's text. */
+extern const PtxOp ptx_unknown_op, ptx_pragma_op, ptx_label_op;
 
 uint32_t ptx_op_count(void);
 RETURNS_NONNULL const PtxOp *ptx_op_at(uint32_t index);

@@ -10,7 +10,8 @@ enum { EVERY_SLOT = 0 };
 typedef struct Promoter {
     /* The ids of the function's slots that can be promoted. */
     IndexList (*find_slots)(Arena *arena, const Graph *graph);
-    /* False if there is no such slot. It leaves dead code. */
+    /* False if there is no such slot. It leaves dead code. EVERY_SLOT is to be repeated until it
+     * fails. */
     bool (*promote)(Module *module, uint32_t function, uint32_t slot);
 } Promoter;
 

@@ -27,6 +27,7 @@ typedef struct Slot {
     int64_t size;
     uint32_t granule; /* the bytes in each of its registers */
 } Slot;
+typedef LIST(Slot) SlotList;
 
 static bool is_named(const Instr *instr, const char *name) {
     return string_equal(instr->opcode->name, name) && !instr->text;
@@ -118,16 +119,49 @@ static bool can_promote(const Slot *slot) {
     return true;
 }
 
+static SlotList group_into_slots(Arena *arena, const LocalAccessList *accesses) {
+    SlotList slots = {0};
+    for (uint32_t i = 0; i < accesses->count;) {
+        Slot slot = slot_from(&accesses->items[i], accesses);
+        if (can_promote(&slot))
+            LIST_PUSH(arena, &slots, slot);
+        i = (uint32_t)(slot.end - accesses->items);
+    }
+    return slots;
+}
+
+static uint32_t slot_id(const Graph *graph, const Slot *slot) {
+    return graph->nodes[slot->first->node].instr->id;
+}
+
 static IndexList find_slots(Arena *arena, const Graph *graph) {
     IndexList ids = {0};
     LocalAccessList accesses = find_accesses(arena, graph);
-    for (uint32_t i = 0; i < accesses.count;) {
-        Slot slot = slot_from(&accesses.items[i], &accesses);
-        if (can_promote(&slot))
-            LIST_PUSH(arena, &ids, graph->nodes[slot.first->node].instr->id);
-        i = (uint32_t)(slot.end - accesses.items);
+    SlotList slots = group_into_slots(arena, &accesses);
+    LIST_EACH(slot, &slots) {
+        LIST_PUSH(arena, &ids, slot_id(graph, slot));
     }
     return ids;
+}
+
+static bool holds_local_address(const Graph *graph, const Slot *slot) {
+    for (const LocalAccess *access = slot->first; access < slot->end; access++) {
+        const Instr *instr = graph->nodes[access->node].instr;
+        if (!instr->result_count &&
+            trace_address(graph, access->node, values_of(instr), &(LocalAddress){0}))
+            return true;
+    }
+    return false;
+}
+
+/* Of every slot, those that hold addresses go first: they hide accesses to the others. */
+static SlotList choose_slots(Arena *arena, const Graph *graph, const SlotList *slots, uint32_t id) {
+    SlotList chosen = {0};
+    LIST_EACH(slot, slots) {
+        if (id == EVERY_SLOT ? holds_local_address(graph, slot) : id == slot_id(graph, slot))
+            LIST_PUSH(arena, &chosen, *slot);
+    }
+    return id == EVERY_SLOT && !chosen.count ? *slots : chosen;
 }
 
 static void give_holders(Arena *scratch, const Graph *graph, const Slot *slot,
@@ -182,12 +216,10 @@ static bool promote(Module *module, uint32_t function, uint32_t id) {
     Graph graph = graph_build(&scratch, module, function);
     LocalAccessList accesses = find_accesses(&scratch, &graph);
     OperandRefs holders = {0};
-    for (uint32_t i = 0; i < accesses.count;) {
-        Slot slot = slot_from(&accesses.items[i], &accesses);
-        if (can_promote(&slot) &&
-            (id == EVERY_SLOT || id == graph.nodes[slot.first->node].instr->id))
-            give_holders(&scratch, &graph, &slot, &holders);
-        i = (uint32_t)(slot.end - accesses.items);
+    SlotList all = group_into_slots(&scratch, &accesses);
+    SlotList chosen = choose_slots(&scratch, &graph, &all, id);
+    LIST_EACH(slot, &chosen) {
+        give_holders(&scratch, &graph, slot, &holders);
     }
     const LocalAccess **promoted = ARENA_ARRAY(&scratch, const LocalAccess *, graph.node_count);
     LIST_EACH(access, &accesses) {

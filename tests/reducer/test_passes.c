@@ -126,6 +126,85 @@ TEST(inlining_keeps_what_a_kernel_computes) {
     assert_true(inlined >= 4);
 }
 
+static Kernel promoted(Kernel kernel) {
+    KernelList candidates = candidates_of(kernel, &promote_pass, 0);
+    assert_int_equal(candidates.count, 1);
+    assert_same_outputs(&kernel, candidates.items);
+    return candidates.items[0];
+}
+
+static uint32_t count_in_text(const Kernel *kernel, const char *word) {
+    uint32_t count = 0;
+    for (const char *at = kernel_text(kernel); (at = strstr(at, word)); at++)
+        count++;
+    return count;
+}
+
+TEST(promotion_keeps_what_ir_computes_and_an_array_with_a_computed_index) {
+    Kernel kernel = promoted(parsed_kernel(
+        "; lanesmith: --block 2 --arg u32[2]\n"
+        "target triple = \"amdgcn-amd-amdhsa\"\n"
+        "define amdgpu_kernel void @k(ptr addrspace(1) %out) {\n"
+        "entry:\n"
+        "  %pair = alloca {i32, [2 x i16]}, addrspace(5)\n"
+        "  %copy = alloca {i32, [2 x i16]}, align 8, addrspace(5)\n"
+        "  %ref = alloca ptr, addrspace(5)\n  %table = alloca [2 x i32], addrspace(5)\n"
+        "  %flat = addrspacecast ptr addrspace(5) %pair to ptr\n"
+        "  call void @llvm.lifetime.start.p5(ptr addrspace(5) %pair)\n"
+        "  call void @llvm.memset.p0.i64(ptr %flat, i8 1, i64 8, i1 false)\n"
+        "  store ptr %flat, ptr addrspace(5) %ref\n"
+        "  store [2 x i32] [i32 5, i32 9], ptr addrspace(5) %table\n"
+        "  %t = call i32 @llvm.amdgcn.workitem.id.x()\n"
+        "  %row = getelementptr i32, ptr addrspace(5) %table, i32 %t\n  br label %loop\n"
+        "loop:\n"
+        "  %p = load ptr, ptr addrspace(5) %ref\n  %sum = load i32, ptr %p\n"
+        "  %step = load i32, ptr addrspace(5) %row\n  %next = mul i32 %sum, %step\n"
+        "  store i32 %next, ptr %p\n"
+        "  %high = getelementptr {i32, [2 x i16]}, ptr %p, i32 0, i32 1, i32 1\n"
+        "  %trips = load i16, ptr %high\n  %more = add i16 %trips, 1\n"
+        "  store i16 %more, ptr %high\n"
+        "  %again = icmp ult i16 %more, 260\n  br i1 %again, label %loop, label %done\n"
+        "done:\n"
+        "  call void @llvm.memcpy.p5.p0.i64(ptr addrspace(5) %copy, ptr %flat, i64 8, i1 false)\n"
+        "  %fields = load {i32, [2 x i16]}, ptr addrspace(5) %copy\n"
+        "  %first = extractvalue {i32, [2 x i16]} %fields, 0\n"
+        "  %tail = getelementptr i8, ptr addrspace(5) %copy, i32 4\n"
+        "  %halves = load float, ptr addrspace(5) %tail\n  %bits = bitcast float %halves to i32\n"
+        "  %mixed = xor i32 %first, %bits\n"
+        "  %at = getelementptr i32, ptr addrspace(1) %out, i32 %t\n"
+        "  store i32 %mixed, ptr addrspace(1) %at\n  ret void\n}\n"));
+    assert_int_equal(count_in_text(&kernel, "alloca"), 1);
+    assert_int_equal(count_in_text(&kernel, "alloca [2 x i32]"), 1);
+    assert_int_equal(count_in_text(&kernel, "phi"), 2);
+}
+
+TEST(promotion_keeps_what_generated_ir_computes) {
+    uint32_t count = 0;
+    for (uint64_t seed = 0; seed < 80; seed++) {
+        Kernel kernel = random_kernel(seed, 60);
+        if (string_equal(kernel.module->language->name, "PTX"))
+            continue;
+        KernelList candidates = candidates_of(kernel, &promote_pass, 0);
+        LIST_EACH(candidate, &candidates) {
+            assert_same_outputs(&kernel, candidate);
+            count++;
+        }
+    }
+    assert_true(count >= 2);
+}
+
+TEST(promotion_empties_a_depot_whose_accesses_overlap) {
+    Kernel kernel = promoted(ptx_kernel_around(
+        "{ .local .align 8 .b8 depot[32]; .reg .b64 %SPL, %SP, %w, %ref;"
+        "mov.u64 %SPL, depot; cvta.local.u64 %SP, %SPL;"
+        "st.u32 [%SP], %r1; st.u32 [%SP+4], 200; ld.u64 %w, [%SP]; st.u64 [%SP+8], %w;"
+        "add.u64 %ref, %SP, 8; st.u64 [%SP+16], %ref; st.u8 [%SP+24], %r1;"
+        "TOP: ld.u64 %w, [%SP+16]; ld.v2.u32 {%r2, %r3}, [%w]; mul.lo.u32 %r2, %r2, %r1;"
+        "setp.lt.u32 %p0, %r2, %r3; @%p0 st.local.u8 [depot+24], 0xf0; st.u32 [%w], %r2;"
+        "@%p0 bra TOP; ld.s8 %r4, [%SP+24]; add.u32 %r0, %r2, %r4; }"));
+    assert_int_equal(count_in_text(&kernel, "depot"), 0);
+}
+
 TEST(an_input_holds_what_each_thread_computed) {
     Kernel kernel = parsed_kernel("; lanesmith: --grid 2 --block 3 --arg u32[6]\n"
                                   "target triple = \"amdgcn-amd-amdhsa\"\n"
@@ -180,6 +259,9 @@ int main(int argc, char **argv) {
         cmocka_unit_test(compilers_accept_whatever_random_edits_leave),
         cmocka_unit_test(no_candidate_reads_a_register_before_its_only_write),
         cmocka_unit_test(inlining_keeps_what_a_kernel_computes),
+        cmocka_unit_test(promotion_keeps_what_ir_computes_and_an_array_with_a_computed_index),
+        cmocka_unit_test(promotion_keeps_what_generated_ir_computes),
+        cmocka_unit_test(promotion_empties_a_depot_whose_accesses_overlap),
         cmocka_unit_test(an_input_holds_what_each_thread_computed),
         cmocka_unit_test(a_window_leaves_its_loop_behind_with_a_launch_for_each_trip),
         cmocka_unit_test(narrowing_keeps_one_lane_or_half_the_width),

@@ -9,8 +9,10 @@ const PtxOp *const ptx_op_groups[] = {
 static const PtxShape unknown_shape = {.action = PTX_DO_UNKNOWN};
 /* A pragma has an effect so that it is not taken for dead code. */
 static const PtxShape pragma_shape = {.action = PTX_DO_NOTHING, .effects = EFFECT_SYNCHRONISES};
+static const PtxShape label_shape = {.action = PTX_DO_NOTHING};
 const PtxOp ptx_unknown_op = ROW("unknown", "", unknown_shape, CONTROL, NULL);
 const PtxOp ptx_pragma_op = ROW(".pragma", "", pragma_shape, CONTROL, NULL);
+const PtxOp ptx_label_op = ROW("label", "", label_shape, CONTROL, NULL);
 
 const PtxShape ptx_d_a = {{RESULT(FIRST), SOURCE(FIRST)}};
 const PtxShape ptx_d_a_b = {{RESULT(FIRST), SOURCE(FIRST), SOURCE(FIRST)}};

@@ -214,5 +214,5 @@ void ptx_print_instr(PtxPrinter *printer, const Instr *instr) {
         else
             print_operands(printer, instr);
     }
-    text_append_char(out, ';');
+    text_append_char(out, ptx_op_of(instr) == &ptx_label_op ? ':' : ';');
 }

@@ -154,8 +154,11 @@ void ptx_name_function_parts(PtxPrinter *printer) {
     note_params(&namer, &function->results);
     note_params(&namer, &function->params);
     printer->variables.count = printer->symbols.count = printer->side_labels = 0;
+    printer->unused_labels.count = 0;
     LIST_EACH(block, &function->blocks) {
         LIST_EACH(instr, &block->instrs) {
+            if (ptx_op_of(instr) == &ptx_label_op)
+                LIST_PUSH(printer->scratch, &printer->unused_labels, instr->text);
             note_use(&namer, &instr->guard);
             for (uint32_t i = 0; i < instr->operand_count; i++)
                 note_use(&namer, &instr->operands[i]);
@@ -163,5 +166,8 @@ void ptx_name_function_parts(PtxPrinter *printer) {
     }
     LIST_EACH(name, &namer.names) {
         make_distinct(&namer, *name);
+    }
+    LIST_EACH(label, &printer->unused_labels) {
+        make_distinct(&namer, label);
     }
 }

@@ -103,10 +103,14 @@ static void print_function(PtxPrinter *printer, uint32_t index) {
         text_append(out, INDENT);
         print_definition(printer, *symbol);
     }
-    for (uint32_t i = 0; i < function->blocks.count; i++) {
+    for (uint32_t i = 0, unused = 0; i < function->blocks.count; i++) {
         if (printer->block_names[i])
             text_printf(out, "%s:\n", printer->block_names[i]);
         LIST_EACH(instr, &function->blocks.items[i].instrs) {
+            if (ptx_op_of(instr) == &ptx_label_op) {
+                text_printf(out, "%s:\n", printer->unused_labels.items[unused++]);
+                continue;
+            }
             text_append(out, INDENT);
             ptx_print_instr(printer, instr);
             text_append_char(out, '\n');

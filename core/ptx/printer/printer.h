@@ -15,7 +15,8 @@ typedef struct PtxPrinter {
     const char **variable_names, **block_names, **symbol_names, **function_names;
     /* What the function has to declare, in order of first use. */
     IndexList variables, symbols;
-    uint32_t side_labels; /* jump tables and prototypes so far */
+    StringList unused_labels; /* the names of its ptx_label_op instructions, in order */
+    uint32_t side_labels;     /* jump tables and prototypes so far */
 } PtxPrinter;
 
 /* names.c */

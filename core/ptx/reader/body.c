@@ -35,7 +35,7 @@ static bool read_branch_targets(Parser *parser, Token name) {
                             operand_list(&parser->scratch, NULL, targets.items, targets.count));
 }
 
-/* Labels in a row share a block, which takes the first one's name. */
+/* Labels in a row share a block. */
 static bool read_label(Parser *parser) {
     Token name = parser_advance(parser);
     parser_advance(parser);
@@ -47,8 +47,6 @@ static bool read_label(Parser *parser) {
     Function *function = parser_function(parser);
     if (last_block(parser)->instrs.count)
         function_add_block(parser->module, function, NULL);
-    if (!last_block(parser)->name)
-        last_block(parser)->name = parser_keep_name(parser, name);
     return ptx_declare_label(parser, name, function->blocks.count - 1);
 }
 

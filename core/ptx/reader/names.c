@@ -32,7 +32,8 @@ bool ptx_declare_range(Parser *parser, Token prefix, RegisterRange range) {
 }
 
 bool ptx_declare_label(Parser *parser, Token name, uint32_t block) {
-    return declare(parser, &parser->scope->labels, name, block);
+    LIST_PUSH(&parser->scratch, &parser->labels, (Label){name, block});
+    return declare(parser, &parser->scope->labels, name, parser->labels.count - 1);
 }
 
 /* The type of the range that holds a name such as %r12, or NULL. */
@@ -87,10 +88,29 @@ static bool resolve_operand(Parser *parser, Operand *operand) {
     if (operand->kind != OPERAND_BLOCK)
         return true;
     LabelUse use = parser->label_uses.items[operand->index];
-    for (const NameScope *scope = use.scope; scope; scope = scope->parent)
-        if (map_find(&scope->labels, use.name.text, use.name.length, &operand->index))
-            return true;
+    for (const NameScope *scope = use.scope; scope; scope = scope->parent) {
+        uint32_t label;
+        if (!map_find(&scope->labels, use.name.text, use.name.length, &label))
+            continue;
+        parser->labels.items[label].is_used = true;
+        operand->index = parser->labels.items[label].block;
+        return true;
+    }
     return PARSER_FAIL(parser, use.name, "there is no label '%.*s'", TOKEN_TEXT(use.name));
+}
+
+/* A block takes the name of its first label that is used. The unused ones become instructions. */
+static void place_labels(Parser *parser) {
+    while (parser->labels.count) {
+        Label label = parser->labels.items[--parser->labels.count];
+        Block *block = &parser_function(parser)->blocks.items[label.block];
+        const char *name = parser_keep_name(parser, label.name);
+        if (label.is_used)
+            block->name = name;
+        else
+            LIST_INSERT(parser->module->arena, &block->instrs, 0,
+                        (Instr){&ptx_label_op.opcode, .text = name, .line = label.name.line});
+    }
 }
 
 bool ptx_resolve_labels(Parser *parser) {
@@ -101,5 +121,6 @@ bool ptx_resolve_labels(Parser *parser) {
                 return false;
     }
     parser->label_uses.count = 0;
+    place_labels(parser);
     return true;
 }

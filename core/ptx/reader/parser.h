@@ -23,13 +23,19 @@ struct NameScope {
     uint32_t depth;
     Map names;  /* to Parser.bindings */
     Map ranges; /* from the %r of %r<N> to Parser.ranges */
-    Map labels; /* to blocks */
+    Map labels; /* to Parser.labels */
 };
 
 typedef struct RegisterRange {
     const Type *type;
     uint64_t count;
 } RegisterRange;
+
+typedef struct Label {
+    Token name;
+    uint32_t block;
+    bool is_used;
+} Label;
 
 /* Until its function ends, the index of an OPERAND_BLOCK is that of one of these. */
 typedef struct LabelUse {
@@ -47,6 +53,7 @@ typedef struct Parser {
     NameScope *scope;
     OperandList bindings;
     LIST(RegisterRange) ranges;
+    LIST(Label) labels;
     LIST(LabelUse) label_uses;
     uint32_t function; /* the one being read, or NO_INDEX */
     uint32_t nesting;  /* of brackets within a statement */

@@ -87,7 +87,7 @@ static void describe_function(Arena *arena, const Module *module, uint32_t index
     bool is_entry = !function->is_kernel;
     LIST_EACH(block, &function->blocks) {
         LIST_EACH(instr, &block->instrs) {
-            if (ptx_op_of(instr) == &ptx_pragma_op)
+            if (ptx_op_of(instr) == &ptx_pragma_op || ptx_op_of(instr) == &ptx_label_op)
                 continue;
             AssemblyLine *line = &lines[instr->line - 1];
             parse_line(arena, line);
