@@ -1,0 +1,250 @@
+/* PTX's side of dialect.h. Its own edits give an instruction another spelling. */
+#include <string.h>
+
+#include "core/program/edit.h"
+#include "core/ptx/builder.h"
+#include "core/ptx/ptx.h"
+#include "reducer/localize/explain/search.h"
+
+typedef struct Spelling {
+    const char *opcode;
+    uint8_t suffixes[INSTR_CHOICES + 1];
+} Spelling;
+
+static bool is_modelled(const Instr *instr) {
+    return instr->opcode != &ptx_unknown_op.opcode && instr->opcode != &ptx_pragma_op.opcode;
+}
+
+static const Type *operand_type(const Function *function, const Instr *instr, uint32_t index) {
+    const Operand *operand = &instr->operands[index];
+    if (!is_modelled(instr) || index >= ptx_operand_count(instr) ||
+        (operand->kind != OPERAND_VARIABLE && operand->kind != OPERAND_CONSTANT))
+        return NULL;
+    PtxOperand form = ptx_operand(instr, index);
+    if (form.role > PTX_REGISTER || !form.type)
+        return NULL;
+    /* A result is extended to fill its register. */
+    uint32_t bits =
+        form.role == PTX_RESULT ? function->variables.items[operand->index].type->bits : form.bits;
+    return bits == form.type->bits ? form.type : type_bits(bits);
+}
+
+static uint32_t count_modulus(const Instr *instr, uint32_t operand) {
+    static const struct {
+        const char *opcode;
+        uint32_t first_count;
+    } rows[] = {{"shl", 2}, {"shr", 2},   {"shf", 3}, {"bfe", 2},
+                {"bfi", 3}, {"szext", 2}, {"bmsk", 1}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        if (string_equal(instr->opcode->name, rows[i].opcode) && operand >= rows[i].first_count)
+            return instr->types[0]->bits;
+    return 0;
+}
+
+static bool is_move(const Instr *instr) {
+    const char *opcode = instr->opcode->name;
+    return is_modelled(instr) && (string_equal(opcode, "mov") || string_equal(opcode, "cvta") ||
+                                  ptx_space(instr) == SPACE_PARAM);
+}
+
+static bool is_cast(const Instr *instr) {
+    return is_modelled(instr) && ptx_op_of(instr)->family == PTX_FAMILY_CONVERT &&
+           !ptx_has(instr, PTX_SAT);
+}
+
+static Spelling spelling_of(const Instr *instr) {
+    Spelling spelling = {instr->opcode->name};
+    memcpy(spelling.suffixes, instr->choices, INSTR_CHOICES);
+    return spelling;
+}
+
+static void print_spelling(const Spelling *spelling, Text *out) {
+    text_append(out, spelling->opcode);
+    for (size_t i = 0; i < COUNT_OF(spelling->suffixes); i++)
+        if (spelling->suffixes[i])
+            text_printf(out, ".%s", ptx_suffix_spelling((PtxSuffix)spelling->suffixes[i]));
+}
+
+static void name(const Instr *instr, Text *out) {
+    if (instr->opcode == &ptx_unknown_op.opcode) {
+        text_append_bytes(out, instr->text, strcspn(instr->text, " \t\n;"));
+        return;
+    }
+    Spelling spelling = spelling_of(instr);
+    text_append(out, instr_is_guarded(instr) ? "a guarded " : "");
+    print_spelling(&spelling, out);
+}
+
+static void copy(Cursor *at, Operand variable, Operand value) {
+    module_editor(at->module)->copy(at, variable, value);
+}
+
+/* Without a predicate, the claim is that it acts as the other spelling. */
+static void try_spelling(Search *search, const Suspect *suspect, const Spelling *spelling,
+                         Claim claim) {
+    Text text = {0};
+    print_spelling(spelling, &text);
+    PtxForms forms = ptx_forms_spelled(text.data, text.size);
+    Instr instr = *suspect->instr;
+    LIST_EACH(form, &forms) {
+        if (!ptx_form_takes(form, instr.operands, instr.operand_count) ||
+            form->result_count != instr.result_count)
+            continue;
+        instr.opcode = form->opcode;
+        memcpy(instr.choices, form->choices, sizeof form->choices);
+        memcpy((void *)instr.types, (const void *)form->types, sizeof form->types);
+        if (!claim.predicate)
+            claim.predicate = arena_printf(search->arena, "acts as %s", text.data);
+        search_try_instr(search, suspect, &instr, claim);
+        break;
+    }
+    text_free(&text);
+}
+
+static void try_suffix(Search *search, const Suspect *suspect, size_t at, PtxSuffix suffix,
+                       Claim claim) {
+    Spelling spelling = spelling_of(suspect->instr);
+    spelling.suffixes[at] = (uint8_t)suffix;
+    try_spelling(search, suspect, &spelling, claim);
+}
+
+static void try_lost_modifier(Search *search, const Suspect *suspect, size_t at) {
+    PtxSuffix suffix = (PtxSuffix)suspect->instr->choices[at];
+    const char *word = ptx_suffix_spelling(suffix);
+    const char *loses = arena_printf(search->arena, "loses its .%s", word);
+    /* Only a rounding modifier keeps a product from being fused. */
+    if (suffix == PTX_RN && suspect_is(suspect, "mul"))
+        try_suffix(search, suspect, at, PTX_NO_SUFFIX,
+                   (Claim){MISTAKE_FUSED, "contract", "is fused into a sum despite its .rn"});
+    else
+        try_suffix(search, suspect, at, PTX_NO_SUFFIX, (Claim){MISTAKE_MODIFIER_LOST, word, loses});
+}
+
+static void try_other_modifiers(Search *search, const Suspect *suspect, size_t at) {
+    static const PtxSuffix peers[][2] = {{PTX_RN, PTX_RNA},     {PTX_RNI, PTX_RPI},
+                                         {PTX_EQ, PTX_IS_NAN},  {PTX_AND, PTX_MAX},
+                                         {PTX_CLAMP, PTX_WRAP}, {PTX_LEFT, PTX_RIGHT}};
+    PtxSuffix own = (PtxSuffix)suspect->instr->choices[at];
+    for (size_t i = 0; i < COUNT_OF(peers); i++) {
+        for (PtxSuffix peer = peers[i][0]; peer <= peers[i][1]; peer++) {
+            if (own < peers[i][0] || own > peers[i][1] || peer == own)
+                continue;
+            Claim claim = {MISTAKE_OTHER_MODIFIER, ptx_suffix_spelling(peer)};
+            try_suffix(search, suspect, at, peer,
+                       peer == PTX_WRAP ? (Claim){MISTAKE_COUNT_WRAPS} : claim);
+        }
+    }
+}
+
+static void try_other_signedness(Search *search, const Suspect *suspect, size_t at,
+                                 const Type *type) {
+    const Type *element = type_scalar(type);
+    if (element->kind != TYPE_SIGNED && element->kind != TYPE_UNSIGNED)
+        return;
+    bool is_signed = element->kind == TYPE_SIGNED;
+    const Type *other = is_signed ? type_unsigned(element->bits) : type_signed(element->bits);
+    PtxSuffix suffix =
+        ptx_suffix_of_type(type == element ? other : type_vector(other, type->count));
+    if (suffix)
+        try_suffix(search, suspect, at, suffix,
+                   (Claim){MISTAKE_SIGNEDNESS, is_signed ? "unsigned" : "signed"});
+}
+
+static void try_added_modifiers(Search *search, const Suspect *suspect) {
+    static const PtxSuffix added[] = {PTX_SAT, PTX_RELU};
+    for (size_t i = 0; i < COUNT_OF(added); i++)
+        if (!ptx_has(suspect->instr, added[i]))
+            try_suffix(search, suspect, INSTR_CHOICES, added[i],
+                       (Claim){MISTAKE_OTHER_MODIFIER, ptx_suffix_spelling(added[i]),
+                               arena_printf(search->arena, "acts as if it had .%s",
+                                            ptx_suffix_spelling(added[i]))});
+}
+
+static void try_other_opcodes(Search *search, const Suspect *suspect) {
+    static const char *const arithmetic[] = {"add", "sub", "min", "max", "mul", "neg", "abs"};
+    static const char *const logic[] = {"and", "or", "xor", "not", "cnot"};
+    const Type *type = suspect->instr->types[0];
+    if (!type || suspect->instr->types[1])
+        return;
+    for (size_t i = 0; i < COUNT_OF(arithmetic) + COUNT_OF(logic); i++) {
+        bool is_logic = i >= COUNT_OF(arithmetic);
+        const Type *as = is_logic                  ? type_bits(type->bits)
+                         : type->kind == TYPE_BITS ? type_signed(type->bits)
+                                                   : type;
+        Spelling spelling = {is_logic ? logic[i - COUNT_OF(arithmetic)] : arithmetic[i],
+                             {(uint8_t)ptx_suffix_of_type(as)}};
+        if (!suspect_is(suspect, spelling.opcode))
+            try_spelling(search, suspect, &spelling,
+                         (Claim){MISTAKE_OTHER_OPCODE, spelling.opcode});
+    }
+}
+
+static void try_other_tables(Search *search, const Suspect *suspect) {
+    enum { INPUTS = 3 };
+    Instr other = instr_copy(search->arena, suspect->instr);
+    Operand *table = &other.operands[other.result_count + INPUTS];
+    uint32_t matches = search->matches.count;
+    for (table->bits = 0; table->bits <= UINT8_MAX && search->matches.count == matches;
+         table->bits++)
+        search_try_instr(search, suspect, &other,
+                         (Claim){MISTAKE_OTHER_MODIFIER, "table", "has another truth table"});
+}
+
+/* Another instruction follows it, which sets or clears the flag. */
+static void try_fixed_carry(Search *search, const Suspect *suspect, bool is_set) {
+    bool borrows = suspect_is(suspect, "sub subc");
+    const Type *word = type_bits(32);
+    Trial trial;
+    trial_begin(&trial, search, suspect);
+    trial.at.index++;
+    cursor_insert(&trial.at, PTX_BUILD(&trial.arena, borrows ? "sub.cc.u32" : "add.cc.u32",
+                                       cursor_new_variable(&trial.at, word),
+                                       operand_constant(word, borrows ? 0 : UINT32_MAX),
+                                       operand_constant(word, is_set)));
+    trial_finish(&trial, search,
+                 (Claim){MISTAKE_CARRY_FIXED, is_set ? "1" : "0",
+                         arena_printf(search->arena, "%s %s", is_set ? "always" : "never",
+                                      borrows ? "borrows" : "carries")});
+}
+
+static void try_edits(Search *search, const Suspect *suspect) {
+    const Instr *instr = suspect->instr;
+    bool computes = suspect->role != ROLE_MOVE && is_modelled(instr) &&
+                    ptx_op_action(ptx_op_of(instr)) == PTX_DO_COMPUTE;
+    if (!computes && suspect->role != ROLE_LOAD)
+        return;
+    for (size_t at = 0; instr->choices[at]; at++) {
+        const Type *type = ptx_suffix_type((PtxSuffix)instr->choices[at]);
+        if (type) {
+            try_other_signedness(search, suspect, at, type);
+        } else if (computes) {
+            try_lost_modifier(search, suspect, at);
+            try_other_modifiers(search, suspect, at);
+        }
+    }
+    if (!computes)
+        return;
+    try_added_modifiers(search, suspect);
+    try_other_opcodes(search, suspect);
+    if (suspect_is(suspect, "lop3"))
+        try_other_tables(search, suspect);
+    if (suspect->effects & EFFECT_WRITES_CARRY) {
+        try_fixed_carry(search, suspect, false);
+        try_fixed_carry(search, suspect, true);
+    }
+}
+
+const ExplainDialect ptx_explain_dialect = {
+    .sums = "add",
+    .differences = "sub",
+    .multiply_adds = "fma mad",
+    .negations = "neg",
+    .packs_vectors = true,
+    .operand_type = operand_type,
+    .count_modulus = count_modulus,
+    .is_move = is_move,
+    .is_cast = is_cast,
+    .name = name,
+    .copy = copy,
+    .try_edits = try_edits,
+};
