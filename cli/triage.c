@@ -42,6 +42,7 @@ typedef struct TriageSession {
     Arena *arena;
     TriageShard shard;
     LIST(CompilerChoice) compilers;
+    JudgePool pool; /* besides the checker's own */
     TriageLineList lines;
     Error *failure; /* of the machine; it ends the run */
     bool has_failed;
@@ -80,7 +81,7 @@ static bool is_own_finding(void *context, const char *path) {
 static bool add_kernels(TriageSession *session, Arena *scratch, const KernelCheck *check,
                         Error *err) {
     UserKernelList kernels;
-    if (!user_kernels_of_check(scratch, check, &kernels, err))
+    if (!user_kernels_of_check(scratch, &session->pool, check, &kernels, err))
         return false;
     TriageLine line = triage_line_create(session->arena, &check->input);
     LIST_EACH(kernel, &kernels) {
@@ -126,6 +127,7 @@ static ExitStatus run_session(TriageSession *session, const TriageSettings *sett
     CheckSettings check = settings->check;
     check.listener = &listener;
     ExitStatus status = checker_run(&check, paths);
+    judge_pool_close(&session->pool);
     if (session->has_failed || !triage_shard_finish(&session->shard, err))
         return STATUS_ERROR;
     *err = (Error){""};

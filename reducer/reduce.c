@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "core/base/clock.h"
 #include "core/base/stop.h"
 #include "core/kernel_file/load.h"
 #include "core/ptx/ptx.h"
@@ -143,14 +144,19 @@ static CandidateSet plan_round(Reducer *reducer, Arena *arena, uint32_t sharers)
                           ARENA_ARRAY(arena, Judgement, count), ARENA_ARRAY(arena, bool, count)};
 }
 
+static bool is_at_limit(const ReduceOptions *options, uint32_t rounds) {
+    return (options->most_rounds && rounds >= options->most_rounds) ||
+           (options->deadline > 0 && clock_now() > options->deadline);
+}
+
 static bool end_round(Reducer *reducer, const CandidateSet *tested, Error *err) {
     const Round *round = &reducer->round;
     if (!grade_winner(&reducer->criteria, round->arena, round, tested->judgements,
                       tested->interesting, err))
         return false;
     reducer->rounds += round->kernels.count > 0;
-    uint32_t most_rounds = reducer->criteria.options->most_rounds;
-    reducer->is_over = !round->candidates.count || (most_rounds && reducer->rounds >= most_rounds);
+    reducer->is_over =
+        !round->candidates.count || is_at_limit(reducer->criteria.options, reducer->rounds);
     reducer->candidates += round->kernels.count;
     const Candidate *winner = round_record(round, tested->interesting, &reducer->history);
     bool is_remade = winner && pass_of(winner->edits.items)->kind == PASS_ALONE;

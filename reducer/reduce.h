@@ -24,6 +24,7 @@ typedef struct ReduceOptions {
     Judge *control;       /* as in judge_against; may be NULL */
     const char *target;   /* for the result's comment; may be NULL */
     uint32_t most_rounds; /* 0 for no limit */
+    double deadline;      /* no round begins once clock_now has passed it; 0 for none */
 
     /* Each may be NULL. `filter` turns down candidates. `progress` is called after each round,
      * and its failure is the reduction's. */

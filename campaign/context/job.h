@@ -18,8 +18,9 @@ typedef struct Job {
     uint32_t gpu;    /* a slot of the GpuPool, or NO_INDEX */
     Range positions; /* JOB_KIND_FUZZ: its kernels, in the target's stream */
     struct {
-        double cpu_seconds; /* it starts no further reduction once it has used these */
-        double deadline;    /* nor once clock_now passes this */
+        double cpu_seconds;  /* it starts no further reduction once it has used these */
+        double deadline;     /* nor once clock_now passes this */
+        double reduce_until; /* a reduction that has not ended by then keeps what it has */
         uint32_t count;
         char ids[TRIAGE_JOB_MOST_FINDINGS][FINDING_ID_SIZE]; /* pending; no other job has them */
     } triage;

@@ -136,7 +136,7 @@ static bool count_kernel(TriageShard *shard, const WorkerContext *ctx, Arena *ar
     return true;
 }
 
-/* Triage works on PTX and IR, so source that a front end gets wrong is filed as it is. Crashes
+/* Triage works on PTX and IR, so a kernel that is still source is filed as it is. Crashes
  * share a finding by their message. */
 static bool file_source(TriageShard *shard, const WorkerContext *ctx, Arena *arena,
                         const Divergence *divergence, bool is_new, const char **id, Error *err) {

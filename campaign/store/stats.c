@@ -81,6 +81,7 @@ static FindingSummary keep_finding(Stats *stats, FindingSummary copy) {
         *strings[i] = keep(stats, *strings[i]);
     copy.versions = versions_copy(&stats->arena, &copy.versions);
     copy.entry = (KnownEntry){0};
+    copy.files = (StringList){0};
     return copy;
 }
 

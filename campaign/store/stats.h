@@ -38,6 +38,7 @@ typedef struct FindingSummary {
     const char *kernel;      /* its smallest file, relative to the campaign's folder */
     VersionResults versions; /* that were installed when it was triaged */
     KnownEntry entry;        /* what crashes/ says of `known` today, once the findings are ranked */
+    StringList files;        /* the user's that hit it, once the findings are ranked */
     Reach reach;
     Verdict verdict;
     Evidence evidence;

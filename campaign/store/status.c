@@ -27,7 +27,16 @@ static void drop_triaged_here(Arena *arena, const char *folder, StoredShard *sto
     }
 }
 
-static void add_uncounted(CampaignStatus *status, const char *folder, const char *id) {
+static bool has_state(const StoredShardList *shards, const char *name) {
+    LIST_EACH(stored, shards) {
+        if (string_equal(path_name(stored->shard.folder), name ? name : "0"))
+            return true;
+    }
+    return false;
+}
+
+static void add_uncounted(CampaignStatus *status, const StoredShardList *shards, const char *folder,
+                          const char *id) {
     Arena scratch = {0}, *kept = &status->stats.arena;
     const char *path = finding_folder(&scratch, folder, id);
     StoredFinding stored;
@@ -36,6 +45,7 @@ static void add_uncounted(CampaignStatus *status, const char *folder, const char
         FindingSummary summary = finding_summary(&scratch, id, &stored);
         stats_add_finding(&status->stats, &summary);
         LIST_PUSH(kept, &status->uncounted, arena_string(kept, id));
+        status->stateless += !has_state(shards, stored.shard);
     } else if (is_finding_folder(&scratch, path)) {
         LIST_PUSH(kept, &status->damaged, arena_string(kept, problem.message));
     }
@@ -60,7 +70,7 @@ bool campaign_read_status(const char *folder, CampaignStatus *status, Error *err
         overlap_add_shards(&status->stats, &shards);
         LIST_EACH(id, &ids) {
             if (!stats_find_finding(&status->stats, *id))
-                add_uncounted(status, folder, *id);
+                add_uncounted(status, &shards, folder, *id);
         }
     }
     shards_close(&shards);

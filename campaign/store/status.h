@@ -9,7 +9,9 @@ typedef struct CampaignStatus {
     uint32_t shards;      /* that have started */
     double seconds;       /* of the one that has run longest */
     StringList uncounted; /* ids of the findings that no state lists; each is given one hit */
-    StringList damaged;   /* what is wrong with each file that had to be left out */
+    /* Of those, the ones whose shard has no state. The others are from a job that has not ended. */
+    uint32_t stateless;
+    StringList damaged; /* what is wrong with each file that had to be left out */
 } CampaignStatus;
 
 /* A damaged state or finding is no failure, so that it hides nothing else. The caller frees the

@@ -14,6 +14,7 @@ enum {
     LONGEST_WAIT_SECONDS = 30,
     LEAST_GRANT_SECONDS = 3,
     MOST_GRANT_SECONDS = 20,
+    LONGEST_JOB_SECONDS = 240, /* below the default for --stall-after */
     GUESSED_SECONDS_PER_FINDING = 2,
     /* A worker may die by chance, but a job that ends with nothing resolved would do so again. */
     MOST_LOST_JOBS = 8,
@@ -150,8 +151,9 @@ static bool take(TriageQueue *queue, Backlog backlog, uint32_t idle_workers, dou
                  double deadline, Job *job) {
     if (!backlog.count || deadline - clock_now() < LEAST_GRANT_SECONDS)
         return false;
-    *job = (Job){JOB_KIND_TRIAGE, backlog.target, NO_INDEX,
-                 .triage = {cpu_seconds, deadline - LEAST_GRANT_SECONDS}};
+    *job = (Job){
+        JOB_KIND_TRIAGE, backlog.target, NO_INDEX,
+        .triage = {cpu_seconds, deadline - LEAST_GRANT_SECONDS, clock_now() + LONGEST_JOB_SECONDS}};
     uint32_t size = job_size(queue, &backlog, idle_workers);
     LIST_EACH(finding, &queue->findings) {
         if (job->triage.count == size || !is_waiting(finding, backlog.target) ||

@@ -35,12 +35,12 @@ StringList summary_warnings(Arena *arena, const CampaignStatus *status) {
     LIST_EACH(problem, &status->damaged) {
         LIST_PUSH(arena, &warnings, arena_printf(arena, "Left out: %s", *problem));
     }
-    if (status->uncounted.count)
+    if (status->stateless)
         LIST_PUSH(arena, &warnings,
                   arena_printf(arena,
-                               "Findings that no state.json counts: %u. Their batch has not ended, "
-                               "or the state was lost.",
-                               status->uncounted.count));
+                               "Findings that no state.json counts: %u. The state of their "
+                               "shard is lost, so each is shown with one hit.",
+                               status->stateless));
     return warnings;
 }
 
@@ -50,6 +50,15 @@ static void print_line(const char *opening, const char *text, Text *out) {
         return;
     size_t length = MIN_OF(strcspn(text, "\n"), LINE_WIDTH);
     text_printf(out, "%s%.*s%s\n", opening, (int)length, text, text[length] ? " ..." : "");
+}
+
+/* NULL if no file of the user's hit it. */
+static const char *describe_files(Arena *arena, const StringList *files) {
+    if (files->count > 2)
+        return arena_printf(arena, "%s and %u more files", files->items[0], files->count - 1);
+    if (files->count == 2)
+        return arena_printf(arena, "%s and %s", files->items[0], files->items[1]);
+    return files->count ? files->items[0] : NULL;
 }
 
 static void print_finding(Arena *arena, const FindingSummary *finding, Text *out) {
@@ -65,6 +74,7 @@ static void print_finding(Arena *arena, const FindingSummary *finding, Text *out
     print_line("      culprit: ", finding->culprit, out);
     print_line("      reach: ", reach_describe(arena, finding->reach), out);
     print_line("      ", finding_versions(arena, finding), out);
+    print_line("      from ", describe_files(arena, &finding->files), out);
     print_line("      unconfirmed: ", finding->caveat, out);
     print_line("      disputed: ", finding->disputed, out);
     print_line("      SUSPECT HARDWARE: it fails only on ", finding->suspect_gpu, out);
@@ -103,11 +113,12 @@ static void print_findings(Arena *arena, const Stats *stats, const char *folder,
         text_printf(out, "\n%u more rank lower; `lanesmith status --all` lists them.\n",
                     count - shown);
     if (pending)
-        text_printf(out,
-                    "\nAwaiting triage: %u. Resuming with --triage-share 100 finishes it, given "
-                    "the compiler and runner that found them. Those that were merged in are "
-                    "triaged in their own campaign, which is then merged again.\n",
-                    pending);
+        text_printf(
+            out,
+            "\nAwaiting triage: %u. The same command finishes it, without --triage-share and given "
+            "the compiler and runner that found them. Those that were merged in are "
+            "triaged in their own campaign, which is then merged again.\n",
+            pending);
     text_append(out, "\nTo reproduce one: ");
     text_append_command(out, (const char *const[]){
                                  "lanesmith", "check",
@@ -150,6 +161,14 @@ void summary_print(const CampaignStatus *status, const char *folder, uint32_t mo
     arena_free(&scratch);
 }
 
+static json_t *files_json(const FindingSummary *finding) {
+    json_t *names = json_array();
+    LIST_EACH(name, &finding->files) {
+        json_array_append_new(names, json_text(*name));
+    }
+    return names;
+}
+
 json_t *summary_json(const CampaignStatus *status) {
     json_t *summary = json_pack("{s:i, s:I, s:f, s:I}", "format", CAMPAIGN_FORMAT, "shards",
                                 (json_int_t)status->shards, "seconds", status->seconds,
@@ -160,6 +179,7 @@ json_t *summary_json(const CampaignStatus *status) {
     JSON_EACH(listed, json_object_get(summary, "findings")) {
         const FindingSummary *finding = &status->stats.findings.items[listed_at];
         json_object_set_new(listed, "known_description", json_text(finding->entry.description));
+        json_object_set_new(listed, "files", files_json(finding));
         json_object_set_new(listed, "fixed_in", json_text(finding_fixed_in(finding)));
     }
     return summary;

@@ -32,6 +32,12 @@ bool judge_compile_source(Judge *judge, Arena *arena, const Kernel *kernel, Sour
            source_build_tested(&source, build, err);
 }
 
+bool judge_compile_witness(Judge *judge, Arena *arena, const Kernel *kernel, SourceBuild *build,
+                           Error *err) {
+    SourceCase source;
+    return open_case(judge, arena, kernel, &source, err) && source_build_other(&source, build, err);
+}
+
 const Kernel *source_kernel_for(Judge *judge, Arena *arena, const Kernel *kernel, Error *err) {
     SourceBuild *build = ARENA_NEW(arena, SourceBuild);
     if (!kernel->source)
