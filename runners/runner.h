@@ -10,6 +10,7 @@
 #include "runners/gpu.h"
 
 struct Function;
+struct MachineTrace;
 
 typedef struct RunnerConfig {
     Arch arch;
@@ -34,8 +35,9 @@ typedef struct RunRequest {
     /* Each run starts from the image's initial values, and gives these after the arguments'
      * buffers, in this order. One that the image lacks makes the run RUN_UNSUPPORTED. */
     OutputVariableList variables;
-    uint32_t call_depth;   /* as in the reference's Outcome; 0 if unknown */
-    uint64_t alloca_bytes; /* likewise */
+    uint32_t call_depth;        /* as in the reference's Outcome; 0 if unknown */
+    uint64_t alloca_bytes;      /* likewise */
+    struct MachineTrace *trace; /* emulator: records or patches the run; or NULL */
 } RunRequest;
 
 typedef struct RunnerSession RunnerSession; /* each runner casts this to its own type */

@@ -21,22 +21,27 @@ typedef struct Run {
     Outcome actual;
 } Run;
 
-static RunRequest request_for(const Judge *judge, Arena *arena, const TestCase *test,
-                              uint32_t index) {
-    const Launch *launch = &test->launches[index];
-    const Outcome *expected = &test->expected[index];
+RunRequest run_request_for(Arena *arena, const char *prefix, const char *entry,
+                           const Launch *launch, const Outcome *expected) {
     uint64_t threads = (uint64_t)dim3_volume(launch->grid) * dim3_volume(launch->block);
     return (RunRequest){
-        .kernel = arena_printf(arena, "%s%s", test->prefix, test->entries[index]),
+        .kernel = arena_printf(arena, "%s%s", prefix, entry),
         .launch = launch,
-        .timeout_seconds = judge->options.run_seconds / (test->is_quick ? QUICK_DIVISOR : 1),
         .max_steps = (expected->steps + expected->bulk_steps) * STEPS_PER_REFERENCE_STEP +
                      threads * STEPS_PER_THREAD,
-        .variables = outcome_variables(arena, expected, test->prefix),
+        .variables = outcome_variables(arena, expected, prefix),
         .call_depth = expected->call_depth,
         .alloca_bytes = expected->alloca_bytes,
         .watch = expected->used_atomics ? &expected->log : NULL,
     };
+}
+
+static RunRequest request_for(const Judge *judge, Arena *arena, const TestCase *test,
+                              uint32_t index) {
+    RunRequest request = run_request_for(arena, test->prefix, test->entries[index],
+                                         &test->launches[index], &test->expected[index]);
+    request.timeout_seconds = judge->options.run_seconds / (test->is_quick ? QUICK_DIVISOR : 1);
+    return request;
 }
 
 static bool run_once(Judge *judge, Arena *arena, const Outcome *expected, const RunRequest *request,

@@ -124,6 +124,9 @@ void case_note_gaps(Arena *arena, const TestCase *test);
 
 /* execute.c */
 
+/* With no time limit, which only hardware needs. */
+RunRequest run_request_for(Arena *arena, const char *prefix, const char *entry,
+                           const Launch *launch, const Outcome *expected);
 /* For a verdict that blames the compiler. `caveat` must last as long as `arena`. */
 void judgement_unconfirm(Arena *arena, Judgement *judgement, const char *caveat);
 /* Runs each launch from the loaded image, and sets the verdict and its evidence. */

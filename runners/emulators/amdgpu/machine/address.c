@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "runners/emulators/common/trace.h"
+
 /* Hardware interleaves the lanes' scratch by words. Here each lane has an array of its own. */
 enum { SCRATCH_ROW_BYTES = WAVE_LANES * 4, DESCRIPTOR_BASE_BITS = 48 };
 
@@ -154,5 +156,8 @@ uint8_t *gcn_access(GcnWave *wave, uint64_t lane, GcnLocation location, AccessKi
             : junk_memory_access(memory, (uint32_t)location.address, size, kind != ACCESS_STORE);
     if (!bytes)
         report_bad_access(wave, lane, location, kind, size);
+    else if (wave->dispatch->request->trace)
+        trace_access(wave->dispatch->request->trace,
+                     (TraceAccess){(uintptr_t)bytes, size, (uint32_t)lane, kind});
     return bytes;
 }

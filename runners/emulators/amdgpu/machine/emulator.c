@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "runners/emulators/amdgpu/machine/dispatch.h"
+#include "runners/emulators/amdgpu/machine/tracing.h"
 
 /* A wavefront must let the others run, even if its wait is not seen as a spin. */
 enum { INSTRUCTIONS_PER_TURN = 1 << 14 };
@@ -109,12 +110,15 @@ static void step(GcnEmulator *emulator, GcnWave *wave) {
 
     const GcnExecClass *exec_class = instruction->opcode->exec_class;
     wave->next_pc = wave->pc + instruction->size;
-    if (!wave->indexing || !string_starts_with(instruction->opcode->name, "v_"))
-        exec_class->execute(wave, instruction);
-    else if (exec_class->execute_indexed && !(instruction->opcode->flags & ACCUMULATES))
-        exec_class->execute_indexed(wave, instruction);
-    else
+    GcnExecute *execute = exec_class->execute;
+    if (wave->indexing && string_starts_with(instruction->opcode->name, "v_"))
+        execute = instruction->opcode->flags & ACCUMULATES ? NULL : exec_class->execute_indexed;
+    if (!execute)
         gcn_stop(wave, RUN_UNSUPPORTED, "indexed registers are not modelled here");
+    else if (wave->dispatch->request->trace)
+        gcn_execute_traced(emulator, wave, instruction, execute);
+    else
+        execute(wave, instruction);
 
     if (wave->state == WAVE_ENDED || wave->state == WAVE_STOPPED)
         return;

@@ -12,6 +12,7 @@
 #include "runners/emulators/sass/machine/library.h"
 #include "runners/emulators/sass/machine/loader.h"
 #include "runners/emulators/sass/machine/spaces.h"
+#include "runners/emulators/sass/machine/tracing.h"
 
 enum {
     LOOPS_PER_QUANTUM = 256, /* backward jumps, after which the next warp runs */
@@ -103,6 +104,8 @@ static bool run_quantum(SassMachine *machine, SassWarp *warp) {
         if (machine->outcome->steps > max_steps)
             stop_hanging(machine, arena_printf(machine->arena,
                                                "still running after %" PRIu64 " steps", max_steps));
+        else if (request->trace)
+            sass_execute_traced(machine, group->lanes);
         else
             sass_execute(machine, group->lanes);
     }

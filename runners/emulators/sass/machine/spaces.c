@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "runners/emulators/common/trace.h"
+
 enum {
     WINDOW_BYTES = 1 << 24, /* shared and local addresses have 24 bits */
     BANK_BYTES = 1 << 16,
@@ -104,6 +106,15 @@ static uint8_t *locate_global(SassMachine *machine, uint32_t lane, const SassAcc
                                 sass_thread_in_grid(machine, lane));
 }
 
+/* A stack moves as it grows, so its bytes get places above all addresses of the host. */
+static void trace_bytes(const SassMachine *machine, uint32_t lane, const SassAccess *access,
+                        const uint8_t *bytes) {
+    uint64_t stack = UINT64_C(1) << 63 | (uint64_t)sass_thread_in_grid(machine, lane) << 32;
+    uint64_t place = resolved_space(access) == SASS_LOCAL ? stack | access->address % WINDOW_BYTES
+                                                          : (uintptr_t)bytes;
+    trace_access(machine->request->trace, (TraceAccess){place, access->size, lane, access->kind});
+}
+
 uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *access) {
     static const char *const space_names[] = {
         [SASS_GLOBAL] = "global", [SASS_SHARED] = "shared", [SASS_LOCAL] = "local"};
@@ -122,6 +133,8 @@ uint8_t *sass_access(SassMachine *machine, uint32_t lane, const SassAccess *acce
                   is_aligned ? "bad" : "misaligned", space_names[space],
                   space == SASS_GLOBAL ? access->address : offset,
                   sass_thread_in_grid(machine, lane));
+    else if (machine->request->trace)
+        trace_bytes(machine, lane, access, bytes);
     return bytes;
 }
 

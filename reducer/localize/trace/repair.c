@@ -1,0 +1,305 @@
+#include "reducer/localize/trace/repair.h"
+
+#include "runners/emulators/common/lanes.h"
+
+enum {
+    WORD_BITS = 32,
+    MOST_PATCH_STEPS = 600 * 1000,
+    /* A sample may be wrong in a second place too, so one in this many may resist a repair. */
+    SAMPLES_PER_MISS = 5,
+};
+
+/* How a register holds a source word. */
+typedef enum Layout {
+    LAYOUT_ZERO_EXTENDED,
+    LAYOUT_SIGN_EXTENDED,
+    LAYOUT_LOW,  /* the other bits belong to something else */
+    LAYOUT_HIGH, /* likewise */
+    LAYOUT_INVERTED,
+    LAYOUT_COUNT
+} Layout;
+
+typedef struct Candidate {
+    const SourceWord *word;
+    Layout layout;
+} Candidate;
+
+/* Fills in a patch's lanes, mask and values for a sample; false if it has none. */
+typedef bool PatchMaker(Repairer *repairer, uint32_t node, uint32_t sample, const void *how,
+                        TracePatch *patch);
+
+static const FlowNode *node_at(const Repairer *repairer, uint32_t node) {
+    return &repairer->samples->flow.nodes.items[node];
+}
+
+static bool can_hold(const FlowNode *node, Candidate candidate) {
+    unsigned width = candidate.word->width;
+    if (flow_register(node).is_boolean)
+        return width == 1 &&
+               (candidate.layout == LAYOUT_ZERO_EXTENDED || candidate.layout == LAYOUT_INVERTED);
+    switch (candidate.layout) {
+    case LAYOUT_ZERO_EXTENDED: return true;
+    case LAYOUT_SIGN_EXTENDED: return width < WORD_BITS;
+    case LAYOUT_LOW: return width < WORD_BITS && width > 1;
+    case LAYOUT_HIGH: return width == WORD_BITS / 2;
+    default: return false;
+    }
+}
+
+/* The bits of the register that are the word's own. */
+static uint32_t own_bits(Candidate candidate) {
+    return (uint32_t)low_mask(candidate.word->width)
+           << (candidate.layout == LAYOUT_HIGH ? WORD_BITS / 2 : 0);
+}
+
+static uint32_t covered_bits(Candidate candidate) {
+    return candidate.layout == LAYOUT_LOW || candidate.layout == LAYOUT_HIGH ? own_bits(candidate)
+                                                                             : UINT32_MAX;
+}
+
+static bool candidate_bits(const Repairer *repairer, Candidate candidate, uint32_t sample,
+                           uint32_t thread, uint32_t *bits) {
+    if (!source_word_bits(&repairer->sources, candidate.word, sample, thread, bits))
+        return false;
+    if (candidate.layout == LAYOUT_SIGN_EXTENDED)
+        *bits = (uint32_t)sign_extend(*bits, candidate.word->width);
+    else if (candidate.layout == LAYOUT_HIGH)
+        *bits <<= WORD_BITS / 2;
+    else if (candidate.layout == LAYOUT_INVERTED)
+        *bits ^= 1;
+    return true;
+}
+
+/* Constants match by chance, so the word must vary. */
+static bool always_holds(const Repairer *repairer, uint32_t index, Candidate candidate) {
+    const FlowNode *node = node_at(repairer, index);
+    uint32_t ones = 0, zeros = 0, bits;
+    for (uint32_t sample = 0; sample < repairer->samples->count; sample++) {
+        const uint32_t *values = repairer->facts[index].values[sample];
+        EACH_LANE(lane, values ? node->lanes : 0) {
+            if (!candidate_bits(repairer, candidate, sample,
+                                node->step->id.first_thread + (uint32_t)lane, &bits)) {
+                if (sample == 0 && lane == flow_lane(node))
+                    return false;
+                continue;
+            }
+            if ((bits ^ values[lane]) & covered_bits(candidate))
+                return false;
+            ones |= bits;
+            zeros |= ~bits;
+        }
+    }
+    return ones & zeros;
+}
+
+static const NodeFacts *facts_of(Repairer *repairer, uint32_t index) {
+    NodeFacts *facts = &repairer->facts[index];
+    if (facts->is_known || index < FLOW_FIRST_VALUE)
+        return facts;
+    const FlowNode *node = node_at(repairer, index);
+    facts->is_known = true;
+    for (uint32_t sample = 0; sample < repairer->samples->count; sample++)
+        facts->values[sample] = flow_values(node, &repairer->samples->items[sample].trace);
+    LIST_EACH(word, &repairer->sources.words) {
+        for (Candidate each = {word}; each.layout < LAYOUT_COUNT; each.layout++)
+            if (covered_bits(each) & ~facts->right_bits && can_hold(node, each) &&
+                always_holds(repairer, index, each))
+                facts->right_bits |= covered_bits(each);
+    }
+    return facts;
+}
+
+uint32_t repairer_right_bits(Repairer *repairer, uint32_t node) {
+    return facts_of(repairer, node)->right_bits;
+}
+
+static bool value_in(Repairer *repairer, uint32_t node, uint32_t sample, uint32_t *value) {
+    const uint32_t *values = facts_of(repairer, node)->values[sample];
+    if (values)
+        *value = values[flow_lane(node_at(repairer, node))];
+    return values;
+}
+
+static bool is_copy(Repairer *repairer, uint32_t node, uint32_t input, uint32_t mask) {
+    const FlowNode *copy = node_at(repairer, node);
+    if (flow_register(copy).is_boolean != flow_register(node_at(repairer, input)).is_boolean)
+        return false;
+    uint32_t ones = 0, zeros = 0, data_inputs = 0;
+    for (uint32_t sample = 0, own, theirs; sample < repairer->samples->count; sample++) {
+        if (!value_in(repairer, node, sample, &own) || !value_in(repairer, input, sample, &theirs))
+            continue;
+        if ((own ^ theirs) & mask)
+            return false;
+        ones |= own;
+        zeros |= ~own;
+    }
+    LIST_EACH(each, &copy->inputs) {
+        data_inputs += !each->is_address;
+    }
+    return ones & zeros & mask || data_inputs == 1;
+}
+
+uint32_t repairer_copied_input(Repairer *repairer, uint32_t node, uint32_t mask) {
+    LIST_EACH(input, &node_at(repairer, node)->inputs) {
+        if (!input->is_address && is_copy(repairer, node, input->node, mask))
+            return input->node;
+    }
+    return NO_INDEX;
+}
+
+bool repairer_is_spent(const Repairer *repairer) {
+    return repairer->samples->patch_steps > MOST_PATCH_STEPS;
+}
+
+static bool changes_nothing(const TracePatch *patch, const uint32_t *values) {
+    EACH_LANE(lane, patch->lanes) {
+        if ((patch->values[lane] ^ values[lane]) & patch->mask)
+            return false;
+    }
+    return true;
+}
+
+static bool repairs(Repairer *repairer, uint32_t index, PatchMaker *make, const void *how) {
+    Samples *samples = repairer->samples;
+    const FlowNode *node = node_at(repairer, index);
+    uint32_t tried = 0, missed = 0;
+    for (uint32_t sample = 0; sample < samples->count; sample++) {
+        const uint32_t *values = facts_of(repairer, index)->values[sample];
+        TracePatch patch = {node->step->id, flow_register(node), .mask = UINT32_MAX};
+        bool has_patch = values && make(repairer, index, sample, how, &patch);
+        bool is_idle = has_patch && changes_nothing(&patch, values);
+        bool counts = has_patch && (!is_idle || samples->items[sample].is_wrong);
+        bool works = counts && !is_idle && !repairer_is_spent(repairer) &&
+                     samples_patch_repairs(samples, sample, &patch);
+        tried += counts;
+        missed += counts && !works;
+        if ((sample == 0 && !works) || missed * SAMPLES_PER_MISS > samples->count)
+            return false;
+    }
+    return missed * SAMPLES_PER_MISS <= tried;
+}
+
+static bool patch_with_source(Repairer *repairer, uint32_t index, uint32_t sample, const void *how,
+                              TracePatch *patch) {
+    const Candidate *candidate = how;
+    const FlowNode *node = node_at(repairer, index);
+    patch->mask = covered_bits(*candidate);
+    EACH_LANE(lane, node->lanes) {
+        if (candidate_bits(repairer, *candidate, sample,
+                           node->step->id.first_thread + (uint32_t)lane, &patch->values[lane]))
+            patch->lanes |= UINT64_C(1) << lane;
+    }
+    return patch->lanes >> flow_lane(node) & 1;
+}
+
+/* A consumer such as a maximum or a selection passes its own right result on. That repairs its
+ * input too, and proves nothing about it. */
+static bool repairs_a_consumer(Repairer *repairer, uint32_t node, Candidate candidate) {
+    LIST_EACH(consumer, &node_at(repairer, node)->consumers) {
+        if (*consumer < FLOW_FIRST_VALUE || !can_hold(node_at(repairer, *consumer), candidate))
+            continue;
+        if (is_copy(repairer, *consumer, node, own_bits(candidate))
+                ? repairs_a_consumer(repairer, *consumer, candidate)
+                : repairs(repairer, *consumer, patch_with_source, &candidate))
+            return true;
+    }
+    return false;
+}
+
+static bool is_likely(Repairer *repairer, uint32_t index, Candidate candidate) {
+    const FlowNode *node = node_at(repairer, index);
+    uint32_t thread = node->step->id.first_thread + flow_lane(node), held = 0, missed = 0;
+    for (uint32_t sample = 0, value, bits; sample < repairer->samples->count; sample++) {
+        if (repairer->samples->items[sample].is_wrong ||
+            !value_in(repairer, index, sample, &value) ||
+            !candidate_bits(repairer, candidate, sample, thread, &bits))
+            continue;
+        *((value ^ bits) & own_bits(candidate) ? &missed : &held) += 1;
+    }
+    return held > missed;
+}
+
+/* Many source words have one value in the first sample, where most of them fail. */
+static bool repairs_first_sample(Repairer *repairer, uint32_t index, Candidate candidate,
+                                 uint32_t value, Arena *scratch, Map *tried) {
+    const FlowNode *node = node_at(repairer, index);
+    bool is_whole_patch = count_ones(node->lanes) == 1;
+    uint32_t works;
+    if (is_whole_patch && map_find(tried, (const char *)&value, sizeof value, &works))
+        return works;
+    TracePatch patch = {node->step->id, flow_register(node)};
+    works = patch_with_source(repairer, index, 0, &candidate, &patch) &&
+            !changes_nothing(&patch, facts_of(repairer, index)->values[0]) &&
+            samples_patch_repairs(repairer->samples, 0, &patch);
+    map_put(scratch, tried, arena_copy(scratch, &value, sizeof value), sizeof value, works);
+    return works;
+}
+
+bool repair_by_source(Repairer *repairer, uint32_t index, RepairSearch search, Repair *repair) {
+    const FlowNode *node = node_at(repairer, index);
+    uint32_t thread = node->step->id.first_thread + flow_lane(node), old = 0, bits;
+    uint32_t right_bits = repairer_right_bits(repairer, index);
+    value_in(repairer, index, 0, &old);
+    Arena scratch = {0};
+    Map tried = {0};
+    bool found = false;
+    LIST_EACH(word, &repairer->sources.words) {
+        for (Candidate each = {word};
+             each.layout < LAYOUT_COUNT && !found && !repairer_is_spent(repairer); each.layout++) {
+            if (!can_hold(node, each) || !candidate_bits(repairer, each, 0, thread, &bits))
+                continue;
+            uint32_t value = (old & ~covered_bits(each)) | (bits & covered_bits(each));
+            bool changes_right_bits = (old ^ value) & right_bits;
+            found = changes_right_bits == (search == REPAIR_DROPPED) &&
+                    (search != REPAIR_LIKELY || is_likely(repairer, index, each)) &&
+                    repairs_first_sample(repairer, index, each, value, &scratch, &tried) &&
+                    repairs(repairer, index, patch_with_source, &each) &&
+                    !repairs_a_consumer(repairer, index, each);
+            if (found)
+                *repair = (Repair){index, value, own_bits(each) | (old ^ value), word->instr};
+        }
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+static bool patch_with_own_lane(Repairer *repairer, uint32_t index, uint32_t sample,
+                                UNUSED const void *how, TracePatch *patch) {
+    const FlowNode *node = node_at(repairer, index);
+    uint32_t lane = flow_lane(node);
+    patch->lanes = UINT64_C(1) << lane;
+    return value_in(repairer, node->inputs.items[0].node, sample, &patch->values[lane]);
+}
+
+bool repair_by_own_lane(Repairer *repairer, uint32_t index, Repair *repair) {
+    const FlowNode *node = node_at(repairer, index);
+    if (!node->step->instruction->picks_lane || !node->inputs.count ||
+        !repairs(repairer, index, patch_with_own_lane, NULL))
+        return false;
+    *repair = (Repair){index, .mask = UINT32_MAX};
+    return value_in(repairer, node->inputs.items[0].node, 0, &repair->value);
+}
+
+/* `how` points to the lanes. */
+static bool patch_with_opposite(Repairer *repairer, uint32_t index, uint32_t sample,
+                                const void *how, TracePatch *patch) {
+    uint32_t value = 0;
+    patch->lanes = *(const uint64_t *)how;
+    value_in(repairer, index, sample, &value);
+    EACH_LANE(lane, patch->lanes) {
+        patch->values[lane] = !value;
+    }
+    return repairer->samples->items[sample].is_wrong;
+}
+
+bool repair_by_inverting(Repairer *repairer, uint32_t index, Repair *repair) {
+    const FlowNode *node = node_at(repairer, index);
+    /* A branch of the whole warp turns only with all its lanes. */
+    uint64_t own = UINT64_C(1) << flow_lane(node), all = node->step->lanes.existing;
+    if (!flow_register(node).is_boolean ||
+        !(repairs(repairer, index, patch_with_opposite, &own) ||
+          (all != own && repairs(repairer, index, patch_with_opposite, &all))))
+        return false;
+    *repair = (Repair){index, !node->step->values[node->write][flow_lane(node)], 1};
+    return true;
+}

@@ -1,0 +1,286 @@
+#include "reducer/localize/trace/samples.h"
+
+#include <string.h>
+
+#include "core/base/random.h"
+
+enum {
+    JUNK_SEEDS = 6,
+    /* All samples together may take about this much. */
+    MOST_REFERENCE_STEPS = 1 << 20,
+    MOST_TRACED_STEPS = 1 << 16,
+    MOST_COPIED_BYTES = 1 << 24,
+    STEPS_TO_START = 100, /* what starting a run costs */
+    STEP_GROWTH = 8,
+    MOST_PROBED_ARGS = 64,
+};
+
+static size_t buffer_bytes(const Launch *launch) {
+    size_t bytes = 0;
+    LIST_EACH(arg, &launch->args) {
+        bytes += arg_buffer_bytes(arg);
+    }
+    return bytes;
+}
+
+uint32_t samples_output_bits(const Samples *samples, const uint8_t *buffer) {
+    uint32_t bits = 0;
+    memcpy(&bits, buffer + samples->offset, samples->size);
+    return bits << samples->word_shift;
+}
+
+static bool has_right_output(const Samples *samples, const Sample *sample, const Outcome *actual) {
+    const Buffer *expected = &sample->expected.buffers[samples->at.argument];
+    if (!output_differs(&sample->launch, &sample->expected, actual, samples->at))
+        return true;
+    /* The rest of the element may be wrong for a reason of its own. */
+    bool is_known = !expected->known ||
+                    count_ones(samples_output_bits(samples, expected->known)) == 8 * samples->size;
+    return is_known &&
+           samples_output_bits(samples, expected->bytes) ==
+               samples_output_bits(samples, actual->buffers[samples->at.argument].bytes);
+}
+
+static bool run_traced(Samples *samples, const Sample *sample, RunRequest request,
+                       MachineTrace *trace, Outcome *actual) {
+    *trace = (MachineTrace){samples->arena, &samples->code};
+    request.trace = trace;
+    return emulation_run(samples->emulation, samples->arena, &request, &sample->expected, actual) &&
+           !trace->is_cut_short;
+}
+
+static bool run_reference(const Samples *samples, Arena *arena, const Launch *launch,
+                          bool log_accesses, Outcome *outcome) {
+    const Outcome *first = &samples->items[0].expected;
+    OutputVariableList variables = outcome_variables(arena, first, "");
+    ReferenceOptions options = {.max_steps = STEP_GROWTH * (first->steps + first->bulk_steps + 1),
+                                .log_accesses = log_accesses,
+                                .variables = &variables};
+    Error ignored;
+    return reference_run(arena, &samples->emulation->module, launch, &options, outcome, &ignored) &&
+           outcome->status == RUN_OK && outcome->buffer_count == first->buffer_count;
+}
+
+static uint32_t first_wrong_byte(const Sample *sample, OutputPosition at) {
+    const Launch *launch = &sample->launch;
+    const BoundedResult *missed = output_missed_bounds(&sample->expected, &sample->actual, at);
+    if (missed)
+        return (uint32_t)(missed->start / 8);
+    uint64_t wrong =
+        (output_bits(launch, &sample->expected, at) ^ output_bits(launch, &sample->actual, at)) &
+        output_known_bits(launch, &sample->expected, at);
+    unsigned bits = output_element_bits(launch, &sample->expected, at.argument);
+    /* Else a NaN is missing, which shows in the top byte. */
+    return at.element * (bits / 8) + (wrong ? count_trailing_zeros(wrong, 0) : bits - 1) / 8;
+}
+
+/* The last thread that stores the byte in the reference, or 0. */
+static uint32_t expected_writer(const Samples *samples, uint32_t offset) {
+    Arena scratch = {0};
+    Outcome outcome;
+    uint32_t thread = 0;
+    if (run_reference(samples, &scratch, &samples->items[0].launch, true, &outcome)) {
+        LIST_EACH(entry, &outcome.log) {
+            if (access_writes(&entry->access) && entry->buffer == samples->at.argument &&
+                offset - entry->offset < entry->access.size)
+                thread = entry->thread;
+        }
+    }
+    arena_free(&scratch);
+    return thread;
+}
+
+static void slice_first_sample(Samples *samples) {
+    const Sample *first = samples->items;
+    uint32_t offset = first_wrong_byte(first, samples->at);
+    uint64_t buffer = (uintptr_t)first->actual.buffers[samples->at.argument].bytes;
+    samples->flow = value_flow_build(samples->arena, &first->trace, buffer + offset,
+                                     expected_writer(samples, offset));
+    uint32_t word = (uint32_t)(samples->flow.word_place - buffer);
+    uint32_t size = output_element_bits(&first->launch, &first->expected, samples->at.argument) / 8;
+    uint32_t element = offset - offset % size;
+    samples->offset = MAX_OF(word, element);
+    samples->size = MIN_OF(word + samples->flow.word_size, element + size) - samples->offset;
+    samples->word_shift = 8 * (samples->offset - word);
+}
+
+bool samples_start(Samples *samples, Arena *arena, const Emulation *emulation,
+                   const Outcome *expected) {
+    *samples = (Samples){arena, emulation, {arena}, .count = 1};
+    Sample *first = samples->items;
+    *first = (Sample){*emulation->launch, *expected, .is_wrong = true};
+    first->request = emulation_request(emulation, arena, &first->launch, expected);
+    /* The bug may show only when diverged lanes run in another order. */
+    for (; run_traced(samples, first, first->request, &first->trace, &first->actual);
+         first->request.group_order++) {
+        if (outputs_count_differences(&first->launch, expected, &first->actual, &samples->at)) {
+            slice_first_sample(samples);
+            return true;
+        }
+        if (!first->actual.diverged || first->request.group_order + 1 >= emulation->group_orders)
+            break;
+    }
+    return false;
+}
+
+static uint64_t vary_number(Random *random, uint64_t old, unsigned bits) {
+    enum { SMALL = 70 };
+    uint64_t sign = UINT64_C(1) << (bits - 1), any = random_next(random);
+    uint64_t bit = UINT64_C(1) << random_below(random, bits);
+    const uint64_t edges[] = {0, 1, UINT64_MAX, sign, sign - 1};
+    const uint64_t choices[] = {any,        any,         any,
+                                old ^ bit,  old ^ bit,   old ^ (any & (bit - 1)),
+                                old ^ sign, any % SMALL, edges[any % COUNT_OF(edges)]};
+    return RANDOM_PICK(random, choices) & low_mask(bits);
+}
+
+/* `arg` is of a copy of the launch. */
+static void vary_arg(Arena *arena, Random *random, Arg *arg) {
+    if (arg->kind == ARG_SCALAR) {
+        arg->bits = vary_number(random, arg->bits, arg->type->bits);
+    } else if (arg->kind == ARG_STRUCT) {
+        Arg *fields = arena_copy(arena, arg->fields, arg->count * sizeof(Arg));
+        for (uint32_t i = 0; i < arg->count; i++)
+            vary_arg(arena, random, &fields[i]);
+        arg->fields = fields;
+    } else if (arg->kind == ARG_BUFFER && !arg->fields && arg->count) {
+        size_t total = arg_buffer_bytes(arg), size = MIN_OF(total / arg->count, sizeof(uint64_t));
+        uint8_t *bytes = arena_copy(arena, arg->bytes, total);
+        for (size_t at = 0; size && at + size <= total; at += size) {
+            uint64_t number = 0;
+            memcpy(&number, bytes + at, size);
+            number = vary_number(random, number, 8 * (unsigned)size);
+            memcpy(bytes + at, &number, size);
+        }
+        arg->bytes = bytes;
+        arg->recipe = NULL;
+    }
+}
+
+/* Varies each of `args` with that chance, and at least one. */
+static Launch vary_launch(const Samples *samples, Arena *arena, Random *random, IndexList args,
+                          uint32_t percent) {
+    Launch launch = samples->items[0].launch;
+    launch.args.items = arena_copy(arena, launch.args.items, launch.args.count * sizeof(Arg));
+    uint32_t certain = random_below(random, args.count);
+    for (uint32_t i = 0; i < args.count; i++)
+        if (random_percent(random, percent) || i == certain)
+            vary_arg(arena, random, &launch.args.items[args.items[i]]);
+    return launch;
+}
+
+static bool expect_output(const Samples *samples, Arena *arena, const Launch *launch,
+                          Outcome *expected) {
+    if (!run_reference(samples, arena, launch, false, expected))
+        return false;
+    ByteUse use = output_use(expected, samples->at);
+    return use != BYTE_LEFT_OUT &&
+           (use == BYTE_UNTOUCHED) ==
+               (output_use(&samples->items[0].expected, samples->at) == BYTE_UNTOUCHED);
+}
+
+/* Not so an index, for one. */
+static bool may_vary(const Samples *samples, Random *random, IndexList args) {
+    enum { TRIES = 3, NEEDED = 2 };
+    uint32_t defined = 0;
+    for (uint32_t i = 0; i < TRIES && defined < NEEDED && i - defined <= TRIES - NEEDED; i++) {
+        Arena scratch = {0};
+        Outcome expected;
+        Launch launch = vary_launch(samples, &scratch, random, args, 100);
+        defined += expect_output(samples, &scratch, &launch, &expected);
+        arena_free(&scratch);
+    }
+    return defined == NEEDED;
+}
+
+/* Halves `args` until the parts may vary. */
+static void find_free_args(const Samples *samples, Random *random, IndexList args, uint32_t *probes,
+                           IndexList *found) {
+    if (!args.count || !*probes)
+        return;
+    --*probes;
+    if (may_vary(samples, random, args)) {
+        LIST_EACH(arg, &args) {
+            LIST_PUSH(samples->arena, found, *arg);
+        }
+    } else if (args.count > 1) {
+        uint32_t half = args.count / 2;
+        find_free_args(samples, random, (IndexList){args.items, half}, probes, found);
+        find_free_args(samples, random, (IndexList){args.items + half, args.count - half}, probes,
+                       found);
+    }
+}
+
+static void add_sample(Samples *samples, Launch launch) {
+    Sample *sample = &samples->items[samples->count];
+    *sample = (Sample){launch};
+    Arena scratch = {0};
+    bool is_defined = expect_output(samples, &scratch, &launch, &sample->expected);
+    if (is_defined)
+        sample->expected = outcome_keep(samples->arena, &sample->expected);
+    arena_free(&scratch);
+    if (!is_defined)
+        return;
+    sample->request =
+        emulation_request(samples->emulation, samples->arena, &sample->launch, &sample->expected);
+    sample->request.group_order = samples->items[0].request.group_order;
+    if (!run_traced(samples, sample, sample->request, &sample->trace, &sample->actual))
+        return;
+    sample->is_wrong = !has_right_output(samples, sample, &sample->actual);
+    samples->count++;
+}
+
+void samples_vary(Samples *samples) {
+    const Sample *first = samples->items;
+    uint64_t runs = MIN_OF(MOST_REFERENCE_STEPS / (first->expected.steps + 1),
+                           MOST_COPIED_BYTES / (buffer_bytes(&first->launch) + 1));
+    uint32_t probes = (uint32_t)MIN_OF(runs, MOST_PROBED_ARGS);
+    uint32_t wanted = (uint32_t)MIN_OF(runs, MOST_TRACED_STEPS / (first->trace.steps.count + 1));
+    wanted = MIN_OF(wanted, MOST_SAMPLES);
+    IndexList all = {0}, free_args = {0};
+    for (uint32_t i = 0; i < first->launch.args.count; i++)
+        LIST_PUSH(samples->arena, &all, i);
+    Random random = random_seeded(0);
+    find_free_args(samples, &random, all, &probes, &free_args);
+    /* Small changes tend to keep the bug, and large ones tell values apart. */
+    static const uint32_t percents[] = {100, 0, 100, 30};
+    for (uint32_t i = 0; free_args.count && samples->count < wanted && i < 2 * wanted; i++)
+        add_sample(samples, vary_launch(samples, samples->arena, &random, free_args,
+                                        percents[i % COUNT_OF(percents)]));
+}
+
+bool samples_junk_matters(Samples *samples, MachineTrace *trace) {
+    const Sample *first = samples->items;
+    uint32_t argument = samples->at.argument;
+    RunRequest request = first->request;
+    for (request.junk = 1; request.junk <= JUNK_SEEDS; request.junk++) {
+        Arena scratch = {0};
+        Outcome actual;
+        bool differs =
+            emulation_run(samples->emulation, &scratch, &request, &first->expected, &actual) &&
+            samples_output_bits(samples, actual.buffers[argument].bytes) !=
+                samples_output_bits(samples, first->actual.buffers[argument].bytes);
+        arena_free(&scratch);
+        if (differs)
+            return run_traced(samples, first, request, trace, &actual);
+    }
+    return false;
+}
+
+bool samples_patch_repairs(Samples *samples, uint32_t index, const TracePatch *patch) {
+    enum { BYTES_PER_STEP = 1024 };
+    const Sample *sample = &samples->items[index];
+    RunRequest request = sample->request;
+    request.trace = &(MachineTrace){.patch = patch};
+    request.max_steps = 2 * sample->actual.steps + STEPS_TO_START;
+    request.watch = NULL;
+    Arena scratch = {0};
+    Outcome actual;
+    bool repairs =
+        emulation_run(samples->emulation, &scratch, &request, &sample->expected, &actual) &&
+        has_right_output(samples, sample, &actual);
+    arena_free(&scratch);
+    samples->patch_steps +=
+        STEPS_TO_START + sample->trace.steps.count + buffer_bytes(&sample->launch) / BYTES_PER_STEP;
+    return repairs;
+}
