@@ -5,6 +5,8 @@
 
 #include "campaign/store/finding.h"
 #include "campaign/view/wording.h"
+#include "core/base/file.h"
+#include "core/kernel_file/parts.h"
 
 enum { MOST_REASONS = 5, DETAIL_WIDTH = 110, LINE_WIDTH = 300 };
 
@@ -91,6 +93,13 @@ static void print_groups(Arena *arena, const Stats *stats, uint32_t shown, Text 
     }
 }
 
+/* Source is not compiled from a finding's folder. */
+static const char *path_to_check(Arena *arena, const char *folder, const FindingSummary *finding) {
+    return source_kind_of_name(finding->kernel) == SOURCE_CPP
+               ? path_join(arena, folder, finding->kernel)
+               : finding_folder(arena, folder, finding->id);
+}
+
 /* Pending findings rank last, and are mostly repeats: they are listed only if there are no others.
  */
 static void print_findings(Arena *arena, const Stats *stats, const char *folder, uint32_t most,
@@ -120,9 +129,9 @@ static void print_findings(Arena *arena, const Stats *stats, const char *folder,
             "triaged in their own campaign, which is then merged again.\n",
             pending);
     text_append(out, "\nTo reproduce one: ");
-    text_append_command(out, (const char *const[]){
-                                 "lanesmith", "check",
-                                 finding_folder(arena, folder, stats->findings.items[0].id), NULL});
+    text_append_command(
+        out, (const char *const[]){"lanesmith", "check",
+                                   path_to_check(arena, folder, stats->findings.items), NULL});
     text_append_char(out, '\n');
 }
 
