@@ -36,6 +36,7 @@ static void print_text(Arena *arena, const InputBug *found, const Localization *
     TargetResult result = found->result;
     result.judgement.stage = NULL; /* the culprit has it */
     result_print(&found->input, &result);
+    print_part(arena, "What goes wrong", explanation_describe(arena, &localization->explanation));
     print_part(arena, "Culprit", localization_describe_culprit(arena, localization));
     print_part(arena, "Before", change.before);
     print_part(arena, "After", change.after);

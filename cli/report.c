@@ -115,11 +115,10 @@ static bool report_bug(Arena *arena, JudgePool *pool, const char *path,
     report_add_reproducer(arena, &reproducer, &file);
     LocalizeOptions wanted = {judges->options, settings->quick};
     Localization localization = {0};
-    Bytes markdown;
     if ((saves && !output_file_check(&file, err)) ||
-        !localize_bug(&found.bug, arena, &wanted, &localization, err) ||
-        !markdown_report(&found.bug, arena, &localization, &reproducer, &markdown, err))
+        !localize_bug(&found.bug, arena, &wanted, &localization, err))
         return false;
+    Bytes markdown = markdown_report(&found.bug, arena, &localization, &reproducer);
     if (!saves)
         return fputs(markdown.data, stdout) >= 0;
     if (!output_file_save(&file, markdown, err))

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "campaign/report/quote.h"
-#include "campaign/triage/derive.h"
 #include "core/base/version.h"
 #include "core/ir/ir.h"
 #include "core/program/cxx_name.h"
@@ -14,7 +13,6 @@
 #include "oracle/reach/classify.h"
 
 enum { MOST_ROWS = 16, MOST_MESSAGE_BYTES = 4000, MOST_LAUNCH_BYTES = 2000 };
-enum { MOST_SIMPLE_INSTRUCTIONS = 60 };
 
 typedef struct Page {
     const Bug *bug;
@@ -27,15 +25,6 @@ static const char *shortened(Arena *arena, const char *text, size_t most) {
     return strlen(text) > most ? arena_printf(arena, "%.*s ...", (int)most, text) : text;
 }
 
-/* The experiments reach only the start of a long kernel, and in a loop they blame its counter. */
-static bool is_simple(const Module *module) {
-    bool simple = module_instr_count(module) <= MOST_SIMPLE_INSTRUCTIONS;
-    LIST_EACH(function, &module->functions) {
-        simple = simple && function->blocks.count <= 1;
-    }
-    return simple;
-}
-
 static void add_opcode(Arena *arena, const char *operation, StringList *opcodes) {
     const char *opcode = arena_substring(arena, operation, strcspn(operation, " "));
     LIST_EACH(other, opcodes) {
@@ -43,26 +32,6 @@ static void add_opcode(Arena *arena, const char *operation, StringList *opcodes)
             return;
     }
     LIST_PUSH(arena, opcodes, opcode);
-}
-
-/* The opcodes that the bug depends on, sources first, which tell one title from another. It costs
- * one batch of experiments. */
-static bool find_trigger(const Bug *bug, Arena *arena, StringList *opcodes, Error *err) {
-    if (!verdict_blames_code(bug->judgement.verdict) || !is_simple(bug->kernel.module))
-        return true;
-    IndexedKernel indexed = indexed_kernel_create(arena, bug->judge, &bug->kernel);
-    BugSignature signature;
-    if (!derive_signatures(bug->judge, arena, &indexed, 1, &signature, err))
-        return false;
-    /* From CUDA to ptxas, the reader meets no LLVM IR. */
-    bool hides_ir = bug_starts_from_cxx(bug) && !target_uses_llvm(judge_target(bug->judge));
-    for (uint32_t i = signature.has_pattern ? signature.pattern.node_count : 0; i-- > 0;) {
-        const char *name = signature.pattern.nodes[i].operation;
-        add_opcode(arena,
-                   hides_ir && string_starts_with(name, "llvm.") ? name + strlen("llvm.") : name,
-                   opcodes);
-    }
-    return true;
 }
 
 /* A front end's vendor knows nothing of lanesmith's IR, so its own PTX must do. */
@@ -78,7 +47,7 @@ static StringList find_computing_opcodes(Arena *arena, const Slice *slice) {
     return opcodes.count <= MOST_OPCODES ? opcodes : (StringList){0};
 }
 
-static void write_title(Page *page, const StringList *trigger) {
+static void write_title(Page *page) {
     static const char *const symptoms[VERDICT_COUNT] = {
         [VERDICT_MISCOMPILE] = "Wrong result", [VERDICT_ATOMICITY] = "Broken atomic access",
         [VERDICT_HANG] = "Endless code",       [VERDICT_FAULT] = "Trapping code",
@@ -96,9 +65,14 @@ static void write_title(Page *page, const StringList *trigger) {
     text_printf(&page->text, " for %s", target->arch.name);
     if (culprit->pass)
         text_printf(&page->text, " (%s)", quote_span(page->arena, culprit->pass));
-    for (uint32_t i = 0; i < trigger->count; i++)
-        text_printf(&page->text, "%s %s", i ? "," : ":",
-                    quote_span(page->arena, trigger->items[i]));
+    const Explanation *explanation = &page->localization->explanation;
+    StringList opcodes = {0};
+    if (is_frontend && !explanation->mistake)
+        opcodes = find_computing_opcodes(page->arena, &page->localization->slice);
+    else if (verdict_blames_code(verdict))
+        text_printf(&page->text, ": %s", quote_words(page->arena, explanation->title));
+    for (uint32_t i = 0; i < opcodes.count; i++)
+        text_printf(&page->text, "%s %s", i ? "," : ":", quote_span(page->arena, opcodes.items[i]));
     text_append(&page->text, "\n\n");
 }
 
@@ -318,15 +292,10 @@ static void write_culprit(Page *page) {
                localization_slice_text(arena, localization));
 }
 
-bool markdown_report(const Bug *bug, Arena *arena, const Localization *localization,
-                     const Reproducer *reproducer, Bytes *markdown, Error *err) {
+Bytes markdown_report(const Bug *bug, Arena *arena, const Localization *localization,
+                      const Reproducer *reproducer) {
     Page page = {bug, localization, arena};
-    StringList trigger = {0};
-    if (judgement_blames_frontend(&bug->judgement))
-        trigger = find_computing_opcodes(arena, &localization->slice);
-    else if (!find_trigger(bug, arena, &trigger, err))
-        return false;
-    write_title(&page, &trigger);
+    write_title(&page);
     write_summary(&page);
     write_kernel(&page);
     write_values(&page);
@@ -334,6 +303,5 @@ bool markdown_report(const Bug *bug, Arena *arena, const Localization *localizat
     write_culprit(&page);
     text_append(&page.text, "---\n\nFound with lanesmith " LANESMITH_VERSION
                             ", a compiler fuzzer, which also drafted this report.\n");
-    *markdown = text_finish(&page.text, arena);
-    return true;
+    return text_finish(&page.text, arena);
 }

@@ -4,7 +4,7 @@
 #include "campaign/report/reproducer.h"
 #include "reducer/localize/bisect/localize.h"
 
-bool markdown_report(const Bug *bug, Arena *arena, const Localization *localization,
-                     const Reproducer *reproducer, Bytes *markdown, Error *err);
+Bytes markdown_report(const Bug *bug, Arena *arena, const Localization *localization,
+                      const Reproducer *reproducer);
 
 #endif

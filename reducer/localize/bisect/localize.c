@@ -8,6 +8,9 @@ bool localize_bug(const Bug *bug, Arena *arena, const LocalizeOptions *options,
                   Localization *localization, Error *err) {
     *localization = (Localization){0};
     Culprit *culprit = &localization->culprit;
+    if (!explain_bug(bug->judge, arena, &bug->kernel, &bug->judgement, &localization->explanation,
+                     err))
+        return false;
     if (verdict_blames_code(bug->judgement.verdict))
         localization->slice = slice_fault(bug, arena, &options->judge);
     if (!culprit_of_bug(bug, arena, culprit, err) ||
@@ -134,6 +137,7 @@ json_t *localization_json(const Localization *localization) {
         json_text(change->wrong_arguments), "before", json_text(change->before), "after",
         json_text(change->after), "variants", variants, "versions",
         versions_to_json(&localization->versions), "slice", slice_json(&localization->slice));
+    json_object_set_new(object, "explanation", explanation_json(&localization->explanation));
     arena_free(&scratch);
     return object;
 }

@@ -5,6 +5,7 @@
 #include "reducer/localize/bisect/change.h"
 #include "reducer/localize/bisect/slice.h"
 #include "reducer/localize/bisect/variants.h"
+#include "reducer/localize/explain/explain.h"
 
 typedef struct LocalizeOptions {
     JudgeOptions judge;
@@ -12,6 +13,7 @@ typedef struct LocalizeOptions {
 } LocalizeOptions;
 
 typedef struct Localization {
+    Explanation explanation;
     Culprit culprit;
     Change change;
     VariantList variants;

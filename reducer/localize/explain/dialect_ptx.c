@@ -23,9 +23,10 @@ static const Type *operand_type(const Function *function, const Instr *instr, ui
     PtxOperand form = ptx_operand(instr, index);
     if (form.role > PTX_REGISTER || !form.type)
         return NULL;
-    /* A result is extended to fill its register. */
-    uint32_t bits =
-        form.role == PTX_RESULT ? function->variables.items[operand->index].type->bits : form.bits;
+    /* A result is extended to fill its register, and a store cuts the register that it is given. */
+    bool is_whole =
+        operand->kind == OPERAND_VARIABLE && (form.role == PTX_RESULT || !instr->result_count);
+    uint32_t bits = is_whole ? function->variables.items[operand->index].type->bits : form.bits;
     return bits == form.type->bits ? form.type : type_bits(bits);
 }
 
@@ -162,7 +163,7 @@ static void try_added_modifiers(Search *search, const Suspect *suspect) {
 
 static void try_other_opcodes(Search *search, const Suspect *suspect) {
     static const char *const arithmetic[] = {"add", "sub", "min", "max", "mul", "neg", "abs"};
-    static const char *const logic[] = {"and", "or", "xor", "not", "cnot"};
+    static const char *const logic[] = {"and", "or", "xor"};
     const Type *type = suspect->instr->types[0];
     if (!type || suspect->instr->types[1])
         return;

@@ -158,7 +158,7 @@ static void try_zero_addend(Search *search, const Suspect *suspect) {
         const SuspectSource *source = &suspect->sources.items[i];
         Uint128 sign = sign_of(type_scalar(source->type));
         bool negates = subtracts && i == 0;
-        if (!is_float(source->type) || !source->is_constant ||
+        if (!is_float(source->type) || !source->has_bits ||
             source->bits != (subtracts && !negates ? sign : 0))
             continue;
         search_try_source(search, suspect, source, (Alteration){negate, source->type},
@@ -180,24 +180,8 @@ static void try_wrapped_counts(Search *search, const Suspect *suspect) {
     }
 }
 
-/* Whether other inputs gave it other operands. Choosing by a bit alone merely passes that bit on.
- */
-static bool has_varying_source(const Search *search, const Suspect *suspect) {
-    LIST_EACH(source, &suspect->sources) {
-        if (source->is_constant || (source->type->bits == 1 && suspect->type->bits > 1))
-            continue;
-        if (!source->writer_ids.count && suspect->role != ROLE_CAST)
-            return true;
-        LIST_EACH(id, &source->writer_ids) {
-            if (samples_vary_at(search->samples, *id))
-                return true;
-        }
-    }
-    return false;
-}
-
 static void try_constant_results(Search *search, const Suspect *suspect) {
-    if (!computes(suspect) || !has_varying_source(search, suspect))
+    if (!computes(suspect) || !samples_vary_before(search->samples, suspect))
         return;
     const Type *element = type_scalar(suspect->type);
     const Uint128 values[] = {0, 1, low_mask128(element->bits), sign_of(element)};
@@ -211,7 +195,7 @@ static void try_constant_results(Search *search, const Suspect *suspect) {
 }
 
 static bool is_low_mask(const SuspectSource *source) {
-    return source->is_constant && source->bits && !(source->bits & (source->bits + 1));
+    return source->has_bits && source->bits && !(source->bits & (source->bits + 1));
 }
 
 /* The mask is left to a 32-bit instruction, which does not apply it. */
@@ -230,7 +214,7 @@ static Claim claim_dropped(const Search *search, const Suspect *suspect, uint32_
     const ExplainDialect *dialect = dialect_of(search);
     const SuspectSource *other =
         suspect->sources.count == 2 ? &suspect->sources.items[1 - kept] : NULL;
-    bool has_constant = other && other->is_constant;
+    bool has_constant = other && other->has_bits;
     if (suspect_is(suspect, dialect->negations) ||
         (has_constant && kept == 1 && !other->bits && suspect_is(suspect, dialect->differences)))
         return (Claim){MISTAKE_NEGATION_LOST, NULL, "is dropped"};
@@ -278,7 +262,7 @@ static void try_dropping(Search *search, const Suspect *suspect) {
 static void try_ignored_guard(Search *search, const Suspect *suspect) {
     Instr unguarded = *suspect->instr;
     unguarded.guard = (Operand){0};
-    if (instr_is_guarded(suspect->instr))
+    if (instr_is_guarded(suspect->instr) && suspect->role != ROLE_BRANCH)
         search_try_instr(search, suspect, &unguarded,
                          (Claim){MISTAKE_GUARD_IGNORED, NULL, "ignores its guard"});
 }
@@ -296,13 +280,21 @@ static void try_swapped_sources(Search *search, const Suspect *suspect) {
     }
 }
 
+/* In a loop, the first value is not the first lane's on each trip. */
 static void try_one_lane(Search *search, const Suspect *suspect) {
-    if (dim3_volume(search->samples->list.items[0].launch.block) > 1 && suspect->type &&
-        suspect->role != ROLE_MOVE && suspect->type->kind != TYPE_VECTOR &&
-        !search->samples->suspects->has_loops)
-        search_try_result(
-            search, suspect, (Alteration){repeat_first, suspect->type},
-            (Claim){MISTAKE_ONE_LANE_FOR_ALL, NULL, "gives every lane the first lane's result"});
+    const Samples *samples = search->samples;
+    if (dim3_volume(samples->list.items[0].launch.block) == 1 || samples->suspects->has_loops ||
+        !suspect->type || suspect->role == ROLE_MOVE || suspect->type->kind == TYPE_VECTOR)
+        return;
+    search_try_result(
+        search, suspect, (Alteration){repeat_first, suspect->type},
+        (Claim){MISTAKE_ONE_LANE_FOR_ALL, NULL, "gives every lane the first lane's result"});
+    LIST_EACH(source, &suspect->sources) {
+        if (computes(suspect) && !source->is_constant && source->type->kind != TYPE_VECTOR)
+            search_try_source(search, suspect, source, (Alteration){repeat_first, source->type},
+                              (Claim){MISTAKE_ONE_LANE_FOR_ALL, NULL,
+                                      "gives every lane an operand of the first lane's"});
+    }
 }
 
 static void try_dialect(Search *search, const Suspect *suspect) {
@@ -311,8 +303,8 @@ static void try_dialect(Search *search, const Suspect *suspect) {
 
 void edits_try_all(Search *search) {
     static void (*const groups[])(Search *, const Suspect *) = {
-        try_zero_addend,     try_wrapped_counts, try_constant_results, try_ignored_guard,
-        try_dropping,        try_widened_mask,   try_one_lane,         try_dialect,
+        try_zero_addend,     try_wrapped_counts, try_ignored_guard, try_constant_results,
+        try_dropping,        try_widened_mask,   try_one_lane,      try_dialect,
         try_swapped_sources, try_value_edits,
     };
     for (size_t i = 0; i < COUNT_OF(groups); i++) {

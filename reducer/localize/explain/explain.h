@@ -13,6 +13,7 @@ typedef struct OtherMistake {
     const char *detail;
     uint32_t instr;
     const char *title;
+    uint32_t line;
 } OtherMistake;
 
 typedef LIST(OtherMistake) OtherMistakes;
@@ -21,7 +22,7 @@ typedef struct Explanation {
     MistakeKind mistake;  /* MISTAKE_UNKNOWN if no edit explains it */
     const char *detail;   /* the modifier, the other opcode, the width or the constant; or NULL */
     uint32_t instr;       /* Instr.id of the instruction that goes wrong; 0 if unknown */
-    uint32_t line;        /* its Instr.line */
+    uint32_t line;        /* its Instr.line; 0 for a kernel that has a source */
     unsigned traits;      /* a set of Trait; empty unless the verdict is a miscompile */
     const char *title;    /* one line, always there */
     OtherMistakes others; /* the edits that explain it as well, best first */
@@ -35,6 +36,8 @@ typedef struct Explanation {
  * once. The result is the same on every call, unless the code's is not. */
 bool explain_bug(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
                  Explanation *explanation, Error *err);
+/* The title, how it is known, and a few of the other edits, as lines of plain text. */
+const char *explanation_describe(Arena *arena, const Explanation *explanation);
 /* The object that docs/formats.md describes. The caller releases it. */
 json_t *explanation_json(const Explanation *explanation);
 

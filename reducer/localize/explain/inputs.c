@@ -15,7 +15,7 @@ InputSource input_source_create(Arena *arena, const Suspects *suspects) {
         add_format(&source, arena, suspect->type);
         LIST_EACH(operand, &suspect->sources) {
             add_format(&source, arena, operand->type);
-            if (operand->is_constant)
+            if (operand->has_bits)
                 LIST_PUSH(arena, &source.constants, (uint64_t)operand->bits);
         }
     }

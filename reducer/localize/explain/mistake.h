@@ -11,8 +11,8 @@ typedef enum MistakeKind {
     MISTAKE_COUNT_WRAPS,
     MISTAKE_CARRY_FIXED,
     MISTAKE_OTHER_INCOMING_VALUE,
-    MISTAKE_CONSTANT_RESULT,
     MISTAKE_GUARD_IGNORED,
+    MISTAKE_CONSTANT_RESULT,
     MISTAKE_FUSED, /* or regrouped, or otherwise given the freedom of fast math */
     MISTAKE_MODIFIER_LOST,
     MISTAKE_NEGATION_LOST,

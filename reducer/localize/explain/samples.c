@@ -15,12 +15,11 @@ enum {
     EXTRA_STEPS = 2000,
 };
 
-/* The types as which a function's variables are read or written. */
 typedef LIST(const Type *) TypeList;
 
 typedef struct Watch {
     const Suspects *suspects;
-    TypeList *types; /* of each instruction's result, by its id */
+    TypeList *types; /* as which each instruction's result is written or read, by its id */
     Sample *sample;
 } Watch;
 
@@ -44,6 +43,7 @@ static void observe(void *context, const Observation *observation) {
     Watch *watch = context;
     uint32_t id = observation->instr->id;
     watch->sample->hashes[id] = sample_hash_result(watch->sample->hashes[id], observation);
+    watch->sample->path = random_mix(watch->sample->path, id);
     LIST_EACH(type, &watch->types[id]) {
         if (observation->exact)
             note_value(watch->sample, *type, observation->bits);
@@ -53,7 +53,8 @@ static void observe(void *context, const Observation *observation) {
 static TypeList *find_result_types(Arena *arena, const Suspects *suspects) {
     TypeList *types = ARENA_ARRAY(arena, TypeList, suspects->last_id + 1);
     LIST_EACH(suspect, &suspects->list) {
-        if (suspect->type && suspect->role == ROLE_COMPUTE)
+        if (suspect->type &&
+            (suspect->role == ROLE_COMPUTE || type_scalar(suspect->type)->kind == TYPE_FLOAT))
             LIST_PUSH(arena, &types[suspect->instr->id], suspect->type);
         LIST_EACH(source, &suspect->sources) {
             if (source->writer && suspect->role == ROLE_COMPUTE)
@@ -96,8 +97,10 @@ static bool run_reference(const Samples *samples, Arena *arena, Sample *sample) 
     bool ends_well =
         reference_run(&scratch, suspects->module, &sample->launch, &options, &outcome, &ignored) &&
         outcome.status == RUN_OK && !outcome.order_matters;
-    if (ends_well)
+    if (ends_well) {
         sample->expected = outcome_keep(arena, &outcome);
+        sample->path = random_mix(sample->path, outcome.steps);
+    }
     note_parameters(samples, sample);
     arena_free(&scratch);
     return ends_well;
@@ -224,10 +227,25 @@ bool samples_take(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
     return vary_one_at_a_time(&sampler, err) && vary_together(&sampler, err);
 }
 
-bool samples_vary_at(const Samples *samples, uint32_t id) {
+static bool results_vary(const Samples *samples, uint32_t id) {
     LIST_EACH(sample, &samples->list) {
         if (sample->hashes[id] != samples->list.items[0].hashes[id])
             return true;
+    }
+    return false;
+}
+
+bool samples_vary_before(const Samples *samples, const Suspect *suspect) {
+    LIST_EACH(source, &suspect->sources) {
+        if (source->is_constant || !suspect->type ||
+            (source->type->bits == 1 && suspect->type->bits > 1))
+            continue;
+        if (!source->writer_ids.count && suspect->role != ROLE_CAST)
+            return true;
+        LIST_EACH(id, &source->writer_ids) {
+            if (results_vary(samples, *id))
+                return true;
+        }
     }
     return false;
 }

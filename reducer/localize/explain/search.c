@@ -3,10 +3,11 @@
 #include "core/program/edit.h"
 
 enum {
-    SEARCH_BUDGET = 1500 * 1000, /* in the reference's steps */
+    SEARCH_BUDGET = 1000 * 1000, /* in the reference's steps */
     /* A value whose bits change this often from one to the next is no 0, 1, power or mask. */
     TELLING_TRANSITIONS = 4,
     TELLING_SAMPLES = 16,
+    ENOUGH_MATCHES = 8,
 };
 
 typedef struct TrialRun {
@@ -95,10 +96,13 @@ static Fit fit_despite(const Samples *samples, const Sample *unexplained, const 
         return FIT_NONE;
     if (unexplained->has_nan && !samples->list.items[0].has_nan)
         return FIT_WITHOUT_NANS;
-    return !unexplained->is_wrong && samples->suspects->has_branches &&
-                   claim->mistake != MISTAKE_CONSTANT_RESULT
-               ? FIT_WRONG_ONLY
-               : FIT_NONE;
+    if (!samples->suspects->has_branches || claim->mistake == MISTAKE_CONSTANT_RESULT)
+        return FIT_NONE;
+    LIST_EACH(sample, &samples->list) {
+        if (sample->is_wrong && sample->path == unexplained->path)
+            return FIT_NONE;
+    }
+    return FIT_SOME_PATHS;
 }
 
 static bool is_telling(uint64_t bits, unsigned width) {
@@ -135,22 +139,34 @@ static bool result_varies(const Samples *samples) {
     return false;
 }
 
+/* Among such edits, some will give almost any function whose result is one bit. */
+static bool is_arbitrary(MistakeKind mistake) {
+    return mistake == MISTAKE_OTHER_OPCODE || mistake == MISTAKE_OTHER_MODIFIER ||
+           mistake == MISTAKE_OPERANDS_SWAPPED || mistake == MISTAKE_NEGATED ||
+           mistake == MISTAKE_INVERTED;
+}
+
 /* Hundreds of edits are tried, so some would give one plain value, such as 0, by chance. */
 static bool is_beyond_chance(const Samples *samples, const Match *match) {
     MistakeKind mistake = match->claim.mistake;
     bool has_many_samples = samples->list.count >= TELLING_SAMPLES;
     if (mistake == MISTAKE_CONSTANT_RESULT)
         return has_many_samples;
+    if (mistake == MISTAKE_CARRY_FIXED)
+        return has_many_samples && samples_vary_before(samples, match->suspect);
     if (mistake == MISTAKE_FUSED && !match->is_bounded)
         return false;
     if (samples_have_several_wrong_values(samples))
         return true;
-    if (match->fit == FIT_WRONG_ONLY)
+    if (match->fit == FIT_SOME_PATHS)
         return false;
+    if (has_telling_value(samples))
+        return true;
     /* Past a branch, the other samples may all have gone another way. */
-    return has_telling_value(samples) ||
-           (has_many_samples && !samples->suspects->has_branches &&
-            (mistake == MISTAKE_MINUS_ZERO_LOST || result_varies(samples)));
+    if (!has_many_samples || samples->suspects->has_branches || is_arbitrary(mistake))
+        return false;
+    return result_varies(samples) ||
+           (mistake == MISTAKE_MINUS_ZERO_LOST && samples_vary_before(samples, match->suspect));
 }
 
 enum { RANK_KEYS = 8 };
@@ -198,9 +214,19 @@ void trial_begin(Trial *trial, const Search *search, const Suspect *suspect) {
     }
 }
 
+/* Each match costs a run of every sample. */
+static bool has_enough_better(const Search *search, MistakeKind mistake) {
+    if (search->matches.count < ENOUGH_MATCHES)
+        return false;
+    const Match *last = &search->matches.items[ENOUGH_MATCHES - 1];
+    return last->fit == FIT_ALL && !last->may_be_chance && last->claim.mistake <= mistake &&
+           last->claim.mistake != MISTAKE_CONSTANT_RESULT;
+}
+
 void trial_finish(Trial *trial, Search *search, Claim claim) {
     const Samples *samples = search->samples;
-    Match match = {trial->suspect, claim, search_is_spent(search) ? FIT_NONE : FIT_ALL};
+    bool is_wanted = !search_is_spent(search) && !has_enough_better(search, claim.mistake);
+    Match match = {trial->suspect, claim, is_wanted ? FIT_ALL : FIT_NONE};
     for (uint32_t i = 0; i < samples->list.count && match.fit != FIT_NONE; i++) {
         const Sample *sample = &samples->list.items[i];
         Fit fit = explains_sample(search, trial, sample, &match)

@@ -18,7 +18,7 @@ typedef struct Claim {
 typedef enum Fit {
     FIT_ALL,
     FIT_WITHOUT_NANS, /* all samples that have no NaN, for which the code has another fault */
-    FIT_WRONG_ONLY,   /* all wrong samples; on other paths through the kernel the code is right */
+    FIT_SOME_PATHS,   /* all samples but those on paths where the code is always right */
     FIT_NONE,
 } Fit;
 

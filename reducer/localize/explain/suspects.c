@@ -98,8 +98,9 @@ static void trace_source(const Graph *graph, Suspect *const *by_node, uint32_t n
         }
         value = &writer->operands[1];
     }
-    source->is_constant = value->type && type_lanes(value->type) <= type_lanes(source->type) &&
-                          read_constant(value, &source->bits);
+    source->is_constant = value->kind != OPERAND_VARIABLE;
+    source->has_bits = value->type && type_lanes(value->type) <= type_lanes(source->type) &&
+                       read_constant(value, &source->bits);
 }
 
 static void add_sources(const Suspects *suspects, const Graph *graph, Suspect *const *by_node,
@@ -154,7 +155,26 @@ static void add_function(Suspects *suspects, const Graph *graph) {
     note_control_flow(suspects, graph);
 }
 
-Suspects suspects_find(Arena *arena, const Module *module, const Arch *arch) {
+static void clear_ids(Function *function) {
+    LIST_EACH(block, &function->blocks) {
+        LIST_EACH(instr, &block->instrs) {
+            instr->id = 0;
+        }
+    }
+}
+
+static void mark_callees(Arena *arena, Module *module, uint32_t function, bool *is_reached) {
+    if (is_reached[function])
+        return;
+    is_reached[function] = true;
+    OperandRefs leaves = function_leaves(arena, &module->functions.items[function]);
+    LIST_EACH(leaf, &leaves) {
+        if ((*leaf)->kind == OPERAND_FUNCTION)
+            mark_callees(arena, module, (*leaf)->index, is_reached);
+    }
+}
+
+Suspects suspects_find(Arena *arena, const Module *module, const Launch *launch, const Arch *arch) {
     Suspects suspects = {module_copy(arena, module), module->language == &ir_language
                                                          ? &ir_explain_dialect
                                                          : &ptx_explain_dialect};
@@ -162,9 +182,17 @@ Suspects suspects_find(Arena *arena, const Module *module, const Arch *arch) {
     /* Suspects point at each other, so the list must not grow. */
     suspects.list.capacity = module_instr_count(module);
     suspects.list.items = ARENA_ARRAY(arena, Suspect, suspects.list.capacity);
+    Error ignored;
+    uint32_t entry = module_find_kernel(module, launch->kernel, &ignored);
+    bool *is_reached = ARENA_ARRAY(arena, bool, module->functions.count);
+    if (entry != NO_INDEX)
+        mark_callees(arena, suspects.module, entry, is_reached);
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        if (!module->functions.items[i].blocks.count)
+        Function *function = &suspects.module->functions.items[i];
+        if (!is_reached[i] || !function->blocks.count) {
+            clear_ids(function);
             continue;
+        }
         Graph graph = graph_build(arena, suspects.module, i);
         add_function(&suspects, &graph);
     }

@@ -1,7 +1,9 @@
 /* suspects.h: the instructions that can make a stored value wrong. Those that only lead to an
- * address are left out. They point into a copy of the module, whose ids run from 1. */
+ * address are left out, and so are the functions that the kernel does not call. They point into a
+ * copy of the module, whose ids run from 1. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_EXPLAIN_SUSPECTS_H
 #define LANESMITH_REDUCER_LOCALIZE_EXPLAIN_SUSPECTS_H
+#include "core/program/launch.h"
 #include "reducer/localize/explain/dialect.h"
 
 typedef enum SuspectRole {
@@ -18,7 +20,8 @@ typedef enum SuspectRole {
 typedef struct SuspectSource {
     uint32_t operand;
     const Type *type;
-    bool is_constant; /* with the same bits in each element */
+    bool is_constant;
+    bool has_bits; /* it is a constant with `bits` in each element */
     Uint128 bits;
     const Suspect *writer; /* the only one, behind any copies; else NULL */
     IndexList writer_ids;  /* of all whose result it may read; none for a parameter */
@@ -43,7 +46,7 @@ typedef struct Suspects {
     bool has_branches, has_loops;
 } Suspects;
 
-Suspects suspects_find(Arena *arena, const Module *module, const Arch *arch);
+Suspects suspects_find(Arena *arena, const Module *module, const Launch *launch, const Arch *arch);
 /* `opcodes` are separated by spaces. */
 bool suspect_is(const Suspect *suspect, const char *opcodes);
 

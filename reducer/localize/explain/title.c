@@ -11,7 +11,7 @@ enum { MOST_OPERATIONS = 3, MOST_DECIMAL = 256 };
 static const char *float_text(Arena *arena, FloatFormat format, uint64_t bits) {
     if (float_is_nan(format, bits))
         return "a NaN";
-    const char *text = arena_printf(arena, "%g", float_to_double(format, bits));
+    const char *text = encoding_text(arena, encoding_of_float(format), bits);
     return strpbrk(text, ".ein") ? text : arena_printf(arena, "%s.0", text);
 }
 
@@ -49,11 +49,10 @@ static void append_constant(Arena *arena, const Suspects *suspects, const Match 
         return;
     }
     const SuspectSource *shown = match->claim.constant;
-    for (uint32_t i = 0; (!shown || !shown->is_constant) && suspect->sources.count == 2 && i < 2;
-         i++)
+    for (uint32_t i = 0; (!shown || !shown->has_bits) && suspect->sources.count == 2 && i < 2; i++)
         shown = &suspect->sources.items[i];
-    if (!shown || !shown->is_constant || suspect->role != ROLE_COMPUTE ||
-        match->claim.mistake == MISTAKE_MINUS_ZERO_LOST)
+    if (!shown || !shown->has_bits || suspect->role != ROLE_COMPUTE ||
+        match->claim.mistake == MISTAKE_MINUS_ZERO_LOST || match->claim.mistake == MISTAKE_FUSED)
         return;
     bool is_minuend =
         shown == suspect->sources.items && suspect_is(suspect, suspects->dialect->differences);
@@ -88,8 +87,8 @@ const char *title_of_match(Arena *arena, const Suspects *suspects, const Match *
     suspects->dialect->name(match->suspect->instr, &title);
     append_constant(&scratch, suspects, match, &title);
     text_printf(&title, " %s", match->claim.predicate);
-    if (match->fit == FIT_WRONG_ONLY)
-        text_append(&title, ", for some inputs");
+    if (match->fit == FIT_SOME_PATHS)
+        text_append(&title, ", on some paths");
     else if (!strchr(match->claim.predicate, ','))
         append_neighbour(&scratch, suspects, match, &title);
     arena_free(&scratch);
