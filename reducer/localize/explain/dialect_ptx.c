@@ -208,8 +208,45 @@ static void try_fixed_carry(Search *search, const Suspect *suspect, bool is_set)
                                       borrows ? "borrows" : "carries")});
 }
 
+static Uint128 float_to_unsigned(Alteration *self, Uint128 bits) {
+    return float_to_integer(FLOAT_F32, (FloatMode){ROUND_TOWARD_ZERO}, (uint64_t)bits,
+                            (unsigned)self->argument, false)
+        .bits;
+}
+
+static Uint128 float_to_signed(Alteration *self, Uint128 bits) {
+    return float_to_integer(FLOAT_F32, (FloatMode){ROUND_TOWARD_ZERO}, (uint64_t)bits,
+                            (unsigned)self->argument, true)
+        .bits;
+}
+
+static Uint128 integer_to_float(Alteration *self, Uint128 bits) {
+    return float_from_integer(self->type->format, FLOAT_IEEE, bits, false);
+}
+
+/* A register has no type, so one that was written as a float may be read as an integer. */
+static void try_converted_bits(Search *search, const Suspect *suspect) {
+    const Type *own = suspect->instr->types[0];
+    LIST_EACH(source, &suspect->sources) {
+        if (source->is_constant || !own)
+            continue;
+        if (source->type->kind == TYPE_FLOAT)
+            search_try_source(search, suspect, source, (Alteration){integer_to_float, source->type},
+                              (Claim){MISTAKE_BITS_CONVERTED, NULL,
+                                      "converts an operand to float instead of reading its bits"});
+        else if (source->type->bits == 32 && type_is_integer(own))
+            search_try_source(
+                search, suspect, source,
+                (Alteration){own->kind == TYPE_SIGNED ? float_to_signed : float_to_unsigned,
+                             source->type, own->bits},
+                (Claim){MISTAKE_BITS_CONVERTED, NULL,
+                        "converts an operand from float instead of reading its bits"});
+    }
+}
+
 static void try_edits(Search *search, const Suspect *suspect) {
     const Instr *instr = suspect->instr;
+    try_converted_bits(search, suspect);
     bool computes = suspect->role != ROLE_MOVE && is_modelled(instr) &&
                     ptx_op_action(ptx_op_of(instr)) == PTX_DO_COMPUTE;
     if (!computes && suspect->role != ROLE_LOAD)

@@ -63,15 +63,6 @@ static Uint128 flush(Alteration *self, Uint128 bits) {
     return float_flush(element_of(self)->format, (uint64_t)bits);
 }
 
-static Uint128 convert_to_integer(UNUSED Alteration *self, Uint128 bits) {
-    FloatMode mode = {ROUND_TOWARD_ZERO};
-    return float_to_integer(FLOAT_F32, mode, (uint64_t)bits, 32, false).bits;
-}
-
-static Uint128 convert_to_float(Alteration *self, Uint128 bits) {
-    return float_from_integer(element_of(self)->format, FLOAT_IEEE, bits, false);
-}
-
 static Uint128 repeat_first(Alteration *self, Uint128 bits) {
     self->argument = self->has_run ? self->argument : bits;
     return self->argument;
@@ -114,10 +105,6 @@ static const ValueEdit value_edits[] = {
     {MISTAKE_INVERTED, invert, INTEGERS, "inverts its result", "inverts an operand"},
     {MISTAKE_NAN_AS_ZERO, clear_nan, FLOATS, NULL, "takes a NaN as 0"},
     {MISTAKE_FLUSHED, flush, FLOATS, "flushes a subnormal result", "flushes a subnormal operand"},
-    {MISTAKE_BITS_CONVERTED, convert_to_integer, WORDS, NULL,
-     "converts an operand from float instead of reading its bits"},
-    {MISTAKE_BITS_CONVERTED, convert_to_float, FLOATS, NULL,
-     "converts an operand to float instead of reading its bits"},
 };
 
 static bool suits(const ValueEdit *edit, const Type *type) {
