@@ -96,7 +96,8 @@ static bool was_declined(const Batch *batch, const Build *build, const TestCase 
 /* Code that cannot be listed has an empty listing; running it has said why. */
 static CompiledCode keep_code(const Batch *batch, Bytes image, const TestCase *test) {
     const Judge *judge = batch->judge;
-    CompiledCode code = {image, arena_printf(batch->arena, "%s%s", test->prefix, test->entries[0])};
+    CompiledCode code = {image, arena_printf(batch->arena, "%s%s", test->prefix,
+                                             test->entries[test->judgement->launch])};
     if (judge->runner == judge->target.kind->emulator) {
         Text text = {0};
         Error ignored;

@@ -3,16 +3,15 @@
  * and lasts only until the judge is used for something else. */
 #ifndef LANESMITH_ORACLE_JUDGE_EMULATION_H
 #define LANESMITH_ORACLE_JUDGE_EMULATION_H
-#include "oracle/judge/judge.h"
+#include "oracle/judge/rerun.h"
 #include "oracle/reference/reference.h"
 
 typedef struct Emulation {
-    Judge *judge; /* the one given, or for a GPU's another; NULL if the code cannot be emulated */
+    /* Its judge is the one given, or for a GPU's another; NULL if the code cannot be emulated. */
+    LoadedCode code;
     bool owns_judge;
-    Module module;        /* the kernel's, for the target's architecture */
-    const Launch *launch; /* the judged one */
-    const Function *entry;
-    const char *prefix;    /* of the kernel's names in the image */
+    Module module;         /* the kernel's, for the target's architecture */
+    const Launch *launch;  /* the judged one */
     uint32_t group_orders; /* as in Runner */
 } Emulation;
 

@@ -47,15 +47,21 @@ static uint32_t changed_input(const Samples *samples, const FlowNode *node,
 }
 
 /* Follows what other junk changes, back to the step whose inputs stay the same. */
-static Blame blame_junk(const Samples *samples, const MachineTrace *other) {
-    const FlowNode *nodes = samples->flow.nodes.items;
+static bool blame_junk(Samples *samples, Blame *blame) {
+    const FlowNode *nodes = samples->flow.nodes.items, *path = &nodes[FLOW_PATH];
+    MachineTrace other;
+    if (!samples_junk_matters(samples, &other))
+        return false;
     uint32_t node = FLOW_OUTPUT;
-    if (changed_input(samples, &nodes[FLOW_OUTPUT], other) == NO_INDEX &&
-        changed_input(samples, &nodes[FLOW_PATH], other) != NO_INDEX)
+    if (changed_input(samples, &nodes[FLOW_OUTPUT], &other) == NO_INDEX &&
+        (path->unset_reader || changed_input(samples, path, &other) != NO_INDEX))
         node = FLOW_PATH;
-    for (uint32_t input; (input = changed_input(samples, &nodes[node], other)) != NO_INDEX;)
+    for (uint32_t input; (input = changed_input(samples, &nodes[node], &other)) != NO_INDEX;)
         node = input;
-    return (Blame){WRONG_UNWRITTEN, nodes[node].step, {node}};
+    const TraceStep *step = node == FLOW_PATH ? path->unset_reader : nodes[node].step;
+    *blame = (Blame){WRONG_UNWRITTEN, step, {node}};
+    /* What lies beyond the parameters is junk only by chance, and a wrong value like any other. */
+    return step && (nodes[node].unset_reader || !step->instruction->reads_input);
 }
 
 static Blame blame_writer(const Search *search, WrongKind kind, Repair repair) {
@@ -76,7 +82,8 @@ static Blame blame_stored_word(const Search *search) {
     uint32_t input = only_input(output);
     bool should_store = expected->written && expected->written[samples->offset] != BYTE_UNTOUCHED;
     if (!should_store || input == NO_INDEX)
-        return (Blame){WRONG_COMPUTED, output->step, {FLOW_OUTPUT}};
+        return (Blame){
+            WRONG_COMPUTED, output->step, {FLOW_OUTPUT, .mask = should_store ? mask : 0}};
     const FlowNode *node = &search->nodes[input];
     uint32_t value = node->step->values[node->write][flow_lane(node)];
     /* The store may take the high half. */
@@ -149,16 +156,8 @@ static bool blame_branch(Search *search, Blame *blame) {
 /* Whether the blamed node would be right if it were given a later value in place of an input. */
 static bool blame_dropped_operation(Search *search, Blame *blame) {
     Repairer *repairer = &search->repairer;
-    const FlowNode *node = &search->nodes[blame->repair.node];
-    if (blame->repair.node >= FLOW_FIRST_VALUE &&
-        (repairer_right_bits(repairer, blame->repair.node) & blame->repair.mask) ==
-            blame->repair.mask) {
-        blame->kind = WRONG_PASSED_THROUGH;
-        blame->step = search->nodes[FLOW_OUTPUT].step;
-        return true;
-    }
     Repair repair;
-    LIST_EACH(input, &node->inputs) {
+    LIST_EACH(input, &search->nodes[blame->repair.node].inputs) {
         if (!input->is_address && repairer_right_bits(repairer, input->node) &&
             repair_by_source(repairer, input->node, REPAIR_DROPPED, &repair)) {
             *blame = (Blame){WRONG_PASSED_THROUGH, input->reader, repair, true};
@@ -168,42 +167,80 @@ static bool blame_dropped_operation(Search *search, Blame *blame) {
     return false;
 }
 
-static bool is_constant(const FlowNode *node, bool is_output) {
-    const TraceInstruction *instruction = node->step->instruction;
-    return !instruction->reads.count && !instruction->reads_input &&
-           (is_output || !node->step->access_count);
+/* The stored word is a right value, but not the one to store. A selection on the way may have had
+ * the wrong condition. */
+static Blame blame_right_value(Search *search, Blame blame) {
+    Repair stored = blame.repair;
+    for (uint32_t node = stored.node; node != NO_INDEX;
+         node = repairer_copied_input(&search->repairer, node, stored.mask)) {
+        if (flow_is_constant(&search->nodes[node]))
+            return (Blame){WRONG_CONSTANT, search->nodes[node].step, stored, blame.has_right_value};
+        if (blame_condition(search, node, WRONG_COMPUTED, &blame))
+            return blame;
+    }
+    blame.kind = WRONG_PASSED_THROUGH;
+    blame.step = search->nodes[FLOW_OUTPUT].step;
+    return blame;
+}
+
+/* Where nothing varies, few repairs count. So the steps of an expansion cannot be told apart. */
+static bool is_guess(Search *search, uint32_t node) {
+    enum { MOST_UNPROVEN = 1 };
+    bool *marks = ARENA_ARRAY(search->repairer.samples->arena, bool, search->count);
+    mark_suspects(search, node, marks);
+    uint32_t unproven = 0;
+    for (uint32_t i = node; i < search->count; i++) {
+        if (marks[i] && repairer_varies(&search->repairer, i))
+            return false;
+        unproven += i > node && marks[i] && !flow_is_constant(&search->nodes[i]) &&
+                    repairer_copied_input(&search->repairer, i, UINT32_MAX) == NO_INDEX;
+    }
+    return unproven > MOST_UNPROVEN;
+}
+
+/* For a word, or for a store that is wrong in itself. */
+static Blame refine(Search *search, Blame blame, bool is_proven) {
+    uint32_t node = blame.repair.node, mask = blame.repair.mask;
+    if (blame_condition(search, FLOW_PATH, WRONG_CONTROL, &blame) || blame_branch(search, &blame) ||
+        !blame.step)
+        return blame;
+    if (flow_is_constant(&search->nodes[node]) && mask) {
+        blame.kind = WRONG_CONSTANT;
+        return blame;
+    }
+    if (node == FLOW_OUTPUT)
+        return blame;
+    if (!is_proven && (repairer_right_bits(&search->repairer, node) & mask) == mask)
+        return blame_right_value(search, blame);
+    if (blame_dropped_operation(search, &blame) ||
+        blame_condition(search, node, WRONG_COMPUTED, &blame))
+        return blame;
+    return !is_proven && is_guess(search, node) ? (Blame){WRONG_UNKNOWN} : blame;
 }
 
 static Blame blame_values(Search *search) {
-    Repairer *repairer = &search->repairer;
     Blame blame = blame_stored_word(search);
     bool is_likely = find_repair(search, REPAIR_LIKELY, FLOW_FIRST_VALUE, &blame);
-    find_repair(search, REPAIR_ANY, is_likely ? blame.repair.node + 1 : FLOW_FIRST_VALUE, &blame);
-    if (repairer_is_spent(repairer) && !is_likely)
+    bool is_proven = find_repair(search, REPAIR_ANY,
+                                 is_likely ? blame.repair.node + 1 : FLOW_FIRST_VALUE, &blame) ||
+                     is_likely;
+    if (repairer_is_spent(&search->repairer) && !is_proven)
         return (Blame){blame.step ? WRONG_UNKNOWN : blame.kind};
     if (blame.kind == WRONG_UNIFORM)
         return blame;
-    bool has_value = blame.repair.node >= FLOW_FIRST_VALUE;
-    if (has_value)
-        skip_copies(search, &blame);
-    uint32_t node = blame.repair.node;
-    if (has_value && flow_register(&search->nodes[node]).is_boolean) {
-        blame_dropped_operation(search, &blame);
-        return blame;
-    }
-    if (blame_condition(search, FLOW_PATH, WRONG_CONTROL, &blame) || blame_branch(search, &blame) ||
-        !blame.step || blame_dropped_operation(search, &blame) ||
-        blame_condition(search, node, WRONG_COMPUTED, &blame))
-        return blame;
-    if (is_constant(&search->nodes[node], !has_value))
-        blame.kind = WRONG_CONSTANT;
+    if (blame.repair.node == FLOW_OUTPUT)
+        return refine(search, blame, false);
+    skip_copies(search, &blame);
+    if (!flow_register(&search->nodes[blame.repair.node]).is_boolean)
+        return refine(search, blame, is_proven);
+    blame_dropped_operation(search, &blame);
     return blame;
 }
 
 Blame blame_find(Samples *samples) {
-    MachineTrace other;
-    if (samples_junk_matters(samples, &other))
-        return blame_junk(samples, &other);
+    Blame blame;
+    if (blame_junk(samples, &blame))
+        return blame;
     uint32_t count = samples->flow.nodes.count;
     if (count > MOST_NODES)
         return (Blame){WRONG_UNKNOWN};

@@ -4,6 +4,7 @@
 
 enum {
     WORD_BITS = 32,
+    HALF_BITS = 16,
     MOST_PATCH_STEPS = 600 * 1000,
     /* A sample may be wrong in a second place too, so one in this many may resist a repair. */
     SAMPLES_PER_MISS = 5,
@@ -13,9 +14,12 @@ enum {
 typedef enum Layout {
     LAYOUT_ZERO_EXTENDED,
     LAYOUT_SIGN_EXTENDED,
-    LAYOUT_LOW,  /* the other bits belong to something else */
-    LAYOUT_HIGH, /* likewise */
+    LAYOUT_LOW,     /* the other bits belong to something else */
+    LAYOUT_HIGH,    /* likewise */
+    LAYOUT_SHIFTED, /* high, above zeros, as a bfloat is in a float */
     LAYOUT_INVERTED,
+    LAYOUT_LOW_HALF,  /* of the word alone, from a load that the compiler has narrowed */
+    LAYOUT_HIGH_HALF, /* likewise */
     LAYOUT_COUNT
 } Layout;
 
@@ -41,15 +45,20 @@ static bool can_hold(const FlowNode *node, Candidate candidate) {
     case LAYOUT_ZERO_EXTENDED: return true;
     case LAYOUT_SIGN_EXTENDED: return width < WORD_BITS;
     case LAYOUT_LOW: return width < WORD_BITS && width > 1;
-    case LAYOUT_HIGH: return width == WORD_BITS / 2;
+    case LAYOUT_HIGH:
+    case LAYOUT_SHIFTED: return width == HALF_BITS;
+    case LAYOUT_LOW_HALF:
+    case LAYOUT_HIGH_HALF:
+        return width == WORD_BITS && !node->stores.count &&
+               (node->step->access_count || !node->step->instruction->reads.count);
     default: return false;
     }
 }
 
 /* The bits of the register that are the word's own. */
 static uint32_t own_bits(Candidate candidate) {
-    return (uint32_t)low_mask(candidate.word->width)
-           << (candidate.layout == LAYOUT_HIGH ? WORD_BITS / 2 : 0);
+    bool is_high = candidate.layout == LAYOUT_HIGH || candidate.layout == LAYOUT_SHIFTED;
+    return (uint32_t)low_mask(candidate.word->width) << (is_high ? HALF_BITS : 0);
 }
 
 static uint32_t covered_bits(Candidate candidate) {
@@ -61,35 +70,47 @@ static bool candidate_bits(const Repairer *repairer, Candidate candidate, uint32
                            uint32_t thread, uint32_t *bits) {
     if (!source_word_bits(&repairer->sources, candidate.word, sample, thread, bits))
         return false;
-    if (candidate.layout == LAYOUT_SIGN_EXTENDED)
-        *bits = (uint32_t)sign_extend(*bits, candidate.word->width);
-    else if (candidate.layout == LAYOUT_HIGH)
-        *bits <<= WORD_BITS / 2;
-    else if (candidate.layout == LAYOUT_INVERTED)
-        *bits ^= 1;
+    switch (candidate.layout) {
+    case LAYOUT_SIGN_EXTENDED: *bits = (uint32_t)sign_extend(*bits, candidate.word->width); break;
+    case LAYOUT_HIGH:
+    case LAYOUT_SHIFTED: *bits <<= HALF_BITS; break;
+    case LAYOUT_INVERTED: *bits ^= 1; break;
+    case LAYOUT_LOW_HALF: *bits &= UINT16_MAX; break;
+    case LAYOUT_HIGH_HALF: *bits >>= HALF_BITS; break;
+    default: break;
+    }
     return true;
 }
 
-/* Constants match by chance, so the word must vary. */
-static bool always_holds(const Repairer *repairer, uint32_t index, Candidate candidate) {
-    const FlowNode *node = node_at(repairer, index);
+/* Whether a match with it is unlikely to be chance: it varies, or has an irregular pattern. */
+static bool is_telling(const Repairer *repairer, const FlowNode *node, Candidate candidate) {
+    enum { LEAST_RUNS = 6 };
     uint32_t ones = 0, zeros = 0, bits;
     for (uint32_t sample = 0; sample < repairer->samples->count; sample++) {
-        const uint32_t *values = repairer->facts[index].values[sample];
-        EACH_LANE(lane, values ? node->lanes : 0) {
-            if (!candidate_bits(repairer, candidate, sample,
-                                node->step->id.first_thread + (uint32_t)lane, &bits)) {
-                if (sample == 0 && lane == flow_lane(node))
-                    return false;
-                continue;
+        EACH_LANE(lane, node->lanes) {
+            if (candidate_bits(repairer, candidate, sample,
+                               node->step->id.first_thread + (uint32_t)lane, &bits)) {
+                ones |= bits;
+                zeros |= ~bits;
             }
-            if ((bits ^ values[lane]) & covered_bits(candidate))
-                return false;
-            ones |= bits;
-            zeros |= ~bits;
         }
     }
-    return ones & zeros;
+    return ones & zeros || count_ones(ones ^ ones >> 1) >= LEAST_RUNS;
+}
+
+static bool always_holds(const Repairer *repairer, uint32_t index, Candidate candidate) {
+    const FlowNode *node = node_at(repairer, index);
+    for (uint32_t sample = 0, bits; sample < repairer->samples->count; sample++) {
+        const uint32_t *values = repairer->facts[index].values[sample];
+        EACH_LANE(lane, values ? node->lanes : 0) {
+            if (candidate_bits(repairer, candidate, sample,
+                               node->step->id.first_thread + (uint32_t)lane, &bits)
+                    ? (bits ^ values[lane]) & covered_bits(candidate)
+                    : sample == 0 && lane == flow_lane(node))
+                return false;
+        }
+    }
+    return true;
 }
 
 static const NodeFacts *facts_of(Repairer *repairer, uint32_t index) {
@@ -101,10 +122,13 @@ static const NodeFacts *facts_of(Repairer *repairer, uint32_t index) {
     for (uint32_t sample = 0; sample < repairer->samples->count; sample++)
         facts->values[sample] = flow_values(node, &repairer->samples->items[sample].trace);
     LIST_EACH(word, &repairer->sources.words) {
-        for (Candidate each = {word}; each.layout < LAYOUT_COUNT; each.layout++)
-            if (covered_bits(each) & ~facts->right_bits && can_hold(node, each) &&
-                always_holds(repairer, index, each))
-                facts->right_bits |= covered_bits(each);
+        for (Candidate each = {word}; each.layout < LAYOUT_COUNT; each.layout++) {
+            if (!(covered_bits(each) & ~facts->right_bits) || !can_hold(node, each) ||
+                !always_holds(repairer, index, each))
+                continue;
+            facts->held = facts->held ? facts->held : word;
+            facts->right_bits |= is_telling(repairer, node, each) ? covered_bits(each) : 0;
+        }
     }
     return facts;
 }
@@ -118,6 +142,15 @@ static bool value_in(Repairer *repairer, uint32_t node, uint32_t sample, uint32_
     if (values)
         *value = values[flow_lane(node_at(repairer, node))];
     return values;
+}
+
+bool repairer_varies(Repairer *repairer, uint32_t node) {
+    uint32_t first = 0, value;
+    value_in(repairer, node, 0, &first);
+    for (uint32_t sample = 1; sample < repairer->samples->count; sample++)
+        if (value_in(repairer, node, sample, &value) && value != first)
+            return true;
+    return false;
 }
 
 static bool is_copy(Repairer *repairer, uint32_t node, uint32_t input, uint32_t mask) {
@@ -206,17 +239,44 @@ static bool repairs_a_consumer(Repairer *repairer, uint32_t node, Candidate cand
     return false;
 }
 
-static bool is_likely(Repairer *repairer, uint32_t index, Candidate candidate) {
+typedef struct Agreement {
+    uint32_t held, missed;
+} Agreement;
+
+/* Over the samples whose output is right. */
+static Agreement agreement_of(Repairer *repairer, uint32_t index, Candidate candidate) {
     const FlowNode *node = node_at(repairer, index);
-    uint32_t thread = node->step->id.first_thread + flow_lane(node), held = 0, missed = 0;
+    uint32_t thread = node->step->id.first_thread + flow_lane(node);
+    Agreement agreement = {0};
     for (uint32_t sample = 0, value, bits; sample < repairer->samples->count; sample++) {
         if (repairer->samples->items[sample].is_wrong ||
             !value_in(repairer, index, sample, &value) ||
             !candidate_bits(repairer, candidate, sample, thread, &bits))
             continue;
-        *((value ^ bits) & own_bits(candidate) ? &missed : &held) += 1;
+        bool differs = (value ^ bits) & own_bits(candidate);
+        agreement.missed += differs;
+        agreement.held += !differs;
     }
-    return held > missed;
+    return agreement;
+}
+
+static bool is_sought(Repairer *repairer, uint32_t index, RepairSearch search, Candidate candidate,
+                      uint32_t changed_bits) {
+    const FlowNode *node = node_at(repairer, index);
+    const NodeFacts *facts = facts_of(repairer, index);
+    if (!changed_bits || (bool)(changed_bits & facts->right_bits) != (search == REPAIR_DROPPED))
+        return false;
+    /* A number such as 0 repairs much by chance, so it counts only in place of a constant. */
+    if (flow_is_constant(node)
+            ? facts->held != NULL
+            : !flow_register(node).is_boolean && !is_telling(repairer, node, candidate))
+        return false;
+    if (search == REPAIR_ANY)
+        return true;
+    Agreement agreement = agreement_of(repairer, index, candidate);
+    /* If the output is right although the operation matters, a consumer does it. */
+    return search == REPAIR_DROPPED ? candidate.word > facts->held && !agreement.missed
+                                    : agreement.held > agreement.missed;
 }
 
 /* Many source words have one value in the first sample, where most of them fail. */
@@ -238,20 +298,18 @@ static bool repairs_first_sample(Repairer *repairer, uint32_t index, Candidate c
 bool repair_by_source(Repairer *repairer, uint32_t index, RepairSearch search, Repair *repair) {
     const FlowNode *node = node_at(repairer, index);
     uint32_t thread = node->step->id.first_thread + flow_lane(node), old = 0, bits;
-    uint32_t right_bits = repairer_right_bits(repairer, index);
     value_in(repairer, index, 0, &old);
     Arena scratch = {0};
     Map tried = {0};
     bool found = false;
     LIST_EACH(word, &repairer->sources.words) {
         for (Candidate each = {word};
-             each.layout < LAYOUT_COUNT && !found && !repairer_is_spent(repairer); each.layout++) {
+             each.layout < LAYOUT_LOW_HALF && !found && !repairer_is_spent(repairer);
+             each.layout++) {
             if (!can_hold(node, each) || !candidate_bits(repairer, each, 0, thread, &bits))
                 continue;
             uint32_t value = (old & ~covered_bits(each)) | (bits & covered_bits(each));
-            bool changes_right_bits = (old ^ value) & right_bits;
-            found = changes_right_bits == (search == REPAIR_DROPPED) &&
-                    (search != REPAIR_LIKELY || is_likely(repairer, index, each)) &&
+            found = is_sought(repairer, index, search, each, old ^ value) &&
                     repairs_first_sample(repairer, index, each, value, &scratch, &tried) &&
                     repairs(repairer, index, patch_with_source, &each) &&
                     !repairs_a_consumer(repairer, index, each);

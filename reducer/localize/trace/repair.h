@@ -10,6 +10,7 @@ typedef struct NodeFacts {
     bool is_known;
     const uint32_t *values[MOST_SAMPLES]; /* as from flow_values */
     uint32_t right_bits;
+    const SourceWord *held; /* the first that it always holds, in any part; or NULL */
 } NodeFacts;
 
 /* Set `samples` and `sources`, and give `facts` zeroed room for each node. */
@@ -29,11 +30,13 @@ typedef struct Repair {
 typedef enum RepairSearch {
     REPAIR_LIKELY,  /* by a source word that the node holds in some sample whose output is right */
     REPAIR_ANY,     /* by any */
-    REPAIR_DROPPED, /* of bits that are right as they are, by another source word */
+    REPAIR_DROPPED, /* of bits that are right as they are, by a later source word */
 } RepairSearch;
 
 /* The node's bits that are right; all of them, for a boolean that is. */
 uint32_t repairer_right_bits(Repairer *repairer, uint32_t node);
+/* Whether any sample gives the node another value than the first. */
+bool repairer_varies(Repairer *repairer, uint32_t node);
 /* An input that always has the node's bits in `mask`, or NO_INDEX. */
 uint32_t repairer_copied_input(Repairer *repairer, uint32_t node, uint32_t mask);
 /* Once this holds, no more repairs are found. */

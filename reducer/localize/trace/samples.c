@@ -157,16 +157,19 @@ static void vary_arg(Arena *arena, Random *random, Arg *arg) {
     }
 }
 
-/* Varies each of `args` with that chance, and at least one. */
-static Launch vary_launch(const Samples *samples, Arena *arena, Random *random, IndexList args,
-                          uint32_t percent) {
+static Launch first_launch(const Samples *samples, Arena *arena) {
     Launch launch = samples->items[0].launch;
     launch.args.items = arena_copy(arena, launch.args.items, launch.args.count * sizeof(Arg));
-    uint32_t certain = random_below(random, args.count);
+    return launch;
+}
+
+/* Varies each of `args` with that chance, and at least one. */
+static void vary_args(Arena *arena, Random *random, IndexList args, uint32_t percent,
+                      Launch *launch) {
+    uint32_t certain = args.count ? random_below(random, args.count) : 0;
     for (uint32_t i = 0; i < args.count; i++)
         if (random_percent(random, percent) || i == certain)
-            vary_arg(arena, random, &launch.args.items[args.items[i]]);
-    return launch;
+            vary_arg(arena, random, &launch->args.items[args.items[i]]);
 }
 
 static bool expect_output(const Samples *samples, Arena *arena, const Launch *launch,
@@ -186,29 +189,36 @@ static bool may_vary(const Samples *samples, Random *random, IndexList args) {
     for (uint32_t i = 0; i < TRIES && defined < NEEDED && i - defined <= TRIES - NEEDED; i++) {
         Arena scratch = {0};
         Outcome expected;
-        Launch launch = vary_launch(samples, &scratch, random, args, 100);
+        Launch launch = first_launch(samples, &scratch);
+        vary_args(&scratch, random, args, 100, &launch);
         defined += expect_output(samples, &scratch, &launch, &expected);
         arena_free(&scratch);
     }
     return defined == NEEDED;
 }
 
+typedef struct ArgSorter {
+    uint32_t probes_left;
+    IndexList free;     /* most of their values leave the output defined */
+    IndexList delicate; /* few do */
+} ArgSorter;
+
 /* Halves `args` until the parts may vary. */
-static void find_free_args(const Samples *samples, Random *random, IndexList args, uint32_t *probes,
-                           IndexList *found) {
-    if (!args.count || !*probes)
+static void sort_args(const Samples *samples, Random *random, IndexList args, ArgSorter *sorter) {
+    if (!args.count || !sorter->probes_left)
         return;
-    --*probes;
-    if (may_vary(samples, random, args)) {
+    sorter->probes_left--;
+    bool are_free = may_vary(samples, random, args);
+    if (are_free || args.count == 1) {
+        IndexList *list = are_free ? &sorter->free : &sorter->delicate;
         LIST_EACH(arg, &args) {
-            LIST_PUSH(samples->arena, found, *arg);
+            LIST_PUSH(samples->arena, list, *arg);
         }
-    } else if (args.count > 1) {
-        uint32_t half = args.count / 2;
-        find_free_args(samples, random, (IndexList){args.items, half}, probes, found);
-        find_free_args(samples, random, (IndexList){args.items + half, args.count - half}, probes,
-                       found);
+        return;
     }
+    uint32_t half = args.count / 2;
+    sort_args(samples, random, (IndexList){args.items, half}, sorter);
+    sort_args(samples, random, (IndexList){args.items + half, args.count - half}, sorter);
 }
 
 static void add_sample(Samples *samples, Launch launch) {
@@ -234,19 +244,23 @@ void samples_vary(Samples *samples) {
     const Sample *first = samples->items;
     uint64_t runs = MIN_OF(MOST_REFERENCE_STEPS / (first->expected.steps + 1),
                            MOST_COPIED_BYTES / (buffer_bytes(&first->launch) + 1));
-    uint32_t probes = (uint32_t)MIN_OF(runs, MOST_PROBED_ARGS);
+    ArgSorter sorter = {(uint32_t)MIN_OF(runs, MOST_PROBED_ARGS)};
     uint32_t wanted = (uint32_t)MIN_OF(runs, MOST_TRACED_STEPS / (first->trace.steps.count + 1));
     wanted = MIN_OF(wanted, MOST_SAMPLES);
-    IndexList all = {0}, free_args = {0};
+    IndexList all = {0};
     for (uint32_t i = 0; i < first->launch.args.count; i++)
         LIST_PUSH(samples->arena, &all, i);
     Random random = random_seeded(0);
-    find_free_args(samples, &random, all, &probes, &free_args);
+    sort_args(samples, &random, all, &sorter);
     /* Small changes tend to keep the bug, and large ones tell values apart. */
     static const uint32_t percents[] = {100, 0, 100, 30};
-    for (uint32_t i = 0; free_args.count && samples->count < wanted && i < 2 * wanted; i++)
-        add_sample(samples, vary_launch(samples, samples->arena, &random, free_args,
-                                        percents[i % COUNT_OF(percents)]));
+    for (uint32_t i = 0; all.count && samples->count < wanted && i < 2 * wanted; i++) {
+        Launch launch = first_launch(samples, samples->arena);
+        vary_args(samples->arena, &random, sorter.free, percents[i % COUNT_OF(percents)], &launch);
+        if (!sorter.free.count || random_percent(&random, 50))
+            vary_args(samples->arena, &random, sorter.delicate, 0, &launch);
+        add_sample(samples, launch);
+    }
 }
 
 bool samples_junk_matters(Samples *samples, MachineTrace *trace) {
@@ -267,6 +281,17 @@ bool samples_junk_matters(Samples *samples, MachineTrace *trace) {
     return false;
 }
 
+static bool spoils_an_output(const Sample *sample, const Outcome *patched) {
+    const Launch *launch = &sample->launch;
+    for (OutputPosition at = {0}; at.argument < sample->expected.buffer_count; at.argument++)
+        for (at.element = 0; at.element < output_length(launch, &sample->expected, at.argument);
+             at.element++)
+            if (output_differs(launch, &sample->expected, patched, at) &&
+                !output_differs(launch, &sample->expected, &sample->actual, at))
+                return true;
+    return false;
+}
+
 bool samples_patch_repairs(Samples *samples, uint32_t index, const TracePatch *patch) {
     enum { BYTES_PER_STEP = 1024 };
     const Sample *sample = &samples->items[index];
@@ -278,7 +303,9 @@ bool samples_patch_repairs(Samples *samples, uint32_t index, const TracePatch *p
     Outcome actual;
     bool repairs =
         emulation_run(samples->emulation, &scratch, &request, &sample->expected, &actual) &&
-        has_right_output(samples, sample, &actual);
+        has_right_output(samples, sample, &actual) &&
+        /* Another path may give this one output by chance. */
+        !(patch->target.is_boolean && spoils_an_output(sample, &actual));
     arena_free(&scratch);
     samples->patch_steps +=
         STEPS_TO_START + sample->trace.steps.count + buffer_bytes(&sample->launch) / BYTES_PER_STEP;

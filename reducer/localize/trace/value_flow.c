@@ -7,7 +7,7 @@ enum { WORD_BYTES = 4 };
 
 typedef struct RegisterNeed {
     uint32_t first_thread, consumer;
-    uint16_t number;
+    TraceRegister read;
     uint64_t lanes;
     const TraceStep *reader;
     bool is_address;
@@ -36,7 +36,7 @@ static void add_once(Arena *arena, IndexList *list, uint32_t index) {
 
 static void need_register(Sweep *sweep, RegisterNeed added) {
     LIST_EACH(need, &sweep->registers) {
-        if (need->number == added.number && need->consumer == added.consumer &&
+        if (need->read.number == added.read.number && need->consumer == added.consumer &&
             need->first_thread == added.first_thread && need->is_address == added.is_address) {
             need->lanes |= added.lanes;
             need->reader = added.reader;
@@ -49,8 +49,8 @@ static void need_register(Sweep *sweep, RegisterNeed added) {
 static void need_registers(Sweep *sweep, uint32_t consumer, const TraceStep *reader,
                            TraceRegisterList registers, uint64_t lanes, bool is_address) {
     LIST_EACH(each, &registers) {
-        need_register(sweep, (RegisterNeed){reader->id.first_thread, consumer, each->number, lanes,
-                                            reader, is_address});
+        need_register(sweep, (RegisterNeed){reader->id.first_thread, consumer, *each, lanes, reader,
+                                            is_address});
     }
 }
 
@@ -132,7 +132,8 @@ static void meet_write(Sweep *sweep, const TraceStep *step, uint32_t write) {
     for (uint32_t i = sweep->registers.count; i-- > 0;) {
         RegisterNeed *need = &sweep->registers.items[i];
         uint64_t lanes = need->lanes & trace_lanes_written(step->lanes, written);
-        if (need->number != written.number || need->first_thread != step->id.first_thread || !lanes)
+        if (need->read.number != written.number || need->first_thread != step->id.first_thread ||
+            !lanes)
             continue;
         node.lanes |= lanes;
         add_once(sweep->arena, &node.consumers, need->consumer);
@@ -221,6 +222,11 @@ ValueFlow value_flow_build(Arena *arena, const MachineTrace *trace, uint64_t pla
         if (lane < TRACE_LANES && step->lanes.reached >> lane & 1)
             need_registers(&sweep, FLOW_PATH, step, step->instruction->conditions,
                            UINT64_C(1) << lane, false);
+    }
+    LIST_EACH(need, &sweep.registers) {
+        const TraceStep **reader = &flow->nodes.items[need->consumer].unset_reader;
+        if (!need->read.is_mask && (!*reader || need->reader < *reader))
+            *reader = need->reader;
     }
     return *flow;
 }

@@ -23,6 +23,7 @@ typedef struct FlowNode {
     LIST(FlowEdge) inputs;
     IndexList consumers;
     LIST(const TraceStep *) stores; /* that wrote the memory which it reads */
+    const TraceStep *unset_reader;  /* the first to read a register for it that no step wrote */
 } FlowNode;
 
 typedef struct ValueFlow {
@@ -46,6 +47,13 @@ static inline TraceRegister flow_register(const FlowNode *node) {
 /* The lane that stands for the node. */
 static inline uint32_t flow_lane(const FlowNode *node) {
     return count_trailing_zeros(node->lanes, 0);
+}
+
+/* Whether its instruction holds its value. */
+static inline bool flow_is_constant(const FlowNode *node) {
+    const TraceInstruction *instruction = node->step->instruction;
+    bool loads = node->step->access_count && instruction->writes.count;
+    return !instruction->reads.count && !instruction->reads_input && !loads;
 }
 
 /* The node's register in each lane, in a run on any inputs. NULL if that run did not write it. */

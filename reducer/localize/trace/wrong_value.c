@@ -107,7 +107,8 @@ bool wrong_value_trace(Judge *judge, Arena *arena, const Kernel *kernel, const J
     Emulation emulation;
     Samples *samples = ARENA_NEW(&scratch, Samples);
     bool ok = emulation_open(judge, &scratch, kernel, judgement, &emulation, err);
-    if (emulation.judge && samples_start(samples, &scratch, &emulation, &judgement->expected)) {
+    if (emulation.code.judge &&
+        samples_start(samples, &scratch, &emulation, &judgement->expected)) {
         /* A control build gives the right outputs, but no values on the way. */
         Blame blame = judgement->lacks_reference ? (Blame){WRONG_UNKNOWN} : blame_find(samples);
         describe(arena, samples, &blame, wrong);
