@@ -116,19 +116,11 @@ static void find_wrong_output(ReduceState *state, const Judgement *judgement) {
         !outputs_count_differences(launch, &judgement->expected, &judgement->actual, &first))
         return;
     state->wrong_buffer = first.argument;
-    uint32_t width = output_element_bits(launch, &judgement->expected, first.argument) / 8;
-    uint64_t wrong = (output_bits(launch, &judgement->expected, first) ^
-                      output_bits(launch, &judgement->actual, first)) &
-                     output_known_bits(launch, &judgement->expected, first);
-    const BoundedResult *missed =
-        output_missed_bounds(&judgement->expected, &judgement->actual, first);
-    state->wrong_offset = missed ? (uint32_t)(missed->start / 8)
-                                 : first.element * width + count_trailing_zeros(wrong, 0) / 8;
-    LIST_EACH(entry, &state->accesses) {
-        if (access_writes(&entry->access) && entry->buffer == first.argument &&
-            state->wrong_offset - entry->offset < entry->access.size)
-            state->wrong_thread = entry->thread;
-    }
+    state->wrong_offset =
+        output_wrong_byte(launch, &judgement->expected, &judgement->actual, first);
+    const LoggedAccess *write =
+        output_last_write(&state->accesses, first.argument, state->wrong_offset);
+    state->wrong_thread = write ? write->thread : 0;
 }
 
 /* An access log names instructions by line, which need not tell them apart. */

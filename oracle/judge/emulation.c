@@ -22,17 +22,14 @@ bool emulation_open(Judge *judge, Arena *arena, const Kernel *kernel, const Judg
     *emulation = (Emulation){{emulator}, emulator != judge};
     if (!emulator)
         return true;
-    /* A kernel may have been cut down to the judged launch. */
-    Judgement judged = {.launch = kernel->launches.count > 1 ? judgement->launch : 0,
-                        .code = judgement->code};
     if (!(kernel = source_kernel_for(judge, arena, kernel, err)) ||
-        !judge_load_code(emulator, arena, kernel, &judged, &emulation->code, err)) {
+        !judge_load_code(emulator, arena, kernel, judgement, &emulation->code, err)) {
         emulation_close(emulation);
         return false;
     }
     emulation->module = *kernel->module;
     emulation->module.arch = judge->target.arch;
-    emulation->launch = &kernel->launches.items[judged.launch];
+    emulation->launch = &kernel->launches.items[judgement->launch];
     emulation->group_orders = emulator->runner->group_orders;
     return true;
 }

@@ -201,6 +201,33 @@ bool output_differs(const Launch *launch, const Outcome *expected, const Outcome
            output_known_bits(launch, expected, at) & output_known_bits(launch, actual, at);
 }
 
+uint32_t output_wrong_byte(const Launch *launch, const Outcome *expected, const Outcome *actual,
+                           OutputPosition at) {
+    const BoundedResult *missed = output_missed_bounds(expected, actual, at);
+    if (missed)
+        return (uint32_t)(missed->start / 8);
+    uint64_t wrong = (output_bits(launch, expected, at) ^ output_bits(launch, actual, at)) &
+                     output_known_bits(launch, expected, at);
+    NanList nans = nans_in(launch, expected, at);
+    LIST_EACH(nan, &nans) {
+        /* Its exponent shows that it is no NaN. */
+        if (!wrong && is_number_there(&actual->buffers[at.argument], nan))
+            return nan->offset + nan_element_size(nan->format) - 1;
+    }
+    return at.element * (output_element_bits(launch, expected, at.argument) / 8) +
+           count_trailing_zeros(wrong, 0) / 8;
+}
+
+const LoggedAccess *output_last_write(const AccessLog *log, uint32_t argument, uint32_t offset) {
+    for (uint32_t i = log->count; i-- > 0;) {
+        const LoggedAccess *entry = &log->items[i];
+        if (access_writes(&entry->access) && entry->buffer == argument &&
+            offset - entry->offset < entry->access.size)
+            return entry;
+    }
+    return NULL;
+}
+
 uint32_t outputs_count_differences(const Launch *launch, const Outcome *expected,
                                    const Outcome *actual, OutputPosition *first) {
     uint32_t count = 0, outputs = MIN_OF(expected->buffer_count, actual->buffer_count);

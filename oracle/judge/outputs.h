@@ -58,6 +58,11 @@ unsigned output_element_bits(const Launch *launch, const Outcome *outcome, uint3
 /* In a bit that both specify, by a number in place of a NaN, or by one outside its bounds. */
 bool output_differs(const Launch *launch, const Outcome *expected, const Outcome *actual,
                     OutputPosition at);
+/* Where in its buffer an element that differs first does so. */
+uint32_t output_wrong_byte(const Launch *launch, const Outcome *expected, const Outcome *actual,
+                           OutputPosition at);
+/* The last access that wrote that byte of an argument, or NULL. */
+const LoggedAccess *output_last_write(const AccessLog *log, uint32_t argument, uint32_t offset);
 /* Whether the element holds some NaN, or the start of one. */
 bool output_holds_nan(const Launch *launch, const Outcome *expected, OutputPosition at);
 /* One byte that is left out decides for the element, then one that is bounded, then one that is

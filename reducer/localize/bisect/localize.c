@@ -86,31 +86,66 @@ const char *localization_describe_slice(Arena *arena, const Localization *locali
     if (slice->is_whole)
         return arena_printf(arena, "The functions that %s wrote for the source's own",
                             slice->frontend);
-    return arena_printf(arena,
-                        "%u of the %u instructions%s can feed what is stored (a static slice, %s "
-                        "addresses)",
-                        slice->instructions, slice->listed,
-                        slice->frontend ? arena_printf(arena, " that %s wrote", slice->frontend)
-                                        : "",
-                        slice->follows_addresses ? "with" : "without");
+    if (slice->wrong.slice.count)
+        return arena_printf(
+            arena, "%u of the %u instructions %s in thread %u (as emulated, without addresses)",
+            slice->instructions, slice->listed,
+            slice->wrong.is_missing ? "decide that a store is left out"
+                                    : "feed the first wrong output",
+            slice->wrong.thread);
+    return arena_printf(
+        arena, "%u of the %u instructions%s can feed %s (a static slice, %s addresses)",
+        slice->instructions, slice->listed,
+        slice->frontend ? arena_printf(arena, " that %s wrote", slice->frontend) : "",
+        slice->is_for_one_store ? "the first wrong output" : "what is stored",
+        slice->follows_addresses ? "with" : "without");
+}
+
+static bool has_first_wrong(const Slice *slice) {
+    return slice->wrong.slice.count && slice->wrong.first != NO_INDEX;
 }
 
 const char *localization_slice_text(Arena *arena, const Localization *localization) {
+    const Slice *slice = &localization->slice;
     Text text = {0};
-    LIST_EACH(line, &localization->slice.lines) {
-        text_printf(&text, "%s\n", *line);
+    for (uint32_t i = 0; i < slice->lines.count; i++) {
+        text_append(&text, slice->lines.items[i]);
+        if (has_first_wrong(slice) && i == slice->wrong.first)
+            text_printf(&text, "  <-- %s", wrong_value_describe(arena, &slice->wrong));
+        text_append_char(&text, '\n');
     }
     return text.size ? text_finish(&text, arena).data : NULL;
 }
 
-static json_t *slice_json(const Slice *slice) {
-    json_t *lines = json_array();
-    LIST_EACH(line, &slice->lines) {
-        json_array_append_new(lines, json_text(*line));
+static json_t *strings_json(const StringList *strings) {
+    json_t *array = json_array();
+    LIST_EACH(string, strings) {
+        json_array_append_new(array, json_text(*string));
     }
-    return json_pack("{s:s, s:o, s:I, s:o}", "kind", slice->is_whole ? "functions" : "static",
-                     "lines", lines, "listed", (json_int_t)slice->listed, "problem",
-                     json_text(slice->problem));
+    return array;
+}
+
+static json_t *word_json(bool is_known, uint32_t word) {
+    return is_known ? json_sprintf("0x%08x", word) : json_null();
+}
+
+static json_t *first_wrong_json(const WrongValue *wrong) {
+    const TracedInstruction *first = &wrong->slice.items[wrong->first];
+    return json_pack("{s:I, s:s, s:o, s:o, s:I, s:o, s:o}", "index", (json_int_t)wrong->first,
+                     "kind", wrong_kind_name(wrong->kind), "opcode", json_text(first->opcode),
+                     "modifiers", strings_json(&first->modifiers), "thread",
+                     (json_int_t)wrong->thread, "value", word_json(wrong->has_value, wrong->value),
+                     "right_value", word_json(wrong->has_right_value, wrong->right_value));
+}
+
+static json_t *slice_json(const Slice *slice) {
+    const char *kind = slice->wrong.slice.count ? "dynamic"
+                       : slice->is_whole        ? "functions"
+                                                : "static";
+    return json_pack("{s:s, s:o, s:I, s:o, s:o}", "kind", kind, "lines",
+                     strings_json(&slice->lines), "listed", (json_int_t)slice->listed, "problem",
+                     json_text(slice->problem), "first_wrong",
+                     has_first_wrong(slice) ? first_wrong_json(&slice->wrong) : json_null());
 }
 
 json_t *localization_json(const Localization *localization) {

@@ -1,6 +1,6 @@
 #include "reducer/localize/trace/blame.h"
 
-enum { MOST_NODES = 1 << 13 };
+enum { MOST_NODES = 1 << 13, MOST_STEPS = 1 << 19 };
 
 typedef struct Search {
     Repairer repairer;
@@ -34,7 +34,7 @@ static uint32_t only_input(const FlowNode *node) {
     return count == 1 ? found : NO_INDEX;
 }
 
-static uint32_t changed_input(const Samples *samples, const FlowNode *node,
+static uint32_t changed_input(const TraceSamples *samples, const FlowNode *node,
                               const MachineTrace *other) {
     LIST_EACH(edge, &node->inputs) {
         const FlowNode *input = &samples->flow.nodes.items[edge->node];
@@ -47,10 +47,10 @@ static uint32_t changed_input(const Samples *samples, const FlowNode *node,
 }
 
 /* Follows what other junk changes, back to the step whose inputs stay the same. */
-static bool blame_junk(Samples *samples, Blame *blame) {
+static bool blame_junk(TraceSamples *samples, Blame *blame) {
     const FlowNode *nodes = samples->flow.nodes.items, *path = &nodes[FLOW_PATH];
     MachineTrace other;
-    if (!samples_junk_matters(samples, &other))
+    if (!trace_samples_junk_matters(samples, &other))
         return false;
     uint32_t node = FLOW_OUTPUT;
     if (changed_input(samples, &nodes[FLOW_OUTPUT], &other) == NO_INDEX &&
@@ -70,15 +70,15 @@ static Blame blame_writer(const Search *search, WrongKind kind, Repair repair) {
 
 /* Where nothing earlier has a repair, the stored register is the first to be wrong. */
 static Blame blame_stored_word(const Search *search) {
-    const Samples *samples = search->repairer.samples;
-    const Sample *first = samples->items;
+    const TraceSamples *samples = search->repairer.samples;
+    const TraceSample *first = samples->items;
     const Buffer *expected = &first->expected.buffers[samples->at.argument];
     const FlowNode *output = &search->nodes[FLOW_OUTPUT];
     if (!output->step)
         return (Blame){WRONG_CONTROL};
     uint32_t mask = (uint32_t)low_mask(8 * samples->size) << samples->word_shift;
     uint32_t stored =
-        samples_output_bits(samples, first->actual.buffers[samples->at.argument].bytes);
+        trace_samples_output_bits(samples, first->actual.buffers[samples->at.argument].bytes);
     uint32_t input = only_input(output);
     bool should_store = expected->written && expected->written[samples->offset] != BYTE_UNTOUCHED;
     if (!should_store || input == NO_INDEX)
@@ -88,11 +88,11 @@ static Blame blame_stored_word(const Search *search) {
     uint32_t value = node->step->values[node->write][flow_lane(node)];
     /* The store may take the high half. */
     unsigned shift = (value & mask) != stored && mask <= UINT16_MAX ? 16 : 0;
-    uint32_t right = samples_output_bits(samples, expected->bytes) << shift;
+    uint32_t right = trace_samples_output_bits(samples, expected->bytes) << shift;
     Blame blame = blame_writer(search, WRONG_COMPUTED,
                                (Repair){input, (value & ~(mask << shift)) | right, mask << shift});
     blame.has_right_value =
-        (!expected->known || samples_output_bits(samples, expected->known) == mask) &&
+        (!expected->known || trace_samples_output_bits(samples, expected->known) == mask) &&
         (value >> shift & mask) == stored;
     return blame;
 }
@@ -192,7 +192,7 @@ static bool is_guess(Search *search, uint32_t node) {
     for (uint32_t i = node; i < search->count; i++) {
         if (marks[i] && repairer_varies(&search->repairer, i))
             return false;
-        unproven += i > node && marks[i] && !flow_is_constant(&search->nodes[i]) &&
+        unproven += i > node && marks[i] && search->nodes[i].step->instruction->reads.count &&
                     repairer_copied_input(&search->repairer, i, UINT32_MAX) == NO_INDEX;
     }
     return unproven > MOST_UNPROVEN;
@@ -201,10 +201,11 @@ static bool is_guess(Search *search, uint32_t node) {
 /* For a word, or for a store that is wrong in itself. */
 static Blame refine(Search *search, Blame blame, bool is_proven) {
     uint32_t node = blame.repair.node, mask = blame.repair.mask;
-    if (blame_condition(search, FLOW_PATH, WRONG_CONTROL, &blame) || blame_branch(search, &blame) ||
-        !blame.step)
+    bool is_stray = !mask; /* the store is missing, or should be */
+    if (blame_condition(search, FLOW_PATH, WRONG_CONTROL, &blame) ||
+        (is_stray && blame_branch(search, &blame)) || !blame.step)
         return blame;
-    if (flow_is_constant(&search->nodes[node]) && mask) {
+    if (!is_stray && flow_is_constant(&search->nodes[node])) {
         blame.kind = WRONG_CONSTANT;
         return blame;
     }
@@ -237,14 +238,16 @@ static Blame blame_values(Search *search) {
     return blame;
 }
 
-Blame blame_find(Samples *samples) {
+Blame blame_find(TraceSamples *samples) {
     Blame blame;
+    if (samples->items[0].expected.steps > MOST_STEPS)
+        return (Blame){WRONG_UNKNOWN};
     if (blame_junk(samples, &blame))
         return blame;
     uint32_t count = samples->flow.nodes.count;
     if (count > MOST_NODES)
         return (Blame){WRONG_UNKNOWN};
-    samples_vary(samples);
+    trace_samples_vary(samples);
     Search search = {
         {samples, source_words_collect(samples), ARENA_ARRAY(samples->arena, NodeFacts, count)},
         samples->flow.nodes.items,

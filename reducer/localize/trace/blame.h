@@ -15,6 +15,6 @@ typedef struct Blame {
 } Blame;
 
 /* Takes more samples as it needs them. */
-Blame blame_find(Samples *samples);
+Blame blame_find(TraceSamples *samples);
 
 #endif

@@ -5,6 +5,7 @@
 enum {
     WORD_BITS = 32,
     HALF_BITS = 16,
+    LEAST_IRREGULARITY = 6, /* of a source word that makes a node right */
     MOST_PATCH_STEPS = 600 * 1000,
     /* A sample may be wrong in a second place too, so one in this many may resist a repair. */
     SAMPLES_PER_MISS = 5,
@@ -26,6 +27,7 @@ typedef enum Layout {
 typedef struct Candidate {
     const SourceWord *word;
     Layout layout;
+    uint32_t flipped; /* bits of the word, to see whether they matter */
 } Candidate;
 
 /* Fills in a patch's lanes, mask and values for a sample; false if it has none. */
@@ -70,6 +72,7 @@ static bool candidate_bits(const Repairer *repairer, Candidate candidate, uint32
                            uint32_t thread, uint32_t *bits) {
     if (!source_word_bits(&repairer->sources, candidate.word, sample, thread, bits))
         return false;
+    *bits ^= candidate.flipped;
     switch (candidate.layout) {
     case LAYOUT_SIGN_EXTENDED: *bits = (uint32_t)sign_extend(*bits, candidate.word->width); break;
     case LAYOUT_HIGH:
@@ -82,12 +85,13 @@ static bool candidate_bits(const Repairer *repairer, Candidate candidate, uint32
     return true;
 }
 
-/* Whether a match with it is unlikely to be chance: it varies, or has an irregular pattern. */
-static bool is_telling(const Repairer *repairer, const FlowNode *node, Candidate candidate) {
-    enum { LEAST_RUNS = 6 };
+/* How unlikely it is that a match is chance. It is WORD_BITS for a candidate that varies, and else
+ * the number of times that its bits change from one to the next. */
+static unsigned irregularity(const Repairer *repairer, uint32_t index, Candidate candidate) {
+    const FlowNode *node = node_at(repairer, index);
     uint32_t ones = 0, zeros = 0, bits;
     for (uint32_t sample = 0; sample < repairer->samples->count; sample++) {
-        EACH_LANE(lane, node->lanes) {
+        EACH_LANE(lane, repairer->facts[index].values[sample] ? node->lanes : 0) {
             if (candidate_bits(repairer, candidate, sample,
                                node->step->id.first_thread + (uint32_t)lane, &bits)) {
                 ones |= bits;
@@ -95,7 +99,7 @@ static bool is_telling(const Repairer *repairer, const FlowNode *node, Candidate
             }
         }
     }
-    return ones & zeros || count_ones(ones ^ ones >> 1) >= LEAST_RUNS;
+    return ones & zeros ? WORD_BITS : count_ones((ones ^ ones >> 1) & INT32_MAX);
 }
 
 static bool always_holds(const Repairer *repairer, uint32_t index, Candidate candidate) {
@@ -127,7 +131,8 @@ static const NodeFacts *facts_of(Repairer *repairer, uint32_t index) {
                 !always_holds(repairer, index, each))
                 continue;
             facts->held = facts->held ? facts->held : word;
-            facts->right_bits |= is_telling(repairer, node, each) ? covered_bits(each) : 0;
+            if (irregularity(repairer, index, each) >= LEAST_IRREGULARITY)
+                facts->right_bits |= covered_bits(each);
         }
     }
     return facts;
@@ -157,8 +162,10 @@ static bool is_copy(Repairer *repairer, uint32_t node, uint32_t input, uint32_t 
     const FlowNode *copy = node_at(repairer, node);
     if (flow_register(copy).is_boolean != flow_register(node_at(repairer, input)).is_boolean)
         return false;
-    uint32_t ones = 0, zeros = 0, data_inputs = 0;
-    for (uint32_t sample = 0, own, theirs; sample < repairer->samples->count; sample++) {
+    /* On another path, a move may take its register from elsewhere. */
+    bool is_move = copy->step->instruction->is_move;
+    uint32_t ones = 0, zeros = 0, data_inputs = 0, count = is_move ? 1 : repairer->samples->count;
+    for (uint32_t sample = 0, own, theirs; sample < count; sample++) {
         if (!value_in(repairer, node, sample, &own) || !value_in(repairer, input, sample, &theirs))
             continue;
         if ((own ^ theirs) & mask)
@@ -169,15 +176,22 @@ static bool is_copy(Repairer *repairer, uint32_t node, uint32_t input, uint32_t 
     LIST_EACH(each, &copy->inputs) {
         data_inputs += !each->is_address;
     }
-    return ones & zeros & mask || data_inputs == 1;
+    return is_move || ones & zeros & mask || data_inputs == 1;
 }
 
 uint32_t repairer_copied_input(Repairer *repairer, uint32_t node, uint32_t mask) {
+
+    bool is_move = node_at(repairer, node)->step->instruction->is_move;
+    uint32_t copied = NO_INDEX;
     LIST_EACH(input, &node_at(repairer, node)->inputs) {
-        if (!input->is_address && is_copy(repairer, node, input->node, mask))
-            return input->node;
+        if (input->is_address)
+            continue;
+        if (copied == NO_INDEX && is_copy(repairer, node, input->node, mask))
+            copied = input->node;
+        else if (input->node != copied && !is_move && repairer_varies(repairer, input->node))
+            return NO_INDEX;
     }
-    return NO_INDEX;
+    return copied;
 }
 
 bool repairer_is_spent(const Repairer *repairer) {
@@ -193,7 +207,7 @@ static bool changes_nothing(const TracePatch *patch, const uint32_t *values) {
 }
 
 static bool repairs(Repairer *repairer, uint32_t index, PatchMaker *make, const void *how) {
-    Samples *samples = repairer->samples;
+    TraceSamples *samples = repairer->samples;
     const FlowNode *node = node_at(repairer, index);
     uint32_t tried = 0, missed = 0;
     for (uint32_t sample = 0; sample < samples->count; sample++) {
@@ -203,7 +217,7 @@ static bool repairs(Repairer *repairer, uint32_t index, PatchMaker *make, const 
         bool is_idle = has_patch && changes_nothing(&patch, values);
         bool counts = has_patch && (!is_idle || samples->items[sample].is_wrong);
         bool works = counts && !is_idle && !repairer_is_spent(repairer) &&
-                     samples_patch_repairs(samples, sample, &patch);
+                     trace_samples_patch_repairs(samples, sample, &patch);
         tried += counts;
         missed += counts && !works;
         if ((sample == 0 && !works) || missed * SAMPLES_PER_MISS > samples->count)
@@ -260,16 +274,26 @@ static Agreement agreement_of(Repairer *repairer, uint32_t index, Candidate cand
     return agreement;
 }
 
+static bool is_trivial(const Repairer *repairer, uint32_t index, Candidate candidate) {
+    const FlowNode *node = node_at(repairer, index);
+    uint32_t bits = 0;
+    source_word_bits(&repairer->sources, candidate.word, 0,
+                     node->step->id.first_thread + flow_lane(node), &bits);
+    return (bits <= 1 || bits == low_mask(candidate.word->width)) &&
+           irregularity(repairer, index, candidate) < WORD_BITS;
+}
+
 static bool is_sought(Repairer *repairer, uint32_t index, RepairSearch search, Candidate candidate,
                       uint32_t changed_bits) {
     const FlowNode *node = node_at(repairer, index);
     const NodeFacts *facts = facts_of(repairer, index);
     if (!changed_bits || (bool)(changed_bits & facts->right_bits) != (search == REPAIR_DROPPED))
         return false;
-    /* A number such as 0 repairs much by chance, so it counts only in place of a constant. */
-    if (flow_is_constant(node)
-            ? facts->held != NULL
-            : !flow_register(node).is_boolean && !is_telling(repairer, node, candidate))
+    if (flow_is_constant(node) && facts->held)
+        return false;
+    /* Numbers such as 0 and 1 repair much by chance, so they count only in place of a constant. */
+    if (!flow_is_constant(node) && !flow_register(node).is_boolean &&
+        is_trivial(repairer, index, candidate))
         return false;
     if (search == REPAIR_ANY)
         return true;
@@ -277,6 +301,19 @@ static bool is_sought(Repairer *repairer, uint32_t index, RepairSearch search, C
     /* If the output is right although the operation matters, a consumer does it. */
     return search == REPAIR_DROPPED ? candidate.word > facts->held && !agreement.missed
                                     : agreement.held > agreement.missed;
+}
+
+/* Whether a candidate that repairs does so by its bits. Of one that never varies, each byte must
+ * matter. */
+static bool is_specific(Repairer *repairer, uint32_t index, Candidate candidate) {
+    unsigned width = candidate.word->width;
+    unsigned part = irregularity(repairer, index, candidate) == WORD_BITS ? width : 8;
+    for (unsigned start = 0; start < width; start += part) {
+        candidate.flipped = (uint32_t)(low_mask(part) << start & low_mask(width));
+        if (repairs(repairer, index, patch_with_source, &candidate))
+            return false;
+    }
+    return true;
 }
 
 /* Many source words have one value in the first sample, where most of them fail. */
@@ -290,7 +327,7 @@ static bool repairs_first_sample(Repairer *repairer, uint32_t index, Candidate c
     TracePatch patch = {node->step->id, flow_register(node)};
     works = patch_with_source(repairer, index, 0, &candidate, &patch) &&
             !changes_nothing(&patch, facts_of(repairer, index)->values[0]) &&
-            samples_patch_repairs(repairer->samples, 0, &patch);
+            trace_samples_patch_repairs(repairer->samples, 0, &patch);
     map_put(scratch, tried, arena_copy(scratch, &value, sizeof value), sizeof value, works);
     return works;
 }
@@ -312,6 +349,7 @@ bool repair_by_source(Repairer *repairer, uint32_t index, RepairSearch search, R
             found = is_sought(repairer, index, search, each, old ^ value) &&
                     repairs_first_sample(repairer, index, each, value, &scratch, &tried) &&
                     repairs(repairer, index, patch_with_source, &each) &&
+                    is_specific(repairer, index, each) &&
                     !repairs_a_consumer(repairer, index, each);
             if (found)
                 *repair = (Repair){index, value, own_bits(each) | (old ^ value), word->instr};

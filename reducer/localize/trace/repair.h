@@ -15,7 +15,7 @@ typedef struct NodeFacts {
 
 /* Set `samples` and `sources`, and give `facts` zeroed room for each node. */
 typedef struct Repairer {
-    Samples *samples;
+    TraceSamples *samples;
     SourceWords sources;
     NodeFacts *facts;
 } Repairer;
@@ -37,7 +37,7 @@ typedef enum RepairSearch {
 uint32_t repairer_right_bits(Repairer *repairer, uint32_t node);
 /* Whether any sample gives the node another value than the first. */
 bool repairer_varies(Repairer *repairer, uint32_t node);
-/* An input that always has the node's bits in `mask`, or NO_INDEX. */
+/* An input that always has the node's bits in `mask`, if no other one varies; or NO_INDEX. */
 uint32_t repairer_copied_input(Repairer *repairer, uint32_t node, uint32_t mask);
 /* Once this holds, no more repairs are found. */
 bool repairer_is_spent(const Repairer *repairer);

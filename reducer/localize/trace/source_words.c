@@ -19,7 +19,7 @@ _Static_assert(sizeof(WordId) == 24, "an id is hashed as bytes, so it must have 
 
 typedef struct Collector {
     Arena *arena;
-    const Samples *samples;
+    const TraceSamples *samples;
     SourceWords result;
     Map by_id;
     uint32_t sample;
@@ -98,7 +98,7 @@ static void add_arguments(Collector *collector, const Launch *launch) {
     }
 }
 
-static void choose_threads(Arena *arena, const Samples *samples, SourceWords *words) {
+static void choose_threads(Arena *arena, const TraceSamples *samples, SourceWords *words) {
     words->thread_count = launch_threads(&samples->items[0].launch);
     words->columns = ARENA_ARRAY(arena, uint32_t, words->thread_count);
     for (uint32_t thread = 0; thread < words->thread_count; thread++)
@@ -114,7 +114,7 @@ static void choose_threads(Arena *arena, const Samples *samples, SourceWords *wo
     }
 }
 
-SourceWords source_words_collect(const Samples *samples) {
+SourceWords source_words_collect(const TraceSamples *samples) {
     Collector collector = {samples->arena, samples};
     choose_threads(samples->arena, samples, &collector.result);
     for (; collector.sample < samples->count && !collector.result.is_cut_short;

@@ -3,7 +3,7 @@
  * It has its bits for each sample, in each thread that the value flow passes through. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_TRACE_SOURCE_WORDS_H
 #define LANESMITH_REDUCER_LOCALIZE_TRACE_SOURCE_WORDS_H
-#include "reducer/localize/trace/samples.h"
+#include "reducer/localize/trace/trace_samples.h"
 
 typedef enum CellState { CELL_ABSENT, CELL_EXACT, CELL_INEXACT } CellState;
 
@@ -27,7 +27,7 @@ typedef struct SourceWords {
 } SourceWords;
 
 /* Runs the reference on each sample. */
-SourceWords source_words_collect(const Samples *samples);
+SourceWords source_words_collect(const TraceSamples *samples);
 /* False if the thread has no exact value for it in that sample. */
 bool source_word_bits(const SourceWords *words, const SourceWord *word, uint32_t sample,
                       uint32_t thread, uint32_t *bits);

@@ -1,5 +1,7 @@
 #include "reducer/localize/trace/wrong_value.h"
 
+#include <assert.h>
+
 #include "reducer/localize/trace/blame.h"
 
 const char *wrong_kind_name(WrongKind kind) {
@@ -9,6 +11,34 @@ const char *wrong_kind_name(WrongKind kind) {
         [WRONG_UNWRITTEN] = "unwritten", [WRONG_UNIFORM] = "uniform",
         [WRONG_CONTROL] = "control"};
     return names[kind];
+}
+
+static const char *value_text(Arena *arena, const WrongValue *wrong, uint32_t value) {
+    return !wrong->is_boolean ? arena_printf(arena, "0x%08x", value) : value ? "true" : "false";
+}
+
+const char *wrong_value_describe(Arena *arena, const WrongValue *wrong) {
+    static const struct {
+        const char *alone, *before_value, *before_right_value;
+    } phrases[] = {
+        [WRONG_COMPUTED] = {"stores what it should not", "gives", " in place of"},
+        [WRONG_CONSTANT] = {"stores a wrong constant", "gives the constant", " in place of"},
+        [WRONG_PASSED_THROUGH] = {"takes an earlier value", "takes the earlier value",
+                                  " in place of"},
+        [WRONG_UNWRITTEN] = {"reads what nothing has written"},
+        [WRONG_UNIFORM] = {"takes one lane's value for all", "gives all lanes",
+                           ", where this one has"},
+        [WRONG_CONTROL] = {"sends this thread the wrong way"},
+    };
+    assert(wrong->first != NO_INDEX && wrong->kind != WRONG_UNKNOWN);
+    if (!wrong->has_value || !phrases[wrong->kind].before_value)
+        return phrases[wrong->kind].alone;
+    const char *start = arena_printf(arena, "%s %s", phrases[wrong->kind].before_value,
+                                     value_text(arena, wrong, wrong->value));
+    return wrong->has_right_value
+               ? arena_printf(arena, "%s%s %s", start, phrases[wrong->kind].before_right_value,
+                              value_text(arena, wrong, wrong->right_value))
+               : arena_printf(arena, "%s wrongly", start);
 }
 
 /* The nodes that carry the wrong value on, where that goes into an address or a condition. */
@@ -23,7 +53,7 @@ static void mark_consumers(const ValueFlow *flow, Arena *arena, uint32_t from, b
 }
 
 /* For each step of the first sample, whether it is in the slice. */
-static bool *choose_steps(const Samples *samples, const Blame *blame) {
+static bool *choose_steps(const TraceSamples *samples, const Blame *blame) {
     const ValueFlow *flow = &samples->flow;
     const MachineTrace *trace = &samples->items[0].trace;
     bool *nodes = ARENA_ARRAY(samples->arena, bool, flow->nodes.count);
@@ -66,7 +96,7 @@ static TracedInstruction keep_instruction(Arena *arena, const TraceInstruction *
     return kept;
 }
 
-static void list_slice(Arena *arena, const Samples *samples, const Blame *blame,
+static void list_slice(Arena *arena, const TraceSamples *samples, const Blame *blame,
                        WrongValue *wrong) {
     const MachineTrace *trace = &samples->items[0].trace;
     const bool *is_chosen = choose_steps(samples, blame);
@@ -83,15 +113,18 @@ static void list_slice(Arena *arena, const Samples *samples, const Blame *blame,
     }
 }
 
-static void describe(Arena *arena, const Samples *samples, const Blame *blame, WrongValue *wrong) {
+static void describe(Arena *arena, const TraceSamples *samples, const Blame *blame,
+                     WrongValue *wrong) {
     const FlowNode *node = &samples->flow.nodes.items[blame->repair.node];
     list_slice(arena, samples, blame, wrong);
     wrong->kind = blame->kind;
     wrong->thread = samples->flow.thread;
+    wrong->is_missing = !samples->flow.nodes.items[FLOW_OUTPUT].step;
     wrong->has_value = blame->step && blame->repair.node >= FLOW_FIRST_VALUE;
     if (!wrong->has_value)
         return;
     wrong->value = node->step->values[node->write][flow_lane(node)];
+    wrong->is_boolean = flow_register(node).is_boolean;
     wrong->has_right_value = blame->has_right_value;
     wrong->right_value = blame->repair.value;
     wrong->source = blame->repair.source;
@@ -105,10 +138,10 @@ bool wrong_value_trace(Judge *judge, Arena *arena, const Kernel *kernel, const J
         return true;
     Arena scratch = {0};
     Emulation emulation;
-    Samples *samples = ARENA_NEW(&scratch, Samples);
+    TraceSamples *samples = ARENA_NEW(&scratch, TraceSamples);
     bool ok = emulation_open(judge, &scratch, kernel, judgement, &emulation, err);
     if (emulation.code.judge &&
-        samples_start(samples, &scratch, &emulation, &judgement->expected)) {
+        trace_samples_start(samples, &scratch, &emulation, &judgement->expected)) {
         /* A control build gives the right outputs, but no values on the way. */
         Blame blame = judgement->lacks_reference ? (Blame){WRONG_UNKNOWN} : blame_find(samples);
         describe(arena, samples, &blame, wrong);

@@ -15,17 +15,16 @@ typedef struct TracedInstruction {
     uint32_t offset; /* in its function */
 } TracedInstruction;
 
-/* Each says what the first wrong instruction does. */
+/* Each says what the first wrong instruction does. Where that is to hold a constant, pass a value
+ * through or steer control, its opcode says little about the bug. */
 typedef enum WrongKind {
     WRONG_UNKNOWN,
-    WRONG_COMPUTED, /* it makes a wrong value from right ones */
-    WRONG_CONSTANT, /* it is a constant that the compiler folded wrongly */
-    /* It takes an input or a right earlier value, where an operation was dropped. So it is a mere
-     * consumer, often the store, and its opcode says little about the bug. */
-    WRONG_PASSED_THROUGH,
-    WRONG_UNWRITTEN, /* it reads a register or memory that nothing wrote */
-    WRONG_UNIFORM,   /* it puts a value that differs between lanes in a uniform register */
-    WRONG_CONTROL,   /* it sends a branch, a guard or the exec mask the wrong way */
+    WRONG_COMPUTED,       /* it makes a wrong value from right ones */
+    WRONG_CONSTANT,       /* it is a constant that the compiler folded wrongly */
+    WRONG_PASSED_THROUGH, /* it takes a right earlier value, since an operation was dropped */
+    WRONG_UNWRITTEN,      /* it reads a register or memory that nothing wrote */
+    WRONG_UNIFORM,        /* it puts a value that differs between lanes in a uniform register */
+    WRONG_CONTROL,        /* it sends a branch, a guard or the exec mask the wrong way */
 } WrongKind;
 
 typedef struct WrongValue {
@@ -35,8 +34,9 @@ typedef struct WrongValue {
     uint32_t first;  /* in `slice`; NO_INDEX if it cannot be told */
     WrongKind kind;  /* without `first`, unknown; or control, if a store is missing */
     uint32_t thread; /* that has the wrong output */
+    bool is_missing; /* nothing stored it, so the slice has the conditions of that thread */
     /* The wrong word or boolean that `first` gives, or that it takes if that is passed through. */
-    bool has_value, has_right_value;
+    bool has_value, has_right_value, is_boolean;
     uint32_t value, right_value;
     const Instr *source; /* the kernel's instruction that gives `right_value`, or NULL */
 } WrongValue;
@@ -46,6 +46,8 @@ typedef struct WrongValue {
  */
 bool wrong_value_trace(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
                        WrongValue *wrong, Error *err);
+/* What the first wrong instruction does, as in "gives 0x00000000 in place of 0x80000000". */
+const char *wrong_value_describe(Arena *arena, const WrongValue *wrong);
 /* "computed", "constant", "passed-through", "unwritten", "uniform", "control" or "unknown". */
 const char *wrong_kind_name(WrongKind kind);
 

@@ -56,12 +56,12 @@ static void record(MachineTrace *trace, const TraceHooks *hooks, void *machine, 
     for (uint32_t i = 0; i < writes->count; i++)
         for (uint32_t lane = 0; lane < hooks->warp_size; lane++)
             values[i][lane] = hooks->read(machine, writes->items[i], lane);
-    const TraceStep *last = trace->steps.count ? &trace->steps.items[trace->steps.count - 1] : NULL;
-    uint32_t first_access = last ? last->first_access + last->access_count : 0;
+    uint32_t first_access = trace->recorded_accesses;
     LIST_PUSH(trace->arena, &trace->steps,
               (TraceStep){number_step(trace, id), instruction, lanes,
                           (const uint32_t(*)[TRACE_LANES])values, first_access,
                           trace->accesses.count - first_access});
+    trace->recorded_accesses = trace->accesses.count;
     trace->recorded_values += writes->count;
 }
 
@@ -84,8 +84,10 @@ void trace_step(MachineTrace *trace, const TraceHooks *hooks, void *machine, Tra
         return;
     }
     trace->is_cut_short |= trace->steps.count == MOST_STEPS || trace->recorded_values > MOST_VALUES;
-    if (!trace->is_cut_short)
+    if (!trace->is_cut_short && id.first_thread - trace->threads.first < trace->threads.count)
         record(trace, hooks, machine, id, lanes);
+    else
+        trace->accesses.count = trace->recorded_accesses;
 }
 
 void trace_add_modifier(Arena *arena, TraceInstruction *instruction, const char *modifier) {

@@ -32,6 +32,7 @@ typedef struct TraceInstruction {
     TraceRegisterList addresses;     /* read only to choose a place in memory */
     TraceRegisterList conditions;    /* they decide whether it acts, or where it jumps */
     bool reads_input;                /* a kernel parameter, or a special register */
+    bool is_move;                    /* it only copies */
     bool crosses_lanes;              /* a lane's result may depend on any active lane */
     bool picks_lane;                 /* all lanes get the value that the first one has */
 } TraceInstruction;
@@ -80,16 +81,21 @@ typedef struct TracePatch {
     uint32_t mask, values[TRACE_LANES];
 } TracePatch;
 
-/* For one run. Set the first two fields, or only `patch`, and zero the rest. */
+typedef struct ThreadRange {
+    uint32_t first, count;
+} ThreadRange;
+
+/* For one run. Set the first three fields, or only `patch`, and zero the rest. */
 typedef struct MachineTrace {
     Arena *arena;
     TraceCode *code;
+    ThreadRange threads; /* whose warps are recorded */
     const TracePatch *patch;
     LIST(TraceStep) steps;
     LIST(TraceAccess) accesses;
     bool is_cut_short; /* the run was too long to record */
     Map latest;        /* a step by its id; and by its id without `pass`, the last such */
-    uint32_t patch_passes, recorded_values;
+    uint32_t patch_passes, recorded_values, recorded_accesses;
 } MachineTrace;
 
 static inline uint64_t trace_lanes_written(TraceLanes lanes, TraceRegister written) {

@@ -127,6 +127,8 @@ static void describe(void *context, Arena *arena, TraceInstruction *instruction)
                          "*permute* ds_swizzle* v_permlane* v_mfma* v_smfmac* *_tr_*");
     instruction->picks_lane = string_equal(instruction->opcode, "v_readfirstlane_b32");
     add_modifiers(arena, &statement, instruction);
+    instruction->is_move = !instruction->modifiers.count &&
+                           assembly_matches(instruction->opcode, "s_mov_* v_mov_* v_accvgpr_*");
     add_uses(arena, executed, instruction);
 }
 

@@ -88,6 +88,7 @@ static void describe(void *context, Arena *arena, TraceInstruction *instruction)
         assembly_matches(instruction->opcode, "SHFL VOTE* MATCH *REDUX *MMA MOVM LDSM STSM BAR");
     instruction->picks_lane = string_equal(instruction->opcode, "R2UR");
     add_modifiers(arena, decoded, &line, instruction);
+    instruction->is_move = assembly_matches(opcode, "MOV MOV.64 IMAD.MOV.U32");
     /* One that is not modelled gets this far where its guard holds in no lane. */
     if (decoded->opcode)
         add_uses(arena, decoded, instruction);

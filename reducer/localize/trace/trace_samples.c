@@ -1,4 +1,4 @@
-#include "reducer/localize/trace/samples.h"
+#include "reducer/localize/trace/trace_samples.h"
 
 #include <string.h>
 
@@ -23,33 +23,34 @@ static size_t buffer_bytes(const Launch *launch) {
     return bytes;
 }
 
-uint32_t samples_output_bits(const Samples *samples, const uint8_t *buffer) {
+uint32_t trace_samples_output_bits(const TraceSamples *samples, const uint8_t *buffer) {
     uint32_t bits = 0;
     memcpy(&bits, buffer + samples->offset, samples->size);
     return bits << samples->word_shift;
 }
 
-static bool has_right_output(const Samples *samples, const Sample *sample, const Outcome *actual) {
+static bool has_right_output(const TraceSamples *samples, const TraceSample *sample,
+                             const Outcome *actual) {
     const Buffer *expected = &sample->expected.buffers[samples->at.argument];
     if (!output_differs(&sample->launch, &sample->expected, actual, samples->at))
         return true;
     /* The rest of the element may be wrong for a reason of its own. */
-    bool is_known = !expected->known ||
-                    count_ones(samples_output_bits(samples, expected->known)) == 8 * samples->size;
+    bool is_known =
+        !expected->known ||
+        count_ones(trace_samples_output_bits(samples, expected->known)) == 8 * samples->size;
     return is_known &&
-           samples_output_bits(samples, expected->bytes) ==
-               samples_output_bits(samples, actual->buffers[samples->at.argument].bytes);
+           trace_samples_output_bits(samples, expected->bytes) ==
+               trace_samples_output_bits(samples, actual->buffers[samples->at.argument].bytes);
 }
 
-static bool run_traced(Samples *samples, const Sample *sample, RunRequest request,
+static bool run_traced(TraceSamples *samples, const TraceSample *sample, RunRequest request,
                        MachineTrace *trace, Outcome *actual) {
-    *trace = (MachineTrace){samples->arena, &samples->code};
+    *trace = (MachineTrace){samples->arena, &samples->code, samples->threads};
     request.trace = trace;
-    return emulation_run(samples->emulation, samples->arena, &request, &sample->expected, actual) &&
-           !trace->is_cut_short;
+    return emulation_run(samples->emulation, samples->arena, &request, &sample->expected, actual);
 }
 
-static bool run_reference(const Samples *samples, Arena *arena, const Launch *launch,
+static bool run_reference(const TraceSamples *samples, Arena *arena, const Launch *launch,
                           bool log_accesses, Outcome *outcome) {
     const Outcome *first = &samples->items[0].expected;
     OutputVariableList variables = outcome_variables(arena, first, "");
@@ -61,62 +62,54 @@ static bool run_reference(const Samples *samples, Arena *arena, const Launch *la
            outcome->status == RUN_OK && outcome->buffer_count == first->buffer_count;
 }
 
-static uint32_t first_wrong_byte(const Sample *sample, OutputPosition at) {
-    const Launch *launch = &sample->launch;
-    const BoundedResult *missed = output_missed_bounds(&sample->expected, &sample->actual, at);
-    if (missed)
-        return (uint32_t)(missed->start / 8);
-    uint64_t wrong =
-        (output_bits(launch, &sample->expected, at) ^ output_bits(launch, &sample->actual, at)) &
-        output_known_bits(launch, &sample->expected, at);
-    unsigned bits = output_element_bits(launch, &sample->expected, at.argument);
-    /* Else a NaN is missing, which shows in the top byte. */
-    return at.element * (bits / 8) + (wrong ? count_trailing_zeros(wrong, 0) : bits - 1) / 8;
-}
-
 /* The last thread that stores the byte in the reference, or 0. */
-static uint32_t expected_writer(const Samples *samples, uint32_t offset) {
+static uint32_t expected_writer(const TraceSamples *samples, uint32_t offset) {
     Arena scratch = {0};
     Outcome outcome;
-    uint32_t thread = 0;
-    if (run_reference(samples, &scratch, &samples->items[0].launch, true, &outcome)) {
-        LIST_EACH(entry, &outcome.log) {
-            if (access_writes(&entry->access) && entry->buffer == samples->at.argument &&
-                offset - entry->offset < entry->access.size)
-                thread = entry->thread;
-        }
-    }
+    const LoggedAccess *write =
+        run_reference(samples, &scratch, &samples->items[0].launch, true, &outcome)
+            ? output_last_write(&outcome.log, samples->at.argument, offset)
+            : NULL;
+    uint32_t thread = write ? write->thread : 0;
     arena_free(&scratch);
     return thread;
 }
 
-static void slice_first_sample(Samples *samples) {
-    const Sample *first = samples->items;
-    uint32_t offset = first_wrong_byte(first, samples->at);
+static bool slice_first_sample(TraceSamples *samples) {
+    TraceSample *first = samples->items;
+    uint32_t offset =
+        output_wrong_byte(&first->launch, &first->expected, &first->actual, samples->at);
+    uint32_t thread = expected_writer(samples, offset), block = dim3_volume(first->launch.block);
+    if (first->trace.is_cut_short) {
+        samples->threads = (ThreadRange){thread - thread % block, block};
+        if (!run_traced(samples, first, first->request, &first->trace, &first->actual) ||
+            first->trace.is_cut_short)
+            return false;
+    }
     uint64_t buffer = (uintptr_t)first->actual.buffers[samples->at.argument].bytes;
-    samples->flow = value_flow_build(samples->arena, &first->trace, buffer + offset,
-                                     expected_writer(samples, offset));
+    samples->flow = value_flow_build(samples->arena, &first->trace, buffer + offset, thread);
     uint32_t word = (uint32_t)(samples->flow.word_place - buffer);
     uint32_t size = output_element_bits(&first->launch, &first->expected, samples->at.argument) / 8;
     uint32_t element = offset - offset % size;
+    samples->at.element = element / size;
     samples->offset = MAX_OF(word, element);
     samples->size = MIN_OF(word + samples->flow.word_size, element + size) - samples->offset;
     samples->word_shift = 8 * (samples->offset - word);
+    /* Else another block may have stored it. */
+    return samples->flow.nodes.items[FLOW_OUTPUT].step || samples->threads.count > block;
 }
 
-bool samples_start(Samples *samples, Arena *arena, const Emulation *emulation,
-                   const Outcome *expected) {
-    *samples = (Samples){arena, emulation, {arena}, .count = 1};
-    Sample *first = samples->items;
-    *first = (Sample){*emulation->launch, *expected, .is_wrong = true};
+bool trace_samples_start(TraceSamples *samples, Arena *arena, const Emulation *emulation,
+                         const Outcome *expected) {
+    *samples = (TraceSamples){arena, emulation, {arena}, {0, UINT32_MAX}, .count = 1};
+    TraceSample *first = samples->items;
+    *first = (TraceSample){*emulation->launch, *expected, .is_wrong = true};
     first->request = emulation_request(emulation, arena, &first->launch, expected);
     /* The bug may show only when diverged lanes run in another order. */
     for (; run_traced(samples, first, first->request, &first->trace, &first->actual);
          first->request.group_order++) {
-        if (outputs_count_differences(&first->launch, expected, &first->actual, &samples->at)) {
-            slice_first_sample(samples);
-            return true;
-        }
+        if (outputs_count_differences(&first->launch, expected, &first->actual, &samples->at))
+            return slice_first_sample(samples);
         if (!first->actual.diverged || first->request.group_order + 1 >= emulation->group_orders)
             break;
     }
@@ -157,7 +150,7 @@ static void vary_arg(Arena *arena, Random *random, Arg *arg) {
     }
 }
 
-static Launch first_launch(const Samples *samples, Arena *arena) {
+static Launch first_launch(const TraceSamples *samples, Arena *arena) {
     Launch launch = samples->items[0].launch;
     launch.args.items = arena_copy(arena, launch.args.items, launch.args.count * sizeof(Arg));
     return launch;
@@ -172,7 +165,7 @@ static void vary_args(Arena *arena, Random *random, IndexList args, uint32_t per
             vary_arg(arena, random, &launch->args.items[args.items[i]]);
 }
 
-static bool expect_output(const Samples *samples, Arena *arena, const Launch *launch,
+static bool expect_output(const TraceSamples *samples, Arena *arena, const Launch *launch,
                           Outcome *expected) {
     if (!run_reference(samples, arena, launch, false, expected))
         return false;
@@ -183,7 +176,7 @@ static bool expect_output(const Samples *samples, Arena *arena, const Launch *la
 }
 
 /* Not so an index, for one. */
-static bool may_vary(const Samples *samples, Random *random, IndexList args) {
+static bool may_vary(const TraceSamples *samples, Random *random, IndexList args) {
     enum { TRIES = 3, NEEDED = 2 };
     uint32_t defined = 0;
     for (uint32_t i = 0; i < TRIES && defined < NEEDED && i - defined <= TRIES - NEEDED; i++) {
@@ -204,7 +197,8 @@ typedef struct ArgSorter {
 } ArgSorter;
 
 /* Halves `args` until the parts may vary. */
-static void sort_args(const Samples *samples, Random *random, IndexList args, ArgSorter *sorter) {
+static void sort_args(const TraceSamples *samples, Random *random, IndexList args,
+                      ArgSorter *sorter) {
     if (!args.count || !sorter->probes_left)
         return;
     sorter->probes_left--;
@@ -221,9 +215,9 @@ static void sort_args(const Samples *samples, Random *random, IndexList args, Ar
     sort_args(samples, random, (IndexList){args.items + half, args.count - half}, sorter);
 }
 
-static void add_sample(Samples *samples, Launch launch) {
-    Sample *sample = &samples->items[samples->count];
-    *sample = (Sample){launch};
+static void add_sample(TraceSamples *samples, Launch launch) {
+    TraceSample *sample = &samples->items[samples->count];
+    *sample = (TraceSample){launch};
     Arena scratch = {0};
     bool is_defined = expect_output(samples, &scratch, &launch, &sample->expected);
     if (is_defined)
@@ -234,14 +228,15 @@ static void add_sample(Samples *samples, Launch launch) {
     sample->request =
         emulation_request(samples->emulation, samples->arena, &sample->launch, &sample->expected);
     sample->request.group_order = samples->items[0].request.group_order;
-    if (!run_traced(samples, sample, sample->request, &sample->trace, &sample->actual))
+    if (!run_traced(samples, sample, sample->request, &sample->trace, &sample->actual) ||
+        sample->trace.is_cut_short)
         return;
     sample->is_wrong = !has_right_output(samples, sample, &sample->actual);
     samples->count++;
 }
 
-void samples_vary(Samples *samples) {
-    const Sample *first = samples->items;
+void trace_samples_vary(TraceSamples *samples) {
+    const TraceSample *first = samples->items;
     uint64_t runs = MIN_OF(MOST_REFERENCE_STEPS / (first->expected.steps + 1),
                            MOST_COPIED_BYTES / (buffer_bytes(&first->launch) + 1));
     ArgSorter sorter = {(uint32_t)MIN_OF(runs, MOST_PROBED_ARGS)};
@@ -263,8 +258,8 @@ void samples_vary(Samples *samples) {
     }
 }
 
-bool samples_junk_matters(Samples *samples, MachineTrace *trace) {
-    const Sample *first = samples->items;
+bool trace_samples_junk_matters(TraceSamples *samples, MachineTrace *trace) {
+    const TraceSample *first = samples->items;
     uint32_t argument = samples->at.argument;
     RunRequest request = first->request;
     for (request.junk = 1; request.junk <= JUNK_SEEDS; request.junk++) {
@@ -272,8 +267,8 @@ bool samples_junk_matters(Samples *samples, MachineTrace *trace) {
         Outcome actual;
         bool differs =
             emulation_run(samples->emulation, &scratch, &request, &first->expected, &actual) &&
-            samples_output_bits(samples, actual.buffers[argument].bytes) !=
-                samples_output_bits(samples, first->actual.buffers[argument].bytes);
+            trace_samples_output_bits(samples, actual.buffers[argument].bytes) !=
+                trace_samples_output_bits(samples, first->actual.buffers[argument].bytes);
         arena_free(&scratch);
         if (differs)
             return run_traced(samples, first, request, trace, &actual);
@@ -281,7 +276,7 @@ bool samples_junk_matters(Samples *samples, MachineTrace *trace) {
     return false;
 }
 
-static bool spoils_an_output(const Sample *sample, const Outcome *patched) {
+static bool spoils_an_output(const TraceSample *sample, const Outcome *patched) {
     const Launch *launch = &sample->launch;
     for (OutputPosition at = {0}; at.argument < sample->expected.buffer_count; at.argument++)
         for (at.element = 0; at.element < output_length(launch, &sample->expected, at.argument);
@@ -292,9 +287,9 @@ static bool spoils_an_output(const Sample *sample, const Outcome *patched) {
     return false;
 }
 
-bool samples_patch_repairs(Samples *samples, uint32_t index, const TracePatch *patch) {
-    enum { BYTES_PER_STEP = 1024 };
-    const Sample *sample = &samples->items[index];
+bool trace_samples_patch_repairs(TraceSamples *samples, uint32_t index, const TracePatch *patch) {
+    enum { BYTES_PER_STEP = 1024, LANES_PER_STEP = 8 };
+    const TraceSample *sample = &samples->items[index];
     RunRequest request = sample->request;
     request.trace = &(MachineTrace){.patch = patch};
     request.max_steps = 2 * sample->actual.steps + STEPS_TO_START;
@@ -308,6 +303,7 @@ bool samples_patch_repairs(Samples *samples, uint32_t index, const TracePatch *p
         !(patch->target.is_boolean && spoils_an_output(sample, &actual));
     arena_free(&scratch);
     samples->patch_steps +=
-        STEPS_TO_START + sample->trace.steps.count + buffer_bytes(&sample->launch) / BYTES_PER_STEP;
+        STEPS_TO_START + MAX_OF(sample->trace.steps.count, sample->actual.steps / LANES_PER_STEP) +
+        buffer_bytes(&sample->launch) / BYTES_PER_STEP;
     return repairs;
 }
