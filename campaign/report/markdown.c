@@ -279,8 +279,7 @@ static void write_culprit(Page *page) {
     quote_block(&page->text, "text", localization_describe_culprit(arena, localization));
     if (change.wrong_arguments)
         text_printf(&page->text,
-                    "Give %s those arguments to see the fault come and go. This is the step with "
-                    "which it appears, and that may only expose a later one's mistake.\n\n",
+                    "Give %s the `right` or `wrong` arguments to see the fault go and come.\n\n",
                     localization->culprit.stage);
     write_part(page, change.counter ? "Without that rewrite" : "Before the pass", change.before);
     write_part(page, change.counter ? "With it" : "After it", change.after);

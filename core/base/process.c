@@ -19,7 +19,7 @@
 #include "core/base/file.h"
 #include "core/base/stop.h"
 
-enum { POLL_MILLISECONDS = 100, MAX_ERROR_BYTES = 1 << 20, MAX_OUTPUT_BYTES = 1 << 30 };
+enum { POLL_MILLISECONDS = 100, MAX_OUTPUT_BYTES = 1 << 30 };
 
 /* START_FAILURE carries errno if exec fails, and just closes if it works. */
 typedef enum Channel { OUTPUT, ERRORS, START_FAILURE, CHANNEL_COUNT } Channel;
@@ -103,7 +103,7 @@ static bool start(const ProcessSpec *spec, Child *child) {
 static void receive(Child *child, Channel channel) {
     char chunk[1 << 16];
     ssize_t size = read(child->pipes[channel][READ_END], chunk, sizeof chunk);
-    size_t limit = channel == OUTPUT ? MAX_OUTPUT_BYTES : MAX_ERROR_BYTES;
+    size_t limit = channel == OUTPUT ? MAX_OUTPUT_BYTES : PROCESS_MAX_ERROR_BYTES;
     if (size > 0 && child->received[channel].size < limit)
         text_append_bytes(&child->received[channel], chunk, (size_t)size);
     else if (size == 0 || (size < 0 && errno != EINTR))

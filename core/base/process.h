@@ -29,10 +29,12 @@ typedef enum ProcessEnd {
     PROCESS_OVER_OUTPUT,
 } ProcessEnd;
 
+enum { PROCESS_MAX_ERROR_BYTES = 1 << 20 };
+
 typedef struct ProcessResult {
     ProcessEnd end;
     int code;
-    Bytes output, errors; /* errors are cut at 1 MiB */
+    Bytes output, errors; /* errors are cut at PROCESS_MAX_ERROR_BYTES */
     double cpu_seconds;
     size_t peak_bytes;
 } ProcessResult;

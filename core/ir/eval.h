@@ -105,7 +105,7 @@ struct IrEval {
 /* Variants of the rows that the reference runs itself. */
 enum { IR_MAY_OVERLAP = 1 };
 enum { IR_LIFETIME_END, IR_LIFETIME_START };
-enum { IR_IMPLICIT_ARGUMENTS, IR_DISPATCH_PACKET };
+enum { IR_IMPLICIT_ARGUMENTS, IR_DISPATCH_PACKET, IR_KERNEL_ARGUMENTS };
 enum {
     IR_BARRIER_ALIGNED = 1 << 0,
     IR_BARRIER_COUNTED = 1 << 1,

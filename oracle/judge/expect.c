@@ -84,7 +84,7 @@ const Module *judge_read_output(const Judge *judge, Arena *arena, const Language
 }
 
 bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
-                           const Module *module, Outcome *outcome) {
+                           const Module *module, bool is_concrete, Outcome *outcome) {
     uint32_t index = test->judgement->launch;
     Launch launch = test->kernel->launches.items[index];
     launch.kernel = arena_printf(arena, "%s%s", test->prefix, test->entries[index]);
@@ -95,12 +95,13 @@ bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *tes
             MAX_OF(REFERENCE_DEFAULT_STEPS, STEP_GROWTH * (expected->steps + expected->bulk_steps)),
         .log_accesses = expected->used_atomics,
         .tolerate_races = true,
-        .is_concrete = true,
+        .is_concrete = is_concrete,
         .variables = &variables};
     Error err;
     if (!module || !run_for_target(judge, arena, module, &launch, options, outcome, &err))
         return false;
-    outcome_as_compiled(outcome);
+    if (is_concrete)
+        outcome_as_compiled(outcome);
     outputs_label(outcome, expected);
     return true;
 }

@@ -77,9 +77,10 @@ bool case_rerun_reference(const Judge *judge, Arena *arena, const TestCase *test
 /* A stage's output, which is PTX or IR; NULL if it cannot be read. */
 const Module *judge_read_output(const Judge *judge, Arena *arena, const Language *language,
                                 Bytes text);
-/* Runs such a module in the reference. Fails if it is NULL. */
+/* Runs such a module in the reference. Fails if it is NULL. `is_concrete`: as a runner would, with
+ * one number in place of bounds. */
 bool case_interpret_output(const Judge *judge, Arena *arena, const TestCase *test,
-                           const Module *module, Outcome *outcome);
+                           const Module *module, bool is_concrete, Outcome *outcome);
 
 /* schedules.c */
 
@@ -146,9 +147,10 @@ const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *te
                             const Pipeline *pipeline, const Build *build);
 /* The language in which the reference runs the stage's output; NULL if the runner takes it. */
 const Language *judge_interpreted_output(const Judge *judge, const Stage *stage);
-/* The verdict on the first launch in a module from judge_read_output. */
+/* The verdict on the first launch in a module from judge_read_output. `bug` is as for judge_stage.
+ */
 Verdict case_judge_output(const Judge *judge, Arena *arena, const TestCase *test,
-                          const Module *module);
+                          const Module *module, const Judgement *bug);
 
 /* control.c */
 

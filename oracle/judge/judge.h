@@ -139,9 +139,15 @@ bool judge_build(Judge *judge, Arena *arena, const Kernel *kernel, Pipeline *pip
                  Error *err);
 /* Judges one stage, which may differ from the target's own, on `input`: the kernel as the stages
  * before it left it. The reference runs an output that is PTX or IR, and the runner any other.
- * Only the first launch is tried. `build->outputs[0]` is the stage's output. */
+ * Only the first launch is tried. `build->outputs[0]` is the stage's output.
+ * `bug` is a judgement of that launch, or NULL: IR that permits its wrong result is a miscompile.
+ */
 bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *stage, Bytes input,
-                 Verdict *verdict, Build *build, Error *err);
+                 const Judgement *bug, Verdict *verdict, Build *build, Error *err);
+/* Runs `text`, which is what a compiler has made of the kernel so far, in the reference. Only the
+ * first launch is tried. `hash` is as Judgement.actual_hash, for a miscompile. */
+Verdict judge_intermediate(Judge *judge, const Kernel *kernel, const Language *language, Bytes text,
+                           uint64_t *hash);
 /* The kernel's machine code, or llc's PTX, as text. Fails on a runner that has no listing. */
 bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err);
 

@@ -17,6 +17,7 @@ struct Rebuilder {
     Arena *arena;
     Pipeline pipeline;
     uint32_t stage;
+    const Judgement *bugs;
     TestCase *tests; /* each judgement is the reference's, and stays so */
     LIST(StageInput) inputs;
 };
@@ -28,11 +29,11 @@ typedef struct Rebuild {
     Verdict *verdicts;
 } Rebuild;
 
-Rebuilder *rebuilder_open(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                          uint32_t stage, Error *err) {
+Rebuilder *rebuilder_open(Judge *judge, Arena *arena, const Kernel *kernels, const Judgement *bugs,
+                          uint32_t count, uint32_t stage, Error *err) {
     Rebuilder *rebuilder = ARENA_NEW(arena, Rebuilder);
-    *rebuilder =
-        (Rebuilder){judge, arena, .stage = stage, .tests = ARENA_ARRAY(arena, TestCase, count)};
+    *rebuilder = (Rebuilder){judge, arena, .stage = stage, .bugs = bugs,
+                             .tests = ARENA_ARRAY(arena, TestCase, count)};
     if (!judge_pipeline(judge, arena, kernels->module->language, &rebuilder->pipeline, err))
         return NULL;
     pipeline_fit(arena, &rebuilder->pipeline, kernels->module);
@@ -129,7 +130,8 @@ static bool run_members(const Rebuild *rebuild, Arena *scratch, const StageInput
         if (was_declined(build, test.prefix))
             judgement.verdict = VERDICT_REJECTED;
         else if (judgement.verdict == VERDICT_AGREE && module)
-            judgement.verdict = case_judge_output(judge, scratch, &test, module);
+            judgement.verdict =
+                case_judge_output(judge, scratch, &test, module, &rebuild->rebuilder->bugs[*index]);
         else if (judgement.verdict == VERDICT_AGREE &&
                  !case_execute(judge, scratch, &test, JUDGE_ORDERS, err))
             return false;

@@ -7,10 +7,11 @@
 
 typedef struct Rebuilder Rebuilder;
 
-/* The kernels are as for judge_kernels, and only the first launch of each is tried. `stage` is an
- * index into their pipeline. The result lives in `arena`, and grows there. */
-Rebuilder *rebuilder_open(Judge *judge, Arena *arena, const Kernel *kernels, uint32_t count,
-                          uint32_t stage, Error *err);
+/* The kernels are as for judge_kernels, and only the first launch of each is tried. `bugs` are
+ * as for judge_stage, one each. `stage` is an index into their pipeline. The result lives in
+ * `arena`, and grows there. */
+Rebuilder *rebuilder_open(Judge *judge, Arena *arena, const Kernel *kernels, const Judgement *bugs,
+                          uint32_t count, uint32_t stage, Error *err);
 /* Sets `verdicts[i]` for each `i` in `chosen`, which ascends. It costs one run of the stage, unless
  * that fails on some of the kernels. */
 bool rebuilder_judge(Rebuilder *rebuilder, const StringList *arguments, const IndexList *chosen,

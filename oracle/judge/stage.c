@@ -1,4 +1,5 @@
 /* Finds the stage of a pipeline that brought a bug in, by running what each stage wrote. */
+#include "core/ir/ir.h"
 #include "core/ptx/ptx.h"
 #include "oracle/judge/internal.h"
 #include "oracle/judge/outputs.h"
@@ -19,6 +20,15 @@ static bool permits_result(const Launch *launch, const Outcome *outcome,
            !outputs_count_differences(launch, outcome, &judgement->actual, &(OutputPosition){0});
 }
 
+/* IR that has gained a fast-math flag is wrong already, though only a later pass acts on it. */
+static bool bounds_permit_result(const Judge *judge, Arena *arena, const TestCase *test,
+                                 const Module *module, const Judgement *bug) {
+    Outcome outcome;
+    return bug && bug->verdict == VERDICT_MISCOMPILE && module->language == &ir_language &&
+           case_interpret_output(judge, arena, test, module, false, &outcome) &&
+           permits_result(&test->kernel->launches.items[test->judgement->launch], &outcome, bug);
+}
+
 const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *test,
                             const Pipeline *pipeline, const Build *build) {
     Judgement *judgement = test->judgement;
@@ -28,7 +38,7 @@ const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *te
         const char *name = stage->compiler.kind->name;
         Outcome outcome;
         const Module *module = judge_read_output(judge, arena, stage->output, build->outputs[i]);
-        if (!case_interpret_output(judge, arena, test, module, &outcome))
+        if (!case_interpret_output(judge, arena, test, module, true, &outcome))
             return NULL;
         Comparison comparison =
             compare_outcomes(judge, arena, launch, &judgement->expected, &outcome, true);
@@ -47,6 +57,8 @@ const char *case_find_stage(const Judge *judge, Arena *arena, const TestCase *te
             return name;
         if (!verdict_matches(comparison.verdict))
             return permits_result(launch, &outcome, judgement) ? name : NULL;
+        if (bounds_permit_result(judge, arena, test, module, judgement))
+            return name;
     }
     return pipeline->stages[pipeline->count - 1].compiler.kind->name;
 }
@@ -56,18 +68,23 @@ const Language *judge_interpreted_output(const Judge *judge, const Stage *stage)
 }
 
 Verdict case_judge_output(const Judge *judge, Arena *arena, const TestCase *test,
-                          const Module *module) {
+                          const Module *module, const Judgement *bug) {
     Outcome outcome;
-    if (!case_interpret_output(judge, arena, test, module, &outcome))
+    if (!case_interpret_output(judge, arena, test, module, true, &outcome))
         return VERDICT_UNSUPPORTED;
     Comparison comparison = compare_outcomes(judge, arena, test->kernel->launches.items,
                                              test->expected, &outcome, true);
+    if (comparison.verdict == VERDICT_MISCOMPILE)
+        test->judgement->actual_hash = outputs_hash(&outcome, test->expected);
+    if (verdict_matches(comparison.verdict) &&
+        bounds_permit_result(judge, arena, test, module, bug))
+        return VERDICT_MISCOMPILE;
     return brings_in_poison(comparison.verdict, test->expected, &outcome) ? VERDICT_MISCOMPILE
                                                                           : comparison.verdict;
 }
 
 bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *stage, Bytes input,
-                 Verdict *verdict, Build *build, Error *err) {
+                 const Judgement *bug, Verdict *verdict, Build *build, Error *err) {
     Kernel first_launch = *kernel;
     first_launch.launches.count = 1;
     Judgement judgement;
@@ -85,11 +102,29 @@ bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *
         *verdict = VERDICT_REJECTED;
     else if (judge_interpreted_output(judge, stage))
         *verdict = case_judge_output(
-            judge, arena, &test, judge_read_output(judge, arena, stage->output, build->outputs[0]));
+            judge, arena, &test, judge_read_output(judge, arena, stage->output, build->outputs[0]),
+            bug);
     else if (judge_load(judge, build->outputs[0], err) &&
              case_execute(judge, arena, &test, JUDGE_ORDERS, err))
         *verdict = judgement.verdict;
     else
         return false;
     return true;
+}
+
+Verdict judge_intermediate(Judge *judge, const Kernel *kernel, const Language *language, Bytes text,
+                           uint64_t *hash) {
+    Arena scratch = {0};
+    Kernel first_launch = *kernel;
+    first_launch.launches.count = 1;
+    Judgement judgement = {0};
+    TestCase test = {.kernel = &first_launch, .prefix = "", .judgement = &judgement};
+    Error ignored;
+    Verdict verdict = VERDICT_UNSUPPORTED;
+    if (case_run_reference(judge, &scratch, &test, &ignored) && judgement.verdict == VERDICT_AGREE)
+        verdict = case_judge_output(judge, &scratch, &test,
+                                    judge_read_output(judge, &scratch, language, text), NULL);
+    *hash = judgement.actual_hash;
+    arena_free(&scratch);
+    return verdict;
 }

@@ -97,10 +97,19 @@ Presence bug_presence(const Bug *bug, Verdict verdict) {
     return verdict_presence(bug->judgement.verdict, verdict);
 }
 
+Presence bug_presence_in(const Bug *bug, const Language *language, Bytes code) {
+    uint64_t hash;
+    Verdict verdict = judge_intermediate(bug->judge, &bug->kernel, language, code, &hash);
+    if (verdict == bug->judgement.verdict &&
+        (verdict != VERDICT_MISCOMPILE || hash == bug->judgement.actual_hash))
+        return BUG_PRESENT;
+    return verdict_matches(verdict) ? BUG_ABSENT : BUG_UNDECIDED;
+}
+
 bool bug_probe(const Bug *bug, Arena *arena, const Stage *stage, Probe *probe, Error *err) {
     Build build;
     if (!judge_stage(bug->judge, arena, &bug->kernel, stage, bug_stage_input(bug, bug->stage),
-                     &probe->verdict, &build, err))
+                     &bug->judgement, &probe->verdict, &build, err))
         return false;
     probe->output = build.outputs[0];
     probe->messages = build.messages;

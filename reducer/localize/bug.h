@@ -28,6 +28,9 @@ typedef enum Presence { BUG_ABSENT, BUG_PRESENT, BUG_UNDECIDED } Presence;
 /* What another build's verdict says of a bug. */
 Presence verdict_presence(Verdict original, Verdict verdict);
 Presence bug_presence(const Bug *bug, Verdict verdict);
+/* The same of the code at some point within the stage. The reference models lowered code less well
+ * than source, so the bug is present only if it gives just the wrong result that the runner did. */
+Presence bug_presence_in(const Bug *bug, const Language *language, Bytes code);
 
 typedef struct Probe {
     Verdict verdict;

@@ -70,6 +70,8 @@ static const IrOp rows[] = {
            .action = IR_DO_LAUNCH_POINTER),
     AMDGPU("dispatch.ptr", "p4()", NULL, IR_DISPATCH_PACKET, MEMORY, IR_AMD,
            .action = IR_DO_LAUNCH_POINTER),
+    AMDGPU("kernarg.segment.ptr", "p4()", NULL, IR_KERNEL_ARGUMENTS, MEMORY, IR_AMD,
+           .action = IR_DO_LAUNCH_POINTER),
     AMDGPU("s.barrier", "void()", NULL, IR_BARRIER_ALIGNED, BARRIER, IR_AMD,
            .action = IR_DO_BARRIER),
     AMDGPU("s.waitcnt", "void(i32:65536)", NULL, 0, BARRIER, IR_AMD & ~IR_GFX120,

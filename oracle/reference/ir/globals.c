@@ -4,6 +4,8 @@
 /* Without an `align`, LLVM gives this much to a global of more bytes, and relies on it. */
 enum { LARGE_GLOBAL_ALIGNMENT = 16 };
 
+enum { IMPLICIT_BYTES = 256, KERNARG_ALIGNMENT = 16 };
+
 static uint32_t global_of(const Run *run, const Operand *address) {
     return address->index + (address->kind == OPERAND_FUNCTION ? run->module->symbols.count : 0);
 }
@@ -188,19 +190,53 @@ static void write_triple(MemoryRef ref, size_t offset, unsigned size, Dim3 tripl
         memory_write(ref, offset + i * size, size, value_exact(axes[i]));
 }
 
+/* llc's IR passes load a kernel's arguments from here. The implicit ones follow, unspecified. */
+static IrValue create_kernarg_segment(Run *run) {
+    const Function *kernel = run->kernel->function;
+    uint64_t *offsets = ARENA_ARRAY(&run->arena, uint64_t, kernel->params.count), size = 0;
+    uint32_t most = KERNARG_ALIGNMENT;
+    for (uint32_t i = 0; i < kernel->params.count; i++) {
+        const Param *param = &kernel->params.items[i];
+        bool is_byref = param->flags & IR_BYREF;
+        const Type *type = is_byref ? param->pointee : param->value.type;
+        uint32_t align =
+            is_byref && param->align ? param->align : ir_type_alignment(run->family, type);
+        offsets[i] = align_up(size, align);
+        size = offsets[i] + ir_allocation_size(run->family, type);
+        most = MAX_OF(most, align);
+    }
+    size = align_up(size, sizeof(uint64_t)) + IMPLICIT_BYTES;
+    IrValue segment =
+        create_object(run, (ObjectSpec){"the kernel's arguments", SPACE_CONSTANT, size, most});
+    MemoryRef ref = memory_ref(run->machine, segment.object);
+    IrValue unspecified = ir_unknown(8, 0, 0);
+    ir_fill_bytes(ref, 0, size, &unspecified);
+    for (uint32_t i = 0; i < kernel->params.count; i++) {
+        const Param *param = &kernel->params.items[i];
+        const IrValue *value = run->arguments[i].constant;
+        MemoryRef place = ref;
+        place.offset += offsets[i];
+        if (param->flags & IR_BYREF)
+            ir_copy_bytes(place, memory_ref(run->machine, value->object),
+                          ir_allocation_size(run->family, param->pointee), false);
+        else
+            ir_memory_write(run, place, 0, param->value.type, value);
+    }
+    memory_make_read_only(run->machine, segment.object);
+    return segment;
+}
+
 /* Offsets are those of code object 5 and of HSA's dispatch packet. All else is unspecified. */
 IrValue ir_launch_pointer(Run *run, uint32_t which) {
-    enum {
-        IMPLICIT_BYTES = 256,
-        BLOCK_COUNTS = 0,
-        GROUP_SIZES = 12,
-        REMAINDERS = 18,
-        OFFSETS = 40
-    };
+    enum { BLOCK_COUNTS = 0, GROUP_SIZES = 12, REMAINDERS = 18, OFFSETS = 40 };
     enum { PACKET_BYTES = 64, PACKET_GROUP_SIZES = 4, PACKET_GRID_SIZES = 12 };
     IrValue *pointer = &run->launch_pointers[which];
     if (pointer->object != NO_OBJECT)
         return *pointer;
+    if (which == IR_KERNEL_ARGUMENTS) {
+        *pointer = create_kernarg_segment(run);
+        return *pointer;
+    }
     bool is_packet = which == IR_DISPATCH_PACKET;
     size_t size = is_packet ? PACKET_BYTES : IMPLICIT_BYTES;
     *pointer = create_object(

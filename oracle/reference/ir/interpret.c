@@ -248,7 +248,10 @@ static bool do_unsupported(Run *run, Op *op, UNUSED Frame *frame) {
                    op->unsupported ? op->unsupported : "this instruction");
 }
 
-static bool do_launch_pointer(Run *run, Op *op, UNUSED Frame *frame) {
+static bool do_launch_pointer(Run *run, Op *op, Frame *frame) {
+    if (op->step.variant == IR_KERNEL_ARGUMENTS && frame->code != run->kernel)
+        return ir_stop(run, RUN_UNSUPPORTED, op->step.line,
+                       "the kernel's arguments are not modelled in a function that it calls");
     *op->step.results = ir_launch_pointer(run, op->step.variant);
     return true;
 }

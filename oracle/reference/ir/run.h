@@ -124,7 +124,7 @@ typedef struct Run {
     bool *is_reached;
     IrValue *addresses; /* of the globals */
     LIST(Relocation) relocations;
-    IrValue launch_pointers[IR_DISPATCH_PACKET + 1];
+    IrValue launch_pointers[IR_KERNEL_ARGUMENTS + 1];
     Location *arguments;
     Arena *block_arena;
     Derivations derivations;

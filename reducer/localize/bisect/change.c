@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "reducer/localize/bisect/bisect.h"
+#include "reducer/localize/bisect/dumps.h"
 #include "runners/compilers/llvm.h"
 
 #define DAG_COUNTER "dagcombine"
-#define DUMP_TITLE "*** IR Dump "
 
 enum { CONTEXT_LINES = 3 };
 
@@ -31,6 +31,9 @@ static bool is_opt(const Bug *bug) {
 static const char *counter_for(const Bug *bug, const Culprit *culprit) {
     if (!culprit->pass)
         return is_opt(bug) || judge_target(bug->judge)->gisel ? NULL : DAG_COUNTER;
+    /* Its rewrites can be bisected only where that bisection ends with it. */
+    if (culprit->after && (culprit->exposing_pass || !culprit->pass_number))
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(counters); i++)
         if (string_equal(culprit->pass, counters[i].pass))
             return counters[i].counter;
@@ -75,21 +78,6 @@ static bool find_rewrite(const Bug *bug, Arena *arena, const Culprit *culprit, C
     return true;
 }
 
-/* The code under a dump's title, up to whatever LLVM says next. */
-static const char *dump_body(Arena *arena, const char *title) {
-    const char *body = title ? strchr(title, '\n') : NULL;
-    if (!body)
-        return NULL;
-    const char *end = body;
-    while (*end && !string_starts_with(end, "\nBISECT: ") &&
-           !string_starts_with(end, "\n" DUMP_TITLE) && !string_starts_with(end, "\n# " DUMP_TITLE))
-        end = strchrnul(end + 1, '\n');
-    body += strspn(body, "\n");
-    while (end > body && end[-1] == '\n')
-        end--;
-    return end > body ? arena_printf(arena, "%.*s\n", (int)(end - body), body) : NULL;
-}
-
 /* What the stage's code is around the culprit's run. */
 static bool dump_pass(const Bug *bug, Arena *arena, const Culprit *culprit, Stage stage,
                       const char **before, const char **after, Error *err) {
@@ -104,11 +92,14 @@ static bool dump_pass(const Bug *bug, Arena *arena, const Culprit *culprit, Stag
     if (!bug_probe(bug, arena, &stage, &probe, err))
         return false;
     const char *line = bisection_find_pass(arena, probe.messages, culprit->pass_number);
-    const char *previous = NULL, *next = strstr(probe.messages.data, DUMP_TITLE);
-    for (; line && next && next < line; next = strstr(next + 1, DUMP_TITLE))
-        previous = next;
-    *before = dump_body(arena, previous);
-    *after = line ? dump_body(arena, next) : NULL;
+    DumpList dumps = dumps_read(arena, probe.messages);
+    *before = *after = NULL;
+    for (uint32_t i = 0; line && i < dumps.count; i++) {
+        const Dump *dump = &dumps.items[i];
+        *(dump->title < line ? before : after) = dump->code;
+        if (dump->title > line)
+            break;
+    }
     return true;
 }
 
@@ -120,9 +111,9 @@ static bool dump_selected(const Bug *bug, Arena *arena, Stage stage, const char 
     if (!bug_probe(bug, arena, &stage, &probe, err))
         return false;
     Text functions = {0};
-    for (const char *title = probe.messages.data; (title = strstr(title, DUMP_TITLE)); title++) {
-        const char *body = dump_body(arena, title);
-        text_append(&functions, body ? body : "");
+    DumpList dumps = dumps_read(arena, probe.messages);
+    LIST_EACH(dump, &dumps) {
+        text_append(&functions, dump->code ? dump->code : "");
     }
     *code = functions.size ? text_finish(&functions, arena).data : NULL;
     return true;
@@ -159,16 +150,21 @@ static Stage stage_at(const Bug *bug, Arena *arena, const Culprit *culprit, cons
 
 bool change_find(const Bug *bug, Arena *arena, const Culprit *culprit, Change *change, Error *err) {
     *change = (Change){0};
-    if (culprit->kind != CULPRIT_BISECTED_PASS && culprit->kind != CULPRIT_REQUIRED_PASS)
-        return true;
-    if (!find_rewrite(bug, arena, culprit, change, err))
+    bool is_bisected = culprit->pass_number || culprit->kind == CULPRIT_REQUIRED_PASS ||
+                       culprit->kind == CULPRIT_REPLACED_PASS;
+    if (is_bisected && !find_rewrite(bug, arena, culprit, change, err))
         return false;
-    if (!culprit->pass && !change->counter)
+    if (!change->counter) {
+        change->before = culprit->before;
+        change->after = culprit->after;
+    }
+    if (!culprit->pass_number && !change->counter)
         return true;
     Stage right = stage_at(bug, arena, culprit, change, false, &change->right_arguments);
     Stage wrong = stage_at(bug, arena, culprit, change, true, &change->wrong_arguments);
     if (!is_opt(bug) && !change->counter)
-        return dump_pass(bug, arena, culprit, wrong, &change->before, &change->after, err);
+        return culprit->kind != CULPRIT_BISECTED_PASS ||
+               dump_pass(bug, arena, culprit, wrong, &change->before, &change->after, err);
     return code_left_by(bug, arena, culprit, change, right, &change->before, err) &&
            code_left_by(bug, arena, culprit, change, wrong, &change->after, err);
 }

@@ -1,27 +1,18 @@
 #include "reducer/localize/bisect/culprit.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "reducer/localize/bisect/bisect.h"
+#include "reducer/localize/bisect/dumps.h"
+#include "reducer/localize/bisect/llc_pass.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/ptxas.h"
-
-enum { PASS_NAME_LENGTH = 120 };
 
 static const char *find_last(const char *text, const char *part) {
     const char *last = NULL;
     for (const char *at = text; (at = strstr(at, part)); at++)
         last = at;
     return last ? last + strlen(part) : NULL;
-}
-
-static const char *printable_name(Arena *arena, const char *name, size_t length) {
-    char *copy = arena_substring(arena, name, MIN_OF(length, PASS_NAME_LENGTH));
-    for (char *c = copy; *c; c++)
-        if (*c < ' ' || *c > '~')
-            *c = '?';
-    return copy;
 }
 
 /* The innermost pass comes last. llc quotes it as 'Name', and opt as "name<parameters>". */
@@ -31,35 +22,16 @@ static void name_crashed_pass(const Bug *bug, Arena *arena, Culprit *culprit) {
         return;
     culprit->kind = CULPRIT_CRASHED_PASS;
     culprit->pass =
-        printable_name(arena, quote + 1, strcspn(quote + 1, *quote == '"' ? "\"<\n" : "'\n"));
+        printable_text(arena, quote + 1, strcspn(quote + 1, *quote == '"' ? "\"<\n" : "'\n"));
 }
 
-/* From "BISECT: running pass (14) instcombine on kernel". */
-static const char *name_in_line(Arena *arena, const char *line) {
-    const char *name = strstr(line, ") ") + 2;
-    size_t length = strcspn(name, "\n");
-    const char *end = memmem(name, length, " on ", strlen(" on "));
-    return printable_name(arena, name, end ? (size_t)(end - name) : length);
-}
-
-static bool bisect_passes(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
-    const Stage *stage = bug_stage(bug);
-    Stage logged = stage_with(arena, stage, "-opt-bisect-limit=-1");
-    Probe all;
-    if (!bug_probe(bug, arena, &logged, &all, err))
+static bool blame_bisected_pass(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+    BisectedPass found;
+    if (!bisect_passes(bug, arena, NULL, 0, &found, err))
         return false;
-    const char *last = find_last(all.messages.data, "BISECT: running pass (");
-    if (!last || bug_presence(bug, all.verdict) != BUG_PRESENT)
-        return true;
-    Bisection passes = {*stage, .most = (uint32_t)strtoul(last, NULL, 10)};
-    uint32_t number;
-    if (!bisection_run(bug, &passes, &number, err))
-        return false;
-    const char *line = bisection_find_pass(arena, all.messages, number);
-    if (line)
-        *culprit =
-            (Culprit){CULPRIT_BISECTED_PASS, culprit->stage, name_in_line(arena, line), number};
-    else if (number == 0)
+    if (found.name)
+        *culprit = (Culprit){CULPRIT_BISECTED_PASS, culprit->stage, found.name, found.number};
+    else if (found.number == 0)
         culprit->kind = CULPRIT_REQUIRED_PASS;
     return true;
 }
@@ -80,7 +52,7 @@ static bool try_levels(const Bug *bug, Arena *arena, Culprit *culprit, Error *er
     return true;
 }
 
-bool culprit_of_bug(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+static bool find_culprit(const Bug *bug, Arena *arena, bool in_full, Culprit *culprit, Error *err) {
     const Stage *stage = bug_stage(bug);
     Verdict verdict = bug->judgement.verdict;
     *culprit = (Culprit){CULPRIT_STAGE, stage ? stage->compiler.kind->name : NULL};
@@ -92,11 +64,16 @@ bool culprit_of_bug(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) 
     if (!stage_is_llvm(stage))
         return true;
     if (verdict != VERDICT_COMPILER_CRASH)
-        return bisect_passes(bug, arena, culprit, err);
+        return stage->compiler.kind == &llc_kind ? llc_find_pass(bug, arena, in_full, culprit, err)
+                                                 : blame_bisected_pass(bug, arena, culprit, err);
     name_crashed_pass(bug, arena, culprit);
     /* The verifier only finds what an earlier pass broke. */
     bool is_verifier = culprit->pass && string_equal(culprit->pass, "verify");
-    return !is_verifier || bisect_passes(bug, arena, culprit, err);
+    return !is_verifier || blame_bisected_pass(bug, arena, culprit, err);
+}
+
+bool culprit_of_bug(const Bug *bug, Arena *arena, Culprit *culprit, Error *err) {
+    return find_culprit(bug, arena, true, culprit, err);
 }
 
 bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgement *judgement,
@@ -107,9 +84,11 @@ bool culprit_find(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
     Arena scratch = {0};
     Bug bug;
     bool ok = bug_open(judge, &scratch, kernel, judgement, &bug, err) &&
-              culprit_of_bug(&bug, &scratch, culprit, err);
-    if (culprit->pass)
-        culprit->pass = arena_string(arena, culprit->pass);
+              find_culprit(&bug, &scratch, false, culprit, err);
+    const char **texts[] = {&culprit->pass, &culprit->exposing_pass, &culprit->complaint,
+                            &culprit->before, &culprit->after};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = *texts[i] ? arena_string(arena, *texts[i]) : NULL;
     arena_free(&scratch);
     return ok;
 }

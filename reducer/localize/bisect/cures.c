@@ -1,6 +1,5 @@
 #include "reducer/localize/bisect/cures.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/base/stop.h"
@@ -13,7 +12,7 @@ enum { MAX_SUBJECTS = 128 };
 /* A kernel that runs wrongly. */
 typedef struct Subject {
     Kernel kernel; /* with only the launch that shows it */
-    Verdict verdict;
+    const Judgement *judgement;
     Cures *cures;
 } Subject;
 
@@ -32,7 +31,7 @@ static bool build_with(const Search *search, const Switch *switches, uint32_t co
                        const IndexList *chosen, Error *err) {
     StringList arguments = {0};
     for (uint32_t i = 0; i < count; i++)
-        switch_add_arguments(search->scratch, &switches[i], &arguments);
+        arguments_add_words(search->scratch, &arguments, switches[i].arguments);
     if (rebuilder_judge(search->rebuilder, &arguments, chosen, search->verdicts, err))
         return true;
     LIST_EACH(index, chosen) {
@@ -42,7 +41,15 @@ static bool build_with(const Search *search, const Switch *switches, uint32_t co
 }
 
 static Presence presence_in_last_build(const Search *search, uint32_t index) {
-    return verdict_presence(search->subjects[index].verdict, search->verdicts[index]);
+    return verdict_presence(search->subjects[index].judgement->verdict, search->verdicts[index]);
+}
+
+static uint32_t insert_sorted(Arena *arena, StringList *names, const char *name) {
+    uint32_t at = 0;
+    while (at < names->count && strcmp(names->items[at], name) < 0)
+        at++;
+    LIST_INSERT(arena, names, at, name);
+    return at;
 }
 
 /* Switches that leave a bug in place together are taken to do so alone. Appends the other kernels
@@ -56,9 +63,11 @@ static bool try_together(const Search *search, const Switch *switches, uint32_t 
         Presence presence = presence_in_last_build(search, *index);
         bool is_settled = presence == BUG_PRESENT || (presence == BUG_ABSENT && count == 1);
         for (uint32_t i = 0; is_settled && i < count; i++)
-            LIST_PUSH(search->arena, &cures->tried, switches[i].name);
-        if (is_settled && presence == BUG_ABSENT)
-            LIST_PUSH(search->arena, &cures->curing, switches->name);
+            insert_sorted(search->arena, &cures->tried, switches[i].name);
+        if (is_settled && presence == BUG_ABSENT) {
+            uint32_t at = insert_sorted(search->arena, &cures->curing, switches->name);
+            LIST_INSERT(search->arena, &cures->arguments, at, switches->arguments);
+        }
         if (presence != BUG_PRESENT)
             LIST_PUSH(search->scratch, open, *index);
     }
@@ -113,14 +122,17 @@ static bool search_together(const Suspect *suspect, Arena *arena, const Subject 
                             uint32_t count, Error *err) {
     Arena scratch = {0};
     Kernel *kernels = ARENA_ARRAY(&scratch, Kernel, count);
+    Judgement *bugs = ARENA_ARRAY(&scratch, Judgement, count);
     IndexList all = {0}, shown = {0};
     for (uint32_t i = 0; i < count; i++) {
         kernels[i] = subjects[i].kernel;
+        bugs[i] = *subjects[i].judgement;
         LIST_PUSH(&scratch, &all, i);
     }
-    Search search = {arena, &scratch, subjects,
-                     rebuilder_open(suspect->judge, &scratch, kernels, count, suspect->stage, err),
-                     ARENA_ARRAY(&scratch, Verdict, count)};
+    Search search = {
+        arena, &scratch, subjects,
+        rebuilder_open(suspect->judge, &scratch, kernels, bugs, count, suspect->stage, err),
+        ARENA_ARRAY(&scratch, Verdict, count)};
     bool ok = search.rebuilder && (count == 1 || build_with(&search, NULL, 0, &all, err));
     for (uint32_t i = 0; ok && i < count; i++) {
         if (count == 1 || presence_in_last_build(&search, i) == BUG_PRESENT)
@@ -144,15 +156,6 @@ static bool search_stage(const Suspect *suspect, Arena *arena, const SubjectList
     return true;
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void sort_names(StringList *names) {
-    if (names->count)
-        qsort((void *)names->items, names->count, sizeof *names->items, compare_names);
-}
-
 bool cures_find(Judge *judge, Arena *arena, const Kernel *kernels, const Judgement *judgements,
                 uint32_t count, Cures *cures, Error *err) {
     if (!count)
@@ -166,7 +169,7 @@ bool cures_find(Judge *judge, Arena *arena, const Kernel *kernels, const Judgeme
         SubjectList subjects = {0};
         for (uint32_t i = 0; i < count; i++) {
             const Judgement *judgement = &judgements[i];
-            Subject subject = {kernels[i], judgement->verdict, &cures[i]};
+            Subject subject = {kernels[i], judgement, &cures[i]};
             subject.kernel.launches =
                 (LaunchList){kernels[i].launches.items + judgement->launch, 1};
             if (verdict_blames_code(judgement->verdict) && judgement->stage &&
@@ -175,10 +178,6 @@ bool cures_find(Judge *judge, Arena *arena, const Kernel *kernels, const Judgeme
         }
         Suspect suspect = {judge, at, switches_for(&scratch, stage, judge_target(judge))};
         ok = search_stage(&suspect, arena, &subjects, err);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        sort_names(&cures[i].tried);
-        sort_names(&cures[i].curing);
     }
     arena_free(&scratch);
     return ok;

@@ -11,6 +11,7 @@
 /* Names of switches, sorted. One whose build is undecided is in neither list. */
 typedef struct Cures {
     StringList tried, curing;
+    StringList arguments; /* of each switch in `curing` */
 } Cures;
 
 /* Fills `cures[i]` for each kernel. The kernels are as for judge_kernels, and their judgements were

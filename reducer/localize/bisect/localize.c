@@ -21,7 +21,9 @@ bool localize_bug(const Bug *bug, Arena *arena, const LocalizeOptions *options,
                      &localization->variants);
     if (options->quick)
         return true;
-    if (!variants_try(bug, arena, &options->judge, &localization->variants, err) ||
+    if (!cures_find(bug->judge, arena, &bug->kernel, &bug->judgement, 1, &localization->cures,
+                    err) ||
+        !variants_try(bug, arena, &options->judge, &localization->variants, err) ||
         !versions_survey(bug->judge, arena, &bug->kernel, &bug->judgement, &localization->versions,
                          err))
         return false;
@@ -34,15 +36,35 @@ static void add_row(Text *text, const char *label, const char *value) {
         text_printf(text, "%-9s%s\n", label, value);
 }
 
+static const char *with_number(Arena *arena, const char *pass, const Culprit *culprit) {
+    return arena_printf(arena, "%s (number %u for -opt-bisect-limit)", pass, culprit->pass_number);
+}
+
 static const char *describe_pass(Arena *arena, const Culprit *culprit) {
+    static const char *const evidence[] = {
+        [CULPRIT_CRASHED_PASS] = "named by the compiler as it died",
+        [CULPRIT_WRONG_IR] = "the IR is right before it, and wrong after it",
+        [CULPRIT_INVALID_MIR] = "-verify-machineinstrs fails after it: ",
+        [CULPRIT_OMITTED_PASS] = "the fault goes if llc stops before it and starts again after it",
+        [CULPRIT_REPLACED_PASS] = "the fault goes if another does its work",
+    };
     if (culprit->kind == CULPRIT_BISECTED_PASS)
-        return arena_printf(arena, "%s (number %u for -opt-bisect-limit)", culprit->pass,
-                            culprit->pass_number);
-    if (culprit->kind == CULPRIT_CRASHED_PASS)
-        return arena_printf(arena, "%s (named by the compiler as it died)", culprit->pass);
+        return with_number(arena, culprit->pass, culprit);
     if (culprit->kind == CULPRIT_REQUIRED_PASS)
-        return "one that cannot be skipped (the fault stays with -opt-bisect-limit=0)";
-    return NULL;
+        return culprit->exposing_pass
+                   ? "one that cannot be skipped (the IR is still right when its optimisation ends)"
+                   : "one that cannot be skipped (the fault stays with -opt-bisect-limit=0)";
+    return culprit->pass ? arena_printf(arena, "%s (%s%s)", culprit->pass, evidence[culprit->kind],
+                                        culprit->complaint ? culprit->complaint : "")
+                         : NULL;
+}
+
+static void add_cures(Text *text, const Cures *cures) {
+    LIST_EACH(arguments, &cures->arguments) {
+        add_row(text, arguments == cures->arguments.items ? "cures:" : "", *arguments);
+    }
+    if (cures->tried.count && !cures->curing.count)
+        text_printf(text, "%-9snone of %u switches\n", "cures:", cures->tried.count);
 }
 
 const char *localization_describe_culprit(Arena *arena, const Localization *localization) {
@@ -52,6 +74,9 @@ const char *localization_describe_culprit(Arena *arena, const Localization *loca
     add_row(&text, "stage:",
             culprit->stage ? culprit->stage : "unknown: the reference cannot run a stage's output");
     add_row(&text, "pass:", describe_pass(arena, culprit));
+    if (culprit->exposing_pass)
+        add_row(&text, "exposed:",
+                arena_printf(arena, "by %s", with_number(arena, culprit->exposing_pass, culprit)));
     if (culprit->kind == CULPRIT_LEVELS)
         add_row(&text, "levels:", culprit_levels(arena, culprit));
     if (change->counter)
@@ -60,6 +85,7 @@ const char *localization_describe_culprit(Arena *arena, const Localization *loca
                              change->counter));
     add_row(&text, "right:", change->right_arguments);
     add_row(&text, "wrong:", change->wrong_arguments);
+    add_cures(&text, &localization->cures);
     return text_finish(&text, arena).data;
 }
 
@@ -148,6 +174,17 @@ static json_t *slice_json(const Slice *slice) {
                      has_first_wrong(slice) ? first_wrong_json(&slice->wrong) : json_null());
 }
 
+static json_t *cures_json(const Cures *cures) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < cures->curing.count; i++)
+        json_array_append_new(list, json_pack("{s:s, s:s}", "name", cures->curing.items[i],
+                                              "arguments", cures->arguments.items[i]));
+    if (cures->tried.count)
+        return list;
+    json_decref(list);
+    return json_null();
+}
+
 json_t *localization_json(const Localization *localization) {
     const Culprit *culprit = &localization->culprit;
     const Change *change = &localization->change;
@@ -173,6 +210,8 @@ json_t *localization_json(const Localization *localization) {
         json_text(change->after), "variants", variants, "versions",
         versions_to_json(&localization->versions), "slice", slice_json(&localization->slice));
     json_object_set_new(object, "explanation", explanation_json(&localization->explanation));
+    json_object_set_new(object, "exposing_pass", json_text(culprit->exposing_pass));
+    json_object_set_new(object, "cures", cures_json(&localization->cures));
     arena_free(&scratch);
     return object;
 }

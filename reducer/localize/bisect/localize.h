@@ -3,19 +3,22 @@
 #define LANESMITH_REDUCER_LOCALIZE_BISECT_LOCALIZE_H
 #include "core/base/json.h"
 #include "reducer/localize/bisect/change.h"
+#include "reducer/localize/bisect/cures.h"
 #include "reducer/localize/bisect/slice.h"
 #include "reducer/localize/bisect/variants.h"
 #include "reducer/localize/explain/explain.h"
 
 typedef struct LocalizeOptions {
     JudgeOptions judge;
-    bool quick; /* leave out the other selectors, options, architectures and versions */
+    bool quick; /* leave out the cures, and the other selectors, options, architectures and versions
+                 */
 } LocalizeOptions;
 
 typedef struct Localization {
     Explanation explanation;
     Culprit culprit;
     Change change;
+    Cures cures;
     VariantList variants;
     VersionResults versions; /* which are among the variants too */
     Slice slice;             /* empty, with no problem, if the compiler wrote no code */

@@ -26,6 +26,8 @@ typedef struct SwitchRow {
 /* The first LLVM with -opt-disable and -combiner-disabled that lanesmith was tried on. */
 enum { LLVM_22 = 22 };
 
+#define TO_GISEL "-global-isel -global-isel-abort=2"
+#define TO_DAG "-global-isel=false"
 #define PASS(name, flags)                                                                          \
     { name, "-opt-disable=" name, flags, 1, LLVM_22 }
 
@@ -57,8 +59,8 @@ static const SwitchRow opt_rows[] = {
 static const SwitchRow llc_rows[] = {
     {"O0", "-O0", BROAD, 1},
     {"dag-combiner", "-combiner-disabled", DAG | BROAD, 0, LLVM_22},
-    {"global-isel", "-global-isel -global-isel-abort=2", AMD | X86 | DAG | BROAD},
-    {"selection-dag", "-global-isel=false", GISEL | BROAD},
+    {"global-isel", TO_GISEL, AMD | X86 | DAG | BROAD},
+    {"selection-dag", TO_DAG, GISEL | BROAD},
     {"fast-isel", "-fast-isel=false", X86 | DAG},
     PASS("amdgpu-codegenprepare", AMD),
     {"mul24", "-amdgpu-codegenprepare-mul24=false", AMD},
@@ -97,9 +99,9 @@ static const SwitchRow llc_rows[] = {
 static const SwitchRow ptxas_rows[] = {
     {"O0", "-O0", BROAD, 1},
     {"O1", "-O1", BROAD, 2},
-    {"expensive-optimizations", "--allow-expensive-optimizations=false", 0, 2},
-    {"merge-basicblocks", "--dont-merge-basicblocks", 0, 1},
-    {"optimizer-constants", "--disable-optimizer-constants", 0, 1},
+    {"expensive-optimizations", "--allow-expensive-optimizations=false"},
+    {"merge-basicblocks", "--dont-merge-basicblocks"},
+    {"optimizer-constants", "--disable-optimizer-constants"},
     {NULL},
 };
 
@@ -135,7 +137,20 @@ bool switch_name_is_broad(const char *name) {
     return false;
 }
 
-void switch_add_arguments(Arena *arena, const Switch *which, StringList *arguments) {
-    for (char *rest = arena_string(arena, which->arguments); rest;)
+const char *switch_to_other_selector(const Target *target) {
+    if (target->arch.family == ARCH_NVIDIA)
+        return NULL;
+    return target->gisel ? TO_DAG : TO_GISEL;
+}
+
+void arguments_add_words(Arena *arena, StringList *arguments, const char *words) {
+    for (char *rest = arena_string(arena, words); rest;)
         LIST_PUSH(arena, arguments, strsep(&rest, " "));
+}
+
+Stage stage_with_arguments(Arena *arena, const Stage *stage, const char *words) {
+    Stage copy = *stage;
+    copy.arguments.capacity = copy.arguments.count;
+    arguments_add_words(arena, &copy.arguments, words);
+    return copy;
 }

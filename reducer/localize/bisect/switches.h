@@ -18,6 +18,11 @@ typedef LIST(Switch) SwitchList;
  * that tend to act on the same code are neighbours. */
 SwitchList switches_for(Arena *arena, const Stage *stage, const Target *target);
 bool switch_name_is_broad(const char *name);
-void switch_add_arguments(Arena *arena, const Switch *which, StringList *arguments);
+/* llc's arguments for the instruction selector that the target does not use; NULL if it has one. */
+const char *switch_to_other_selector(const Target *target);
+
+/* Both take arguments with spaces between them. */
+void arguments_add_words(Arena *arena, StringList *arguments, const char *words);
+Stage stage_with_arguments(Arena *arena, const Stage *stage, const char *words);
 
 #endif

@@ -1,18 +1,12 @@
 #include "reducer/localize/bisect/variants.h"
 
 #include "core/base/stop.h"
+#include "reducer/localize/bisect/switches.h"
 #include "runners/compilers/clang.h"
 #include "runners/compilers/llvm.h"
 #include "runners/compilers/nvcc.h"
 #include "runners/compilers/nvvm.h"
 #include "runners/compilers/ptxas.h"
-
-/* Those that switch an optimisation off and leave the PTX's meaning alone. */
-static const char *const ptxas_options[] = {
-    "--allow-expensive-optimizations=false",
-    "--dont-merge-basicblocks",
-    "--disable-optimizer-constants",
-};
 
 typedef struct FrontendOption {
     const CompilerKind *kind;
@@ -102,11 +96,13 @@ static void try_selectors(const Survey *survey) {
 
 static void try_options(const Survey *survey) {
     const Stage *tested = bug_stage(survey->bug);
-    for (size_t i = 0; i < COUNT_OF(ptxas_options); i++) {
-        Stage stage = stage_with(survey->arena, tested, ptxas_options[i]);
-        try_stage(survey, "option", ptxas_options[i], &stage);
-    }
     const Target *given = judge_target(survey->bug->judge);
+    SwitchList switches = switches_for(survey->arena, tested, given);
+    LIST_EACH(each, &switches) {
+        Stage stage = stage_with_arguments(survey->arena, tested, each->arguments);
+        if (!each->is_broad)
+            try_stage(survey, "option", each->arguments, &stage);
+    }
     LIST_EACH(dropped, &given->options) {
         Target target = *given;
         target.options = (StringList){0};

@@ -1,0 +1,14 @@
+/* llc_pass.h: the pass of llc that makes wrong code.
+ * Bisection alone names the optional pass with which a bug appears. That one is often right, and
+ * only gives a pass that cannot be skipped the input that it gets wrong. So what a pass leaves is
+ * examined first: IR by the reference, and MIR by LLVM's verifier. Then passes that bisection
+ * cannot skip are left out or replaced, from the last to the first. */
+#ifndef LANESMITH_REDUCER_LOCALIZE_BISECT_LLC_PASS_H
+#define LANESMITH_REDUCER_LOCALIZE_BISECT_LLC_PASS_H
+#include "reducer/localize/bisect/culprit.h"
+
+/* For a bug in llc's code. Without `always_bisect`, it stops as soon as it has the pass, so it may
+ * not find one that exposes it. */
+bool llc_find_pass(const Bug *bug, Arena *arena, bool always_bisect, Culprit *culprit, Error *err);
+
+#endif
