@@ -208,6 +208,53 @@ static void try_fixed_carry(Search *search, const Suspect *suspect, bool is_set)
                                       borrows ? "borrows" : "carries")});
 }
 
+/* A sum of 32-bit integers, as `rest` or its negation plus a constant. */
+typedef struct ConstantSum {
+    const SuspectSource *rest, *addend;
+    bool negates_rest;
+    uint32_t constant;
+} ConstantSum;
+
+static bool read_constant_sum(const Suspect *suspect, ConstantSum *sum) {
+    if (!suspect || !suspect_is(suspect, "add sub mad mad24") || suspect->sources.count < 2 ||
+        !suspect->type || !type_is_integer(suspect->type) || suspect->type->bits != 32)
+        return false;
+    const SuspectSource *first = suspect->sources.items, *last = first + suspect->sources.count - 1;
+    bool is_reversed = !last->has_bits && last == first + 1, subtracts = suspect_is(suspect, "sub");
+    *sum = (ConstantSum){is_reversed ? last : first, is_reversed ? first : last,
+                         subtracts && is_reversed};
+    sum->constant = (uint32_t)(subtracts && !is_reversed ? -sum->addend->bits : sum->addend->bits);
+    return sum->addend->has_bits;
+}
+
+/* The inner sum gives its rest alone, and the outer, which saturates, has both constants. */
+static void try_merged_constants(Search *search, const Suspect *suspect) {
+    ConstantSum outer, inner;
+    if (!ptx_has(suspect->instr, PTX_SAT) || !suspect_is(suspect, "add sub") ||
+        !read_constant_sum(suspect, &outer) || !read_constant_sum(outer.rest->writer, &inner))
+        return;
+    Trial trial;
+    trial_begin(&trial, search, suspect);
+    Cursor at = outer.rest->writer->at;
+    at.module = trial.at.module;
+    Operand *operands = cursor_instr(&at)->operands;
+    if (inner.negates_rest)
+        operands[inner.addend->operand] = operands[inner.rest->operand];
+    operands[(inner.negates_rest ? inner.rest : inner.addend)->operand] =
+        operand_constant(type_signed(32), 0);
+    Instr *instr = cursor_instr(&trial.at);
+    uint32_t merged = outer.constant + (outer.negates_rest ? -inner.constant : inner.constant);
+    Instr sum = PTX_BUILD(&trial.arena,
+                          outer.negates_rest != inner.negates_rest ? "sub.sat.s32" : "add.sat.s32",
+                          instr->operands[0], operand_constant(type_signed(32), merged),
+                          instr->operands[outer.rest->operand]);
+    instr->opcode = sum.opcode;
+    instr->operands = sum.operands;
+    trial_finish(&trial, search,
+                 (Claim){MISTAKE_CONSTANTS_MERGED, NULL,
+                         "absorbs the constant of the sum before it", .needs_no_neighbour = true});
+}
+
 static Uint128 float_to_unsigned(Alteration *self, Uint128 bits) {
     return float_to_integer(FLOAT_F32, (FloatMode){ROUND_TOWARD_ZERO}, (uint64_t)bits,
                             (unsigned)self->argument, false)
@@ -263,6 +310,7 @@ static void try_edits(Search *search, const Suspect *suspect) {
     if (!computes)
         return;
     try_added_modifiers(search, suspect);
+    try_merged_constants(search, suspect);
     try_other_opcodes(search, suspect);
     if (suspect_is(suspect, "lop3"))
         try_other_tables(search, suspect);

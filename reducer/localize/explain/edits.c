@@ -152,7 +152,7 @@ static void try_zero_addend(Search *search, const Suspect *suspect) {
                           (Claim){MISTAKE_ZERO_ADDEND_IGNORED, NULL,
                                   negates ? "acts as a negation, which changes the sign of a zero"
                                           : "leaves the zero out, which changes the sign of a zero",
-                                  source});
+                                  source, .needs_no_neighbour = true});
     }
 }
 

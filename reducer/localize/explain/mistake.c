@@ -14,6 +14,7 @@ const char *mistake_name(MistakeKind mistake) {
         [MISTAKE_CONSTANT_RESULT] = "constant-result",
         [MISTAKE_GUARD_IGNORED] = "guard-ignored",
         [MISTAKE_FUSED] = "fused",
+        [MISTAKE_CONSTANTS_MERGED] = "constants-merged",
         [MISTAKE_MODIFIER_LOST] = "modifier-lost",
         [MISTAKE_NEGATION_LOST] = "negation-lost",
         [MISTAKE_MASK_LOST] = "mask-lost",

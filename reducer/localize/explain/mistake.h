@@ -13,7 +13,8 @@ typedef enum MistakeKind {
     MISTAKE_OTHER_INCOMING_VALUE,
     MISTAKE_GUARD_IGNORED,
     MISTAKE_CONSTANT_RESULT,
-    MISTAKE_FUSED, /* or regrouped, or otherwise given the freedom of fast math */
+    MISTAKE_FUSED,            /* or regrouped, or otherwise given the freedom of fast math */
+    MISTAKE_CONSTANTS_MERGED, /* of two sums, though one saturates */
     MISTAKE_MODIFIER_LOST,
     MISTAKE_NEGATION_LOST,
     MISTAKE_MASK_LOST,

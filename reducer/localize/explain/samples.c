@@ -13,6 +13,7 @@ enum {
     /* Other inputs may make a loop this much longer. */
     STEP_GROWTH = 4,
     EXTRA_STEPS = 2000,
+    OTHER_SCHEDULES = 2,
 };
 
 typedef LIST(const Type *) TypeList;
@@ -83,6 +84,21 @@ ReferenceOptions samples_reference_options(const Samples *samples, Arena *arena)
     return (ReferenceOptions){STEP_GROWTH * first->steps + EXTRA_STEPS, .variables = variables};
 }
 
+static bool is_same_in_other_orders(const Samples *samples, Arena *scratch, const Sample *sample,
+                                    const Outcome *outcome) {
+    ReferenceOptions options = samples_reference_options(samples, scratch);
+    for (options.schedule = 1; options.schedule <= OTHER_SCHEDULES; options.schedule++) {
+        Outcome other;
+        Error ignored;
+        if (!reference_run(scratch, samples->suspects->module, &sample->launch, &options, &other,
+                           &ignored) ||
+            other.status != RUN_OK ||
+            outputs_hash(&other, outcome) != outputs_hash(outcome, outcome))
+            return false;
+    }
+    return true;
+}
+
 /* Fills in all but the code's outcome. */
 static bool run_reference(const Samples *samples, Arena *arena, Sample *sample) {
     Arena scratch = {0};
@@ -96,7 +112,8 @@ static bool run_reference(const Samples *samples, Arena *arena, Sample *sample) 
     Error ignored;
     bool ends_well =
         reference_run(&scratch, suspects->module, &sample->launch, &options, &outcome, &ignored) &&
-        outcome.status == RUN_OK && !outcome.order_matters;
+        outcome.status == RUN_OK &&
+        (!outcome.order_matters || is_same_in_other_orders(samples, &scratch, sample, &outcome));
     if (ends_well) {
         sample->expected = outcome_keep(arena, &outcome);
         sample->path = random_mix(sample->path, outcome.steps);
@@ -216,7 +233,7 @@ bool samples_take(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
         return false;
     LIST_PUSH(arena, &samples->list, first);
     samples->wrong_count = 1;
-    /* Where the order of threads matters, only the judge knows which results are right. */
+    /* Where the order of threads changes a result, only the judge knows which are right. */
     if (!run_reference(samples, arena, samples->list.items))
         return true;
     uint32_t wanted =
@@ -248,6 +265,15 @@ bool samples_vary_before(const Samples *samples, const Suspect *suspect) {
         }
     }
     return false;
+}
+
+bool samples_reach(const Samples *samples, const Suspect *suspect) {
+    LIST_EACH(source, &suspect->sources) {
+        if (!source->is_constant && !source->writer_ids.count)
+            return true;
+    }
+    return !suspect->type || results_vary(samples, suspect->instr->id) ||
+           samples_vary_before(samples, suspect);
 }
 
 bool samples_have_several_wrong_values(const Samples *samples) {

@@ -39,6 +39,8 @@ uint64_t sample_hash_result(uint64_t hash, const Observation *observation);
 /* Whether the samples give other operands to a suspect that has a result. One that only chooses by
  * a bit, or resizes a parameter, merely passes that on. */
 bool samples_vary_before(const Samples *samples, const Suspect *suspect);
+/* False if it computes the same from the same operands in every sample. */
+bool samples_reach(const Samples *samples, const Suspect *suspect);
 /* Whether several different values went wrong. One or two would have much in common by chance. */
 bool samples_have_several_wrong_values(const Samples *samples);
 

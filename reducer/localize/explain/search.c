@@ -7,6 +7,7 @@ enum {
     /* A value whose bits change this often from one to the next is no 0, 1, power or mask. */
     TELLING_TRANSITIONS = 4,
     TELLING_SAMPLES = 16,
+    SHORT_KERNEL = 16, /* suspects */
     ENOUGH_MATCHES = 8,
 };
 
@@ -14,8 +15,14 @@ typedef struct TrialRun {
     const Trial *trial;
     Alteration alteration;
     bool packs_vectors;
-    uint64_t hash; /* of the suspect's results */
+    /* Of the suspect's results. */
+    uint64_t hash;
+    bool is_telling;
 } TrialRun;
+
+static bool is_telling(uint64_t bits, unsigned width) {
+    return count_ones((bits ^ bits >> 1) & low_mask(width - 1)) >= TELLING_TRANSITIONS;
+}
 
 static bool alter(void *context, const Observation *observation, Uint128 *bits) {
     TrialRun *run = context;
@@ -37,8 +44,10 @@ static bool alter(void *context, const Observation *observation, Uint128 *bits) 
 
 static void observe(void *context, const Observation *observation) {
     TrialRun *run = context;
-    if (observation->instr->id == run->trial->suspect->instr->id)
-        run->hash = sample_hash_result(run->hash, observation);
+    if (observation->instr->id != run->trial->suspect->instr->id)
+        return;
+    run->hash = sample_hash_result(run->hash, observation);
+    run->is_telling |= observation->exact && is_telling((uint64_t)observation->bits, 64);
 }
 
 /* An edit that leaves a wrong element open explains nothing, unless that freedom is the claim. */
@@ -84,6 +93,7 @@ static bool explains_sample(Search *search, const Trial *trial, const Sample *sa
         ends_well && explains_outputs(sample, &edited, match->claim.mistake == MISTAKE_FUSED);
     match->is_bounded |=
         explains && sample->is_wrong && output_bounded(&edited, sample->first_wrong).count;
+    match->is_telling |= sample->is_wrong && run.is_telling;
     match->overreaches |=
         !sample->is_wrong && run.hash != sample->hashes[trial->suspect->instr->id];
     search->spent += samples->run_cost;
@@ -103,10 +113,6 @@ static Fit fit_despite(const Samples *samples, const Sample *unexplained, const 
             return FIT_NONE;
     }
     return FIT_SOME_PATHS;
-}
-
-static bool is_telling(uint64_t bits, unsigned width) {
-    return count_ones((bits ^ bits >> 1) & low_mask(width - 1)) >= TELLING_TRANSITIONS;
 }
 
 static uint64_t bits_at(const Sample *sample, const Outcome *outcome, OutputPosition at) {
@@ -148,28 +154,28 @@ static bool is_arbitrary(MistakeKind mistake) {
 
 /* Hundreds of edits are tried, so some would give one plain value, such as 0, by chance. */
 static bool is_beyond_chance(const Samples *samples, const Match *match) {
+    const Suspects *suspects = samples->suspects;
     MistakeKind mistake = match->claim.mistake;
     bool has_many_samples = samples->list.count >= TELLING_SAMPLES;
-    if (mistake == MISTAKE_CONSTANT_RESULT)
-        return has_many_samples;
-    if (mistake == MISTAKE_CARRY_FIXED)
-        return has_many_samples && samples_vary_before(samples, match->suspect);
+    if (mistake == MISTAKE_CONSTANT_RESULT || mistake == MISTAKE_CARRY_FIXED)
+        return has_many_samples && !match->overreaches &&
+               samples_vary_before(samples, match->suspect);
     if (mistake == MISTAKE_FUSED && !match->is_bounded)
         return false;
-    if (samples_have_several_wrong_values(samples))
+    bool is_reached = samples_reach(samples, match->suspect);
+    if (is_reached && samples_have_several_wrong_values(samples))
         return true;
     if (match->fit == FIT_SOME_PATHS)
         return false;
-    if (has_telling_value(samples))
+    /* A long kernel makes an intricate value even of one wrong bit. */
+    if (match->is_telling && has_telling_value(samples) && suspects->list.count <= SHORT_KERNEL)
         return true;
     /* Past a branch, the other samples may all have gone another way. */
-    if (!has_many_samples || samples->suspects->has_branches || is_arbitrary(mistake))
-        return false;
-    return result_varies(samples) ||
-           (mistake == MISTAKE_MINUS_ZERO_LOST && samples_vary_before(samples, match->suspect));
+    return is_reached && has_many_samples && !suspects->has_branches && !is_arbitrary(mistake) &&
+           (mistake == MISTAKE_MINUS_ZERO_LOST || result_varies(samples));
 }
 
-enum { RANK_KEYS = 8 };
+enum { RANK_KEYS = 7 };
 
 /* The lower, the better. An edit that changes more than it must comes after one that does not, and
  * what computes comes before what only carries a value. Then a producer comes before its consumer;
@@ -181,7 +187,6 @@ static void rank(const Match *match, uint32_t keys[RANK_KEYS]) {
     bool combines = suspect->sources.count > 1;
     *keys++ = match->may_be_chance;
     *keys++ = match->fit;
-    *keys++ = is_constant && match->overreaches;
     *keys++ = match->claim.mistake;
     *keys++ = match->overreaches;
     *keys++ = suspect->role;
@@ -219,8 +224,7 @@ static bool has_enough_better(const Search *search, MistakeKind mistake) {
     if (search->matches.count < ENOUGH_MATCHES)
         return false;
     const Match *last = &search->matches.items[ENOUGH_MATCHES - 1];
-    return last->fit == FIT_ALL && !last->may_be_chance && last->claim.mistake <= mistake &&
-           last->claim.mistake != MISTAKE_CONSTANT_RESULT;
+    return last->fit == FIT_ALL && !last->may_be_chance && last->claim.mistake <= mistake;
 }
 
 void trial_finish(Trial *trial, Search *search, Claim claim) {

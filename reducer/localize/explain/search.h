@@ -12,6 +12,7 @@ typedef struct Claim {
     const char *detail;
     const char *predicate;         /* follows the instruction's name: "loses its .sat" */
     const SuspectSource *constant; /* the one to mention, if not just any; or NULL */
+    bool needs_no_neighbour;       /* the title names no other instruction */
 } Claim;
 
 /* Best first. */
@@ -28,6 +29,7 @@ typedef struct Match {
     Fit fit;
     bool may_be_chance;
     bool is_bounded;  /* under the edit, some wrong value lies within bounds */
+    bool is_telling;  /* in a wrong sample, it gives the suspect a result that is not plain */
     bool overreaches; /* it changes the suspect's result in a sample that the code gets right */
 } Match;
 

@@ -89,7 +89,7 @@ const char *title_of_match(Arena *arena, const Suspects *suspects, const Match *
     text_printf(&title, " %s", match->claim.predicate);
     if (match->fit == FIT_SOME_PATHS)
         text_append(&title, ", on some paths");
-    else if (!strchr(match->claim.predicate, ','))
+    else if (!match->claim.needs_no_neighbour)
         append_neighbour(&scratch, suspects, match, &title);
     arena_free(&scratch);
     return text_finish(&title, arena).data;

@@ -74,16 +74,21 @@ static uint64_t actual_at_first_wrong(const Samples *samples, const Sample *samp
     return output_bits(&sample->launch, &sample->actual, samples->list.items[0].first_wrong);
 }
 
+/* What nearly all samples have, the wrong ones have too, and it is no cause. */
+static bool is_nearly_all(uint32_t count, const Samples *samples) {
+    return samples->list.count - count < MAX_OF(LEAST_SAMPLES, samples->list.count / 8);
+}
+
 static unsigned traits_of_values(const Samples *samples) {
     const Type *number = last_float(samples->suspects);
-    unsigned common = TRAITS_END - 1, ever_absent = 0, fresh = 0, fresh_wrong = 0;
+    unsigned common = TRAITS_END - 1, with_nan = 0, with_least = 0, fresh = 0, fresh_wrong = 0;
     bool is_constant = true;
     LIST_EACH(sample, &samples->list) {
         /* NaNs often show a second fault in the same code. */
         if (sample->is_wrong && (!sample->has_nan || samples->list.items[0].has_nan))
             common &= traits_of_wrong_sample(sample, number);
-        ever_absent |=
-            (sample->has_nan ? 0 : TRAIT_NAN_ONLY) | (sample->has_least ? 0 : TRAIT_LEAST_ONLY);
+        with_nan += sample->has_nan;
+        with_least += sample->has_least;
         is_constant &= actual_at_first_wrong(samples, sample) ==
                        actual_at_first_wrong(samples, samples->list.items);
         fresh += sample->is_fresh;
@@ -91,7 +96,10 @@ static unsigned traits_of_values(const Samples *samples) {
     }
     if (samples->list.count < LEAST_SAMPLES)
         return common & (TRAIT_ZERO_SIGN | TRAIT_ONE_ULP | TRAIT_STRAY_STORE);
-    common &= ever_absent | ~(unsigned)(TRAIT_NAN_ONLY | TRAIT_LEAST_ONLY);
+    if (is_nearly_all(with_nan, samples))
+        common &= ~(unsigned)TRAIT_NAN_ONLY;
+    if (is_nearly_all(with_least, samples))
+        common &= ~(unsigned)TRAIT_LEAST_ONLY;
     if (!samples_have_several_wrong_values(samples))
         common &= ~(unsigned)(TRAIT_OFF_BY_ONE | TRAIT_HIGH_BITS | TRAIT_LOW_BITS);
     if (common & TRAIT_OFF_BY_ONE)

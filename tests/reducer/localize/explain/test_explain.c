@@ -40,6 +40,8 @@ static const Case ptx_cases[] = {
      MISTAKE_CARRY_FIXED, "add.cc.u32 never carries", TRAIT_OFF_BY_ONE},
     {"cvt.rz.f32.u32 %r, %a;", "cvt.rn.f32.u32 %r, %a;", 0x1ffffff, 0,
      MISTAKE_OTHER_MODIFIER, "cvt.rz.f32.u32 acts as cvt.rn.f32.u32", TRAIT_ONE_ULP},
+    {"sub.s32 %t, 1000, %a; add.sat.s32 %r, %t, 0x7ffffff0;", "sub.sat.s32 %r, 0x800003d8, %a;", 0, 0,
+     MISTAKE_CONSTANTS_MERGED, "add.sat.s32 with 0x7ffffff0 absorbs the constant of the sum before it"},
     /* With only constants, a plain value may match by chance, but an intricate one cannot. */
     {"shl.b32 %r, 1, 64;", "mov.b32 %r, 1;", 0, 0,
      MISTAKE_UNKNOWN, "shl.b32 of constants gives 0x00000001 instead of 0x00000000"},
