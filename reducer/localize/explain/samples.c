@@ -244,7 +244,7 @@ bool samples_take(Judge *judge, Arena *arena, const Kernel *kernel, const Judgem
     return vary_one_at_a_time(&sampler, err) && vary_together(&sampler, err);
 }
 
-static bool results_vary(const Samples *samples, uint32_t id) {
+bool samples_vary_at(const Samples *samples, uint32_t id) {
     LIST_EACH(sample, &samples->list) {
         if (sample->hashes[id] != samples->list.items[0].hashes[id])
             return true;
@@ -260,7 +260,7 @@ bool samples_vary_before(const Samples *samples, const Suspect *suspect) {
         if (!source->writer_ids.count && suspect->role != ROLE_CAST)
             return true;
         LIST_EACH(id, &source->writer_ids) {
-            if (results_vary(samples, *id))
+            if (samples_vary_at(samples, *id))
                 return true;
         }
     }
@@ -272,7 +272,7 @@ bool samples_reach(const Samples *samples, const Suspect *suspect) {
         if (!source->is_constant && !source->writer_ids.count)
             return true;
     }
-    return !suspect->type || results_vary(samples, suspect->instr->id) ||
+    return !suspect->type || samples_vary_at(samples, suspect->instr->id) ||
            samples_vary_before(samples, suspect);
 }
 

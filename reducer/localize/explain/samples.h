@@ -36,6 +36,8 @@ bool sample_run(const Samples *samples, Arena *arena, const Launch *launch, Samp
 /* For a run that is to be compared with the first sample. */
 ReferenceOptions samples_reference_options(const Samples *samples, Arena *arena);
 uint64_t sample_hash_result(uint64_t hash, const Observation *observation);
+/* Whether the samples differ in the results of the instruction with that id. */
+bool samples_vary_at(const Samples *samples, uint32_t id);
 /* Whether the samples give other operands to a suspect that has a result. One that only chooses by
  * a bit, or resizes a parameter, merely passes that on. */
 bool samples_vary_before(const Samples *samples, const Suspect *suspect);

@@ -157,9 +157,13 @@ static bool is_beyond_chance(const Samples *samples, const Match *match) {
     const Suspects *suspects = samples->suspects;
     MistakeKind mistake = match->claim.mistake;
     bool has_many_samples = samples->list.count >= TELLING_SAMPLES;
-    if (mistake == MISTAKE_CONSTANT_RESULT || mistake == MISTAKE_CARRY_FIXED)
+    if (mistake == MISTAKE_CARRY_FIXED)
+        return has_many_samples &&
+               (samples_vary_before(samples, match->suspect) || result_varies(samples));
+    /* If its right result is constant too, and only feeds other work, many constants would do. */
+    if (mistake == MISTAKE_CONSTANT_RESULT)
         return has_many_samples && !match->overreaches &&
-               samples_vary_before(samples, match->suspect);
+               (samples_vary_at(samples, match->suspect->instr->id) || !result_varies(samples));
     if (mistake == MISTAKE_FUSED && !match->is_bounded)
         return false;
     bool is_reached = samples_reach(samples, match->suspect);

@@ -38,6 +38,8 @@ static const Case ptx_cases[] = {
      MISTAKE_GUARD_IGNORED, "a guarded add.s32 with 77 ignores its guard"},
     {"add.cc.u32 %t, %a, %b; addc.u32 %r, %a, 0;", "mov.b32 %r, %a;", 0xffffffff, 1,
      MISTAKE_CARRY_FIXED, "add.cc.u32 never carries", TRAIT_OFF_BY_ONE},
+    {"and.b32 %t, %a, 0; add.cc.u32 %t, %t, 77; addc.u32 %r, %b, 0;", "add.s32 %r, %b, 1;", 0, 0,
+     MISTAKE_CARRY_FIXED, "add.cc.u32 with 77 always carries after and.b32"},
     {"cvt.rz.f32.u32 %r, %a;", "cvt.rn.f32.u32 %r, %a;", 0x1ffffff, 0,
      MISTAKE_OTHER_MODIFIER, "cvt.rz.f32.u32 acts as cvt.rn.f32.u32", TRAIT_ONE_ULP},
     {"sub.s32 %t, 1000, %a; add.sat.s32 %r, %t, 0x7ffffff0;", "sub.sat.s32 %r, 0x800003d8, %a;", 0, 0,
