@@ -3,24 +3,33 @@
 #include "core/base/stop.h"
 #include "core/program/dce.h"
 
+static bool apply_kind(const ReduceState *state, const EditList *edits, PassKind kind,
+                       Kernel *candidate) {
+    bool changed = false;
+    LIST_EACH(edit, edits) {
+        changed |= pass_of(edit)->kind == kind && pass_apply(state, edit, candidate);
+    }
+    return changed;
+}
+
 bool candidate_build(const CandidateBuilder *builder, const EditList *edits, Arena *arena,
                      Kernel *candidate, Size *size) {
     const ReduceState *state = builder->state;
-    bool changed = false;
+    bool changed = false, is_remade = pass_of(edits->items)->kind == PASS_ALONE;
     *candidate = kernel_copy(arena, &state->kernel);
     for (PassKind kind = PASS_ON_CODE; kind <= PASS_ALONE; kind++) {
-        LIST_EACH(edit, edits) {
-            changed |= pass_of(edit)->kind == kind && pass_apply(state, edit, candidate);
-        }
+        if (!is_remade)
+            apply_kind(state, &builder->base, kind, candidate);
+        changed |= apply_kind(state, edits, kind, candidate);
     }
     if (!changed)
         return false;
-    if (builder->keeps_dead_code && pass_of(edits->items)->kind != PASS_ALONE)
+    if (builder->keeps_dead_code && !is_remade)
         module_repair(candidate->module);
     else
         kernel_dce(candidate);
     *size = size_of_kernel(candidate);
-    return size_compare(size, &state->size) < 0;
+    return size_compare(size, builder->base.count ? &builder->base_size : &state->size) < 0;
 }
 
 static bool is_admitted(const CandidateBuilder *builder, const EditList *edits) {

@@ -11,9 +11,14 @@ typedef struct CandidateBuilder {
     const ReduceState *state;
     const Interestingness *criteria;
     bool keeps_dead_code; /* since removing it makes the bug go away */
+    /* Edits that are expected to keep the bug, and the size that they give. Every candidate that
+     * can has them too. */
+    EditList base;
+    Size base_size;
 } CandidateBuilder;
 
-/* Builds it in `arena`. False if it is not smaller than the kernel in `builder->state`. */
+/* Builds it in `arena`. False if it is not smaller than the kernel in `builder->state`, with the
+ * base's edits. */
 bool candidate_build(const CandidateBuilder *builder, const EditList *edits, Arena *arena,
                      Kernel *candidate, Size *size);
 /* Those of `edits` that together give a smaller kernel which the criteria admit; earlier ones win.

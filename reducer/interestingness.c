@@ -1,11 +1,14 @@
 #include "reducer/interestingness.h"
 
+#include <stdlib.h>
+
 #include "core/base/file.h"
 #include "core/base/process.h"
 #include "core/program/graph.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"
 #include "reducer/signature.h"
+#include "reducer/size.h"
 
 /* An edit may lengthen a loop, but one that runs much longer than the original is no use. */
 enum { STEP_GROWTH = 3, SPARE_STEPS = 4000 };
@@ -75,7 +78,6 @@ static uint32_t count_unwritten_reads(Module *module) {
 void interestingness_tighten(Interestingness *criteria, const Kernel *kernel,
                              const Judgement *judgement) {
     const Outcome *expected = &judgement->expected;
-    criteria->instructions = module_instr_count(kernel->module);
     criteria->unwritten_reads = count_unwritten_reads(kernel->module);
     if (judgement->lacks_reference || expected->status == RUN_UNSUPPORTED) {
         criteria->vetting = VETTING_PARTIAL;
@@ -93,7 +95,7 @@ bool interestingness_init(Arena *arena, const ReduceOptions *options, const Kern
                                   .vetting = VETTING_FULL};
     if (options->command) {
         bool interesting;
-        if (!interestingness_test(criteria, arena, kernel, 1, true, judgement, &interesting, err))
+        if (!interestingness_confirm(criteria, arena, kernel, judgement, &interesting, err))
             return false;
         if (!interesting)
             return FAIL(err, "the test does not exit with 0 for the kernel as it is");
@@ -176,7 +178,7 @@ static unsigned judge_flags_for(const Interestingness *criteria, bool is_final) 
     /* A replay on hardware costs a new process, so only the result gets one. */
     return JUDGE_ORDERS | (criteria->evidence == EVIDENCE_EMULATED ? JUDGE_REPLAY : 0) |
            (may_hang ? JUDGE_QUICK : 0) |
-           (verdict_blames_code(criteria->verdict) ? 0 : JUDGE_BUILD_ONLY);
+           (verdict_blames_code(criteria->verdict) ? 0 : JUDGE_BUILD_ONLY | JUDGE_FIRST_FAILURE);
 }
 
 static bool judge_some(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
@@ -189,19 +191,6 @@ static bool judge_some(const Interestingness *criteria, Arena *arena, const Kern
     return judge_kernels(options->judge, arena, kernels, count, judge_flags, judgements, err);
 }
 
-/* A kernel that stops the compiler takes its batch with it. Most that are nearly the whole do, but
- * few small parts. */
-static uint32_t batch_size(const Interestingness *criteria, const Kernel *kernels, uint32_t count) {
-    enum { PARTS = 3 };
-    if (verdict_blames_code(criteria->verdict))
-        return count;
-    uint32_t size = 0;
-    while (size < count &&
-           module_instr_count(kernels[size].module) * PARTS < criteria->instructions)
-        size++;
-    return MAX_OF(size, 1);
-}
-
 static bool is_interesting(const Interestingness *criteria, Arena *arena,
                            const Judgement *judgement) {
     return judgement->verdict == criteria->verdict && judgement->evidence >= criteria->evidence &&
@@ -209,18 +198,65 @@ static bool is_interesting(const Interestingness *criteria, Arena *arena,
             string_equal(criteria->signature, crash_signature(arena, judgement->detail)));
 }
 
-bool interestingness_test(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
-                          uint32_t count, bool is_final, Judgement *judgements, bool *interesting,
-                          Error *err) {
+bool interestingness_confirm(const Interestingness *criteria, Arena *arena, const Kernel *kernel,
+                             Judgement *judgement, bool *interesting, Error *err) {
     if (criteria->options->command)
-        return test_by_command(criteria, arena, kernels, count, judgements, interesting, err);
-    for (uint32_t i = 0, size; i < count; i += size) {
-        size = batch_size(criteria, kernels + i, count - i);
-        if (!judge_some(criteria, arena, kernels + i, size, is_final, judgements + i, err))
+        return test_by_command(criteria, arena, kernel, 1, judgement, interesting, err);
+    if (!judge_some(criteria, arena, kernel, 1, true, judgement, err))
+        return false;
+    *interesting = is_interesting(criteria, arena, judgement);
+    return true;
+}
+
+static bool test_one_by_one(const CandidateSet *set, Arena *arena, Error *err) {
+    for (uint32_t i = 0; i < set->count; i++) {
+        bool interesting;
+        if (!interestingness_confirm(set->criteria, arena, &set->kernels[i], &set->judgements[i],
+                                     &interesting, err))
             return false;
+        set->results[i] = interesting ? TEST_INTERESTING : TEST_FAILED;
     }
-    for (uint32_t i = 0; i < count; i++)
-        interesting[i] = is_interesting(criteria, arena, &judgements[i]);
+    return true;
+}
+
+typedef struct SizedKernel {
+    Size size;
+    uint32_t index;
+} SizedKernel;
+
+static int by_size(const void *left, const void *right) {
+    const SizedKernel *a = left, *b = right;
+    int order = size_compare(&a->size, &b->size);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+/* Each kernel that stops the compiler costs a start of it, and each other one very little. */
+static bool test_smallest_first(const CandidateSet *set, Arena *arena, Error *err) {
+    SizedKernel *order = ARENA_ARRAY(arena, SizedKernel, set->count);
+    Kernel *kernels = ARENA_ARRAY(arena, Kernel, set->count);
+    Judgement *judgements = ARENA_ARRAY(arena, Judgement, set->count);
+    for (uint32_t i = 0; i < set->count; i++)
+        order[i] = (SizedKernel){size_of_kernel(&set->kernels[i]), i};
+    qsort(order, set->count, sizeof *order, by_size);
+    for (uint32_t count = set->count; count;) {
+        for (uint32_t i = 0; i < count; i++)
+            kernels[i] = set->kernels[order[i].index];
+        if (!judge_some(set->criteria, arena, kernels, count, false, judgements, err))
+            return false;
+        uint32_t first = 0;
+        for (; first < count && judgements[first].verdict == VERDICT_AGREE; first++)
+            set->results[order[first].index] = TEST_FAILED;
+        if (first == count)
+            break;
+        uint32_t index = order[first].index;
+        bool is_kept = is_interesting(set->criteria, arena, &judgements[first]);
+        set->judgements[index] = judgements[first];
+        set->results[index] = is_kept ? TEST_INTERESTING : TEST_FAILED;
+        if (is_kept)
+            break;
+        /* It may have failed at an earlier pass, which the others then never left. */
+        list_close_gap(order, count--, first, sizeof *order);
+    }
     return true;
 }
 
@@ -256,7 +292,9 @@ static bool test_with_first(Arena *arena, const CandidateSet *sets, uint32_t cou
         const CandidateSet *set = *member;
         for (uint32_t k = 0; k < set->count; k++) {
             set->judgements[k] = *next++;
-            set->interesting[k] = is_interesting(set->criteria, arena, &set->judgements[k]);
+            set->results[k] = is_interesting(set->criteria, arena, &set->judgements[k])
+                                  ? TEST_INTERESTING
+                                  : TEST_FAILED;
         }
     }
     return true;
@@ -267,9 +305,10 @@ bool interestingness_test_sets(Arena *arena, const CandidateSet *sets, uint32_t 
     bool ok = true;
     for (uint32_t i = 0; ok && i < count; i++) {
         const CandidateSet *set = &sets[i];
-        if (!can_share_batch(set))
-            ok = interestingness_test(set->criteria, arena, set->kernels, set->count, false,
-                                      set->judgements, set->interesting, err);
+        if (set->criteria->options->command)
+            ok = test_one_by_one(set, arena, err);
+        else if (!can_share_batch(set))
+            ok = test_smallest_first(set, arena, err);
         else if (!is_done[i])
             ok = test_with_first(arena, set, count - i, is_done + i, err);
     }

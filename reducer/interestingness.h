@@ -16,7 +16,6 @@ typedef struct Interestingness {
     Verdict verdict;
     Evidence evidence;
     const char *signature; /* of a compiler's crash; else NULL */
-    uint32_t instructions; /* of the smallest so far */
     Vetting vetting;
     uint32_t unwritten_reads; /* in the smallest so far */
     bool may_be_unspecified;  /* as some output of the smallest so far is */
@@ -31,20 +30,24 @@ void interestingness_tighten(Interestingness *criteria, const Kernel *kernel,
                              const Judgement *judgement);
 /* Whether the kernel has one right answer, and passes the options' filter. Compiles nothing. */
 bool interestingness_admits(const Interestingness *criteria, const Kernel *kernel);
-/* Fills a judgement and `interesting` for each kernel. `is_final` spares no cost. */
-bool interestingness_test(const Interestingness *criteria, Arena *arena, const Kernel *kernels,
-                          uint32_t count, bool is_final, Judgement *judgements, bool *interesting,
-                          Error *err);
+/* Judges the kernel alone, and spares no cost. */
+bool interestingness_confirm(const Interestingness *criteria, Arena *arena, const Kernel *kernel,
+                             Judgement *judgement, bool *interesting, Error *err);
+
+/* Of the candidates that would stop a compiler, only the smallest is found, and the larger ones
+ * are skipped. */
+typedef enum TestResult { TEST_SKIPPED, TEST_FAILED, TEST_INTERESTING } TestResult;
 
 typedef struct CandidateSet {
     const Interestingness *criteria;
     const Kernel *kernels;
     uint32_t count;
     Judgement *judgements;
-    bool *interesting;
+    TestResult *results;
 } CandidateSet;
 
-/* The same for the rounds of several reductions with one judge, in as few batches as can be. */
+/* Fills the judgements and results of several rounds with one judge, in as few batches as can be.
+ */
 bool interestingness_test_sets(Arena *arena, const CandidateSet *sets, uint32_t count, Error *err);
 /* Runs `COMMAND FILE` in the shell, where the file has that name and text. */
 bool interestingness_ask_command(const char *command, const char *name, Bytes text,

@@ -146,3 +146,16 @@ Arg io_input_arg(Arena *arena, IoParam param, const Uint128 *const *values, uint
 Arg io_output_arg(Arena *arena, const Type *type, uint32_t threads) {
     return io_input_arg(arena, (IoParam){type, true}, NULL, threads);
 }
+
+void io_output_results(const Cursor *at, Launch *launch) {
+    Arena *arena = at->module->arena;
+    OperandRefs results = instr_results(arena, cursor_instr(at));
+    Cursor after = cursor_after(at);
+    LIST_EACH(result, &results) {
+        const Type *type =
+            module_editor(at->module)
+                ->number_type(cursor_function(at)->variables.items[(*result)->index].type);
+        io_write_output(&after, launch, operand_variable((*result)->index, type));
+        LIST_PUSH(arena, &launch->args, io_output_arg(arena, type, launch_threads(launch)));
+    }
+}

@@ -19,5 +19,7 @@ Arg io_input_arg(Arena *arena, IoParam param, const Uint128 *const *values, uint
 
 void io_write_output(Cursor *at, const Launch *launch, Operand value);
 Arg io_output_arg(Arena *arena, const Type *type, uint32_t threads);
+/* Both of those, for each result of the instruction at the cursor. */
+void io_output_results(const Cursor *at, Launch *launch);
 
 #endif

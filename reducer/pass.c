@@ -4,10 +4,10 @@
 
 /* Those that gain most come first. */
 static const Pass *const passes[] = {
-    &dce_pass,     &promote_pass,   &slice_pass,     &extract_pass,
-    &threads_pass, &to_output_pass, &drop_pass,      &flatten_pass,
-    &inline_pass,  &to_input_pass,  &bypass_pass,    &to_constant_pass,
-    &narrow_pass,  &modifiers_pass, &constants_pass, &arguments_pass,
+    &dce_pass,       &promote_pass,     &slice_pass,   &extract_pass, &threads_pass,
+    &to_output_pass, &drop_pass,        &flatten_pass, &inline_pass,  &to_input_pass,
+    &bypass_pass,    &to_constant_pass, &narrow_pass,  &plain_pass,   &modifiers_pass,
+    &constants_pass, &arguments_pass,
 };
 
 void propose(ProposedEdits *out, uint32_t id, uint32_t variant, uint32_t index, uint32_t delay) {

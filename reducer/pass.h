@@ -43,7 +43,7 @@ typedef struct Pass {
 /* Each is a file in passes/, and has a place in the list in pass.c. */
 extern const Pass dce_pass, extract_pass, slice_pass, to_output_pass, drop_pass, flatten_pass,
     inline_pass, promote_pass, to_input_pass, to_constant_pass, bypass_pass, narrow_pass,
-    modifiers_pass, constants_pass, threads_pass, arguments_pass;
+    plain_pass, modifiers_pass, constants_pass, threads_pass, arguments_pass;
 
 enum { DELAY_NONE, DELAY_SHORT, DELAY_LONG, DELAY_UNTIL_LAST = 6 };
 

@@ -7,7 +7,9 @@
 #include "core/kernel_file/load.h"
 #include "core/ptx/ptx.h"
 #include "reducer/names.h"
+#include "reducer/probe.h"
 #include "reducer/round.h"
+#include "reducer/suspicion.h"
 
 typedef struct Reducer {
     Arena *arena;
@@ -19,37 +21,14 @@ typedef struct Reducer {
     Arena state_arena;
     ReduceState state; /* of `current` */
     Round round;
+    uint32_t probes;
+    const Kernel *probe; /* in place of this round's candidates; or NULL */
+    IndexList accused;   /* by the probe */
     Reduction *result;
     bool is_over;
     uint32_t last_id, rounds, candidates;
     bool keeps_dead_code;
 } Reducer;
-
-/* Starting nvdisasm costs as much as compiling 3,000 instructions, a front end nearly so, and LLVM
- * as 400. */
-static RoundBudget budget_alone(const Interestingness *criteria) {
-    const Judge *judge = criteria->options->judge;
-    if (!judge || criteria->verdict == VERDICT_COMPILER_HANG)
-        return (RoundBudget){UINT64_MAX, 0, judge ? 1 : 4};
-    /* As much as four whole kernels, which are compiled one by one. */
-    if (criteria->verdict == VERDICT_COMPILER_CRASH)
-        return (RoundBudget){4 * ((uint64_t)criteria->instructions + COST_OF_A_KERNEL), 0, 32};
-    if (criteria->verdict == VERDICT_HANG)
-        return (RoundBudget){3000, 400, 24};
-    if (judge_target(judge)->as_cxx)
-        return (RoundBudget){6000, 2500, 200};
-    if (target_language(judge_target(judge)) == &ptx_language)
-        return (RoundBudget){6000, 2000, 200};
-    return (RoundBudget){2500, 200, 200};
-}
-
-/* Reductions that share a batch share the cost of starting the tools too. */
-static RoundBudget budget_for(const Interestingness *criteria, uint32_t sharers) {
-    RoundBudget budget = budget_alone(criteria);
-    if (verdict_blames_code(criteria->verdict))
-        budget.startup_cost /= sharers;
-    return budget;
-}
 
 Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *kernel) {
     PrintOptions print = options->judge ? judge_print_options(options->judge) : (PrintOptions){0};
@@ -91,10 +70,10 @@ static Reduction result_of(const Reducer *reducer, uint32_t generation) {
     return result;
 }
 
-static bool dce_has_failed(const Round *round, const bool *interesting) {
+static bool dce_has_failed(const Round *round, const TestResult *results) {
     LIST_EACH(candidate, &round->candidates) {
         if (pass_of(candidate->edits.items) == &dce_pass)
-            return candidate->kernel == NO_INDEX || !interesting[candidate->kernel];
+            return candidate->kernel == NO_INDEX || results[candidate->kernel] == TEST_FAILED;
     }
     return false;
 }
@@ -102,17 +81,19 @@ static bool dce_has_failed(const Round *round, const bool *interesting) {
 /* Only a replay finds that PTX permits a result. On hardware that costs a process, so a batch
  * goes without, and candidates get theirs as they come up to win. */
 static bool grade_winner(const Interestingness *criteria, Arena *arena, const Round *round,
-                         Judgement *judgements, bool *interesting, Error *err) {
+                         Judgement *judgements, TestResult *results, Error *err) {
     if (criteria->evidence != EVIDENCE_HARDWARE || criteria->verdict != VERDICT_MISCOMPILE)
         return true;
-    for (const Candidate *winner; (winner = round_winner(round, interesting));) {
+    for (const Candidate *winner; (winner = round_winner(round, results));) {
         uint32_t i = winner->kernel;
         if (round->kernels.items[i].module->language != &ptx_language)
             break;
-        if (!interestingness_test(criteria, arena, &round->kernels.items[i], 1, true,
-                                  &judgements[i], &interesting[i], err))
+        bool is_kept;
+        if (!interestingness_confirm(criteria, arena, &round->kernels.items[i], &judgements[i],
+                                     &is_kept, err))
             return false;
-        if (interesting[i])
+        results[i] = is_kept ? TEST_INTERESTING : TEST_FAILED;
+        if (is_kept)
             break;
     }
     return true;
@@ -131,17 +112,43 @@ static bool begin_generation(Reducer *reducer, const Kernel *kernel, const Judge
     arena_free(&reducer->state_arena);
     reducer->state = reduce_state_analyse(&reducer->state_arena, &reducer->current,
                                           &reducer->judgement, reducer->criteria.max_steps);
+    probe_narrow_suspects(&reducer->accused, &reducer->state);
     remember(reducer, &reducer->state);
     return report_progress(reducer, true, err);
 }
 
+/* A probe takes a round, and spares most of the suspects' windows. */
+static const Kernel *plan_probe(const Reducer *reducer, Arena *arena, const RoundBudget *budget) {
+    const ReduceState *state = &reducer->state;
+    uint64_t suspects = suspicion_count_high(state);
+    Kernel *probe = ARENA_NEW(arena, Kernel);
+    bool pays = reducer->probes < MOST_PROBES && !reduce_state_is_small(state) &&
+                suspects * COST_OF_A_KERNEL > state->size.instructions + budget->startup_cost;
+    return pays && probe_build(state, reducer->probes, arena, probe) &&
+                   interestingness_admits(&reducer->criteria, probe)
+               ? probe
+               : NULL;
+}
+
+static void end_probe(Reducer *reducer, const CandidateSet *tested) {
+    reducer->probes++;
+    reducer->candidates++;
+    if (*tested->results == TEST_INTERESTING)
+        probe_read(reducer->arena, reducer->probe, tested->judgements, reducer->criteria.max_steps,
+                   &reducer->accused);
+    probe_narrow_suspects(&reducer->accused, &reducer->state);
+}
+
 static CandidateSet plan_round(Reducer *reducer, Arena *arena, uint32_t sharers) {
     CandidateBuilder builder = {&reducer->state, &reducer->criteria, reducer->keeps_dead_code};
-    RoundBudget budget = budget_for(&reducer->criteria, sharers);
-    reducer->round = round_plan(arena, &builder, &reducer->history, &budget);
-    uint32_t count = reducer->round.kernels.count;
-    return (CandidateSet){&reducer->criteria, reducer->round.kernels.items, count,
-                          ARENA_ARRAY(arena, Judgement, count), ARENA_ARRAY(arena, bool, count)};
+    RoundBudget budget = budget_for(&reducer->criteria, sharers, reducer->rounds);
+    reducer->probe = plan_probe(reducer, arena, &budget);
+    if (!reducer->probe)
+        reducer->round = round_plan(arena, &builder, &reducer->history, &budget);
+    uint32_t count = reducer->probe ? 1 : reducer->round.kernels.count;
+    return (CandidateSet){
+        &reducer->criteria, reducer->probe ? reducer->probe : reducer->round.kernels.items, count,
+        ARENA_ARRAY(arena, Judgement, count), ARENA_ARRAY(arena, TestResult, count)};
 }
 
 static bool is_at_limit(const ReduceOptions *options, uint32_t rounds) {
@@ -151,23 +158,27 @@ static bool is_at_limit(const ReduceOptions *options, uint32_t rounds) {
 
 static bool end_round(Reducer *reducer, const CandidateSet *tested, Error *err) {
     const Round *round = &reducer->round;
-    if (!grade_winner(&reducer->criteria, round->arena, round, tested->judgements,
-                      tested->interesting, err))
+    if (!grade_winner(&reducer->criteria, round->arena, round, tested->judgements, tested->results,
+                      err))
         return false;
     reducer->rounds += round->kernels.count > 0;
     reducer->is_over =
         !round->candidates.count || is_at_limit(reducer->criteria.options, reducer->rounds);
     reducer->candidates += round->kernels.count;
-    const Candidate *winner = round_record(round, tested->interesting, &reducer->history);
+    const Candidate *winner = round_record(round, tested->results, &reducer->history);
     bool is_remade = winner && pass_of(winner->edits.items)->kind == PASS_ALONE;
     bool needs_dead_code =
-        !winner && !reducer->keeps_dead_code && dce_has_failed(round, tested->interesting);
-    if (is_remade || needs_dead_code) {
+        !winner && !reducer->keeps_dead_code && dce_has_failed(round, tested->results);
+    if (is_remade || needs_dead_code)
         reducer->keeps_dead_code = needs_dead_code;
+    if ((is_remade && !reduce_state_is_small(&reducer->state)) || needs_dead_code)
         history_forget_failures(&reducer->history);
-    }
     if (!winner)
         return reducer->is_over || report_progress(reducer, false, err);
+    /* Those edits name an argument by its index. */
+    if (round->kernels.items[winner->kernel].launches.items->args.count !=
+        reduce_state_launch(&reducer->state)->args.count)
+        history_forget_pass(&reducer->history, &arguments_pass);
     assert(size_compare(&winner->size, &reducer->state.size) < 0);
     return begin_generation(reducer, &round->kernels.items[winner->kernel],
                             &tested->judgements[winner->kernel], err);
@@ -187,8 +198,8 @@ static bool confirm(Reducer *reducer, Reduction *result, Error *err) {
         return true;
     }
     Judgement judgement;
-    if (!interestingness_test(&reducer->criteria, arena, &kernel, 1, true, &judgement,
-                              &result->is_confirmed, err))
+    if (!interestingness_confirm(&reducer->criteria, arena, &kernel, &judgement,
+                                 &result->is_confirmed, err))
         return false;
     if (result->is_confirmed)
         result->judgement = judgement;
@@ -245,8 +256,10 @@ static bool run_rounds(ReducerList *active, Arena *arena, Error *err) {
         return false;
     for (uint32_t i = 0; i < active->count; i++) {
         Reducer *reducer = active->items[i];
-        if (!end_round(reducer, &sets[i], err) ||
-            (reducer->is_over && !choose_result(reducer, reducer->result, err)))
+        if (reducer->probe)
+            end_probe(reducer, &sets[i]);
+        else if (!end_round(reducer, &sets[i], err) ||
+                 (reducer->is_over && !choose_result(reducer, reducer->result, err)))
             return false;
         if (!reducer->is_over)
             active->items[kept++] = reducer;

@@ -23,7 +23,7 @@ typedef struct ReduceOptions {
     const char *command;
     Judge *control;       /* as in judge_against; may be NULL */
     const char *target;   /* for the result's comment; may be NULL */
-    uint32_t most_rounds; /* 0 for no limit */
+    uint32_t most_rounds; /* 0 for no limit; with one, few edits that failed are tried again */
     double deadline;      /* no round begins once clock_now has passed it; 0 for none */
 
     /* Each may be NULL. `filter` turns down candidates. `progress` is called after each round,

@@ -79,8 +79,8 @@ static bool try_lines(TextReducer *reducer, Arena *scratch, const Lines *lines, 
         !interestingness_admits(&reducer->criteria, &kernel))
         return true;
     reducer->result->candidates++;
-    return interestingness_test(&reducer->criteria, scratch, &kernel, 1, true, &judgement, is_kept,
-                                err) &&
+    return interestingness_confirm(&reducer->criteria, scratch, &kernel, &judgement, is_kept,
+                                   err) &&
            (!*is_kept || adopt(reducer, &kernel, &judgement, err));
 }
 
@@ -160,8 +160,8 @@ bool reduce_text(Arena *arena, ReduceTask *task, Error *err) {
         try_lines(&reducer, arena, &code, &is_kept, err);
     while (ok && reducer.has_shrunk && !is_over(&reducer))
         ok = run_round(&reducer, err);
-    ok = ok && interestingness_test(&reducer.criteria, arena, &task->result.kernel, 1, true,
-                                    &judgement, &task->result.is_confirmed, err);
+    ok = ok && interestingness_confirm(&reducer.criteria, arena, &task->result.kernel, &judgement,
+                                       &task->result.is_confirmed, err);
     if (task->result.is_confirmed)
         task->result.judgement = judgement;
     return ok;

@@ -1,5 +1,7 @@
 #include "reducer/size.h"
 
+#include <string.h>
+
 #include "core/program/edit.h"
 
 enum { VARIABLE_DETAIL = 140 };
@@ -22,7 +24,9 @@ static uint64_t operand_detail(const Operand *operand) {
 }
 
 static uint64_t instr_detail(const Instr *instr) {
-    uint64_t detail = count_ones(instr->flags) + operand_detail(&instr->guard);
+    /* Plain instructions have the short names. */
+    uint64_t detail =
+        strlen(instr->opcode->name) + count_ones(instr->flags) + operand_detail(&instr->guard);
     for (uint32_t i = 0; i < INSTR_CHOICES; i++)
         detail += instr->choices[i] != 0;
     for (uint32_t i = 0; i < instr->operand_count; i++)

@@ -9,7 +9,7 @@ typedef struct Size {
     uint64_t work; /* instructions, without copies and those that only do I/O */
     uint64_t instructions;
     uint64_t threads;
-    uint64_t detail; /* operands, modifiers, widths and the digits of constants */
+    uint64_t detail; /* opcodes, operands, modifiers, widths and the digits of constants */
     uint64_t data;   /* in the launch */
 } Size;
 

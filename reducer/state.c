@@ -6,6 +6,8 @@
 
 #include "oracle/judge/outputs.h"
 #include "oracle/reference/reference.h"
+#include "reducer/suspicion.h"
+#include "reducer/window.h"
 
 enum { MOST_TRACED_VALUES = 1 << 21 };
 
@@ -169,6 +171,8 @@ ReduceState reduce_state_analyse(Arena *arena, const Kernel *kernel, const Judge
     for (uint32_t i = 0; i < module->functions.count; i++)
         find_varying(&state, i);
     find_wrong_output(&state, judgement);
+    state.is_window = window_is_whole_kernel(&state);
+    state.suspicions = suspicion_rank_nodes(&state, judgement);
     return state;
 }
 

@@ -21,6 +21,13 @@ typedef struct VariableFacts {
     bool varies;           /* may differ between threads */
 } VariableFacts;
 
+typedef enum Suspicion {
+    SUSPICION_NONE,
+    SUSPICION_LOW,  /* its value goes into a wrong output */
+    SUSPICION_HIGH, /* into every wrong output of the thread, and no right one if there are such */
+    SUSPICION_COUNT
+} Suspicion;
+
 typedef struct ReduceState {
     Arena *arena;
     Kernel kernel; /* with one launch */
@@ -33,6 +40,8 @@ typedef struct ReduceState {
     uint32_t wrong_thread;     /* that wrote the first wrong output; else 0 */
     uint32_t wrong_buffer;     /* as in OutputPosition; NO_BUFFER if no output is wrong */
     uint32_t wrong_offset;
+    bool is_window;         /* as window_is_whole_kernel says */
+    Suspicion **suspicions; /* by function, then by node */
 } ReduceState;
 
 /* Runs the reference once. `kernel` must outlive the state, and is not changed. */

@@ -51,7 +51,7 @@ static bool print_shows_bug(const ReduceTask *task, bool *shows, Error *err) {
         kernel_tidy_names(&kernel, &(AccessLog){0});
     bool ok = (!options->judge ||
                interestingness_init(&scratch, options, &kernel, &judgement, &criteria, err)) &&
-              interestingness_test(&criteria, &scratch, &kernel, 1, true, &judgement, shows, err);
+              interestingness_confirm(&criteria, &scratch, &kernel, &judgement, shows, err);
     arena_free(&scratch);
     return ok;
 }
@@ -121,8 +121,8 @@ static bool reduce_from_optimised(Arena *arena, ReduceTask *task, Error *err) {
     bool shows = false;
     return interestingness_init(arena, &task->options, &so_far->kernel, &known, &criteria, err) &&
            (!interestingness_admits(&criteria, &start.kernel) ||
-            interestingness_test(&criteria, arena, &start.kernel, 1, true, &start.judgement, &shows,
-                                 err)) &&
+            interestingness_confirm(&criteria, arena, &start.kernel, &start.judgement, &shows,
+                                    err)) &&
            (!shows || try_from(arena, task, start, err));
 }
 

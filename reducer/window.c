@@ -46,6 +46,18 @@ static bool is_pure(const Graph *graph, uint32_t index) {
            TYPE_POINTER;
 }
 
+bool window_is_whole_kernel(const ReduceState *state) {
+    const Graph *graph = &state->graphs[state->entry];
+    uint32_t stores = 0;
+    for (uint32_t i = 0; i < graph->node_count; i++) {
+        const GraphNode *node = &graph->nodes[i];
+        stores += (node->effects & EFFECT_WRITES_MEMORY) != 0;
+        if (!node->instr->is_io && node->effects != EFFECT_LEAVES && !is_pure(graph, i))
+            return false;
+    }
+    return graph->block_count == 1 && stores == 1;
+}
+
 bool window_can_start(const ReduceState *state, uint32_t function, uint32_t node) {
     const Graph *graph = &state->graphs[function];
     if (!is_pure(graph, node))
@@ -224,7 +236,9 @@ static void gather_samples(Extraction *extraction, SampleList *groups) {
         start++;
     for (uint32_t i = 0; i < trace->count && tried < MOST_VALUES_TRIED; i++) {
         const TracedValue *traced = &trace->items[(start + i) % trace->count];
-        if (traced->id != root->instr->id || !traced->exact)
+        if (traced->id != root->instr->id || !traced->exact ||
+            (extraction->window->is_for_wrong_thread &&
+             traced->thread != extraction->state->wrong_thread))
             continue;
         tried++;
         Sample sample = take_sample(extraction, traced);
@@ -361,10 +375,25 @@ static bool extract_window(Extraction *extraction, Arena *arena, Kernel *kernel)
     return true;
 }
 
-bool window_extract(const ReduceState *state, const Window *window, Arena *arena, Kernel *kernel) {
+static Extraction start_extraction(const ReduceState *state, const Window *window) {
     const Graph *graph = &state->graphs[window->function];
     Extraction extraction = {state, window, graph, module_editor(graph->module)};
     extraction.is_inside = ARENA_ARRAY(&extraction.scratch, bool, graph->node_count);
+    return extraction;
+}
+
+IndexList window_nodes(const ReduceState *state, const Window *window, Arena *arena) {
+    Extraction extraction = start_extraction(state, window);
+    IndexList nodes = {0};
+    bool ok = choose_nodes(&extraction);
+    for (uint32_t i = 0; ok && i < extraction.nodes.count; i++)
+        LIST_PUSH(arena, &nodes, extraction.nodes.items[i]);
+    arena_free(&extraction.scratch);
+    return nodes;
+}
+
+bool window_extract(const ReduceState *state, const Window *window, Arena *arena, Kernel *kernel) {
+    Extraction extraction = start_extraction(state, window);
     bool ok = extract_window(&extraction, arena, kernel);
     arena_free(&extraction.scratch);
     return ok;

@@ -123,8 +123,8 @@ static bool run_batch(GuidedJob *guided, Error *err) {
     Arena scratch = {0};
     Batch batch = batch_create(&scratch, guided->batch.pairs.count);
     fill_batch(guided, &scratch, &batch);
-    bool ok = batch_judge(guided->ctx, &scratch, guided->judges, JUDGE_KEEP_CODE, &batch,
-                          &guided->stats, err);
+    bool ok = batch_judge(guided->ctx, &scratch, guided->judges,
+                          JUDGE_KEEP_CODE | JUDGE_KEEP_LISTING, &batch, &guided->stats, err);
     arena_free(&guided->batch.arena);
     guided->batch = (MutantBatch){0};
     guided->judged += batch.count;

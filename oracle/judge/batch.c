@@ -25,15 +25,20 @@ static bool judge_batch(const Batch *batch, TestCase *tests, uint32_t count, Err
 
 static Bytes print_batch(const Batch *batch, Arena *scratch, TestCase *tests, uint32_t count) {
     const Module **modules = ARENA_ARRAY(scratch, const Module *, count);
-    for (uint32_t i = 0; i < count; i++) {
-        modules[i] = tests[i].kernel->module;
+    uint32_t distinct = 0;
+    for (TestCase *test = tests; test < tests + count; test++) {
+        uint32_t i = 0;
+        while (i < distinct && modules[i] != test->kernel->module)
+            i++;
+        distinct += i == distinct;
+        modules[i] = test->kernel->module;
         assert(modules[i]->language == modules[0]->language);
-        tests[i].prefix = arena_printf(batch->arena, BATCH_PREFIX, i);
+        test->prefix = arena_printf(batch->arena, BATCH_PREFIX, i);
     }
     Text text = {0};
     PrintOptions options = judge_print_options(batch->judge);
     target_input_language(&batch->judge->target, modules[0]->language)
-        ->print_batch(modules, count, &options, &text);
+        ->print_batch(modules, distinct, &options, &text);
     return text_finish(&text, scratch);
 }
 
@@ -49,6 +54,13 @@ static uint32_t find_named_case(Arena *scratch, const Build *build, const TestCa
     return NO_INDEX;
 }
 
+static bool is_finished(const Batch *batch, const TestCase *judged, uint32_t count) {
+    for (uint32_t i = 0; (batch->flags & JUDGE_FIRST_FAILURE) && i < count; i++)
+        if (judged[i].judgement->verdict != VERDICT_AGREE)
+            return true;
+    return false;
+}
+
 /* Judges the case that the compiler named apart from the rest, or else each half apart. */
 static bool split(const Batch *batch, TestCase *tests, uint32_t count, uint32_t named, Error *err) {
     uint32_t first = count / 2;
@@ -59,7 +71,8 @@ static bool split(const Batch *batch, TestCase *tests, uint32_t count, uint32_t 
         first = 1;
     }
     return judge_batch(batch, tests, first, err) &&
-           judge_batch(batch, tests + first, count - first, err);
+           (is_finished(batch, tests, first) ||
+            judge_batch(batch, tests + first, count - first, err));
 }
 
 Verdict verdict_of_failed_build(const Build *build) {
@@ -72,9 +85,19 @@ Verdict verdict_of_failed_build(const Build *build) {
     return verdicts[build->status];
 }
 
-static void record_failed_build(const Batch *batch, const Build *build, Judgement *judgement) {
+/* As the compiler would have said it of the kernel alone. */
+static const char *without_prefix(Arena *arena, const char *message, const char *prefix) {
+    Text text = {0};
+    for (const char *at; *prefix && (at = strstr(message, prefix)); message = at + strlen(prefix))
+        text_append_bytes(&text, message, (size_t)(at - message));
+    text_append(&text, message);
+    return text_finish(&text, arena).data;
+}
+
+static void record_failed_build(const Batch *batch, const Build *build, const TestCase *test) {
+    Judgement *judgement = test->judgement;
     judgement->verdict = verdict_of_failed_build(build);
-    judgement->detail = arena_string(batch->arena, build->detail);
+    judgement->detail = without_prefix(batch->arena, build->detail, test->prefix);
     judgement->stage = batch->pipeline.stages[build->stage].compiler.kind->name;
     /* The compiler ran on this CPU, and nothing was emulated. */
     judgement->evidence = build->status == BUILD_REJECTED ? EVIDENCE_NONE : EVIDENCE_HARDWARE;
@@ -98,7 +121,7 @@ static CompiledCode keep_code(const Batch *batch, Bytes image, const TestCase *t
     const Judge *judge = batch->judge;
     CompiledCode code = {image, arena_printf(batch->arena, "%s%s", test->prefix,
                                              test->entries[test->judgement->launch])};
-    if (judge->runner == judge->target.kind->emulator) {
+    if ((batch->flags & JUDGE_KEEP_LISTING) && judge->runner == judge->target.kind->emulator) {
         Text text = {0};
         Error ignored;
         judge->runner->listing(judge->session, code.symbol, &text, &ignored);
@@ -156,10 +179,13 @@ static bool judge_batch(const Batch *batch, TestCase *tests, uint32_t count, Err
     bool ok = build_batch(&built, &scratch, tests, count, &build, err);
     bool must_split = ok && build.status != BUILD_OK && count > 1;
     uint32_t named = must_split ? find_named_case(&scratch, &build, tests, count) : NO_INDEX;
+    /* A compiler takes the functions in their order, so the one that it names is the first. */
+    if (named != NO_INDEX && (batch->flags & JUDGE_FIRST_FAILURE))
+        must_split = false;
     if (ok && build.status == BUILD_OK)
         ok = (batch->flags & JUDGE_BUILD_ONLY) || run_batch(&built, &build, tests, count, err);
     else if (ok && !must_split)
-        record_failed_build(batch, &build, tests->judgement);
+        record_failed_build(batch, &build, named == NO_INDEX ? tests : &tests[named]);
     arena_free(&scratch);
     return must_split ? split(batch, tests, count, named, err) : ok;
 }
@@ -172,7 +198,8 @@ bool cases_judge(Judge *judge, Arena *arena, TestCase *tests, uint32_t count, un
     if (!judge_pipeline(judge, arena, tests->kernel->module->language, &batch.pipeline, err))
         return false;
     pipeline_fit(arena, &batch.pipeline, tests->kernel->module);
-    for (uint32_t start = 0; start < count; start += MAX_BATCH)
+    for (uint32_t start = 0; start < count && !is_finished(&batch, tests, start);
+         start += MAX_BATCH)
         if (!judge_batch(&batch, tests + start, MIN_OF(count - start, MAX_BATCH), err))
             return false;
     for (TestCase *test = tests; test < tests + count; test++)

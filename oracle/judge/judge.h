@@ -47,12 +47,16 @@ typedef enum JudgeFlags {
     JUDGE_BUILD_ONLY = 1 << 6,
     /* Set Judgement.code for each kernel that ran. */
     JUDGE_KEEP_CODE = 1 << 7,
+    /* With JUDGE_BUILD_ONLY: stop at the first kernel that does not compile. All others agree. */
+    JUDGE_FIRST_FAILURE = 1 << 8,
+    /* With JUDGE_KEEP_CODE: its listing too, which may take a start of the disassembler. */
+    JUDGE_KEEP_LISTING = 1 << 9,
 } JudgeFlags;
 
 typedef struct CompiledCode {
     Bytes image;         /* shared by the kernels that were compiled together */
     const char *symbol;  /* the kernel's name in it */
-    const char *listing; /* of the kernel, if an emulator ran it; else NULL */
+    const char *listing; /* with JUDGE_KEEP_LISTING, if an emulator ran it; else NULL */
 } CompiledCode;
 
 typedef struct Judgement {

@@ -4,7 +4,7 @@
 #include "reducer/pass.h"
 
 static void propose_dce(UNUSED const ReduceState *state, ProposedEdits *out) {
-    propose(out, 0, 0, 0, DELAY_NONE);
+    propose(out, 0, 0, 0, DELAY_SHORT);
 }
 
 static bool remove_dead_code(UNUSED const ReduceState *state, UNUSED const Edit *edit,

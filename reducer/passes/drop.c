@@ -12,11 +12,11 @@ static bool only_overwrites(const Graph *graph, const GraphNode *node) {
     return true;
 }
 
-static void propose_drop(UNUSED const ReduceState *state, const Graph *graph, uint32_t index,
+static void propose_drop(const ReduceState *state, const Graph *graph, uint32_t index,
                          ProposedEdits *out) {
     const GraphNode *node = &graph->nodes[index];
     bool ends_block = node->effects & (EFFECT_BRANCHES | EFFECT_LEAVES);
-    if (ends_block && !instr_is_guarded(node->instr))
+    if (state->is_window || (ends_block && !instr_is_guarded(node->instr)))
         return;
     if (!graph_is_read(graph, index))
         propose(out, node->instr->id, EFFECTFUL, 0, DELAY_SHORT);

@@ -4,11 +4,25 @@
 
 enum { ONE_LANE, HALF_WIDTH, MOST_LANES = 8, NATURAL_BITS = 32 };
 
+/* A smaller window is for extraction to find. */
+static bool is_last_of_window(const ReduceState *state, const Graph *graph, uint32_t node) {
+    uint32_t result = graph->nodes[node].results.items[0]->index;
+    for (uint32_t reader = node + 1; reader < graph->node_count; reader++) {
+        LIST_EACH(source, &graph->nodes[reader].sources) {
+            if ((*source)->kind == OPERAND_VARIABLE && (*source)->index == result &&
+                !graph->nodes[reader].instr->is_io &&
+                window_can_start(state, graph->function, reader))
+                return false;
+        }
+    }
+    return true;
+}
+
 static void propose_narrowing(const ReduceState *state, const Graph *graph, uint32_t node,
                               ProposedEdits *out) {
     uint32_t id = graph->nodes[node].instr->id, lanes = 0, widest = 0;
     if (!reduce_state_is_small(state) || graph->nodes[node].instr->is_io ||
-        !window_can_start(state, graph->function, node))
+        !window_can_start(state, graph->function, node) || !is_last_of_window(state, graph, node))
         return;
     LIST_EACH(variable, &graph_function(graph)->variables) {
         const Type *type = module_editor(graph->module)->number_type(variable->type);

@@ -4,7 +4,7 @@
 static void propose_slices(const ReduceState *state, ProposedEdits *out) {
     for (Pruning pruning = 0; state->wrong_buffer != NO_BUFFER && pruning < PRUNING_COUNT;
          pruning++)
-        propose(out, 0, pruning, 0, DELAY_NONE);
+        propose(out, 0, pruning, 0, pruning == PRUNE_EFFECTS ? DELAY_NONE : DELAY_SHORT);
 }
 
 static bool slice(const ReduceState *state, const Edit *edit, Kernel *candidate,

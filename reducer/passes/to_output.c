@@ -3,26 +3,38 @@
 #include "reducer/params.h"
 #include "reducer/pass.h"
 
-enum { SPOTS_AT_FIRST = 8 };
+enum { SPOTS_AT_FIRST = 4 };
 
-/* A large kernel is tried at a few spots, and at twice as many with each delay. */
-static uint32_t delay_of(const Graph *graph, uint32_t node) {
-    uint32_t spacing = 1, delay = DELAY_SHORT;
-    while (spacing * SPOTS_AT_FIRST < graph->node_count)
+/* Many values are tried at a few spots, and at twice as many with each delay. */
+static uint32_t delay_of(uint32_t spot, uint32_t count) {
+    uint32_t spacing = 1, delay = 0;
+    while (spacing * SPOTS_AT_FIRST < count)
         spacing *= 2;
-    for (; node % spacing; spacing /= 2)
+    for (; spot % spacing; spacing /= 2)
         delay++;
     return delay;
 }
 
-static void propose_spots(const ReduceState *state, const Graph *graph, uint32_t node,
-                          ProposedEdits *out) {
-    uint32_t id = graph->nodes[node].instr->id;
-    if (state->verdict != VERDICT_MISCOMPILE || graph->function != state->entry ||
-        graph->nodes[node].instr->is_io || !node_has_traced_results(state, graph, node))
+static void propose_spots(const ReduceState *state, ProposedEdits *out) {
+    static const uint32_t delays[SUSPICION_COUNT] = {[SUSPICION_NONE] = DELAY_LONG + 1,
+                                                     [SUSPICION_LOW] = DELAY_LONG,
+                                                     [SUSPICION_HIGH] = DELAY_SHORT};
+    const Graph *graph = &state->graphs[state->entry];
+    /* In a window, extraction does the same. */
+    if (state->verdict != VERDICT_MISCOMPILE || state->is_window)
         return;
-    for (Pruning pruning = 0; pruning < PRUNING_COUNT; pruning++)
-        propose(out, id, pruning, 0, delay_of(graph, node) + pruning);
+    IndexList ids[SUSPICION_COUNT] = {0};
+    for (uint32_t node = 0; node < graph->node_count; node++)
+        if (!graph->nodes[node].instr->is_io && node_has_traced_results(state, graph, node))
+            LIST_PUSH(out->arena, &ids[state->suspicions[state->entry][node]],
+                      graph->nodes[node].instr->id);
+    for (Suspicion suspicion = 0; suspicion < SUSPICION_COUNT; suspicion++) {
+        uint32_t count = ids[suspicion].count;
+        for (uint32_t i = 0; i < count; i++)
+            for (Pruning pruning = 0; pruning < PRUNING_COUNT; pruning++)
+                propose(out, ids[suspicion].items[i], pruning, 0,
+                        delays[suspicion] + delay_of(count - 1 - i, count) + pruning);
+    }
 }
 
 static void leave_when_past(const Graph *graph, uint32_t block, Function *candidate,
@@ -51,21 +63,11 @@ static void leave_when_past(const Graph *graph, uint32_t block, Function *candid
 }
 
 static bool to_output(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at) {
-    Arena *arena = candidate->module->arena;
-    Launch *launch = candidate->launches.items;
-    OperandRefs results = instr_results(arena, cursor_instr(at));
-    Cursor after = cursor_after(at);
-    LIST_EACH(result, &results) {
-        const Type *type =
-            module_editor(at->module)
-                ->number_type(cursor_function(at)->variables.items[(*result)->index].type);
-        io_write_output(&after, launch, operand_variable((*result)->index, type));
-        LIST_PUSH(arena, &launch->args, io_output_arg(arena, type, launch_threads(launch)));
-    }
+    io_output_results(at, candidate->launches.items);
     if (!cursor_function(at)->results.count)
         leave_when_past(&state->graphs[at->function], at->block, cursor_function(at), at->module);
     prune_effects(state, candidate, (Pruning)edit->variant, false);
     return true;
 }
 
-const Pass to_output_pass = {PASS_ALONE, .propose_for = propose_spots, .apply = to_output};
+const Pass to_output_pass = {PASS_ALONE, .propose = propose_spots, .apply = to_output};

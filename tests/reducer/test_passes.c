@@ -253,6 +253,25 @@ TEST(narrowing_keeps_one_lane_or_half_the_width) {
     assert_contains(kernel_text(halves.items), "mul <2 x i32>");
 }
 
+static void assert_becomes(Kernel kernel, uint32_t variant, const char *plain) {
+    KernelList candidates = candidates_of(kernel, &plain_pass, variant);
+    REQUIRE(candidates.count == 1);
+    assert_contains(kernel_text(candidates.items), plain);
+}
+
+TEST(a_fused_instruction_becomes_one_that_it_contains) {
+    assert_becomes(ptx_kernel_around("mad24.hi.u32 %r0, %r1, 1, 5;"), 0, "mul.hi.u32 %r0, %r1, 1;");
+    assert_becomes(ptx_kernel_around("mad24.hi.u32 %r0, %r1, 1, 5;"), 1, "add.u32 %r0, %r1, 5;");
+    assert_becomes(ptx_kernel_around("mul24.lo.s32 %r0, %r1, 3;"), 0, "mul.lo.s32 %r0, %r1, 3;");
+    assert_becomes(parsed_kernel("; lanesmith: --block 1 --arg f32[2]=3,4\n"
+                                 "target triple = \"x86_64-unknown-linux-gnu\"\n"
+                                 "define void @k(ptr %p) {\n  %v = load <2 x float>, ptr %p\n"
+                                 "  %s = call nsz float @llvm.vector.reduce.fadd(float 1.0, "
+                                 "<2 x float> %v)\n"
+                                 "  store float %s, ptr %p\n  ret void\n}\n"),
+                   0, "fadd nsz float 0x3FF0000000000000, %port1");
+}
+
 int main(int argc, char **argv) {
     serve_if_executor(argc, argv);
     const struct CMUnitTest tests[] = {
@@ -265,6 +284,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(an_input_holds_what_each_thread_computed),
         cmocka_unit_test(a_window_leaves_its_loop_behind_with_a_launch_for_each_trip),
         cmocka_unit_test(narrowing_keeps_one_lane_or_half_the_width),
+        cmocka_unit_test(a_fused_instruction_becomes_one_that_it_contains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
