@@ -252,7 +252,7 @@ static void try_edits(Search *search, const Suspect *suspect) {
         try_other_width(search, suspect);
     if (suspect_is(suspect, "extractelement"))
         try_other_elements(search, suspect);
-    if (suspect_is(suspect, "llvm.amdgcn.mul.u24 llvm.amdgcn.mul.i24"))
+    if (suspect->type && suspect_is(suspect, "llvm.amdgcn.mul.u24 llvm.amdgcn.mul.i24"))
         try_whole_factors(search, suspect);
 }
 

@@ -45,5 +45,5 @@ const char *trait_name(Trait trait) {
                                         "junk",       "needs-lanes", "constant",   "store-missing",
                                         "stray-store"};
     _Static_assert(1 << COUNT_OF(names) == TRAITS_END, "a name for each trait");
-    return names[count_trailing_zeros(trait, COUNT_OF(names))];
+    return names[count_trailing_zeros(trait, COUNT_OF(names) - 1)];
 }

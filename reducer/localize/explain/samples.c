@@ -174,6 +174,10 @@ static bool add_sample(Sampler *sampler, const Launch *launch, bool is_fresh, bo
     sampler->attempts_left--;
     if (!sample_run(samples, sampler->arena, launch, &sample, is_usable, err))
         return false;
+    /* On hardware each of these costs a time limit or a fresh process. */
+    if ((sample.actual.status == RUN_HANG || sample.actual.status == RUN_FAULT) &&
+        judge_uses_hardware(samples->code.judge))
+        sampler->attempts_left = 0;
     sample.is_fresh = is_fresh;
     samples->wrong_count += sample.is_wrong;
     if (*is_usable)

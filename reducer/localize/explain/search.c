@@ -4,10 +4,6 @@
 
 enum {
     SEARCH_BUDGET = 1000 * 1000, /* in the reference's steps */
-    /* A value whose bits change this often from one to the next is no 0, 1, power or mask. */
-    TELLING_TRANSITIONS = 4,
-    TELLING_SAMPLES = 16,
-    SHORT_KERNEL = 16, /* suspects */
     ENOUGH_MATCHES = 8,
 };
 
@@ -19,10 +15,6 @@ typedef struct TrialRun {
     uint64_t hash;
     bool is_telling;
 } TrialRun;
-
-static bool is_telling(uint64_t bits, unsigned width) {
-    return count_ones((bits ^ bits >> 1) & low_mask(width - 1)) >= TELLING_TRANSITIONS;
-}
 
 static bool alter(void *context, const Observation *observation, Uint128 *bits) {
     TrialRun *run = context;
@@ -47,7 +39,7 @@ static void observe(void *context, const Observation *observation) {
     if (observation->instr->id != run->trial->suspect->instr->id)
         return;
     run->hash = sample_hash_result(run->hash, observation);
-    run->is_telling |= observation->exact && is_telling((uint64_t)observation->bits, 64);
+    run->is_telling |= observation->exact && bits_are_telling((uint64_t)observation->bits, 64);
 }
 
 /* An edit that leaves a wrong element open explains nothing, unless that freedom is the claim. */
@@ -115,99 +107,6 @@ static Fit fit_despite(const Samples *samples, const Sample *unexplained, const 
     return FIT_SOME_PATHS;
 }
 
-static uint64_t bits_at(const Sample *sample, const Outcome *outcome, OutputPosition at) {
-    return output_bits(&sample->launch, outcome, at);
-}
-
-/* Whether the code gives a value that an edit could hardly hit by accident. */
-static bool has_telling_value(const Samples *samples) {
-    LIST_EACH(sample, &samples->list) {
-        if (!sample->is_wrong)
-            continue;
-        OutputPosition at = sample->first_wrong;
-        unsigned width = output_element_bits(&sample->launch, &sample->expected, at.argument);
-        uint64_t wrong = bits_at(sample, &sample->actual, at);
-        if (is_telling(wrong, width) &&
-            is_telling(wrong ^ bits_at(sample, &sample->expected, at), width))
-            return true;
-    }
-    return false;
-}
-
-static bool result_varies(const Samples *samples) {
-    const Sample *first = samples->list.items;
-    OutputPosition at = first->first_wrong;
-    LIST_EACH(sample, &samples->list) {
-        if (bits_at(sample, &sample->expected, at) != bits_at(first, &first->expected, at) ||
-            bits_at(sample, &sample->actual, at) != bits_at(first, &first->actual, at))
-            return true;
-    }
-    return false;
-}
-
-/* Among such edits, some will give almost any function whose result is one bit. */
-static bool is_arbitrary(MistakeKind mistake) {
-    return mistake == MISTAKE_OTHER_OPCODE || mistake == MISTAKE_OTHER_MODIFIER ||
-           mistake == MISTAKE_OPERANDS_SWAPPED || mistake == MISTAKE_NEGATED ||
-           mistake == MISTAKE_INVERTED;
-}
-
-/* Hundreds of edits are tried, so some would give one plain value, such as 0, by chance. */
-static bool is_beyond_chance(const Samples *samples, const Match *match) {
-    const Suspects *suspects = samples->suspects;
-    MistakeKind mistake = match->claim.mistake;
-    bool has_many_samples = samples->list.count >= TELLING_SAMPLES;
-    if (mistake == MISTAKE_CARRY_FIXED)
-        return has_many_samples &&
-               (samples_vary_before(samples, match->suspect) || result_varies(samples));
-    /* If its right result is constant too, and only feeds other work, many constants would do. */
-    if (mistake == MISTAKE_CONSTANT_RESULT)
-        return has_many_samples && !match->overreaches &&
-               (samples_vary_at(samples, match->suspect->instr->id) || !result_varies(samples));
-    if (mistake == MISTAKE_FUSED && !match->is_bounded)
-        return false;
-    bool is_reached = samples_reach(samples, match->suspect);
-    if (is_reached && samples_have_several_wrong_values(samples))
-        return true;
-    if (match->fit == FIT_SOME_PATHS)
-        return false;
-    /* A long kernel makes an intricate value even of one wrong bit. */
-    if (match->is_telling && has_telling_value(samples) && suspects->list.count <= SHORT_KERNEL)
-        return true;
-    /* Past a branch, the other samples may all have gone another way. */
-    return is_reached && has_many_samples && !suspects->has_branches && !is_arbitrary(mistake) &&
-           (mistake == MISTAKE_MINUS_ZERO_LOST || result_varies(samples));
-}
-
-enum { RANK_KEYS = 7 };
-
-/* The lower, the better. An edit that changes more than it must comes after one that does not, and
- * what computes comes before what only carries a value. Then a producer comes before its consumer;
- * but a constant implies constants after it, so the last operation that combines values is taken.
- */
-static void rank(const Match *match, uint32_t keys[RANK_KEYS]) {
-    const Suspect *suspect = match->suspect;
-    bool is_constant = match->claim.mistake == MISTAKE_CONSTANT_RESULT;
-    bool combines = suspect->sources.count > 1;
-    *keys++ = match->may_be_chance;
-    *keys++ = match->fit;
-    *keys++ = match->claim.mistake;
-    *keys++ = match->overreaches;
-    *keys++ = suspect->role;
-    *keys++ = is_constant && !combines;
-    *keys = is_constant && combines ? ~suspect->instr->id : suspect->instr->id;
-}
-
-static bool is_better(const Match *a, const Match *b) {
-    uint32_t ours[RANK_KEYS], theirs[RANK_KEYS];
-    rank(a, ours);
-    rank(b, theirs);
-    size_t i = 0;
-    while (i + 1 < RANK_KEYS && ours[i] == theirs[i])
-        i++;
-    return ours[i] < theirs[i];
-}
-
 bool search_is_spent(const Search *search) {
     return search->spent > SEARCH_BUDGET;
 }
@@ -245,9 +144,9 @@ void trial_finish(Trial *trial, Search *search, Claim claim) {
     arena_free(&trial->arena);
     if (match.fit == FIT_NONE)
         return;
-    match.may_be_chance = !is_beyond_chance(samples, &match);
+    match.may_be_chance = !match_is_beyond_chance(&match, samples);
     uint32_t place = search->matches.count;
-    while (place && is_better(&match, &search->matches.items[place - 1]))
+    while (place && match_is_better(&match, &search->matches.items[place - 1]))
         place--;
     LIST_INSERT(search->arena, &search->matches, place, match);
 }

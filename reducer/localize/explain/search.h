@@ -3,37 +3,7 @@
  * has spent its budget, no trial matches. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_EXPLAIN_SEARCH_H
 #define LANESMITH_REDUCER_LOCALIZE_EXPLAIN_SEARCH_H
-#include "reducer/localize/explain/mistake.h"
-#include "reducer/localize/explain/samples.h"
-
-/* What an edit stands for. Its strings last as long as the search's arena. */
-typedef struct Claim {
-    MistakeKind mistake;
-    const char *detail;
-    const char *predicate;         /* follows the instruction's name: "loses its .sat" */
-    const SuspectSource *constant; /* the one to mention, if not just any; or NULL */
-    bool needs_no_neighbour;       /* the title names no other instruction */
-} Claim;
-
-/* Best first. */
-typedef enum Fit {
-    FIT_ALL,
-    FIT_WITHOUT_NANS, /* all samples that have no NaN, for which the code has another fault */
-    FIT_SOME_PATHS,   /* all samples but those on paths where the code is always right */
-    FIT_NONE,
-} Fit;
-
-typedef struct Match {
-    const Suspect *suspect;
-    Claim claim;
-    Fit fit;
-    bool may_be_chance;
-    bool is_bounded;  /* under the edit, some wrong value lies within bounds */
-    bool is_telling;  /* in a wrong sample, it gives the suspect a result that is not plain */
-    bool overreaches; /* it changes the suspect's result in a sample that the code gets right */
-} Match;
-
-typedef LIST(Match) MatchList;
+#include "reducer/localize/explain/match.h"
 
 struct Search {
     Arena *arena;

@@ -132,7 +132,8 @@ static Rarity rarity_of(const Suspects *suspects, const Suspect *suspect) {
 
 /* Those that have all of `effects`. */
 static Operations list_operations(Arena *arena, const Suspects *suspects, Effects effects) {
-    Operations operations = {0};
+    Operations operations = {ARENA_ARRAY(arena, Operation, suspects->list.count), 0,
+                             suspects->list.count};
     Map by_name = {0};
     LIST_EACH(suspect, &suspects->list) {
         Operation found = {suspect, name_of(arena, suspects, suspect),

@@ -1,7 +1,7 @@
 /* title.h: one line that says what goes wrong, without the compiler's name. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_EXPLAIN_TITLE_H
 #define LANESMITH_REDUCER_LOCALIZE_EXPLAIN_TITLE_H
-#include "reducer/localize/explain/search.h"
+#include "reducer/localize/explain/match.h"
 
 /* "max.f32 with 0.0 is dropped after cvt.sat.s32.u32" */
 const char *title_of_match(Arena *arena, const Suspects *suspects, const Match *match);
