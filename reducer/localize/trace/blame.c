@@ -101,10 +101,11 @@ static Blame blame_stored_word(const Search *search) {
 static bool find_repair(Search *search, RepairSearch how, uint32_t latest, Blame *blame) {
     for (uint32_t node = search->count; node-- > latest;) {
         Repair repair;
-        if (!search->is_suspect[node])
-            continue;
+        /* One lane's value may make a later node look right, so this is tried beyond the suspects.
+         */
         bool is_uniform = repair_by_own_lane(&search->repairer, node, &repair);
-        if (is_uniform || repair_by_source(&search->repairer, node, how, &repair)) {
+        if (is_uniform ||
+            (search->is_suspect[node] && repair_by_source(&search->repairer, node, how, &repair))) {
             *blame = blame_writer(search, is_uniform ? WRONG_UNIFORM : WRONG_COMPUTED, repair);
             return true;
         }
@@ -146,7 +147,7 @@ static bool blame_branch(Search *search, Blame *blame) {
     LIST_EACH(input, &search->nodes[FLOW_PATH].inputs) {
         if (!search->is_suspect[input->node] &&
             repair_by_inverting(&search->repairer, input->node, &repair)) {
-            *blame = (Blame){WRONG_CONTROL, input->reader, repair, true};
+            *blame = (Blame){WRONG_CONTROL, input->reader, repair, true, .is_operand = true};
             return true;
         }
     }
@@ -160,7 +161,7 @@ static bool blame_dropped_operation(Search *search, Blame *blame) {
     LIST_EACH(input, &search->nodes[blame->repair.node].inputs) {
         if (!input->is_address && repairer_right_bits(repairer, input->node) &&
             repair_by_source(repairer, input->node, REPAIR_DROPPED, &repair)) {
-            *blame = (Blame){WRONG_PASSED_THROUGH, input->reader, repair, true};
+            *blame = (Blame){WRONG_COMPUTED, input->reader, repair, true, .is_operand = true};
             return true;
         }
     }
@@ -179,6 +180,7 @@ static Blame blame_right_value(Search *search, Blame blame) {
             return blame;
     }
     blame.kind = WRONG_PASSED_THROUGH;
+    blame.is_operand = true;
     blame.step = search->nodes[FLOW_OUTPUT].step;
     return blame;
 }
@@ -232,10 +234,9 @@ static Blame blame_values(Search *search) {
     if (blame.repair.node == FLOW_OUTPUT)
         return refine(search, blame, false);
     skip_copies(search, &blame);
-    if (!flow_register(&search->nodes[blame.repair.node]).is_boolean)
-        return refine(search, blame, is_proven);
-    blame_dropped_operation(search, &blame);
-    return blame;
+    return flow_register(&search->nodes[blame.repair.node]).is_boolean
+               ? blame
+               : refine(search, blame, is_proven);
 }
 
 Blame blame_find(TraceSamples *samples) {

@@ -10,8 +10,9 @@
 typedef struct Blame {
     WrongKind kind;
     const TraceStep *step; /* NULL if it cannot be told */
-    Repair repair;         /* its node has the wrong value; the step writes that, or reads it */
+    Repair repair;         /* its node has the wrong value */
     bool has_right_value;
+    bool is_operand; /* the step reads that node; else it writes it */
 } Blame;
 
 /* Takes more samples as it needs them. */

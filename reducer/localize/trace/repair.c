@@ -1,5 +1,6 @@
 #include "reducer/localize/trace/repair.h"
 
+#include "core/program/edit.h"
 #include "runners/emulators/common/lanes.h"
 
 enum {
@@ -132,7 +133,7 @@ static const NodeFacts *facts_of(Repairer *repairer, uint32_t index) {
                 continue;
             facts->held = facts->held ? facts->held : word;
             if (irregularity(repairer, index, each) >= LEAST_IRREGULARITY)
-                facts->right_bits |= covered_bits(each);
+                facts->right_bits |= word->width == 1 ? UINT32_MAX : own_bits(each);
         }
     }
     return facts;
@@ -279,8 +280,19 @@ static bool is_trivial(const Repairer *repairer, uint32_t index, Candidate candi
     uint32_t bits = 0;
     source_word_bits(&repairer->sources, candidate.word, 0,
                      node->step->id.first_thread + flow_lane(node), &bits);
-    return (bits <= 1 || bits == low_mask(candidate.word->width)) &&
+    const Instr *instr = candidate.word->instr;
+    bool is_literal = instr && module_editor(&repairer->samples->emulation->module)->is_copy(instr);
+    return (is_literal || bits <= 1 || bits == low_mask(candidate.word->width)) &&
            irregularity(repairer, index, candidate) < WORD_BITS;
+}
+
+/* A comparison keeps one bit of it, which many a source word gets right by chance. */
+static bool is_only_tested(const Repairer *repairer, const FlowNode *node) {
+    LIST_EACH(consumer, &node->consumers) {
+        if (*consumer < FLOW_FIRST_VALUE || !flow_register(node_at(repairer, *consumer)).is_boolean)
+            return false;
+    }
+    return !flow_register(node).is_boolean;
 }
 
 static bool is_sought(Repairer *repairer, uint32_t index, RepairSearch search, Candidate candidate,
@@ -289,18 +301,22 @@ static bool is_sought(Repairer *repairer, uint32_t index, RepairSearch search, C
     const NodeFacts *facts = facts_of(repairer, index);
     if (!changed_bits || (bool)(changed_bits & facts->right_bits) != (search == REPAIR_DROPPED))
         return false;
-    if (flow_is_constant(node) && facts->held)
+    /* An earlier word would undo an operation that the node does rightly. */
+    if (facts->held &&
+        (flow_is_constant(node) || (facts->right_bits && candidate.word < facts->held)))
         return false;
-    /* Numbers such as 0 and 1 repair much by chance, so they count only in place of a constant. */
+    /* 0, 1 and the like repair much by chance, so they count only in place of a constant. */
     if (!flow_is_constant(node) && !flow_register(node).is_boolean &&
         is_trivial(repairer, index, candidate))
         return false;
-    if (search == REPAIR_ANY)
-        return true;
     Agreement agreement = agreement_of(repairer, index, candidate);
-    /* If the output is right although the operation matters, a consumer does it. */
-    return search == REPAIR_DROPPED ? candidate.word > facts->held && !agreement.missed
-                                    : agreement.held > agreement.missed;
+    if (search == REPAIR_DROPPED && candidate.word == facts->held)
+        return false;
+    /* If the output is often right with what the node holds now, a consumer makes up for it. */
+    if (facts->right_bits && agreement.missed * SAMPLES_PER_MISS >= repairer->samples->count)
+        return false;
+    return (search != REPAIR_LIKELY && !is_only_tested(repairer, node)) ||
+           agreement.held > agreement.missed;
 }
 
 /* Whether a candidate that repairs does so by its bits. Of one that never varies, each byte must
@@ -370,6 +386,7 @@ static bool patch_with_own_lane(Repairer *repairer, uint32_t index, uint32_t sam
 bool repair_by_own_lane(Repairer *repairer, uint32_t index, Repair *repair) {
     const FlowNode *node = node_at(repairer, index);
     if (!node->step->instruction->picks_lane || !node->inputs.count ||
+        repairer_right_bits(repairer, index) == UINT32_MAX ||
         !repairs(repairer, index, patch_with_own_lane, NULL))
         return false;
     *repair = (Repair){index, .mask = UINT32_MAX};

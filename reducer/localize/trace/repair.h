@@ -33,7 +33,7 @@ typedef enum RepairSearch {
     REPAIR_DROPPED, /* of bits that are right as they are, by a later source word */
 } RepairSearch;
 
-/* The node's bits that are right; all of them, for a boolean that is. */
+/* The node's bits that are right, without those that extend a narrow number; all, for a boolean. */
 uint32_t repairer_right_bits(Repairer *repairer, uint32_t node);
 /* Whether any sample gives the node another value than the first. */
 bool repairer_varies(Repairer *repairer, uint32_t node);

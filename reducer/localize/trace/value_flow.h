@@ -49,11 +49,12 @@ static inline uint32_t flow_lane(const FlowNode *node) {
     return count_trailing_zeros(node->lanes, 0);
 }
 
-/* Whether its instruction holds its value. */
+/* Whether it is a constant that is only moved into a register, or stored. */
 static inline bool flow_is_constant(const FlowNode *node) {
     const TraceInstruction *instruction = node->step->instruction;
-    bool loads = node->step->access_count && instruction->writes.count;
-    return !instruction->reads.count && !instruction->reads_input && !loads;
+    bool stores = !instruction->writes.count;
+    return (instruction->is_move || stores) && !instruction->reads.count &&
+           !instruction->reads_input;
 }
 
 /* The node's register in each lane, in a run on any inputs. NULL if that run did not write it. */

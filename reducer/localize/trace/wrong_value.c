@@ -18,27 +18,24 @@ static const char *value_text(Arena *arena, const WrongValue *wrong, uint32_t va
 }
 
 const char *wrong_value_describe(Arena *arena, const WrongValue *wrong) {
-    static const struct {
-        const char *alone, *before_value, *before_right_value;
-    } phrases[] = {
-        [WRONG_COMPUTED] = {"stores what it should not", "gives", " in place of"},
-        [WRONG_CONSTANT] = {"stores a wrong constant", "gives the constant", " in place of"},
-        [WRONG_PASSED_THROUGH] = {"takes an earlier value", "takes the earlier value",
-                                  " in place of"},
-        [WRONG_UNWRITTEN] = {"reads what nothing has written"},
-        [WRONG_UNIFORM] = {"takes one lane's value for all", "gives all lanes",
-                           ", where this one has"},
-        [WRONG_CONTROL] = {"sends this thread the wrong way"},
-    };
     assert(wrong->first != NO_INDEX && wrong->kind != WRONG_UNKNOWN);
-    if (!wrong->has_value || !phrases[wrong->kind].before_value)
-        return phrases[wrong->kind].alone;
-    const char *start = arena_printf(arena, "%s %s", phrases[wrong->kind].before_value,
-                                     value_text(arena, wrong, wrong->value));
-    return wrong->has_right_value
-               ? arena_printf(arena, "%s%s %s", start, phrases[wrong->kind].before_right_value,
-                              value_text(arena, wrong, wrong->right_value))
-               : arena_printf(arena, "%s wrongly", start);
+    if (wrong->kind == WRONG_UNWRITTEN)
+        return "reads what nothing has written";
+    if (wrong->kind == WRONG_CONTROL)
+        return "sends this thread the wrong way";
+    if (!wrong->has_value)
+        return wrong->kind == WRONG_CONSTANT ? "stores a wrong constant"
+                                             : "stores what it should not";
+    const char *verb = wrong->is_operand               ? "takes the earlier value"
+                       : wrong->kind == WRONG_CONSTANT ? "gives the constant"
+                       : wrong->kind == WRONG_UNIFORM  ? "gives all lanes"
+                                                       : "gives";
+    const char *value = value_text(arena, wrong, wrong->value);
+    if (!wrong->has_right_value)
+        return arena_printf(arena, "%s %s, which is wrong", verb, value);
+    return arena_printf(arena, "%s %s%s %s", verb, value,
+                        wrong->kind == WRONG_UNIFORM ? ", where this one has" : " in place of",
+                        value_text(arena, wrong, wrong->right_value));
 }
 
 /* The nodes that carry the wrong value on, where that goes into an address or a condition. */
@@ -124,6 +121,7 @@ static void describe(Arena *arena, const TraceSamples *samples, const Blame *bla
     if (!wrong->has_value)
         return;
     wrong->value = node->step->values[node->write][flow_lane(node)];
+    wrong->is_operand = blame->is_operand;
     wrong->is_boolean = flow_register(node).is_boolean;
     wrong->has_right_value = blame->has_right_value;
     wrong->right_value = blame->repair.value;

@@ -21,7 +21,7 @@ typedef enum WrongKind {
     WRONG_UNKNOWN,
     WRONG_COMPUTED,       /* it makes a wrong value from right ones */
     WRONG_CONSTANT,       /* it is a constant that the compiler folded wrongly */
-    WRONG_PASSED_THROUGH, /* it takes a right earlier value, since an operation was dropped */
+    WRONG_PASSED_THROUGH, /* it stores a right earlier value, since an operation was dropped */
     WRONG_UNWRITTEN,      /* it reads a register or memory that nothing wrote */
     WRONG_UNIFORM,        /* it puts a value that differs between lanes in a uniform register */
     WRONG_CONTROL,        /* it sends a branch, a guard or the exec mask the wrong way */
@@ -35,8 +35,8 @@ typedef struct WrongValue {
     WrongKind kind;  /* without `first`, unknown; or control, if a store is missing */
     uint32_t thread; /* that has the wrong output */
     bool is_missing; /* nothing stored it, so the slice has the conditions of that thread */
-    /* The wrong word or boolean that `first` gives, or that it takes if that is passed through. */
-    bool has_value, has_right_value, is_boolean;
+    /* The wrong word or boolean that `first` gives, or with `is_operand` that it takes. */
+    bool has_value, has_right_value, is_boolean, is_operand;
     uint32_t value, right_value;
     const Instr *source; /* the kernel's instruction that gives `right_value`, or NULL */
 } WrongValue;

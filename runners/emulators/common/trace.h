@@ -32,7 +32,7 @@ typedef struct TraceInstruction {
     TraceRegisterList addresses;     /* read only to choose a place in memory */
     TraceRegisterList conditions;    /* they decide whether it acts, or where it jumps */
     bool reads_input;                /* a kernel parameter, or a special register */
-    bool is_move;                    /* it only copies */
+    bool is_move;                    /* it only copies, or is a usual way to load a constant */
     bool crosses_lanes;              /* a lane's result may depend on any active lane */
     bool picks_lane;                 /* all lanes get the value that the first one has */
 } TraceInstruction;

@@ -127,9 +127,12 @@ static void describe(void *context, Arena *arena, TraceInstruction *instruction)
                          "*permute* ds_swizzle* v_permlane* v_mfma* v_smfmac* *_tr_*");
     instruction->picks_lane = string_equal(instruction->opcode, "v_readfirstlane_b32");
     add_modifiers(arena, &statement, instruction);
-    instruction->is_move = !instruction->modifiers.count &&
-                           assembly_matches(instruction->opcode, "s_mov_* v_mov_* v_accvgpr_*");
     add_uses(arena, executed, instruction);
+    instruction->is_move =
+        !instruction->modifiers.count &&
+        (assembly_matches(instruction->opcode, "s_mov_* s_movk_* v_mov_* v_accvgpr_*") ||
+         (!instruction->reads.count &&
+          assembly_matches(instruction->opcode, "s_brev_* v_bfrev_* s_not_* v_not_*")));
 }
 
 static uint32_t read_register(void *context, TraceRegister from, uint32_t lane) {

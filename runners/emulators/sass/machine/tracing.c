@@ -88,10 +88,13 @@ static void describe(void *context, Arena *arena, TraceInstruction *instruction)
         assembly_matches(instruction->opcode, "SHFL VOTE* MATCH *REDUX *MMA MOVM LDSM STSM BAR");
     instruction->picks_lane = string_equal(instruction->opcode, "R2UR");
     add_modifiers(arena, decoded, &line, instruction);
-    instruction->is_move = assembly_matches(opcode, "MOV MOV.64 IMAD.MOV.U32");
+
     /* One that is not modelled gets this far where its guard holds in no lane. */
     if (decoded->opcode)
         add_uses(arena, decoded, instruction);
+    instruction->is_move = assembly_matches(opcode, "MOV MOV.64 IMAD.MOV.U32") ||
+                           (!instruction->reads.count &&
+                            assembly_matches(opcode, "HFMA2 HFMA2.MMA IMAD.MOV CS2R PLOP3.LUT"));
 }
 
 static uint32_t read_register(void *context, TraceRegister from, uint32_t lane) {
