@@ -14,7 +14,7 @@ fuzz_ptx := core/kernel_file/decode.c core/program/program.c core/ptx/reader/*.c
   core/ptx/table.c core/ptx/suffix.c core/ptx/operand.c core/ptx/selector.c core/ptx/naming.c
 fuzz_launch := core/program/launch*.c core/program/arg_text.c core/program/arch.c runners/target.c
 fuzz_npy := core/program/npy.c
-fuzz_listing := runners/machine/listing/*.c reducer/localize/bisect/slice.c \
+fuzz_listing := runners/machine/listing/*.c reducer/localize/bisect/static_slice.c \
   $(addprefix runners/emulators/,*/assembly.c sass/decode/*.c amdgpu/ops/vector_modifiers.c) \
   $(addprefix runners/emulators/amdgpu/decode/,decoder.c syntax.c uses.c)
 fuzz_binary := $(addprefix runners/machine/,fatbin.c cubin_facts.c elf.c) core/kernel_file/ptx_link.c \
