@@ -56,7 +56,7 @@ static void add_element(Collector *collector, WordId id, const Type *type, uint3
     for (id.word = 0; id.word * WORD_BITS < width; id.word++)
         add_bits(collector, id, MIN_OF(width - id.word * WORD_BITS, WORD_BITS), column,
                  (uint32_t)(bits >> id.word * WORD_BITS), is_exact);
-    if (type_lanes(type) == 1 || width >= WORD_BITS || WORD_BITS % width)
+    if (type_lanes(type) == 1 || !width || width >= WORD_BITS || WORD_BITS % width)
         return;
     unsigned start = id.element * width;
     id.element = start / WORD_BITS;

@@ -1,7 +1,7 @@
 /* wrong_value.h: the machine instructions that feed a miscompiled kernel's first wrong output, and
  * the first of them whose value is wrong. The emulator finds them, also for a judge on a GPU.
- * Beside any compilation, it costs some milliseconds for a reduced kernel, and a fraction of a
- * second at most. It replaces the judge's loaded image. */
+ * Beside any compilation, it costs some milliseconds for a reduced kernel. For a large one it is a
+ * fraction of a second, or three runs of the launch. It replaces the judge's loaded image. */
 #ifndef LANESMITH_REDUCER_LOCALIZE_TRACE_WRONG_VALUE_H
 #define LANESMITH_REDUCER_LOCALIZE_TRACE_WRONG_VALUE_H
 #include "oracle/judge/judge.h"
