@@ -121,6 +121,9 @@ static bool report_bug(Arena *arena, JudgePool *pool, const char *path,
     Bytes markdown = markdown_report(&found.bug, arena, &localization, &reproducer);
     if (!saves)
         return fputs(markdown.data, stdout) >= 0;
+    if (!reproducer_write_test(&found.bug, arena, &localization, &reproducer, err))
+        return false;
+    report_add_reproducer(arena, &reproducer, &file);
     if (!output_file_save(&file, markdown, err))
         return false;
     puts(file.path);

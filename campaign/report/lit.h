@@ -1,10 +1,13 @@
 /* lit.h: a test for LLVM's suite, which fails for as long as the bug is there.
- * Right code cannot be foretold, so it looks for the wrong code: any change makes it pass. */
+ * Right code cannot be foretold, so it rules out the wrong instruction. The check is tried on
+ * builds that only rearrange the code, and on those that are right. */
 #ifndef LANESMITH_CAMPAIGN_REPORT_LIT_H
 #define LANESMITH_CAMPAIGN_REPORT_LIT_H
-#include "reducer/localize/bug.h"
+#include "reducer/localize/bisect/localize.h"
 
-/* Appends nothing unless the bug can be LLVM's. */
-bool lit_test_print(const Bug *bug, Text *out, Error *err);
+/* Whether the bug can be LLVM's. */
+bool lit_test_applies(const Bug *bug);
+/* Costs ten to thirty runs of the stage at fault. */
+bool lit_test_print(const Bug *bug, const Localization *localization, Text *out, Error *err);
 
 #endif

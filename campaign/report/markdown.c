@@ -7,10 +7,12 @@
 #include "campaign/report/quote.h"
 #include "core/base/version.h"
 #include "core/ir/ir.h"
+#include "core/kernel_file/comments.h"
 #include "core/program/cxx_name.h"
 #include "core/program/launch_flags.h"
 #include "oracle/judge/outputs.h"
 #include "oracle/reach/classify.h"
+#include "runners/compilers/ptxas.h"
 
 enum { MOST_ROWS = 16, MOST_MESSAGE_BYTES = 4000, MOST_LAUNCH_BYTES = 2000 };
 
@@ -124,6 +126,38 @@ static void write_summary(Page *page) {
     text_append_char(&page->text, '\n');
 }
 
+/* The launch line and the checksums mean nothing to a maintainer. */
+static const char *without_own_comments(Arena *arena, const char *source) {
+    Text text = {0};
+    for (char *rest = arena_string(arena, source); rest && *rest;) {
+        const char *line = strsep(&rest, "\n");
+        bool is_own = (*line == ';' || string_starts_with(line, "//")) && strstr(line, "lanesmith");
+        if (!is_own && (*line || text.size))
+            text_printf(&text, "%s\n", line);
+    }
+    return text_finish(&text, arena).data;
+}
+
+/* Whoever mends ptxas starts from PTX, and may not have the front end that wrote it. */
+static void write_ptxas_input(Page *page) {
+    const Bug *bug = page->bug;
+    if (!bug_stage(bug) || bug_stage(bug)->compiler.kind != &ptxas_kind || bug->stage == 0)
+        return;
+    Text text = {0};
+    const char *ptx = source_without_comments(page->arena, bug_stage_input(bug, bug->stage).data);
+    for (char *rest = arena_string(page->arena, ptx); rest;) {
+        const char *line = strsep(&rest, "\n");
+        int length = (int)strlen(line);
+        while (length && isspace((unsigned char)line[length - 1]))
+            length--;
+        if (length)
+            text_printf(&text, "%.*s\n", length, line);
+    }
+    text_printf(&page->text, "## The PTX that ptxas gets\n\n");
+    quote_block(&page->text, "ptx", text_string(&text));
+    text_free(&text);
+}
+
 static void write_kernel(Page *page) {
     const Bug *bug = page->bug;
     text_append(&page->text, "## Kernel\n\n");
@@ -131,7 +165,7 @@ static void write_kernel(Page *page) {
                 bug_starts_from_cxx(bug)                       ? "cpp"
                 : bug->kernel.module->language == &ir_language ? "llvm"
                                                                : "ptx",
-                bug->source.data);
+                without_own_comments(page->arena, bug->source.data));
     if (!verdict_blames_code(bug->judgement.verdict))
         return;
     Text launch = {0};
@@ -297,6 +331,7 @@ Bytes markdown_report(const Bug *bug, Arena *arena, const Localization *localiza
     write_title(&page);
     write_summary(&page);
     write_kernel(&page);
+    write_ptxas_input(&page);
     write_values(&page);
     write_commands(&page, reproducer);
     write_culprit(&page);

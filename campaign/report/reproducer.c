@@ -316,11 +316,20 @@ bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproduce
         &writer, "run.sh", "these commands",
         bytes_of_string(arena_printf(arena, "#!/bin/sh\nset -e\ncd -- \"$(dirname -- \"$0\")\"\n%s",
                                      reproducer->commands)));
+    if (lit_test_applies(bug))
+        add_file(&writer, "test.ll",
+                 "a lit test of the stage at fault, which fails until it is mended",
+                 bytes_of_string(""));
+    return true;
+}
+
+bool reproducer_write_test(const Bug *bug, Arena *arena, const Localization *localization,
+                           Reproducer *reproducer, Error *err) {
+    if (!lit_test_applies(bug))
+        return true;
     Text text = {0};
-    bool ok = lit_test_print(bug, &text, err);
-    Bytes test = text_finish(&text, arena);
-    if (test.size)
-        add_file(&writer, "test.ll", "a lit test that fails while the fault is there", test);
+    bool ok = lit_test_print(bug, localization, &text, err);
+    reproducer->files.items[reproducer->files.count - 1].contents = text_finish(&text, arena);
     return ok;
 }
 
@@ -341,6 +350,7 @@ static const char *beside(Arena *arena, const char *path, const char *name) {
 }
 
 void report_add_reproducer(Arena *arena, const Reproducer *reproducer, OutputFile *report) {
+    report->companions.count = 0;
     LIST_EACH(file, &reproducer->files) {
         LIST_PUSH(arena, &report->companions,
                   (Companion){beside(arena, report->path, file->name), file->contents});

@@ -2,7 +2,7 @@
 #ifndef LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
 #define LANESMITH_CAMPAIGN_REPORT_REPRODUCER_H
 #include "core/base/output_file.h"
-#include "reducer/localize/bug.h"
+#include "reducer/localize/bisect/localize.h"
 
 typedef struct ReportFile {
     const char *name;
@@ -20,6 +20,9 @@ typedef struct Reproducer {
  * Fails if load_time_check does. */
 bool reproducer_create(const Bug *bug, Arena *arena, const char *stem, Reproducer *reproducer,
                        Error *err);
+/* Fills in the lit test, which until then is an empty file. */
+bool reproducer_write_test(const Bug *bug, Arena *arena, const Localization *localization,
+                           Reproducer *reproducer, Error *err);
 /* The function that the bug's launch starts. */
 const char *reproducer_kernel_name(const Bug *bug);
 /* Makes the reproducer's files, and those that its commands write, the report's companions. */
