@@ -30,7 +30,8 @@ const char *crash_signature(Arena *arena, const char *detail) {
         size_t length = word_length(c);
         if (*c == '@' || *c == '%')
             length = 1 + strcspn(c + 1, " ,:'\"()");
-        if (length && (*c == '@' || *c == '%' || is_numbered(c, length)))
+        bool is_name = (*c == '@' || *c == '%') && !string_starts_with(c + 1, "llvm.");
+        if (length && (is_name || is_numbered(c, length)))
             text_append_char(&text, '#');
         else
             text_append_bytes(&text, c, MAX_OF(length, 1));

@@ -7,10 +7,10 @@
 #include "campaign/context/divergence.h"
 #include "campaign/run/campaign.h"
 #include "campaign/store/hit_files.h"
-#include "campaign/triage/bug_signature.h"
 #include "core/base/clock.h"
 #include "core/base/file.h"
 #include "core/base/process.h"
+#include "reducer/signature.h"
 
 #define SHARD_NAME "triage"
 
@@ -150,7 +150,7 @@ static bool file_source(TriageShard *shard, const WorkerContext *ctx, Arena *are
     finding.id = *id = verdict_blames_code(judgement->verdict)
                            ? divergence_finding_id(ctx, arena, divergence)
                            : context_finding_id(ctx, arena, finding.judge, judgement->verdict,
-                                                signature_of_failed_build(arena, judgement).key);
+                                                crash_signature(arena, judgement->detail));
     return (!is_new &&
             is_finding_folder(arena, finding_folder(arena, ctx->options->folder, *id))) ||
            record_hit(ctx, arena, &finding, &shard->news, err);

@@ -1,9 +1,7 @@
 #include "campaign/steer/suppressions.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <xxhash.h>
 
@@ -31,10 +29,8 @@ static json_t *suppressions_json(const Causes *causes) {
     json_t *patterns = json_array();
     LIST_EACH(cause, &causes->list) {
         LIST_EACH(pattern, &(*cause)->rare) {
-            json_t *entry = signature_to_json(&(BugSignature){
-                .key = (*cause)->keys.count ? (*cause)->keys.items[0] : (*cause)->id,
-                .has_pattern = true,
-                .pattern = *pattern});
+            json_t *entry = signature_pattern_json(
+                &(BugSignature){(*cause)->forms.items[0].title, true, *pattern});
             json_object_set_new(entry, "finding", json_text((*cause)->id));
             json_object_set_new(entry, "known", json_text((*cause)->known));
             json_array_append_new(patterns, entry);
@@ -71,29 +67,11 @@ bool suppressions_update(const WorkerContext *ctx, Judge *judge, Error *err) {
     return ok;
 }
 
-static int open_lock(const WorkerContext *ctx, Arena *arena, Error *err) {
-    const char *path = path_of(ctx, arena, ".lock");
-    if (!folder_create(path_folder(arena, path), err))
-        return -1;
-    int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (file < 0)
-        error_set_errno(err, "cannot write %s", path);
-    return file;
-}
-
 bool suppressions_ensure(const WorkerContext *ctx, Judge *judge, Error *err) {
     Arena arena = {0};
-    bool ok = true;
-    if (avoids(ctx) && !file_exists(latest_path(ctx, judge, &arena))) {
-        int lock = open_lock(ctx, &arena, err);
-        struct flock own_byte = {.l_type = F_WRLCK, .l_start = ctx->job.target, .l_len = 1};
-        ok = lock >= 0 &&
-             (fcntl(lock, F_SETLK, &own_byte) != 0 || suppressions_update(ctx, judge, err));
-        if (lock >= 0)
-            close(lock);
-    }
+    bool exists = file_exists(latest_path(ctx, judge, &arena));
     arena_free(&arena);
-    return ok;
+    return exists || suppressions_update(ctx, judge, err);
 }
 
 static bool log_batch(const WorkerContext *ctx, Arena *arena, const json_t *suppressions,

@@ -9,7 +9,7 @@
 
 /* From the causes that are known now. The first time, that means judging all of crashes/. */
 bool suppressions_update(const WorkerContext *ctx, Judge *judge, Error *err);
-/* Updates them only if there are none yet, and no other worker is making them. */
+/* Updates them only if there are none yet. */
 bool suppressions_ensure(const WorkerContext *ctx, Judge *judge, Error *err);
 /* The latest, which may be none. It logs that the job in hand uses them. */
 bool suppressions_read(const WorkerContext *ctx, const Judge *judge, Arena *arena,

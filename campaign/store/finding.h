@@ -38,8 +38,8 @@ typedef struct Finding {
 /* What triage notes in a pending finding's folder. */
 #define DEDUP_FILE "sifted"
 #define ATTEMPT_PREFIX "attempt-"
-/* In a cause's folder: the variants in which it has been met, and further kernels that hit it. */
-#define VARIANTS_FOLDER "forms"
+/* In a cause's folder: the forms in which it has been met, and further kernels that hit it. */
+#define FORMS_FOLDER "forms"
 #define SAMPLES_FOLDER "samples"
 
 /* The folder that holds all of a campaign's findings. */

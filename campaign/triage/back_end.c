@@ -1,7 +1,9 @@
 #include "campaign/triage/back_end.h"
 
 #include "campaign/triage/dedup.h"
+#include "campaign/triage/derive.h"
 #include "campaign/triage/known.h"
+#include "campaign/triage/similarity.h"
 
 static bool load(BackEndCauses *back_end, const Causes *causes, Error *err) {
     if (back_end->causes.judge)
@@ -32,27 +34,38 @@ static bool lower(const Causes *causes, Arena *arena, const Kernel *kernel,
     return true;
 }
 
-/* A probe that agrees says something only if the kernel itself fails. */
-static bool match(const Causes *known, Arena *arena, const Kernel *lowered, Verdict verdict,
-                  bool is_reduced, Cause **cause, Error *err) {
-    PendingFinding pending = {.indexed = indexed_kernel_create(arena, known->judge, lowered)};
-    Judgement alone;
-    if (!judge_kernels(known->judge, arena, &pending.indexed.kernel, 1, JUDGE_ORDERS, &alone, err))
-        return false;
-    if (alone.verdict != verdict)
-        return true;
-    if (!verdict_blames_code(verdict)) {
-        *cause = causes_find(known, signature_of_failed_build(arena, &alone).key);
-        return true;
-    }
-    if (!dedup_pending(known, (PendingFinding *[]){&pending}, 1, err))
-        return false;
+typedef bool MatchFn(const Causes *known, Arena *arena, StudiedKernel *lowered, Cause **cause,
+                     Error *err);
+
+static bool match_by_probes(const Causes *known, UNUSED Arena *arena, StudiedKernel *lowered,
+                            Cause **cause, Error *err) {
+    PendingFinding pending = {
+        .stored = {.verdict = lowered->judgement.verdict, .detail = lowered->judgement.detail},
+        .indexed = lowered->indexed};
+    bool ok = dedup_pending(known, (PendingFinding *[]){&pending}, 1, err);
     *cause = pending.cause;
-    return *cause || !is_reduced || dedup_reduced(known, &pending.indexed, cause, err);
+    return ok;
 }
 
-bool back_end_find_known(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
-                         const Judgement *judgement, bool is_reduced, Cause **cause, Error *err) {
+static bool match_by_signature(const Causes *known, Arena *arena, StudiedKernel *lowered,
+                               Cause **cause, Error *err) {
+    BugSignature signature;
+    if (!derive_signatures(known->judge, arena, lowered, 1, &signature, err))
+        return false;
+    *cause = causes_match(known, &signature);
+    return true;
+}
+
+static bool match_lowered(const Causes *known, Arena *arena, const Kernel *lowered, Verdict verdict,
+                          MatchFn *match, Cause **cause, Error *err) {
+    StudiedKernel studied = {indexed_kernel_create(arena, known->judge, lowered)};
+    return judge_kernels(known->judge, arena, &studied.indexed.kernel, 1, DERIVE_JUDGE_FLAGS,
+                         &studied.judgement, err) &&
+           (studied.judgement.verdict != verdict || match(known, arena, &studied, cause, err));
+}
+
+static bool find_known(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
+                       const Judgement *judgement, MatchFn *match, Cause **cause, Error *err) {
     *cause = NULL;
     if (!judge_target(causes->judge)->as_cxx || !judgement->stage)
         return true;
@@ -60,16 +73,23 @@ bool back_end_find_known(BackEndCauses *back_end, Causes *causes, const Kernel *
     Kernel lowered;
     Cause *known = NULL;
     bool ok = lower(causes, &scratch, kernel, judgement, &lowered, err) &&
-              (!lowered.module ||
-               (load(back_end, causes, err) && match(&back_end->causes, &scratch, &lowered,
-                                                     judgement->verdict, is_reduced, &known, err)));
+              (!lowered.module || (load(back_end, causes, err) &&
+                                   match_lowered(&back_end->causes, &scratch, &lowered,
+                                                 judgement->verdict, match, &known, err)));
     arena_free(&scratch);
-    if (known) {
-        *cause = causes_add(causes, judgement->verdict, known->known);
-        (*cause)->known = known->known;
-        (*cause)->known_path = known->known_path;
-    }
+    if (known)
+        *cause = causes_add_known(causes, judgement->verdict, known->known, known->known_path);
     return ok;
+}
+
+bool back_end_probe(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
+                    const Judgement *judgement, Cause **cause, Error *err) {
+    return find_known(back_end, causes, kernel, judgement, match_by_probes, cause, err);
+}
+
+bool back_end_match_reduced(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
+                            const Judgement *judgement, Cause **cause, Error *err) {
+    return find_known(back_end, causes, kernel, judgement, match_by_signature, cause, err);
 }
 
 void back_end_close(BackEndCauses *back_end) {

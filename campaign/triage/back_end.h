@@ -10,10 +10,13 @@ typedef struct BackEndCauses {
     Causes causes; /* its judge has only the last stage */
 } BackEndCauses;
 
-/* Sets `cause` to that of the known entry which explains the kernel, or to NULL. The cause is added
- * to `causes`, and has a folder only if it was met before. `judgement` must name its stage. */
-bool back_end_find_known(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
-                         const Judgement *judgement, bool is_reduced, Cause **cause, Error *err);
+/* Each sets `cause` to that of the known entry which explains the kernel, or to NULL. The cause is
+ * added to `causes`. `judgement` must name its stage. The first probes a large kernel, as dedup.h
+ * does, and the second compares the signature of a small one. */
+bool back_end_probe(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
+                    const Judgement *judgement, Cause **cause, Error *err);
+bool back_end_match_reduced(BackEndCauses *back_end, Causes *causes, const Kernel *kernel,
+                            const Judgement *judgement, Cause **cause, Error *err);
 void back_end_close(BackEndCauses *back_end);
 
 #endif

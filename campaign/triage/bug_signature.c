@@ -1,19 +1,5 @@
 #include "campaign/triage/bug_signature.h"
 
-#include "reducer/signature.h"
-
-BugSignature signature_of_failed_build(Arena *arena, const Judgement *judgement) {
-    return (BugSignature){crash_signature(arena, judgement->detail)};
-}
-
-BugSignature signature_qualify(Arena *arena, BugSignature signature, const Judgement *judgement) {
-    if (judgement->stage && string_equal(judgement->stage, "opt"))
-        signature.key = arena_printf(arena, "%s, in opt", signature.key);
-    if (judgement->evidence == EVIDENCE_UNCONFIRMED)
-        signature.key = arena_printf(arena, "%s, unconfirmed", signature.key);
-    return signature;
-}
-
 static const char *const link_names[LINK_KIND_COUNT] = {
     [LINK_NODE] = "node",
     [LINK_VALUE] = "value",
@@ -31,11 +17,25 @@ static json_t *node_json(const PatternNode *node) {
     return json_pack("{s:o, s:o}", "operation", json_text(node->operation), "links", links);
 }
 
-json_t *signature_to_json(const BugSignature *signature) {
+json_t *signature_pattern_json(const BugSignature *signature) {
     json_t *nodes = signature->has_pattern ? json_array() : json_null();
     for (uint32_t i = 0; i < signature->pattern.node_count; i++)
         json_array_append_new(nodes, node_json(&signature->pattern.nodes[i]));
-    return json_pack("{s:o, s:o}", "key", json_text(signature->key), "pattern", nodes);
+    return json_pack("{s:o, s:o}", "key", json_text(signature->title), "pattern", nodes);
+}
+
+json_t *signature_to_json(const BugSignature *signature) {
+    json_t *object = signature_pattern_json(signature);
+    json_object_update_new(
+        object,
+        json_pack("{s:i, s:o, s:s, s:o, s:b, s:o, s:o, s:o, s:o}", "revision", SIGNATURE_REVISION,
+                  "title", json_text(signature->title), "verdict", verdict_name(signature->verdict),
+                  "stage", json_text(signature->stage), "unconfirmed", signature->is_unconfirmed,
+                  "instruction", json_text(signature->instruction), "symptoms",
+                  symptoms_to_json(&signature->symptoms), "newest_affected",
+                  json_text(signature->newest_affected), "fixed_in",
+                  json_text(signature->fixed_in)));
+    return object;
 }
 
 static bool link_from_json(const json_t *object, uint32_t node_count, PatternLink *link) {
@@ -50,8 +50,20 @@ static bool link_from_json(const json_t *object, uint32_t node_count, PatternLin
 
 bool signature_from_json(Arena *arena, const json_t *object, BugSignature *signature) {
     const json_t *nodes = json_object_get(object, "pattern"), *node, *link;
-    *signature = (BugSignature){json_member_text(arena, object, "key"), json_is_array(nodes)};
-    if (!signature->key || json_array_size(nodes) > PATTERN_MAX_NODES)
+    const char *verdict = json_member_text(arena, object, "verdict");
+    *signature = (BugSignature){
+        .title = json_member_text(arena, object, "key"),
+        .has_pattern = json_is_array(nodes),
+        .is_outdated = json_member_count(object, "revision") != SIGNATURE_REVISION,
+        .stage = json_member_text(arena, object, "stage"),
+        .is_unconfirmed = json_is_true(json_object_get(object, "unconfirmed")),
+        .instruction = json_member_text(arena, object, "instruction"),
+        .symptoms = symptoms_from_json(arena, json_object_get(object, "symptoms")),
+        .newest_affected = json_member_text(arena, object, "newest_affected"),
+        .fixed_in = json_member_text(arena, object, "fixed_in"),
+    };
+    if (!signature->title || (verdict && !verdict_parse(verdict, &signature->verdict)) ||
+        json_array_size(nodes) > PATTERN_MAX_NODES)
         return false;
     signature->pattern.node_count = (uint32_t)json_array_size(nodes);
     JSON_EACH(node, nodes) {

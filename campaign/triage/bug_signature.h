@@ -1,25 +1,32 @@
-/* bug_signature.h: a signature says what a bug depends on. Its key names that in words, and decides
- * which cause a reduced kernel belongs to. Its pattern finds the same code in other kernels.
- * Signatures are stored as JSON, so that other workers need not derive them again. */
+/* bug_signature.h: a signature is what triage knows of one reduced kernel's bug. Its symptoms
+ * decide which cause the kernel belongs to (similarity.h). Its pattern finds the same code in other
+ * kernels. Signatures are stored as JSON, so that other workers need not derive them again. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_BUG_SIGNATURE_H
 #define LANESMITH_CAMPAIGN_TRIAGE_BUG_SIGNATURE_H
-#include "core/base/json.h"
+#include "campaign/triage/symptoms.h"
 #include "core/program/pattern.h"
-#include "oracle/judge/judge.h"
+#include "oracle/judge/verdict.h"
+
+/* Raise it when symptoms change their words. Stored signatures are then derived again. */
+enum { SIGNATURE_REVISION = 1 };
 
 typedef struct BugSignature {
-    const char *key; /* such as "add, add .sat" */
+    const char *title; /* such as "max.f32 with 0 is dropped" */
     bool has_pattern;
     Pattern pattern;
+    bool is_outdated; /* it was stored by another revision, so only the above count */
+    Verdict verdict;
+    const char *stage; /* at fault; or NULL */
+    bool is_unconfirmed;
+    const char *instruction; /* the first wrong one of the machine code, as listed; or NULL */
+    Symptoms symptoms;
+    /* The newest version that is known to show it, and the next one that does not. Or NULL. */
+    const char *newest_affected, *fixed_in;
 } BugSignature;
 
-/* A compiler's crash or hang has no pattern: its message is its key. */
-BugSignature signature_of_failed_build(Arena *arena, const Judgement *judgement);
-/* Adds to the key that the bug is in opt, or is unconfirmed. The same instructions can meet one bug
- * in opt and another in llc, and a wrong assumption of an emulator's must not hide either. */
-BugSignature signature_qualify(Arena *arena, BugSignature signature, const Judgement *judgement);
-
 json_t *signature_to_json(const BugSignature *signature);
+/* Only the title and the pattern. */
+json_t *signature_pattern_json(const BugSignature *signature);
 /* False if it is malformed. */
 bool signature_from_json(Arena *arena, const json_t *object, BugSignature *signature);
 

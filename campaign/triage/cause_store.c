@@ -1,129 +1,111 @@
 #include "campaign/triage/cause_store.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include <xxhash.h>
 
-#include "campaign/context/confirm.h"
-#include "campaign/context/divergence.h"
+#include "campaign/triage/derive.h"
 #include "campaign/triage/known.h"
+#include "campaign/triage/stored_kernels.h"
 #include "core/base/file.h"
-#include "core/kernel_file/load.h"
-#include "oracle/reach/classify.h"
-#include "oracle/versions/survey.h"
-#include "reducer/localize/bisect/culprit.h"
 
-enum { MOST_SAMPLES = 3 };
-
-/* What cannot be read is skipped, and `status` reports it. At worst a cause is found again. */
-static void load_finding(Causes *causes, const char *folder) {
-    Arena *arena = causes->arena;
-    const char *variants = path_join(arena, folder, VARIANTS_FOLDER);
-    StoredFinding finding;
-    StringList names = {0};
-    Error ignored;
-    if (!folder_exists(variants) || !finding_read(arena, folder, &finding, &ignored) ||
-        !string_equal(finding.target, target_portable_name(arena, judge_target(causes->judge))) ||
-        !string_equal(finding.compiler, context_judges(causes->ctx)->compiler) ||
-        !folder_list(arena, variants, &names, &ignored))
-        return;
-    Cause *cause = causes_add_id(causes, path_name(folder));
-    LIST_EACH(name, &names) {
-        json_t *variant = string_ends_with(*name, ".json")
-                              ? json_read_file(path_join(arena, variants, *name), &ignored)
-                              : NULL;
-        BugSignature signature;
-        if (signature_from_json(arena, variant, &signature))
-            cause_add_signature(causes, cause, &signature);
-        json_decref(variant);
-    }
-}
-
-bool causes_load(Arena *arena, const WorkerContext *ctx, Judge *judge, Causes *causes, Error *err) {
-    const char *campaign = ctx->options->folder;
-    StringList ids = {0};
-    *causes = causes_create(arena, ctx, judge);
-    if (!known_load(causes, err) ||
-        !folder_list(arena, findings_folder(arena, campaign), &ids, err))
-        return false;
-    LIST_EACH(id, &ids) {
-        load_finding(causes, finding_folder(arena, campaign, *id));
-    }
-    return true;
-}
+enum { MOST_SAMPLES = 3, MOST_FORMS = 24 };
 
 static const char *folder_of(const Causes *causes, const Cause *cause) {
     return finding_folder(causes->arena, causes->ctx->options->folder, cause->id);
-}
-
-bool cause_is_saved(const Causes *causes, const Cause *cause) {
-    return is_finding_folder(causes->arena, folder_of(causes, cause));
 }
 
 static const char *extension_of(const Causes *causes) {
     return target_language(judge_target(causes->judge))->extension;
 }
 
-bool cause_save_variant(const Causes *causes, const Cause *cause, const BugSignature *signature,
-                        Bytes text, Error *err) {
+/* False if it was noted before. */
+static bool note_form(Causes *causes, const char *path) {
+    uint32_t unused;
+    if (map_find(&causes->loaded_forms, path, strlen(path), &unused))
+        return false;
+    map_put(causes->arena, &causes->loaded_forms, path, strlen(path), 0);
+    return true;
+}
+
+/* An outdated form gets its symptoms from its kernel, and keeps its pattern. */
+static bool complete_form(const Causes *causes, const StoredFinding *finding, const char *path,
+                          BugSignature *signature, Error *err) {
+    const char *kernel = path_with_extension(causes->arena, path, extension_of(causes));
+    BugSignature derived;
+    if (!derive_from_files(causes->judge, causes->arena, &kernel, 1, &derived, err))
+        return false;
+    if (!derived.title)
+        return true;
+    derived.has_pattern = signature->has_pattern;
+    derived.pattern = signature->pattern;
+    signature_set_versions(&derived, &finding->versions);
+    *signature = derived;
+    return json_write_file(path, signature_to_json(signature), err);
+}
+
+/* What cannot be read is skipped, and `status` reports it. At worst a cause is found again. */
+static bool load_finding(Causes *causes, const char *folder, Error *err) {
     Arena *arena = causes->arena;
-    const char *variants = path_join(arena, folder_of(causes, cause), VARIANTS_FOLDER);
-    const char *stem = arena_printf(arena, "%s/%016" PRIx64, variants,
-                                    (uint64_t)XXH3_64bits(text.data, text.size));
-    return compiler_watch_check_files(&context_judges(causes->ctx)->watch, err) &&
-           folder_create(variants, err) &&
-           file_replace(arena_printf(arena, "%s%s", stem, extension_of(causes)), text, err) &&
-           json_write_file(arena_printf(arena, "%s.json", stem), signature_to_json(signature), err);
-}
-
-bool cause_save(const Causes *causes, const Cause *cause, Hit first, const Kernel *kernel,
-                const Judgement *judgement, const char *key, Error *err) {
-    const WorkerContext *ctx = causes->ctx;
-    Culprit culprit;
-    KnownEntry entry = {0};
-    if (!culprit_find(causes->judge, causes->arena, kernel, judgement, &culprit, err) ||
-        (cause->known && !known_entry_read(causes->arena, cause->known_path, &entry, err)))
-        return false;
-    Judgement confirmed = *judgement;
-    Finding finding = {.id = cause->id,
-                       .seed = first.seed,
-                       .kernel = kernel,
-                       .judge = causes->judge,
-                       .judgement = judgement,
-                       .confirmation.reruns = {1, 1},
-                       .generated = first.text,
-                       .cause = key,
-                       .culprit = culprit.stage ? culprit_name(causes->arena, &culprit) : NULL,
-                       .known = cause->known,
-                       .disputed = entry.disputed};
-    finding.reach =
-        reach_classify(causes->arena, judge_target(causes->judge), kernel, entry.has_source);
-    if (ctx->job.gpu != NO_INDEX || ctx->options->repeat) {
-        if (!confirm_alone(ctx, causes->judge, causes->arena, kernel, &confirmed,
-                           &finding.confirmation, err))
+    const char *forms = path_join(arena, folder, FORMS_FOLDER);
+    StoredFinding finding;
+    StringList names = {0};
+    Error ignored;
+    if (!folder_exists(forms) || !finding_read(arena, folder, &finding, &ignored) ||
+        !string_equal(finding.target, target_portable_name(arena, judge_target(causes->judge))) ||
+        !string_equal(finding.compiler, context_judges(causes->ctx)->compiler) ||
+        !folder_list(arena, forms, &names, &ignored))
+        return true;
+    Cause *cause = causes_add(causes, path_name(folder));
+    cause->is_saved = true;
+    LIST_EACH(name, &names) {
+        const char *path = path_join(arena, forms, *name);
+        if (!string_ends_with(path, ".json") || !note_form(causes, path))
+            continue;
+        json_t *stored = json_read_file(path, &ignored);
+        BugSignature signature;
+        bool is_read = signature_from_json(arena, stored, &signature);
+        json_decref(stored);
+        if (is_read && signature.is_outdated &&
+            !complete_form(causes, &finding, path, &signature, err))
             return false;
-        if (verdict_blames_compiler(confirmed.verdict))
-            finding.judgement = &confirmed;
+        if (is_read)
+            cause_add_form(causes, cause, &signature);
     }
-    return versions_survey(causes->judge, causes->arena, kernel, finding.judgement,
-                           &finding.versions, err) &&
-           compiler_watch_check(&context_judges(ctx)->watch, err) &&
-           record_finding(ctx, causes->arena, &finding, err);
+    return true;
 }
 
-static bool save_known_cause(const Causes *causes, const Cause *cause, Hit first, Error *err) {
-    KernelFile file;
-    Judgement judgement;
-    if (!kernel_file_load(causes->arena, cause->known_path, &file, err))
+bool causes_refresh(Causes *causes, Error *err) {
+    const char *campaign = causes->ctx->options->folder;
+    StringList ids = {0};
+    if (!folder_list(causes->arena, findings_folder(causes->arena, campaign), &ids, err))
         return false;
-    Kernel kernel = indexed_kernel_create(causes->arena, causes->judge, &file.kernel).kernel;
-    if (!judge_kernels(causes->judge, causes->arena, &kernel, 1,
-                       JUDGE_REPLAY | JUDGE_STAGE | JUDGE_ORDERS, &judgement, err))
-        return false;
-    if (!verdict_blames_compiler(judgement.verdict))
-        return FAIL(err, "%s fails in a batch, but not alone; try --no-known", cause->known_path);
-    return cause_save(causes, cause, first, &kernel, &judgement,
-                      cause->keys.count ? cause->keys.items[0] : NULL, err);
+    LIST_EACH(id, &ids) {
+        if (!load_finding(causes, finding_folder(causes->arena, campaign, *id), err))
+            return false;
+    }
+    return true;
+}
+
+bool causes_load(Arena *arena, const WorkerContext *ctx, Judge *judge, Causes *causes, Error *err) {
+    *causes = causes_create(arena, ctx, judge);
+    return known_load(causes, err) && causes_refresh(causes, err);
+}
+
+bool cause_save_form(Causes *causes, Cause *cause, const BugSignature *signature, Bytes text,
+                     Error *err) {
+    Arena *arena = causes->arena;
+    const char *forms = path_join(arena, folder_of(causes, cause), FORMS_FOLDER);
+    const char *path = arena_printf(arena, "%s/%016" PRIx64 ".json", forms,
+                                    (uint64_t)XXH3_64bits(text.data, text.size));
+    if ((cause->forms.count >= MOST_FORMS && folder_exists(forms)) || !note_form(causes, path))
+        return true;
+    cause_add_form(causes, cause, signature);
+    return compiler_watch_check_files(&context_judges(causes->ctx)->watch, err) &&
+           folder_create(forms, err) &&
+           file_replace(path_with_extension(arena, path, extension_of(causes)), text, err) &&
+           json_write_file(path, signature_to_json(signature), err);
 }
 
 static bool keep_sample(const Causes *causes, Hit hit, const char *folder, Error *err) {
@@ -140,9 +122,6 @@ static bool keep_sample(const Causes *causes, Hit hit, const char *folder, Error
 bool cause_add_hit(const Causes *causes, Cause *cause, Hit hit, Stats *stats, Error *err) {
     const char *folder = folder_of(causes, cause);
     StoredFinding stored;
-    if (cause->known && !cause_is_saved(causes, cause) &&
-        !save_known_cause(causes, cause, hit, err))
-        return false;
     if (!finding_read(causes->arena, folder, &stored, err) ||
         (stored.seed != hit.seed && !keep_sample(causes, hit, folder, err)))
         return false;

@@ -1,5 +1,5 @@
 /* cause_store.h: causes on disk. A cause is a finding that has been reduced. Its folder also holds
- * the variants in which it has been met, each with its signature, and a few of its hits as samples.
+ * the forms in which it has been met, each with its signature, and a few of its hits as samples.
  * Every worker and shard reads all of them. Writing one twice, as after a kill, changes nothing. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_CAUSE_STORE_H
 #define LANESMITH_CAMPAIGN_TRIAGE_CAUSE_STORE_H
@@ -14,17 +14,13 @@ typedef struct Hit {
 
 /* The causes for the judge's compiler and target: those of known.h, and the campaign's findings. */
 bool causes_load(Arena *arena, const WorkerContext *ctx, Judge *judge, Causes *causes, Error *err);
-/* Gives the cause its finding, unless it has one. `kernel` is the smallest that shows it, and
- * `judgement` comes from judging that alone. */
-bool cause_save(const Causes *causes, const Cause *cause, Hit first, const Kernel *kernel,
-                const Judgement *judgement, const char *key, Error *err);
-/* `text` is the variant's reduced kernel. */
-bool cause_save_variant(const Causes *causes, const Cause *cause, const BugSignature *signature,
-                        Bytes text, Error *err);
-/* Counts the hit in `stats`, and keeps it as a sample if the cause has few. A known cause is saved
- * with its first hit; any other must have been saved before. */
+/* Adds what other workers have filed since. */
+bool causes_refresh(Causes *causes, Error *err);
+
+/* Adds the form, and stores it unless the cause has enough. `text` is its reduced kernel. */
+bool cause_save_form(Causes *causes, Cause *cause, const BugSignature *signature, Bytes text,
+                     Error *err);
+/* Counts the hit in `stats`, and keeps it as a sample if the cause has few. The cause is saved. */
 bool cause_add_hit(const Causes *causes, Cause *cause, Hit hit, Stats *stats, Error *err);
-/* Whether it has a finding. */
-bool cause_is_saved(const Causes *causes, const Cause *cause);
 
 #endif

@@ -6,7 +6,6 @@ enum {
     SAMPLE_KERNELS = 48,
     /* A rare pattern matches at most once in this many. */
     INSTRUCTIONS_PER_MATCH = 150,
-    MOST_PATTERNS = 24,
 };
 
 Causes causes_create(Arena *arena, const WorkerContext *ctx, Judge *judge) {
@@ -21,30 +20,34 @@ Causes causes_create(Arena *arena, const WorkerContext *ctx, Judge *judge) {
     return causes;
 }
 
-Cause *causes_find(const Causes *causes, const char *key) {
-    LIST_EACH(cause, &causes->list) {
-        LIST_EACH(own, &(*cause)->keys) {
-            if (string_equal(*own, key))
-                return *cause;
-        }
-    }
-    return NULL;
-}
-
-Cause *causes_add_id(Causes *causes, const char *id) {
+Cause *causes_find(const Causes *causes, const char *id) {
     LIST_EACH(cause, &causes->list) {
         if (string_equal((*cause)->id, id))
             return *cause;
     }
-    Cause *cause = ARENA_NEW(causes->arena, Cause);
-    cause->id = id;
-    LIST_PUSH(causes->arena, &causes->list, cause);
+    return NULL;
+}
+
+Cause *causes_add(Causes *causes, const char *id) {
+    Cause *cause = causes_find(causes, id);
+    if (!cause) {
+        cause = ARENA_NEW(causes->arena, Cause);
+        cause->id = id;
+        LIST_PUSH(causes->arena, &causes->list, cause);
+    }
     return cause;
 }
 
-Cause *causes_add(Causes *causes, Verdict verdict, const char *key) {
-    return causes_add_id(
-        causes, context_finding_id(causes->ctx, causes->arena, causes->judge, verdict, key));
+Cause *causes_add_known(Causes *causes, Verdict verdict, const char *name, const char *path) {
+    LIST_EACH(cause, &causes->list) {
+        if ((*cause)->known && string_equal((*cause)->known, name))
+            return *cause;
+    }
+    Cause *cause = causes_add(
+        causes, context_finding_id(causes->ctx, causes->arena, causes->judge, verdict, name));
+    cause->known = name;
+    cause->known_path = path;
+    return cause;
 }
 
 static uint64_t count_sample_matches(const Causes *causes, const Pattern *pattern) {
@@ -59,7 +62,7 @@ static bool is_rare(const Causes *causes, uint64_t sample_matches) {
     return sample_matches * INSTRUCTIONS_PER_MATCH <= causes->sample_instructions;
 }
 
-/* Two variants of one cause show which of their details do not matter. */
+/* Two forms of one cause show which of their details do not matter. */
 static bool widen(const Causes *causes, Cause *cause, const Pattern *pattern) {
     LIST_EACH(old, &cause->rare) {
         Pattern both;
@@ -85,29 +88,17 @@ static bool is_covered(Arena *arena, const PatternList *patterns, const Pattern 
     return false;
 }
 
-static bool add_pattern(const Causes *causes, Cause *cause, const Pattern *pattern) {
-    if (is_covered(causes->arena, &cause->patterns, pattern) ||
-        is_covered(causes->arena, &cause->rare, pattern))
-        return false;
-    LIST_PUSH(causes->arena, &cause->patterns, *pattern);
-    if (widen(causes, cause, pattern))
-        return true;
+void cause_add_form(Causes *causes, Cause *cause, const BugSignature *signature) {
+    const Pattern *pattern = &signature->pattern;
+    LIST_PUSH(causes->arena, &cause->forms, *signature);
+    if (!signature->has_pattern || is_covered(causes->arena, &cause->rare, pattern) ||
+        widen(causes, cause, pattern))
+        return;
     uint64_t sample_matches = cause->sample_matches + count_sample_matches(causes, pattern);
     if (is_rare(causes, sample_matches)) {
         LIST_PUSH(causes->arena, &cause->rare, *pattern);
         cause->sample_matches = sample_matches;
     }
-    return true;
-}
-
-bool cause_add_signature(Causes *causes, Cause *cause, const BugSignature *signature) {
-    bool has_new_key = !causes_find(causes, signature->key);
-    if (cause->patterns.count + cause->keys.count >= MOST_PATTERNS)
-        return false;
-    if (has_new_key)
-        LIST_PUSH(causes->arena, &cause->keys, signature->key);
-    return (signature->has_pattern && add_pattern(causes, cause, &signature->pattern)) ||
-           has_new_key;
 }
 
 BugSignature signature_fit(const Causes *causes, BugSignature signature,

@@ -1,5 +1,10 @@
 #include "campaign/triage/dedup.h"
 
+#include "reducer/signature.h"
+
+/* Until a crash has this many forms, a kernel that its patterns do not explain gives it another. */
+enum { ENOUGH_CRASH_FORMS = 4 };
+
 /* If the probe's kernel agrees, `*result` becomes `cause`. */
 typedef struct DedupProbe {
     Cause **result;
@@ -36,11 +41,41 @@ static bool is_likelier(const Cause *a, const Cause *b) {
     return (a->hits + 1) * (b->sample_matches + 1) > (b->hits + 1) * (a->sample_matches + 1);
 }
 
+static uint32_t count_forms_with(const Cause *cause, const char *message) {
+    uint32_t count = 0;
+    LIST_EACH(form, &cause->forms) {
+        count += message ? symptoms_have(&form->symptoms, ASPECT_MESSAGE, message)
+                         : verdict_blames_code(form->verdict);
+    }
+    return count;
+}
+
+/* NULL for wrong code. */
+static const char *message_of(Arena *arena, const PendingFinding *pending) {
+    return verdict_blames_code(pending->stored.verdict)
+               ? NULL
+               : crash_signature(arena, pending->stored.detail);
+}
+
+/* For a compiler that hangs, nothing but the message can be afforded. */
+static Cause *find_by_message(const Causes *causes, const PendingFinding *pending) {
+    const char *message = message_of(causes->arena, pending);
+    uint32_t enough = pending->stored.verdict == VERDICT_COMPILER_CRASH ? ENOUGH_CRASH_FORMS : 1;
+    LIST_EACH(cause, &causes->list) {
+        if (message && count_forms_with(*cause, message) >= enough)
+            return *cause;
+    }
+    return NULL;
+}
+
 /* Sets `present`, and says whether the kernel matches more patterns than before. */
 static bool find_present(const Causes *causes, PendingFinding *pending) {
     uint32_t before = pending->pattern_count;
+    const char *message = message_of(causes->arena, pending);
     pending->present.count = pending->pattern_count = 0;
     LIST_EACH(cause, &causes->list) {
+        if (!count_forms_with(*cause, message))
+            continue;
         uint32_t found = 0, at = 0;
         LIST_EACH(pattern, &(*cause)->rare) {
             found += pattern_find(pattern, &pending->indexed.match_index).count > 0;
@@ -74,6 +109,7 @@ bool dedup_pending(const Causes *causes, PendingFinding *const *findings, uint32
     LIST(PendingFinding *) open = {0};
     for (uint32_t i = 0; i < count; i++) {
         PendingFinding *pending = findings[i];
+        pending->cause = pending->cause ? pending->cause : find_by_message(causes, pending);
         if (pending->cause || !find_present(causes, pending))
             continue;
         Cause *likeliest = pending->present.items[0];
@@ -100,28 +136,6 @@ bool dedup_pending(const Causes *causes, PendingFinding *const *findings, uint32
         for (uint32_t i = 1; pending->cause && i < pending->present.count; i++)
             add_probe(&batch, &pending->indexed, &pending->present.items[i]->rare,
                       (DedupProbe){&pending->cause, pending->present.items[i]});
-    }
-    return run_probes(&batch, causes->judge, err);
-}
-
-/* One common instruction with some constant says little even here. */
-static bool is_distinctive(const Pattern *pattern) {
-    return pattern->node_count != 1;
-}
-
-bool dedup_reduced(const Causes *causes, IndexedKernel *reduced, Cause **cause, Error *err) {
-    Arena scratch = {0};
-    ProbeBatch batch = {&scratch};
-    *cause = NULL;
-    LIST_EACH(each, &causes->list) {
-        PatternList found = {0};
-        LIST_EACH(pattern, &(*each)->patterns) {
-            Pattern general = pattern_with_any_constants(pattern);
-            if (is_distinctive(pattern) && pattern_find(&general, &reduced->match_index).count)
-                LIST_PUSH(&scratch, &found, general);
-        }
-        if (found.count)
-            add_probe(&batch, reduced, &found, (DedupProbe){cause, *each});
     }
     return run_probes(&batch, causes->judge, err);
 }

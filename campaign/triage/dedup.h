@@ -12,8 +12,5 @@ bool dedup_pending(const Causes *causes, PendingFinding *const *findings, uint32
                    Error *err);
 /* The rare patterns of `pending->present` that its kernel matches. */
 PatternList dedup_present_patterns(const PendingFinding *pending, Arena *arena);
-/* The cause of a reduced kernel, or NULL. So little is left of one that common patterns are tried
- * too, and with any constants. */
-bool dedup_reduced(const Causes *causes, IndexedKernel *reduced, Cause **cause, Error *err);
 
 #endif

@@ -5,12 +5,19 @@
 
 #include <xxhash.h>
 
-#include "campaign/triage/derive.h"
+#include "campaign/triage/stored_kernels.h"
 #include "core/base/file.h"
 #include "core/base/self.h"
 #include "core/ir/cxx/cxx.h"
 #include "core/kernel_file/load.h"
 #include "runners/compilers/installed.h"
+
+/* NAME.2.EXT is a further form of NAME.EXT. */
+static const char *without_form_number(Arena *arena, const char *name) {
+    const char *extension = strrchr(name, '.');
+    return extension ? arena_printf(arena, "%.*s%s", (int)strcspn(name, "."), name, extension)
+                     : name;
+}
 
 /* A campaign of C++ names an entry by its source, if it has one beside its IR. */
 static const char *entry_name(Arena *arena, const char *crashes, const char *name,
@@ -38,9 +45,11 @@ static bool list_folder(const Causes *causes, const char *compiler, KnownList *l
         const char *path = path_join(arena, folder, *name);
         if (!is_fixed(causes, path))
             LIST_PUSH(arena, list,
-                      (KnownKernel){entry_name(arena, crashes, path_join(arena, compiler, *name),
-                                               judge_target(causes->judge)),
-                                    path});
+                      (KnownKernel){
+                          entry_name(arena, crashes,
+                                     path_join(arena, compiler, without_form_number(arena, *name)),
+                                     judge_target(causes->judge)),
+                          path});
     }
     return true;
 }
@@ -75,103 +84,48 @@ static bool list_known(const Causes *causes, KnownList *list, uint64_t *hash, Er
     return true;
 }
 
-/* It is compiled alone, since it would only split a batch. A version in which the crash has become
- * a hang or wrong code has another bug, which the entry must not claim. nvcc and clang start too
- * slowly for a short time limit. */
-static bool judge_crash(const Causes *causes, const Kernel *kernel, Judgement *judgement,
-                        Error *err) {
-    unsigned flags = JUDGE_BUILD_ONLY | (judge_target(causes->judge)->as_cxx ? 0 : JUDGE_QUICK);
-    if (!judge_kernels(causes->judge, causes->arena, kernel, 1, flags, judgement, err))
-        return false;
-    if (judgement->verdict != VERDICT_COMPILER_CRASH)
-        *judgement = (Judgement){VERDICT_AGREE};
-    return true;
-}
-
-/* One judgement for each. A kernel that this build cannot read, or that is for another family of
- * chips, counts as agreeing: it is simply not known here. */
-static Judgement *judge_known(const Causes *causes, const KnownList *list, IndexedKernel *indexed,
-                              Error *err) {
-    Arena *arena = causes->arena;
-    Judgement *judgements = ARENA_ARRAY(arena, Judgement, list->count);
-    IndexList places = {0};
-    LIST(Kernel) kernels = {0};
-    for (uint32_t i = 0; i < list->count; i++) {
-        KernelFile file;
-        KnownEntry entry;
-        Error ignored;
-        if (!kernel_file_load(arena, list->items[i].path, &file, &ignored) ||
-            !known_entry_read(arena, list->items[i].path, &entry, &ignored) ||
-            !file.kernel.launches.count ||
-            file.kernel.module->arch.family != judge_target(causes->judge)->arch.family)
-            continue;
-        indexed[i] = indexed_kernel_create(arena, causes->judge, &file.kernel);
-        if (!entry.is_crash) {
-            LIST_PUSH(arena, &places, i);
-            LIST_PUSH(arena, &kernels, indexed[i].kernel);
-        } else if (!judge_crash(causes, &indexed[i].kernel, &judgements[i], err)) {
-            return NULL;
-        }
-    }
-    Judgement *judged = ARENA_ARRAY(arena, Judgement, kernels.count);
-    if (!judge_kernels(causes->judge, arena, kernels.items, kernels.count,
-                       JUDGE_ORDERS | JUDGE_STAGE, judged, err))
-        return NULL;
-    for (uint32_t i = 0; i < places.count; i++)
-        judgements[places.items[i]] = judged[i];
-    return judgements;
-}
-
-/* An array with the signature and verdict of each kernel that fails, and null for the others. */
+/* An array with the signature of each kernel that fails, and null for the others. */
 static json_t *derive_known(const Causes *causes, const KnownList *list, Error *err) {
-    Arena *arena = causes->arena;
-    IndexedKernel *indexed = ARENA_ARRAY(arena, IndexedKernel, list->count);
-    const Judgement *judgements = judge_known(causes, list, indexed, err);
-    if (!judgements)
-        return NULL;
-    LIST(IndexedKernel) wrong = {0};
-    for (uint32_t i = 0; i < list->count; i++)
-        if (verdict_blames_code(judgements[i].verdict))
-            LIST_PUSH(arena, &wrong, indexed[i]);
-    BugSignature *next = ARENA_ARRAY(arena, BugSignature, wrong.count);
-    if (!derive_signatures(causes->judge, arena, wrong.items, wrong.count, next, err))
-        return NULL;
-    json_t *derived = json_array();
-    for (const Judgement *judgement = judgements; judgement < judgements + list->count;
-         judgement++) {
-        if (!verdict_blames_compiler(judgement->verdict)) {
-            json_array_append_new(derived, json_null());
-            continue;
-        }
-        BugSignature signature = verdict_blames_code(judgement->verdict)
-                                     ? signature_qualify(arena, *next++, judgement)
-                                     : signature_of_failed_build(arena, judgement);
-        json_t *entry = signature_to_json(&signature);
-        json_object_set_new(entry, "verdict", json_string(verdict_name(judgement->verdict)));
-        json_array_append_new(derived, entry);
+    Arena scratch = {0};
+    StringList paths = {0};
+    LIST_EACH(known, list) {
+        LIST_PUSH(&scratch, &paths, known->path);
     }
-    return json_pack("{s:o}", "kernels", derived);
+    BugSignature *signatures = ARENA_ARRAY(&scratch, BugSignature, paths.count);
+    bool ok = derive_from_files(causes->judge, &scratch, paths.items, paths.count, signatures, err);
+    json_t *kernels = ok ? json_array() : NULL;
+    for (uint32_t i = 0; ok && i < paths.count; i++) {
+        json_t *entry = signatures[i].title ? signature_to_json(&signatures[i]) : json_null();
+        json_object_set_new(entry, "path", json_text(paths.items[i]));
+        json_array_append_new(kernels, entry);
+    }
+    arena_free(&scratch);
+    return ok ? json_pack("{s:o}", "kernels", kernels) : NULL;
 }
 
-static void add_known(Causes *causes, const KnownKernel *known, const json_t *entry) {
-    const char *verdict_text = json_member_text(causes->arena, entry, "verdict");
-    Verdict verdict;
-    BugSignature signature;
-    if (!verdict_text || !verdict_parse(verdict_text, &verdict) ||
-        !signature_from_json(causes->arena, entry, &signature))
-        return;
-    Cause *cause = causes_add(causes, verdict, known->name);
-    if (!cause->known) {
-        cause->known = known->name;
-        cause->known_path = known->path;
-    }
-    cause_add_signature(causes, cause, &signature);
+/* A worker that finds another at it waits, rather than do the same. */
+static json_t *read_or_derive(const Causes *causes, const KnownList *list, const char *path,
+                              Error *err) {
+    const WorkerContext *ctx = causes->ctx;
+    json_t *derived = json_read_file(path, err);
+    int lock;
+    if (derived || !file_lock(path_join(causes->arena, ctx->shard_folder, ".known-lock"),
+                              ctx->job.target, &lock, err))
+        return derived;
+    bool ok = (derived = json_read_file(path, err)) ||
+              ((derived = derive_known(causes, list, err)) &&
+               compiler_watch_check(&context_judges(ctx)->watch, err) &&
+               json_write_file(path, json_incref(derived), err));
+    file_unlock(lock);
+    if (!ok)
+        json_decref(derived);
+    return ok ? derived : NULL;
 }
 
 bool known_load(Causes *causes, Error *err) {
     Arena *arena = causes->arena;
     KnownList list = {0};
-    uint64_t hash = 0;
+    uint64_t hash = SIGNATURE_REVISION;
     if (!list_known(causes, &list, &hash, err))
         return false;
     if (!list.count)
@@ -180,12 +134,17 @@ bool known_load(Causes *causes, Error *err) {
     const char *path = arena_printf(
         arena, "%s/known-%s.json", causes->ctx->shard_folder,
         context_finding_id(causes->ctx, arena, causes->judge, VERDICT_MISCOMPILE, digest));
-    json_t *derived = json_read_file(path, err);
-    bool ok = derived || ((derived = derive_known(causes, &list, err)) &&
-                          compiler_watch_check(&context_judges(causes->ctx)->watch, err) &&
-                          json_write_file(path, json_incref(derived), err));
-    for (uint32_t i = 0; ok && i < list.count; i++)
-        add_known(causes, &list.items[i], json_array_get(json_object_get(derived, "kernels"), i));
+    json_t *derived = read_or_derive(causes, &list, path, err);
+    for (uint32_t i = 0; derived && i < list.count; i++) {
+        const KnownKernel *known = &list.items[i];
+        BugSignature signature;
+        if (signature_from_json(arena, json_array_get(json_object_get(derived, "kernels"), i),
+                                &signature))
+            cause_add_form(causes,
+                           causes_add_known(causes, signature.verdict, known->name, known->path),
+                           &signature);
+    }
+    bool ok = derived != NULL;
     json_decref(derived);
     return ok;
 }

@@ -12,18 +12,18 @@ static bool add_file(Arena *arena, const char *path, KnownList *known, Error *er
     return kernel_file_load_flags(arena, path, &flags, err);
 }
 
-/* A kernel that was never reduced gives no pattern, so only causes and their variants count. */
+/* A kernel that was never reduced gives no pattern, so only causes and their forms count. */
 static bool add_finding(Arena *arena, const char *folder, KnownList *known, Error *err) {
-    const char *variants = path_join(arena, folder, VARIANTS_FOLDER);
+    const char *forms = path_join(arena, folder, FORMS_FOLDER);
     StoredFinding finding;
     StringList names = {0};
     if (!finding_read(arena, folder, &finding, err) ||
-        (folder_exists(variants) && !folder_list(arena, variants, &names, err)))
+        (folder_exists(forms) && !folder_list(arena, forms, &names, err)))
         return false;
     if (finding.cause)
         LIST_PUSH(arena, known, (KnownKernel){folder, finding.kernel_path});
     LIST_EACH(name, &names) {
-        LIST_PUSH(arena, known, (KnownKernel){folder, path_join(arena, variants, *name)});
+        LIST_PUSH(arena, known, (KnownKernel){folder, path_join(arena, forms, *name)});
     }
     return true;
 }

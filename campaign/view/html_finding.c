@@ -153,7 +153,7 @@ static const char *form_heading(Arena *arena, const char *json_path) {
 /* The finding's own kernel is among its forms, and is left out here. */
 static void further_forms(Arena *arena, const char *own_folder, const char *kernel_path,
                           Text *out) {
-    const char *forms = path_join(arena, own_folder, VARIANTS_FOLDER);
+    const char *forms = path_join(arena, own_folder, FORMS_FOLDER);
     const char *own = kernel_text(arena, kernel_path);
     const char *extension = strchrnul(path_name(kernel_path), '.');
     StringList names = {0};
@@ -168,7 +168,7 @@ static void further_forms(Arena *arena, const char *own_folder, const char *kern
         text_append(out, count++ ? "" : "<h3>Further forms</h3>\n");
         enclose(out, "<details class=\"form\"><summary>",
                 form_heading(arena, path_with_extension(arena, path, ".json")), "");
-        enclose(out, " <span class=\"faint\">" VARIANTS_FOLDER "/", *name, "</span></summary>\n");
+        enclose(out, " <span class=\"faint\">" FORMS_FOLDER "/", *name, "</span></summary>\n");
         enclose(out, "<pre>", text, "</pre></details>\n");
     }
 }

@@ -106,6 +106,21 @@ bool file_publish(const char *draft, const char *path, Error *err) {
     return ok;
 }
 
+bool file_lock(const char *path, uint32_t byte, int *lock, Error *err) {
+    *lock = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+    struct flock range = {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+    if (*lock >= 0 && fcntl(*lock, F_SETLKW, &range) == 0)
+        return true;
+    error_set_errno(err, "cannot lock %s", path);
+    if (*lock >= 0)
+        close(*lock);
+    return false;
+}
+
+void file_unlock(int lock) {
+    close(lock);
+}
+
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }

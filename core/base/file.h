@@ -20,6 +20,10 @@ const char *file_draft_in(Arena *arena, const char *folder);
 bool file_publish(const char *draft, const char *path, Error *err);
 /* One write at the end of the file, so that the short lines of several processes stay whole. */
 bool file_append(const char *path, Bytes contents, Error *err);
+/* Waits for a POSIX lock on one byte of the file, which is created if need be. It holds against
+ * other processes, also over NFS, until this one ends or closes any descriptor of the file. */
+bool file_lock(const char *path, uint32_t byte, int *lock, Error *err);
+void file_unlock(int lock);
 bool file_exists(const char *path);
 /* Whether both exist, and are one file under any names. */
 bool file_is_same(const char *path, const char *other);

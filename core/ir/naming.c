@@ -10,20 +10,30 @@ enum { SIGNIFICANT_NAME_PARTS = 4 };
 static const OperationKind kinds[] = {
     {"and or xor", "logic", true},
     {"add sub", "add", true},
-    {"mul", "multiply", true},
+    {"llvm.amdgcn.mul.u24 llvm.amdgcn.mul.i24 llvm.vector.reduce.mul llvm.smul.with.overflow "
+     "llvm.umul.with.overflow",
+     "multiply"},
     {"shl lshr ashr", "shift", true},
-    {"icmp", "compare", true},
-    {"select", "select", true},
     {"llvm.fshl llvm.fshr", "funnel shift"},
     {"llvm.smin llvm.smax llvm.umin llvm.umax", "min or max"},
     {"sdiv srem", "signed division"},
     {"udiv urem", "unsigned division"},
+    {"llvm.uadd.with.overflow llvm.usub.with.overflow llvm.uadd.sat llvm.usub.sat", "carry"},
+    {"llvm.ctlz llvm.cttz", "count zeros"},
+    {"fneg", "negate"},
+    {"fadd fsub llvm.vector.reduce.fadd", "float add"},
+    {"fmul fdiv llvm.fma llvm.fmuladd llvm.vector.reduce.fmul", "float multiply"},
+    {"llvm.minnum llvm.maxnum llvm.minimum llvm.maximum llvm.minimumnum llvm.maximumnum "
+     "llvm.vector.reduce.fmin llvm.vector.reduce.fmax llvm.vector.reduce.fminimum "
+     "llvm.vector.reduce.fmaximum",
+     "float min or max"},
     {"sitofp uitofp", "integer to float"},
-    {"fptosi fptoui", "float to integer"},
-    {"llvm.uadd.with.overflow llvm.usub.with.overflow", "carry"},
-    {"trunc zext sext bitcast freeze extractvalue insertvalue extractelement insertelement "
-     "shufflevector getelementptr phi br ret",
-     "", true},
+    {"fptosi fptoui llvm.fptosi.sat llvm.fptoui.sat", "float to integer"},
+    {"zext sext", "extend", true},
+    {"insertelement shufflevector", "build vector", true},
+    {"icmp", "compare", true},
+    {"select", "select", true},
+    {"mul", "multiply", true},
     {NULL},
 };
 
@@ -63,7 +73,5 @@ bool ir_name_kind(const Instr *instr, Text *out) {
     const OperationKind *kind = operation_kind_find(kinds, text_string(&stem));
     text_append(out, kind ? kind->name : text_string(&stem));
     text_free(&stem);
-    if (!kind || !kind->is_routine)
-        add_marks(instr, out);
     return kind && kind->is_routine;
 }

@@ -51,8 +51,8 @@ struct Editor {
     bool (*retype)(Instr *instr, const Arch *arch);
     /* Words for what it does: its opcode, then its widths and telling modifiers. */
     void (*name_operation)(const Instr *instr, Text *out);
-    /* A broader name, which similar operations share; none for what only moves bits around.
-     * Returns whether the kind is routine: any loop or branch may need it. */
+    /* A broader name, which similar operations share. Returns whether the instruction is routine:
+     * any loop or branch may need it. */
     bool (*name_kind)(const Instr *instr, Text *out);
 
     Instr (*jump)(Arena *arena, uint32_t target);

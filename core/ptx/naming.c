@@ -6,20 +6,21 @@
 #include "core/ptx/table.h"
 
 static const OperationKind kinds[] = {
-    {"and or xor not lop3", "logic", true},
+    {"and or xor lop3", "logic", true},
     {"add sub addc subc", "add", true},
-    {"mul mad madc fma", "multiply", true},
-    {"shl shr shf", "shift", true},
+    {"mul mad madc fma mul24 mad24", "multiply", true},
+    {"shl shr", "shift", true},
     {"setp", "compare", true},
-    {"selp slct", "select", true},
+    {"not", "not", true},
     {"cvt", "convert", true},
+    {"set cnot", "set"},
+    {"selp slct", "select", true},
     {"min max", "min or max"},
-    {"neg abs", "neg or abs"},
+    {"neg", "negate"},
     {"div rem", "divide"},
     {"vadd vsub vabsdiff vmin vmax vshl vshr", "scalar video"},
     {"vadd2 vsub2 vavrg2 vabsdiff2 vmin2 vmax2 vadd4 vsub4 vavrg4 vabsdiff4 vmin4 vmax4",
      "SIMD video"},
-    {"mov bra ret exit", "", true},
     {NULL},
 };
 
@@ -59,17 +60,11 @@ void ptx_name_operation(const Instr *instr, Text *out) {
 }
 
 bool ptx_name_kind(const Instr *instr, Text *out) {
-    static const PtxSuffix significant[] = {PTX_SAT, PTX_HI, PTX_CC, PTX_NO_SUFFIX};
     const OperationKind *kind = operation_kind_find(kinds, instr->opcode->name);
     text_append(out, kind ? kind->name : instr->opcode->name);
-    size_t plain = out->size;
-    if (plain)
-        add_modifiers(instr, significant, out);
-    const Type *first = instr->types[0];
-    if (plain && first && !type_is_integer(first))
-        text_append(out, first->kind == TYPE_VECTOR ? " packed" : " float");
-    bool is_routine = kind && kind->is_routine && out->size == plain;
-    if (!is_routine && first && type_is_integer(first) && first->bits == 16)
-        text_append(out, " 16-bit");
-    return is_routine;
+    static const PtxSuffix significant[] = {PTX_SAT, PTX_HI, PTX_CC, PTX_NO_SUFFIX};
+    bool is_plain = !instr_is_guarded(instr) && instr->types[0] && type_is_integer(instr->types[0]);
+    for (const uint8_t *choice = instr->choices; *choice; choice++)
+        is_plain &= !is_among((PtxSuffix)*choice, significant);
+    return kind && kind->is_routine && is_plain;
 }

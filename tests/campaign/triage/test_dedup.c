@@ -1,5 +1,6 @@
 #include "campaign/triage/dedup.h"
 #include "campaign/triage/derive.h"
+#include "campaign/triage/similarity.h"
 #include "tests/reducer/kernels.h"
 #include "tests/runners/hardware/executor/sessions.h"
 #include "tests/support/test.h"
@@ -19,6 +20,18 @@ static Judge *open_judge(size_t kind) {
 static IndexedKernel indexed_around(const Judge *judge, const char *body) {
     Kernel kernel = ptx_kernel_around(body);
     return indexed_kernel_create(test_arena(), judge, &kernel);
+}
+
+static BugSignature signature_of(Judge *judge, const char *body) {
+    Error err;
+    StudiedKernel studied = {indexed_around(judge, body)};
+    BugSignature signature;
+    REQUIRE_OK(judge_kernels(judge, test_arena(), &studied.indexed.kernel, 1, DERIVE_JUDGE_FLAGS,
+                             &studied.judgement, &err),
+               err);
+    REQUIRE(studied.judgement.verdict == VERDICT_MISCOMPILE);
+    REQUIRE_OK(derive_signatures(judge, test_arena(), &studied, 1, &signature, &err), err);
+    return signature;
 }
 
 TEST(hiding_any_source_keeps_what_a_kernel_computes) {
@@ -41,25 +54,25 @@ TEST(hiding_any_source_keeps_what_a_kernel_computes) {
 TEST(a_known_cause_is_recognised_and_does_not_hide_a_new_one) {
     Error err;
     Judge *judge = open_judge(0);
-    IndexedKernel known = indexed_around(judge, MERGED_CONSTANTS);
-    BugSignature derived, signature;
-    REQUIRE_OK(derive_signatures(judge, test_arena(), &known, 1, &derived, &err), err);
+    BugSignature derived = signature_of(judge, MERGED_CONSTANTS), signature;
     json_t *stored = signature_to_json(&derived);
     REQUIRE(signature_from_json(test_arena(), stored, &signature));
     json_decref(stored);
-    assert_string_equal(signature.key, "add, add .sat");
+    assert_non_null(strstr(signature.title, "add.sat.s32"));
+    assert_true(symptoms_have(&signature.symptoms, ASPECT_LINKS, "add of add"));
 
-    WorkerContext ctx = {&(CampaignOptions){.manifest.targets.count = 1}, .job.gpu = NO_INDEX,
-                         .judges = &(OpenJudges){.compiler = judge_compiler_version(judge)}};
-    Causes causes = {test_arena(), .ctx = &ctx, .judge = judge};
-    Cause *cause = causes_add(&causes, VERDICT_MISCOMPILE, signature.key);
-    assert_true(cause_add_signature(&causes, cause, &signature));
-    assert_false(cause_add_signature(&causes, cause, &signature));
+    Causes causes = {test_arena(), .judge = judge};
+    Cause *cause = causes_add(&causes, "merged");
+    cause_add_form(&causes, cause, &signature);
+    assert_ptr_equal(causes_match(&causes, &derived), cause);
+    StoredFinding wrong = {.verdict = VERDICT_MISCOMPILE};
     PendingFinding repeat = {
+        .stored = wrong,
         .indexed =
             indexed_around(judge, "xor.b32 %r1, %r1, 64;" MERGED_CONSTANTS "not.b32 %r0, %r0;")};
-    PendingFinding other = {.indexed = indexed_around(judge, FIELD_AT_32)};
-    PendingFinding both = {.indexed = indexed_around(judge, MERGED_CONSTANTS
+    PendingFinding other = {.stored = wrong, .indexed = indexed_around(judge, FIELD_AT_32)};
+    PendingFinding both = {.stored = wrong,
+                           .indexed = indexed_around(judge, MERGED_CONSTANTS
                                                      "mov.b32 %r5, %r0;" FIELD_AT_32
                                                      "add.u32 %r0, %r0, %r5;")};
     REQUIRE_OK(dedup_pending(&causes, (PendingFinding *const[]){&repeat, &other, &both}, 3, &err),
@@ -71,15 +84,13 @@ TEST(a_known_cause_is_recognised_and_does_not_hide_a_new_one) {
 }
 
 TEST(a_constant_that_reduction_chose_is_no_part_of_the_pattern) {
-    Error err;
     Judge *judge = open_judge(0);
     Causes causes = {test_arena(), .judge = judge};
     IndexedKernel reduced = indexed_around(judge, MERGED_CONSTANTS);
     IndexedKernel generated =
         indexed_around(judge, "add.s32 %r2, %r1, 0x7ffffff0; add.sat.s32 %r0, %r2, 77;");
     IndexedKernel unlike = indexed_around(judge, FIELD_AT_32);
-    BugSignature signature;
-    REQUIRE_OK(derive_signatures(judge, test_arena(), &reduced, 1, &signature, &err), err);
+    BugSignature signature = signature_of(judge, MERGED_CONSTANTS);
     assert_int_equal(pattern_find(&signature.pattern, &generated.match_index).count, 0);
 
     BugSignature fitted = signature_fit(&causes, signature, &generated.match_index);
@@ -96,22 +107,16 @@ TEST(a_constant_that_reduction_chose_is_no_part_of_the_pattern) {
 }
 
 TEST(a_bug_in_an_idle_instruction_or_in_a_store_has_a_pattern) {
-    Error err;
     Judge *judge = open_judge(0);
-    IndexedKernel kernels[] = {
-        indexed_around(judge, "setp.eq.u32 %p0, %r1, 0; mov.b32 %r0, -1;"
-                              "@%p0 set.hs.f32.u32 %r0, %r1, 0;"),
-        indexed_around(judge,
-                       ".shared .align 8 .b32 row[2]; st.shared.v2.b32 [row], {%r1, %r1};"
-                       "ld.volatile.shared.v2.f32 {%r2, %r3}, [row];"
-                       "st.volatile.shared.s8 [row], %r2; ld.volatile.shared.b32 %r0, [row];"),
-    };
-    BugSignature signatures[COUNT_OF(kernels)];
-    REQUIRE_OK(derive_signatures(judge, test_arena(), kernels, COUNT_OF(kernels), signatures, &err),
-               err);
-    assert_string_equal(signatures[0].key, "set guarded float");
-    assert_string_equal(signatures[1].key, "a store of its result, ld float");
-    assert_true(signatures[0].has_pattern && signatures[1].has_pattern);
+    BugSignature idle = signature_of(judge, "setp.eq.u32 %p0, %r1, 0; mov.b32 %r0, -1;"
+                                            "@%p0 set.hs.f32.u32 %r0, %r1, 0;");
+    BugSignature store =
+        signature_of(judge, ".shared .align 8 .b32 row[2]; st.shared.v2.b32 [row], {%r1, %r1};"
+                            "ld.volatile.shared.v2.f32 {%r2, %r3}, [row];"
+                            "st.volatile.shared.s8 [row], %r2; ld.volatile.shared.b32 %r0, [row];");
+    assert_true(idle.has_pattern && store.has_pattern);
+    assert_true(operation_matches(idle.pattern.nodes[0].operation, "set guarded"));
+    assert_true(symptoms_have(&store.symptoms, ASPECT_LINKS, "st of ld"));
     judge_close(judge);
 }
 

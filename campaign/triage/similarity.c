@@ -1,0 +1,167 @@
+#include "campaign/triage/similarity.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "runners/compilers/installed.h"
+
+/* `shared` is added in full for a symptom that one cause in twenty has. `differing` is taken off as
+ * far as the symptoms differ, and `one_sided` if only one kernel has any. */
+static const struct {
+    double shared, differing, one_sided;
+} weights[ASPECT_COUNT] = {
+    [ASPECT_KINDS] = {1.5, 1.5},         [ASPECT_OPCODES] = {0.3, 0.3},
+    [ASPECT_MODIFIERS] = {0.7, 2},       [ASPECT_MODIFIED_KINDS] = {0.7, 0.3},
+    [ASPECT_TYPES] = {1, 0.7},           [ASPECT_LINKS] = {1, 0.7},
+    [ASPECT_CONSTANTS] = {0.5, 1},       [ASPECT_FLOW] = {1.2, 0.7},
+    [ASPECT_MISTAKE] = {2, 2, 0.8},      [ASPECT_MISTAKE_DETAIL] = {0.5, 1},
+    [ASPECT_FAULTY_KIND] = {0.7, 0.3},   [ASPECT_VALUES] = {1, 2, 0.8},
+    [ASPECT_EXTENT] = {0.3, 0.5},        [ASPECT_ORIGIN] = {0.7, 0.3},
+    [ASPECT_WRONG_OPCODE] = {0.7, 0.3},  [ASPECT_WRONG_MODIFIERS] = {0.5, 0.5},
+    [ASPECT_SLICE_OPCODES] = {0.5, 0.3}, [ASPECT_SLICE_MODIFIERS] = {0.7, 1},
+    [ASPECT_MESSAGE] = {1.5, 0.5},       [ASPECT_DIAGNOSTIC] = {12, 2},
+    [ASPECT_CURES] = {2.5, 2, 0.8},      [ASPECT_BROAD_CURES] = {0, 0.5},
+};
+static const double least_score = 2.5;
+
+/* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
+enum { UNSEEN_CAUSES = 10, RARE_IN = 20 };
+
+/* How many causes have each symptom. */
+typedef struct Census {
+    Arena arena;
+    Map counts[ASPECT_COUNT];
+    uint32_t causes;
+} Census;
+
+static void count_cause(Census *census, const Cause *cause) {
+    census->causes++;
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+        Map own = {0};
+        LIST_EACH(form, &cause->forms) {
+            LIST_EACH(symptom, &form->symptoms.of[aspect]) {
+                size_t length = strlen(*symptom);
+                uint32_t count = 0;
+                if (map_find(&own, *symptom, length, &count))
+                    continue;
+                map_put(&census->arena, &own, *symptom, length, 0);
+                map_find(&census->counts[aspect], *symptom, length, &count);
+                map_put(&census->arena, &census->counts[aspect], *symptom, length, count + 1);
+            }
+        }
+    }
+}
+
+static double rarity(const Census *census, Aspect aspect, const char *symptom) {
+    uint32_t count = 0;
+    map_find(&census->counts[aspect], symptom, strlen(symptom), &count);
+    return log((double)(census->causes + UNSEEN_CAUSES) / (count + 1)) / log(RARE_IN);
+}
+
+static bool mistakes_may_agree(const Symptoms *a, const Symptoms *b) {
+    return symptoms_common(a, ASPECT_MISTAKE, b, ASPECT_POSSIBLE_MISTAKES) ||
+           symptoms_common(b, ASPECT_MISTAKE, a, ASPECT_POSSIBLE_MISTAKES);
+}
+
+static double score_aspect(const Census *census, Aspect aspect, const Symptoms *a,
+                           const Symptoms *b) {
+    double shared = 0, all = 0, rarest = 0;
+    LIST_EACH(symptom, &a->of[aspect]) {
+        double own = rarity(census, aspect, *symptom);
+        all += own;
+        if (!symptoms_have(b, aspect, *symptom))
+            continue;
+        shared += 2 * own;
+        rarest = string_equal(*symptom, SYMPTOM_NONE) ? rarest : MAX_OF(rarest, own);
+    }
+    LIST_EACH(symptom, &b->of[aspect]) {
+        all += rarity(census, aspect, *symptom);
+    }
+    if (all == 0 || (aspect == ASPECT_MISTAKE && shared == 0 && mistakes_may_agree(a, b)))
+        return 0;
+    if (!a->of[aspect].count || !b->of[aspect].count)
+        return -weights[aspect].one_sided;
+    return weights[aspect].shared * rarest - weights[aspect].differing * (1 - shared / all);
+}
+
+static double score_pair(const Census *census, const Symptoms *a, const Symptoms *b) {
+    double score = 0;
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        score += score_aspect(census, aspect, a, b);
+    return score;
+}
+
+/* Wrong code may give a wrong value in one kernel, and trap or never end in the next. */
+static Verdict kind_of_failure(Verdict verdict) {
+    return verdict_blames_code(verdict) && verdict != VERDICT_ATOMICITY ? VERDICT_MISCOMPILE
+                                                                        : verdict;
+}
+
+static bool outlives(const BugSignature *a, const BugSignature *b) {
+    return a->newest_affected && b->fixed_in &&
+           version_compare(a->newest_affected, b->fixed_in) >= 0;
+}
+
+static bool resists_cures(const BugSignature *own, const BugSignature *form) {
+    LIST_EACH(cure, &form->symptoms.of[ASPECT_CURES]) {
+        if (!symptoms_have(&own->symptoms, ASPECT_NOT_CURES, *cure))
+            return false;
+    }
+    return form->symptoms.of[ASPECT_CURES].count > 0;
+}
+
+static bool is_ruled_out(const BugSignature *own, const BugSignature *form) {
+    return form->is_outdated || kind_of_failure(own->verdict) != kind_of_failure(form->verdict) ||
+           (own->stage && form->stage && !string_equal(own->stage, form->stage)) ||
+           outlives(own, form) || outlives(form, own) || resists_cures(own, form);
+}
+
+/* A wrong assumption of an emulator's must not hide a firm bug. */
+static bool would_hide(const BugSignature *own, const Cause *cause, const BugSignature *form) {
+    return !cause->known && form->is_unconfirmed && !own->is_unconfirmed;
+}
+
+const char *signature_identity(Arena *arena, const BugSignature *signature) {
+    static const Aspect aspects[] = {ASPECT_KINDS,     ASPECT_MODIFIERS, ASPECT_TYPES,
+                                     ASPECT_CONSTANTS, ASPECT_FLOW,      ASPECT_MISTAKE,
+                                     ASPECT_VALUES,    ASPECT_MESSAGE,   ASPECT_CURES};
+    const StringList *diagnostic = &signature->symptoms.of[ASPECT_DIAGNOSTIC];
+    if (diagnostic->count)
+        return diagnostic->items[0];
+    Text text = {0};
+    for (size_t i = 0; i < COUNT_OF(aspects); i++) {
+        LIST_EACH(symptom, &signature->symptoms.of[aspects[i]]) {
+            text_printf(&text, "%s;", *symptom);
+        }
+    }
+    if (!text.size)
+        return signature->title;
+    text_printf(&text, "%s%s", signature->stage ? signature->stage : "",
+                signature->is_unconfirmed ? ";unconfirmed" : "");
+    return text_finish(&text, arena).data;
+}
+
+Cause *causes_match(const Causes *causes, const BugSignature *signature) {
+    Census census = {0};
+    LIST_EACH(cause, &causes->list) {
+        count_cause(&census, *cause);
+    }
+    const char *identity = signature_identity(&census.arena, signature);
+    Cause *best = NULL;
+    double best_score = 0;
+    LIST_EACH(cause, &causes->list) {
+        LIST_EACH(form, &(*cause)->forms) {
+            if (is_ruled_out(signature, form) || would_hide(signature, *cause, form))
+                continue;
+            double score = score_pair(&census, &signature->symptoms, &form->symptoms);
+            if (string_equal(identity, signature_identity(&census.arena, form)))
+                score = MAX_OF(score, least_score);
+            if (score >= least_score && score > best_score) {
+                best = *cause;
+                best_score = score;
+            }
+        }
+    }
+    arena_free(&census.arena);
+    return best;
+}
