@@ -245,7 +245,7 @@ static Operand hide(Cursor *at, Operand value) {
 void ptx_copy_as_access(Cursor *at, const Instr *access, Operand value, Operand holder) {
     bool is_load = access->result_count;
     Operand to = is_load ? value : holder, from = is_load ? holder : value;
-    uint32_t held = holder.type->bits;
+    uint32_t held = access->types[0]->bits;
     uint32_t bits = value.kind == OPERAND_VARIABLE
                         ? cursor_function(at)->variables.items[value.index].type->bits
                         : held;

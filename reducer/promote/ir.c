@@ -170,12 +170,12 @@ static Operand read_slices(Promotion *promotion, StackAccess access) {
     Slice *slice = slice_at(promotion, cuts);
     if (slice->type == access.type)
         return latest_value(promotion, slice, builder->block);
-    Operand bits = {0};
-    for (uint64_t at = 0; at < access.size; at += slice->size) {
+    Operand bits = to_bits(promotion, latest_value(promotion, slice, builder->block), access.size);
+    for (uint64_t at = slice->size; at < access.size; at += slice->size) {
         slice = slice_at(promotion, &cuts[at]);
         Operand part =
             to_bits(promotion, latest_value(promotion, slice, builder->block), access.size);
-        bits = at ? IR_APPLY(builder, "or", 0, bits, shift(builder, "shl", part, at)) : part;
+        bits = IR_APPLY(builder, "or", 0, bits, shift(builder, "shl", part, at));
     }
     return from_bits(promotion, bits, access.type);
 }

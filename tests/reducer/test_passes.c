@@ -128,9 +128,10 @@ TEST(inlining_keeps_what_a_kernel_computes) {
 
 static Kernel promoted(Kernel kernel) {
     KernelList candidates = candidates_of(kernel, &promote_pass, 0);
+    Kernel result = candidates.count ? candidates.items[0] : kernel;
     assert_int_equal(candidates.count, 1);
-    assert_same_outputs(&kernel, candidates.items);
-    return candidates.items[0];
+    assert_same_outputs(&kernel, &result);
+    return result;
 }
 
 static uint32_t count_in_text(const Kernel *kernel, const char *word) {
