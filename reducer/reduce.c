@@ -151,7 +151,7 @@ static CandidateSet plan_round(Reducer *reducer, Arena *arena, uint32_t sharers)
         ARENA_ARRAY(arena, Judgement, count), ARENA_ARRAY(arena, TestResult, count)};
 }
 
-static bool is_at_limit(const ReduceOptions *options, uint32_t rounds) {
+bool reduction_is_at_limit(const ReduceOptions *options, uint32_t rounds) {
     return (options->most_rounds && rounds >= options->most_rounds) ||
            (options->deadline > 0 && clock_now() > options->deadline);
 }
@@ -162,8 +162,8 @@ static bool end_round(Reducer *reducer, const CandidateSet *tested, Error *err) 
                       err))
         return false;
     reducer->rounds += round->kernels.count > 0;
-    reducer->is_over =
-        !round->candidates.count || is_at_limit(reducer->criteria.options, reducer->rounds);
+    reducer->is_over = !round->candidates.count ||
+                       reduction_is_at_limit(reducer->criteria.options, reducer->rounds);
     reducer->candidates += round->kernels.count;
     const Candidate *winner = round_record(round, tested->results, &reducer->history);
     bool is_remade = winner && pass_of(winner->edits.items)->kind == PASS_ALONE;

@@ -49,6 +49,8 @@ bool reduce_programs(Arena *arena, ReduceTask *tasks, uint32_t count, Error *err
 /* reduce_kernels for one kernel. `judgement` is NULL with a command. */
 bool reduce_kernel(Arena *arena, const Kernel *kernel, const Judgement *judgement,
                    const ReduceOptions *options, Reduction *result, Error *err);
+/* Whether the options allow no further round. */
+bool reduction_is_at_limit(const ReduceOptions *options, uint32_t rounds);
 /* A kernel as a file, with its launch line. */
 Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *kernel);
 

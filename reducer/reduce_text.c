@@ -63,8 +63,8 @@ static bool adopt(TextReducer *reducer, const Kernel *kernel, const Judgement *j
 }
 
 static bool is_over(const TextReducer *reducer) {
-    uint32_t most = reducer->options->most_rounds;
-    return most && reducer->result->candidates >= most * CANDIDATES_IN_A_ROUND;
+    return reduction_is_at_limit(reducer->options,
+                                 reducer->result->candidates / CANDIDATES_IN_A_ROUND);
 }
 
 static bool try_lines(TextReducer *reducer, Arena *scratch, const Lines *lines, bool *is_kept,

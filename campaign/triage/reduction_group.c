@@ -171,6 +171,7 @@ static bool reduce_members(const Group *group, Error *err) {
             (ReduceOptions){.judge = judge,
                             .target = target_comment_name(group->arena, judge_target(judge)),
                             .most_rounds = is_crash ? MOST_CRASH_ROUNDS : MOST_ROUNDS,
+                            .deadline = group->causes->ctx->job.triage.reduce_until,
                             .filter = member->barred.count ? lacks_patterns : NULL,
                             .context = &member->barred};
         if (is_to_be_reduced(member))

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "core/base/clock.h"
 #include "core/kernel_file/load.h"
 #include "reducer/reduce.h"
 #include "tests/support/test.h"
@@ -49,6 +50,20 @@ TEST(kernels_that_are_reduced_together_each_keep_their_own_bug) {
                 module_instr_count(kernels[0].module));
 }
 
+TEST(a_reduction_past_its_deadline_ends_with_a_confirmed_kernel) {
+    Kernel kernel = known_bug("dot4-takes-and-for-add");
+    Judgement judgement;
+    Reduction result;
+    Judge *judge = open_judge();
+    Error err;
+    REQUIRE_OK(judge_kernels(judge, test_arena(), &kernel, 1, 0, &judgement, &err), err);
+    ReduceOptions options = {judge, .deadline = clock_now()};
+    REQUIRE_OK(reduce_kernel(test_arena(), &kernel, &judgement, &options, &result, &err), err);
+    judge_close(judge);
+    assert_true(result.is_confirmed);
+    assert_int_equal(result.rounds, 1);
+}
+
 TEST(a_batch_can_stop_at_its_first_crash) {
     const Kernel kernels[] = {known_bug("zero-minus-x-as-negate"),
                               known_bug("seven-half-fpext-not-selected"),
@@ -69,6 +84,7 @@ TEST(a_batch_can_stop_at_its_first_crash) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_that_are_reduced_together_each_keep_their_own_bug),
+        cmocka_unit_test(a_reduction_past_its_deadline_ends_with_a_confirmed_kernel),
         cmocka_unit_test(a_batch_can_stop_at_its_first_crash),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
