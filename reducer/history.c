@@ -28,7 +28,7 @@ void history_forget_failures(EditHistory *history) {
         if ((*record)->pass == &extract_pass)
             continue;
         (*record)->failures = (*record)->failed_in = 0;
-        (*record)->failed_at_work = 0;
+        (*record)->failed_at = (Size){0};
     }
 }
 

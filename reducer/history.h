@@ -6,11 +6,11 @@
 
 typedef struct EditRecord {
     const Pass *pass;
-    uint32_t failures;       /* of the groups that it was in; each halves its next group */
-    uint32_t failed_in;      /* the generation in which it last failed alone; 0 for none */
-    uint64_t failed_at_work; /* of the kernel in which it then lost the bug; 0 for none */
-    bool was_interesting;    /* it kept the bug, but another candidate was smaller */
-    Size gain;               /* the size that it then reached */
+    uint32_t failures;    /* of the groups that it was in; each halves its next group */
+    uint32_t failed_in;   /* the generation in which it last failed alone; 0 for none */
+    Size failed_at;       /* of the kernel in which it then lost the bug; zeros for none */
+    bool was_interesting; /* it kept the bug, but another candidate was smaller */
+    Size gain;            /* the size that it then reached */
 } EditRecord;
 
 typedef struct EditHistory {

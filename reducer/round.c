@@ -13,6 +13,7 @@ typedef struct Planner {
     const RoundBudget *budget;
     ProposedEdits proposals;
     uint64_t most_cost;
+    bool is_last_try; /* no other edit of the code is left */
 } Planner;
 
 static bool is_full(const Planner *planner) {
@@ -123,7 +124,7 @@ static int by_gain(const void *left, const void *right, void *history) {
 static bool is_pending(const Planner *planner, const Edit *edit) {
     const EditRecord *record = history_record(planner->history, edit);
     return record->was_interesting || (!verdict_blames_code(planner->builder.criteria->verdict) &&
-                                       pass_of(edit)->kind == PASS_ON_LAUNCH && !record->failed_in);
+                                       pass_of(edit)->kind == PASS_ON_LAUNCH && !record->failures);
 }
 
 /* All the edits that were interesting at once, and ever fewer of the best, in case some do not go
@@ -161,17 +162,21 @@ static void add_combinations(Planner *planner) {
 }
 
 /* Of the kernel that the edit would be tried in. */
-static uint64_t work_before(const Round *round, const Edit *edit) {
+static const Size *size_before(const Round *round, const Edit *edit) {
     return round->base == NO_INDEX || pass_of(edit)->kind == PASS_ALONE
-               ? round->work
-               : round->candidates.items[round->base].size.work;
+               ? &round->size
+               : &round->candidates.items[round->base].size;
 }
 
-/* In a window, a failure seldom depends on the few other instructions. */
+/* In a window, a failure seldom depends on the few other instructions. Only an edit that replaces
+ * a value depends on their constants too, so it gets a last try. */
 static bool would_fail_again(const Planner *planner, const Edit *edit, const EditRecord *record) {
-    uint64_t work = work_before(&planner->round, edit), before = record->failed_at_work;
-    return planner->budget->is_frugal && before &&
-           (planner->builder.state->is_window ? 2 * work > before : work == before);
+    const Size *now = size_before(&planner->round, edit), *then = &record->failed_at;
+    if (!planner->budget->is_frugal || !then->instructions)
+        return false;
+    if (planner->is_last_try && (record->pass == &bypass_pass || record->pass == &to_constant_pass))
+        return now->instructions == then->instructions && now->detail == then->detail;
+    return planner->builder.state->is_window ? 2 * now->work > then->work : now->work == then->work;
 }
 
 /* NO_INDEX if it is not to be tried. Those that failed alone in a larger kernel come last. */
@@ -179,9 +184,9 @@ static uint32_t level_of(Planner *planner, const ProposedEdit *proposal) {
     const Edit *edit = &proposal->edit;
     const EditRecord *record = history_record(planner->history, edit);
     if (is_pending(planner, edit) || record->failed_in == planner->history->generation ||
-        would_fail_again(planner, edit, record))
+        (planner->is_last_try && edits_arguments(edit)) || would_fail_again(planner, edit, record))
         return NO_INDEX;
-    if (record->failed_at_work)
+    if (record->failed_at.instructions)
         return planner->builder.base.count && pass_of(edit)->kind == PASS_ALONE ? NO_INDEX
                                                                                 : LAST_LEVEL;
     if (reduce_state_is_small(planner->builder.state))
@@ -225,9 +230,17 @@ static void add_level(Planner *planner, uint32_t level) {
     }
 }
 
+static bool tries_new_code(const Round *round) {
+    LIST_EACH(candidate, &round->candidates) {
+        if (!candidate->is_combination && !edits_arguments(candidate->edits.items))
+            return true;
+    }
+    return false;
+}
+
 Round round_plan(Arena *arena, const CandidateBuilder *builder, EditHistory *history,
                  const RoundBudget *budget) {
-    Planner planner = {{arena, .work = builder->state->size.work, .base = NO_INDEX},
+    Planner planner = {{arena, .size = builder->state->size, .base = NO_INDEX},
                        *builder,
                        history,
                        budget,
@@ -247,6 +260,10 @@ Round round_plan(Arena *arena, const CandidateBuilder *builder, EditHistory *his
                          : budget->startup_cost + 1);
         add_level(&planner, level);
     }
+    planner.is_last_try = budget->is_frugal && reduce_state_is_small(builder->state) &&
+                          !tries_new_code(&planner.round);
+    if (planner.is_last_try)
+        add_level(&planner, LAST_LEVEL);
     return planner.round;
 }
 
@@ -291,7 +308,7 @@ static void record_edits(const Round *round, const Candidate *candidate, TestRes
         if (result == TEST_FAILED)
             history_note_failure(history, edit, candidate->edits.count == 1);
         if (result == TEST_FAILED && candidate->edits.count == 1)
-            record->failed_at_work = work_before(round, edit);
+            record->failed_at = *size_before(round, edit);
         if (result == TEST_INTERESTING && record->pass->kind != PASS_ALONE)
             *record = (EditRecord){record->pass, .was_interesting = true, .gain = candidate->size};
     }

@@ -23,7 +23,7 @@ typedef struct Round {
     LIST(Candidate) candidates;
     LIST(Kernel) kernels;
     uint64_t cost;
-    uint64_t work; /* of the kernel that it edits */
+    Size size;     /* of the kernel that it edits */
     uint32_t base; /* in `candidates`; NO_INDEX if there is none */
 } Round;
 

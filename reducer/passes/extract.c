@@ -4,15 +4,15 @@
 #include "reducer/suspicion.h"
 #include "reducer/window.h"
 
-enum { MEDIUM, SMALL, LARGE, REACH_COUNT };
+enum { MEDIUM, LARGE, SMALL, REACH_COUNT };
 
 /* A window stands in for those that start at one of its `core` first nodes. */
 static const struct {
     uint32_t nodes, core, delay;
 } reaches[REACH_COUNT] = {
     [MEDIUM] = {10, 3, DELAY_NONE},
-    [SMALL] = {4, 1, DELAY_UNTIL_LAST},
     [LARGE] = {24, 8, DELAY_SHORT},
+    [SMALL] = {4, 1, DELAY_UNTIL_LAST},
 };
 
 static Window window_at(const ReduceState *state, uint32_t function, uint32_t root,
@@ -72,7 +72,8 @@ static void propose_windows(const ReduceState *state, ProposedEdits *out) {
     bool may_help = state->verdict == VERDICT_MISCOMPILE ||
                     state->verdict == VERDICT_COMPILER_CRASH ||
                     state->verdict == VERDICT_COMPILER_HANG;
-    for (uint32_t reach = 0; may_help && reach < REACH_COUNT; reach++)
+    /* Within a window, other edits cut off what lies far from the root. */
+    for (uint32_t reach = 0; may_help && reach < (state->is_window ? SMALL : REACH_COUNT); reach++)
         for (uint32_t i = 0; i < state->kernel.module->functions.count; i++)
             propose_in_function(state, &state->graphs[i], reach, out);
 }

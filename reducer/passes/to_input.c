@@ -11,9 +11,10 @@ static void propose_inputs(const ReduceState *state, const Graph *graph, uint32_
     if (graph->function != state->entry || !node_has_traced_results(state, graph, node))
         return;
     propose(out, id, AS_IT_VARIES, 0, DELAY_SHORT);
-    if (state->variables[graph->function][graph->nodes[node].results.items[0]->index].varies)
-        propose(out, id, UNIFORM, 0,
-                graph->nodes[node].instr->is_io ? DELAY_LONG : DELAY_UNTIL_LAST);
+    /* Another instruction first becomes an input that varies. */
+    if (graph->nodes[node].instr->is_io &&
+        state->variables[graph->function][graph->nodes[node].results.items[0]->index].varies)
+        propose(out, id, UNIFORM, 0, DELAY_LONG);
 }
 
 static Operand make_input(const ReduceState *state, const Edit *edit, Kernel *candidate, Cursor *at,
