@@ -6,6 +6,7 @@
 #include "campaign/steer/guided.h"
 #include "campaign/steer/suppressions.h"
 #include "campaign/triage/triage.h"
+#include "campaign/triage/triage_queue.h"
 
 static bool run_unguided(const WorkerContext *ctx, Arena *arena, const JudgeList *judges,
                          const Avoidance *avoidance, Stats *stats, Error *err) {
@@ -28,9 +29,11 @@ static bool run_fuzzing(const WorkerContext *ctx, const JudgeList *judges, UNUSE
                    ? guided_run(ctx, &avoidance, stats, err)
                    : run_unguided(ctx, &scratch, judges, &avoidance, stats, err));
     arena_free(&scratch);
-    /* Judging all of crashes/ is slow, so it waits for the first finding. */
+    /* Judging all of crashes/ is slow, so it waits for the first finding. Triage does it, unless
+     * its share may hold it back. */
     double start = worker_cpu_seconds();
-    ok = ok && (!stats->findings.count || suppressions_ensure(ctx, judges->items[0], err));
+    ok = ok && (!stats->findings.count || !triage_has_share(ctx->options) ||
+                suppressions_ensure(ctx, judges->items[0], err));
     stats->cpu.triage += worker_cpu_seconds() - start;
     return ok;
 }

@@ -26,15 +26,16 @@ json_t *signature_pattern_json(const BugSignature *signature) {
 
 json_t *signature_to_json(const BugSignature *signature) {
     json_t *object = signature_pattern_json(signature);
-    json_object_update_new(
-        object,
-        json_pack("{s:i, s:o, s:s, s:o, s:b, s:o, s:o, s:o, s:o}", "revision", SIGNATURE_REVISION,
-                  "title", json_text(signature->title), "verdict", verdict_name(signature->verdict),
-                  "stage", json_text(signature->stage), "unconfirmed", signature->is_unconfirmed,
-                  "instruction", json_text(signature->instruction), "symptoms",
-                  symptoms_to_json(&signature->symptoms), "newest_affected",
-                  json_text(signature->newest_affected), "fixed_in",
-                  json_text(signature->fixed_in)));
+    json_object_set_new(object, "revision", json_integer(SIGNATURE_REVISION));
+    json_object_set_new(object, "title", json_text(signature->title));
+    json_object_set_new(object, "verdict", json_string(verdict_name(signature->verdict)));
+    json_object_set_new(object, "stage", json_text(signature->stage));
+    json_object_set_new(object, "unconfirmed", json_boolean(signature->is_unconfirmed));
+    json_object_set_new(object, "disputed", json_boolean(signature->is_disputed));
+    json_object_set_new(object, "instruction", json_text(signature->instruction));
+    json_object_set_new(object, "newest_affected", json_text(signature->newest_affected));
+    json_object_set_new(object, "fixed_in", json_text(signature->fixed_in));
+    json_object_set_new(object, "symptoms", symptoms_to_json(&signature->symptoms));
     return object;
 }
 
@@ -57,6 +58,7 @@ bool signature_from_json(Arena *arena, const json_t *object, BugSignature *signa
         .is_outdated = json_member_count(object, "revision") != SIGNATURE_REVISION,
         .stage = json_member_text(arena, object, "stage"),
         .is_unconfirmed = json_is_true(json_object_get(object, "unconfirmed")),
+        .is_disputed = json_is_true(json_object_get(object, "disputed")),
         .instruction = json_member_text(arena, object, "instruction"),
         .symptoms = symptoms_from_json(arena, json_object_get(object, "symptoms")),
         .newest_affected = json_member_text(arena, object, "newest_affected"),

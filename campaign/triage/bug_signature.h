@@ -18,6 +18,7 @@ typedef struct BugSignature {
     Verdict verdict;
     const char *stage; /* at fault; or NULL */
     bool is_unconfirmed;
+    bool is_disputed;        /* it is a known entry that a vendor could deny */
     const char *instruction; /* the first wrong one of the machine code, as listed; or NULL */
     Symptoms symptoms;
     /* The newest version that is known to show it, and the next one that does not. Or NULL. */

@@ -10,19 +10,32 @@
 static const struct {
     double shared, differing, one_sided;
 } weights[ASPECT_COUNT] = {
-    [ASPECT_KINDS] = {1.5, 1.5},         [ASPECT_OPCODES] = {0.3, 0.3},
-    [ASPECT_MODIFIERS] = {0.7, 2},       [ASPECT_MODIFIED_KINDS] = {0.7, 0.3},
-    [ASPECT_TYPES] = {1, 0.7},           [ASPECT_LINKS] = {1, 0.7},
-    [ASPECT_CONSTANTS] = {0.5, 1},       [ASPECT_FLOW] = {1.2, 0.7},
-    [ASPECT_MISTAKE] = {2, 2, 0.8},      [ASPECT_MISTAKE_DETAIL] = {0.5, 1},
-    [ASPECT_FAULTY_KIND] = {0.7, 0.3},   [ASPECT_VALUES] = {1, 2, 0.8},
-    [ASPECT_EXTENT] = {0.3, 0.5},        [ASPECT_ORIGIN] = {0.7, 0.3},
-    [ASPECT_WRONG_OPCODE] = {0.7, 0.3},  [ASPECT_WRONG_MODIFIERS] = {0.5, 0.5},
-    [ASPECT_SLICE_OPCODES] = {0.5, 0.3}, [ASPECT_SLICE_MODIFIERS] = {0.7, 1},
-    [ASPECT_MESSAGE] = {1.5, 0.5},       [ASPECT_DIAGNOSTIC] = {12, 2},
-    [ASPECT_CURES] = {2.5, 2, 0.8},      [ASPECT_BROAD_CURES] = {0, 0.5},
+    [ASPECT_KINDS] = {2, 1},
+    [ASPECT_OPCODES] = {0.3, 0.3},
+    [ASPECT_MODIFIERS] = {0.7, 2},
+    [ASPECT_MODIFIED_KINDS] = {0.7, 0.3},
+    [ASPECT_TYPES] = {1, 0.7},
+    [ASPECT_LINKS] = {1, 0.7},
+    [ASPECT_CONSTANTS] = {0.3, 1},
+    [ASPECT_FLOW] = {1.2, 0.7},
+    [ASPECT_MISTAKE] = {2, 2, 0.8},
+    [ASPECT_MISTAKE_DETAIL] = {0.5, 1.5},
+    [ASPECT_FAULTY_KIND] = {0.4, 0.3},
+    [ASPECT_VALUES] = {1, 2, 1.3},
+    [ASPECT_EXTENT] = {0.3, 0.5, 0.5},
+    [ASPECT_ORIGIN] = {0.7, 0.3},
+    [ASPECT_WRONG_OPCODE] = {0.4, 0.3},
+    [ASPECT_WRONG_MODIFIERS] = {0.5, 0.5},
+    [ASPECT_SLICE_OPCODES] = {0.2, 1},
+    [ASPECT_SLICE_MODIFIERS] = {0.7, 1.3},
+    [ASPECT_MESSAGE] = {1.5, 0.5},
+    [ASPECT_DIAGNOSTIC] = {12, 2},
+    [ASPECT_CURES] = {1.5, 2, 0.8},
+    [ASPECT_BROAD_CURES] = {0, 0.5},
 };
-static const double least_score = 2.5;
+static const double least_score = 2;
+/* Taken off where the kernel has a mistake that fits no form of the cause. */
+static const double foreign_mistake = 1.5;
 
 /* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
 enum { UNSEEN_CAUSES = 10, RARE_IN = 20 };
@@ -110,15 +123,26 @@ static bool resists_cures(const BugSignature *own, const BugSignature *form) {
     return form->symptoms.of[ASPECT_CURES].count > 0;
 }
 
+/* An unconfirmed result rests on something that a firm one does not, such as an emulator's
+ * assumption. But the clause that disputes a bug also leaves some of its kernels unconfirmed. */
+static bool differ_in_evidence(const BugSignature *own, const BugSignature *form) {
+    return own->is_unconfirmed != form->is_unconfirmed && !form->is_disputed;
+}
+
 static bool is_ruled_out(const BugSignature *own, const BugSignature *form) {
     return form->is_outdated || kind_of_failure(own->verdict) != kind_of_failure(form->verdict) ||
            (own->stage && form->stage && !string_equal(own->stage, form->stage)) ||
-           outlives(own, form) || outlives(form, own) || resists_cures(own, form);
+           differ_in_evidence(own, form) || outlives(own, form) || outlives(form, own) ||
+           resists_cures(own, form);
 }
 
-/* A wrong assumption of an emulator's must not hide a firm bug. */
-static bool would_hide(const BugSignature *own, const Cause *cause, const BugSignature *form) {
-    return !cause->known && form->is_unconfirmed && !own->is_unconfirmed;
+static bool has_foreign_mistake(const BugSignature *own, const Cause *cause) {
+    LIST_EACH(form, &cause->forms) {
+        if (symptoms_common(&own->symptoms, ASPECT_POSSIBLE_MISTAKES, &form->symptoms,
+                            ASPECT_POSSIBLE_MISTAKES))
+            return false;
+    }
+    return own->symptoms.of[ASPECT_MISTAKE].count > 0;
 }
 
 const char *signature_identity(Arena *arena, const BugSignature *signature) {
@@ -150,10 +174,11 @@ Cause *causes_match(const Causes *causes, const BugSignature *signature) {
     Cause *best = NULL;
     double best_score = 0;
     LIST_EACH(cause, &causes->list) {
+        double penalty = has_foreign_mistake(signature, *cause) ? foreign_mistake : 0;
         LIST_EACH(form, &(*cause)->forms) {
-            if (is_ruled_out(signature, form) || would_hide(signature, *cause, form))
+            if (is_ruled_out(signature, form))
                 continue;
-            double score = score_pair(&census, &signature->symptoms, &form->symptoms);
+            double score = score_pair(&census, &signature->symptoms, &form->symptoms) - penalty;
             if (string_equal(identity, signature_identity(&census.arena, form)))
                 score = MAX_OF(score, least_score);
             if (score >= least_score && score > best_score) {

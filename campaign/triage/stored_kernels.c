@@ -75,6 +75,7 @@ bool derive_from_files(Judge *judge, Arena *arena, const char *const *paths, uin
         if (!verdict_blames_compiler(stored->studied.judgement.verdict))
             continue;
         next->newest_affected = stored->entry.newest_affected;
+        next->is_disputed = stored->entry.disputed != NULL;
         next->fixed_in = stored->entry.fixed_in;
         signatures[stored->file] = *next++;
     }
