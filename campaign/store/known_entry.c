@@ -71,3 +71,13 @@ KnownEntry known_entry_named(Arena *arena, const char *name) {
         known_entry_read(arena, path_join(arena, crashes, name), &entry, &ignored);
     return entry;
 }
+
+const char *known_entry_of_form(Arena *arena, const char *path) {
+    const char *extension = strrchr(path_name(path), '.');
+    const char *stem = path_with_extension(arena, path, "");
+    const char *number = strrchr(path_name(stem), '.');
+    if (!extension || !number || !string_to_u64(number + 1, &(uint64_t){0}))
+        return path;
+    const char *entry = path_with_extension(arena, stem, extension);
+    return file_exists(entry) ? entry : path;
+}

@@ -18,5 +18,7 @@ typedef struct KnownEntry {
 bool known_entry_read(Arena *arena, const char *path, KnownEntry *entry, Error *err);
 /* The entry of crashes/ that a finding's `known` names. Zeroed if there is none. */
 KnownEntry known_entry_named(Arena *arena, const char *name);
+/* The path of NAME.EXT for its form NAME.2.EXT; any other path itself. */
+const char *known_entry_of_form(Arena *arena, const char *path);
 
 #endif

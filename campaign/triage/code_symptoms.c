@@ -24,7 +24,8 @@ static void add_modifiers(Arena *arena, Symptoms *symptoms, Aspect aspect,
 /* What takes a folded constant, or the operand of a dropped operation, is a mere consumer. */
 void symptoms_add_origin(Arena *arena, Symptoms *symptoms, const WrongValue *wrong) {
     if (wrong->kind != WRONG_UNKNOWN)
-        symptoms_add(arena, symptoms, ASPECT_ORIGIN, "%s", wrong_kind_name(wrong->kind));
+        symptoms_add(arena, symptoms, ASPECT_ORIGIN, "%s",
+                     wrong->kind == WRONG_COMPUTED ? SYMPTOM_NONE : wrong_kind_name(wrong->kind));
     if (wrong->first == NO_INDEX || wrong->kind == WRONG_PASSED_THROUGH ||
         wrong->kind == WRONG_CONSTANT)
         return;

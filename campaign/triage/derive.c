@@ -6,12 +6,19 @@
 #include "campaign/triage/kernel_symptoms.h"
 #include "reducer/signature.h"
 
+/* The message alone may not tell one crash from another, so the title names the opcodes too. */
 static void describe_failed_build(Arena *arena, const StudiedKernel *studied,
                                   BugSignature *signature) {
-    signature->title = crash_signature(arena, studied->judgement.detail);
-    symptoms_add_message(arena, &signature->symptoms, signature->title);
+    const char *message = crash_signature(arena, studied->judgement.detail);
+    symptoms_add_message(arena, &signature->symptoms, message);
     if (studied->judgement.verdict == VERDICT_COMPILER_CRASH)
         symptoms_add_kernel(arena, &signature->symptoms, studied, 0);
+    Text title = {0};
+    text_append(&title, message);
+    const StringList *opcodes = &signature->symptoms.of[ASPECT_OPCODES];
+    for (uint32_t i = 0; i < opcodes->count; i++)
+        text_printf(&title, "%s%s", i ? ", " : ", on ", opcodes->items[i]);
+    signature->title = text_finish(&title, arena).data;
 }
 
 /* A kernel with its judgement, and so with its code. */
@@ -28,7 +35,7 @@ static bool describe_wrong_code(Judge *judge, Arena *arena, const StudiedKernel 
     if (!wrong_value_trace(judge, arena, &studied->indexed.kernel, &studied->judgement, &wrong,
                            err))
         return false;
-    if (wrong.first != NO_INDEX)
+    if (wrong.first != NO_INDEX && wrong.kind != WRONG_PASSED_THROUGH)
         signature->instruction = wrong.slice.items[wrong.first].text;
     if ((general.judgement != &studied->judgement &&
          !wrong_value_trace(judge, arena, general.kernel, general.judgement, &wrong, err)) ||
@@ -37,6 +44,9 @@ static bool describe_wrong_code(Judge *judge, Arena *arena, const StudiedKernel 
     signature->title = explanation.title;
     symptoms_add_kernel(arena, &signature->symptoms, studied, explanation.instr);
     symptoms_add_explanation(arena, &signature->symptoms, &explanation);
+    if (studied->judgement.verdict != VERDICT_MISCOMPILE)
+        symptoms_add(arena, &signature->symptoms, ASPECT_ORIGIN, "%s",
+                     verdict_name(studied->judgement.verdict));
     symptoms_add_origin(arena, &signature->symptoms, &wrong);
     if (kernel_is_plain(arena, studied))
         symptoms_add_slice(arena, &signature->symptoms, &wrong);

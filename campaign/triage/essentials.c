@@ -26,8 +26,7 @@ bool is_data_movement(const Graph *graph, uint32_t node) {
     const GraphNode *own = &graph->nodes[node];
     const Editor *editor = module_editor(graph->module);
     if (is_plain_access(own) || editor->is_copy(own->instr) ||
-        editor->depends_on_thread(own->instr) || (own->effects & (EFFECT_LEAVES | EFFECT_PHI)) ||
-        own->instr->is_io)
+        editor->depends_on_thread(own->instr) || (own->effects & (EFFECT_LEAVES | EFFECT_PHI)))
         return !instr_is_guarded(own->instr) || (own->effects & EFFECT_LEAVES);
     return own->results.count &&
            graph_variable_type(graph, own->results.items[0]->index)->kind == TYPE_POINTER;

@@ -83,8 +83,11 @@ static Cause *find_cause(const Filing *filing) {
 static Cause *add_new_cause(const Filing *filing, const char *pending_id) {
     Causes *causes = filing->causes;
     Verdict verdict = filing->reduction->judgement.verdict;
-    const char *id = context_finding_id(causes->ctx, causes->arena, causes->judge, verdict,
-                                        signature_identity(causes->arena, &filing->signature));
+    const char *identity =
+        arena_printf(causes->arena, "%s%s", signature_identity(causes->arena, &filing->signature),
+                     filing->signature.is_unconfirmed ? ", unconfirmed" : "");
+    const char *id =
+        context_finding_id(causes->ctx, causes->arena, causes->judge, verdict, identity);
     if (causes_find(causes, id))
         id = context_finding_id(causes->ctx, causes->arena, causes->judge, verdict, pending_id);
     return causes_add(causes, id);

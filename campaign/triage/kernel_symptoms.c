@@ -146,7 +146,7 @@ static const char *name_flow(const Graph *graph) {
                 return "a loop";
         }
     }
-    return graph->block_count > 1 ? "branches" : "one block";
+    return graph->block_count > 1 ? "branches" : SYMPTOM_NONE;
 }
 
 /* An operation that is not routine counts even where no experiment could be made on it. */
@@ -194,4 +194,10 @@ void symptoms_add_kernel(Arena *arena, Symptoms *symptoms, const StudiedKernel *
         describe_function(&(Describer){arena, symptoms, &studied->essentials[i], is_plain}, faulty);
     if (is_plain && !symptoms->of[ASPECT_MODIFIERS].count)
         symptoms_add(arena, symptoms, ASPECT_MODIFIERS, SYMPTOM_NONE);
+    Text all = {0};
+    symptoms_print(symptoms, ASPECT_KINDS, &all);
+    symptoms_print(symptoms, ASPECT_MODIFIERS, &all);
+    if (symptoms->of[ASPECT_KINDS].count)
+        symptoms_add(arena, symptoms, ASPECT_ALL_KINDS, "%s", text_string(&all));
+    text_free(&all);
 }

@@ -12,13 +12,6 @@
 #include "core/kernel_file/load.h"
 #include "runners/compilers/installed.h"
 
-/* NAME.2.EXT is a further form of NAME.EXT. */
-static const char *without_form_number(Arena *arena, const char *name) {
-    const char *extension = strrchr(name, '.');
-    return extension ? arena_printf(arena, "%.*s%s", (int)strcspn(name, "."), name, extension)
-                     : name;
-}
-
 /* A campaign of C++ names an entry by its source, if it has one beside its IR. */
 static const char *entry_name(Arena *arena, const char *crashes, const char *name,
                               const Target *target) {
@@ -44,12 +37,13 @@ static bool list_folder(const Causes *causes, const char *compiler, KnownList *l
     LIST_EACH(name, &names) {
         const char *path = path_join(arena, folder, *name);
         if (!is_fixed(causes, path))
-            LIST_PUSH(arena, list,
-                      (KnownKernel){
-                          entry_name(arena, crashes,
-                                     path_join(arena, compiler, without_form_number(arena, *name)),
-                                     judge_target(causes->judge)),
-                          path});
+            LIST_PUSH(
+                arena, list,
+                (KnownKernel){entry_name(arena, crashes,
+                                         path_join(arena, compiler,
+                                                   path_name(known_entry_of_form(arena, path))),
+                                         judge_target(causes->judge)),
+                              path});
     }
     return true;
 }
@@ -141,7 +135,8 @@ bool known_load(Causes *causes, Error *err) {
         if (signature_from_json(arena, json_array_get(json_object_get(derived, "kernels"), i),
                                 &signature))
             cause_add_form(causes,
-                           causes_add_known(causes, signature.verdict, known->name, known->path),
+                           causes_add_known(causes, signature.verdict, known->name,
+                                            known_entry_of_form(arena, known->path)),
                            &signature);
     }
     bool ok = derived != NULL;

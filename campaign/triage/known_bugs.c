@@ -1,6 +1,7 @@
 #include "campaign/triage/known_bugs.h"
 
 #include "campaign/store/finding.h"
+#include "campaign/store/known_entry.h"
 #include "campaign/store/status.h"
 #include "campaign/triage/kernel_folder.h"
 #include "core/base/file.h"
@@ -8,7 +9,7 @@
 
 static bool add_file(Arena *arena, const char *path, KnownList *known, Error *err) {
     LaunchFlags flags;
-    LIST_PUSH(arena, known, (KnownKernel){path, path});
+    LIST_PUSH(arena, known, (KnownKernel){known_entry_of_form(arena, path), path});
     return kernel_file_load_flags(arena, path, &flags, err);
 }
 

@@ -3,10 +3,22 @@
 #include "core/program/dce.h"
 #include "reducer/pass.h"
 
+/* So a kernel from the reducer is like one from its file. */
+static void forget_edits(Module *module) {
+    LIST_EACH(function, &module->functions) {
+        LIST_EACH(block, &function->blocks) {
+            LIST_EACH(instr, &block->instrs) {
+                instr->is_io = false;
+            }
+        }
+    }
+}
+
 IndexedKernel indexed_kernel_create(Arena *arena, const Judge *judge, const Kernel *kernel) {
     IndexedKernel indexed = {kernel_copy(arena, kernel)};
     indexed.kernel.original = (Bytes){0};
     indexed.kernel.module->arch = judge_target(judge)->arch;
+    forget_edits(indexed.kernel.module);
     uint32_t last_id = 0;
     module_number_instrs(indexed.kernel.module, &last_id);
     indexed.match_index = match_index_create(arena, indexed.kernel.module);

@@ -11,6 +11,7 @@ static const struct {
     double shared, differing, one_sided;
 } weights[ASPECT_COUNT] = {
     [ASPECT_KINDS] = {2, 1},
+    [ASPECT_ALL_KINDS] = {1, 0},
     [ASPECT_OPCODES] = {0.3, 0.3},
     [ASPECT_MODIFIERS] = {0.7, 2},
     [ASPECT_MODIFIED_KINDS] = {0.7, 0.3},
@@ -33,12 +34,12 @@ static const struct {
     [ASPECT_CURES] = {1.5, 2, 0.8},
     [ASPECT_BROAD_CURES] = {0, 0.5},
 };
-static const double least_score = 2;
+static const double least_score = 2.3;
 /* Taken off where the kernel has a mistake that fits no form of the cause. */
 static const double foreign_mistake = 1.5;
 
 /* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
-enum { UNSEEN_CAUSES = 10, RARE_IN = 20 };
+enum { UNSEEN_CAUSES = 20, RARE_IN = 20 };
 
 /* How many causes have each symptom. */
 typedef struct Census {
@@ -153,15 +154,11 @@ const char *signature_identity(Arena *arena, const BugSignature *signature) {
     if (diagnostic->count)
         return diagnostic->items[0];
     Text text = {0};
-    for (size_t i = 0; i < COUNT_OF(aspects); i++) {
-        LIST_EACH(symptom, &signature->symptoms.of[aspects[i]]) {
-            text_printf(&text, "%s;", *symptom);
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(aspects); i++)
+        symptoms_print(&signature->symptoms, aspects[i], &text);
     if (!text.size)
         return signature->title;
-    text_printf(&text, "%s%s", signature->stage ? signature->stage : "",
-                signature->is_unconfirmed ? ";unconfirmed" : "");
+    text_append(&text, signature->stage ? signature->stage : "");
     return text_finish(&text, arena).data;
 }
 

@@ -5,6 +5,7 @@
 
 static const char *const aspect_names[ASPECT_COUNT] = {
     [ASPECT_KINDS] = "kinds",
+    [ASPECT_ALL_KINDS] = "all_kinds",
     [ASPECT_OPCODES] = "opcodes",
     [ASPECT_MODIFIERS] = "modifiers",
     [ASPECT_MODIFIED_KINDS] = "modified_kinds",
@@ -61,9 +62,17 @@ const char *symptoms_common(const Symptoms *a, Aspect of_a, const Symptoms *b, A
     return NULL;
 }
 
+void symptoms_print(const Symptoms *symptoms, Aspect aspect, Text *out) {
+    LIST_EACH(symptom, &symptoms->of[aspect]) {
+        text_printf(out, "%s;", *symptom);
+    }
+}
+
 json_t *symptoms_to_json(const Symptoms *symptoms) {
     json_t *object = json_object();
     for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+        if (!symptoms->of[aspect].count)
+            continue;
         json_t *list = json_array();
         LIST_EACH(symptom, &symptoms->of[aspect]) {
             json_array_append_new(list, json_text(*symptom));

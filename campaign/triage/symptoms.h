@@ -8,7 +8,8 @@
 
 typedef enum Aspect {
     /* What the bug needs of the kernel. */
-    ASPECT_KINDS, /* of the essential operations */
+    ASPECT_KINDS,     /* of the essential operations */
+    ASPECT_ALL_KINDS, /* those and the modifiers below, together as one symptom */
     ASPECT_OPCODES,
     ASPECT_MODIFIERS,      /* those that change what an operation means, such as .sat */
     ASPECT_MODIFIED_KINDS, /* each kind with each of its modifiers */
@@ -37,7 +38,7 @@ typedef enum Aspect {
     ASPECT_COUNT
 } Aspect;
 
-/* The symptom of an aspect that was observed to have no others. */
+/* For an aspect that was observed, and is as in most kernels. Sharing this says nothing. */
 #define SYMPTOM_NONE "none"
 
 /* Each list is sorted, and has no repeats. Zeroed, it is empty. */
@@ -51,6 +52,9 @@ void symptoms_add(Arena *arena, Symptoms *symptoms, Aspect aspect, const char *f
 bool symptoms_have(const Symptoms *symptoms, Aspect aspect, const char *symptom);
 /* One that `a` has in its aspect and `b` in its own, or NULL. */
 const char *symptoms_common(const Symptoms *a, Aspect of_a, const Symptoms *b, Aspect of_b);
+
+/* Appends those of one aspect, each with a semicolon. */
+void symptoms_print(const Symptoms *symptoms, Aspect aspect, Text *out);
 
 json_t *symptoms_to_json(const Symptoms *symptoms);
 /* What is missing or malformed gives none. */

@@ -61,7 +61,7 @@ static SuspectRole role_of(const ExplainDialect *dialect, const Suspect *suspect
         return ROLE_BRANCH;
     if (suspect->effects == EFFECT_PHI)
         return ROLE_PHI;
-    if (dialect->is_move(suspect->instr))
+    if (dialect->is_move(suspect->instr) || (suspect->instr->is_io && !suspect->effects))
         return ROLE_MOVE;
     if (suspect_is(suspect, "ld st load store") && !(suspect->effects & EFFECT_SYNCHRONISES))
         return suspect->instr->result_count ? ROLE_LOAD : ROLE_STORE;

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "campaign/triage/dedup.h"
 #include "campaign/triage/derive.h"
 #include "campaign/triage/similarity.h"
@@ -6,7 +8,7 @@
 #include "tests/support/test.h"
 
 /* Two bugs of ptxas 13.0.88, each from %r1 to %r0. */
-#define MERGED_CONSTANTS "add.s32 %r2, %r1, 0x7fffffff; add.sat.s32 %r0, %r2, 1;"
+#define MERGED_CONSTANTS "add.s32 %r2, %r1, 0x7fff0000; add.sat.s32 %r0, %r2, 0x7fff0000;"
 #define FIELD_AT_32 "bfe.s32 %r0, %r1, 32, 8;"
 
 static Judge *open_judge(size_t kind) {
