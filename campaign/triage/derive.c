@@ -27,29 +27,36 @@ typedef struct JudgedKernel {
     const Judgement *judgement;
 } JudgedKernel;
 
-/* The instruction that is shown is from the kernel's own code. */
+/* What users are shown is about the kernel's own code, unless only the general one has its mistake
+ * explained. */
 static bool describe_wrong_code(Judge *judge, Arena *arena, const StudiedKernel *studied,
                                 JudgedKernel general, BugSignature *signature, Error *err) {
+    const Kernel *kernel = &studied->indexed.kernel;
     WrongValue wrong;
     Explanation explanation;
-    if (!wrong_value_trace(judge, arena, &studied->indexed.kernel, &studied->judgement, &wrong,
-                           err))
+    if (!wrong_value_trace(judge, arena, kernel, &studied->judgement, &wrong, err) ||
+        !explain_bug(judge, arena, kernel, &studied->judgement, &explanation, err))
         return false;
     if (wrong.first != NO_INDEX && wrong.kind != WRONG_PASSED_THROUGH)
         signature->instruction = wrong.slice.items[wrong.first].text;
-    if ((general.judgement != &studied->judgement &&
-         !wrong_value_trace(judge, arena, general.kernel, general.judgement, &wrong, err)) ||
-        !explain_bug(judge, arena, general.kernel, general.judgement, &explanation, err))
-        return false;
     signature->title = explanation.title;
+    if (general.kernel != kernel &&
+        (!wrong_value_trace(judge, arena, general.kernel, general.judgement, &wrong, err) ||
+         !explain_bug(judge, arena, general.kernel, general.judgement, &explanation, err)))
+        return false;
+    if (explanation.mistake != MISTAKE_UNKNOWN)
+        signature->title = explanation.title;
     symptoms_add_kernel(arena, &signature->symptoms, studied, explanation.instr);
     symptoms_add_explanation(arena, &signature->symptoms, &explanation);
     if (studied->judgement.verdict != VERDICT_MISCOMPILE)
         symptoms_add(arena, &signature->symptoms, ASPECT_ORIGIN, "%s",
                      verdict_name(studied->judgement.verdict));
     symptoms_add_origin(arena, &signature->symptoms, &wrong);
-    if (kernel_is_plain(arena, studied))
-        symptoms_add_slice(arena, &signature->symptoms, &wrong);
+    if (!kernel_is_plain(arena, studied))
+        return true;
+    symptoms_add_slice(arena, &signature->symptoms, &wrong);
+    if (explanation.mistake == MISTAKE_UNKNOWN)
+        symptoms_add(arena, &signature->symptoms, ASPECT_MISTAKE, SYMPTOM_NONE);
     return true;
 }
 

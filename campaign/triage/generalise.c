@@ -1,5 +1,6 @@
 #include "campaign/triage/generalise.h"
 
+#include "campaign/triage/kernel_symptoms.h"
 #include "reducer/params.h"
 
 enum { MOST_INPUTS = 8, WIDEST_INPUT = 64 };
@@ -36,7 +37,7 @@ bool kernel_generalise(Arena *arena, const StudiedKernel *studied, Kernel *gener
     const Kernel *kernel = &studied->indexed.kernel;
     uint32_t entry =
         module_find_kernel(kernel->module, kernel->launches.items->kernel, &(Error){""});
-    if (entry == NO_INDEX || studied->essentials[entry].graph->block_count > 1)
+    if (entry == NO_INDEX || !kernel_is_plain(arena, studied))
         return false;
     const Essentials *essentials = &studied->essentials[entry];
     const Graph *graph = essentials->graph;

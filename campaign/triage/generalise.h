@@ -4,7 +4,8 @@
 #define LANESMITH_CAMPAIGN_TRIAGE_GENERALISE_H
 #include "campaign/triage/essentials.h"
 
-/* A copy, whose instructions keep their ids. False if there is no such constant. */
+/* A copy, whose instructions keep their ids. False if there is no such constant, or if the kernel
+ * is not plain. */
 bool kernel_generalise(Arena *arena, const StudiedKernel *studied, Kernel *general);
 
 #endif

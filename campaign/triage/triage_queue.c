@@ -9,9 +9,10 @@
 #include "core/base/file.h"
 
 enum {
-    FULL_JOB = 16,      /* findings whose reductions can share batches */
+    FULL_JOB = 32,      /* findings whose reductions can share batches */
     SMALLEST_SPLIT = 8, /* a backlog is not split into smaller jobs for the sake of idle workers */
-    LONGEST_WAIT_SECONDS = 30,
+    FIRST_WAIT_SECONDS = 30,
+    LONGEST_WAIT_SECONDS = 600,
     LEAST_GRANT_SECONDS = 3,
     MOST_GRANT_SECONDS = 20,
     LONGEST_JOB_SECONDS = 240, /* below the default for --stall-after */
@@ -54,7 +55,8 @@ bool triage_has_share(const CampaignOptions *options) {
 
 TriageQueue triage_queue_create(Arena *arena, const CampaignOptions *options, Shard *shard) {
     TriageQueue queue = {arena, options, shard,
-                         ARENA_ARRAY(arena, TargetTriage, options->manifest.targets.count)};
+                         ARENA_ARRAY(arena, TargetTriage, options->manifest.targets.count),
+                         .created_at = clock_now()};
     LIST_EACH(finding, &shard->stats.findings) {
         if (finding->is_pending && !options->skips_triage)
             enqueue(&queue, finding->id, find_target(&queue, finding->target, 0), 0);
@@ -120,9 +122,11 @@ static Backlog backlog_of(const TriageQueue *queue, uint32_t target) {
 
 /* Large jobs are cheaper, but the first causes come soon, since later kernels avoid them. */
 static bool is_due(const TriageQueue *queue, const Backlog *backlog) {
+    double age = backlog->oldest->queued_at - queue->created_at;
+    double wait = MIN_OF(MAX_OF(age, FIRST_WAIT_SECONDS), LONGEST_WAIT_SECONDS);
     return queue->options->triage_percent ||
            backlog->count >= MIN_OF(queue->targets[backlog->target].resolved, FULL_JOB) ||
-           clock_now() - backlog->oldest->queued_at > LONGEST_WAIT_SECONDS;
+           clock_now() - backlog->oldest->queued_at > wait;
 }
 
 /* Of the target whose finding has waited longest. */

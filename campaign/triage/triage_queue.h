@@ -28,6 +28,7 @@ typedef struct TriageQueue {
     Shard *shard;
     TargetTriage *targets;
     LIST(QueuedFinding) findings;
+    double created_at;
     double cpu_granted; /* to the jobs in flight */
 } TriageQueue;
 

@@ -162,7 +162,7 @@ static void try_wrapped_counts(Search *search, const Suspect *suspect) {
         if (modulus)
             search_try_source(
                 search, suspect, source, (Alteration){wrap, source->type, modulus},
-                (Claim){MISTAKE_COUNT_WRAPS, NULL,
+                (Claim){MISTAKE_COUNT_WRAPS, arena_printf(search->arena, "%u", modulus),
                         arena_printf(search->arena, "takes a count modulo %u", modulus), source});
     }
 }

@@ -81,12 +81,12 @@ TEST(the_first_job_of_a_target_runs_alone) {
     add(&queue, 0, 100);
     add(&queue, 1, 1);
     Job first = take(&queue, 1);
-    assert_int_equal(first.triage.count, 16);
+    assert_int_equal(first.triage.count, 32);
     assert_int_equal(take(&queue, 1).target, 1);
     assert_false(has_rest(&queue, HUGE_VAL));
-    resolve(&queue, &first, 16, 1);
+    resolve(&queue, &first, 32, 1);
     assert_int_equal(take(&queue, 1).triage.count, 64);
-    assert_int_equal(take(&queue, 1).triage.count, 20);
+    assert_int_equal(take(&queue, 1).triage.count, 4);
 }
 
 TEST(the_first_finding_is_due_at_once_and_later_ones_wait_for_a_full_job) {
