@@ -8,6 +8,7 @@
 
 void symptoms_add_origin(Arena *arena, Symptoms *symptoms, const WrongValue *wrong);
 void symptoms_add_slice(Arena *arena, Symptoms *symptoms, const WrongValue *wrong);
+/* After the kernel's own symptoms. */
 void symptoms_add_explanation(Arena *arena, Symptoms *symptoms, const Explanation *explanation);
 void symptoms_add_cures(Arena *arena, Symptoms *symptoms, const Cures *cures);
 /* `message` is a crash_signature. */

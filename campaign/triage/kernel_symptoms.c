@@ -172,6 +172,20 @@ static void describe_function(const Describer *describer, uint32_t faulty) {
         symptoms_add(describer->arena, describer->symptoms, ASPECT_FLOW, "%s", name_flow(graph));
 }
 
+/* Whether an operand is loaded in one way or another is no part of the shape. */
+static void add_shape(Arena *arena, Symptoms *symptoms) {
+    Text shape = {0};
+    symptoms_print(symptoms, ASPECT_KINDS, &shape);
+    symptoms_print(symptoms, ASPECT_MODIFIERS, &shape);
+    LIST_EACH(link, &symptoms->of[ASPECT_LINKS]) {
+        if (!is_among("ld load mov", strrchr(*link, ' ') + 1))
+            text_printf(&shape, "%s;", *link);
+    }
+    if (symptoms->of[ASPECT_KINDS].count)
+        symptoms_add(arena, symptoms, ASPECT_SHAPE, "%s", text_string(&shape));
+    text_free(&shape);
+}
+
 bool kernel_is_plain(Arena *arena, const StudiedKernel *studied) {
     Map opcodes = {0};
     for (uint32_t i = 0; i < studied->indexed.kernel.module->functions.count; i++) {
@@ -194,10 +208,5 @@ void symptoms_add_kernel(Arena *arena, Symptoms *symptoms, const StudiedKernel *
         describe_function(&(Describer){arena, symptoms, &studied->essentials[i], is_plain}, faulty);
     if (is_plain && !symptoms->of[ASPECT_MODIFIERS].count)
         symptoms_add(arena, symptoms, ASPECT_MODIFIERS, SYMPTOM_NONE);
-    Text all = {0};
-    symptoms_print(symptoms, ASPECT_KINDS, &all);
-    symptoms_print(symptoms, ASPECT_MODIFIERS, &all);
-    if (symptoms->of[ASPECT_KINDS].count)
-        symptoms_add(arena, symptoms, ASPECT_ALL_KINDS, "%s", text_string(&all));
-    text_free(&all);
+    add_shape(arena, symptoms);
 }

@@ -10,33 +10,39 @@
 static const struct {
     double shared, differing, one_sided;
 } weights[ASPECT_COUNT] = {
-    [ASPECT_KINDS] = {2, 1},
-    [ASPECT_ALL_KINDS] = {1, 0},
-    [ASPECT_OPCODES] = {0.3, 0.3},
-    [ASPECT_MODIFIERS] = {0.7, 2},
-    [ASPECT_MODIFIED_KINDS] = {0.7, 0.3},
-    [ASPECT_TYPES] = {1, 0.7},
-    [ASPECT_LINKS] = {1, 0.7},
+    [ASPECT_KINDS] = {2, 0.6},
+    [ASPECT_OPCODES] = {0.6, 0.3},
+    [ASPECT_MODIFIERS] = {0.6, 2},
+    [ASPECT_MODIFIED_KINDS] = {0.5, 0.3},
+    [ASPECT_TYPES] = {1.3, 0.5},
+    [ASPECT_LINKS] = {1, 0.6},
+    [ASPECT_SHAPE] = {1, 0},
     [ASPECT_CONSTANTS] = {0.3, 1},
-    [ASPECT_FLOW] = {1.2, 0.7},
-    [ASPECT_MISTAKE] = {2, 2, 0.8},
+    [ASPECT_FLOW] = {1.2, 0.4},
+    [ASPECT_MISTAKE] = {1.4, 2},
     [ASPECT_MISTAKE_DETAIL] = {0.5, 1.5},
-    [ASPECT_FAULTY_KIND] = {0.4, 0.3},
+    [ASPECT_MISTAKE_IN_KIND] = {1.1, 0.3},
     [ASPECT_VALUES] = {1, 2, 1.3},
-    [ASPECT_EXTENT] = {0.3, 0.5, 0.5},
+    [ASPECT_EXTENT] = {0.4, 0.6, 0.5},
     [ASPECT_ORIGIN] = {0.7, 0.3},
-    [ASPECT_WRONG_OPCODE] = {0.4, 0.3},
-    [ASPECT_WRONG_MODIFIERS] = {0.5, 0.5},
+    [ASPECT_WRONG_OPCODE] = {0.4, 0.4},
+    [ASPECT_WRONG_MODIFIERS] = {0.5, 0.4},
     [ASPECT_SLICE_OPCODES] = {0.2, 1},
     [ASPECT_SLICE_MODIFIERS] = {0.7, 1.3},
     [ASPECT_MESSAGE] = {1.5, 0.5},
     [ASPECT_DIAGNOSTIC] = {12, 2},
-    [ASPECT_CURES] = {1.5, 2, 0.8},
-    [ASPECT_BROAD_CURES] = {0, 0.5},
+    [ASPECT_CURES] = {1.7, 2, 0.8},
+    [ASPECT_BROAD_CURES] = {0, 0.6},
 };
-static const double least_score = 2.3;
-/* Taken off where the kernel has a mistake that fits no form of the cause. */
-static const double foreign_mistake = 1.5;
+static const double least_score = 1.8;
+
+/* What else is taken off. */
+static const struct {
+    double unexplained;       /* only one of the two plain kernels has its mistake explained */
+    double foreign_mistake;   /* the cause is explained, and none of its mistakes fits the kernel */
+    double each_unexplained;  /* or it is not, for each plain form; no more than the above in all */
+    double foreign_operation; /* no form has the operation at fault, as far as that is rare */
+} penalties = {0.8, 3.2, 1.2, 1.6};
 
 /* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
 enum { UNSEEN_CAUSES = 20, RARE_IN = 20 };
@@ -72,6 +78,11 @@ static double rarity(const Census *census, Aspect aspect, const char *symptom) {
     return log((double)(census->causes + UNSEEN_CAUSES) / (count + 1)) / log(RARE_IN);
 }
 
+static bool is_explained(const Symptoms *symptoms) {
+    return symptoms->of[ASPECT_MISTAKE].count &&
+           !symptoms_have(symptoms, ASPECT_MISTAKE, SYMPTOM_NONE);
+}
+
 static bool mistakes_may_agree(const Symptoms *a, const Symptoms *b) {
     return symptoms_common(a, ASPECT_MISTAKE, b, ASPECT_POSSIBLE_MISTAKES) ||
            symptoms_common(b, ASPECT_MISTAKE, a, ASPECT_POSSIBLE_MISTAKES);
@@ -91,18 +102,56 @@ static double score_aspect(const Census *census, Aspect aspect, const Symptoms *
     LIST_EACH(symptom, &b->of[aspect]) {
         all += rarity(census, aspect, *symptom);
     }
-    if (all == 0 || (aspect == ASPECT_MISTAKE && shared == 0 && mistakes_may_agree(a, b)))
+    if (all == 0)
         return 0;
     if (!a->of[aspect].count || !b->of[aspect].count)
         return -weights[aspect].one_sided;
-    return weights[aspect].shared * rarest - weights[aspect].differing * (1 - shared / all);
+    return weights[aspect].shared * rarest * rarest -
+           weights[aspect].differing * (1 - shared / all);
+}
+
+static double score_mistakes(const Census *census, const Symptoms *a, const Symptoms *b) {
+    if (!symptoms_common(a, ASPECT_MISTAKE, b, ASPECT_MISTAKE) && mistakes_may_agree(a, b))
+        return 0;
+    if (is_explained(a) == is_explained(b))
+        return score_aspect(census, ASPECT_MISTAKE, a, b);
+    return symptoms_have(is_explained(a) ? b : a, ASPECT_MISTAKE, SYMPTOM_NONE)
+               ? -penalties.unexplained
+               : 0;
 }
 
 static double score_pair(const Census *census, const Symptoms *a, const Symptoms *b) {
     double score = 0;
     for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
-        score += score_aspect(census, aspect, a, b);
+        score += aspect == ASPECT_MISTAKE ? score_mistakes(census, a, b)
+                                          : score_aspect(census, aspect, a, b);
     return score;
+}
+
+/* One instruction, such as a dot product, may have several bugs. They differ in their mistakes. */
+static double penalise_mistake(const Symptoms *own, const Cause *cause) {
+    double penalty = 0;
+    LIST_EACH(form, &cause->forms) {
+        const Symptoms *other = &form->symptoms;
+        if (symptoms_common(own, ASPECT_POSSIBLE_MISTAKES, other,
+                            is_explained(other) ? ASPECT_MISTAKE : ASPECT_POSSIBLE_MISTAKES))
+            return 0;
+        if (other->of[ASPECT_MISTAKE].count)
+            penalty += is_explained(other) ? penalties.foreign_mistake : penalties.each_unexplained;
+    }
+    return is_explained(own) ? MIN_OF(penalty, penalties.foreign_mistake) : 0;
+}
+
+/* And one mistake, such as taking a value for uniform, may be made for several instructions. */
+static double penalise_operation(const Census *census, const Symptoms *own, const Cause *cause) {
+    const StringList *faulty = &own->of[ASPECT_FAULTY_KIND];
+    LIST_EACH(form, &cause->forms) {
+        if (symptoms_common(own, ASPECT_FAULTY_KIND, &form->symptoms, ASPECT_KINDS) ||
+            symptoms_common(own, ASPECT_FAULTY_KIND, &form->symptoms, ASPECT_FAULTY_KIND))
+            return 0;
+    }
+    double own_rarity = faulty->count ? rarity(census, ASPECT_KINDS, faulty->items[0]) : 0;
+    return penalties.foreign_operation * own_rarity * own_rarity;
 }
 
 /* Wrong code may give a wrong value in one kernel, and trap or never end in the next. */
@@ -137,15 +186,6 @@ static bool is_ruled_out(const BugSignature *own, const BugSignature *form) {
            resists_cures(own, form);
 }
 
-static bool has_foreign_mistake(const BugSignature *own, const Cause *cause) {
-    LIST_EACH(form, &cause->forms) {
-        if (symptoms_common(&own->symptoms, ASPECT_POSSIBLE_MISTAKES, &form->symptoms,
-                            ASPECT_POSSIBLE_MISTAKES))
-            return false;
-    }
-    return own->symptoms.of[ASPECT_MISTAKE].count > 0;
-}
-
 const char *signature_identity(Arena *arena, const BugSignature *signature) {
     static const Aspect aspects[] = {ASPECT_KINDS,     ASPECT_MODIFIERS, ASPECT_TYPES,
                                      ASPECT_CONSTANTS, ASPECT_FLOW,      ASPECT_MISTAKE,
@@ -171,7 +211,8 @@ Cause *causes_match(const Causes *causes, const BugSignature *signature) {
     Cause *best = NULL;
     double best_score = 0;
     LIST_EACH(cause, &causes->list) {
-        double penalty = has_foreign_mistake(signature, *cause) ? foreign_mistake : 0;
+        double penalty = penalise_mistake(&signature->symptoms, *cause) +
+                         penalise_operation(&census, &signature->symptoms, *cause);
         LIST_EACH(form, &(*cause)->forms) {
             if (is_ruled_out(signature, form))
                 continue;

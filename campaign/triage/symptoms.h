@@ -8,13 +8,13 @@
 
 typedef enum Aspect {
     /* What the bug needs of the kernel. */
-    ASPECT_KINDS,     /* of the essential operations */
-    ASPECT_ALL_KINDS, /* those and the modifiers below, together as one symptom */
+    ASPECT_KINDS, /* of the essential operations */
     ASPECT_OPCODES,
     ASPECT_MODIFIERS,      /* those that change what an operation means, such as .sat */
     ASPECT_MODIFIED_KINDS, /* each kind with each of its modifiers */
     ASPECT_TYPES,
     ASPECT_LINKS, /* which kind feeds which */
+    ASPECT_SHAPE, /* the kinds, the modifiers and the links between operations, as one symptom */
     ASPECT_CONSTANTS,
     ASPECT_FLOW,
     /* What the compiler did. */
@@ -22,6 +22,7 @@ typedef enum Aspect {
     ASPECT_MISTAKE_DETAIL,
     ASPECT_POSSIBLE_MISTAKES, /* all that fit */
     ASPECT_FAULTY_KIND,       /* of the operation that has the mistake */
+    ASPECT_MISTAKE_IN_KIND,   /* the mistake and that kind, as one symptom */
     ASPECT_VALUES,            /* what sets the wrong values apart, such as the sign of a zero */
     ASPECT_EXTENT,            /* which bits and how many inputs are wrong */
     ASPECT_ORIGIN,            /* how the first wrong value arises: see wrong_value.h */
