@@ -94,6 +94,8 @@ static void add_operation(const Describer *describer, uint32_t node) {
         !is_data_movement(graph, node) && !(graph->nodes[node].effects & EFFECT_BRANCHES);
     if (computes)
         symptoms_add(arena, describer->symptoms, ASPECT_KINDS, "%s", kind);
+    if (computes && !describer->is_plain && !is_routine(graph, node))
+        symptoms_add(arena, describer->symptoms, ASPECT_RARE_KINDS, "%s", kind);
     if (!describer->is_plain)
         return;
     if (computes)
@@ -178,7 +180,7 @@ static void add_shape(Arena *arena, Symptoms *symptoms) {
     symptoms_print(symptoms, ASPECT_KINDS, &shape);
     symptoms_print(symptoms, ASPECT_MODIFIERS, &shape);
     LIST_EACH(link, &symptoms->of[ASPECT_LINKS]) {
-        if (!is_among("ld load mov", strrchr(*link, ' ') + 1))
+        if (!is_among("ld load move", strrchr(*link, ' ') + 1))
             text_printf(&shape, "%s;", *link);
     }
     if (symptoms->of[ASPECT_KINDS].count)

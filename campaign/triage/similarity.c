@@ -11,6 +11,7 @@ static const struct {
     double shared, differing, one_sided;
 } weights[ASPECT_COUNT] = {
     [ASPECT_KINDS] = {2, 0.6},
+    [ASPECT_RARE_KINDS] = {0, 2},
     [ASPECT_OPCODES] = {0.6, 0.3},
     [ASPECT_MODIFIERS] = {0.6, 2},
     [ASPECT_MODIFIED_KINDS] = {0.5, 0.3},
@@ -38,11 +39,11 @@ static const double least_score = 1.8;
 
 /* What else is taken off. */
 static const struct {
-    double unexplained;       /* only one of the two plain kernels has its mistake explained */
-    double foreign_mistake;   /* the cause is explained, and none of its mistakes fits the kernel */
-    double each_unexplained;  /* or it is not, for each plain form; no more than the above in all */
+    double unexplained; /* only one of the two plain kernels has its mistake explained */
+    /* The kernel's mistake fits no form: for each that is explained, for each other, and in all. */
+    double each_explained, each_unexplained, foreign_mistake;
     double foreign_operation; /* no form has the operation at fault, as far as that is rare */
-} penalties = {0.8, 3.2, 1.2, 1.6};
+} penalties = {0.8, 3.2, 1.2, 5, 1.6};
 
 /* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
 enum { UNSEEN_CAUSES = 20, RARE_IN = 20 };
@@ -137,7 +138,7 @@ static double penalise_mistake(const Symptoms *own, const Cause *cause) {
                             is_explained(other) ? ASPECT_MISTAKE : ASPECT_POSSIBLE_MISTAKES))
             return 0;
         if (other->of[ASPECT_MISTAKE].count)
-            penalty += is_explained(other) ? penalties.foreign_mistake : penalties.each_unexplained;
+            penalty += is_explained(other) ? penalties.each_explained : penalties.each_unexplained;
     }
     return is_explained(own) ? MIN_OF(penalty, penalties.foreign_mistake) : 0;
 }
@@ -165,12 +166,13 @@ static bool outlives(const BugSignature *a, const BugSignature *b) {
            version_compare(a->newest_affected, b->fixed_in) >= 0;
 }
 
-static bool resists_cures(const BugSignature *own, const BugSignature *form) {
-    LIST_EACH(cure, &form->symptoms.of[ASPECT_CURES]) {
-        if (!symptoms_have(&own->symptoms, ASPECT_NOT_CURES, *cure))
+/* Whether `b` has cures, and none of them cures `a`. */
+static bool resists_cures(const BugSignature *a, const BugSignature *b) {
+    LIST_EACH(cure, &b->symptoms.of[ASPECT_CURES]) {
+        if (!symptoms_have(&a->symptoms, ASPECT_NOT_CURES, *cure))
             return false;
     }
-    return form->symptoms.of[ASPECT_CURES].count > 0;
+    return b->symptoms.of[ASPECT_CURES].count > 0;
 }
 
 /* An unconfirmed result rests on something that a firm one does not, such as an emulator's
@@ -183,7 +185,7 @@ static bool is_ruled_out(const BugSignature *own, const BugSignature *form) {
     return form->is_outdated || kind_of_failure(own->verdict) != kind_of_failure(form->verdict) ||
            (own->stage && form->stage && !string_equal(own->stage, form->stage)) ||
            differ_in_evidence(own, form) || outlives(own, form) || outlives(form, own) ||
-           resists_cures(own, form);
+           resists_cures(own, form) || resists_cures(form, own);
 }
 
 const char *signature_identity(Arena *arena, const BugSignature *signature) {

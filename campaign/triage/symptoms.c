@@ -5,6 +5,7 @@
 
 static const char *const aspect_names[ASPECT_COUNT] = {
     [ASPECT_KINDS] = "kinds",
+    [ASPECT_RARE_KINDS] = "rare_kinds",
     [ASPECT_OPCODES] = "opcodes",
     [ASPECT_MODIFIERS] = "modifiers",
     [ASPECT_MODIFIED_KINDS] = "modified_kinds",

@@ -8,7 +8,8 @@
 
 typedef enum Aspect {
     /* What the bug needs of the kernel. */
-    ASPECT_KINDS, /* of the essential operations */
+    ASPECT_KINDS,      /* of the essential operations */
+    ASPECT_RARE_KINDS, /* those that are not routine, in a kernel that is not plain */
     ASPECT_OPCODES,
     ASPECT_MODIFIERS,      /* those that change what an operation means, such as .sat */
     ASPECT_MODIFIED_KINDS, /* each kind with each of its modifiers */

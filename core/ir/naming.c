@@ -33,6 +33,8 @@ static const OperationKind kinds[] = {
     {"insertelement shufflevector", "build vector", true},
     {"icmp", "compare", true},
     {"select", "select", true},
+    {"trunc", "truncate", true},
+    {"extractvalue extractelement", "extract", true},
     {"mul", "multiply", true},
     {NULL},
 };

@@ -13,6 +13,7 @@ static const OperationKind kinds[] = {
     {"setp", "compare", true},
     {"not", "not", true},
     {"cvt", "convert", true},
+    {"mov cvta", "move", true},
     {"set cnot", "set"},
     {"selp slct", "select", true},
     {"min max", "min or max"},

@@ -63,6 +63,7 @@ TEST(a_form_that_the_cure_does_not_cure_is_another_cause) {
     assert_true(is_repeat(form, own));
     symptoms_add(test_arena(), &own.symptoms, ASPECT_NOT_CURES, "fma-mix");
     assert_false(is_repeat(form, own));
+    assert_false(is_repeat(own, form));
 }
 
 TEST(a_version_that_fixes_only_one_of_them_keeps_them_apart) {
