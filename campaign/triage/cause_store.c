@@ -34,7 +34,7 @@ static bool complete_form(const Causes *causes, const StoredFinding *finding, co
                           BugSignature *signature, Error *err) {
     const char *kernel = path_with_extension(causes->arena, path, extension_of(causes));
     BugSignature derived;
-    if (!derive_from_files(causes->judge, causes->arena, &kernel, 1, &derived, err))
+    if (!derive_from_files(causes->judge, causes->arena, &kernel, 1, NULL, &derived, err))
         return false;
     if (!derived.title)
         return true;

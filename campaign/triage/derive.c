@@ -5,6 +5,7 @@
 #include "campaign/triage/generalise.h"
 #include "campaign/triage/kernel_symptoms.h"
 #include "reducer/signature.h"
+#include "runners/compilers/llvm.h"
 
 /* The message alone may not tell one crash from another, so the title names the opcodes too. */
 static void describe_failed_build(Arena *arena, const StudiedKernel *studied,
@@ -51,6 +52,11 @@ static bool describe_wrong_code(Judge *judge, Arena *arena, const StudiedKernel 
     if (studied->judgement.verdict != VERDICT_MISCOMPILE)
         symptoms_add(arena, &signature->symptoms, ASPECT_ORIGIN, "%s",
                      verdict_name(studied->judgement.verdict));
+    if (studied->judgement.caveat && !judge_uses_hardware(judge))
+        symptoms_add(arena, &signature->symptoms, ASPECT_CAVEAT, "%s", studied->judgement.caveat);
+    /* The machine code only does what an earlier stage told it to. */
+    if (signature->stage && string_equal(signature->stage, opt_kind.name))
+        wrong = (WrongValue){.first = NO_INDEX};
     symptoms_add_origin(arena, &signature->symptoms, &wrong);
     if (!kernel_is_plain(arena, studied))
         return true;

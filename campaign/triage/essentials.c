@@ -1,8 +1,10 @@
 #include "campaign/triage/essentials.h"
 
 enum {
-    MOST_EXPERIMENTS = 96,
-    MOST_CRASH_EXPERIMENTS = 32, /* each is compiled alone */
+    MOST_EXPERIMENTS = 64,
+    MOST_CRASH_EXPERIMENTS = 24, /* each is compiled alone */
+    /* Almost any edit fixes a bug that needs more, so its routine instructions tell nothing. */
+    MOST_SMALL_NODES = 40,
     REPLACED = ESSENTIAL_MOST_SOURCES,
 };
 
@@ -32,6 +34,13 @@ bool is_data_movement(const Graph *graph, uint32_t node) {
            graph_variable_type(graph, own->results.items[0]->index)->kind == TYPE_POINTER;
 }
 
+bool is_routine(const Graph *graph, uint32_t node) {
+    Text name = {0};
+    bool routine = module_editor(graph->module)->name_kind(graph->nodes[node].instr, &name);
+    text_free(&name);
+    return routine;
+}
+
 uint32_t load_behind_store(const Graph *graph, uint32_t node, uint32_t source) {
     if (!is_plain_access(&graph->nodes[node]) || graph->nodes[node].results.count ||
         source == REPLACED)
@@ -49,17 +58,29 @@ static bool edit_copy(IndexedKernel *indexed, uint32_t function, uint32_t node, 
            neutralise_source(indexed, function, node, source, arena, copy);
 }
 
-static void plan_experiments(ExperimentBatch *batch, StudiedKernel *studied, uint32_t most) {
+static bool is_worth_trying(const Graph *graph, uint32_t node, uint32_t source) {
+    if (is_data_movement(graph, node))
+        return graph->node_count <= MOST_SMALL_NODES &&
+               load_behind_store(graph, node, source) != NO_INDEX;
+    return graph->node_count <= MOST_SMALL_NODES || !is_routine(graph, node);
+}
+
+/* The experiments from `first` to `last`, for each node. */
+typedef struct ExperimentRange {
+    uint32_t first, last;
+} ExperimentRange;
+
+static void plan_experiments(ExperimentBatch *batch, StudiedKernel *studied, ExperimentRange range,
+                             uint32_t most) {
     uint32_t end = batch->experiments.count + most;
     for (uint32_t function = 0; function < studied->indexed.kernel.module->functions.count;
          function++) {
         const Essentials *own = &studied->essentials[function];
         for (uint32_t node = 0; node < own->graph->node_count && batch->experiments.count < end;
              node++) {
-            for (uint32_t source = 0; source <= REPLACED; source++) {
+            for (uint32_t source = range.first; source <= range.last; source++) {
                 Kernel copy;
-                if ((is_data_movement(own->graph, node) &&
-                     load_behind_store(own->graph, node, source) == NO_INDEX) ||
+                if (!is_worth_trying(own->graph, node, source) ||
                     !edit_copy(&studied->indexed, function, node, source, batch->arena, &copy))
                     continue;
                 LIST_PUSH(batch->arena, &batch->experiments,
@@ -98,23 +119,43 @@ static Essentials *essentials_create(Arena *arena, const MatchIndex *match_index
     return essentials;
 }
 
-/* An experiment that still crashes would only split a batch. */
-bool essentials_find(Judge *judge, Arena *arena, StudiedKernel *kernels, uint32_t count,
-                     Error *err) {
+static bool has_essential_source(const StudiedKernel *studied) {
+    for (uint32_t i = 0; i < studied->indexed.kernel.module->functions.count; i++) {
+        const Essentials *own = &studied->essentials[i];
+        for (uint32_t node = 0; node < own->graph->node_count; node++)
+            if (own->nodes[node].sources && !is_data_movement(own->graph, node))
+                return true;
+    }
+    return false;
+}
+
+/* For the kernels that have no essential source yet. An experiment that still crashes would only
+ * split a batch. */
+static bool try_range(Judge *judge, StudiedKernel *kernels, uint32_t count, ExperimentRange range,
+                      Error *err) {
     Arena scratch = {0};
     ExperimentBatch wrong_code = {&scratch}, crashes = {&scratch};
     for (StudiedKernel *studied = kernels; studied < kernels + count; studied++) {
-        studied->essentials = essentials_create(arena, &studied->indexed.match_index);
+        if (has_essential_source(studied))
+            continue;
         if (verdict_blames_code(studied->judgement.verdict))
-            plan_experiments(&wrong_code, studied, MOST_EXPERIMENTS);
+            plan_experiments(&wrong_code, studied, range, MOST_EXPERIMENTS);
         else if (studied->judgement.verdict == VERDICT_COMPILER_CRASH)
-            plan_experiments(&crashes, studied, MOST_CRASH_EXPERIMENTS);
+            plan_experiments(&crashes, studied, range, MOST_CRASH_EXPERIMENTS);
     }
     bool ok = run_experiments(&wrong_code, judge, JUDGE_ORDERS | JUDGE_QUICK,
                               wrong_code.kernels.count, err) &&
               run_experiments(&crashes, judge, quick_build_flags(judge), 1, err);
     arena_free(&scratch);
     return ok;
+}
+
+bool essentials_find(Judge *judge, Arena *arena, StudiedKernel *kernels, uint32_t count,
+                     Error *err) {
+    for (StudiedKernel *studied = kernels; studied < kernels + count; studied++)
+        studied->essentials = essentials_create(arena, &studied->indexed.match_index);
+    return try_range(judge, kernels, count, (ExperimentRange){0, REPLACED - 1}, err) &&
+           try_range(judge, kernels, count, (ExperimentRange){REPLACED, REPLACED}, err);
 }
 
 /* A struct cannot be hidden, so that link is as essential as the sources behind it. */

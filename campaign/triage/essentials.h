@@ -1,6 +1,6 @@
 /* essentials.h: find by experiment what a small kernel's bug needs of its instructions.
- * Each source operand is hidden in turn, and each instruction replaced (see neutralise.h). Where
- * that fixes the kernel, the operand or instruction is essential to the bug. */
+ * Each source operand is hidden in turn (see neutralise.h), and is essential if that fixes the
+ * kernel. If none is, each instruction is replaced in turn. */
 #ifndef LANESMITH_CAMPAIGN_TRIAGE_ESSENTIALS_H
 #define LANESMITH_CAMPAIGN_TRIAGE_ESSENTIALS_H
 #include "campaign/triage/neutralise.h"
@@ -44,6 +44,8 @@ bool source_is_essential(const Essentials *essentials, uint32_t node, uint32_t s
 uint32_t essentials_first_wrong(const Essentials *essentials);
 /* Moving data in and out is in every kernel, so it tells no cause from another. */
 bool is_data_movement(const Graph *graph, uint32_t node);
+/* Any loop or branch may need it. */
+bool is_routine(const Graph *graph, uint32_t node);
 /* The load whose result a store writes from that source, or NO_INDEX. */
 uint32_t load_behind_store(const Graph *graph, uint32_t node, uint32_t source);
 

@@ -65,13 +65,6 @@ static const char *kind_of(Arena *arena, const Graph *graph, uint32_t node) {
     return text_finish(&name, arena).data;
 }
 
-static bool is_routine(const Graph *graph, uint32_t node) {
-    Text name = {0};
-    bool routine = module_editor(graph->module)->name_kind(graph->nodes[node].instr, &name);
-    text_free(&name);
-    return routine;
-}
-
 /* `word` is from Editor.name_operation: "16-bit", "half", or a type behind its place, as "1:s8". */
 static void add_type(const Describer *describer, const char *kind, const char *word) {
     const char *type = strchr(word, ':') ? strchr(word, ':') + 1 : word;

@@ -30,6 +30,7 @@ static const struct {
     [ASPECT_WRONG_MODIFIERS] = {0.5, 0.4},
     [ASPECT_SLICE_OPCODES] = {0.2, 1},
     [ASPECT_SLICE_MODIFIERS] = {0.7, 1.3},
+    [ASPECT_CAVEAT] = {2, 2},
     [ASPECT_MESSAGE] = {1.5, 0.5},
     [ASPECT_DIAGNOSTIC] = {12, 2},
     [ASPECT_CURES] = {1.7, 2, 0.8},

@@ -52,27 +52,32 @@ static bool judge_all(Judge *judge, Arena *arena, const StoredKernelList *all, E
     return true;
 }
 
+static bool is_wanted(const Judgement *judgement, const char *stage) {
+    return verdict_blames_compiler(judgement->verdict) &&
+           (!stage || (judgement->stage && string_equal(judgement->stage, stage)));
+}
+
 bool derive_from_files(Judge *judge, Arena *arena, const char *const *paths, uint32_t count,
-                       BugSignature *signatures, Error *err) {
+                       const char *stage, BugSignature *signatures, Error *err) {
     StoredKernelList all = {0};
     for (uint32_t i = 0; i < count; i++) {
         StoredKernel stored = {i};
         signatures[i] = (BugSignature){0};
-        if (read_kernel(judge, arena, paths[i], &stored))
+        if (read_kernel(judge, arena, paths[i], &stored) && !(stage && stored.entry.is_crash))
             LIST_PUSH(arena, &all, stored);
     }
     if (!judge_all(judge, arena, &all, err))
         return false;
     LIST(StudiedKernel) failing = {0};
     LIST_EACH(stored, &all) {
-        if (verdict_blames_compiler(stored->studied.judgement.verdict))
+        if (is_wanted(&stored->studied.judgement, stage))
             LIST_PUSH(arena, &failing, stored->studied);
     }
     BugSignature *next = ARENA_ARRAY(arena, BugSignature, failing.count);
     if (!derive_signatures(judge, arena, failing.items, failing.count, next, err))
         return false;
     LIST_EACH(stored, &all) {
-        if (!verdict_blames_compiler(stored->studied.judgement.verdict))
+        if (!is_wanted(&stored->studied.judgement, stage))
             continue;
         next->newest_affected = stored->entry.newest_affected;
         next->is_disputed = stored->entry.disputed != NULL;

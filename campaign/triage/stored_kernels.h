@@ -5,8 +5,9 @@
 #include "oracle/judge/judge.h"
 
 /* One for each file. It is zeroed if the kernel shows no bug with this judge, cannot be read, or is
- * for another family of chips. The versions and any dispute are from a known entry's header. */
+ * for another family of chips; also if `stage` is not NULL, and another is at fault. The versions
+ * and any dispute are from a known entry's header. */
 bool derive_from_files(Judge *judge, Arena *arena, const char *const *paths, uint32_t count,
-                       BugSignature *signatures, Error *err);
+                       const char *stage, BugSignature *signatures, Error *err);
 
 #endif

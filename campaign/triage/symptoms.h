@@ -31,6 +31,7 @@ typedef enum Aspect {
     ASPECT_WRONG_MODIFIERS,
     ASPECT_SLICE_OPCODES, /* of the machine instructions that feed the wrong output */
     ASPECT_SLICE_MODIFIERS,
+    ASPECT_CAVEAT,     /* why the evidence is unconfirmed */
     ASPECT_MESSAGE,    /* of a compiler that crashed or hung */
     ASPECT_DIAGNOSTIC, /* the same, if it says more than where the compiler died */
     /* What makes it right. */
