@@ -63,6 +63,7 @@ static json_t *with_triage(json_t *object, const Finding *finding, const char *s
                   json_text(finding->known), "disputed", json_text(finding->disputed), "culprit",
                   json_text(finding->culprit), "versions", versions_to_json(&finding->versions)));
     json_object_set_new(object, "title", json_text(finding->title));
+    json_object_set_new(object, "resembles", json_text(finding->resembles));
     json_object_set_new(object, "instruction", json_text(finding->instruction));
     reach_to_json(finding->reach, object);
     return object;
@@ -179,6 +180,7 @@ FindingSummary finding_summary(Arena *arena, const char *id, const StoredFinding
         .cause = stored->cause,
         .title = stored->title,
         .instruction = stored->instruction,
+        .resembles = stored->resembles,
         .reach = stored->reach,
         .culprit = stored->culprit,
         .suspect_gpu = stored->suspect_gpu,
@@ -220,6 +222,7 @@ static bool finding_from_json(Arena *arena, const char *folder, const json_t *co
         .shard = json_member_text(arena, contents, "shard"),
         .cause = json_member_text(arena, contents, "cause"),
         .title = json_member_text(arena, contents, "title"),
+        .resembles = json_member_text(arena, contents, "resembles"),
         .instruction = json_member_text(arena, contents, "instruction"),
         .reach = {reach_from_json(contents).kind, json_member_text(arena, contents, "reach_needs")},
         .culprit = json_member_text(arena, contents, "culprit"),

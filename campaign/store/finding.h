@@ -25,7 +25,7 @@ typedef struct Finding {
     /* Set together, for a cause: `kernel` was then reduced from this file. */
     Bytes generated;
     const char *cause, *culprit, *known, *disputed;
-    const char *title, *instruction; /* as in FindingSummary */
+    const char *title, *instruction, *resembles; /* as in FindingSummary */
     Reach reach;
     VersionResults versions;
 } Finding;
@@ -68,7 +68,7 @@ typedef struct StoredFinding {
     const char *target;
     const char *compiler, *compiler_path; /* to show, never to run */
     const char *runner, *detail, *caveat, *cause, *culprit, *known, *disputed;
-    const char *title, *instruction, *suspect_gpu;
+    const char *title, *instruction, *resembles, *suspect_gpu;
     const char *shard; /* the name of the one that filed it, or NULL if that is not on record */
     VersionResults versions;
     Reach reach;

@@ -63,6 +63,7 @@ int finding_compare_copies(const FindingSummary *a, const FindingSummary *b) {
         !a->versions.count - !b->versions.count,
         (a->instructions > b->instructions) - (a->instructions < b->instructions),
         compare_texts(a->disputed, b->disputed),
+        compare_texts(a->resembles, b->resembles),
         versions_compare(&a->versions, &b->versions),
         compare_texts(a->detail, b->detail),
     };
@@ -73,10 +74,10 @@ int finding_compare_copies(const FindingSummary *a, const FindingSummary *b) {
 }
 
 static FindingSummary keep_finding(Stats *stats, FindingSummary copy) {
-    const char **strings[] = {&copy.id,          &copy.target,     &copy.compiler,    &copy.detail,
-                              &copy.known,       &copy.disputed,   &copy.suspect_gpu, &copy.caveat,
-                              &copy.kernel,      &copy.cause,      &copy.culprit,     &copy.title,
-                              &copy.instruction, &copy.reach.needs};
+    const char **strings[] = {&copy.id,          &copy.target,    &copy.compiler,    &copy.detail,
+                              &copy.known,       &copy.disputed,  &copy.suspect_gpu, &copy.caveat,
+                              &copy.kernel,      &copy.cause,     &copy.culprit,     &copy.title,
+                              &copy.instruction, &copy.resembles, &copy.reach.needs};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep(stats, *strings[i]);
     copy.versions = versions_copy(&stats->arena, &copy.versions);

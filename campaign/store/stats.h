@@ -32,6 +32,7 @@ typedef struct FindingSummary {
     const char *instruction; /* the first wrong machine instruction, as listed; or NULL */
     const char *culprit;     /* the pass, or the levels of ptxas; or NULL */
     const char *known;       /* the entry of crashes/ that it matches, or NULL */
+    const char *resembles;   /* else an entry or a finding that it is nearly like; or NULL */
     const char *disputed;    /* the clause under which a vendor could deny that entry; or NULL */
     const char *caveat;      /* why its evidence is unconfirmed, or NULL */
     const char *suspect_gpu; /* the one card that it fails on, while another agrees; or NULL */

@@ -40,6 +40,7 @@ static json_t *finding_json(const FindingSummary *finding) {
         json_text(finding->caveat), "disputed", json_text(finding->disputed), "versions",
         versions_to_json(&finding->versions));
     json_object_set_new(object, "title", json_text(finding->title));
+    json_object_set_new(object, "resembles", json_text(finding->resembles));
     json_object_set_new(object, "instruction", json_text(finding->instruction));
     reach_to_json(finding->reach, object);
     return object;
@@ -125,6 +126,7 @@ static bool add_finding(Stats *stats, const json_t *object) {
         .caveat = text_at(object, "caveat"),
         .cause = text_at(object, "cause"),
         .title = text_at(object, "title"),
+        .resembles = text_at(object, "resembles"),
         .instruction = text_at(object, "instruction"),
         .reach = reach_from_json(object),
         .culprit = text_at(object, "culprit"),

@@ -52,7 +52,7 @@ static bool match_by_signature(const Causes *known, Arena *arena, StudiedKernel 
     BugSignature signature;
     if (!derive_signatures(known->judge, arena, lowered, 1, &signature, err))
         return false;
-    *cause = causes_match(known, &signature);
+    *cause = causes_match(known, &signature).same;
     return true;
 }
 

@@ -73,8 +73,8 @@ static bool prepare_finding(Filing *filing, Hit first, Error *err) {
     return compiler_watch_check(&context_judges(ctx)->watch, err);
 }
 
-static Cause *find_cause(const Filing *filing) {
-    return filing->of_back_end ? filing->of_back_end
+static CauseMatch find_cause(const Filing *filing) {
+    return filing->of_back_end ? (CauseMatch){filing->of_back_end}
                                : causes_match(filing->causes, &filing->signature);
 }
 
@@ -115,8 +115,11 @@ static bool file_under_lock(Filing *filing, PendingFinding *pending, Error *err)
         return false;
     bool ok = causes_refresh(causes, err);
     if (ok) {
-        Cause *cause = find_cause(filing);
-        pending->cause = cause ? cause : add_new_cause(filing, pending->id);
+        CauseMatch match = find_cause(filing);
+        pending->cause = match.same ? match.same : add_new_cause(filing, pending->id);
+        if (match.similar)
+            filing->finding.resembles =
+                match.similar->known ? match.similar->known : match.similar->id;
         ok = (pending->cause->is_saved || save_finding(filing, pending->cause, err)) &&
              cause_save_form(causes, pending->cause, &filing->signature, filing->reduction->text,
                              err);
@@ -136,7 +139,7 @@ bool file_reduction(Causes *causes, BackEndCauses *back_end, PendingFinding *pen
         return false;
     if (has_newer_version(causes->judge) && !survey_versions(&filing, &reduction->judgement, err))
         return false;
-    pending->cause = find_cause(&filing);
+    pending->cause = find_cause(&filing).same;
     if (pending->cause && pending->cause->is_saved)
         return cause_save_form(causes, pending->cause, &filing.signature, reduction->text, err);
     return prepare_finding(&filing, pending_as_hit(pending), err) &&

@@ -36,7 +36,7 @@ static const struct {
     [ASPECT_CURES] = {1.7, 2, 0.8},
     [ASPECT_BROAD_CURES] = {0, 0.6},
 };
-static const double least_score = 1.8;
+static const double least_score = 1.8, least_similar_score = -0.3;
 
 /* What else is taken off. */
 static const struct {
@@ -205,14 +205,14 @@ const char *signature_identity(Arena *arena, const BugSignature *signature) {
     return text_finish(&text, arena).data;
 }
 
-Cause *causes_match(const Causes *causes, const BugSignature *signature) {
+CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
     Census census = {0};
     LIST_EACH(cause, &causes->list) {
         count_cause(&census, *cause);
     }
     const char *identity = signature_identity(&census.arena, signature);
     Cause *best = NULL;
-    double best_score = 0;
+    double best_score = least_similar_score;
     LIST_EACH(cause, &causes->list) {
         double penalty = penalise_mistake(&signature->symptoms, *cause) +
                          penalise_operation(&census, &signature->symptoms, *cause);
@@ -222,12 +222,12 @@ Cause *causes_match(const Causes *causes, const BugSignature *signature) {
             double score = score_pair(&census, &signature->symptoms, &form->symptoms) - penalty;
             if (string_equal(identity, signature_identity(&census.arena, form)))
                 score = MAX_OF(score, least_score);
-            if (score >= least_score && score > best_score) {
+            if (score > best_score) {
                 best = *cause;
                 best_score = score;
             }
         }
     }
     arena_free(&census.arena);
-    return best;
+    return best_score >= least_score ? (CauseMatch){.same = best} : (CauseMatch){.similar = best};
 }

@@ -5,8 +5,12 @@
 #define LANESMITH_CAMPAIGN_TRIAGE_SIMILARITY_H
 #include "campaign/triage/causes.h"
 
-/* The cause with the form that scores best, if that is enough; NULL for a new cause. */
-Cause *causes_match(const Causes *causes, const BugSignature *signature);
+typedef struct CauseMatch {
+    Cause *same;    /* the cause with the form that scores best, if that is enough; else NULL */
+    Cause *similar; /* that cause, if it is nearly enough; else NULL */
+} CauseMatch;
+
+CauseMatch causes_match(const Causes *causes, const BugSignature *signature);
 /* Words that are the same for kernels that plainly have one cause, in any campaign. */
 const char *signature_identity(Arena *arena, const BugSignature *signature);
 

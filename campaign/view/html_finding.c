@@ -38,6 +38,8 @@ static void version_tag(Arena *arena, const FindingSummary *finding, Text *out) 
 static void heading(Arena *arena, const FindingSummary *finding, Text *out) {
     enclose(out, "<summary><b>", finding_heading(arena, finding), "</b>\n");
     enclose(out, "<span class=\"entry\">Known as ", finding_known_as(arena, finding), "</span>\n");
+    enclose(out, "<span class=\"entry\">Resembles ", finding_resembles(arena, finding),
+            "</span>\n");
     text_append(out, "<span class=\"tags\">");
     version_tag(arena, finding, out);
     tag(out, finding->reach.kind <= REACH_IR, reach_describe(arena, finding->reach));

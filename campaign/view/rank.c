@@ -12,7 +12,9 @@ FindingGroup finding_group(const FindingSummary *finding) {
         return GROUP_DISPUTED;
     if (finding->suspect_gpu)
         return GROUP_SUSPECT_HARDWARE;
-    return finding->known ? GROUP_KNOWN : GROUP_NEW;
+    if (finding->known)
+        return GROUP_KNOWN;
+    return finding->resembles ? GROUP_POSSIBLE_REPEAT : GROUP_NEW;
 }
 
 static const char *newer_of(const char *a, const char *b) {

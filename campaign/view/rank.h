@@ -1,5 +1,5 @@
 /* rank.h: the order in which a user should read a campaign's findings. Every view has this one;
- * docs/campaigns.md describes it. */
+ * docs/triage.md describes it. */
 #ifndef LANESMITH_CAMPAIGN_VIEW_RANK_H
 #define LANESMITH_CAMPAIGN_VIEW_RANK_H
 #include "campaign/store/stats.h"
@@ -7,6 +7,7 @@
 /* In the order of their ranks. */
 typedef enum FindingGroup {
     GROUP_NEW,
+    GROUP_POSSIBLE_REPEAT,
     GROUP_KNOWN,
     GROUP_SUSPECT_HARDWARE,
     GROUP_DISPUTED,

@@ -66,6 +66,7 @@ static const char *describe_files(Arena *arena, const StringList *files) {
 static void print_finding(Arena *arena, const FindingSummary *finding, Text *out) {
     print_line("  ", finding_heading(arena, finding), out);
     print_line("      known as ", finding_known_as(arena, finding), out);
+    print_line("      resembles ", finding_resembles(arena, finding), out);
     text_printf(out, "      %s: %s, %s, %" PRIu64 " instructions", finding->id, finding->target,
                 evidence_label(finding->verdict, finding->evidence), finding->instructions);
     if (finding->hits > 1)

@@ -6,6 +6,7 @@ static const struct {
     const char *heading, *adjective;
 } groups[GROUP_COUNT] = {
     [GROUP_NEW] = {"New", "new"},
+    [GROUP_POSSIBLE_REPEAT] = {"Possible repeats", "possibly repeated"},
     [GROUP_KNOWN] = {"Known", "known"},
     [GROUP_SUSPECT_HARDWARE] = {"Suspect hardware", "on one card only"},
     [GROUP_DISPUTED] = {"Open to dispute", "disputed"},
@@ -61,6 +62,13 @@ const char *finding_known_as(Arena *arena, const FindingSummary *finding) {
     return finding->entry.description
                ? arena_printf(arena, "%s: %s", finding->known, finding->entry.description)
                : finding->known;
+}
+
+const char *finding_resembles(Arena *arena, const FindingSummary *finding) {
+    const char *description =
+        finding->resembles ? known_entry_named(arena, finding->resembles).description : NULL;
+    return description ? arena_printf(arena, "%s: %s", finding->resembles, description)
+                       : finding->resembles;
 }
 
 const char *finding_versions(Arena *arena, const FindingSummary *finding) {

@@ -16,6 +16,8 @@ const char *finding_heading(Arena *arena, const FindingSummary *finding);
 const char *finding_detail(Arena *arena, const FindingSummary *finding);
 /* The name of the entry that it repeats, and that entry's description; NULL if it is not known. */
 const char *finding_known_as(Arena *arena, const FindingSummary *finding);
+/* The same for what it only resembles. */
+const char *finding_resembles(Arena *arena, const FindingSummary *finding);
 /* In which versions it shows, by its own survey and by its entry; NULL if neither tells. */
 const char *finding_versions(Arena *arena, const FindingSummary *finding);
 

@@ -66,7 +66,7 @@ TEST(a_known_cause_is_recognised_and_does_not_hide_a_new_one) {
     Causes causes = {test_arena(), .judge = judge};
     Cause *cause = causes_add(&causes, "merged");
     cause_add_form(&causes, cause, &signature);
-    assert_ptr_equal(causes_match(&causes, &derived), cause);
+    assert_ptr_equal(causes_match(&causes, &derived).same, cause);
     StoredFinding wrong = {.verdict = VERDICT_MISCOMPILE};
     PendingFinding repeat = {
         .stored = wrong,

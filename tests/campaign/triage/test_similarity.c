@@ -31,10 +31,14 @@ static BugSignature crash(const char *message, const char *kind) {
     return signature;
 }
 
-static bool is_repeat(BugSignature form, BugSignature own) {
+static CauseMatch match(BugSignature form, BugSignature own) {
     Causes causes = {test_arena()};
     cause_add_form(&causes, causes_add(&causes, "id"), &form);
-    return causes_match(&causes, &own) != NULL;
+    return causes_match(&causes, &own);
+}
+
+static bool is_repeat(BugSignature form, BugSignature own) {
+    return match(form, own).same != NULL;
 }
 
 static BugSignature negation_into(const char *kind, const char *opcode) {
@@ -54,6 +58,14 @@ TEST(one_instruction_with_two_mistakes_has_two_causes) {
     assert_true(
         is_repeat(form, WRONG_CODE(DOT_PRODUCT, MISTAKE("other-opcode"), {ASPECT_KINDS, "logic"})));
     assert_false(is_repeat(form, WRONG_CODE(DOT_PRODUCT, MISTAKE("truncated"))));
+}
+
+TEST(a_near_miss_names_what_it_resembles) {
+    BugSignature form = WRONG_CODE({ASPECT_KINDS, "bfe"}, {ASPECT_TYPES, "64-bit"});
+    CauseMatch near = match(form, WRONG_CODE({ASPECT_KINDS, "bfe"}, {ASPECT_TYPES, "16-bit"}));
+    assert_true(!near.same && near.similar);
+    CauseMatch far = match(form, WRONG_CODE({ASPECT_KINDS, "brev"}, {ASPECT_TYPES, "16-bit"}));
+    assert_true(!far.same && !far.similar);
 }
 
 TEST(a_form_that_the_cure_does_not_cure_is_another_cause) {
@@ -114,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(another_consumer_makes_no_other_cause),
         cmocka_unit_test(one_instruction_with_two_mistakes_has_two_causes),
+        cmocka_unit_test(a_near_miss_names_what_it_resembles),
         cmocka_unit_test(a_form_that_the_cure_does_not_cure_is_another_cause),
         cmocka_unit_test(a_version_that_fixes_only_one_of_them_keeps_them_apart),
         cmocka_unit_test(stages_and_evidence_keep_causes_apart),
