@@ -95,14 +95,17 @@ bool triaged_clear_resolved(const char *campaign_folder, Shard *shard, Error *er
     return ok;
 }
 
+/* The last line for a key holds: a kernel is triaged again if its finding was deleted. */
 static void add_line(TriagedLog *log, const char *line) {
     size_t id_length = strcspn(line, " ");
     if (!line[id_length])
         return;
     size_t key_length = id_length + 1 + strcspn(line + id_length + 1, " ");
     uint32_t at;
-    if (map_find(&log->index, line, key_length, &at))
+    if (map_find(&log->index, line, key_length, &at)) {
+        log->lines.items[at] = line;
         return;
+    }
     map_put(&log->arena, &log->index, line, key_length, log->lines.count);
     map_put(&log->arena, &log->index, line, id_length, log->lines.count);
     LIST_PUSH(&log->arena, &log->lines, line);
