@@ -60,6 +60,13 @@ static void facts(Arena *arena, const FindingSummary *finding, Text *out) {
     enclose(out, "<p>It fails only on ", finding->suspect_gpu, "\n");
 }
 
+static void hit_files(const StringList *files, Text *out) {
+    LIST_EACH(file, files) {
+        enclose(out, file == files->items ? "<p>From <code>" : ", <code>", *file, "</code>");
+    }
+    text_append(out, files->count ? "\n" : "");
+}
+
 /* The members of finding.json that hold one kind of output. */
 typedef struct OutputMembers {
     const char *label, *values, *unspecified;
@@ -181,6 +188,7 @@ void html_finding(const FindingSummary *finding, const char *folder, Text *out) 
     const char *kernel_path = path_join(&scratch, folder, finding->kernel);
     heading(&scratch, finding, out);
     facts(&scratch, finding, out);
+    hit_files(&finding->files, out);
     json_t *contents = json_read_file(path_join(&scratch, own_folder, FINDING_FILE), &(Error){""});
     values_table(contents, out);
     json_decref(contents);

@@ -125,8 +125,8 @@ static void print_findings(Arena *arena, const Stats *stats, const char *folder,
     if (pending)
         text_printf(
             out,
-            "\nAwaiting triage: %u. The same command finishes it, without --triage-share and given "
-            "the compiler and runner that found them. Those that were merged in are "
+            "\nAwaiting triage: %u. The command that found them finishes it, without "
+            "--triage-share and given the same compiler and runner. Those that were merged in are "
             "triaged in their own campaign, which is then merged again.\n",
             pending);
     text_append(out, "\nTo reproduce one: ");
