@@ -16,6 +16,8 @@
 #include "oracle/input/triton.h"
 #include "oracle/versions/survey.h"
 
+enum { PREFETCHED_FILES = 64 }; /* at a time, so that their code fits in a runner's cache */
+
 typedef struct Checker {
     const CheckSettings *settings;
     JudgePool pool;
@@ -223,30 +225,30 @@ static ExitStatus check_file(Checker *checker, Arena *arena, const char *name) {
 
 static ExitStatus check_folder(Checker *checker, Arena *arena, const char *folder);
 
-static void prefetch(Checker *checker, const StringList *names) {
+static void prefetch(Checker *checker, const StringList *names, uint32_t first) {
     Arena scratch = {0};
-    InputPath *paths = ARENA_ARRAY(&scratch, InputPath, names->count);
+    InputPath paths[PREFETCHED_FILES];
     uint32_t count = 0;
-    LIST_EACH(name, names) {
-        if (input_path_resolve(&scratch, *name, &paths[count], &(Error){""}))
+    for (uint32_t i = first; i < MIN_OF(names->count, first + PREFETCHED_FILES); i++)
+        if (input_path_resolve(&scratch, names->items[i], &paths[count], &(Error){""}))
             count++;
-    }
     InputOptions settings = input_options(checker);
     prefetch_inputs(&checker->pool, paths, count, &settings, &checker->settings->judge);
     arena_free(&scratch);
 }
 
 static ExitStatus check_paths(Checker *checker, const StringList *paths) {
-    if (paths->count > 1)
-        prefetch(checker, paths);
     ExitStatus worst = STATUS_DONE;
     const CheckListener *listener = checker->settings->listener;
     LIST_EACH(path, paths) {
-        if (stop_requested() || (listener && listener->skips(listener->context, *path)))
+        uint32_t index = (uint32_t)(path - paths->items);
+        if (paths->count > 1 && index % PREFETCHED_FILES == 0 && !stop_requested())
+            prefetch(checker, paths, index);
+        if (stop_requested() || (listener && !listener->on_path(listener->context, *path)))
             continue;
         Arena scratch = {0};
         bool is_table = !checker->folder && is_kernel_folder(&scratch, *path);
-        status_line_enter("file", (uint32_t)(path - paths->items), paths->count, *path);
+        status_line_enter("file", index, paths->count, *path);
         worst =
             status_worse(worst, (is_table ? check_folder : check_file)(checker, &scratch, *path));
         arena_free(&scratch);

@@ -14,7 +14,8 @@ typedef struct Expectation {
 /* Takes the results, in place of standard output. */
 typedef struct CheckListener {
     void *context;
-    bool (*skips)(void *context, const char *path);
+    /* Before each file or folder. False passes it over. */
+    bool (*on_path)(void *context, const char *path);
     void (*before_judging)(void *context, InputKernel *input);
     /* The check lasts as long as `arena`, and its judges until checker_run returns. */
     void (*on_check)(void *context, Arena *arena, const KernelCheck *check);

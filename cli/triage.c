@@ -28,8 +28,7 @@ static const Option options[] = {
     {"--jobs", 'j', "N", option_workers, offsetof(TriageSettings, workers), WORKERS_HELP},
     {"--no-known", 0, NULL, option_flag, offsetof(TriageSettings, no_known), NO_KNOWN_HELP},
     {"--known", 0, "DIR", option_strings, offsetof(TriageSettings, known), KNOWN_HELP},
-    {"--json", 0, NULL, option_flag, offsetof(TriageSettings, json),
-     "one JSON object per file, or per module of Markdown or a binary"},
+    {"--json", 0, NULL, option_flag, offsetof(TriageSettings, json), "one JSON object per file"},
     {NULL},
 };
 
@@ -44,7 +43,8 @@ typedef struct TriageSession {
     LIST(CompilerChoice) compilers;
     JudgePool pool; /* besides the checker's own */
     TriageLineList lines;
-    Error *failure; /* of the machine; it ends the run */
+    bool is_in_last_line; /* no other path has been started since */
+    Error *failure;       /* of the machine; it ends the run */
     bool has_failed;
 } TriageSession;
 
@@ -69,8 +69,7 @@ static void choose_compilers(void *context, InputKernel *input) {
 }
 
 /* As in `triage . -o night`. They would count as further hits of themselves. */
-static bool is_own_finding(void *context, const char *path) {
-    const TriageSession *session = context;
+static bool is_own_finding(const TriageSession *session, const char *path) {
     Arena scratch = {0};
     bool is_own = file_is_same(path_join(&scratch, path, ".."),
                                findings_folder(&scratch, session->shard.options.folder));
@@ -78,19 +77,32 @@ static bool is_own_finding(void *context, const char *path) {
     return is_own;
 }
 
+static bool start_path(void *context, const char *path) {
+    TriageSession *session = context;
+    session->is_in_last_line = false;
+    return !is_own_finding(session, path);
+}
+
+static TriageLine *line_for(TriageSession *session, const char *path) {
+    TriageLineList *lines = &session->lines;
+    if (!session->is_in_last_line || !string_equal(lines->items[lines->count - 1].path, path))
+        LIST_PUSH(session->arena, lines, (TriageLine){arena_string(session->arena, path)});
+    session->is_in_last_line = true;
+    return &lines->items[lines->count - 1];
+}
+
 static bool add_kernels(TriageSession *session, Arena *scratch, const KernelCheck *check,
                         Error *err) {
     UserKernelList kernels;
     if (!user_kernels_of_check(scratch, &session->pool, check, &kernels, err))
         return false;
-    TriageLine line = triage_line_create(session->arena, &check->input);
+    const InputKernel *input = &check->input;
     LIST_EACH(kernel, &kernels) {
         const char *id;
-        if (!triage_shard_add(&session->shard, line.name, kernel, &id, err))
+        if (!triage_shard_add(&session->shard, input_name(scratch, input), kernel, &id, err))
             return false;
-        triage_line_add_result(session->arena, &line, kernel, id);
+        triage_line_add_result(session->arena, line_for(session, input->path), input, kernel, id);
     }
-    LIST_PUSH(session->arena, &session->lines, line);
     return true;
 }
 
@@ -104,9 +116,9 @@ static void add_check(void *context, Arena *scratch, const KernelCheck *check) {
 
 static void add_problem(void *context, const char *path, const char *message) {
     TriageSession *session = context;
-    LIST_PUSH(session->arena, &session->lines,
-              (TriageLine){arena_string(session->arena, path),
-                           .problem = arena_string(session->arena, message)});
+    TriageLine *line = line_for(session, path);
+    if (!line->problem)
+        line->problem = arena_string(session->arena, message);
 }
 
 static bool prepare(Arena *arena, const TriageSettings *settings, CampaignOptions *campaign,
@@ -123,9 +135,10 @@ static bool prepare(Arena *arena, const TriageSettings *settings, CampaignOption
 
 static ExitStatus run_session(TriageSession *session, const TriageSettings *settings,
                               const StringList *paths, Error *err) {
-    CheckListener listener = {session, is_own_finding, choose_compilers, add_check, add_problem};
+    CheckListener listener = {session, start_path, choose_compilers, add_check, add_problem};
     CheckSettings check = settings->check;
     check.listener = &listener;
+    check.judge.omits_controls = true;
     ExitStatus status = checker_run(&check, paths);
     judge_pool_close(&session->pool);
     if (session->has_failed || !triage_shard_finish(&session->shard, err))

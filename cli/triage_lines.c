@@ -14,16 +14,12 @@ static const char *keep(Arena *arena, const char *text) {
     return text ? arena_string(arena, text) : NULL;
 }
 
-TriageLine triage_line_create(Arena *arena, const InputKernel *input) {
-    return (TriageLine){keep(arena, input->path), keep(arena, input_name(arena, input)),
-                        keep(arena, input->module_name), input->line};
-}
-
-void triage_line_add_result(Arena *arena, TriageLine *line, const UserKernel *kernel,
-                            const char *id) {
+void triage_line_add_result(Arena *arena, TriageLine *line, const InputKernel *input,
+                            const UserKernel *kernel, const char *id) {
     const Judgement *judgement = &kernel->judgement;
     LIST_PUSH(arena, &line->results,
-              (TriageResult){target_portable_name(arena, judge_target(kernel->judge)),
+              (TriageResult){keep(arena, input_name(arena, input)), keep(arena, input->module_name),
+                             input->line, target_portable_name(arena, judge_target(kernel->judge)),
                              keep(arena, judge_compiler_version(kernel->judge)),
                              keep(arena, kernel->symbol), keep(arena, judgement->detail),
                              judgement->verdict, judgement->evidence, id});
@@ -47,11 +43,12 @@ static Filing filing_of(Arena *arena, const TriageShard *shard, const TriageResu
 static json_t *result_json(Arena *arena, const TriageShard *shard, const TriageResult *result) {
     Filing filing = filing_of(arena, shard, result);
     return json_pack(
-        "{s:s, s:o, s:o, s:b, s:o, s:o, s:o, s:o, s:o}", "verdict", verdict_name(result->verdict),
-        "finding", json_text(filing.finding), "known", json_text(filing.known), "pending",
-        filing.is_pending, "target", json_text(result->target), "compiler",
-        json_text(result->compiler), "symbol", json_text(result->symbol), "evidence",
-        json_text(evidence_name(result->evidence)), "detail", json_text(result->detail));
+        "{s:s, s:o, s:o, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict",
+        verdict_name(result->verdict), "finding", json_text(filing.finding), "known",
+        json_text(filing.known), "pending", filing.is_pending, "target", json_text(result->target),
+        "compiler", json_text(result->compiler), "symbol", json_text(result->symbol), "evidence",
+        json_text(evidence_name(result->evidence)), "detail", json_text(result->detail), "module",
+        json_text(result->module), "line", result->line ? json_integer(result->line) : json_null());
 }
 
 static const TriageResult *worst_result(const TriageLine *line) {
@@ -71,13 +68,14 @@ static json_t *line_json(Arena *arena, const TriageShard *shard, const TriageLin
     LIST_EACH(result, &line->results) {
         json_array_append_new(results, result_json(arena, shard, result));
     }
-    if (line->results.count)
-        json_object_update(
-            object, json_array_get(results, (size_t)(worst_result(line) - line->results.items)));
-    json_object_update_new(object,
-                           json_pack("{s:o, s:o, s:o, s:o}", "module", json_text(line->module),
-                                     "line", line->line ? json_integer(line->line) : json_null(),
-                                     "problem", json_text(line->problem), "results", results));
+    if (line->results.count) {
+        TriageResult worst = *worst_result(line);
+        if (line->problem && worst.verdict == VERDICT_AGREE)
+            worst.verdict = VERDICT_PARTIAL;
+        json_object_update_new(object, result_json(arena, shard, &worst));
+    }
+    json_object_set_new(object, "problem", json_text(line->problem));
+    json_object_set_new(object, "results", results);
     return object;
 }
 
@@ -106,8 +104,8 @@ static void add_rows(Arena *arena, const TriageShard *shard, const TriageLine *l
     LIST_EACH(result, &line->results) {
         const char *row[] = {
             result->symbol
-                ? arena_printf(arena, "%s: %s", line->name, cxx_name(arena, result->symbol))
-                : line->name,
+                ? arena_printf(arena, "%s: %s", result->name, cxx_name(arena, result->symbol))
+                : result->name,
             result->target,
             arena_printf(arena, "%s%s",
                          result->evidence == EVIDENCE_UNCONFIRMED ? "unconfirmed " : "",

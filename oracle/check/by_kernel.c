@@ -29,6 +29,7 @@ bool input_has_several_kernels(const InputKernel *input) {
 typedef struct ModuleJudge {
     Judge *judge;
     uint32_t repeat;
+    unsigned flags;
     ElfFile shipped; /* zeroed unless the target is `shipped` */
 } ModuleJudge;
 
@@ -66,7 +67,7 @@ static bool judge_several(const ModuleJudge *module, Arena *arena, const InputKe
         kernel.left_out = NULL;
         /* A control costs another build, and only the first bug's is shown. */
         bool has_bug = first && judgement_is_confirmed_bug(shown);
-        unsigned flags = JUDGE_ALL_CHECKS & ~(has_bug ? (unsigned)JUDGE_CONTROL : 0);
+        unsigned flags = module->flags & ~(has_bug ? (unsigned)JUDGE_CONTROL : 0);
         Arena scratch = {0};
         Judgement judgement;
         Reruns reruns;
@@ -111,16 +112,17 @@ static const char *describe_undecided(Arena *arena, const KernelVerdictList *ker
 }
 
 bool judge_by_kernel(Judge *judge, Arena *arena, const InputKernel *input, uint32_t repeat,
-                     Judgement *judgement, Reruns *reruns, KernelVerdictList *kernels, Error *err) {
+                     unsigned flags, Judgement *judgement, Reruns *reruns,
+                     KernelVerdictList *kernels, Error *err) {
     const Target *target = judge_target(judge);
     const ShippedCode *code =
         target->shipped ? shipment_find(&input->shipment, &target->arch) : NULL;
-    ModuleJudge module = {judge, repeat};
+    ModuleJudge module = {judge, repeat, flags};
     *kernels = (KernelVerdictList){0};
     if (code && !elf_file_read(arena, code->image, &module.shipped, err))
         return false;
     if (!input_has_several_kernels(input))
-        return judge_one(&module, arena, &input->kernel, JUDGE_ALL_CHECKS, judgement, reruns, err);
+        return judge_one(&module, arena, &input->kernel, flags, judgement, reruns, err);
     if (!judge_several(&module, arena, input, judgement, reruns, kernels, err))
         return false;
     LIST_EACH(kernel, &input->unlaunched) {

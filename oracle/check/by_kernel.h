@@ -20,10 +20,11 @@ typedef enum Rank { RANK_AGREE, RANK_PARTIAL, RANK_UNDECIDED, RANK_UNCONFIRMED, 
 Rank verdict_rank(Verdict verdict, Evidence evidence);
 
 bool input_has_several_kernels(const InputKernel *input);
-/* As judge_repeatedly, with every check. The judge should hold the module. `judgement` is that of
+/* As judge_repeatedly, but for a module. The judge should hold the module. `judgement` is that of
  * the first kernel with a bug, or else with a match, which is `partial` if another is undecided.
  * `kernels` stays empty unless there are several. */
 bool judge_by_kernel(Judge *judge, Arena *arena, const InputKernel *input, uint32_t repeat,
-                     Judgement *judgement, Reruns *reruns, KernelVerdictList *kernels, Error *err);
+                     unsigned flags, Judgement *judgement, Reruns *reruns,
+                     KernelVerdictList *kernels, Error *err);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-enum { LARGEST_FILE = 16 << 10 };
+enum { LARGEST_FILE = 32 << 10 };
 
 typedef struct Workload {
     Judge *judge;
@@ -62,7 +62,8 @@ void prefetch_inputs(JudgePool *pool, const InputPath *paths, uint32_t count,
         }
     }
     LIST_EACH(workload, &workloads) {
-        judge_prefetch(workload->judge, workload->modules.items, workload->modules.count);
+        judge_prefetch(workload->judge, workload->modules.items, workload->modules.count,
+                       !judges->omits_controls);
     }
     arena_free(&arena);
 }

@@ -2,12 +2,14 @@
 
 #include "oracle/judge/source.h"
 
-static bool judge_each(Arena *arena, const JudgeList *judges, const InputKernel *input,
-                       uint32_t repeat, TargetResultList *results, Error *err) {
+static bool judge_each(Arena *arena, const JudgeSettings *settings, const JudgeList *judges,
+                       const InputKernel *input, uint32_t repeat, TargetResultList *results,
+                       Error *err) {
+    unsigned flags = JUDGE_ALL_CHECKS & ~(settings->omits_controls ? (unsigned)JUDGE_CONTROL : 0);
     *results = (TargetResultList){0};
     LIST_EACH(judge, judges) {
         TargetResult result = {.judge = *judge};
-        if (!judge_by_kernel(*judge, arena, input, repeat, &result.judgement, &result.reruns,
+        if (!judge_by_kernel(*judge, arena, input, repeat, flags, &result.judgement, &result.reruns,
                              &result.kernels, err)) {
             error_prefix(err, "%s: ", input->module_name ? input_name(arena, input) : input->path);
             return false;
@@ -41,7 +43,7 @@ static uint32_t first_buggy_launch(const TargetResultList *results) {
 static bool judge_and_order(Arena *arena, JudgePool *pool, const JudgeSettings *settings,
                             const JudgeList *judges, InputKernel *input, uint32_t repeat,
                             TargetResultList *results, Error *err) {
-    if (!judge_each(arena, judges, input, repeat, results, err))
+    if (!judge_each(arena, settings, judges, input, repeat, results, err))
         return false;
     LIST_EACH(result, results) {
         if (!cross_check(arena, pool, settings, input, result, err))
@@ -58,7 +60,7 @@ static bool judge_and_order(Arena *arena, JudgePool *pool, const JudgeSettings *
     }
     /* Judge again, so that the targets that agree show their values for the same launch. */
     return !buggy || results->count == 1 || !has_one_kernel ||
-           judge_each(arena, judges, input, repeat, results, err);
+           judge_each(arena, settings, judges, input, repeat, results, err);
 }
 
 static void add_note(Arena *arena, InputKernel *input, const char *note) {

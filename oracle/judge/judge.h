@@ -129,7 +129,7 @@ void judge_hold_module(Judge *judge, const Module *module, Bytes shipped);
 void judge_release_module(Judge *judge);
 
 /* Warms the runner's cache for kernels that will each be judged alone. It changes no result. */
-void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count);
+void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count, bool with_controls);
 
 /* The stages that compile `language` for the judge's target. */
 bool judge_pipeline(Judge *judge, Arena *arena, const Language *language, Pipeline *pipeline,

@@ -8,7 +8,8 @@
 typedef struct JudgeSettings {
     TargetList targets; /* empty to leave the choice to each kernel */
     JudgeOptions options;
-    bool both_runners; /* a GPU and the emulator, for a target that has both */
+    bool both_runners;   /* a GPU and the emulator, for a target that has both */
+    bool omits_controls; /* nobody will see them, and each costs another build */
 } JudgeSettings;
 
 /* Zeroed, it is empty. Judges are found by their target alone, so every use of one pool must give

@@ -5,7 +5,8 @@
 enum {
     /* With fewer kernels or larger ones, the extra builds cost more than they save. */
     LEAST_KERNELS = 4,
-    MOST_INSTRUCTIONS = 100,
+    MOST_INSTRUCTIONS = 600,
+    MOST_INSTRUCTIONS_WITH_CONTROLS = 100,
     CONTROL_LEVELS = 2, /* a control is nearly always found at O0, or else tried at O1 */
 };
 
@@ -23,21 +24,24 @@ static void load_batch(Judge *judge, const Language *language, Bytes source, uns
     arena_free(&scratch);
 }
 
-void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count) {
+void judge_prefetch(Judge *judge, const Module *const *modules, uint32_t count,
+                    bool with_controls) {
+    uint32_t most = with_controls ? MOST_INSTRUCTIONS_WITH_CONTROLS : MOST_INSTRUCTIONS;
+    unsigned control_levels = with_controls ? CONTROL_LEVELS : 0;
     const Language *language = target_language(&judge->target);
     Arena scratch = {0};
     LIST(const Module *) chosen = {0};
     for (uint32_t i = 0; i < count && judge->runner->remembers_code && !judge->target.as_cxx; i++)
-        if (modules[i]->language == language && module_instr_count(modules[i]) <= MOST_INSTRUCTIONS)
+        if (modules[i]->language == language && module_instr_count(modules[i]) <= most)
             LIST_PUSH(&scratch, &chosen, modules[i]);
     if (chosen.count >= LEAST_KERNELS) {
         Text text = {0};
         PrintOptions options = judge_print_options(judge);
         language->print_batch(chosen.items, chosen.count, &options, &text);
         Bytes source = text_finish(&text, &scratch);
-        for (unsigned level = 0; level < CONTROL_LEVELS; level++)
+        for (unsigned level = 0; level < control_levels; level++)
             load_batch(judge, language, source, level);
-        if (judge->target.level >= CONTROL_LEVELS)
+        if (judge->target.level >= control_levels)
             load_batch(judge, language, source, judge->target.level);
     }
     arena_free(&scratch);
