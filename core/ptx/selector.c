@@ -62,6 +62,11 @@ bool ptx_selector_fits(PtxSelect select, uint16_t packed) {
     return fits;
 }
 
+/* ptxas takes .b1024 for the type of that name, and rejects it as a selector. */
+static uint16_t readable(uint16_t packed) {
+    return packed == ptx_selector_parse("b1024", 5) ? ptx_selector_parse("b1025", 5) : packed;
+}
+
 uint16_t ptx_selector_draw(PtxSelect select, Random *random) {
     enum { PERCENT_WITHOUT = 40 };
     if (select == PTX_SELECT_NOTHING ||
@@ -79,5 +84,5 @@ uint16_t ptx_selector_draw(PtxSelect select, Random *random) {
         else if (random_percent(random, 50))
             selector.parts[selector.count++] = (uint8_t)lane;
     }
-    return pack(selector);
+    return readable(pack(selector));
 }

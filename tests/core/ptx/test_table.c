@@ -235,6 +235,43 @@ TEST(selectors_survive_printing) {
     }
 }
 
+TEST(ptxas_reads_every_simd_selector_that_is_drawn) {
+    enum { DRAWS = 200 * 1000 };
+    static const struct {
+        PtxSelect select;
+        const char *before, *after;
+        unsigned count; /* with the absent one, and without .b1024 */
+    } places[] = {
+        {PTX_SELECT_BYTES, "vadd4.u32.u32.u32 a, a", ", a, a;", 4096},
+        {PTX_SELECT_BYTE_MASK, "vadd4.u32.u32.u32 a", ", a, a, a;", 16},
+        {PTX_SELECT_HALVES, "vadd2.u32.u32.u32 a, a", ", a, a;", 17},
+        {PTX_SELECT_HALF_MASK, "vadd2.u32.u32.u32 a", ", a, a, a;", 4},
+    };
+    Random random = random_seeded(1);
+    Text text = {0};
+    text_append(&text, ".version 8.0\n.target sm_90\n.entry k() {\n.reg .b32 a;\nret;\n");
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        bool *seen = ARENA_ARRAY(test_arena(), bool, UINT16_MAX + 1);
+        unsigned count = 0;
+        for (unsigned draw = 0; draw < DRAWS; draw++) {
+            uint16_t selector = ptx_selector_draw(places[i].select, &random);
+            if (seen[selector])
+                continue;
+            seen[selector] = true;
+            count++;
+            text_append(&text, places[i].before);
+            if (selector)
+                ptx_selector_print(selector, &text);
+            text_append(&text, places[i].after);
+            text_append_char(&text, '\n');
+        }
+        assert_int_equal(count, places[i].count);
+    }
+    text_append(&text, "}\n");
+    assert_ptxas_accepts(text.data, "sm_90");
+    text_free(&text);
+}
+
 #define ON(name, earlier)                                                                          \
     {                                                                                              \
         "ptxas accepts forms on " name, ptxas_accepts_forms, .initial_state = &(Generation) {      \
@@ -260,6 +297,7 @@ int main(void) {
         cmocka_unit_test(unspecified_bits_follow_the_manual),
         cmocka_unit_test(effects_follow_the_action_and_the_carry),
         cmocka_unit_test(selectors_survive_printing),
+        cmocka_unit_test(ptxas_reads_every_simd_selector_that_is_drawn),
         cmocka_unit_test(a_form_that_loses_a_modifier_still_reads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
