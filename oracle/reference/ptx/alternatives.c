@@ -155,10 +155,7 @@ static const Type *half_word_type(const Context *context) {
     for (uint32_t i = 0; i < instr->operand_count; i++)
         if (instr->operands[i].kind == OPERAND_LIST)
             return NULL;
-    if (is_named(context, "cvt"))
-        return instr->types[0]->bits > HALF_WORD && is_half_word(instr->types[1]) ? instr->types[1]
-                                                                                  : NULL;
-    const Type *type = instr->types[is_named(context, "set")];
+    const Type *type = instr->types[is_named(context, "cvt") || is_named(context, "set")];
     return is_half_word(type) ? type : NULL;
 }
 
@@ -168,7 +165,9 @@ static bool compute_promoted(const Context *context, Value *results) {
     if (!type)
         return false;
     Instr instr = *op->instr;
-    for (size_t i = 0; i < INSTR_TYPES; i++)
+    /* A conversion may see its source's extra bits, as when it saturates, but gives none. */
+    bool converts = is_named(context, "cvt");
+    for (size_t i = converts; i < INSTR_TYPES; i++)
         instr.types[i] = promoted_type(instr.types[i]);
     uint8_t *high = memchr(instr.choices, PTX_HI, sizeof instr.choices);
     if (high && !is_named(context, "mul"))
@@ -190,7 +189,7 @@ static bool compute_promoted(const Context *context, Value *results) {
     PtxStep step = *context->step;
     step.instr = &instr;
     step.type = instr.types[0];
-    step.width = step.width == HALF_WORD ? WORD : step.width;
+    step.width = step.width == HALF_WORD && !converts ? WORD : step.width;
     step.sources = step.originals = sources;
     step.results = results;
     results[0] = op->eval(&step);
@@ -213,7 +212,7 @@ static void remember_extra_bits(const Context *context) {
         return;
     Value promoted[PTX_MAX_RESULTS], narrow = step->results[0];
     Derivation made = {.bits = UINT64_MAX}; /* which no register holds */
-    if (compute_promoted(context, promoted) &&
+    if (!is_named(context, "cvt") && compute_promoted(context, promoted) &&
         (promoted[0].bits & low_mask(HALF_WORD)) == narrow.bits &&
         promoted[0].bits !=
             ptx_extend(narrow, HALF_WORD, WORD, step->type->kind == TYPE_SIGNED).bits)
@@ -246,7 +245,7 @@ static const struct {
     {fuse_product, 2, AGGRESSIVE "so be fused into a sum; mul.rn forbids that"},
     {show_extra_bits, 1,
      "by PTX 9.6.1, 16-bit arithmetic is machine-specific, and may keep bits above bit 15 until "
-     "a cvt to 16 bits"},
+     "a cvt to 16 bits cuts them off"},
     {divide_downwards, 1,
      "by PTX 9.7.1.9, it is machine-dependent whether a negative quotient rounds towards zero"},
 };
