@@ -308,8 +308,8 @@ static const IrOp rows[] = {
     INTRINSIC("sqrt", "T(T)", EVAL(eval_root, IR_MATH | IR_ROUNDS, ir_rewrite_root, root_bounds),
               MATH_SQRT, FLOAT, DRAWN(UNCOMMON)),
     INTRINSIC("fma", "T(T,T,T)", ROUNDED(eval_fma, ir_rewrite_fma), 0, FLOAT, DRAWN(COMMON)),
-    INTRINSIC("fmuladd", "T(T,T,T)", ROUNDED(eval_multiply_add, ir_rewrite_fma), 0, FLOAT_PARTIAL,
-              DOMAINS(IR_SMALL_WHOLE, IR_SMALL_WHOLE), DRAWN(COMMON)),
+    INTRINSIC("fmuladd", "T(T,T,T)", ROUNDED(eval_multiply_add, ir_rewrite_multiply_add), 0,
+              FLOAT_PARTIAL, DOMAINS(IR_SMALL_WHOLE, IR_SMALL_WHOLE), DRAWN(COMMON)),
     OPERATION("llvm.canonicalize", "T(T)", MATH(eval_same), 0, FLOAT, .since = 22, DRAWN(RARE)),
 
     INTRINSIC("minnum", "T(T,T)", &ir_minnum_eval, LEAST, FLOAT_PARTIAL,

@@ -13,7 +13,8 @@ IrBoundsFn ir_frexp_bounds;
 
 /* rewrites.c: each is a row's `element`, and allows for contract, reassoc, arcp and afn. */
 IrElementFn ir_rewrite_sum, ir_rewrite_product, ir_rewrite_quotient, ir_rewrite_fma,
-    ir_rewrite_root, ir_rewrite_scaling, ir_rewrite_narrowing, ir_rewrite_widening;
+    ir_rewrite_multiply_add, ir_rewrite_root, ir_rewrite_scaling, ir_rewrite_narrowing,
+    ir_rewrite_widening;
 
 /* accuracy.c: LLVM's own functions, AMD's instructions and NVIDIA's. The variant is a
  * MathFunction, and for NVIDIA these too. */

@@ -135,13 +135,19 @@ static void include_fused(const IrStep *step, const IrValue *source, const IrVal
         *result = ir_choose(step->env->bounds, NULL, result, &other, &step->result, step->line);
 }
 
-/* For the sum of two terms, each of which may be negated. */
-static void fuse_terms(const IrStep *step, const IrValue *a, bool negates_a, const IrValue *b,
-                       bool negates_b, IrValue *result) {
-    if (a->marks & IR_MARK_PRODUCT)
-        include_fused(step, a, b, negates_a * NEGATE_PRODUCT | negates_b * NEGATE_ADDEND, result);
-    if (b->marks & IR_MARK_PRODUCT)
-        include_fused(step, b, a, negates_b * NEGATE_PRODUCT | negates_a * NEGATE_ADDEND, result);
+/* One of the two terms of a sum. */
+typedef struct Term {
+    const IrValue *value;
+    bool is_negated;
+} Term;
+
+static void fuse_terms(const IrStep *step, const Term terms[2], IrValue *result) {
+    for (unsigned i = 0; i < 2; i++)
+        if (terms[i].value->marks & IR_MARK_PRODUCT)
+            include_fused(step, terms[i].value, terms[!i].value,
+                          terms[i].is_negated * NEGATE_PRODUCT |
+                              terms[!i].is_negated * NEGATE_ADDEND,
+                          result);
 }
 
 static bool find_ranges(const IrStep *step, const IrValue *const *in, FloatRange ranges[2]) {
@@ -212,6 +218,10 @@ static bool has_magnitude(const IrStep *step, const IrValue *value, uint64_t mag
            (value->bits & ~sign) == magnitude;
 }
 
+static bool is_zero(const IrStep *step, const IrValue *value) {
+    return has_magnitude(step, value, 0);
+}
+
 static bool is_unit(const IrStep *step, const IrValue *value) {
     return has_magnitude(step, value, float_one(step->format));
 }
@@ -220,9 +230,9 @@ static bool is_negative(const IrStep *step, const IrValue *value) {
     return value->bits & float_sign_bit(step->format);
 }
 
-/* A sum with +0 turns -0 into +0, and so must stay. */
+/* A sum with +0 turns -0 into +0. */
 static bool adds_nothing(const IrStep *step, const IrValue *addend, bool is_negated) {
-    return has_magnitude(step, addend, 0) &&
+    return is_zero(step, addend) &&
            (step->flags & IR_NSZ || is_negative(step, addend) != is_negated);
 }
 
@@ -276,13 +286,34 @@ static bool is_plain_infinity(const IrStep *step, const IrValue *value) {
     return !value->marks && has_magnitude(step, value, float_infinity(step->format));
 }
 
+/* A sum with +0 may be dropped too where no user can see a zero's sign. That changes a result only
+ * through the rewrites that it opens, so a term that is exactly zero keeps its sign. */
+static bool may_drop_addend(const IrStep *step, Term term, Term addend) {
+    return adds_nothing(step, addend.value, addend.is_negated) ||
+           (is_zero(step, addend.value) &&
+            (!is_zero(step, term.value) || ir_may_be_rewritten(term.value)));
+}
+
+static bool may_distribute(const IrStep *step) {
+    return step->flags & IR_CONTRACT && step->flags & IR_NINF;
+}
+
 /* A compiler drops what changes at most the sign, such as x * -1, and may then rewrite across it.
  * So here and below such a step passes its operand's derivation on. */
+static void derive_sum(const IrStep *step, const Term terms[2], IrValue *result) {
+    for (unsigned i = 0; i < 2; i++)
+        if (terms[i].value->marks & IR_MARKS_DERIVED && may_drop_addend(step, terms[i], terms[!i]))
+            ir_pass_derivation(step, terms[i].value, terms[i].is_negated, result);
+    if (may_distribute(step) && !result->marks &&
+        (is_unit(step, terms[0].value) || is_unit(step, terms[1].value)))
+        mark_rounded(step, true, result);
+}
+
 IrValue ir_rewrite_sum(IrStep *step, const IrValue *const *in) {
     if (joins_chain(step, in, IR_REASSOC | IR_CONTRACT) && !is_plain_infinity(step, in[0]) &&
         !is_plain_infinity(step, in[1]))
         return regroup(step, in, sum_rule, NULL);
-    bool subtracts = step->variant == FLOAT_SUBTRACT;
+    const Term terms[] = {{in[0]}, {in[1], step->variant == FLOAT_SUBTRACT}};
     FloatRange sum;
     uint32_t line;
     bool has_range = !(step->flags & IR_REASSOC) && find_sum_range(step, in, &sum, &line);
@@ -290,13 +321,8 @@ IrValue ir_rewrite_sum(IrStep *step, const IrValue *const *in) {
     if (step->flags & IR_REASSOC)
         return regroup(step, in, sum_rule, &result);
     if (!has_range)
-        fuse_terms(step, in[0], false, in[1], subtracts, &result);
-    for (unsigned i = 0; i < 2; i++)
-        if (in[i]->marks & IR_MARKS_DERIVED && adds_nothing(step, in[!i], subtracts && !i))
-            ir_pass_derivation(step, in[i], subtracts && i, &result);
-    if (step->flags & IR_CONTRACT && step->flags & IR_NINF && !result.marks &&
-        (is_unit(step, in[0]) || is_unit(step, in[1])))
-        mark_rounded(step, true, &result);
+        fuse_terms(step, terms, &result);
+    derive_sum(step, terms, &result);
     return result;
 }
 
@@ -316,23 +342,61 @@ IrValue ir_rewrite_product(IrStep *step, const IrValue *const *in) {
     return result;
 }
 
-/* With a factor of 1 or -1 it is a sum, and with an addend of -0 a product. */
-IrValue ir_rewrite_fma(IrStep *step, const IrValue *const *in) {
-    bool is_sum = is_unit(step, in[0]) || is_unit(step, in[1]);
-    if (step->flags & IR_REASSOC || (is_sum && joins_chain(step, in, IR_CONTRACT)))
+static IrValue negative_zero(FloatFormat format) {
+    return ir_exact(float_sign_bit(format));
+}
+
+static bool is_exact_product(const IrStep *step, const IrValue *const *in) {
+    uint64_t a = (uint64_t)in[0]->bits, b = (uint64_t)in[1]->bits;
+    return is_zero(step, in[0]) || is_zero(step, in[1]) ||
+           (ir_is_known(in[0]) && ir_is_known(in[1]) &&
+            float_mul(step->format, (FloatMode){ROUND_DOWN}, a, b) ==
+                float_mul(step->format, (FloatMode){ROUND_UP}, a, b));
+}
+
+/* The product of an fma's factors, rounded. */
+static IrValue product_of_factors(const IrStep *step, const IrValue *const *in) {
+    IrStep product = *step;
+    IrValue nothing = negative_zero(step->format);
+    return ir_compute(&product, (const IrValue *[]){in[0], in[1], &nothing});
+}
+
+/* Allows for an fma that becomes a sum. */
+static void include_sum(const IrStep *step, Term product, const IrValue *addend, IrValue *result) {
+    const Term terms[] = {product, {addend}};
+    fuse_terms(step, terms, result);
+    derive_sum(step, terms, result);
+}
+
+/* A compiler may split it into a product and a sum, if that product is exact or may be rounded.
+ * With a factor of 1 or -1 it is a sum already, and with an addend of zero a product. */
+static IrValue rewrite_fma(IrStep *step, const IrValue *const *in, bool may_round_product) {
+    bool has_unit = is_unit(step, in[0]) || is_unit(step, in[1]);
+    bool may_split = !has_unit && (in[2]->marks & IR_MARKS_DERIVED || may_distribute(step)) &&
+                     (may_round_product || is_exact_product(step, in));
+    if (step->flags & IR_REASSOC || (has_unit && joins_chain(step, in, IR_CONTRACT)) ||
+        (may_split && step->flags & IR_CONTRACT && in[2]->marks & IR_MARK_CHAIN))
         return regroup(step, in, fma_rule, NULL);
     IrValue result = ir_compute(step, in);
-    bool is_product = adds_nothing(step, in[2], false);
-    if (is_product)
+    if (adds_nothing(step, in[2], false) ||
+        (is_zero(step, in[2]) && !is_zero(step, in[0]) && !is_zero(step, in[1])))
         mark_product(step, in, &result);
-    for (unsigned i = 0; is_sum && i < 2; i++) {
-        if (!is_unit(step, in[!i]))
-            continue;
-        fuse_terms(step, in[i], is_negative(step, in[!i]), in[2], false, &result);
-        if (is_product)
-            ir_pass_derivation(step, in[i], is_negative(step, in[!i]), &result);
+    for (unsigned i = 0; has_unit && i < 2; i++)
+        if (is_unit(step, in[!i]))
+            include_sum(step, (Term){in[i], is_negative(step, in[!i])}, in[2], &result);
+    if (may_split) {
+        IrValue product = product_of_factors(step, in);
+        include_sum(step, (Term){&product}, in[2], &result);
     }
     return result;
+}
+
+IrValue ir_rewrite_fma(IrStep *step, const IrValue *const *in) {
+    return rewrite_fma(step, in, false);
+}
+
+IrValue ir_rewrite_multiply_add(IrStep *step, const IrValue *const *in) {
+    return rewrite_fma(step, in, true);
 }
 
 /* Whether the target may refine an estimate, to an accuracy that nothing states. */
@@ -376,10 +440,6 @@ IrValue ir_rewrite_scaling(IrStep *step, const IrValue *const *in) {
     if (ir_is_known(in[1]) && !in[1]->bits)
         ir_pass_derivation(step, in[0], false, &result);
     return result;
-}
-
-static IrValue negative_zero(FloatFormat format) {
-    return ir_exact(float_sign_bit(format));
 }
 
 /* Under contract, two conversions in a row may become one, or none. */

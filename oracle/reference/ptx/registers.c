@@ -96,19 +96,39 @@ static Value as_number(const Run *run, Value address, const Op *op, uint32_t sou
     return (Value){.bits = address.bits & known, .known = known, .line = op->instr->line};
 }
 
-static bool has_same_range(Value a, Value b, unsigned width) {
-    if (a.bits != b.bits || a.known != b.known || !a.bounded != !b.bounded)
-        return false;
-    Bounds ours = value_bounds(a, width), theirs = value_bounds(b, width);
-    return !memcmp(ours.halves, theirs.halves, sizeof ours.halves);
+/* The least and the greatest, as bits without the sign. */
+static Interval magnitudes(Value value, unsigned width) {
+    Bounds bounds = value_bounds(value, width);
+    uint64_t mask = low_mask(width - 1);
+    Interval all = {mask, 0};
+    for (const Interval *half = bounds.halves; half < bounds.halves + 2; half++)
+        if (!interval_is_empty(*half))
+            all =
+                (Interval){MIN_OF(all.low, half->low & mask), MAX_OF(all.high, half->high & mask)};
+    return all;
 }
 
-/* ptxas drops what leaves a product as it was, such as cvt.ftz.f32.f32, and fuses across it. */
+static bool has_same_magnitude(Value a, Value b, unsigned width) {
+    Interval ours = magnitudes(a, width), theirs = magnitudes(b, width);
+    return ours.low == theirs.low && ours.high == theirs.high;
+}
+
+/* ptxas may drop what changes at most a product's sign, such as cvt.ftz.f32.f32 or 0 - x, and fuse
+ * across it. */
 NOINLINE static void keep_products_fusable(PtxStep *step) {
     Value *result = step->results;
-    for (uint32_t i = 0; i < step->source_count && !result->fusable; i++)
-        if (step->sources[i].fusable && has_same_range(*result, step->sources[i], step->width))
-            result->fusable = step->sources[i].fusable;
+    unsigned width = step->width / (step->type ? type_lanes(step->type) : 1);
+    if (width < 8) /* no product is as narrow as a predicate or an fp4 */
+        return;
+    for (unsigned at = 0; at < step->width; at += width) {
+        Value element = ptx_slice(*result, at, width);
+        for (uint32_t i = 0; i < step->source_count && !element.fusable; i++) {
+            Value source = ptx_slice(step->sources[i], at, width);
+            if (source.fusable && has_same_magnitude(element, source, width))
+                element.fusable = source.fusable;
+        }
+        result->fusable |= (uint8_t)(element.fusable << at / 8);
+    }
 }
 
 NOINLINE static void evaluate_on_addresses(const Run *run, const Op *op, PtxStep *step) {
