@@ -32,6 +32,7 @@ static bool read_done(Shard *shard, const json_t *done) {
 /* A POSIX lock works over NFS, ends with its process, and is not inherited by workers. */
 static bool take_lock(Shard *shard, Error *err) {
     const char *path = path_join(&shard->arena, shard->folder, "lock");
+    bool is_numbered = string_to_u64(path_name(shard->folder), &(uint64_t){0});
     int lock = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     if (lock < 0)
         return FAIL_ERRNO(err, "cannot open %s", path);
@@ -40,8 +41,8 @@ static bool take_lock(Shard *shard, Error *err) {
         return true;
     }
     if (errno == EACCES || errno == EAGAIN)
-        error_set(err, "another campaign is writing %s; give this one another --shard or -o",
-                  shard->folder);
+        error_set(err, "another campaign is writing %s; give this one another %s", shard->folder,
+                  is_numbered ? "--shard or -o" : "-o, or wait until that has ended");
     else
         error_set_errno(err, "cannot lock %s", path);
     close(lock);
