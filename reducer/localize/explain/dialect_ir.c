@@ -44,10 +44,6 @@ static bool is_cast(const Instr *instr) {
            operation_kind_find(casts, instr->opcode->name);
 }
 
-static const char *short_name(const Opcode *opcode) {
-    return opcode->name + (string_starts_with(opcode->name, "llvm.") ? strlen("llvm.") : 0);
-}
-
 static void print_type(const char *before, const Type *type, Text *out) {
     IrPrinter printer = {out};
     text_append(out, before);
@@ -56,7 +52,8 @@ static void print_type(const char *before, const Type *type, Text *out) {
 
 static void name(const Instr *instr, Text *out) {
     const IrOp *op = ir_op_of(instr);
-    text_append(out, ir_is_inline_asm(instr) ? "inline assembly" : short_name(instr->opcode));
+    text_append(out,
+                ir_is_inline_asm(instr) ? "inline assembly" : opcode_short_name(instr->opcode));
     const Type *result = ir_editor.number_type(ir_result_type(instr));
     const Type *source = ir_source_count(instr) ? ir_sources(instr)->type : NULL;
     source = source ? ir_editor.number_type(source) : NULL;
@@ -107,7 +104,7 @@ static void try_other_opcodes(Search *search, const Suspect *suspect) {
             !ir_op_available(op, arch, 0) || !ir_editor.retype(&other, arch))
             continue;
         const char *sign = other_signedness(own->opcode.name, op->opcode.name);
-        const char *word = short_name(&op->opcode);
+        const char *word = opcode_short_name(&op->opcode);
         /* Where few of its bits are used, one shift can stand in for any movement of bytes. */
         if (op->family == IR_FAMILY_SHIFT && !sign)
             continue;
@@ -228,6 +225,27 @@ static void try_whole_factors(Search *search, const Suspect *suspect) {
                  (Claim){MISTAKE_MASK_LOST, NULL, "reads more than 24 bits of its factors"});
 }
 
+/* A truncation that is only extended again is a mask, which a 32-bit instruction may not apply. */
+static void try_whole_word(Search *search, const Suspect *suspect) {
+    const Operand *value = &suspect->instr->operands[1];
+    if (suspect->type->kind != TYPE_BITS || suspect->type->bits >= 32 || value->type->bits < 32 ||
+        !suspect->consumer || !suspect_is(suspect->consumer, "zext"))
+        return;
+    Trial trial;
+    trial_begin(&trial, search, suspect);
+    Operand word = cursor_new_variable(&trial.at, type_bits(32));
+    LIST_EACH(other, &search->samples->suspects->list) {
+        if (!suspect_is(other, "zext") || !other->sources.count ||
+            other->sources.items->writer != suspect || other->type->bits <= 32)
+            continue;
+        Cursor at = other->at;
+        at.module = trial.at.module;
+        cursor_instr(&at)->operands[1] = word;
+    }
+    insert(&trial.at, value->type->bits > 32 ? "trunc" : "bitcast", word, *value);
+    trial_finish(&trial, search, (Claim){MISTAKE_MASK_LOST, NULL, "keeps all the low 32 bits"});
+}
+
 static void try_other_elements(Search *search, const Suspect *suspect) {
     Instr other = instr_copy(search->arena, suspect->instr);
     Operand *index = &other.operands[2];
@@ -250,6 +268,8 @@ static void try_edits(Search *search, const Suspect *suspect) {
     try_spread_flags(search, suspect);
     if (suspect->type && suspect->role == ROLE_COMPUTE)
         try_other_width(search, suspect);
+    if (suspect->type && suspect_is(suspect, "trunc"))
+        try_whole_word(search, suspect);
     if (suspect_is(suspect, "extractelement"))
         try_other_elements(search, suspect);
     if (suspect->type && suspect_is(suspect, "llvm.amdgcn.mul.u24 llvm.amdgcn.mul.i24"))

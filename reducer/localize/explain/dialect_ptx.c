@@ -5,11 +5,9 @@
 #include "core/ptx/builder.h"
 #include "core/ptx/ptx.h"
 #include "reducer/localize/explain/search.h"
-
-typedef struct Spelling {
-    const char *opcode;
-    uint8_t suffixes[INSTR_CHOICES + 1];
-} Spelling;
+#include "reducer/localize/explain/spelling.h"
+#include "reducer/localize/explain/video_edits.h"
+#include "reducer/localize/explain/wide_negation.h"
 
 static bool is_modelled(const Instr *instr) {
     return instr->opcode != &ptx_unknown_op.opcode && instr->opcode != &ptx_pragma_op.opcode;
@@ -53,19 +51,6 @@ static bool is_cast(const Instr *instr) {
            !ptx_has(instr, PTX_SAT);
 }
 
-static Spelling spelling_of(const Instr *instr) {
-    Spelling spelling = {instr->opcode->name};
-    memcpy(spelling.suffixes, instr->choices, INSTR_CHOICES);
-    return spelling;
-}
-
-static void print_spelling(const Spelling *spelling, Text *out) {
-    text_append(out, spelling->opcode);
-    for (size_t i = 0; i < COUNT_OF(spelling->suffixes); i++)
-        if (spelling->suffixes[i])
-            text_printf(out, ".%s", ptx_suffix_spelling((PtxSuffix)spelling->suffixes[i]));
-}
-
 static void name(const Instr *instr, Text *out) {
     if (instr->opcode == &ptx_unknown_op.opcode) {
         text_append_bytes(out, instr->text, strcspn(instr->text, " \t\n;"));
@@ -83,23 +68,16 @@ static void copy(Cursor *at, Operand variable, Operand value) {
 /* Without a predicate, the claim is that it acts as the other spelling. */
 static void try_spelling(Search *search, const Suspect *suspect, const Spelling *spelling,
                          Claim claim) {
-    Text text = {0};
-    print_spelling(spelling, &text);
-    PtxForms forms = ptx_forms_spelled(text.data, text.size);
     Instr instr = *suspect->instr;
-    LIST_EACH(form, &forms) {
-        if (!ptx_form_takes(form, instr.operands, instr.operand_count) ||
-            form->result_count != instr.result_count)
-            continue;
-        instr.opcode = form->opcode;
-        memcpy(instr.choices, form->choices, sizeof form->choices);
-        memcpy((void *)instr.types, (const void *)form->types, sizeof form->types);
-        if (!claim.predicate)
-            claim.predicate = arena_printf(search->arena, "acts as %s", text.data);
-        search_try_instr(search, suspect, &instr, claim);
-        break;
+    if (!instr_respell(&instr, spelling))
+        return;
+    if (!claim.predicate) {
+        Text text = {0};
+        text_append(&text, "acts as ");
+        print_spelling(spelling, &text);
+        claim.predicate = text_finish(&text, search->arena).data;
     }
-    text_free(&text);
+    search_try_instr(search, suspect, &instr, claim);
 }
 
 static void try_suffix(Search *search, const Suspect *suspect, size_t at, PtxSuffix suffix,
@@ -291,6 +269,22 @@ static void try_converted_bits(Search *search, const Suspect *suspect) {
     }
 }
 
+/* The conversion that ends a guarded instruction may lack the guard. */
+static void try_converted_old_value(Search *search, const Suspect *suspect) {
+    const Type *type = suspect->type;
+    if (!instr_is_guarded(suspect->instr) || !type || type->kind != TYPE_FLOAT)
+        return;
+    Trial trial;
+    trial_begin(&trial, search, suspect);
+    trial.alteration = (Alteration){integer_to_float, type};
+    trial.at.id = trial.altered_id = search->samples->suspects->last_id + 1;
+    copy(&trial.at, suspect->instr->operands[0], suspect->instr->operands[0]);
+    trial_finish(&trial, search,
+                 (Claim){MISTAKE_BITS_CONVERTED, "guard",
+                         "converts the old value to float when its guard is false",
+                         .needs_no_neighbour = true});
+}
+
 static void try_edits(Search *search, const Suspect *suspect) {
     const Instr *instr = suspect->instr;
     try_converted_bits(search, suspect);
@@ -312,6 +306,9 @@ static void try_edits(Search *search, const Suspect *suspect) {
     try_added_modifiers(search, suspect);
     try_merged_constants(search, suspect);
     try_other_opcodes(search, suspect);
+    try_converted_old_value(search, suspect);
+    video_edits_try(search, suspect);
+    wide_negation_try(search, suspect);
     if (suspect_is(suspect, "lop3"))
         try_other_tables(search, suspect);
     if (suspect->effects & EFFECT_WRITES_CARRY) {

@@ -1,5 +1,6 @@
 #include "reducer/localize/explain/edits.h"
 
+#include "core/numeric/float_layout.h"
 #include "core/program/edit.h"
 #include "reducer/localize/explain/title.h"
 
@@ -59,6 +60,20 @@ static Uint128 clear_nan(Alteration *self, Uint128 bits) {
     return float_is_nan(element_of(self)->format, (uint64_t)bits) ? 0 : bits;
 }
 
+static Uint128 quiet_nan(Alteration *self, Uint128 bits) {
+    FloatFormat format = element_of(self)->format;
+    return bits | (Uint128)float_is_nan(format, (uint64_t)bits)
+                      << (float_layouts[format].mantissa_bits - 1);
+}
+
+static Uint128 clear_bits(Alteration *self, Uint128 bits) {
+    return bits & ~self->argument;
+}
+
+static Uint128 set_bits(Alteration *self, Uint128 bits) {
+    return bits | self->argument;
+}
+
 static Uint128 flush(Alteration *self, Uint128 bits) {
     return float_flush(element_of(self)->format, (uint64_t)bits);
 }
@@ -77,6 +92,7 @@ typedef struct ValueEdit {
     unsigned numbers;
     const char *of_result, *of_source; /* NULL if it is not tried there */
     unsigned width;
+    const char *vague_of_result, *vague_of_source; /* without the width */
 } ValueEdit;
 
 /* Of several widths that explain a bug, the widest claims the least. */
@@ -86,11 +102,14 @@ typedef struct ValueEdit {
      INTEGERS,                                                                                     \
      "keeps only the low " #bits " bits of its result",                                            \
      "reads only the low " #bits " bits of an operand",                                            \
-     bits},                                                                                        \
+     bits,                                                                                         \
+     "loses high bits of its result",                                                              \
+     "ignores high bits of an operand"},                                                           \
     {                                                                                              \
         MISTAKE_SIGN_EXTENDED, extend_low_bits, INTEGERS,                                          \
             "sign-extends its result from " #bits " bits",                                         \
-            "sign-extends an operand from " #bits " bits", bits                                    \
+            "sign-extends an operand from " #bits " bits", bits,                                   \
+            "sign-extends a part of its result", "sign-extends a part of an operand"               \
     }
 
 static const ValueEdit value_edits[] = {
@@ -104,6 +123,7 @@ static const ValueEdit value_edits[] = {
     {MISTAKE_NEGATED, negate, INTEGERS | FLOATS, "negates its result", "negates an operand"},
     {MISTAKE_INVERTED, invert, INTEGERS, "inverts its result", "inverts an operand"},
     {MISTAKE_NAN_AS_ZERO, clear_nan, FLOATS, NULL, "takes a NaN as 0"},
+    {MISTAKE_NAN_QUIETED, quiet_nan, FLOATS, "quiets a signalling NaN"},
     {MISTAKE_FLUSHED, flush, FLOATS, "flushes a subnormal result", "flushes a subnormal operand"},
 };
 
@@ -113,13 +133,22 @@ static bool suits(const ValueEdit *edit, const Type *type) {
     return edit->numbers & numbers && width > edit->width;
 }
 
+static Alteration alteration_of(const ValueEdit *edit, const Type *type, const char *vague) {
+    Alteration alteration = {edit->apply, type, edit->width, .vague = vague};
+    if (edit->width) {
+        alteration.near_arguments[0] = edit->width + 1;
+        alteration.near_arguments[1] = edit->width - 1;
+    }
+    return alteration;
+}
+
 static void try_value_edits(Search *search, const Suspect *suspect) {
     bool has_result = computes(suspect) || (suspect->type && suspect->role == ROLE_LOAD);
     for (const ValueEdit *edit = value_edits; edit < value_edits + COUNT_OF(value_edits); edit++) {
         const char *detail = edit->width ? arena_printf(search->arena, "%u", edit->width) : NULL;
         if (edit->of_result && has_result && suits(edit, suspect->type))
             search_try_result(search, suspect,
-                              (Alteration){edit->apply, suspect->type, edit->width},
+                              alteration_of(edit, suspect->type, edit->vague_of_result),
                               (Claim){edit->mistake, detail, edit->of_result});
         LIST_EACH(source, &suspect->sources) {
             /* Many of these turn a constant into 0, which is no evidence for any of them. */
@@ -128,7 +157,7 @@ static void try_value_edits(Search *search, const Suspect *suspect) {
                                                 : suspect->role != ROLE_PHI;
             if (edit->of_source && is_tried && suits(edit, source->type))
                 search_try_source(search, suspect, source,
-                                  (Alteration){edit->apply, source->type, edit->width},
+                                  alteration_of(edit, source->type, edit->vague_of_source),
                                   (Claim){edit->mistake, detail, edit->of_source, source});
         }
     }
@@ -161,7 +190,9 @@ static void try_wrapped_counts(Search *search, const Suspect *suspect) {
         uint32_t modulus = dialect_of(search)->count_modulus(suspect->instr, source->operand);
         if (modulus)
             search_try_source(
-                search, suspect, source, (Alteration){wrap, source->type, modulus},
+                search, suspect, source,
+                (Alteration){wrap, source->type, modulus, .near_arguments = {2 * modulus},
+                             .vague = "ignores high bits of a count"},
                 (Claim){MISTAKE_COUNT_WRAPS, arena_printf(search->arena, "%u", modulus),
                         arena_printf(search->arena, "takes a count modulo %u", modulus), source});
     }
@@ -174,10 +205,10 @@ static void try_constant_results(Search *search, const Suspect *suspect) {
     const Uint128 values[] = {0, 1, low_mask128(element->bits), sign_of(element)};
     for (size_t i = 0; i < (element->bits == 1 ? 2 : COUNT_OF(values)); i++) {
         const char *text = title_number(search->arena, element, values[i]);
-        search_try_result(search, suspect,
-                          (Alteration){replace, suspect->type, values[i], .ignores_value = true},
-                          (Claim){MISTAKE_CONSTANT_RESULT, text,
-                                  arena_printf(search->arena, "always gives %s", text)});
+        search_try_result(
+            search, suspect, (Alteration){replace, suspect->type, values[i], .ignores_value = true},
+            (Claim){MISTAKE_CONSTANT_RESULT, text,
+                    arena_printf(search->arena, "always gives %s", text), .is_effect = true});
     }
 }
 
@@ -215,7 +246,8 @@ static Claim claim_dropped(const Search *search, const Suspect *suspect, uint32_
                                         "gives its third operand"};
     bool is_plain = variables == 1 && !suspect->sources.items[kept].is_constant;
     return (Claim){MISTAKE_DROPPED, NULL,
-                   is_plain || kept >= COUNT_OF(picks) ? "is dropped" : picks[kept]};
+                   is_plain || kept >= COUNT_OF(picks) ? "is dropped" : picks[kept],
+                   .is_effect = !is_plain};
 }
 
 static void try_dropping(Search *search, const Suspect *suspect) {
@@ -243,6 +275,34 @@ static void try_dropping(Search *search, const Suspect *suspect) {
         trial.at.index--;
         cursor_instr(&trial.at)->guard = instr->guard;
         trial_finish(&trial, search, claim_dropped(search, suspect, i));
+    }
+}
+
+/* Logic on a wide value takes an instruction for each word, and one of them may be lost. */
+static void try_dropped_word(Search *search, const Suspect *suspect) {
+    if (!suspect_is(suspect, "and or xor") || !suspect->type)
+        return;
+    unsigned width = type_scalar(suspect->type)->bits;
+    for (unsigned is_high = 0; width > 32 && width <= 64 && is_high < 2; is_high++) {
+        LIST_EACH(source, &suspect->sources) {
+            search_try_source(
+                search, suspect, source,
+                (Alteration){suspect_is(suspect, "and") ? set_bits : clear_bits, source->type,
+                             (Uint128)UINT32_MAX << 32 * is_high},
+                (Claim){MISTAKE_DROPPED, NULL,
+                        is_high ? "is dropped in its high word" : "is dropped in its low word"});
+        }
+    }
+}
+
+/* With fewer operands, that is the same as dropping the instruction, or as a constant result. */
+static void try_lost_sources(Search *search, const Suspect *suspect) {
+    LIST_EACH(source, &suspect->sources) {
+        if (computes(suspect) && suspect->sources.count > 2 && !source->is_constant &&
+            type_scalar(source->type)->bits > 1)
+            search_try_source(
+                search, suspect, source, (Alteration){replace, source->type, 0},
+                (Claim){MISTAKE_OPERAND_LOST, NULL, "reads 0 in place of an operand", source});
     }
 }
 
@@ -290,9 +350,9 @@ static void try_dialect(Search *search, const Suspect *suspect) {
 
 void edits_try_all(Search *search) {
     static void (*const groups[])(Search *, const Suspect *) = {
-        try_zero_addend,     try_wrapped_counts, try_ignored_guard, try_constant_results,
-        try_dropping,        try_widened_mask,   try_one_lane,      try_dialect,
-        try_swapped_sources, try_value_edits,
+        try_zero_addend,  try_wrapped_counts,  try_ignored_guard, try_constant_results,
+        try_dropping,     try_widened_mask,    try_one_lane,      try_dialect,
+        try_dropped_word, try_swapped_sources, try_lost_sources,  try_value_edits,
     };
     for (size_t i = 0; i < COUNT_OF(groups); i++) {
         LIST_EACH(suspect, &search->samples->suspects->list) {

@@ -31,7 +31,10 @@ static void adopt_matches(Arena *arena, const MatchList *matches, const Suspects
             explanation->detail = found.detail;
             explanation->instr = found.instr;
             explanation->line = found.line;
-            explanation->title = found.title;
+            explanation->is_ambiguous = matches_are_ambiguous(matches, suspects);
+            explanation->title = explanation->is_ambiguous
+                                     ? title_of_observation(arena, suspects, match)
+                                     : found.title;
         } else if (match->fit == matches->items[0].fit && !is_listed(explanation, &found)) {
             LIST_PUSH(arena, &explanation->others, found);
         }
@@ -129,9 +132,10 @@ json_t *explanation_json(const Explanation *explanation) {
         json_array_append_new(others, json_text(*title));
     }
     arena_free(&scratch);
-    return json_pack("{s:o, s:s, s:o, s:o, s:o, s:o, s:I, s:I}", "title",
+    return json_pack("{s:o, s:s, s:b, s:o, s:o, s:o, s:o, s:I, s:I}", "title",
                      json_text(explanation->title), "mistake", mistake_name(explanation->mistake),
-                     "detail", json_text(explanation->detail), "line",
+                     "ambiguous", explanation->is_ambiguous, "detail",
+                     json_text(explanation->detail), "line",
                      explanation->line ? json_integer(explanation->line) : json_null(), "traits",
                      traits, "others", others, "launches", (json_int_t)explanation->launches,
                      "wrong_launches", (json_int_t)explanation->wrong_launches);

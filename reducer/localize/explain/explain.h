@@ -19,12 +19,15 @@ typedef struct OtherMistake {
 typedef LIST(OtherMistake) OtherMistakes;
 
 typedef struct Explanation {
-    MistakeKind mistake;  /* MISTAKE_UNKNOWN if no edit explains it */
-    const char *detail;   /* the modifier, the other opcode, the width or the constant; or NULL */
-    uint32_t instr;       /* Instr.id of the instruction that goes wrong; 0 if unknown */
-    uint32_t line;        /* its Instr.line; 0 for a kernel that has a source */
-    unsigned traits;      /* a set of Trait; empty unless the verdict is a miscompile */
-    const char *title;    /* one line, always there */
+    MistakeKind mistake; /* MISTAKE_UNKNOWN if no edit explains it */
+    const char *detail;  /* the modifier, the other opcode, the width or the constant; or NULL */
+    uint32_t instr;      /* Instr.id of the instruction that goes wrong; 0 if unknown */
+    uint32_t line;       /* its Instr.line; 0 for a kernel that has a source */
+    unsigned traits;     /* a set of Trait; empty unless the verdict is a miscompile */
+    const char *title;   /* one line, always there */
+    /* The edit only describes an effect, or another instruction may as well be at fault. The title
+     * then says "as if". */
+    bool is_ambiguous;
     OtherMistakes others; /* the edits that explain it as well, best first */
     /* Edits that give the wrong value too, but may do so by chance, as where a kernel has only
      * constants. They serve to compare two bugs, and are not for users. */

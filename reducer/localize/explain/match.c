@@ -47,6 +47,11 @@ static bool is_arbitrary(MistakeKind mistake) {
            mistake == MISTAKE_INVERTED;
 }
 
+static bool claims_width(MistakeKind mistake) {
+    return mistake == MISTAKE_OTHER_WIDTH || mistake == MISTAKE_TRUNCATED ||
+           mistake == MISTAKE_SIGN_EXTENDED;
+}
+
 /* Hundreds of edits are tried, so some would give one plain value, such as 0, by chance. */
 bool match_is_beyond_chance(const Match *match, const Samples *samples) {
     const Suspects *suspects = samples->suspects;
@@ -66,6 +71,9 @@ bool match_is_beyond_chance(const Match *match, const Samples *samples) {
         return true;
     if (match->fit == FIT_SOME_PATHS)
         return false;
+    /* Whatever clears some high bits of one value looks like a narrower width. */
+    if (claims_width(mistake) && !(has_many_samples && result_varies(samples)))
+        return false;
     /* A long kernel makes an intricate value even of one wrong bit. */
     if (match->is_telling && has_telling_value(samples) && suspects->list.count <= SHORT_KERNEL)
         return true;
@@ -74,11 +82,12 @@ bool match_is_beyond_chance(const Match *match, const Samples *samples) {
            (mistake == MISTAKE_MINUS_ZERO_LOST || result_varies(samples));
 }
 
-enum { RANK_KEYS = 7 };
+enum { RANK_KEYS = 9 };
 
-/* The lower, the better. An edit that changes more than it must comes after one that does not, and
- * what computes comes before what only carries a value. Then a producer comes before its consumer;
- * but a constant implies constants after it, so the last operation that combines values is taken.
+/* The lower, the better. A load or store is blamed only if nothing else fits. An edit that changes
+ * more than it must comes after one that does not, and what computes comes before what only carries
+ * a value. Then a producer comes before its consumer; but a constant implies constants after it, so
+ * the last operation that combines values is taken.
  */
 static void rank(const Match *match, uint32_t keys[RANK_KEYS]) {
     const Suspect *suspect = match->suspect;
@@ -86,7 +95,9 @@ static void rank(const Match *match, uint32_t keys[RANK_KEYS]) {
     bool combines = suspect->sources.count > 1;
     *keys++ = match->may_be_chance;
     *keys++ = match->fit;
+    *keys++ = suspect->role == ROLE_LOAD || suspect->role == ROLE_STORE;
     *keys++ = match->claim.mistake;
+    *keys++ = match->is_vague;
     *keys++ = match->overreaches;
     *keys++ = suspect->role;
     *keys++ = is_constant && !combines;
@@ -101,4 +112,55 @@ bool match_is_better(const Match *a, const Match *b) {
     while (i + 1 < RANK_KEYS && ours[i] == theirs[i])
         i++;
     return ours[i] < theirs[i];
+}
+
+/* Nearly any mistake that changes a value in this way can be told so, at either end of the value.
+ */
+static bool only_changes_value(MistakeKind mistake) {
+    return claims_width(mistake) || mistake == MISTAKE_NEGATED || mistake == MISTAKE_INVERTED ||
+           mistake == MISTAKE_NAN_AS_ZERO || mistake == MISTAKE_FLUSHED;
+}
+
+static bool gives_one_bit(const Suspect *suspect) {
+    return suspect && suspect->type && type_scalar(suspect->type)->bits == 1;
+}
+
+/* Many mistakes in the instructions around it would look the same. */
+static bool is_mere_effect(const Match *match) {
+    const Suspect *suspect = match->suspect;
+    MistakeKind mistake = match->claim.mistake;
+    return match->claim.is_effect || suspect->role == ROLE_STORE ||
+           (is_arbitrary(mistake) && (gives_one_bit(suspect) || gives_one_bit(suspect->consumer)));
+}
+
+static bool has_other_candidates(const Suspects *suspects, const Suspect *suspect) {
+    LIST_EACH(other, &suspects->list) {
+        if (other != suspect && (other->role == ROLE_COMPUTE || other->role == ROLE_CAST))
+            return true;
+    }
+    return suspects->has_branches;
+}
+
+static bool is_rival(const Match *other, const Match *best) {
+    MistakeKind ours = best->claim.mistake, theirs = other->claim.mistake;
+    if (other->may_be_chance || other->fit != best->fit || other->suspect == best->suspect ||
+        other->suspect->role == ROLE_STORE)
+        return false;
+    /* A flag is given to all before the suspect, so each later suspect repeats the edit. */
+    if (ours == MISTAKE_FUSED)
+        return theirs != MISTAKE_FUSED;
+    /* A missing instruction is no more particular a mistake than a changed value. */
+    return ours == MISTAKE_DROPPED || ours == MISTAKE_MASK_LOST || only_changes_value(ours) ||
+           !only_changes_value(theirs);
+}
+
+bool matches_are_ambiguous(const MatchList *matches, const Suspects *suspects) {
+    const Match *best = matches->items;
+    if (!has_other_candidates(suspects, best->suspect))
+        return false;
+    LIST_EACH(other, matches) {
+        if (is_rival(other, best))
+            return true;
+    }
+    return is_mere_effect(best);
 }

@@ -12,6 +12,7 @@ typedef struct Claim {
     const char *predicate;         /* follows the instruction's name: "loses its .sat" */
     const SuspectSource *constant; /* the one to mention, if not just any; or NULL */
     bool needs_no_neighbour;       /* the title names no other instruction */
+    bool is_effect;                /* it says what comes out, and not what is done wrongly */
 } Claim;
 
 /* Best first. */
@@ -27,6 +28,7 @@ typedef struct Match {
     Claim claim;
     Fit fit;
     bool may_be_chance;
+    bool is_vague;    /* it fits with another width or modulus too */
     bool is_bounded;  /* under the edit, some wrong value lies within bounds */
     bool is_telling;  /* in a wrong sample, it gives the suspect a result that is not plain */
     bool overreaches; /* it changes the suspect's result in a sample that the code gets right */
@@ -38,5 +40,7 @@ typedef LIST(Match) MatchList;
 bool bits_are_telling(uint64_t bits, unsigned width);
 bool match_is_beyond_chance(const Match *match, const Samples *samples);
 bool match_is_better(const Match *a, const Match *b);
+/* Whether the best says how the code behaves, but not which instruction goes wrong, or why. */
+bool matches_are_ambiguous(const MatchList *matches, const Suspects *suspects);
 
 #endif

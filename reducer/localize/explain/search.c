@@ -130,10 +130,9 @@ static bool has_enough_better(const Search *search, MistakeKind mistake) {
     return last->fit == FIT_ALL && !last->may_be_chance && last->claim.mistake <= mistake;
 }
 
-void trial_finish(Trial *trial, Search *search, Claim claim) {
+static Match match_samples(Search *search, const Trial *trial, Claim claim) {
     const Samples *samples = search->samples;
-    bool is_wanted = !search_is_spent(search) && !has_enough_better(search, claim.mistake);
-    Match match = {trial->suspect, claim, is_wanted ? FIT_ALL : FIT_NONE};
+    Match match = {trial->suspect, claim, FIT_ALL};
     for (uint32_t i = 0; i < samples->list.count && match.fit != FIT_NONE; i++) {
         const Sample *sample = &samples->list.items[i];
         Fit fit = explains_sample(search, trial, sample, &match)
@@ -141,10 +140,31 @@ void trial_finish(Trial *trial, Search *search, Claim claim) {
                       : fit_despite(samples, sample, &claim);
         match.fit = MAX_OF(match.fit, fit);
     }
+    return match;
+}
+
+static bool fits_near_argument(Search *search, Trial *trial, const Match *match) {
+    Alteration *alteration = &trial->alteration;
+    for (size_t i = 0; i < COUNT_OF(alteration->near_arguments); i++) {
+        alteration->argument = alteration->near_arguments[i];
+        if (alteration->argument && match_samples(search, trial, match->claim).fit <= match->fit)
+            return true;
+    }
+    return false;
+}
+
+void trial_finish(Trial *trial, Search *search, Claim claim) {
+    bool is_wanted = !search_is_spent(search) && !has_enough_better(search, claim.mistake);
+    Match match = is_wanted ? match_samples(search, trial, claim) : (Match){.fit = FIT_NONE};
+    if (match.fit != FIT_NONE && fits_near_argument(search, trial, &match)) {
+        match.claim.detail = NULL;
+        match.claim.predicate = trial->alteration.vague;
+        match.is_vague = true;
+    }
     arena_free(&trial->arena);
     if (match.fit == FIT_NONE)
         return;
-    match.may_be_chance = !match_is_beyond_chance(&match, samples);
+    match.may_be_chance = !match_is_beyond_chance(&match, search->samples);
     uint32_t place = search->matches.count;
     while (place && match_is_better(&match, &search->matches.items[place - 1]))
         place--;

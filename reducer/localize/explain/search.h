@@ -20,6 +20,10 @@ struct Alteration {
     Uint128 argument;
     bool has_run;       /* in this launch */
     bool ignores_value; /* so it applies to a value that is not exact too */
+    /* If the edit fits with one of these arguments too, the samples do not tell which it is. The
+     * claim then has no detail, and the predicate `vague`. 0 for none. */
+    unsigned near_arguments[2];
+    const char *vague;
 };
 
 typedef struct Trial {

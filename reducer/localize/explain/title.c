@@ -28,6 +28,10 @@ const char *title_number(Arena *arena, const Type *type, Uint128 bits) {
                       : arena_printf(arena, "0x%" PRIx64, (uint64_t)bits);
 }
 
+const char *opcode_short_name(const Opcode *opcode) {
+    return opcode->name + (string_starts_with(opcode->name, "llvm.") ? strlen("llvm.") : 0);
+}
+
 static const char *name_of(Arena *arena, const Suspects *suspects, const Suspect *suspect) {
     Text name = {0};
     suspects->dialect->name(suspect->instr, &name);
@@ -219,6 +223,46 @@ static bool append_subject(Arena *arena, const Suspects *suspects, Effects effec
     return !is_kernel && names.count > 1;
 }
 
+/* "the add", or "one add" if there are several. One that is not yet in `out` gets its full name. */
+static void append_reference(Arena *arena, const Suspects *suspects, const Suspect *suspect,
+                             Text *out) {
+    const char *name = name_of(arena, suspects, suspect);
+    bool is_short = strstr(out->data, name) || instr_is_guarded(suspect->instr);
+    const char *opcode = suspect->instr->opcode->name;
+    uint32_t count = 0;
+    LIST_EACH(other, &suspects->list) {
+        count += string_equal(other->instr->opcode->name, opcode);
+    }
+    text_printf(out, "%s %s", count > 1 ? "one" : "the",
+                is_short ? opcode_short_name(suspect->instr->opcode) : name);
+}
+
+/* The sentence has its "as if" already. */
+static void append_supposition(const char *predicate, Text *out) {
+    static const char *const rewordings[][2] = {{"acts as if it had", "has"}, {"acts as", "is"}};
+    for (size_t i = 0; i < COUNT_OF(rewordings); i++) {
+        if (string_starts_with(predicate, rewordings[i][0])) {
+            text_printf(out, " %s%s", rewordings[i][1], predicate + strlen(rewordings[i][0]));
+            return;
+        }
+    }
+    text_printf(out, " %s", predicate);
+}
+
+const char *title_of_observation(Arena *arena, const Suspects *suspects, const Match *match) {
+    Arena scratch = {0};
+    Text title = {0};
+    bool is_plural = append_subject(&scratch, suspects, 0, false, &title);
+    text_printf(&title, " act%s as if ", is_plural ? "" : "s");
+    append_reference(&scratch, suspects, match->suspect, &title);
+    if (!has_only_constants(match->suspect))
+        append_constant(&scratch, suspects, match, &title);
+    append_supposition(match->claim.predicate, &title);
+    text_append(&title, match->fit == FIT_SOME_PATHS ? ", on some paths" : "");
+    arena_free(&scratch);
+    return text_finish(&title, arena).data;
+}
+
 static const char *describe_wrong_value(Arena *arena, const Launch *launch,
                                         const Judgement *judgement, unsigned traits) {
     const Outcome *expected = &judgement->expected, *actual = &judgement->actual;
@@ -248,7 +292,7 @@ const char *title_of_symptom(Arena *arena, const Suspects *suspects, const Launc
                              const Judgement *judgement, unsigned traits) {
     static const char *const symptoms[VERDICT_COUNT] = {
         [VERDICT_ATOMICITY] = "loses atomicity or ordering",
-        [VERDICT_HANG] = "never ends",
+        [VERDICT_HANG] = "does not end in time",
         [VERDICT_FAULT] = "faults",
         [VERDICT_COMPILER_CRASH] = "crashes the compiler",
         [VERDICT_COMPILER_HANG] = "hangs the compiler",

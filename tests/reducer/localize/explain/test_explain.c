@@ -32,18 +32,42 @@ static const Case ptx_cases[] = {
     {"sub.s32 %t, 0, %a; max.s32 %r, %t, %b;", "max.s32 %r, %a, %b;", 1, 0,
      MISTAKE_NEGATION_LOST, "sub.s32 0, x is dropped before max.s32"},
     {"abs.f32 %t, %a; setp.ge.f32 %p, %t, 0f00000000; selp.b32 %r, 1, 0, %p;", "mov.b32 %r, 1;",
-     0x7fc00000, 0, MISTAKE_CONSTANT_RESULT, "setp.ge.f32 with 0.0 always gives true after abs.f32",
+     0x7fc00000, 0, MISTAKE_CONSTANT_RESULT,
+     "abs.f32, setp.ge.f32 and selp.b32 act as if the setp with 0.0 always gives true",
      TRAIT_NAN_ONLY | TRAIT_CONSTANT},
     {"mov.b32 %r, %a; setp.ne.b32 %p, %b, 0; @%p add.s32 %r, %r, 77;", "add.s32 %r, %a, 77;", 5, 0,
-     MISTAKE_GUARD_IGNORED, "a guarded add.s32 with 77 ignores its guard"},
+     MISTAKE_GUARD_IGNORED, "setp.ne.b32 and a guarded add.s32 act as if the add with 77 ignores its guard"},
     {"add.cc.u32 %t, %a, %b; addc.u32 %r, %a, 0;", "mov.b32 %r, %a;", 0xffffffff, 1,
-     MISTAKE_CARRY_FIXED, "add.cc.u32 never carries", TRAIT_OFF_BY_ONE},
+     MISTAKE_CARRY_FIXED, "add.cc.u32 and addc.u32 act as if the add never carries", TRAIT_OFF_BY_ONE},
     {"and.b32 %t, %a, 0; add.cc.u32 %t, %t, 77; addc.u32 %r, %b, 0;", "add.s32 %r, %b, 1;", 0, 0,
      MISTAKE_CARRY_FIXED, "add.cc.u32 with 77 always carries after and.b32"},
     {"cvt.rz.f32.u32 %r, %a;", "cvt.rn.f32.u32 %r, %a;", 0x1ffffff, 0,
      MISTAKE_OTHER_MODIFIER, "cvt.rz.f32.u32 acts as cvt.rn.f32.u32", TRAIT_ONE_ULP},
     {"sub.s32 %t, 1000, %a; add.sat.s32 %r, %t, 0x7ffffff0;", "sub.sat.s32 %r, 0x800003d8, %a;", 0, 0,
      MISTAKE_CONSTANTS_MERGED, "add.sat.s32 with 0x7ffffff0 absorbs the constant of the sum before it"},
+    {"neg.s32 %t, %a; cvt.sat.u8.s32 %r, %t;", "sub.sat.s32 %t, 0, %a; cvt.sat.u8.s32 %r, %t;", 1U << 31, 0,
+     MISTAKE_LEAST_NEGATED_WIDE, "cvt.sat.u8.s32 takes the least integer as positive after neg.s32"},
+    {"mov.b32 %r, %a; setp.ne.b32 %p, %b, 0; @%p set.lt.f32.s32 %r, %a, %b;",
+     "cvt.rn.f32.u32 %r, %a; setp.ne.b32 %p, %b, 0; set.lt.f32.s32 %t, %a, %b; selp.b32 %r, %t, %r, %p;", 5, 0,
+     MISTAKE_BITS_CONVERTED, "a guarded set.lt.f32.s32 converts the old value to float when its guard is false"},
+    {"prmt.b32 %r, %a, %b, 0x6240;", "and.b32 %t, %a, 0xff00ff; mov.b32 %r, %t;", 0, 1,
+     MISTAKE_OPERAND_LOST, "prmt.b32 reads 0 in place of an operand"},
+    {"vadd.u32.u32.u32 %r.h1, %a, %b, %a;", "add.s32 %t, %a, %b; prmt.b32 %r, %t, %a, 0x3254;", 0, 1,
+     MISTAKE_OTHER_ELEMENT, "vadd.u32.u32.u32 merges a high part of its result instead of the lowest"},
+    {"vadd.u32.u32.u32.sat %r.b0, %a, %b, %a;",
+     "not.b32 %t, %a; min.u32 %t, %t, %b; add.s32 %t, %t, %a; prmt.b32 %r, %t, %a, 0x7650;", 0, 256,
+     MISTAKE_OTHER_SATURATION, "vadd.u32.u32.u32.sat saturates to 32 bits, and not to the part that it merges"},
+    {"vmin.u32.s32.s32.sat %r.b0, %a, %b, %a;",
+     "min.s32 %t, %a, %b; min.u32 %t, %t, 255; prmt.b32 %r, %t, %a, 0x7650;", 0, 0xffffffff,
+     MISTAKE_OTHER_SATURATION, "vmin.u32.s32.s32.sat saturates a negative result to the maximum"},
+    {"vset.u32.u32.lt.max %r, %a, %b, %a;", "setp.lt.u32 %p, %a, %b; selp.b32 %t, 1, 0, %p; max.s32 %r, %t, %a;",
+     1U << 31, 0, MISTAKE_SIGNEDNESS, "vset.u32.u32.lt.max takes its .max as signed"},
+    {"max.u32 %t, %a, 127; setp.eq.u32 %p, %t, 127; selp.b32 %r, %b, 0, %p;",
+     "setp.ge.u32 %p, %a, 127; selp.b32 %r, %b, 0, %p;", 0, 77, MISTAKE_OTHER_OPCODE,
+     "max.u32, setp.eq.u32 and selp.b32 act as if the max with 127 is min.u32"},
+    /* A larger modulus fits as well. */
+    {"shl.b32 %r, %a, 0x10000;", "mov.b32 %r, %a;", 1, 0,
+     MISTAKE_COUNT_WRAPS, "shl.b32 with 0x10000 ignores high bits of a count"},
     /* With only constants, a plain value may match by chance, but an intricate one cannot. */
     {"shl.b32 %r, 1, 64;", "mov.b32 %r, 1;", 0, 0,
      MISTAKE_UNKNOWN, "shl.b32 of constants gives 0x00000001 instead of 0x00000000"},
@@ -70,7 +94,12 @@ static const Case ir_cases[] = {
      MISTAKE_OTHER_OPCODE, "and i32 acts as add before mul i32", TRAIT_MOST_INPUTS},
     {"%t = lshr i32 %a, 23\n%r = mul i32 %t, %b",
      "%t = lshr i32 %a, 23\n%u = and i32 %t, 255\n%r = mul i32 %u, %b", 1U << 31, 1,
-     MISTAKE_TRUNCATED, "mul i32 reads only the low 8 bits of an operand after lshr i32"},
+     MISTAKE_TRUNCATED, "lshr i32 and mul i32 act as if the mul reads only the low 8 bits of an operand"},
+    {"%t = trunc i32 %a to i24\n%w = zext i24 %t to i64\n%h = lshr i64 %w, 4\n%r = trunc i64 %h to i32",
+     "%r = lshr i32 %a, 4", 1U << 31, 0, MISTAKE_MASK_LOST, "trunc i32 to i24 keeps all the low 32 bits"},
+    {FLOAT("%y = fneg float %x"), FLOAT("%n = fneg float %x\n%c = fcmp uno float %x, 0.0\n%i = bitcast float %n to i32\n"
+     "%q = or i32 %i, 4194304\n%f = bitcast i32 %q to float\n%y = select i1 %c, float %f, float %n"), 0x7f812345, 0,
+     MISTAKE_NAN_QUIETED, "fneg float quiets a signalling NaN"},
     {"%t = and i32 %a, 65535\n%r = mul nuw i32 %t, 5", "%r = mul i32 %a, 5", 0xf0000000, 0,
      MISTAKE_MASK_LOST, "and i32 with 0xffff is dropped before mul i32"},
     {"%t = trunc i32 %a to i8\n%r = sext i8 %t to i32", "%r = and i32 %a, 255", 128, 0,
@@ -144,7 +173,9 @@ static void assert_title_names_instr(Module *module, const Explanation *explanat
     REQUIRE(cursor_find(module, explanation->instr, &at));
     const char *title = explanation->title, *guarded = "a guarded ";
     title += string_starts_with(title, guarded) ? strlen(guarded) : 0;
-    assert_true(string_starts_with(title, cursor_instr(&at)->opcode->name));
+    const char *opcode = cursor_instr(&at)->opcode->name;
+    assert_true(explanation->is_ambiguous ? strstr(strstr(title, " as if "), opcode) != NULL
+                                          : string_starts_with(title, opcode));
 }
 
 static void run_suite(const Suite *suite) {
@@ -164,6 +195,7 @@ static void run_suite(const Suite *suite) {
         Kernel kernel = kernel_for(module, row, i);
         Explanation explanation = explain_case(judge, &kernel, build.outputs[pipeline.count - 1]);
         assert_string_equal(explanation.title, row->title);
+        assert_int_equal(explanation.is_ambiguous, strstr(row->title, " as if ") != NULL);
         assert_string_equal(mistake_name(explanation.mistake), mistake_name(row->mistake));
         assert_int_equal(explanation.traits & row->traits, row->traits);
         if (row->mistake)
