@@ -36,7 +36,7 @@ static const struct {
     [ASPECT_CURES] = {1.7, 2, 0.8},
     [ASPECT_BROAD_CURES] = {0, 0.6},
 };
-static const double least_score = 1.8, least_similar_score = -0.3;
+static const double least_score = 1.8;
 
 /* What else is taken off. */
 static const struct {
@@ -212,7 +212,7 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
     }
     const char *identity = signature_identity(&census.arena, signature);
     Cause *best = NULL;
-    double best_score = least_similar_score;
+    double best_score = 0;
     LIST_EACH(cause, &causes->list) {
         double penalty = penalise_mistake(&signature->symptoms, *cause) +
                          penalise_operation(&census, &signature->symptoms, *cause);
