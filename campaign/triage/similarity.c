@@ -130,6 +130,19 @@ static double score_pair(const Census *census, const Symptoms *a, const Symptoms
     return score;
 }
 
+/* Kernels that nothing tells apart have one cause, however little was observed of them. */
+static bool are_identical(const Symptoms *a, const Symptoms *b) {
+    uint32_t count = 0;
+    for (Aspect aspect = 0; aspect < ASPECT_COUNT; aspect++) {
+        if (a->of[aspect].count != b->of[aspect].count)
+            return false;
+        for (uint32_t i = 0; i < a->of[aspect].count; i++, count++)
+            if (!string_equal(a->of[aspect].items[i], b->of[aspect].items[i]))
+                return false;
+    }
+    return count > 0;
+}
+
 /* One instruction, such as a dot product, may have several bugs. They differ in their mistakes. */
 static double penalise_mistake(const Symptoms *own, const Cause *cause) {
     double penalty = 0;
@@ -210,7 +223,6 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
     LIST_EACH(cause, &causes->list) {
         count_cause(&census, *cause);
     }
-    const char *identity = signature_identity(&census.arena, signature);
     Cause *best = NULL;
     double best_score = 0;
     LIST_EACH(cause, &causes->list) {
@@ -220,7 +232,7 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
             if (is_ruled_out(signature, form))
                 continue;
             double score = score_pair(&census, &signature->symptoms, &form->symptoms) - penalty;
-            if (string_equal(identity, signature_identity(&census.arena, form)))
+            if (are_identical(&signature->symptoms, &form->symptoms))
                 score = MAX_OF(score, least_score);
             if (score > best_score) {
                 best = *cause;
