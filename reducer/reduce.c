@@ -27,6 +27,7 @@ typedef struct Reducer {
     Reduction *result;
     bool is_over;
     uint32_t last_id, rounds, candidates;
+    uint64_t compiled; /* the instructions of all candidates */
     bool keeps_dead_code;
 } Reducer;
 
@@ -156,13 +157,19 @@ bool reduction_is_at_limit(const ReduceOptions *options, uint32_t rounds) {
            (options->deadline > 0 && clock_now() > options->deadline);
 }
 
+static bool has_compiled_enough(const Reducer *reducer) {
+    uint64_t most = reducer->criteria.options->most_compiled;
+    return most && reducer->compiled > most && !reduce_state_is_small(&reducer->state);
+}
+
 static bool end_round(Reducer *reducer, const CandidateSet *tested, Error *err) {
     const Round *round = &reducer->round;
     if (!grade_winner(&reducer->criteria, round->arena, round, tested->judgements, tested->results,
                       err))
         return false;
     reducer->rounds += round->kernels.count > 0;
-    reducer->is_over = !round->candidates.count ||
+    reducer->compiled += round->cost;
+    reducer->is_over = !round->candidates.count || has_compiled_enough(reducer) ||
                        reduction_is_at_limit(reducer->criteria.options, reducer->rounds);
     reducer->candidates += round->kernels.count;
     const Candidate *winner = round_record(round, tested->results, &reducer->history);

@@ -24,7 +24,10 @@ typedef struct ReduceOptions {
     Judge *control;       /* as in judge_against; may be NULL */
     const char *target;   /* for the result's comment; may be NULL */
     uint32_t most_rounds; /* 0 for no limit; with one, few edits that failed are tried again */
-    double deadline;      /* no round begins once clock_now has passed it; 0 for none */
+    /* No round begins once the candidates so far have this many instructions, unless the kernel is
+     * small by then. 0 for no limit. */
+    uint64_t most_compiled;
+    double deadline; /* no round begins once clock_now has passed it; 0 for none */
 
     /* Each may be NULL. `filter` turns down candidates. `progress` is called after each round,
      * and its failure is the reduction's. */

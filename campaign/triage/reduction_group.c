@@ -9,6 +9,8 @@
 enum {
     MOST_ATTEMPTS = 3,
     MOST_ROUNDS = 24,
+    /* About four CPU-seconds. Only a bug that nearly every edit loses needs more. */
+    MOST_COMPILED = 40000,
     MOST_CRASH_ROUNDS = 100, /* candidates that crash cannot share a batch, so rounds are small */
 };
 
@@ -171,6 +173,7 @@ static bool reduce_members(const Group *group, Error *err) {
             (ReduceOptions){.judge = judge,
                             .target = target_comment_name(group->arena, judge_target(judge)),
                             .most_rounds = is_crash ? MOST_CRASH_ROUNDS : MOST_ROUNDS,
+                            .most_compiled = is_crash ? 0 : MOST_COMPILED,
                             .deadline = group->causes->ctx->job.triage.reduce_until,
                             .filter = member->barred.count ? lacks_patterns : NULL,
                             .context = &member->barred};

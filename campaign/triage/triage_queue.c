@@ -125,7 +125,7 @@ static bool is_due(const TriageQueue *queue, const Backlog *backlog) {
     double age = backlog->oldest->queued_at - queue->created_at;
     double wait = MIN_OF(MAX_OF(age, FIRST_WAIT_SECONDS), LONGEST_WAIT_SECONDS);
     return queue->options->triage_percent ||
-           backlog->count >= MIN_OF(queue->targets[backlog->target].resolved, FULL_JOB) ||
+           backlog->count >= MIN_OF(2 * queue->targets[backlog->target].resolved, FULL_JOB) ||
            clock_now() - backlog->oldest->queued_at > wait;
 }
 

@@ -95,14 +95,14 @@ TEST(the_first_finding_is_due_at_once_and_later_ones_wait_for_a_full_job) {
     assert_true(has_due(&fresh));
     add(&eager, 0, 1);
     assert_true(has_due(&eager));
-    add(&warm, 0, 15);
+    add(&warm, 0, 31);
     assert_false(has_due(&warm));
     add(&warm, 0, 1);
     assert_true(has_due(&warm));
 
     add(&warm, 0, 1);
     assert_false(has_due(&warm));
-    warm.findings.items[16].queued_at -= 60;
+    warm.findings.items[32].queued_at -= 60;
     assert_true(has_due(&warm));
 }
 
