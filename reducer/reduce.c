@@ -29,6 +29,7 @@ typedef struct Reducer {
     uint32_t last_id, rounds, candidates;
     uint64_t compiled; /* the instructions of all candidates */
     bool keeps_dead_code;
+    bool confirms_winners; /* each is judged alone, since a batch has misled it before */
 } Reducer;
 
 Bytes reduction_text(Arena *arena, const ReduceOptions *options, const Kernel *kernel) {
@@ -81,17 +82,20 @@ static bool dce_has_failed(const Round *round, const TestResult *results) {
 
 /* Only a replay finds that PTX permits a result. On hardware that costs a process, so a batch
  * goes without, and candidates get theirs as they come up to win. */
-static bool grade_winner(const Interestingness *criteria, Arena *arena, const Round *round,
-                         Judgement *judgements, TestResult *results, Error *err) {
-    if (criteria->evidence != EVIDENCE_HARDWARE || criteria->verdict != VERDICT_MISCOMPILE)
+static bool grade_winner(const Reducer *reducer, Judgement *judgements, TestResult *results,
+                         Error *err) {
+    const Interestingness *criteria = &reducer->criteria;
+    const Round *round = &reducer->round;
+    bool lacks_replay = criteria->evidence == EVIDENCE_HARDWARE &&
+                        criteria->verdict == VERDICT_MISCOMPILE &&
+                        reducer->current.module->language == &ptx_language;
+    if (!lacks_replay && !reducer->confirms_winners)
         return true;
     for (const Candidate *winner; (winner = round_winner(round, results));) {
         uint32_t i = winner->kernel;
-        if (round->kernels.items[i].module->language != &ptx_language)
-            break;
         bool is_kept;
-        if (!interestingness_confirm(criteria, arena, &round->kernels.items[i], &judgements[i],
-                                     &is_kept, err))
+        if (!interestingness_confirm(criteria, round->arena, &round->kernels.items[i],
+                                     &judgements[i], &is_kept, err))
             return false;
         results[i] = is_kept ? TEST_INTERESTING : TEST_FAILED;
         if (is_kept)
@@ -164,8 +168,7 @@ static bool has_compiled_enough(const Reducer *reducer) {
 
 static bool end_round(Reducer *reducer, const CandidateSet *tested, Error *err) {
     const Round *round = &reducer->round;
-    if (!grade_winner(&reducer->criteria, round->arena, round, tested->judgements, tested->results,
-                      err))
+    if (!grade_winner(reducer, tested->judgements, tested->results, err))
         return false;
     reducer->rounds += round->kernels.count > 0;
     reducer->compiled += round->cost;
@@ -232,6 +235,23 @@ static bool choose_result(Reducer *reducer, Reduction *result, Error *err) {
     return true;
 }
 
+/* If that was not the smallest, the rounds go on from there. */
+static bool finish_or_resume(Reducer *reducer, Error *err) {
+    const Reduction *smallest = &reducer->generations.items[reducer->generations.count - 1];
+    if (!choose_result(reducer, reducer->result, err))
+        return false;
+    Reduction chosen = *reducer->result;
+    if (!chosen.is_confirmed || chosen.text.data == smallest->text.data ||
+        reducer->confirms_winners || reducer->criteria.verdict != VERDICT_MISCOMPILE ||
+        reduction_is_at_limit(reducer->criteria.options, reducer->rounds))
+        return true;
+    reducer->confirms_winners = true;
+    reducer->is_over = false;
+    reducer->accused.count = 0;
+    history_forget_failures(&reducer->history);
+    return begin_generation(reducer, &chosen.kernel, &chosen.judgement, err);
+}
+
 static bool start_reducer(Reducer *reducer, ReduceTask *task, Error *err) {
     const ReduceOptions *options = &task->options;
     assert((options->judge != NULL) != (options->command != NULL));
@@ -266,7 +286,7 @@ static bool run_rounds(ReducerList *active, Arena *arena, Error *err) {
         if (reducer->probe)
             end_probe(reducer, &sets[i]);
         else if (!end_round(reducer, &sets[i], err) ||
-                 (reducer->is_over && !choose_result(reducer, reducer->result, err)))
+                 (reducer->is_over && !finish_or_resume(reducer, err)))
             return false;
         if (!reducer->is_over)
             active->items[kept++] = reducer;
