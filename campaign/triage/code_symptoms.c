@@ -58,6 +58,7 @@ void symptoms_add_explanation(Arena *arena, Symptoms *symptoms, const Explanatio
     const char *name = mistake_name(explanation->mistake);
     symptoms_add(arena, symptoms, ASPECT_MISTAKE, "%s", name);
     symptoms_add(arena, symptoms, ASPECT_POSSIBLE_MISTAKES, "%s", name);
+    symptoms_add(arena, symptoms, ASPECT_MISTAKE_IN_KIND, "%s", name);
     LIST_EACH(kind, &symptoms->of[ASPECT_FAULTY_KIND]) {
         symptoms_add(arena, symptoms, ASPECT_MISTAKE_IN_KIND, "%s %s", name, *kind);
     }

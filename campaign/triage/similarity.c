@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "reducer/localize/explain/mistake.h"
 #include "runners/compilers/installed.h"
 
 /* `shared` is added in full for a symptom that one cause in twenty has. `differing` is taken off as
@@ -20,9 +21,9 @@ static const struct {
     [ASPECT_SHAPE] = {1, 0},
     [ASPECT_CONSTANTS] = {0.3, 1},
     [ASPECT_FLOW] = {1.2, 0.4},
-    [ASPECT_MISTAKE] = {1.4, 2},
+    [ASPECT_MISTAKE] = {0, 2},
     [ASPECT_MISTAKE_DETAIL] = {0.5, 1.5},
-    [ASPECT_MISTAKE_IN_KIND] = {1.1, 0.3},
+    [ASPECT_MISTAKE_IN_KIND] = {1.8, 0},
     [ASPECT_VALUES] = {1, 2, 1.3},
     [ASPECT_EXTENT] = {0.4, 0.6, 0.5},
     [ASPECT_ORIGIN] = {0.7, 0.3},
@@ -36,7 +37,7 @@ static const struct {
     [ASPECT_CURES] = {1.7, 2, 0.8},
     [ASPECT_BROAD_CURES] = {0, 0.6},
 };
-static const double least_score = 1.8;
+static const double least_score = 1.8, least_similar_score = 1;
 
 /* What else is taken off. */
 static const struct {
@@ -44,7 +45,8 @@ static const struct {
     /* The kernel's mistake fits no form: for each that is explained, for each other, and in all. */
     double each_explained, each_unexplained, foreign_mistake;
     double foreign_operation; /* no form has the operation at fault, as far as that is rare */
-} penalties = {0.8, 3.2, 1.2, 5, 1.6};
+    double share_for_effect;  /* of those for a foreign one, if the mistake may be a mere effect */
+} penalties = {0.8, 3.2, 1.2, 5, 1.6, 0.3};
 
 /* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
 enum { UNSEEN_CAUSES = 20, RARE_IN = 20 };
@@ -169,6 +171,14 @@ static double penalise_operation(const Census *census, const Symptoms *own, cons
     return penalties.foreign_operation * own_rarity * own_rarity;
 }
 
+/* A consumer of any wrong value may seem to be dropped, or to give a constant. */
+static double penalise(const Census *census, const Symptoms *own, const Cause *cause) {
+    bool may_be_effect = symptoms_have(own, ASPECT_MISTAKE, mistake_name(MISTAKE_DROPPED)) ||
+                         symptoms_have(own, ASPECT_MISTAKE, mistake_name(MISTAKE_CONSTANT_RESULT));
+    return (penalise_mistake(own, cause) + penalise_operation(census, own, cause)) *
+           (may_be_effect ? penalties.share_for_effect : 1);
+}
+
 /* Wrong code may give a wrong value in one kernel, and trap or never end in the next. */
 static Verdict kind_of_failure(Verdict verdict) {
     return verdict_blames_code(verdict) && verdict != VERDICT_ATOMICITY ? VERDICT_MISCOMPILE
@@ -224,10 +234,9 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
         count_cause(&census, *cause);
     }
     Cause *best = NULL;
-    double best_score = 0;
+    double best_score = least_similar_score;
     LIST_EACH(cause, &causes->list) {
-        double penalty = penalise_mistake(&signature->symptoms, *cause) +
-                         penalise_operation(&census, &signature->symptoms, *cause);
+        double penalty = penalise(&census, &signature->symptoms, *cause);
         LIST_EACH(form, &(*cause)->forms) {
             if (is_ruled_out(signature, form))
                 continue;

@@ -7,7 +7,7 @@
 
 typedef struct CauseMatch {
     Cause *same;    /* the cause with the form that scores best, if that is enough; else NULL */
-    Cause *similar; /* that cause, if it scores less, but above 0; else NULL */
+    Cause *similar; /* that cause, if it is nearly enough; else NULL */
 } CauseMatch;
 
 CauseMatch causes_match(const Causes *causes, const BugSignature *signature);

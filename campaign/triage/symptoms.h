@@ -23,7 +23,7 @@ typedef enum Aspect {
     ASPECT_MISTAKE_DETAIL,
     ASPECT_POSSIBLE_MISTAKES, /* all that fit */
     ASPECT_FAULTY_KIND,       /* of the operation that has the mistake */
-    ASPECT_MISTAKE_IN_KIND,   /* the mistake and that kind, as one symptom */
+    ASPECT_MISTAKE_IN_KIND,   /* the mistake, alone and with that kind */
     ASPECT_VALUES,            /* what sets the wrong values apart, such as the sign of a zero */
     ASPECT_EXTENT,            /* which bits and how many inputs are wrong */
     ASPECT_ORIGIN,            /* how the first wrong value arises: see wrong_value.h */
