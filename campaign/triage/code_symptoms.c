@@ -91,7 +91,9 @@ void symptoms_add_message(Arena *arena, Symptoms *symptoms, const char *message)
         return;
     /* A compiler that cannot select a maximum can seldom select the minimum. */
     char *diagnostic = arena_string(arena, message);
-    for (char *at = diagnostic; (at = strstr(at, "max"));)
-        memcpy(at, "min", strlen("min"));
+    for (char *at = diagnostic; (at = strstr(at, "max"));) {
+        at[1] = 'i';
+        at[2] = 'n';
+    }
     symptoms_add(arena, symptoms, ASPECT_DIAGNOSTIC, "%s", diagnostic);
 }

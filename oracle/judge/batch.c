@@ -19,6 +19,7 @@ typedef struct Batch {
     Arena *arena; /* the caller's, for the judgements */
     unsigned flags;
     Pipeline pipeline;
+    bool is_sifted; /* each of its kernels has compiled in another batch */
 } Batch;
 
 static bool judge_batch(const Batch *batch, TestCase *tests, uint32_t count, Error *err);
@@ -61,18 +62,42 @@ static bool is_finished(const Batch *batch, const TestCase *judged, uint32_t cou
     return false;
 }
 
+static void swap_cases(TestCase *a, TestCase *b) {
+    TestCase moved = *a;
+    *a = *b;
+    *b = moved;
+}
+
 /* Judges the case that the compiler named apart from the rest, or else each half apart. */
 static bool split(const Batch *batch, TestCase *tests, uint32_t count, uint32_t named, Error *err) {
     uint32_t first = count / 2;
     if (named != NO_INDEX) {
-        TestCase moved = tests[0];
-        tests[0] = tests[named];
-        tests[named] = moved;
+        swap_cases(&tests[0], &tests[named]);
         first = 1;
     }
     return judge_batch(batch, tests, first, err) &&
            (is_finished(batch, tests, first) ||
             judge_batch(batch, tests + first, count - first, err));
+}
+
+/* A runner that remembers code is dear to load. So the parts are only compiled, and the kernels
+ * that compile then run as one batch. */
+static bool sift(const Batch *batch, TestCase *tests, uint32_t count, uint32_t named, Error *err) {
+    Batch building = *batch, sifted = *batch;
+    building.flags |= JUDGE_BUILD_ONLY;
+    sifted.is_sifted = true;
+    if (!split(&building, tests, count, named, err))
+        return false;
+    uint32_t built = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (!tests[i].has_failed_build)
+            swap_cases(&tests[built++], &tests[i]);
+    return !built || judge_batch(&sifted, tests, built, err);
+}
+
+static bool should_sift(const Batch *batch) {
+    return batch->judge->runner->remembers_code && !batch->is_sifted &&
+           !(batch->flags & JUDGE_BUILD_ONLY);
 }
 
 Verdict verdict_of_failed_build(const Build *build) {
@@ -94,8 +119,9 @@ static const char *without_prefix(Arena *arena, const char *message, const char 
     return text_finish(&text, arena).data;
 }
 
-static void record_failed_build(const Batch *batch, const Build *build, const TestCase *test) {
+static void record_failed_build(const Batch *batch, const Build *build, TestCase *test) {
     Judgement *judgement = test->judgement;
+    test->has_failed_build = true;
     judgement->verdict = verdict_of_failed_build(build);
     judgement->detail = without_prefix(batch->arena, build->detail, test->prefix);
     judgement->stage = batch->pipeline.stages[build->stage].compiler.kind->name;
@@ -187,7 +213,9 @@ static bool judge_batch(const Batch *batch, TestCase *tests, uint32_t count, Err
     else if (ok && !must_split)
         record_failed_build(batch, &build, named == NO_INDEX ? tests : &tests[named]);
     arena_free(&scratch);
-    return must_split ? split(batch, tests, count, named, err) : ok;
+    if (!must_split)
+        return ok;
+    return (should_sift(batch) ? sift : split)(batch, tests, count, named, err);
 }
 
 bool cases_judge(Judge *judge, Arena *arena, TestCase *tests, uint32_t count, unsigned flags,

@@ -39,7 +39,7 @@ typedef struct TestCase {
     Outcome *expected;    /* for each launch */
     const char *prefix;   /* of its names in the image that is loaded */
     Judgement *judgement;
-    bool is_quick;
+    bool is_quick, has_failed_build;
     bool lacks_reference; /* `expected` comes from another build */
     bool is_control;      /* its runs fill `expected`, instead of being compared with it */
     bool needs_promises;  /* case_check_promises found so */
