@@ -94,12 +94,9 @@ static void add_operation(const Describer *describer, uint32_t node) {
     if (computes)
         symptoms_add(arena, describer->symptoms, ASPECT_OPCODES, "%s", opcode);
     for (const char *word; (word = strsep(&words, " "));) {
-        bool tells = is_among(TELLING_MODIFIERS, word);
-        if (tells)
+        if (is_among(TELLING_MODIFIERS, word))
             symptoms_add(arena, describer->symptoms, ASPECT_MODIFIERS, "%s", word);
-        if (tells || *word == '.' || is_among(OTHER_MODIFIERS, word))
-            symptoms_add(arena, describer->symptoms, ASPECT_MODIFIED_KINDS, "%s %s", kind, word);
-        else
+        else if (*word != '.' && !is_among(OTHER_MODIFIERS, word))
             add_type(describer, kind, word);
     }
 }

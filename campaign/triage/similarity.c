@@ -5,37 +5,38 @@
 
 #include "reducer/localize/explain/mistake.h"
 #include "runners/compilers/installed.h"
+#include "runners/compilers/llvm.h"
 
 /* `shared` is added in full for a symptom that one cause in twenty has. `differing` is taken off as
- * far as the symptoms differ, and `one_sided` if only one kernel has any. */
+ * far as the symptoms differ, and `one_sided` if only one kernel has any.
+ * docs/benchmarks.md says how they were fitted. */
 static const struct {
     double shared, differing, one_sided;
 } weights[ASPECT_COUNT] = {
-    [ASPECT_KINDS] = {2, 0.6},
-    [ASPECT_RARE_KINDS] = {0, 2},
-    [ASPECT_OPCODES] = {0.6, 0.3},
-    [ASPECT_MODIFIERS] = {0.6, 2},
-    [ASPECT_MODIFIED_KINDS] = {0.5, 0.3},
-    [ASPECT_TYPES] = {1.3, 0.5},
-    [ASPECT_LINKS] = {1, 0.6},
-    [ASPECT_SHAPE] = {1, 0},
-    [ASPECT_CONSTANTS] = {0.3, 1},
-    [ASPECT_FLOW] = {1.2, 0.4},
-    [ASPECT_MISTAKE] = {0, 2},
-    [ASPECT_MISTAKE_DETAIL] = {0.5, 1.5},
-    [ASPECT_MISTAKE_IN_KIND] = {1.8, 0},
-    [ASPECT_VALUES] = {1, 2, 1.3},
-    [ASPECT_EXTENT] = {0.4, 0.6, 0.5},
-    [ASPECT_ORIGIN] = {0.7, 0.3},
-    [ASPECT_WRONG_OPCODE] = {0.4, 0.4},
-    [ASPECT_WRONG_MODIFIERS] = {0.5, 0.4},
-    [ASPECT_SLICE_OPCODES] = {0.2, 1},
-    [ASPECT_SLICE_MODIFIERS] = {0.7, 1.3},
+    [ASPECT_KINDS] = {1.7, 0.1},
+    [ASPECT_RARE_KINDS] = {1, 1.9},
+    [ASPECT_OPCODES] = {0.8, 0.8},
+    [ASPECT_MODIFIERS] = {0.5, 1.9},
+    [ASPECT_TYPES] = {1.4, 0.5},
+    [ASPECT_LINKS] = {0.9, 0.4},
+    [ASPECT_SHAPE] = {0.8, 0},
+    [ASPECT_CONSTANTS] = {0.3, 0.5},
+    [ASPECT_FLOW] = {1.6, 0.2},
+    [ASPECT_MISTAKE] = {0, 1.6},
+    [ASPECT_MISTAKE_DETAIL] = {0.5, 1.4},
+    [ASPECT_MISTAKE_IN_KIND] = {1, 0},
+    [ASPECT_VALUES] = {0.3, 2, 1},
+    [ASPECT_EXTENT] = {1, 0.6, 0.4},
+    [ASPECT_ORIGIN] = {0.9, 0.6},
+    [ASPECT_WRONG_OPCODE] = {1.1, 0.4},
+    [ASPECT_WRONG_MODIFIERS] = {0.7, 0.2},
+    [ASPECT_SLICE_OPCODES] = {0.6, 0.5},
+    [ASPECT_SLICE_MODIFIERS] = {0.6, 1.2},
     [ASPECT_CAVEAT] = {2, 2},
     [ASPECT_MESSAGE] = {1.5, 0.5},
     [ASPECT_DIAGNOSTIC] = {12, 2},
-    [ASPECT_CURES] = {1.7, 2, 0.8},
-    [ASPECT_BROAD_CURES] = {0, 0.6},
+    [ASPECT_CURES] = {1.9, 1.9, 0.8},
+    [ASPECT_BROAD_CURES] = {0, 1.2},
 };
 static const double least_score = 1.8, least_similar_score = 1;
 
@@ -46,7 +47,8 @@ static const struct {
     double each_explained, each_unexplained, foreign_mistake;
     double foreign_operation; /* no form has the operation at fault, as far as that is rare */
     double share_for_effect;  /* of those for a foreign one, if the mistake may be a mere effect */
-} penalties = {0.8, 3.2, 1.2, 5, 1.6, 0.3};
+    double in_opt;            /* no machine code is compared, which leaves fewer ways to differ */
+} penalties = {1.3, 3.2, 1.2, 5, 1.6, 0.3, 0.9};
 
 /* Causes that are assumed besides those in hand, so that a few do not make all symptoms common. */
 enum { UNSEEN_CAUSES = 20, RARE_IN = 20 };
@@ -172,11 +174,14 @@ static double penalise_operation(const Census *census, const Symptoms *own, cons
 }
 
 /* A consumer of any wrong value may seem to be dropped, or to give a constant. */
-static double penalise(const Census *census, const Symptoms *own, const Cause *cause) {
+static double penalise(const Census *census, const BugSignature *signature, const Cause *cause) {
+    const Symptoms *own = &signature->symptoms;
+    bool is_in_opt = signature->stage && string_equal(signature->stage, opt_kind.name);
     bool may_be_effect = symptoms_have(own, ASPECT_MISTAKE, mistake_name(MISTAKE_DROPPED)) ||
                          symptoms_have(own, ASPECT_MISTAKE, mistake_name(MISTAKE_CONSTANT_RESULT));
     return (penalise_mistake(own, cause) + penalise_operation(census, own, cause)) *
-           (may_be_effect ? penalties.share_for_effect : 1);
+               (may_be_effect ? penalties.share_for_effect : 1) +
+           (is_in_opt ? penalties.in_opt : 0);
 }
 
 /* Wrong code may give a wrong value in one kernel, and trap or never end in the next. */
@@ -236,7 +241,7 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
     Cause *best = NULL;
     double best_score = least_similar_score;
     LIST_EACH(cause, &causes->list) {
-        double penalty = penalise(&census, &signature->symptoms, *cause);
+        double penalty = penalise(&census, signature, *cause);
         LIST_EACH(form, &(*cause)->forms) {
             if (is_ruled_out(signature, form))
                 continue;

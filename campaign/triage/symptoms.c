@@ -8,7 +8,6 @@ static const char *const aspect_names[ASPECT_COUNT] = {
     [ASPECT_RARE_KINDS] = "rare_kinds",
     [ASPECT_OPCODES] = "opcodes",
     [ASPECT_MODIFIERS] = "modifiers",
-    [ASPECT_MODIFIED_KINDS] = "modified_kinds",
     [ASPECT_TYPES] = "types",
     [ASPECT_LINKS] = "links",
     [ASPECT_SHAPE] = "shape",

@@ -11,8 +11,7 @@ typedef enum Aspect {
     ASPECT_KINDS,      /* of the essential operations */
     ASPECT_RARE_KINDS, /* those that are not routine, in a kernel that is not plain */
     ASPECT_OPCODES,
-    ASPECT_MODIFIERS,      /* those that change what an operation means, such as .sat */
-    ASPECT_MODIFIED_KINDS, /* each kind with each of its modifiers */
+    ASPECT_MODIFIERS, /* those that change what an operation means, such as .sat */
     ASPECT_TYPES,
     ASPECT_LINKS, /* which kind feeds which */
     ASPECT_SHAPE, /* the kinds, the modifiers and the links between operations, as one symptom */

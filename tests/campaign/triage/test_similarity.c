@@ -9,7 +9,7 @@ typedef struct Symptom {
 
 #define WRONG_CODE(...) wrong_code((const Symptom[]){__VA_ARGS__, {ASPECT_COUNT}})
 #define MISTAKE(name)                                                                              \
-    {ASPECT_MISTAKE, name}, {                                                                      \
+    {ASPECT_MISTAKE, name}, {ASPECT_MISTAKE_IN_KIND, name}, {                                      \
         ASPECT_POSSIBLE_MISTAKES, name                                                             \
     }
 #define DOT_PRODUCT                                                                                \
@@ -60,11 +60,15 @@ TEST(one_instruction_with_two_mistakes_has_two_causes) {
     assert_false(is_repeat(form, WRONG_CODE(DOT_PRODUCT, MISTAKE("truncated"))));
 }
 
+static BugSignature operation_on(const char *opcode, const char *type) {
+    return WRONG_CODE({ASPECT_KINDS, opcode}, {ASPECT_OPCODES, opcode}, {ASPECT_TYPES, type});
+}
+
 TEST(a_near_miss_names_what_it_resembles) {
-    BugSignature form = WRONG_CODE({ASPECT_KINDS, "bfe"}, {ASPECT_TYPES, "64-bit"});
-    CauseMatch near = match(form, WRONG_CODE({ASPECT_KINDS, "bfe"}, {ASPECT_TYPES, "16-bit"}));
+    BugSignature form = operation_on("bfe", "64-bit");
+    CauseMatch near = match(form, operation_on("bfe", "16-bit"));
     assert_true(!near.same && near.similar);
-    CauseMatch far = match(form, WRONG_CODE({ASPECT_KINDS, "brev"}, {ASPECT_TYPES, "16-bit"}));
+    CauseMatch far = match(form, operation_on("brev", "16-bit"));
     assert_true(!far.same && !far.similar);
 }
 
