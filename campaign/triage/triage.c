@@ -8,7 +8,7 @@
 #include "core/base/clock.h"
 
 enum {
-    LARGEST_GROUP = 32,
+    LARGEST_GROUP = 48,
     /* Any edit may cure so small a kernel, so a probe says little; and it is cheap to reduce. */
     MOST_INSTRUCTIONS_UNPROBED = 48,
 };

@@ -9,7 +9,7 @@
 #include "core/base/file.h"
 
 enum {
-    FULL_JOB = 32,      /* findings whose reductions can share batches */
+    FULL_JOB = 48,      /* findings whose reductions can share batches */
     SMALLEST_SPLIT = 8, /* a backlog is not split into smaller jobs for the sake of idle workers */
     FIRST_WAIT_SECONDS = 30,
     LONGEST_WAIT_SECONDS = 600,
@@ -123,7 +123,7 @@ static Backlog backlog_of(const TriageQueue *queue, uint32_t target) {
 /* Large jobs are cheaper, but the first causes come soon, since later kernels avoid them. */
 static bool is_due(const TriageQueue *queue, const Backlog *backlog) {
     double age = backlog->oldest->queued_at - queue->created_at;
-    double wait = MIN_OF(MAX_OF(age, FIRST_WAIT_SECONDS), LONGEST_WAIT_SECONDS);
+    double wait = MIN_OF(MAX_OF(2 * age, FIRST_WAIT_SECONDS), LONGEST_WAIT_SECONDS);
     return queue->options->triage_percent ||
            backlog->count >= MIN_OF(2 * queue->targets[backlog->target].resolved, FULL_JOB) ||
            clock_now() - backlog->oldest->queued_at > wait;

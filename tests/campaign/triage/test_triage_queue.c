@@ -81,10 +81,10 @@ TEST(the_first_job_of_a_target_runs_alone) {
     add(&queue, 0, 100);
     add(&queue, 1, 1);
     Job first = take(&queue, 1);
-    assert_int_equal(first.triage.count, 32);
+    assert_int_equal(first.triage.count, 48);
     assert_int_equal(take(&queue, 1).target, 1);
     assert_false(has_rest(&queue, HUGE_VAL));
-    resolve(&queue, &first, 32, 1);
+    resolve(&queue, &first, 48, 1);
     assert_int_equal(take(&queue, 1).triage.count, 64);
     assert_int_equal(take(&queue, 1).triage.count, 4);
 }
