@@ -2,6 +2,7 @@
 
 #include "core/base/stop.h"
 #include "oracle/judge/internal.h"
+#include "oracle/judge/outputs.h"
 
 /* Compiling this many small kernels in vain costs about as much as starting a compiler. */
 enum { MAX_SPARE_KERNELS = 12 };
@@ -123,6 +124,9 @@ static bool run_members(const Rebuild *rebuild, Arena *scratch, const StageInput
     LIST_EACH(index, chosen) {
         TestCase test = rebuild->rebuilder->tests[*index];
         Judgement judgement = *test.judgement;
+        /* Judging a mismatch may leave outputs out of it, and the next build needs it whole. */
+        Outcome expected = outcome_keep(scratch, test.expected);
+        test.expected = &expected;
         test.judgement = &judgement;
         test.prefix = input->members.count == 1
                           ? ""

@@ -5,8 +5,8 @@
 
 enum { MOST_KERNELS = 8 };
 
-/* The entries of crashes/amdgpu/ with these names, searched together. */
-static void find_cures(const char *const *names, uint32_t count, Cures *cures) {
+/* The kernels with these names, searched together. */
+static void find_cures(const char *folder, const char *const *names, uint32_t count, Cures *cures) {
     Arena *arena = test_arena();
     JudgeSettings settings = {.options.runner = RUNNER_EMULATOR};
     Kernel kernels[MOST_KERNELS];
@@ -14,7 +14,7 @@ static void find_cures(const char *const *names, uint32_t count, Cures *cures) {
     Target target;
     Error err;
     for (uint32_t i = 0; i < count; i++) {
-        InputPath path = {arena_printf(arena, "crashes/amdgpu/%s.ll", names[i])};
+        InputPath path = {arena_printf(arena, "%s/%s.ll", folder, names[i])};
         InputKernel input;
         REQUIRE_OK(input_load_first(arena, &path, &(InputOptions){0}, &settings, &input, &err),
                    err);
@@ -41,7 +41,7 @@ TEST(kernels_that_are_built_together_keep_their_own_cures) {
     static const char *const names[] = {"bitop3-shared-operand", "mixlo-adds-plus-zero",
                                         "byte-reloaded-after-store", "int-to-bf16-rounded-twice"};
     Cures cures[COUNT_OF(names)];
-    find_cures(names, COUNT_OF(names), cures);
+    find_cures("crashes/amdgpu", names, COUNT_OF(names), cures);
     assert_string_equal(narrow_names(&cures[0].curing), "bitop3 ");
     assert_contains(narrow_names(&cures[0].tried), "fma-mix ");
     assert_string_equal(narrow_names(&cures[1].curing), "fma-mix ");
@@ -52,9 +52,16 @@ TEST(kernels_that_are_built_together_keep_their_own_cures) {
     assert_contains(narrow_names(&cures[3].tried), "bitop3 ");
 }
 
+TEST(an_output_that_depends_on_the_schedule_is_left_out_of_each_build) {
+    Cures cures;
+    find_cures("tests/reducer/localize/bisect/data", &(const char *){"with-ticket"}, 1, &cures);
+    assert_string_equal(narrow_names(&cures.curing), "fma-mix ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_that_are_built_together_keep_their_own_cures),
+        cmocka_unit_test(an_output_that_depends_on_the_schedule_is_left_out_of_each_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
