@@ -18,6 +18,7 @@ static bool take_option(Arena *arena, LlvmOptions *options, const char *argument
         {"passes=", &options->passes},
         {"verify-each", &options->verify_each},
         {"disable-verify", &options->disable_verify},
+        {"asm-verbose=0", &options->no_comments},
         {"S", &options->text_output},
     };
     const char *name = argument + strspn(argument, "-");

@@ -8,7 +8,8 @@ typedef struct LlvmOptions {
     const char *triple, *cpu, *features; /* empty if not given; the others are then NULL */
     const char *level, *file_type, *relocation_model, *code_model, *frame_pointer, *passes;
     const char *verify_each, *disable_verify, *text_output;
-    StringList rest; /* the program's name, and the library's own options */
+    const char *no_comments; /* LLVM-C never writes any into assembly */
+    StringList rest;         /* the program's name, and the library's own options */
 } LlvmOptions;
 
 LlvmOptions libllvm_read_options(const LibraryCall *call, const char *program);
