@@ -78,7 +78,7 @@ TEST(idle_workers_share_a_backlog_and_no_two_get_one_finding) {
 
 TEST(the_first_job_of_a_target_runs_alone) {
     TriageQueue queue = queue_of(0, 4);
-    add(&queue, 0, 100);
+    add(&queue, 0, 116);
     add(&queue, 1, 1);
     Job first = take(&queue, 1);
     assert_int_equal(first.triage.count, 48);
