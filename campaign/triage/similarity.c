@@ -207,7 +207,7 @@ static bool resists_cures(const BugSignature *a, const BugSignature *b) {
 /* An unconfirmed result rests on something that a firm one does not, such as an emulator's
  * assumption. But the clause that disputes a bug also leaves some of its kernels unconfirmed. */
 static bool differ_in_evidence(const BugSignature *own, const BugSignature *form) {
-    return own->is_unconfirmed != form->is_unconfirmed && !form->is_disputed;
+    return form->is_unconfirmed ? !own->is_unconfirmed : own->is_unconfirmed && !form->is_disputed;
 }
 
 static bool is_ruled_out(const BugSignature *own, const BugSignature *form) {

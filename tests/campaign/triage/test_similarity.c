@@ -103,6 +103,8 @@ TEST(stages_and_evidence_keep_causes_apart) {
     assert_false(is_repeat(doubtful, form));
     form.is_disputed = true;
     assert_true(is_repeat(form, doubtful));
+    doubtful.is_disputed = true;
+    assert_false(is_repeat(doubtful, form));
 }
 
 TEST(a_crash_goes_by_its_diagnostic_or_else_by_its_kernel) {
