@@ -10,6 +10,7 @@
 #include "campaign/triage/triage_queue.h"
 #include "campaign/view/progress.h"
 #include "core/base/clock.h"
+#include "core/base/file.h"
 #include "core/base/stop.h"
 
 enum {
@@ -285,6 +286,8 @@ bool campaign_run(const CampaignOptions *options, Error *err) {
               corpus_add_seeds(options, err) &&
               run_shard(&arena, options, &shard, job_queue_create(&arena, options, &shard), err);
     shard_close(&shard);
+    if (ok)
+        folder_remove_orphaned_drafts(options->folder);
     arena_free(&arena);
     return ok;
 }

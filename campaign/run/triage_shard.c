@@ -52,6 +52,7 @@ bool triage_shard_open(Arena *arena, const CampaignOptions *options, TriageShard
     if (!manifest_join(arena, options->folder, manifest, err) ||
         !shard_open(&shard->shard, options->folder, SHARD_NAME, 1, err))
         return false;
+    folder_remove_orphaned_drafts(options->folder);
     shard->writer = shard_writer_start(options->folder, &shard->shard);
     bool ok = commit(shard, err) && read_other_shards(shard, err) &&
               triaged_read(&shard->triaged, shard->shard.folder, err);

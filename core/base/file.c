@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,10 +73,14 @@ bool file_append(const char *path, Bytes contents, Error *err) {
            FAIL_ERRNO(err, "cannot write %s", path);
 }
 
-const char *file_draft_suffix(Arena *arena) {
+static const char *draft_suffix_of(Arena *arena, pid_t writer) {
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
-    return arena_printf(arena, "%s.%d.tmp", host, getpid());
+    return arena_printf(arena, "%s.%d.tmp", host, writer);
+}
+
+const char *file_draft_suffix(Arena *arena) {
+    return draft_suffix_of(arena, getpid());
 }
 
 const char *file_draft_in(Arena *arena, const char *folder) {
@@ -226,6 +231,33 @@ void folder_remove_drafts(const char *path) {
         if (entry->d_name[0] == '.' && string_ends_with(entry->d_name, ".tmp"))
             folder_remove(path_join(&arena, path, entry->d_name), &ignored);
     closedir(folder);
+    arena_free(&arena);
+}
+
+static bool is_orphaned_draft(Arena *arena, const char *name) {
+    if (name[0] != '.' || !string_ends_with(name, ".tmp"))
+        return false;
+    const char *number = memrchr(name, '.', strlen(name) - strlen(".tmp"));
+    pid_t writer = number ? (pid_t)strtol(number + 1, NULL, 10) : 0;
+    return writer > 0 &&
+           string_ends_with(name, arena_printf(arena, ".%s", draft_suffix_of(arena, writer))) &&
+           kill(writer, 0) != 0 && errno == ESRCH;
+}
+
+static int remove_if_orphaned(const char *path, UNUSED const struct stat *info, UNUSED int kind,
+                              struct FTW *position) {
+    Arena arena = {0};
+    Error ignored;
+    bool is_orphaned = is_orphaned_draft(&arena, path + position->base);
+    if (is_orphaned)
+        folder_remove(path, &ignored);
+    arena_free(&arena);
+    return is_orphaned ? FTW_SKIP_SUBTREE : FTW_CONTINUE;
+}
+
+void folder_remove_orphaned_drafts(const char *path) {
+    Arena arena = {0};
+    nftw(path_join(&arena, path, "."), remove_if_orphaned, 16, FTW_PHYS | FTW_ACTIONRETVAL);
     arena_free(&arena);
 }
 

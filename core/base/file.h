@@ -45,6 +45,9 @@ bool folder_publish(const char *draft, const char *path, Error *err);
 bool folder_copy_missing(const char *from, const char *to, const char *draft_folder, Error *err);
 /* Removes the drafts that killed writers left in a folder that nobody else writes. */
 void folder_remove_drafts(const char *path);
+/* For a folder that others may be writing: removes, at any depth, the drafts whose writers ran on
+ * this host and have ended. */
+void folder_remove_orphaned_drafts(const char *path);
 /* Refuses a folder that holds, at any depth, anything but plain files and folders: a link leads
  * elsewhere, and a pipe or a device can block or never end. `path` itself may be a link.
  * It costs one listing of each folder, and opens no file. */

@@ -1,3 +1,4 @@
+#include <limits.h>
 #include <unistd.h>
 
 #include "core/base/file.h"
@@ -35,11 +36,41 @@ TEST(removal_follows_no_link) {
     assert_true(file_exists(kept));
 }
 
+TEST(only_the_drafts_of_ended_writers_on_this_host_are_removed) {
+    Error err;
+    Arena *arena = test_arena();
+    const char *top = test_folder();
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof host - 1);
+    const char *ended = arena_printf(arena, "%s.%d.tmp", host, INT_MAX);
+    const struct {
+        const char *name;
+        bool stays;
+    } files[] = {
+        {arena_printf(arena, ".file.%s", ended), false},
+        {arena_printf(arena, "a/b/.file.%s", ended), false},
+        {arena_printf(arena, "a/.draft.%s/file", ended), false},
+        {arena_printf(arena, ".file.%s", file_draft_suffix(arena)), true},
+        {arena_printf(arena, ".file.other-%s", ended), true},
+        {arena_printf(arena, "file.%s", ended), true},
+        {".tmp", true},
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *path = path_join(arena, top, files[i].name);
+        REQUIRE_OK(folder_create(path_folder(arena, path), &err), err);
+        REQUIRE_OK(file_write(path, bytes_of_string("x"), &err), err);
+    }
+    folder_remove_orphaned_drafts(top);
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_int_equal(file_exists(path_join(arena, top, files[i].name)), files[i].stays);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(replacing_leaves_only_the_new_file),
         cmocka_unit_test(failures_name_the_action_the_path_and_the_cause),
         cmocka_unit_test(removal_follows_no_link),
+        cmocka_unit_test(only_the_drafts_of_ended_writers_on_this_host_are_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
