@@ -159,6 +159,20 @@ static const Type *half_word_type(const Context *context) {
     return is_half_word(type) ? type : NULL;
 }
 
+static const Derivation *extra_bits_of(const Context *context, uint32_t source) {
+    const Slot *slot = &context->op->sources[source];
+    if (slot->width != HALF_WORD || slot->in_pool)
+        return NULL;
+    return recall(context, register_subject(context, slot), context->step->sources[source].bits);
+}
+
+static bool reads_extra_bits(const Context *context) {
+    for (uint32_t i = 0; i < context->op->source_count; i++)
+        if (extra_bits_of(context, i))
+            return true;
+    return false;
+}
+
 static bool compute_promoted(const Context *context, Value *results) {
     const Op *op = context->op;
     const Type *type = half_word_type(context);
@@ -176,13 +190,10 @@ static bool compute_promoted(const Context *context, Value *results) {
         *high = PTX_LO;
     Value sources[PTX_MAX_SOURCES];
     for (uint32_t i = 0; i < op->source_count; i++) {
-        const Slot *slot = &op->sources[i];
         sources[i] = context->step->sources[i];
-        if (slot->width != HALF_WORD)
+        if (op->sources[i].width != HALF_WORD)
             continue;
-        const Derivation *made =
-            slot->in_pool ? NULL
-                          : recall(context, register_subject(context, slot), sources[i].bits);
+        const Derivation *made = extra_bits_of(context, i);
         sources[i] = made ? value_exact(made->parts[0])
                           : ptx_extend(sources[i], HALF_WORD, WORD, type->kind == TYPE_SIGNED);
     }
@@ -206,6 +217,8 @@ static bool show_extra_bits(const Context *context, UNUSED unsigned variant, Val
     return true;
 }
 
+/* Extra bits that pass through are kept even if they suit this instruction's type, since the next
+ * may have the other signedness. */
 static void remember_extra_bits(const Context *context) {
     const PtxStep *step = context->step;
     if (step->width != HALF_WORD)
@@ -214,8 +227,9 @@ static void remember_extra_bits(const Context *context) {
     Derivation made = {.bits = UINT64_MAX}; /* which no register holds */
     if (!is_named(context, "cvt") && compute_promoted(context, promoted) &&
         (promoted[0].bits & low_mask(HALF_WORD)) == narrow.bits &&
-        promoted[0].bits !=
-            ptx_extend(narrow, HALF_WORD, WORD, step->type->kind == TYPE_SIGNED).bits)
+        (reads_extra_bits(context) ||
+         promoted[0].bits !=
+             ptx_extend(narrow, HALF_WORD, WORD, step->type->kind == TYPE_SIGNED).bits))
         made = (Derivation){.bits = narrow.bits, .parts = {promoted[0].bits}};
     remember(context, register_subject(context, &context->op->results[0]), made);
 }
