@@ -43,8 +43,10 @@ void symptoms_add_slice(Arena *arena, Symptoms *symptoms, const WrongValue *wron
 }
 
 void symptoms_add_explanation(Arena *arena, Symptoms *symptoms, const Explanation *explanation) {
+    /* How far another rounding moves a result depends on the inputs, and not on the bug. */
+    unsigned accidental = explanation->mistake == MISTAKE_FUSED ? TRAIT_ONE_ULP : 0;
     for (Trait trait = 1; trait < TRAITS_END; trait <<= 1)
-        if (explanation->traits & trait)
+        if (explanation->traits & trait & ~accidental)
             symptoms_add(arena, symptoms, trait & extent_traits ? ASPECT_EXTENT : ASPECT_VALUES,
                          "%s", trait_name(trait));
     LIST_EACH(other, &explanation->others) {
