@@ -149,9 +149,10 @@ bool judge_build(Judge *judge, Arena *arena, const Kernel *kernel, Pipeline *pip
 bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *stage, Bytes input,
                  const Judgement *bug, Verdict *verdict, Build *build, Error *err);
 /* Runs `text`, which is what a compiler has made of the kernel so far, in the reference. Only the
- * first launch is tried. `hash` is as Judgement.actual_hash, for a miscompile. */
+ * first launch is tried. It `shows_bug` if it has the verdict of `bug`, a judgement of that launch,
+ * and for a miscompile just the same result, or poison where that is wrong. */
 Verdict judge_intermediate(Judge *judge, const Kernel *kernel, const Language *language, Bytes text,
-                           uint64_t *hash);
+                           const Judgement *bug, bool *shows_bug);
 /* The kernel's machine code, or llc's PTX, as text. Fails on a runner that has no listing. */
 bool judge_listing(Judge *judge, Arena *arena, const Kernel *kernel, Text *out, Error *err);
 

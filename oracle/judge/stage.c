@@ -112,8 +112,17 @@ bool judge_stage(Judge *judge, Arena *arena, const Kernel *kernel, const Stage *
     return true;
 }
 
+/* Poison may become any value, or a register that nothing wrote, which leaves no result. */
+static bool poison_permits_result(const Judge *judge, Arena *arena, const TestCase *test,
+                                  const Module *module, const Judgement *bug) {
+    Outcome outcome;
+    return case_interpret_output(judge, arena, test, module, true, &outcome) &&
+           outcome.output_poison && !test->expected->output_poison &&
+           (!bug->actual.buffers || permits_result(test->kernel->launches.items, &outcome, bug));
+}
+
 Verdict judge_intermediate(Judge *judge, const Kernel *kernel, const Language *language, Bytes text,
-                           uint64_t *hash) {
+                           const Judgement *bug, bool *shows_bug) {
     Arena scratch = {0};
     Kernel first_launch = *kernel;
     first_launch.launches.count = 1;
@@ -121,10 +130,12 @@ Verdict judge_intermediate(Judge *judge, const Kernel *kernel, const Language *l
     TestCase test = {.kernel = &first_launch, .prefix = "", .judgement = &judgement};
     Error ignored;
     Verdict verdict = VERDICT_UNSUPPORTED;
+    const Module *module = judge_read_output(judge, &scratch, language, text);
     if (case_run_reference(judge, &scratch, &test, &ignored) && judgement.verdict == VERDICT_AGREE)
-        verdict = case_judge_output(judge, &scratch, &test,
-                                    judge_read_output(judge, &scratch, language, text), NULL);
-    *hash = judgement.actual_hash;
+        verdict = case_judge_output(judge, &scratch, &test, module, NULL);
+    *shows_bug = verdict == bug->verdict &&
+                 (verdict != VERDICT_MISCOMPILE || judgement.actual_hash == bug->actual_hash ||
+                  poison_permits_result(judge, &scratch, &test, module, bug));
     arena_free(&scratch);
     return verdict;
 }

@@ -98,10 +98,10 @@ Presence bug_presence(const Bug *bug, Verdict verdict) {
 }
 
 Presence bug_presence_in(const Bug *bug, const Language *language, Bytes code) {
-    uint64_t hash;
-    Verdict verdict = judge_intermediate(bug->judge, &bug->kernel, language, code, &hash);
-    if (verdict == bug->judgement.verdict &&
-        (verdict != VERDICT_MISCOMPILE || hash == bug->judgement.actual_hash))
+    bool shows_bug;
+    Verdict verdict =
+        judge_intermediate(bug->judge, &bug->kernel, language, code, &bug->judgement, &shows_bug);
+    if (shows_bug)
         return BUG_PRESENT;
     return verdict_matches(verdict) ? BUG_ABSENT : BUG_UNDECIDED;
 }

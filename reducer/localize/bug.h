@@ -29,7 +29,7 @@ typedef enum Presence { BUG_ABSENT, BUG_PRESENT, BUG_UNDECIDED } Presence;
 Presence verdict_presence(Verdict original, Verdict verdict);
 Presence bug_presence(const Bug *bug, Verdict verdict);
 /* The same of the code at some point within the stage. The reference models lowered code less well
- * than source, so the bug is present only if it gives just the wrong result that the runner did. */
+ * than source, so the bug is present only if it accounts for the runner's very result. */
 Presence bug_presence_in(const Bug *bug, const Language *language, Bytes code);
 
 typedef struct Probe {
