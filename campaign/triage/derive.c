@@ -4,6 +4,7 @@
 #include "campaign/triage/derive_pattern.h"
 #include "campaign/triage/generalise.h"
 #include "campaign/triage/kernel_symptoms.h"
+#include "reducer/localize/bisect/llc_pass.h"
 #include "reducer/signature.h"
 #include "runners/compilers/llvm.h"
 
@@ -88,6 +89,26 @@ static JudgedKernel *find_general(Judge *judge, Arena *arena, const StudiedKerne
     return general;
 }
 
+/* Worth a run of llc only for a kernel with branches. Its operations say little, and the passes
+ * that restructure it have no switches. */
+static bool add_faulty_pass(Judge *judge, Arena *arena, const StudiedKernel *studied,
+                            BugSignature *signature, Error *err) {
+    Symptoms *symptoms = &signature->symptoms;
+    if (!signature->stage || !string_equal(signature->stage, llc_kind.name) ||
+        symptoms_have(symptoms, ASPECT_FLOW, SYMPTOM_NONE))
+        return true;
+    Arena scratch = {0};
+    Bug bug;
+    const char *pass;
+    bool is_right;
+    bool ok = bug_open(judge, &scratch, &studied->indexed.kernel, &studied->judgement, &bug, err) &&
+              llc_find_ir_pass(&bug, &scratch, &pass, &is_right, err);
+    if (ok && (pass || is_right))
+        symptoms_add(arena, symptoms, ASPECT_FAULTY_PASS, "%s", pass ? pass : SYMPTOM_NONE);
+    arena_free(&scratch);
+    return ok;
+}
+
 static bool add_cures(Judge *judge, Arena *arena, const StudiedKernel *studied, uint32_t count,
                       BugSignature *signatures, Error *err) {
     Kernel *kernels = ARENA_ARRAY(arena, Kernel, count);
@@ -123,7 +144,8 @@ bool derive_signatures(Judge *judge, Arena *arena, StudiedKernel *kernels, uint3
         signature->has_pattern = derive_pattern(&kernels[i], &signature->pattern);
         if (!verdict_blames_code(judgement->verdict))
             describe_failed_build(arena, &kernels[i], signature);
-        else if (!describe_wrong_code(judge, arena, &kernels[i], general[i], signature, err))
+        else if (!describe_wrong_code(judge, arena, &kernels[i], general[i], signature, err) ||
+                 !add_faulty_pass(judge, arena, &kernels[i], signature, err))
             return false;
     }
     return add_cures(judge, arena, kernels, count, signatures, err);

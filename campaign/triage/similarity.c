@@ -210,9 +210,20 @@ static bool differ_in_evidence(const BugSignature *own, const BugSignature *form
     return form->is_unconfirmed ? !own->is_unconfirmed : own->is_unconfirmed && !form->is_disputed;
 }
 
+static bool differ_in_faulty_pass(const Symptoms *a, const Symptoms *b) {
+    return a->of[ASPECT_FAULTY_PASS].count && b->of[ASPECT_FAULTY_PASS].count &&
+           !symptoms_common(a, ASPECT_FAULTY_PASS, b, ASPECT_FAULTY_PASS);
+}
+
+static bool share_faulty_pass(const Symptoms *a, const Symptoms *b) {
+    const char *pass = symptoms_common(a, ASPECT_FAULTY_PASS, b, ASPECT_FAULTY_PASS);
+    return pass && !string_equal(pass, SYMPTOM_NONE);
+}
+
 static bool is_ruled_out(const BugSignature *own, const BugSignature *form) {
     return form->is_outdated || kind_of_failure(own->verdict) != kind_of_failure(form->verdict) ||
            (own->stage && form->stage && !string_equal(own->stage, form->stage)) ||
+           differ_in_faulty_pass(&own->symptoms, &form->symptoms) ||
            differ_in_evidence(own, form) || outlives(own, form) || outlives(form, own) ||
            resists_cures(own, form) || resists_cures(form, own);
 }
@@ -239,7 +250,7 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
         count_cause(&census, *cause);
     }
     Cause *best = NULL;
-    double best_score = least_similar_score;
+    double best_score = -INFINITY;
     LIST_EACH(cause, &causes->list) {
         double penalty = penalise(&census, signature, *cause);
         LIST_EACH(form, &(*cause)->forms) {
@@ -248,7 +259,10 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
             double score = score_pair(&census, &signature->symptoms, &form->symptoms) - penalty;
             if (are_identical(&signature->symptoms, &form->symptoms))
                 score = MAX_OF(score, least_score);
-            if (score > best_score) {
+            /* A pass may have two bugs, so sharing it is enough only to be similar. */
+            bool is_similar = score > least_similar_score ||
+                              share_faulty_pass(&signature->symptoms, &form->symptoms);
+            if (is_similar && score > best_score) {
                 best = *cause;
                 best_score = score;
             }

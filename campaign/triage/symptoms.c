@@ -25,6 +25,7 @@ static const char *const aspect_names[ASPECT_COUNT] = {
     [ASPECT_WRONG_MODIFIERS] = "wrong_modifiers",
     [ASPECT_SLICE_OPCODES] = "slice_opcodes",
     [ASPECT_SLICE_MODIFIERS] = "slice_modifiers",
+    [ASPECT_FAULTY_PASS] = "faulty_pass",
     [ASPECT_CAVEAT] = "caveat",
     [ASPECT_MESSAGE] = "message",
     [ASPECT_DIAGNOSTIC] = "diagnostic",

@@ -30,9 +30,10 @@ typedef enum Aspect {
     ASPECT_WRONG_MODIFIERS,
     ASPECT_SLICE_OPCODES, /* of the machine instructions that feed the wrong output */
     ASPECT_SLICE_MODIFIERS,
-    ASPECT_CAVEAT,     /* why the evidence is unconfirmed */
-    ASPECT_MESSAGE,    /* of a compiler that crashed or hung */
-    ASPECT_DIAGNOSTIC, /* the same, if it says more than where the compiler died */
+    ASPECT_FAULTY_PASS, /* the pass of llc after which the IR is wrong */
+    ASPECT_CAVEAT,      /* why the evidence is unconfirmed */
+    ASPECT_MESSAGE,     /* of a compiler that crashed or hung */
+    ASPECT_DIAGNOSTIC,  /* the same, if it says more than where the compiler died */
     /* What makes it right. */
     ASPECT_CURES, /* narrow ones: see cures.h */
     ASPECT_BROAD_CURES,

@@ -50,8 +50,10 @@ static const Target *target_of(const Inquiry *inquiry) {
 
 static bool probe_printing_ir(const Inquiry *inquiry, const char *more, Probe *probe, Error *err) {
     Stage stage = stage_with_words(
-        inquiry, arena_printf(inquiry->arena, "-print-module-scope %s %s",
-                              back_ends[target_of(inquiry)->arch.family].print_last_ir, more));
+        inquiry, arena_printf(inquiry->arena, "-print-module-scope %s",
+                              back_ends[target_of(inquiry)->arch.family].print_last_ir));
+    if (more)
+        stage = stage_with_arguments(inquiry->arena, &stage, more);
     return bug_probe(inquiry->bug, inquiry->arena, &stage, probe, err);
 }
 
@@ -91,7 +93,11 @@ static bool find_first_wrong_ir(const Inquiry *inquiry, Error *err) {
     return true;
 }
 
-static bool examine_ir(Inquiry *inquiry, Error *err) {
+/* Fills the log, from a run of llc with `more` arguments, or NULL. */
+static bool examine_ir(Inquiry *inquiry, const char *more, Error *err) {
+    if (!probe_printing_ir(inquiry, more, &inquiry->log, err))
+        return false;
+    inquiry->dumps = dumps_read(inquiry->arena, inquiry->log.messages);
     const Dump *last = NULL;
     LIST_EACH(dump, &inquiry->dumps) {
         last = dump->kind == DUMP_MODULE ? dump : last;
@@ -242,12 +248,8 @@ static void weigh_step(const Inquiry *inquiry, const BisectedPass *step) {
 
 bool llc_find_pass(const Bug *bug, Arena *arena, bool always_bisect, Culprit *culprit, Error *err) {
     Inquiry inquiry = {bug, arena, culprit};
-    if (!probe_printing_ir(&inquiry,
-                           "-opt-bisect-limit=-1 -print-changed=quiet -verify-machineinstrs",
-                           &inquiry.log, err))
-        return false;
-    inquiry.dumps = dumps_read(arena, inquiry.log.messages);
-    if (!examine_ir(&inquiry, err))
+    if (!examine_ir(&inquiry, "-opt-bisect-limit=-1 -print-changed=quiet -verify-machineinstrs",
+                    err))
         return false;
     if (!culprit->pass)
         examine_mir(&inquiry);
@@ -257,4 +259,13 @@ bool llc_find_pass(const Bug *bug, Arena *arena, bool always_bisect, Culprit *cu
         return false;
     weigh_step(&inquiry, &step);
     return !stop_requested() || FAIL(err, "interrupted");
+}
+
+bool llc_find_ir_pass(const Bug *bug, Arena *arena, const char **pass, bool *is_right, Error *err) {
+    Culprit culprit = {0};
+    Inquiry inquiry = {bug, arena, &culprit};
+    bool ok = examine_ir(&inquiry, NULL, err);
+    *pass = culprit.pass;
+    *is_right = inquiry.ir_is_right;
+    return ok;
 }

@@ -10,5 +10,8 @@
 /* For a bug in llc's code. Without `always_bisect`, it stops as soon as it has the pass, so it may
  * not find one that exposes it. */
 bool llc_find_pass(const Bug *bug, Arena *arena, bool always_bisect, Culprit *culprit, Error *err);
+/* Only the first test, which costs one run of llc unless it finds a pass. `pass` is NULL if it does
+ * not. `is_right` says whether the reference ran the last IR and found it right. */
+bool llc_find_ir_pass(const Bug *bug, Arena *arena, const char **pass, bool *is_right, Error *err);
 
 #endif

@@ -72,6 +72,21 @@ TEST(a_near_miss_names_what_it_resembles) {
     assert_true(!far.same && !far.similar);
 }
 
+static BugSignature wrong_after(const char *pass, const char *kind) {
+    return WRONG_CODE({ASPECT_FAULTY_PASS, pass}, {ASPECT_KINDS, kind}, {ASPECT_OPCODES, kind});
+}
+
+TEST(a_faulty_pass_makes_kernels_similar_and_another_keeps_them_apart) {
+    CauseMatch shared =
+        match(wrong_after("structurizecfg", "add"), wrong_after("structurizecfg", "shift"));
+    assert_true(!shared.same && shared.similar);
+    assert_null(
+        match(wrong_after(SYMPTOM_NONE, "add"), wrong_after(SYMPTOM_NONE, "shift")).similar);
+    BugSignature form = WRONG_CODE(DOT_PRODUCT, {ASPECT_FAULTY_PASS, SYMPTOM_NONE});
+    assert_true(is_repeat(form, WRONG_CODE(DOT_PRODUCT)));
+    assert_false(is_repeat(form, WRONG_CODE(DOT_PRODUCT, {ASPECT_FAULTY_PASS, "structurizecfg"})));
+}
+
 TEST(a_form_that_the_cure_does_not_cure_is_another_cause) {
     BugSignature form = negation_into("fptrunc", "v_cvt_f16_f32");
     BugSignature own = negation_into("fptrunc", "v_cvt_f16_f32");
@@ -133,6 +148,7 @@ int main(void) {
         cmocka_unit_test(another_consumer_makes_no_other_cause),
         cmocka_unit_test(one_instruction_with_two_mistakes_has_two_causes),
         cmocka_unit_test(a_near_miss_names_what_it_resembles),
+        cmocka_unit_test(a_faulty_pass_makes_kernels_similar_and_another_keeps_them_apart),
         cmocka_unit_test(a_form_that_the_cure_does_not_cure_is_another_cause),
         cmocka_unit_test(a_version_that_fixes_only_one_of_them_keeps_them_apart),
         cmocka_unit_test(stages_and_evidence_keep_causes_apart),
