@@ -250,7 +250,7 @@ CauseMatch causes_match(const Causes *causes, const BugSignature *signature) {
         count_cause(&census, *cause);
     }
     Cause *best = NULL;
-    double best_score = -INFINITY;
+    double best_score = -HUGE_VAL;
     LIST_EACH(cause, &causes->list) {
         double penalty = penalise(&census, signature, *cause);
         LIST_EACH(form, &(*cause)->forms) {
